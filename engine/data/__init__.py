@@ -1,0 +1,1 @@
+"""Datasets: built-in, read from tables, and prepared for training."""

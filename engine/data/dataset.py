@@ -1,0 +1,92 @@
+"""A table of labelled points, and the edits that make a new one from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Indices, Matrix, frozen
+from engine.errors import InputError
+from engine.i18n import _
+
+# Beyond this, squares and sums of a run could overflow.
+LARGEST_VALUE = 1e30
+# In a choice of classes: every class that is not named.
+REST = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`y` indexes `classes`. NaN in `X` is a missing value: its row is left out while that column is used."""
+
+    name: str
+    features: tuple[str, ...]
+    classes: tuple[str, ...]
+    X: Matrix
+    y: Indices
+    label: str = "class"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
+        object.__setattr__(self, "y", frozen(self.y, np.int64))
+        extremes = [find.reduce(self.X, axis=None, initial=0.0) for find in (np.fmin, np.fmax)]
+        if max(np.abs(extremes)) > LARGEST_VALUE:
+            raise InputError(_("Values must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def class_counts(self) -> Indices:
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    def commonest_pair(self) -> tuple[int, ...]:
+        """The two classes that a two-class model takes when none are chosen, in class order."""
+        return tuple(sorted(np.argsort(-self.class_counts, kind="stable")[:2].tolist()))
+
+    def find_classes(self, names: Sequence[str]) -> tuple[int, ...]:
+        """Class numbers for labels as a user writes them. `rest` stands for all the others."""
+        return tuple(self._find_class(name.strip()) for name in names)
+
+    def _find_class(self, name: str) -> int:
+        for spelling in (str, str.casefold, _as_number):
+            known = [spelling(label) for label in self.classes]
+            if spelling(name) in known:
+                return known.index(spelling(name))
+        if name.casefold() == "rest":
+            return REST
+        raise InputError(
+            _("There is no class “{name}”. The classes are: {classes}.").format(
+                name=name, classes=", ".join(self.classes[:20])
+            )
+        )
+
+    def with_points(self, points: ArrayLike, label: int) -> "Dataset":
+        added = np.reshape(points, (-1, len(self.features)))
+        return replace(self, X=np.vstack([self.X, added]), y=np.append(self.y, [label] * len(added)))
+
+    def with_values(self, row: int, columns: Sequence[int], values: ArrayLike) -> "Dataset":
+        X = self.X.copy()
+        X[row, list(columns)] = values
+        return replace(self, X=X)
+
+    def with_label(self, row: int, label: int) -> "Dataset":
+        y = self.y.copy()
+        y[row] = label
+        return replace(self, y=y)
+
+    def with_rows(self, rows: Indices) -> "Dataset":
+        """These rows only, in this order."""
+        return replace(self, X=self.X[rows], y=self.y[rows])
+
+    def without_rows(self, rows: Sequence[int] | Indices) -> "Dataset":
+        return self.with_rows(np.delete(np.arange(len(self)), rows))
+
+
+def _as_number(label: str) -> float | str:
+    try:
+        return float(label)
+    except ValueError:
+        return label

@@ -1,0 +1,2 @@
+class InputError(Exception):
+    """Something the user gave cannot be used. The message says what, and what to try."""

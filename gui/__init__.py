@@ -1,0 +1,1 @@
+"""Shows engine values and turns gestures into new experiments. Holds no maths."""

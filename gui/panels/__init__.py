@@ -1,0 +1,1 @@
+"""Panels of text and controls, one to a file."""

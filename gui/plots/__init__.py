@@ -1,0 +1,1 @@
+"""Plots, one to a file, and the layers they are drawn from."""

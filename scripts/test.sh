@@ -1,0 +1,9 @@
+#!/bin/sh
+# Runs the tests, after installing whatever is missing. Arguments go to pytest.
+set -eu
+PROJECT=$(cd "$(dirname "$0")/.." && pwd)
+. "$PROJECT/scripts/setup.sh"
+need_debian_packages $QT_PACKAGES
+need_uv
+cd "$PROJECT"
+exec uv run pytest "$@"
