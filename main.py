@@ -1,0 +1,23 @@
+"""Entry point: opens the window, or runs a command."""
+
+import sys
+
+
+def main() -> int:
+    try:
+        from engine.commands.parser import parse
+        from engine.commands.running import run_command
+
+        options = parse(sys.argv[1:])
+        if options.command:
+            return run_command(options)
+        from gui.app import open_window
+
+        return open_window(options.file)
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

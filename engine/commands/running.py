@@ -1,0 +1,62 @@
+"""What every command shares while it runs: notes, progress and the exit status."""
+
+import argparse
+import io
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from engine.errors import InputError
+
+DONE, FAILED, BAD_INPUT = range(3)
+QUIET_SECONDS = 1.0
+
+
+def run_command(options: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console need not have every letter
+    try:
+        status: int = options.command(options)
+        sys.stdout.flush()
+    except InputError as error:
+        note(f"neuronscope: {error}")
+        return BAD_INPUT
+    except BrokenPipeError:  # the reader, such as head, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    return status
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Call the result with the share done. The bar appears only if the work lasts."""
+    started, bar = time.monotonic(), None
+    with ExitStack() as stack:
+
+        def report(share: float) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() - started > QUIET_SECONDS:
+                from tqdm import tqdm
+
+                layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+                pause = 0.1 if sys.stderr.isatty() else 5.0
+                bar = stack.enter_context(
+                    tqdm(
+                        desc=title,
+                        total=1.0,
+                        initial=share,
+                        bar_format=layout,
+                        leave=False,
+                        mininterval=pause,
+                    )
+                )
+            if bar is not None:
+                bar.update(min(share, 1.0) - bar.n)
+
+        yield report

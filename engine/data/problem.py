@@ -1,0 +1,174 @@
+"""From a dataset to what is trained on: classes and features chosen, rows split, columns scaled."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Indices, Matrix, Vector, frozen
+from engine.data.dataset import REST, Dataset
+from engine.errors import InputError
+from engine.i18n import _, ngettext
+
+SAMPLE_ROWS = 2000
+
+
+class Preparation(NamedTuple):
+    features: tuple[int, ...]
+    classes: tuple[int, ...]
+    test_size: float
+    seed: int
+    scale: str
+
+
+class Scaling(NamedTuple):
+    mean: Vector
+    std: Vector
+
+    @classmethod
+    def of(cls, X: Matrix) -> "Scaling":
+        # Rounding leaves a constant column a deviation of 1e-17, which must not be divided by.
+        std = X.std(axis=0)
+        constant = (X.min(axis=0) == X.max(axis=0)) | (std < 1e-60)
+        return cls(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, std))
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The training or the test set. `rows` are its places in the dataset."""
+
+    X: Matrix
+    y: Indices
+    rows: Indices
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def sample(self) -> "Part":
+        """A fixed choice of at most SAMPLE_ROWS rows, for whatever must stay quick."""
+        if len(self) <= SAMPLE_ROWS:
+            return self
+        chosen = np.sort(np.random.default_rng(0).choice(len(self), SAMPLE_ROWS, replace=False))
+        return Part(self.X[chosen], self.y[chosen], self.rows[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    preparation: Preparation
+    classes: tuple[str, ...]
+    train: Part
+    test: Part
+    scaling: Scaling | None
+    notes: tuple[str, ...]  # all that was done to the data, in words
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        return tuple(self.data.features[column] for column in self.preparation.features)
+
+    @cached_property
+    def largest_inputs(self) -> Vector:
+        """The largest size of each input in the training set."""
+        X = self.train.X
+        if X.shape[1] < 8:  # NumPy is slow down the long axis of a narrow array
+            return np.array([np.abs(column).max(initial=0.0) for column in X.T])
+        return np.maximum(X.max(axis=0, initial=0.0), -X.min(axis=0, initial=0.0))
+
+    def points(self, rows: Indices) -> Matrix:
+        """These rows of the dataset, in the user's own units."""
+        return _select(self.data.X, rows, self.preparation.features)
+
+    def inputs(self, points: Floats) -> Matrix:
+        """Points in the user's own units, as the model receives them."""
+        return _scaled(points, self.scaling)
+
+
+@lru_cache(maxsize=2)
+def prepare(data: Dataset, preparation: Preparation) -> Problem:
+    _check(data, preparation)
+    notes: list[str] = []
+    labels, classes = _choose_classes(data, preparation.classes, notes)
+    rows = _complete_rows(data, np.flatnonzero(labels >= 0), preparation.features, notes)
+    train_rows, test_rows = _split(rows, labels[rows], preparation, notes)
+    train_points = _select(data.X, train_rows, preparation.features)
+    scaling = Scaling.of(train_points) if preparation.scale == "standard" and len(train_rows) else None
+    if scaling:
+        notes.append(_("Features are scaled to mean 0 and deviation 1."))
+    train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
+    test_points = _select(data.X, test_rows, preparation.features)
+    test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)
+    return Problem(data, preparation, classes, train, test, scaling, tuple(notes))
+
+
+def _check(data: Dataset, preparation: Preparation) -> None:
+    features, classes = preparation.features, preparation.classes
+    if not features or len(set(features) & set(range(len(data.features)))) < len(features):
+        raise InputError(_("Choose at least one feature, and each only once."))
+    if len(classes) < 2 or len(set(classes) & {REST, *range(len(data.classes))}) < len(classes):
+        raise InputError(_("Choose two different classes."))
+
+
+def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
+    if len(rows) < len(X) or np.any(rows[1:] < rows[:-1]):
+        X = X.take(rows, axis=0)
+    return X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1)
+
+
+def _scaled(points: Floats, scaling: Scaling | None) -> Matrix:
+    return frozen((points - scaling.mean) / scaling.std if scaling else points, np.float64)
+
+
+def _choose_classes(
+    data: Dataset, chosen: tuple[int, ...], notes: list[str]
+) -> tuple[Indices, tuple[str, ...]]:
+    """Each row's place in `chosen`, or −1 for a row that is left out; and the classes' names."""
+    place = np.full(len(data.classes), chosen.index(REST) if REST in chosen else -1)
+    for number, label in enumerate(chosen):
+        if label != REST:
+            place[label] = number
+    names = tuple(_("rest") if label == REST else data.classes[label] for label in chosen)
+    if others := int(data.class_counts[place < 0].sum()):
+        message = ngettext(
+            "{count:,} row of another class is left out.",
+            "{count:,} rows of other classes are left out.",
+            others,
+        )
+        notes.append(message.format(count=others))
+    return place[data.y], names
+
+
+def _complete_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:
+    if not np.isnan(data.X.sum()):
+        return rows
+    missing = np.isnan(_select(data.X, rows, features)).any(axis=1)
+    if count := int(missing.sum()):
+        message = ngettext(
+            "{count:,} row with a missing value is left out.",
+            "{count:,} rows with a missing value are left out.",
+            count,
+        )
+        notes.append(message.format(count=count))
+    return rows[~missing]
+
+
+def _split(
+    rows: Indices, labels: Indices, preparation: Preparation, notes: list[str]
+) -> tuple[Indices, Indices]:
+    if not preparation.test_size or not len(rows):
+        return rows, rows[:0]
+    from sklearn.model_selection import train_test_split
+
+    try:
+        train, test = train_test_split(
+            rows, test_size=preparation.test_size, stratify=labels, random_state=preparation.seed
+        )
+    except ValueError:
+        notes.append(_("Nothing is held out: a class is too small to split."))
+        return rows, rows[:0]
+    message = ngettext(
+        "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", len(test)
+    )
+    notes.append(message.format(count=len(test)))
+    return train, test

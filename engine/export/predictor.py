@@ -1,0 +1,44 @@
+"""A Python file that needs only NumPy and predicts as the model does. Users' text enters it by repr."""
+
+from engine.run import Moment
+
+TEMPLATE = '''\
+"""A trained {model} model, exported by Neuronscope after step {step}. It needs only NumPy.
+
+predict(rows) takes one value for each of FEATURES in every row, in their own units, and returns labels.
+"""
+
+import numpy as np
+
+FEATURES = {features!r}
+CLASSES = {classes!r}
+{scaling}{classify}
+
+def predict(rows):
+    if hasattr(rows, "columns") and set(FEATURES) <= set(rows.columns):
+        rows = rows[FEATURES]
+    X = np.asarray(rows, dtype=float)
+    if X.ndim < 2 and (len(FEATURES) == 1 or X.size in (0, len(FEATURES))):
+        X = X.reshape(-1, len(FEATURES))
+    if X.ndim != 2 or X.shape[1] != len(FEATURES):
+        raise ValueError(f"Each row needs {{len(FEATURES)}} values: {{FEATURES}}")
+    if not np.isfinite(X).all():
+        raise ValueError("A value is missing or infinite.")
+    return [CLASSES[number] for number in classify({inputs})]
+'''
+
+
+def predictor_source(moment: Moment) -> str:
+    learner = moment.model.learner
+    problem, scaling = learner.problem, learner.problem.scaling
+    return TEMPLATE.format(
+        model=moment.experiment.settings.model,
+        step=moment.step,
+        features=list(problem.features),
+        classes=list(problem.classes),
+        scaling=f"MEAN = np.array({scaling.mean.tolist()!r})\nSTD = np.array({scaling.std.tolist()!r})\n"
+        if scaling
+        else "",
+        classify=learner.predictor_source(moment.model.state),
+        inputs="(X - MEAN) / STD" if scaling else "X",
+    )

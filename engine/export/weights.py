@@ -1,0 +1,108 @@
+"""The model at one moment, as JSON, CSV, NPZ or a standalone Python predictor."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.export.files import as_cell, replacing, write_csv
+from engine.export.predictor import predictor_source
+from engine.i18n import N_, _
+from engine.models.learner import Score
+from engine.run import Moment
+from engine.settings import WHOLE_SET
+
+FORMAT = "neuronscope-weights"
+VERSION = 1
+
+
+def weights_file(moment: Moment) -> dict[str, Any]:
+    experiment, learner = moment.experiment, moment.model.learner
+    applying = experiment.kind.settings | {"seed", "scale", "test_size"}
+    settings = {name: value for name, value in vars(experiment.settings).items() if name in applying}
+    if settings.get("batch") == WHOLE_SET:
+        settings["batch"] = "all"
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": experiment.settings.model,
+        "features": list(learner.problem.features),
+        "classes": list(learner.problem.classes),
+        **learner.exported(moment.model.state),
+        "settings": settings,
+        "steps": moment.step,
+        "status": moment.status or "finished",
+        "train": _score(moment.train),
+        "test": _score(moment.test),
+    }
+
+
+def _score(score: Score | None) -> dict[str, float] | None:
+    return {"rows": score.rows, "loss": score.loss, "accuracy": score.accuracy} if score else None
+
+
+def as_json(moment: Moment, *, ascii_only: bool = False) -> str:
+    return json.dumps(weights_file(moment), indent=2, ensure_ascii=ascii_only, allow_nan=False) + "\n"
+
+
+def _write_json(moment: Moment, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(as_json(moment).encode())
+
+
+def _write_python(moment: Moment, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(predictor_source(moment).encode())
+
+
+def weight_table(moment: Moment) -> list[tuple[str, str, float]]:
+    return moment.model.learner.weight_table(moment.model.state)
+
+
+def _write_csv(moment: Moment, path: Path) -> None:
+    rows = [(term, as_cell(name), value) for term, name, value in weight_table(moment)]
+    write_csv(path, [("term", "name", "value"), *rows], names=[row[1] for row in rows])
+
+
+def _write_npz(moment: Moment, path: Path) -> None:
+    with replacing(path) as file:
+        np.savez(file, **dict(_flattened(weights_file(moment))))
+
+
+def _flattened(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Plain arrays only, so that the file loads without pickle."""
+    for key, value in content.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}_")
+        elif value is not None:
+            yield prefix + key, np.asarray(value)
+
+
+class Format(NamedTuple):
+    title: str
+    write: Callable[[Moment, Path], None]
+
+
+FORMATS = {
+    ".json": Format(N_("JSON weights"), _write_json),
+    ".csv": Format(N_("CSV table"), _write_csv),
+    ".npz": Format(N_("NumPy arrays"), _write_npz),
+    ".py": Format(N_("Python predictor"), _write_python),
+}
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(
+            _("Cannot tell the format of {path}. End its name in one of: {endings}.").format(
+                path=path, endings=", ".join(FORMATS)
+            )
+        )
+    return FORMATS[path.suffix.lower()]
+
+
+def export_weights(moment: Moment, path: Path) -> None:
+    format_of(path).write(moment, path)

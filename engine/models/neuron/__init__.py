@@ -1,0 +1,1 @@
+"""Single neurons: the perceptron, Adaline and logistic regression."""

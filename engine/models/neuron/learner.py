@@ -1,0 +1,249 @@
+"""Binds the rules to a problem: starting weights, tolerances, and what is exported."""
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from engine.data.problem import Part
+from engine.errors import InputError
+from engine.i18n import N_, _
+from engine.models import tally
+from engine.models.learner import Learner, Line, Response, Step, unscaled
+from engine.models.neuron import explanation, rules
+from engine.notation import Explanation, number
+
+# Past this, y − z no longer depends on y in floating point: nothing is being learned.
+LABEL_DROWNED = 2.0**53
+
+PREDICTOR = """\
+WEIGHTS = np.array({weights!r})
+BIAS = {bias!r}
+# The threshold is {threshold!r}. This allows for rounding, so that a tie falls as it does on paper.
+CUTOFF = {cutoff!r}
+
+
+def weighted_sum(X):
+    z = np.zeros(len(X))
+    for column, weight in zip(X.T, WEIGHTS):  # in order, as in training, for the same last digit
+        z += weight * column
+    return z + BIAS
+
+
+def classify(X):
+    return (weighted_sum(X) >= CUTOFF).astype(int)
+"""
+
+
+class Neuron(Learner):
+    kernels = (rules.advance, rules.forward, rules.measure)
+    kind: ClassVar[int]
+
+    @property
+    def inputs(self) -> int:
+        return int(self.problem.train.X.shape[1])
+
+    @property
+    def work_per_row(self) -> int:
+        return self.inputs + 10
+
+    @property
+    def low_target(self) -> float:
+        return 0.0 if self.settings.convention == "zero-one" else -1.0
+
+    @property
+    def own_threshold(self) -> float:
+        return 0.0
+
+    @property
+    def threshold(self) -> float:
+        return self.own_threshold if self.settings.threshold is None else self.settings.threshold
+
+    @abstractmethod
+    def confidence(self, z: Floats, output: Floats) -> Floats: ...
+
+    @cached_property
+    def starting_weights(self) -> Vector:
+        init, count = self.settings.init, self.inputs + 1
+        if init == "random":
+            weights = np.random.RandomState(self.settings.seed).normal(0, 0.01, count)
+        elif isinstance(init, str):
+            weights = np.append(np.full(self.inputs, float(init == "ones")), 0.0)
+        elif len(init) == count:
+            weights = np.array(init, dtype=np.float64)
+        else:
+            raise InputError(
+                _(
+                    "The start needs {count} numbers, a weight for each input and then the bias, not {given}."
+                ).format(count=count, given=len(init))
+            )
+        if not self.settings.bias:
+            weights[-1] = 0.0
+        return weights
+
+    @cached_property
+    def rule(self) -> rules.Rule:
+        settings = self.settings
+        largest = np.append(self.problem.largest_inputs, float(settings.bias))
+        z_per_step = settings.rate * float(largest @ largest)
+        z_at_start = float(np.abs(self.starting_weights) @ largest)
+        # Capped, or one huge column would turn every small z into a tie.
+        tolerance = 1e-12 * (min(z_per_step, 1e6 * settings.rate) + min(z_at_start, 1e3))
+        return rules.Rule(
+            kind=self.kind,
+            rate=float(settings.rate),
+            batch=self.batch,
+            low=self.low_target,
+            by_margin=self.kind == rules.PERCEPTRON and settings.convention == "margin",
+            has_bias=settings.bias,
+            tolerance=tolerance,
+            step_cutoff=self._cutoff(0.0, tolerance),
+            cutoff=self._cutoff(self.threshold, tolerance),
+            error_limit=self._error_limit(z_at_start),
+            running_loss=self.running_loss,
+        )
+
+    def _cutoff(self, threshold: float, tolerance: float) -> float:
+        if self.settings.tie == "positive":
+            return threshold - tolerance
+        return math.nextafter(threshold + tolerance, math.inf)
+
+    def _error_limit(self, z_at_start: float) -> float:
+        # The second bound keeps the squares of the next step's sums finite, on test rows too.
+        test = self.problem.test.X
+        largest = max(self.problem.largest_inputs.max(), test.max(initial=1.0), -test.min(initial=0.0))
+        reach = self.settings.rate * (self.inputs + 1) * float(largest) ** 2
+        return min(LABEL_DROWNED * (1 + z_at_start), 1e120 / max(reach, 1.0))
+
+    def start(self) -> OutVector:
+        return np.concatenate([np.zeros(tally.PARAMETERS), self.starting_weights, np.zeros(self.inputs + 1)])
+
+    def new_record(self) -> OutMatrix:
+        return np.zeros((self.batch, 3))
+
+    def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
+        train = self.problem.train
+        return rules.advance(self.rule, train.X, train.y, rows, state, record)
+
+    def respond(self, state: Vector, X: Matrix, y: Indices) -> Response:
+        record = np.empty((len(X), 4))
+        rules.forward(self.rule, X, y, state, record)
+        z, output = record[:, rules.Z], record[:, rules.OUTPUT]
+        predicted = (z >= self.rule.cutoff).astype(np.int64)
+        return Response(z, output, predicted, self.confidence(z, output), record[:, rules.LOSS])
+
+    def measure(self, states: Matrix, part: Part) -> Floats:
+        scores = np.empty((len(states), 2))
+        rules.measure(self.rule, part.X, part.y, states, scores)
+        return scores
+
+    def parameters(self, state: Vector) -> Vector:
+        return state[tally.PARAMETERS : tally.PARAMETERS + self.inputs + 1]
+
+    def paper_weights(self, state: Vector) -> Vector:
+        """The weights and bias, with the 5e-17 that rounding leaves of 0.1 + 0.2 − 0.3 taken as 0."""
+        weights = self.parameters(state)
+        dust = 1e-13 * self.settings.rate * np.append(self.problem.largest_inputs, 1.0)
+        return np.where((np.abs(weights) <= dust) & (weights != self.starting_weights), 0.0, weights)
+
+    def line(self, state: Vector) -> Line:
+        weights = self.paper_weights(state)
+        return Line(weights[:-1], float(weights[-1]), self.threshold)
+
+    def explain(self, step: Step, *, in_full: bool) -> Explanation:
+        return explanation.explain(self, step, in_full=in_full)
+
+    def _exact_line(self, state: Vector) -> Line:
+        weights = self.parameters(state)
+        return Line(weights[:-1], float(weights[-1]), self.threshold)
+
+    def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
+        line = unscaled(self._exact_line(state), self.problem)
+        weights = zip(self.problem.features, line.weights.tolist(), strict=True)
+        return [
+            *((f"w{j}", name, weight) for j, (name, weight) in enumerate(weights, 1)),
+            ("b", "bias", line.bias),
+            ("threshold", self.problem.classes[1], line.threshold),
+        ]
+
+    def trace_columns(self) -> list[str]:
+        inputs, weights = ([f"{letter}{j + 1}" for j in range(self.inputs)] for letter in "xw")
+        if self.batch > 1:
+            return ["mean_z", "mean_output", "mean_error", *weights, "b"]
+        return [*inputs, "y", "z", "output", "error", *weights, "b"]
+
+    def trace_values(self, step: Step) -> list[float]:
+        weights = self.parameters(step.after.state).tolist()
+        if self.batch > 1:
+            return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
+        train, row = self.problem.train, step.rows[0]
+        y = rules.target(self.rule, int(train.y[row]))
+        return [*train.X[row].tolist(), y, *step.record[0].tolist(), *weights]
+
+    def exported(self, state: Vector) -> dict[str, Any]:
+        trained = self._exact_line(state)
+        line, scaling = unscaled(trained, self.problem), self.problem.scaling
+        return {
+            "weights": line.weights.tolist(),
+            "bias": line.bias,
+            "threshold": line.threshold,
+            "tolerance": self.rule.tolerance,
+            "scaling": scaling
+            and {
+                "mean": scaling.mean.tolist(),
+                "std": scaling.std.tolist(),
+                "weights": trained.weights.tolist(),
+                "bias": trained.bias,
+            },
+        }
+
+    def predictor_source(self, state: Vector) -> str:
+        *weights, bias = self.parameters(state).tolist()
+        return PREDICTOR.format(weights=weights, bias=bias, threshold=self.threshold, cutoff=self.rule.cutoff)
+
+    def divergence_advice(self) -> str:
+        X = self.problem.train.X
+        # Below 2/‖x‖², a step of the squared error cannot overshoot by more than it corrects.
+        stable = 1 / (float(np.einsum("ij,ij->i", X, X).max()) + 1)
+        advice = (
+            _("Try a rate of {rate} or less.")
+            if self.problem.scaling
+            else _("Try a rate of {rate} or less, or scale the features.")
+        )
+        return advice.format(rate=number(10 ** math.floor(math.log10(stable))))
+
+
+class Perceptron(Neuron):
+    kind = rules.PERCEPTRON
+    loss_name = N_("share wrong")
+    counts_updates = True
+
+    def confidence(self, z: Floats, output: Floats) -> Floats:
+        return np.full(len(z), 0.6)  # a step knows no degrees
+
+
+class Adaline(Neuron):
+    kind = rules.ADALINE
+    loss_name = N_("mean squared error")
+
+    @property
+    def own_threshold(self) -> float:
+        return (self.low_target + 1) / 2
+
+    def confidence(self, z: Floats, output: Floats) -> Floats:
+        return np.minimum(np.abs(z - self.threshold) / (1 - self.own_threshold), 1.0)
+
+
+class Logistic(Neuron):
+    kind = rules.LOGISTIC
+    loss_name = N_("cross-entropy")
+
+    @property
+    def low_target(self) -> float:
+        return 0.0
+
+    def confidence(self, z: Floats, output: Floats) -> Floats:
+        return np.abs(np.tanh((z - self.threshold) / 2))

@@ -1,0 +1,121 @@
+"""How numbers and formulas are written.
+
+A formula is text with marks in square brackets: `[w_1]` is a symbol with a subscript, `[^2]` a
+superscript, and `[+…]` and `[-…]` a positive and a negative term. Users' text never enters one.
+"""
+
+import math
+import re
+from typing import NamedTuple
+
+from engine.i18n import N_
+
+MARK = re.compile(r"\[([-+^]?)([^\]_]+)(?:_([^\]]+))?\]")
+
+SYMBOLS: dict[str, str] = {
+    "x": N_("input: a feature of this sample"),
+    "y": N_("target: this sample's true class, as a number"),
+    "w": N_("weight: how much an input counts"),
+    "b": N_("bias: moves the boundary without turning it"),
+    "z": N_("weighted sum of the inputs, plus the bias"),
+    "a": N_("output: the sum after the activation function"),
+    "ŷ": N_("prediction: the class that the model chooses"),
+    "e": N_("error: how far the output is from the target"),
+    "L": N_("loss: how bad this result is; training lowers it"),
+    "η": N_("learning rate (eta): the size of each step"),
+    "σ": N_("sigmoid: squeezes any number into the range 0 to 1"),
+    "∇": N_("gradient: the direction in which the loss rises fastest"),
+}
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789j", "₀₁₂₃₄₅₆₇₈₉ⱼ")
+
+
+class Row(NamedTuple):
+    """One row of arithmetic: `left` `body` `result`, such as z, = 0.3·2 + 0.1, = 0.7."""
+
+    left: str
+    body: str
+    result: str = ""
+    remark: str = ""  # plain text
+
+
+class Section(NamedTuple):
+    phase: str
+    title: str
+    rows: list[Row]
+
+
+class Explanation(NamedTuple):
+    sections: list[Section]
+    summary: str  # plain text: what the step did, or why nothing changed
+    abridged: bool = False  # whether there is more to show on request
+
+
+def number(value: float, extra_digits: int = 0) -> str:
+    """As a person would write it.
+
+    >>> [number(v) for v in (0.1 + 0.2, -12.95131, 18108.6044, 0.0012345, -3e-17, 1e9, -0.0)]
+    ['0.3', '−12.9513', '18108.6', '0.00123', '−3×10⁻¹⁷', '1×10⁹', '0']
+    """
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if 1e-4 <= size < 1e7:
+        magnitude = math.floor(math.log10(size))
+        decimals = 2 - magnitude if magnitude < -2 else min(4, max(5 - magnitude, 0))
+        text = _trimmed(f"{value:.{decimals + extra_digits}f}")
+    else:
+        mantissa, exponent = f"{value:.{2 + extra_digits}e}".split("e")
+        text = f"{_trimmed(mantissa)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    return text.replace("-", "−")
+
+
+def _trimmed(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def digits_to_tell_apart(first: float, second: float, most: int = 14) -> int:
+    """The extra digits that `number` needs to write two different values differently; 0 past `most`."""
+    if first == second:
+        return 0
+    return next((extra for extra in range(most + 1) if number(first, extra) != number(second, extra)), 0)
+
+
+def factor(value: float, extra_digits: int = 0) -> str:
+    """A number that follows an operator, in brackets where it needs them."""
+    text = number(value, extra_digits)
+    return f"({text})" if value < 0 or "×" in text else text
+
+
+def signed(text: str, value: float) -> str:
+    """Mark `text` as a term with the sign of `value`."""
+    return f"[{'+' if value > 0 else '-'}{text}]" if value else text
+
+
+def percent(share: float) -> str:
+    """Never 100% or 0% unless it is exactly that.
+
+    >>> percent(102 / 114), percent(1.0), percent(0.9999)
+    ('89.5%', '100%', '99.9%')
+    """
+    shown = share if share in (0, 1) else min(max(share, 0.001), 0.999)
+    return _trimmed(f"{100 * shown:.1f}") + "%"
+
+
+def subscript(index: int | str) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def feature_title(name: str) -> str:
+    """x1 as x₁; any other name as it is."""
+    return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else name
+
+
+def plain(formula: str) -> str:
+    """A formula without its marks.
+
+    >>> plain("[w_1]·[x_1] + [-−0.5] + ([y] − [z])[^2]")
+    'w₁·x₁ + −0.5 + (y − z)^2'
+    """
+    return MARK.sub(lambda mark: mark[1].strip("+-") + mark[2] + subscript(mark[3] or ""), formula)

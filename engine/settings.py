@@ -1,0 +1,100 @@
+"""Everything about an experiment except its data. The window and the command line share these defaults."""
+
+import math
+from dataclasses import dataclass
+
+from engine.data.dataset import LARGEST_VALUE
+from engine.errors import InputError
+from engine.i18n import _
+
+WHOLE_SET = 0  # as a batch size
+LONGEST_RUN = 10**12
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "order": ("fixed", "shuffled"),
+    "convention": ("zero-one", "plus-minus", "margin"),
+    "tie": ("positive", "negative"),
+    "scale": ("none", "standard"),
+}
+NAMED_STARTS = ("zeros", "ones", "random")
+RANGES: dict[str, tuple[float, float]] = {
+    "rate": (1e-30, 1e9),
+    "epochs": (0, 10**9),
+    "steps": (0, LONGEST_RUN),
+    "seed": (0, 2**32 - 1),
+    "batch": (0, 10**9),
+    "test_size": (0, 0.95),
+    "threshold": (-1e100, 1e100),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    model: str = "perceptron"
+    rate: float = 0.1
+    epochs: int = 100
+    steps: int | None = None  # when given, the length of the run in place of epochs
+    init: str | tuple[float, ...] = "zeros"
+    order: str = "fixed"
+    seed: int = 0
+    batch: int = 1
+    convention: str = "zero-one"
+    tie: str = "positive"
+    bias: bool = True
+    threshold: float | None = None  # moves predictions, never training; None is the rule's own
+    scale: str = "none"
+    test_size: float = 0.0
+    features: tuple[int, ...] | None = None  # None is all of them
+    classes: tuple[int, ...] | None = None  # None is as many as the model takes
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            _require_choice(name, getattr(self, name), choices)
+        for name, (low, high) in RANGES.items():
+            value = getattr(self, name)
+            if value is not None and not low <= value <= high:
+                raise InputError(
+                    _("{setting} must be between {low:.10g} and {high:.10g}, not {value}.").format(
+                        setting=name.replace("_", "-"), low=low, high=high, value=value
+                    )
+                )
+        if isinstance(self.init, str):
+            _require_choice("init", self.init, NAMED_STARTS)
+        elif not all(math.isfinite(value) and abs(value) <= LARGEST_VALUE for value in self.init):
+            raise InputError(_("Starting weights must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
+
+
+def _require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(
+            _("{setting} must be one of {choices}, not “{value}”.").format(
+                setting=name, choices=", ".join(choices), value=value
+            )
+        )
+
+
+def parse_number(text: str) -> float:
+    """A number as people type or paste it, a true minus sign included."""
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
+    return value
+
+
+def parse_start(text: str) -> str | tuple[float, ...]:
+    """A named start, or the numbers w1,...,wn,b.
+
+    >>> parse_start("(0.5, −1, 0)")
+    (0.5, -1.0, 0.0)
+    """
+    text = text.strip(" ()[]")
+    if text.lower() in NAMED_STARTS:
+        return text.lower()
+    try:
+        return tuple(parse_number(part) for part in text.replace(",", " ").split())
+    except InputError as error:
+        hint = _("The start is zeros, ones, random, or the numbers w1,...,wn,b.")
+        raise InputError(f"{error} {hint}") from None
