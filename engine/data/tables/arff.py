@@ -1,0 +1,130 @@
+"""Weka's ARFF, dense or sparse. SciPy's reader refuses sparse rows, strings and non-ASCII classes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.data.tables import limits
+from engine.data.tables.cells import tidy
+from engine.data.tables.delimited import count_lines
+from engine.data.tables.grid import Grid
+from engine.data.tables.layout import Layout, Row
+from engine.data.tables.options import Progress
+from engine.data.tables.phrases import shortened
+from engine.data.tables.splitting import Cursor
+from engine.errors import InputError
+from engine.i18n import _
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
+_VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(,|$)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s,])%)*+")
+_ROW_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
+_NUMERIC = ("numeric", "real", "integer")
+
+
+class _Attribute(NamedTuple):
+    name: str
+    numeric: bool
+    values: list[str]
+
+
+def is_arff(text: str) -> bool:
+    first = next(_statements(Cursor(text[: 2**20])), "")
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(text: str, progress: Progress) -> tuple[Grid, set[int]]:
+    """The rows, and the indices of the columns that are text whatever they look like."""
+    cursor = Cursor(text)
+    attributes = _attributes(cursor)
+    names, numeric, _values = zip(*attributes, strict=True)
+    grid = Grid(Layout(names, numeric, declared=True), count_lines(text) - cursor.line, ".")
+    if text.count("\n{") * grid.width > limits.MAX_CELLS:
+        limits.check_shape(text.count("\n{"), grid.width)
+    grid.add_rows(_rows(cursor, attributes, progress))
+    # Two values such as {0, 1} serve as well as numbers; more have no order.
+    return grid, {
+        index
+        for index, found in enumerate(attributes)
+        if not found.numeric and len(found.values) not in (1, 2)
+    }
+
+
+def _statements(cursor: Cursor) -> Iterator[str]:
+    for line in cursor:
+        line = line.strip()
+        if "%" in line and (before := _BEFORE_COMMENT.match(line)):
+            line = before[0].strip()
+        if line:
+            yield line
+
+
+def _attributes(cursor: Cursor) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    statements = _statements(cursor)
+    for line in statements:
+        if line.lower().startswith("@data") and attributes:
+            return attributes
+        if line.lower().startswith(("@relation", "@input", "@output")):
+            continue
+        match = _ATTRIBUTE.match(line)
+        if not match or match[2].lower().startswith("relational"):
+            message = _("Line {line} is not an ARFF attribute that can be read: “{value}”.")
+            raise InputError(message.format(line=cursor.line, value=shortened(line)))
+        kind = match[2]
+        while kind.startswith("{") and "}" not in kind:
+            kind += next(statements, "}")
+        values = _split(kind[1 : kind.rindex("}")]) if kind.startswith("{") else []
+        numeric = kind.lower().startswith(_NUMERIC)
+        attributes.append(_Attribute(tidy(_unquoted(match[1])), numeric, list(map(_unquoted, values))))
+        limits.check_shape(0, len(attributes))
+    raise InputError(_("The ARFF file ends before its @data line. It may be cut off."))
+
+
+def _rows(cursor: Cursor, attributes: list[_Attribute], progress: Progress) -> Iterator[Row]:
+    # What a sparse row leaves out is 0, which for a nominal attribute is its first value.
+    absent = [found.values[0] if found.values else "0" if found.numeric else "" for found in attributes]
+    for count, line in enumerate(_statements(cursor)):
+        if count % 256 == 0:
+            progress(cursor.position / len(cursor.text))
+        if line.endswith("}"):
+            line = _ROW_WEIGHT.sub("", line)
+        if line.startswith("{"):
+            cells = _sparse_cells(line, absent)
+        elif "'" in line or '"' in line:
+            cells = list(map(_unquoted, _split(line)))
+        else:
+            cells = line.removesuffix(",").split("," if "," in line else None, len(attributes))
+        if len(cells) != len(attributes):
+            message = _(
+                "Line {line} does not fit the {count} attributes. The file may be cut off or damaged."
+            )
+            raise InputError(message.format(line=cursor.line, count=len(attributes)))
+        yield Row(cursor.line, cells)
+
+
+def _sparse_cells(line: str, absent: list[str]) -> list[str]:
+    """The cells of a row such as {0 1.5, 3 yes}, or none if it is malformed."""
+    cells = absent.copy()
+    for entry in filter(None, _split(line[1:-1])):
+        index, *value = entry.split(maxsplit=1)
+        if not (value and index.isdecimal() and len(index) < 9 and int(index) < len(cells)):
+            return []
+        cells[int(index)] = _unquoted(value[0])
+    return cells if line.endswith("}") else []
+
+
+def _split(line: str) -> list[str]:
+    values = []
+    for match in _VALUE.finditer(line):
+        values.append(match[1])
+        if not match[2] or len(values) > 100 * limits.MAX_COLUMNS:
+            break
+    return values
+
+
+def _unquoted(value: str) -> str:
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        return re.sub(r"\\(.)", lambda match: " " if match[1] in "nrt" else match[1], value[1:-1])
+    return value

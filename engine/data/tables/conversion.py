@@ -1,0 +1,233 @@
+"""Makes a dataset of a table, and says everything that was done to it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Indices, Mask
+from engine.data.dataset import LARGEST_VALUE, Dataset
+from engine.data.tables import limits
+from engine.data.tables.cells import Kind, kind_of
+from engine.data.tables.classes import Levels, count_levels, is_measurement, levels_of, with_second_class
+from engine.data.tables.phrases import listed, shortened
+from engine.data.tables.roles import Roles, Unfit, unfit
+from engine.data.tables.table import Column, Table
+from engine.errors import InputError
+from engine.i18n import N_, _, ngettext
+
+_LEFT_OUT = {
+    Unfit.EMPTY: N_("Left out as empty: {columns}."),
+    Unfit.ROW_ID: N_("Left out as row ids: {columns}."),
+    Unfit.TEXT: N_("Left out as text: {columns}. Chosen with --features, text becomes one-hot features."),
+    Unfit.MOSTLY_MISSING: N_("Left out because most values are missing: {columns}."),
+    None: N_("Left out because they were not chosen: {columns}."),
+}
+_BLOCK_CELLS = 2**16
+
+
+@dataclass(frozen=True)
+class Reading:
+    dataset: Dataset
+    notes: tuple[str, ...]
+
+
+def to_dataset(table: Table, roles: Roles) -> Reading:
+    label, features = table.column(roles.label), [table.column(number) for number in roles.features]
+    _check_roles(table, label, features)
+    classes = levels_of(label)
+    one_hot = {column: levels_of(column) for column in features if not column.numeric}
+    names = [name for column in features for name in _feature_names(column, one_hot)]
+    limits.check_shape(len(table), len(names))
+    labelled = ~label.missing
+    X, y, class_names = (
+        _matrix(features, one_hot, labelled, len(names)),
+        classes.codes[labelled],
+        classes.names,
+    )
+    if len(class_names) == 1:
+        class_names = with_second_class(classes.names[0])
+        y = y + class_names.index(classes.names[0])
+    try:
+        dataset = Dataset(table.name, tuple(names), class_names, X, y, label.name)
+    except InputError as error:
+        raise _too_large(table, features) or error from None
+    notes = (
+        *table.notes,
+        *_label_notes(dataset, label, classes),
+        *_column_notes(table, label, features, one_hot),
+        *_row_notes(table, label, features),
+        *_leak_notes(features, one_hot, classes),
+    )
+    return Reading(dataset, notes)
+
+
+def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> None:
+    if len(table.columns) == 1:
+        raise InputError(
+            _(
+                "Only one column was found, but training needs a feature and a label. "
+                "If there are more, say what divides them with --delimiter."
+            )
+        )
+    for column in (label, *features):
+        if column.missing.all():
+            message = _("Column “{column}” is empty. Choose others with --label and --features.")
+            raise InputError(message.format(column=column.name))
+    if is_measurement(label):
+        if label.numeric:
+            message = _(
+                "Column “{column}” holds measurements, not classes, so it cannot be the label. "
+                "Choose a column of classes with --label."
+            )
+        else:
+            message = _(
+                "Column “{column}” has too many different values to be the label. "
+                "Choose a column of classes with --label."
+            )
+        raise InputError(message.format(column=label.name))
+    if label in features:
+        message = _("Column “{column}” cannot be both the label and a feature. Change --label or --features.")
+        raise InputError(message.format(column=label.name))
+    if not features:
+        raise InputError(
+            _(
+                "No column of numbers is left to be a feature. Choose columns with --features, "
+                "or check --delimiter and --decimal."
+            )
+        )
+    for column in features:
+        if not column.numeric and count_levels(column) > limits.MAX_COLUMNS:
+            message = _(
+                "As one-hot features, “{column}” would pass the limit of {limit:,} columns. "
+                "Leave it out of --features."
+            )
+            raise InputError(message.format(column=column.name, limit=limits.MAX_COLUMNS))
+
+
+def _too_large(table: Table, features: Sequence[Column]) -> InputError | None:
+    for column in features:
+        for row in np.flatnonzero(np.abs(column.values) > LARGEST_VALUE)[:1]:
+            message = _(
+                "Line {line} has {value} in column “{column}”, but values must lie within ±{limit:g}."
+            )
+            where = {"line": table.lines[row], "column": column.name}
+            return InputError(message.format(value=column.text(row), limit=LARGEST_VALUE, **where))
+    return None
+
+
+def _feature_names(column: Column, one_hot: dict[Column, Levels]) -> list[str]:
+    return [column.name] if column.numeric else [f"{column.name}={name}" for name in one_hot[column].names]
+
+
+def _matrix(features: Sequence[Column], one_hot: dict[Column, Levels], kept: Mask, width: int) -> Floats:
+    X = np.empty((np.count_nonzero(kept), width))
+    # A block at a time, so that turning columns into rows stays in the processor's cache.
+    step, done = max(256, _BLOCK_CELLS // width), 0
+    for start in range(0, len(kept), step):
+        rows = slice(start, start + step)
+        parts = [
+            column.values[None, rows] if column.numeric else _indicators(one_hot[column], rows)
+            for column in features
+        ]
+        block = np.concatenate(parts).T
+        block = block if kept[rows].all() else block[kept[rows]]
+        X[done : done + len(block)] = block
+        done += len(block)
+    return X
+
+
+def _indicators(levels: Levels, rows: slice) -> Floats:
+    codes = levels.codes[rows]
+    return np.where(codes < 0, np.nan, np.arange(len(levels.names))[:, None] == codes)
+
+
+def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[str]:
+    counts = [
+        f"{name} ({count:,})" for name, count in zip(dataset.classes, dataset.class_counts, strict=True)
+    ]
+    if label.named:
+        message = _("The label is “{column}” (column {number}), with the classes {classes}.")
+    else:
+        message = _("The label is column {number}, with the classes {classes}.")
+    yield message.format(column=label.name, number=label.number, classes=listed(counts))
+    if len(classes.names) == 1:
+        yield _("Every row is of the class “{name}”, so the other class is empty.").format(
+            name=classes.names[0]
+        )
+    if classes.merged:
+        message = _("Labels that differ only in letter case, spacing or a full stop are one class: {labels}.")
+        yield message.format(labels=listed(classes.merged))
+
+
+def _column_notes(
+    table: Table, label: Column, features: Sequence[Column], one_hot: dict[Column, Levels]
+) -> Iterator[str]:
+    used = {label, *features}
+    reasons = {column: unfit(column, table) for column in table.columns if column not in used}
+    for kind, message in _LEFT_OUT.items():
+        if names := [column.name for column, reason in reasons.items() if reason is kind]:
+            yield _(message).format(columns=listed(names))
+    for column in table.columns:
+        if not column.numeric and column is not label and (row := _word_among_numbers(column)) is not None:
+            message = _(
+                "Column “{column}” counts as text because of values such as “{value}” on line {line}."
+            )
+            yield message.format(column=column.name, value=shortened(column.text(row)), line=table.lines[row])
+    for column, levels in one_hot.items():
+        message = _("The text column “{column}” becomes a 0/1 feature for each of: {values}.")
+        yield message.format(column=column.name, values=listed(levels.names))
+
+
+def _word_among_numbers(column: Column) -> int | None:
+    """The first row with a word, in a text column that a reader would take for numbers."""
+    kinds = [kind_of(text) for text in column.categories[:1000]]
+    if 2 * kinds.count(Kind.NUMBER) < len(kinds):
+        return None
+    words = (code for code, text in enumerate(column.categories) if kind_of(text) is Kind.WORD)
+    word = next(words, None)
+    return None if word is None else int(np.argmax(column.codes == word))
+
+
+def _row_notes(table: Table, label: Column, features: Sequence[Column]) -> Iterator[str]:
+    if len(lines := table.lines[label.missing]):
+        message = ngettext(
+            "{count:,} row has no label and is dropped: line {lines}.",
+            "{count:,} rows have no label and are dropped: lines {lines}.",
+            len(lines),
+        )
+        yield message.format(count=len(lines), lines=listed(lines))
+    gappy = [column for column in features if (column.missing & ~label.missing).any()]
+    if gappy:
+        lines = table.lines[np.logical_or.reduce([column.missing for column in gappy]) & ~label.missing]
+        message = ngettext(
+            "{count:,} row is dropped for a missing value in {columns}: line {lines}.",
+            "{count:,} rows are dropped for a missing value in {columns}: lines {lines}.",
+            len(lines),
+        )
+        names = listed([column.name for column in gappy])
+        yield message.format(count=len(lines), columns=names, lines=listed(lines))
+
+
+def _leak_notes(features: Sequence[Column], one_hot: dict[Column, Levels], classes: Levels) -> Iterator[str]:
+    for column in features:
+        values = column.values if column.numeric else one_hot[column].codes
+        # The first rows clear nearly every column.
+        if all(
+            _one_to_one(values[rows], classes.codes[rows], ~column.missing[rows], whole=rows.stop is None)
+            for rows in (slice(1000), slice(None))
+        ):
+            message = _(
+                "The feature “{column}” only repeats the label, so a model can copy the answer from it. "
+                "Leave it out with --features."
+            )
+            yield message.format(column=column.name)
+
+
+def _one_to_one(values: Floats | Indices, classes: Indices, present: Mask, *, whole: bool) -> bool:
+    present = present & (classes >= 0)
+    values, classes = values[present], classes[present]
+    found, first, inverse = np.unique(classes, return_index=True, return_inverse=True)
+    if whole and not 2 <= len(found) <= len(classes) // 2:
+        return False
+    return bool((values == values[first][inverse]).all()) and len(set(values[first])) == len(found)

@@ -1,0 +1,90 @@
+"""CSV, TSV and text aligned with spaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from engine.data.tables import limits
+from engine.data.tables.grid import Grid
+from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
+from engine.data.tables.options import SPACES, Progress, ReadOptions
+from engine.data.tables.splitting import Cursor, find_delimiter, first_lines
+from engine.errors import InputError
+from engine.i18n import _
+
+# Below this, importing pandas takes longer than reading without it.
+_LONG_TEXT = 2**21
+_EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+
+def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple[Grid, ReadOptions]:
+    lines = count_lines(text)
+    hint = _EXCEL_HINT.match(text)
+    delimiter = options.delimiter or (hint[1] if hint else find_delimiter(first_lines(Cursor(text))))
+    cursor = Cursor(text)
+    if hint:
+        next(cursor)
+    rows = (row for row in cursor.rows(delimiter, len(text)) if not is_blank(row.cells))
+    sample = take_sample(rows, options.header)
+    layout = find_layout(sample, options.header)
+    if delimiter == SPACES and layout.header_line:
+        layout = _with_spaced_names(layout, sample, text)
+    grid = Grid(layout, lines, options.decimal, aligned=delimiter == SPACES)
+    grid.add_rows(sample)
+    if len(text) > _LONG_TEXT and not grid.keeps_all:
+        from engine.data.tables.blocks import add_blocks
+
+        add_blocks(grid, cursor, delimiter, progress)
+    while cursor.position < len(text):
+        progress(cursor.position / len(text))
+        grid.add_rows(cursor.rows(delimiter, min(len(text), cursor.position + 2**16)))
+    _check_ends(grid, cursor)
+    return grid, replace(options, delimiter=delimiter)
+
+
+def count_lines(text: str) -> int:
+    lines = text.count("\n") + 1
+    # The exact count comes later. This allows for an empty line after every row.
+    limits.check_shape(lines // 2 - SAMPLE_ROWS, 1)
+    return lines
+
+
+def take_sample(rows: Iterator[Row], header: int | None) -> list[Row]:
+    """The first rows, reaching past the given header and any long run of comments."""
+    sample: list[Row] = []
+    for row in islice(rows, 50 * SAMPLE_ROWS):
+        sample.append(row)
+        if row.line >= (header or 0) and not is_comment(row.cells):
+            break
+    return sample + list(islice(rows, SAMPLE_ROWS))
+
+
+def _with_spaced_names(layout: Layout, sample: list[Row], text: str) -> Layout:
+    """Names may hold single spaces where wider gaps divide them."""
+    width = max(len(row.cells) for row in sample if row.line >= layout.first_line)
+    if len(layout.names) <= width:
+        return layout
+    header = next(islice(Cursor(text), layout.header_line - 1, None))
+    names = _WIDE_GAP.split(header.strip().removeprefix("#").strip())
+    if len(names) == width - 1 and header[0].isspace():
+        names.insert(0, "")
+    if len(names) != width:
+        # A title and a header look alike here, but no value depends on which it is.
+        skipped = tuple(sorted((*layout.skipped, layout.header_line)))
+        return Layout(("",) * width, layout.numeric[:width], layout.first_line, 0, skipped)
+    return replace(layout, names=tuple(names), numeric=layout.numeric[:width])
+
+
+def _check_ends(grid: Grid, cursor: Cursor) -> None:
+    if grid.short_rows == [cursor.line] and not cursor.text.endswith("\n") and grid.size > 1:
+        message = _("The file seems cut off: line {line} ends early. Get it again, or delete that line.")
+        raise InputError(message.format(line=cursor.line))
+    if grid.aligned and len(grid.short_rows) > max(1, grid.size // 4):
+        raise InputError(
+            _(
+                "The lines have different numbers of cells, as line {line} shows, so this is no table. "
+                "If it is one, say what divides the cells with --delimiter."
+            ).format(line=grid.short_rows[0])
+        )

@@ -1,0 +1,27 @@
+"""The largest tables that are read."""
+
+from engine.errors import InputError
+from engine.i18n import _
+
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 50_000_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        message = _("The data is larger than the limit of {limit} MB. Save a part of it and open that.")
+        raise InputError(message.format(limit=MAX_BYTES // 2**20))
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        message = _("The table has more than the limit of {limit:,} columns. Keep only those you need.")
+        raise InputError(message.format(limit=MAX_COLUMNS))
+    if rows > MAX_ROWS:
+        message = _("The table has more than the limit of {limit:,} rows. Save a part of it and open that.")
+        raise InputError(message.format(limit=MAX_ROWS))
+    if rows * columns > MAX_CELLS:
+        message = _("The table has more than the limit of {limit:,} cells. Save a part of it and open that.")
+        raise InputError(message.format(limit=MAX_CELLS))

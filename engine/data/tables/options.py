@@ -1,0 +1,41 @@
+"""What a user can say about a file, in place of a guess."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from engine.i18n import _
+
+# Gets the share done, from 0 to 1. It cancels the read by raising.
+Progress = Callable[[float], None]
+
+# As a delimiter: any run of spaces and tabs.
+SPACES = " "
+_DELIMITER_WORDS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": SPACES, "pipe": "|"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None asks for a guess. `header` is a line from 1, or 0 for no header."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.delimiter is not None:
+            delimiter = _DELIMITER_WORDS.get(self.delimiter.casefold(), self.delimiter)
+            if len(delimiter) != 1 or delimiter in '"\r\n':
+                raise InputError(_("--delimiter takes one character, or comma, semicolon, tab or space."))
+            object.__setattr__(self, "delimiter", delimiter)
+        if self.decimal not in (None, ".", ","):
+            raise InputError(_("--decimal takes “.” or “,”."))
+        if self.header is not None and self.header < 0:
+            raise InputError(_("--header takes a line number from 1, or 0 for no header."))
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of one stage, as a stretch of the whole."""
+    return lambda done: progress(start + (end - start) * done)

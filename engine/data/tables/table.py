@@ -1,0 +1,94 @@
+"""A table as read, before any column has a role."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Indices, Mask, Vector
+from engine.data.tables.cells import number_text
+from engine.data.tables.options import ReadOptions
+from engine.data.tables.phrases import listed
+from engine.errors import InputError
+from engine.i18n import _
+
+Codes = NDArray[np.int32]
+MISSING = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers in `values`, NaN where missing; or text as `codes` into `categories`, -1 where missing.
+
+    The pair that does not apply is empty. `number` counts from 1, as in the file.
+    """
+
+    name: str
+    number: int
+    numeric: bool
+    values: Vector
+    categories: tuple[str, ...]
+    codes: Codes
+    # False where the file gives no name and `name` is made up.
+    named: bool = True
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.isnan(self.values) if self.numeric else np.equal(self.codes, MISSING)
+
+    def text(self, row: int) -> str:
+        if self.numeric:
+            return "" if np.isnan(self.values[row]) else number_text(self.values[row])
+        return "" if self.codes[row] == MISSING else self.categories[self.codes[row]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`lines` holds each row's line in the file, and `options` what was given or guessed.
+
+    `written` holds the rows as written, a cell for each of `columns`: all rows of a table of up to
+    10,000 rows and a million cells, and otherwise the first ones.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    lines: Indices
+    options: ReadOptions
+    written: tuple[tuple[str, ...], ...]
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    # The number of the label's column, where the format fixes it.
+    declared_label: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def head(self, rows: int = 100) -> tuple[tuple[str, ...], ...]:
+        """The first rows as text, for a preview."""
+        rest = range(len(self.written), min(rows, len(self)))
+        return self.written[:rows] + tuple(tuple(column.text(row) for column in self.columns) for row in rest)
+
+    def column(self, key: str | int) -> Column:
+        """The column of this name, or of this number from 1."""
+        wanted = str(key).strip()
+        for spellings in self._spellings:
+            if found := spellings.get(wanted) or spellings.get(_loosely(wanted)):
+                return found
+        raise InputError(
+            _("There is no column “{name}”. The columns are: {columns}.").format(
+                name=wanted, columns=listed([f"{column.number} {column.name}" for column in self.columns])
+            )
+        )
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, Column], ...]:
+        return (
+            {str(column.number): column for column in self.columns},
+            {column.name: column for column in self.columns},
+            {_loosely(column.name): column for column in reversed(self.columns)},
+        )
+
+
+def _loosely(name: str) -> str:
+    return "".join(name.casefold().replace("_", " ").split())

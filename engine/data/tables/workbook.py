@@ -1,0 +1,136 @@
+"""Excel workbooks, xlsx and xls."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from engine.data.tables import limits
+from engine.data.tables.assembly import assemble
+from engine.data.tables.cells import Kind, kind_of, number_text
+from engine.data.tables.delimited import take_sample
+from engine.data.tables.grid import Grid
+from engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
+from engine.data.tables.options import Progress, ReadOptions, part_of
+from engine.data.tables.phrases import listed
+from engine.data.tables.table import Table
+from engine.data.tables.xlsx_size import damaged, sheet_shapes
+from engine.errors import InputError
+from engine.i18n import _
+
+
+def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
+    shapes = sheet_shapes(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
+    with _clear_errors():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if options.sheet is None:
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        sheet = _guess_sheet(book, visible or names, shapes, part_of(progress, 0.2, 0.4))
+    else:
+        sheet = _load(book, _find_sheet(names, options.sheet), shapes)
+    rows = _rows(sheet, options.decimal or ".", part_of(progress, 0.4, 0.9))
+    sample = take_sample(rows, options.header)
+    if not sample:
+        message = _("The sheet “{sheet}” is empty. Choose another with --sheet: {sheets}.")
+        raise InputError(message.format(sheet=sheet.name, sheets=listed(names)))
+    grid = Grid(find_layout(sample, options.header), sheet.height, options.decimal)
+    grid.add_rows(chain(sample, rows))
+    resolved = ReadOptions(sheet=sheet.name, decimal=options.decimal)
+    table = assemble(name, grid, resolved, part_of(progress, 0.9, 1))
+    notes = table.notes
+    if len(names) > 1:
+        message = _("The sheet “{sheet}” is read. --sheet chooses among: {sheets}.")
+        notes = (message.format(sheet=sheet.name, sheets=listed(names)), *notes)
+    return replace(table, sheets=tuple(names), notes=notes)
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except PasswordError:
+        raise InputError(_("The workbook has a password. Save a copy without one.")) from None
+    except (CalamineError, OSError):
+        raise damaged() from None
+    except BaseException as error:
+        # Some damage makes the Rust library panic, and that exception's class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise damaged() from None
+        raise
+
+
+def _find_sheet(names: list[str], wanted: str) -> str:
+    spellings = {str(number): name for number, name in enumerate(names, 1)}
+    spellings |= {name.strip().casefold(): name for name in names}
+    if found := spellings.get(wanted.strip().casefold()):
+        return found
+    message = _("There is no sheet “{sheet}”. The sheets are: {sheets}.")
+    raise InputError(message.format(sheet=wanted, sheets=listed(names)))
+
+
+def _load(book: CalamineWorkbook, name: str, shapes: dict[str, tuple[int, int]]) -> CalamineSheet:
+    try:
+        limits.check_shape(*shapes.get(name, (0, 0)))
+    except InputError as error:
+        raise InputError(_("Sheet “{sheet}”: {problem}").format(sheet=name, problem=error)) from None
+    with _clear_errors():
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _guess_sheet(
+    book: CalamineWorkbook, names: list[str], shapes: dict[str, tuple[int, int]], progress: Progress
+) -> CalamineSheet:
+    """The first sheet that is not far poorer than another, as notes and code books are."""
+    best, best_worth = None, 0.0
+    for index, name in enumerate(names):
+        progress(index / len(names))
+        rows, columns = shapes.get(name, (SAMPLE_ROWS, limits.MAX_COLUMNS))
+        if best is not None and min(rows, SAMPLE_ROWS) * min(columns, 20) <= 4 * best_worth:
+            continue
+        sheet = _load(book, name, shapes)
+        head = islice(_rows(sheet, ".", lambda _done: None), SAMPLE_ROWS)
+        cells = [cell for row in head for cell in [cell for cell in row.cells if cell][:20]]
+        worth = sum(1 if kind_of(cell) is Kind.NUMBER else 0.25 for cell in cells)
+        if best is None or worth > (4 if best_worth > 8 else 1) * best_worth:
+            best, best_worth = sheet, worth
+    if best is None:
+        raise damaged()
+    return best
+
+
+def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    limits.check_shape(0, sheet.end[1] + 1)
+    # The library starts at the sheet's first row, but at the first column in use.
+    margin = [""] * sheet.start[1]
+    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        if line % 128 == 0:
+            progress(line / (sheet.end[0] + 1))
+        if values.count("") < len(values):
+            cells = margin + [_text(value, decimal) for value in values]
+            if not is_blank(cells):
+                yield Row(line, cells)
+
+
+def _text(value: object, decimal: str) -> str:
+    if isinstance(value, float):
+        text = number_text(value)
+        # A stored 1.234 is beyond doubt, and a fourth decimal keeps it from looking like thousands.
+        return (text + "0" if text[-4:-3] == "." else text).replace(".", decimal)
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value.value if isinstance(value, CellError) else str(value)
