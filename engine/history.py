@@ -8,7 +8,7 @@ from engine.arrays import Floats, Vector
 from engine.models import tally
 from engine.models.learner import Learner
 
-GROWTH = 20  # the gap after a point is a twentieth of the steps so far
+GROWTH = 14  # the gap after a point is the steps so far, divided by this
 EVERY_EPOCH_UNTIL = 100
 
 

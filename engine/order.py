@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Indices
 from engine.keyframes import Keyframes
 
-BLOCK_ROWS = 32_768
+BLOCK_ROWS = 65_536
 
 
 class Order:

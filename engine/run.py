@@ -70,11 +70,12 @@ class Run:
         self.history = History(learner, start)
         shuffled = settings.order == "shuffled"
         self._order = Order(len(learner.problem.train), learner.batch, shuffled=shuffled, seed=settings.seed)
+        self._compiled = False
         self._record = learner.new_record()
         self._work_per_step = learner.batch * learner.work_per_row
         self._keyframes: Keyframes[Vector] = Keyframes(
             start,
-            spacing=max(1, SLICE_WORK[True] // 4 // self._work_per_step),
+            spacing=max(1, SLICE_WORK[True] // self._work_per_step),
             capacity=max(8, min(MOST_KEYFRAMES, KEYFRAME_BYTES // start.nbytes)),
         )
 
@@ -163,7 +164,8 @@ class Run:
 
     def _slice(self, step: int, state: Vector, goal: int) -> tuple[int, Vector]:
         """Advance until the goal, a keyframe, a point of the curve, or time to look at the clock."""
-        work = SLICE_WORK[self.learner.is_compiled()]
+        self._compiled = self._compiled or self.learner.is_compiled()
+        work = SLICE_WORK[self._compiled]
         spacing = self._keyframes.spacing
         stop = min(
             goal, self.end, step + max(1, work // self._work_per_step), step - step % spacing + spacing

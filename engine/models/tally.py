@@ -16,9 +16,9 @@ TRAINING, CONVERGED, DIVERGED = 0, 1, 2
 
 
 @jitable
-def count_update(state: OutVector) -> None:
-    state[UPDATES] += 1
-    state[EPOCH_UPDATES] += 1
+def count_step(state: OutVector, had_error: bool) -> None:
+    state[UPDATES] += had_error
+    state[EPOCH_UPDATES] += had_error
 
 
 @jitable

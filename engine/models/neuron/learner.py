@@ -27,10 +27,12 @@ CUTOFF = {cutoff!r}
 
 
 def weighted_sum(X):
-    z = np.zeros(len(X))
-    for column, weight in zip(X.T, WEIGHTS):  # in order, as in training, for the same last digit
-        z += weight * column
-    return z + BIAS
+    """X @ WEIGHTS + BIAS, added in the same order as in training, for the same last digit."""
+    terms = (X * WEIGHTS).T
+    whole = len(terms) // 8 * 8
+    s = [sum(terms[lane:whole:8]) for lane in range(8)]
+    z = ((s[0] + s[1]) + (s[2] + s[3])) + ((s[4] + s[5]) + (s[6] + s[7]))
+    return sum(terms[whole:], z) + BIAS
 
 
 def classify(X):

@@ -36,8 +36,20 @@ class Rule(NamedTuple):
 
 @jitable
 def weighted_sum(w: Vector, b: float, x: Vector) -> float:
-    z = 0.0
-    for j in range(len(x)):
+    """w·x + b. From eight terms on, they are added in eight interleaved sums, as in `numpy.sum`."""
+    if len(x) < 8:
+        z, done = w[0] * x[0], 1
+    else:
+        s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
+        for block in range(len(x) // 8):
+            j = 8 * block
+            s0, s1 = s0 + w[j] * x[j], s1 + w[j + 1] * x[j + 1]
+            s2, s3 = s2 + w[j + 2] * x[j + 2], s3 + w[j + 3] * x[j + 3]
+            s4, s5 = s4 + w[j + 4] * x[j + 4], s5 + w[j + 5] * x[j + 5]
+            s6, s7 = s6 + w[j + 6] * x[j + 6], s7 + w[j + 7] * x[j + 7]
+        z = ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7))
+        done = len(x) // 8 * 8
+    for j in range(max(done, 0), len(x)):  # max spares a check for negative indices
         z += w[j] * x[j]
     return z + b
 
@@ -124,11 +136,10 @@ def advance(
 
         if rule.batch == 1:
             steps += 1
-            if e != 0:
-                add(w, rule.rate * e, x)
-                if rule.has_bias:
-                    b += rule.rate * e
-                tally.count_update(state)
+            add(w, rule.rate * e, x)  # even when e is 0: a branch that is hard to guess costs more
+            if rule.has_bias:
+                b += rule.rate * e
+            tally.count_step(state, e != 0)
         else:
             add(pull, e, x)
             pull[d] += e
@@ -140,8 +151,7 @@ def advance(
                     w[j] += rule.rate * (pull[j] / in_batch)
                 if rule.has_bias:
                     b += rule.rate * (pull[d] / in_batch)
-                if any_error:
-                    tally.count_update(state)
+                tally.count_step(state, any_error)
                 for j in range(d + 1):
                     pull[j] = 0.0
                 in_batch, any_error = 0, False

@@ -1,0 +1,56 @@
+"""Training through `Run`, loss history included, beside `SGDClassifier.fit` with the same loss."""
+
+import statistics
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+from sklearn.linear_model import SGDClassifier
+
+from benchmarks.common import Figure, best_times, overlapping
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.run import Run
+from engine.settings import Settings
+
+STEPS = 5_000_000
+LOSSES = {"perceptron": "perceptron", "adaline": "squared_error", "logistic": "log_loss"}
+RATE = 0.001
+TARGETS = {"fixed": ("≥ 2", "≥ 1"), "shuffled": ("≥ 1", "≥ 0.7")}
+
+
+def train(data: Dataset, settings: Settings) -> None:
+    # A fresh dataset, so that its preparation is timed too.
+    run = Run(Experiment(Dataset(data.name, data.features, data.classes, data.X, data.y), settings))
+    moment = run.finish()
+    run.history.curves()
+    if moment.step != run.length or moment.train is None:
+        raise RuntimeError("The run stopped early, so its time means nothing.")
+
+
+def fit(data: Dataset, settings: Settings) -> None:
+    peer = SGDClassifier(
+        loss=LOSSES[settings.model],
+        penalty=None,
+        learning_rate="constant",
+        eta0=RATE,
+        max_iter=settings.epochs,
+        tol=None,
+        shuffle=settings.order == "shuffled",
+    )
+    with warnings.catch_warnings(action="ignore"):
+        peer.fit(data.X, data.y)
+
+
+def measure() -> Iterator[Figure]:
+    for order, (mean_target, least_target) in TARGETS.items():
+        ratios = []
+        for model, rows, features in product(LOSSES, (200, 10_000, 100_000), (2, 30)):
+            data = overlapping(rows, features)
+            settings = Settings(model=model, rate=RATE, epochs=STEPS // rows, order=order)
+            ours, theirs = best_times([partial(train, data, settings), partial(fit, data, settings)], rounds=3)
+            ratios.append(theirs / ours)
+            yield f"  {order}, {model}, {rows:,} × {features} ({STEPS / ours / 1e6:.0f} M steps/s)", ratios[-1], ""
+        yield f"training speed, {order}: geometric mean", statistics.geometric_mean(ratios), mean_target
+        yield f"training speed, {order}: worst case", min(ratios), least_target
