@@ -70,7 +70,9 @@ def _attributes(cursor: Cursor) -> list[_Attribute]:
             continue
         match = _ATTRIBUTE.match(line)
         if not match or match[2].lower().startswith("relational"):
-            message = _("Line {line} is not an ARFF attribute that can be read: “{value}”.")
+            message = _(
+                "Line {line} is not an ARFF attribute that can be read: “{value}”. Is the file cut off?"
+            )
             raise InputError(message.format(line=cursor.line, value=shortened(line)))
         kind = match[2]
         while kind.startswith("{") and "}" not in kind:

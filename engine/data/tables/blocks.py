@@ -13,7 +13,7 @@ from engine.data.tables.grid import Grid
 from engine.data.tables.options import SPACES, Progress
 from engine.data.tables.splitting import Cursor
 
-_BLOCK_LETTERS = 2**21
+_BLOCK_LETTERS = 2**22
 # Footnotes and totals stand at the end; in a block of their own, they slow down nothing else.
 _TAIL_LETTERS = 2**12
 _WORKERS = 2
@@ -70,7 +70,7 @@ def _parse(block: str, grid: Grid, delimiter: str) -> Any:
             dtype={index: "category" if _repeats(grid, index) else object for index in texts},
             na_values=dict.fromkeys(numeric, _COMMON_GAPS),
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in data,
             skip_blank_lines=False,
             low_memory=False,
         )

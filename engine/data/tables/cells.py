@@ -25,6 +25,10 @@ _NUMBER = {
     for decimal, group in (".,", ",.")
 }
 _TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_WITH_UNIT = re.compile(
+    r"(.*\d) ?([mckµμ]?[mg]|[mk]?[lLWV]|[ck]?m[²2]|m?s|sec|min|hrs?|h|hours?|days?|years?|in|ft|lbs?|oz|k?cal"
+    r"|mmHg|bpm|km/h|m/s|°[CF]?|℃|㎝|㎏|㎡|USD|EUR|KRW|시간|분|초|세|살|점|개|명|회|평|만 ?원)"
+)
 _DIGIT = re.compile(r"\d")
 
 
@@ -78,10 +82,23 @@ def parse_number(text: str, decimal: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def proven_mark(text: str) -> str | None:
+    """The decimal mark, if the text is a number under just one of the two."""
+    marks = [mark for mark in ".," if parse_number(text, mark) is not None]
+    return marks[0] if len(marks) == 1 else None
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """The number and the unit of a text such as “170 cm”. Other texts come back whole, with no unit."""
+    match = _WITH_UNIT.fullmatch(text) if len(text) < 40 else None
+    return (match[1], match[2]) if match else (text, "")
+
+
 def kind_of(cell: str) -> Kind:
     text = tidy(cell)
     if is_gap(text):
         return Kind.GAP
+    text = split_unit(text)[0]
     if parse_number(text, ".") is not None or parse_number(text, ",") is not None:
         return Kind.NUMBER
     return Kind.WORD

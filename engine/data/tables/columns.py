@@ -1,5 +1,6 @@
 """Decides, from all of its cells, whether a column holds numbers and how they are written."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,16 @@ from typing import TypeVar
 import numpy as np
 
 from engine.arrays import Floats, Mask, frozen
-from engine.data.tables.cells import MISSING_MARKS, Kind, is_gap, kind_of, number_text, parse_number, tidy
+from engine.data.tables.cells import (
+    MISSING_MARKS,
+    Kind,
+    is_gap,
+    kind_of,
+    number_text,
+    parse_number,
+    split_unit,
+    tidy,
+)
 from engine.data.tables.grid import Grid, plain_numbers
 from engine.data.tables.options import Progress, ReadOptions
 from engine.data.tables.phrases import listed, shortened
@@ -90,6 +100,7 @@ class _Draft:
         self.readings: dict[str, Floats] = {}
         # The decimal mark, if the column's own cells prove it.
         self.mark: str | None = None
+        self.unit = ""
         self.gaps: Mask = np.empty(0, bool)
 
     def read_numbers(self, given: str | None) -> None:
@@ -97,7 +108,7 @@ class _Draft:
         if not self.parsed and len(probe) > 100 and sum(kind_of(text) is Kind.WORD for text in probe) > 100:
             return
         self.gaps = np.array(self._each(is_gap, self.texts), bool)
-        readings = self._readings()
+        readings = self._readings(self._without_unit(probe))
         point, comma = (~np.isnan(readings[mark]) & (self.counts > 0) for mark in ".,")
         readable = {".": point, ",": comma, None: point | comma}[given]
         if not self._mostly(readable):
@@ -156,6 +167,9 @@ class _Draft:
                 len(lines),
             )
             notes.append(message.format(lines=listed(lines), **self._example(strays)))
+        if self.unit:
+            message = _("In column “{column}”, the numbers are read without their unit, “{unit}”.")
+            notes.append(message.format(column=self.name, unit=self.unit))
         if any(text.endswith("%") for text in self.texts[:_SLICE]):
             message = _("In column “{column}”, percentages are read as fractions: 50% is 0.5.")
             notes.append(message.format(column=self.name))
@@ -179,18 +193,30 @@ class _Draft:
             codes[rows] = np.array(self._each(code_of, self._each(number_text, distinct.tolist())))[inverse]
         return self._column(False, (), tuple(known), codes)
 
-    def _readings(self) -> dict[str, Floats]:
-        point = plain_numbers(self.texts)
+    def _without_unit(self, probe: Sequence[str]) -> list[str]:
+        """Only a unit that most cells share is taken off: one “1.7 m” among centimetres must stand out."""
+        units = Counter(split_unit(text)[1] for text in probe if not is_gap(text))
+        unit = max(units, key=units.__getitem__, default="")
+        if not unit or self.parsed:
+            return self.texts
+        self.unit = unit
+        return [
+            number if found == unit else text
+            for text, (number, found) in zip(self.texts, self._each(split_unit, self.texts), strict=True)
+        ]
+
+    def _readings(self, texts: list[str]) -> dict[str, Floats]:
+        point = plain_numbers(texts)
         if not np.isnan(point[~self.gaps]).any():
             # Among plain numbers, only one like 1.234 has a second reading.
             comma = point.copy()
-            for code, text in enumerate(self.texts):
+            for code, text in enumerate(texts):
                 if "." in text:
                     other = parse_number(text, ",") if text[-4:-3] == "." else None
                     comma[code] = np.nan if other is None else other
             return {".": point, ",": comma}
         return {
-            mark: np.array(self._each(partial(parse_number, decimal=mark), self.texts), np.float64)
+            mark: np.array(self._each(partial(parse_number, decimal=mark), texts), np.float64)
             for mark in ".,"
         }
 

@@ -31,7 +31,8 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
     layout = find_layout(sample, options.header)
     if delimiter == SPACES and layout.header_line:
         layout = _with_spaced_names(layout, sample, text)
-    grid = Grid(layout, lines, options.decimal, aligned=delimiter == SPACES)
+    doubtful = (delimiter != "," and "," in text) or (delimiter == ";" and "." in text)
+    grid = Grid(layout, lines, options.decimal, aligned=delimiter == SPACES, doubtful_marks=doubtful)
     grid.add_rows(sample)
     if len(text) > _LONG_TEXT and not grid.keeps_all:
         from engine.data.tables.blocks import add_blocks

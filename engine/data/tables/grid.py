@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Mask
 from engine.data.tables import limits
-from engine.data.tables.cells import Kind, is_gap, kind_of, tidy
+from engine.data.tables.cells import Kind, is_gap, kind_of, proven_mark, tidy
 from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, is_blank, is_comment, is_rule
 from engine.data.tables.table import Codes
 from engine.errors import InputError
@@ -51,7 +51,7 @@ class RawColumn:
         odd = np.flatnonzero(np.isnan(values))
         if len(odd):
             codes = np.full(len(cells), PARSED, np.int32)
-            codes[odd] = self._encode([cells[index] for index in odd])
+            codes[odd] = self._encode([cells[index] for index in odd.tolist()])
             self._codes.append((start, codes))
 
     def coded_rows(self) -> tuple[Codes, Codes]:
@@ -78,8 +78,19 @@ class RawColumn:
 class Grid:
     """The rows under a layout. The first ones stay text, so that they can show how numbers are written."""
 
-    def __init__(self, layout: Layout, most_rows: int, decimal: str | None, *, aligned: bool = False) -> None:
-        """`aligned` says that spaces divide the cells, so that an empty cell leaves no trace."""
+    def __init__(
+        self,
+        layout: Layout,
+        most_rows: int,
+        decimal: str | None,
+        *,
+        aligned: bool = False,
+        doubtful_marks: bool = False,
+    ) -> None:
+        """`aligned` says that spaces divide the cells, so that an empty cell leaves no trace.
+
+        `doubtful_marks` says that later rows may yet show a point to mark thousands.
+        """
         self.layout = layout
         self.width = len(layout.names)
         limits.check_shape(0, self.width)
@@ -96,6 +107,7 @@ class Grid:
         self.short_rows: list[int] = []
         self.aligned = aligned
         self._decimal_given = decimal is not None
+        self._doubtful_marks = doubtful_marks
         self._numeric = [index for index, numeric in enumerate(layout.numeric) if numeric]
 
     @property
@@ -139,18 +151,21 @@ class Grid:
                 column.put_texts(start, cells)
 
     def _choose_parsed(self) -> None:
-        texts = [[cell for cell in column.texts if not is_gap(cell.strip())] for column in self.columns]
-        if not self._decimal_given:
-            numbers = "".join("".join(texts[index]) for index in self._numeric)
-            self.decimal = "," if numbers.count(",") > numbers.count(".") else "."
-        for index in self._numeric:
-            cells = texts[index]
-            plain = cells if self.decimal == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
-            # 1,234 may yet turn out to be either number, so it has to stay text.
-            undecided = not self._decimal_given and all(
-                len(cell.rpartition(",")[2].strip()) == 3 for cell in cells if "," in cell
-            )
-            if not (self.decimal == "," and undecided and any("," in cell for cell in cells)):
+        """A column is parsed on the way in if its numbers are plain, and their decimal mark is certain."""
+        texts = {
+            index: [cell for cell in map(str.strip, self.columns[index].texts) if not is_gap(cell)]
+            for index in self._numeric
+        }
+        proofs = {
+            index: {proven_mark(cell) for cell in cells[:50]} - {None} for index, cells in texts.items()
+        }
+        marks = set().union(*proofs.values())
+        if not self._decimal_given and marks == {","}:
+            self.decimal = ","
+        certain = self._decimal_given or marks == {self.decimal} or not (marks or self._doubtful_marks)
+        for index, cells in texts.items():
+            if certain or proofs[index] == {self.decimal}:
+                plain = cells if self.decimal == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
                 self.parsed[index] = bool(20 * np.isnan(plain_numbers(plain)).sum() <= len(cells))
 
     def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -185,7 +200,7 @@ class Grid:
             return False
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) == 1 and (self.width > 2 or len(cells) < self.width):
-            return kind_of(filled[0]) is Kind.WORD
+            return kind_of(filled[0]) is Kind.WORD and filled[0] not in self.layout.common_words
         return kinds.count(Kind.WORD) >= (2 if len(cells) == self.width else 1)
 
     def _trimmed(self, row: Row) -> Row:

@@ -36,12 +36,15 @@ class Layout:
     header_line: int = 0
     # Titles, units and the like, above the data.
     skipped: tuple[int, ...] = ()
+    # Words that recur in the text columns, as classes do and remarks do not.
+    common_words: frozenset[str] = frozenset()
     # Whether the format states all this, so that every row is data.
     declared: bool = False
 
 
 def is_blank(cells: Sequence[str]) -> bool:
-    return not "".join(cells).strip()
+    # Old Windows programs end a file with Ctrl+Z.
+    return "".join(cells).strip() in ("", "\x1a")
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -86,6 +89,7 @@ def find_layout(rows: Sequence[Row], header: int | None) -> Layout:
         first_line=first.line,
         header_line=header_line,
         skipped=tuple(row.line for row in rows if row.line < first.line and row is not head),
+        common_words=sample.common_words(),
     )
 
 
@@ -110,6 +114,7 @@ class _Sample:
         self.body = [row for row in body if len(row.cells) == self.width]
         columns = list(zip(*(self.kinds[row.line] for row in self.body), strict=True))
         self.numeric = [kinds.count(Kind.NUMBER) > 2 * kinds.count(Kind.WORD) for kinds in columns]
+        self.text_columns = [index for index, numeric in enumerate(self.numeric) if not numeric]
         self.usually_filled = sorted(map(self._filled, self.body))[len(self.body) // 2]
 
     def is_solid(self, row: Row) -> bool:
@@ -167,11 +172,18 @@ class _Sample:
                 names.insert(0, "")
         return names
 
+    def common_words(self) -> frozenset[str]:
+        rows = [row.cells for row in self.rows if len(row.cells) == self.width]
+        counts = Counter(cells[index] for cells in rows for index in self.text_columns)
+        return frozenset(word for word, count in counts.items() if count > 1)
+
     def _may_be_header(self, row: Row) -> bool:
         names = self.names_in(row)
         if is_rule(row.cells) or names[0].endswith(":"):
             return False
         if is_comment(row.cells) and len(names) != self.width:
+            return False
+        if self.may_be_data(row) and any(self._recurs(row, index) for index in self.text_columns):
             return False
         words = self.kinds[row.line].count(Kind.WORD)
         filled = sum(map(bool, names))
@@ -205,7 +217,7 @@ class _Sample:
         index = max(index for index, kind in enumerate(self.kinds[row.line]) if kind is Kind.NUMBER)
         below = [parse_number(other.cells[index].strip(), ".") for other in others if index < self.width]
         values = [value for value in below if value is not None]
-        seen = any(self._recurs(row, index) for index in range(self.width) if not self.numeric[index])
+        seen = any(self._recurs(row, index) for index in self.text_columns)
         in_range = bool(values) and min(values) <= float(row.cells[index]) <= max(values)
         return not (seen or in_range or self._recurs(row, index))
 
@@ -213,7 +225,10 @@ class _Sample:
         """In a table of words, a header's cells differ from each other and do not come again."""
         names = [folded(cell) for cell in row.cells if cell.strip()]
         recurring = sum(self._recurs(row, index) for index in range(self.width))
-        return len(set(names)) == len(names) and 4 * recurring <= self.width - 1
+        columns = zip(*(other.cells for other in self.body), strict=True)
+        repeating = sum(len(set(cells)) < len(cells) for cells in columns)
+        # A column “play” may well hold the value “play”.
+        return len(set(names)) == len(names) and 2 * recurring <= repeating
 
     def _recurs(self, row: Row, index: int) -> bool:
         if index >= len(row.cells) or self.kinds[row.line][index] is Kind.GAP:

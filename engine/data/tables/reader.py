@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from engine.data.tables import limits
 from engine.data.tables.arff import is_arff, read_arff
@@ -14,8 +15,15 @@ from engine.data.tables.table import Table
 from engine.errors import InputError
 from engine.i18n import _
 
-# Left to choose among all encodings, the library takes short Korean headers for Chinese.
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+# Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose, and
+# takes accents in valid UTF-8 for Korean; with next to nothing to score, the first that fits wins.
+_DETECTION: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp949", "cp1252"],
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": 10,
+    "preemptive_behaviour": False,
+}
 _GUESS_ALL = ReadOptions()
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -76,14 +84,14 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             raise InputError(message.format(encoding=encoding)) from None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    match = from_bytes(data, **_DETECTION).best()
     if match is None:
         raise _not_text()
     return str(match), match.encoding.replace("_", "-")
 
 
 def _read(name: str, text: str, options: ReadOptions, progress: Progress) -> Table:
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.removeprefix("\ufeff")
     if "\r" in text:
         # Python's csv module, left to Windows' line ends, writes the first of these.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -109,7 +109,8 @@ def find_delimiter(lines: Sequence[str]) -> str:
         padded = fitting[0] == "\t" and evenness["\t"] < evenness[SPACES] and "\t\t" in "".join(lines)
         if padded:
             return SPACES
-        if not _holds_several_numbers(splits[fitting[0]]):
+        partly_tabbed = fitting[0] == "\t" and _holds_several_numbers(splits["\t"])
+        if not (partly_tabbed or _only_in_numbers(fitting[0], splits[SPACES])):
             fitting.remove(SPACES)
     if len(fitting) == 1:
         return fitting[0]
@@ -125,6 +126,12 @@ def _evenness(rows: Sequence[list[str]]) -> int:
 def _digits_kept(rows: Sequence[list[str]]) -> int:
     cells = (cell for cells in rows for cell in cells[:100] if kind_of(cell) is Kind.NUMBER)
     return sum(len(cell.strip()) for cell in cells)
+
+
+def _only_in_numbers(delimiter: str, rows: Sequence[list[str]]) -> bool:
+    """Whether this is a decimal comma between spaces, and no delimiter."""
+    holders = [cell for cells in rows for cell in cells[:100] if delimiter in cell]
+    return bool(holders) and all(kind_of(cell) is Kind.NUMBER and cell[-1].isdigit() for cell in holders)
 
 
 def _holds_several_numbers(rows: Sequence[list[str]]) -> bool:

@@ -41,7 +41,7 @@ def find_totals(grid: Grid, columns: Sequence[Column]) -> list[int]:
 
 def _marked_rows(grid: Grid, columns: Sequence[Column]) -> dict[int, Column]:
     """Rows with a word such as “Total”, in a column where that word is rare."""
-    marked = {}
+    marked: dict[int, Column] = {}
     for column in columns:
         raw = grid.columns[column.number - 1]
         texts = list(raw.texts)
@@ -84,5 +84,7 @@ def _is_bare_total(columns: Sequence[Column], last: int) -> bool:
     for values in filled:
         if not np.isclose(values[last], np.nansum(values[:last]), rtol=1e-6, atol=0):
             return False
-        telling += np.count_nonzero(np.nan_to_num(values[:last])) > 2 and values[last] not in values[:last]
-    return bool(telling >= 2)
+        telling += bool(
+            np.count_nonzero(np.nan_to_num(values[:last])) > 2 and values[last] not in values[:last]
+        )
+    return telling >= 2

@@ -1,7 +1,8 @@
 """Excel workbooks, xlsx and xls."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
@@ -29,6 +30,9 @@ from engine.data.tables.xlsx_size import damaged, sheet_shapes
 from engine.errors import InputError
 from engine.i18n import _
 
+# A number to which `_text` has added a fourth decimal.
+_PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
+
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
     shapes = sheet_shapes(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
@@ -54,7 +58,8 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progre
     if len(names) > 1:
         message = _("The sheet “{sheet}” is read. --sheet chooses among: {sheets}.")
         notes = (message.format(sheet=sheet.name, sheets=listed(names)), *notes)
-    return replace(table, sheets=tuple(names), notes=notes)
+    written = tuple(tuple(_PADDED.sub(r"\1", cell) for cell in cells) for cells in table.written)
+    return replace(table, sheets=tuple(names), notes=notes, written=written)
 
 
 @contextmanager
@@ -117,7 +122,8 @@ def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Ro
     limits.check_shape(0, sheet.end[1] + 1)
     # The library starts at the sheet's first row, but at the first column in use.
     margin = [""] * sheet.start[1]
-    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, values in enumerate(rows, 1):
         if line % 128 == 0:
             progress(line / (sheet.end[0] + 1))
         if values.count("") < len(values):

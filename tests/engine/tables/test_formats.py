@@ -1,0 +1,243 @@
+import datetime
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+import xlwt
+
+from engine.data.tables import ReadOptions, guess_roles, limits, read_table, read_text, to_dataset
+from engine.errors import InputError
+
+ROWS = [["키", "몸무게", "합격"], [1.234, 60, "예"], [0.1 + 0.7, 72, "아니오"], [2.5, 81, "예"]]
+ARFF = """% a comment
+@RELATION 'the weather'
+@attribute 'air temp' REAL % degrees
+@attribute outlook {sunny, 'light, rain', 흐림}
+@attribute level{1,2,3}
+@attribute note string
+@attribute play {no,yes}
+
+@data
+"""
+
+
+def dataset_of(table):
+    return to_dataset(table, guess_roles(table)).dataset
+
+
+def save_xlsx(path, sheets, top=0, left=0):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row, cells in enumerate(rows, top + 1):
+            for column, value in enumerate(cells, left + 1):
+                sheet.cell(row, column, value)
+    book.save(path)
+    return path
+
+
+def save_xls(path, sheets, top=0, left=0):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for row, cells in enumerate(rows, top):
+            for column, value in enumerate(cells, left):
+                sheet.write(row, column, value)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *[(encoding, "몸무게") for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp949")],
+        ("cp1252", "durée"),
+        ("utf-8", "Faë Sîvâ-Deçtönü"),
+    ],
+)
+def test_encodings(encoding, name, tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text(f"{name},y\n1,{name}\n2,b\n", encoding=encoding)
+    table = read_table(path)
+    assert (table.columns[0].name, table.columns[1].categories) == (name, (name, "b"))
+    assert read_table(path, table.options).columns[0].name == name
+
+
+def test_a_given_encoding(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("рост,y\n1,0\n", encoding="cp1251")
+    assert read_table(path, ReadOptions(encoding="cp1251")).columns[0].name == "рост"
+    for encoding in ("utf-8", "klingon"):
+        with pytest.raises(InputError, match="--encoding"):
+            read_table(path, ReadOptions(encoding=encoding))
+
+
+@pytest.mark.parametrize("save", [save_xlsx, save_xls])
+def test_a_workbook_with_notes_first_and_the_table_set_in(save, tmp_path):
+    sheets = {"Notes": [["About"], ["Made in", 2024]], "자료": [["Survey"], [], *ROWS], "Empty": []}
+    path = save(tmp_path / "book.dat", sheets, top=2, left=1)
+    table = read_table(path)
+    assert (table.options.sheet, table.options.header, table.sheets) == ("자료", 5, tuple(sheets))
+    assert table.lines.tolist() == [6, 7, 8]
+    assert [column.number for column in table.columns] == [2, 3, 4]
+    assert dataset_of(table).X.tolist() == [row[:2] for row in ROWS[1:]]
+    assert dataset_of(table).classes == ("아니오", "예")
+    assert read_table(path, ReadOptions(sheet="2")).options.sheet == "자료"
+    assert read_table(path, ReadOptions(sheet="notes")).options.sheet == "Notes"
+    for sheet in ("Empty", "9"):
+        with pytest.raises(InputError, match="Notes, 자료, Empty"):
+            read_table(path, ReadOptions(sheet=sheet))
+
+
+def test_stored_numbers_are_beyond_doubt_beside_typed_ones(tmp_path):
+    day = datetime.date(2024, 3, 1)
+    rows = [["a", "b", "day", "ok"], [1.234, "1,5", day, True], [2.345, "#N/A", day, False]]
+    path = save_xlsx(tmp_path / "book.xlsx", {"Data": rows})
+    for options in (ReadOptions(), ReadOptions(decimal=",")):
+        a, b, days, ok = read_table(path, options).columns
+        assert a.values.tolist() == [1.234, 2.345]
+        np.testing.assert_array_equal(b.values, [1.5, np.nan])
+        assert (days.categories, ok.categories) == (("2024-03-01",), ("TRUE", "FALSE"))
+
+
+@pytest.mark.parametrize("save", [save_xlsx, save_xls])
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_a_cut_off_workbook(save, share, tmp_path):
+    path = save(tmp_path / "book", {"Data": ROWS})
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+    with pytest.raises(InputError, match="cut off or damaged"):
+        read_table(path)
+
+
+def test_arff_dense_quoted_and_sparse():
+    rows = "1.5, sunny, 1, 'it\\'s', yes\n?,'light, rain',2,\"a%b\",no % wet\n{0 3, 1 흐림, 3 'x y'}, {2}\n"
+    table = read_text(ARFF + rows)
+    assert [column.name for column in table.columns] == ["air temp", "outlook", "level", "note", "play"]
+    assert [column.numeric for column in table.columns] == [True, False, False, False, False]
+    assert table.head() == (
+        ("1.5", "sunny", "1", "it's", "yes"),
+        ("?", "light, rain", "2", "a%b", "no"),
+        ("3", "흐림", "1", "x y", "no"),
+    )
+    assert table.lines.tolist() == [10, 11, 12]
+
+
+def test_libsvm():
+    table = read_text("+1 1:0.5 3:2 # first\n\n-1 qid:4 2:-1e-1\n-1\n")
+    dataset = dataset_of(table)
+    assert dataset.X.tolist() == [[0.5, 0, 2], [0, -0.1, 0], [0, 0, 0]]
+    assert (dataset.features, dataset.classes) == (("x1", "x2", "x3"), ("-1", "1"))
+    assert (dataset.y.tolist(), table.lines.tolist()) == ([1, 0, 0], [1, 3, 4])
+    assert dataset_of(read_text("1 0:7 1:8\n0 1:9")).X.tolist() == [[7, 8], [0, 9]]
+
+
+def test_times_of_day_are_not_libsvm():
+    assert read_text("2024-01-01 10:30\n2024-01-02 09:15\n").declared_label is None
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (np.random.default_rng(0).bytes(3000), "not text"),
+        (bytes(3000), "not text"),
+        (b"<html><table><tr><td>1</td></tr></table>", "web page"),
+        (b'[{"x": 1, "y": 2}]', "JSON"),
+        (b"a,b,y\n1,2,0\n3,4,1\n5,6", "cut off: line 4"),
+        (ARFF[:80].encode(), "cut off"),
+        (ARFF.encode() + b"1,sunny", "Line 10 does not fit"),
+        (ARFF.encode() + b"{7 1}", "Line 10 does not fit"),
+        (b"1 1:2 2:3\n0 1:4 2:", "“2:” on line 2"),
+        (b"1 1:2 2:3\n0 1:4 2:x", "“2:x” on line 2"),
+        (b"1 1:2 2:3\n0 1:4 1:5", "“1:5” on line 2"),
+        (b"1 1:2\n0 99999999999999999999:1", "5,000 columns"),
+        (b"1 5:1 4999:1\n" * 10_100, "50,000,000 cells"),
+        (b"1," * 5000 + b"1\n", "5,000 columns"),
+        (b"1\n" * 4_100_000, "2,000,000 rows"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(content, message, tmp_path):
+    path = tmp_path / "data"
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read_table(path)
+
+
+def test_paths_that_cannot_be_read(tmp_path):
+    with pytest.raises(InputError, match="no file"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="cannot be read"):
+        read_table(tmp_path)
+
+
+def test_the_row_limit_is_exact(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 300)
+    assert len(read_text("x,y\n" + "1,0\n\n" * 300)) == 300
+    with pytest.raises(InputError, match="300 rows"):
+        read_text("x,y\n" + "1,0\n" * 301)
+
+
+def run_python(code, *arguments):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=20, check=True).stdout
+
+
+CAPPED = """
+import os, resource, sys
+from pathlib import Path
+from engine.data.tables import read_table
+from engine.errors import InputError
+used = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_AS, (used + 150 * 2**20,) * 2)
+for name in sys.argv[1:]:
+    try:
+        read_table(Path(name))
+    except InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+def test_limits_hold_under_a_cap_on_memory(tmp_path):
+    large, sparse, index = tmp_path / "large.csv", tmp_path / "sparse.xlsx", tmp_path / "index.svm"
+    with large.open("wb") as file:
+        file.truncate(limits.MAX_BYTES + 1)
+    bomb = save_xlsx(tmp_path / "bomb.xlsx", {"Data": ROWS})
+    with (
+        zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/padding.xml", "w") as member,
+    ):
+        for _megabyte in range(201):
+            member.write(bytes(2**20))
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["ZZ1000000"] = 1
+    book.save(sparse)
+    index.write_text("1 1:1 2000000000:1\n")
+    messages = run_python(CAPPED, large, bomb, sparse, index).splitlines()
+    for message, limit in zip(
+        messages, ["200 MB", "200 MB", "50,000,000 cells", "5,000 columns"], strict=True
+    ):
+        assert limit in message
+
+
+def test_a_cell_that_is_only_formatted_does_not_count_towards_the_limit(tmp_path):
+    path = save_xlsx(tmp_path / "book.xlsx", {"Data": ROWS})
+    book = openpyxl.load_workbook(path)
+    book.active["ZZ1000000"].number_format = "0.00"
+    book.save(path)
+    assert len(read_table(path)) == 3
+
+
+def test_a_small_file_needs_no_heavy_library(tmp_path):
+    path = tmp_path / "small.csv"
+    path.write_text("x,y\n1,0\n2,1\n")
+    code = (
+        "import sys, pathlib; from engine.data.tables import *; table = read_table(pathlib.Path(sys.argv[1]));"
+        "to_dataset(table, guess_roles(table)); print(*sys.modules)"
+    )
+    assert not {"pandas", "scipy", "sklearn", "python_calamine"} & set(run_python(code, path).split())
