@@ -49,8 +49,14 @@ def measure() -> Iterator[Figure]:
         for model, rows, features in product(LOSSES, (200, 10_000, 100_000), (2, 30)):
             data = overlapping(rows, features)
             settings = Settings(model=model, rate=RATE, epochs=STEPS // rows, order=order)
-            ours, theirs = best_times([partial(train, data, settings), partial(fit, data, settings)], rounds=3)
+            ours, theirs = best_times(
+                [partial(train, data, settings), partial(fit, data, settings)], rounds=3
+            )
             ratios.append(theirs / ours)
-            yield f"  {order}, {model}, {rows:,} × {features} ({STEPS / ours / 1e6:.0f} M steps/s)", ratios[-1], ""
+            yield (
+                f"  {order}, {model}, {rows:,} × {features} ({STEPS / ours / 1e6:.0f} M steps/s)",
+                ratios[-1],
+                "",
+            )
         yield f"training speed, {order}: geometric mean", statistics.geometric_mean(ratios), mean_target
         yield f"training speed, {order}: worst case", min(ratios), least_target

@@ -8,7 +8,7 @@ import math
 import re
 from typing import NamedTuple
 
-from engine.i18n import N_
+from engine.i18n import N_, _
 
 MARK = re.compile(r"\[([-+^]?)([^\]_]+)(?:_([^\]]+))?\]")
 
@@ -110,6 +110,11 @@ def subscript(index: int | str) -> str:
 def feature_title(name: str) -> str:
     """x1 as x₁; any other name as it is."""
     return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else name
+
+
+def class_title(name: str) -> str:
+    """A bare number would not read as a class."""
+    return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else name
 
 
 def plain(formula: str) -> str:

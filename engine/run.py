@@ -55,6 +55,11 @@ class Moment:
     def test(self) -> Score | None:
         return self.model.score(self.model.learner.problem.test)
 
+    @cached_property
+    def sampled_scores(self) -> tuple[Score | None, Score | None]:
+        problem = self.model.learner.problem
+        return self.model.score(problem.train.sample), self.model.score(problem.test.sample)
+
 
 class Run:
     """States are never changed once kept, so stepping, playing and jumping give the same bits."""
@@ -79,19 +84,17 @@ class Run:
             capacity=max(8, min(MOST_KEYFRAMES, KEYFRAME_BYTES // start.nbytes)),
         )
 
-    def edited(self, experiment: Experiment, *, running_loss: bool) -> "Run":
-        """The run of another experiment. One that is only longer takes over this run's work."""
+    def extended(self, experiment: Experiment, *, running_loss: bool) -> "Run | None":
+        """The run of an experiment that is merely longer, which takes over this run's work."""
         length = {"epochs": experiment.settings.epochs, "steps": experiment.settings.steps}
-        if running_loss == self.learner.running_loss and experiment == self.experiment.with_settings(
-            **length
-        ):
-            longer = copy.copy(self)
-            longer.experiment, longer.learner = experiment, experiment.learner(running_loss=running_loss)
-            longer.length = longer.learner.length
-            if longer.length >= self.length:
-                longer.end = longer.length if self.status == "finished" else self.end
-                return longer
-        return Run(experiment, running_loss=running_loss)
+        if running_loss != self.learner.running_loss or experiment != self.experiment.with_settings(**length):
+            return None
+        longer = copy.copy(self)
+        longer.experiment, longer.learner = experiment, copy.copy(self.learner)
+        longer.learner.settings = experiment.settings
+        longer.length = longer.learner.length
+        longer.end = longer.length if self.status == "finished" else self.end
+        return longer if longer.length >= self.length else None
 
     def at(self, step: int) -> Moment:
         """The moment after `step` steps, or the run's last if it ends sooner."""

@@ -1,6 +1,7 @@
 """Everything about an experiment except its data. The window and the command line share these defaults."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from engine.data.dataset import LARGEST_VALUE
@@ -82,6 +83,25 @@ def parse_number(text: str) -> float:
     if not math.isfinite(value):
         raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
     return value
+
+
+def parse_whole(text: str) -> int:
+    """
+    >>> parse_whole("1,000"), parse_whole("1e6")
+    (1000, 1000000)
+    """
+    value = parse_number(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+    if value < 0 or not value.is_integer():
+        raise InputError(_("“{text}” is not a whole number of 0 or more.").format(text=text.strip()))
+    return int(value)
+
+
+def parse_batch(text: str) -> int:
+    if text.strip().lower() == "all":
+        return WHOLE_SET
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise InputError(_("A batch is a size of 1 or more, or all."))
+    return int(text)
 
 
 def parse_start(text: str) -> str | tuple[float, ...]:

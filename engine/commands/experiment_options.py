@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _
 from engine.models.catalogue import MODELS
-from engine.settings import CHOICES, WHOLE_SET, Settings, parse_number, parse_start
+from engine.settings import CHOICES, Settings, parse_batch, parse_number, parse_start, parse_whole
 
 Value = TypeVar("Value")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
@@ -53,15 +53,17 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(_("run"))
     length = group.add_mutually_exclusive_group()
     length.add_argument(
-        "--epochs", type=_checked(_whole), metavar="N", help=_("passes through the data (default: 100)")
+        "--epochs", type=_checked(parse_whole), metavar="N", help=_("passes through the data (default: 100)")
     )
-    length.add_argument("--steps", type=_checked(_whole), metavar="N", help=_("the length in steps instead"))
+    length.add_argument(
+        "--steps", type=_checked(parse_whole), metavar="N", help=_("the length in steps instead")
+    )
     add = group.add_argument
     add("--order", choices=CHOICES["order"], help=_("the order of samples in each epoch (default: fixed)"))
-    add("--batch", type=_checked(_batch), metavar="N", help=_("samples in a step, or all (default: 1)"))
+    add("--batch", type=_checked(parse_batch), metavar="N", help=_("samples in a step, or all (default: 1)"))
     add(
         "--seed",
-        type=_checked(_whole),
+        type=_checked(parse_whole),
         metavar="N",
         help=_("for order, start, split and generators (default: 0)"),
     )
@@ -82,7 +84,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--scale", choices=CHOICES["scale"], help=_("standard gives each feature mean 0 and deviation 1"))
     add("--test-size", type=number, metavar="F", help=_("the share of rows to hold out; 0 for none"))
-    add("--size", type=_checked(_whole), metavar="N", help=_("how many points a generator draws"))
+    add("--size", type=_checked(parse_whole), metavar="N", help=_("how many points a generator draws"))
     add("--noise", type=number, metavar="S", help=_("how far a generator scatters them"))
 
     add = parser.add_argument_group(_("reading a file, where the guess is wrong")).add_argument
@@ -90,7 +92,9 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", help=_("such as utf-8, cp949 or cp1252"))
     add("--delimiter", help=_("what stands between the columns"))
     add("--decimal", choices=(".", ","), metavar="MARK", help=_("the decimal mark: . or ,"))
-    add("--header", type=_checked(_whole), metavar="LINE", help=_("the line of column names; 0 for none"))
+    add(
+        "--header", type=_checked(parse_whole), metavar="LINE", help=_("the line of column names; 0 for none")
+    )
 
 
 def experiment_from(options: argparse.Namespace) -> Experiment:
@@ -200,21 +204,6 @@ def _checked(convert: Callable[[str], Value]) -> Callable[[str], Value]:
             raise argparse.ArgumentTypeError(str(error)) from None
 
     return converted
-
-
-def _whole(text: str) -> int:
-    value = parse_number(text)
-    if value < 0 or not value.is_integer():
-        raise InputError(_("“{text}” is not a whole number of 0 or more.").format(text=text))
-    return int(value)
-
-
-def _batch(text: str) -> int:
-    if text.lower() == "all":
-        return WHOLE_SET
-    if not text.isdecimal() or int(text) < 1:
-        raise InputError(_("A batch is a size of 1 or more, or all."))
-    return int(text)
 
 
 def _listed(text: str) -> list[str]:

@@ -63,8 +63,13 @@ class Dataset:
             )
         )
 
-    def with_points(self, points: ArrayLike, label: int) -> "Dataset":
-        added = np.reshape(points, (-1, len(self.features)))
+    def with_points(self, columns: Sequence[int], values: ArrayLike, label: int) -> "Dataset":
+        """New rows with these values in these columns, and any other column at its mean."""
+        values = np.reshape(values, (-1, len(columns)))
+        added = np.zeros((len(values), len(self.features)))
+        if len(columns) < len(self.features):
+            added += np.nansum(self.X, axis=0) / np.maximum(np.sum(~np.isnan(self.X), axis=0), 1)
+        added[:, list(columns)] = values
         return replace(self, X=np.vstack([self.X, added]), y=np.append(self.y, [label] * len(added)))
 
     def with_values(self, row: int, columns: Sequence[int], values: ArrayLike) -> "Dataset":

@@ -25,7 +25,8 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 
 
 def blobs(labels: Indices, along: Floats, jitter: Floats) -> Floats:
-    return np.outer(2 * labels - 1, [1.2, 0.8]) + np.array([2.2, 1.8]) + jitter
+    centres: Floats = np.array([[1.0, 1.0], [3.4, 2.6]])
+    return centres[labels] + jitter
 
 
 def overlap(labels: Indices, along: Floats, jitter: Floats) -> Floats:
@@ -34,7 +35,7 @@ def overlap(labels: Indices, along: Floats, jitter: Floats) -> Floats:
 
 def outlier(labels: Indices, along: Floats, jitter: Floats) -> Floats:
     """One point lies far out on its own side: harmless to a threshold, costly to a squared error."""
-    points = np.outer(2 * labels - 1, [1.0, 0.2]) + np.array([1.0, 0.0]) + jitter
+    points: Floats = np.array([[0.0, -0.2], [2.0, 0.2]])[labels] + jitter
     points[1] = 11.0, -3.0
     return points
 

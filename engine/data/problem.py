@@ -74,7 +74,7 @@ class Problem:
         X = self.train.X
         if X.shape[1] < 8:  # NumPy is slow down the long axis of a narrow array
             return np.array([np.abs(column).max(initial=0.0) for column in X.T])
-        return np.maximum(X.max(axis=0, initial=0.0), -X.min(axis=0, initial=0.0))
+        return np.asarray(np.maximum(X.max(axis=0, initial=0.0), -X.min(axis=0, initial=0.0)))
 
     def points(self, rows: Indices) -> Matrix:
         """These rows of the dataset, in the user's own units."""

@@ -85,6 +85,11 @@ class Learner(ABC):
         )
 
     @property
+    def targets(self) -> Floats:
+        """The number that stands for each class."""
+        return np.arange(len(self.problem.classes), dtype=np.float64)
+
+    @property
     @abstractmethod
     def work_per_row(self) -> int: ...
 
@@ -163,6 +168,10 @@ class Model:
         self.learner.get_ready_for(len(part))
         loss, correct = self.learner.measure(self.state[None], part)[0]
         return Score(len(part), float(loss), int(correct))
+
+    def blended(self, other: "Model", share: float) -> "Model":
+        """Part of the way from this state to another, for a picture that glides."""
+        return Model(self.learner, self.state + share * (other.state - self.state))
 
     @property
     def parameters(self) -> Vector:

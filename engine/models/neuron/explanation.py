@@ -132,21 +132,24 @@ class _Story:
         threshold = number(self.neuron.threshold, self.z_digits)
         verdict = _("right") if self.predicted == self.label else _("wrong")
         remark = ", ".join(filter(None, [self._class(self.predicted), verdict]))
-        body = f": [z] = {self.z_text} {sign} {threshold}"
+        body = _("since {condition}").format(condition=f"[z] = {self.z_text} {sign} {threshold}")
         return [Row("[ŷ]", body, f"= {number(rules.target(self.rule, self.predicted))}", remark)]
 
     def error(self) -> list[Row]:
         result = f"= {number(self.e)}"
         if self.rule.by_margin:
             product = f"{number(self.y)}·{factor(self.z)} {'≤' if self.e else '>'} 0"
-            rows = [Row("[e]", "= " + _("[y] if [y]·[z] ≤ 0, else 0")), Row("", f": {product}", result)]
+            rows = [
+                Row("[e]", "= " + _("[y] if [y]·[z] ≤ 0, else 0")),
+                Row("", _("since {condition}").format(condition=product), result),
+            ]
         else:
             output = f"({self._output()})" if self.a < 0 else self._output()
             rows = [Row("[e]", f"= [y] − [a] = {number(self.y)} − {output}", result)]
         if self.size > 1:
             shown = self.errors[: MOST_ERRORS_IN_FULL if self.in_full else LISTED_ERRORS]
             listed = ", ".join(map(number, shown)) + (", …" if len(shown) < self.size else "")
-            rows.append(Row("", f": {listed}", remark=_("the whole batch")))
+            rows.append(Row("", listed, remark=_("the whole batch")))
         return rows
 
     def loss(self) -> list[Row]:
@@ -154,7 +157,7 @@ class _Story:
             body = "= " + _("1 if [a] ≠ [y], else 0")
         elif self.rule.kind == rules.ADALINE:
             body = f"= ([y] − [z])[^2] = ({number(self.y)} − {factor(self.z)})[^2]"
-        elif not 1e-300 < abs(1 - self.y - self.a) or abs(self.e) > 1 - 1e-8:
+        elif not abs(1 - self.y - self.a) > 1e-300 or abs(self.e) > 1 - 1e-8:
             # The output has rounded to the wrong extreme, and only z still tells how far.
             body = f"= ln(1 + exp({'−' if self.label else ''}[z])) = ln(1 + exp({number(abs(self.z))}))"
         elif self.label:
@@ -201,7 +204,7 @@ class _Story:
             loss = "½[L]" if self.rule.kind == rules.ADALINE else "[L]"
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
-            Row("", _("[w] − [η]·[∇] is the same step, on {loss}").format(loss=loss)),
+            Row("", _("[w] − [η]·[∇] is the same step; [∇] of {loss}").format(loss=loss)),
         ]
 
     def summary(self) -> str:

@@ -27,7 +27,7 @@ CUTOFF = {cutoff!r}
 
 
 def weighted_sum(X):
-    """X @ WEIGHTS + BIAS, added in the same order as in training, for the same last digit."""
+    # X @ WEIGHTS + BIAS, added in the same order as in training, for the same last digit.
     terms = (X * WEIGHTS).T
     whole = len(terms) // 8 * 8
     s = [sum(terms[lane:whole:8]) for lane in range(8)]
@@ -55,6 +55,10 @@ class Neuron(Learner):
     @property
     def low_target(self) -> float:
         return 0.0 if self.settings.convention == "zero-one" else -1.0
+
+    @property
+    def targets(self) -> Floats:
+        return np.array([self.low_target, 1.0])
 
     @property
     def own_threshold(self) -> float:

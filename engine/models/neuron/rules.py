@@ -37,6 +37,7 @@ class Rule(NamedTuple):
 @jitable
 def weighted_sum(w: Vector, b: float, x: Vector) -> float:
     """w·x + b. From eight terms on, they are added in eight interleaved sums, as in `numpy.sum`."""
+    z: float
     if len(x) < 8:
         z, done = w[0] * x[0], 1
     else:
@@ -116,7 +117,7 @@ def advance(
     """Learn from `rows` in turn. The state is the tally, then w and b, then a batch's sums of e·x and e."""
     n, d = X.shape
     w, pull = state[tally.PARAMETERS :], state[tally.PARAMETERS + d + 1 :]
-    b = w[d]
+    b = float(w[d])
     seen = int(state[tally.ROWS_SEEN])
     steps = in_batch = 0
     any_error = False
@@ -172,7 +173,7 @@ def forward(rule: Rule, X: Matrix, labels: Indices, state: Vector, record: OutMa
     """Each row's z, output and loss, with no learning."""
     w = state[tally.PARAMETERS :]
     for i in range(len(X)):
-        z = weighted_sum(w, w[X.shape[1]], X[i])
+        z = weighted_sum(w, float(w[X.shape[1]]), X[i])
         record[i, Z], record[i, OUTPUT] = z, output(rule, z)
         record[i, LOSS] = loss(rule, target(rule, labels[i]), z)
 
@@ -184,7 +185,7 @@ def measure(rule: Rule, X: Matrix, labels: Indices, states: Matrix, scores: OutM
         w = states[s, tally.PARAMETERS :]
         total, correct = 0.0, 0
         for i in range(len(X)):
-            z = weighted_sum(w, w[X.shape[1]], X[i])
+            z = weighted_sum(w, float(w[X.shape[1]]), X[i])
             total += loss(rule, target(rule, labels[i]), z)
             correct += int((z >= rule.cutoff) == (labels[i] == 1))
         scores[s, 0], scores[s, 1] = total / len(X), correct

@@ -1,0 +1,177 @@
+"""Ways to lay a problem of any number of features on a plane."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.data.problem import Part, Problem
+from engine.i18n import _
+from engine.models.learner import Line, Model, Response
+from engine.notation import feature_title
+
+
+class Projection(ABC):
+    """A place is a row of (across, up)."""
+
+    columns: tuple[int, ...] = ()  # the dataset's columns that a place gives, where it gives any
+    moves_with_model = False
+    up_is_output = False
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @property
+    @abstractmethod
+    def titles(self) -> tuple[str, str]: ...
+
+    @property
+    def caption(self) -> str:
+        return ""
+
+    def follow(self, model: Model) -> None:  # noqa: B027
+        """Turn to face this model, for a projection that does."""
+
+    @abstractmethod
+    def places(self, part: Part) -> Floats: ...
+
+    @abstractmethod
+    def respond(self, model: Model, places: Floats) -> Response: ...
+
+    @abstractmethod
+    def line(self, model: Model) -> Line | None:
+        """The boundary in this plane, if it is straight."""
+
+
+class Slice(Projection):
+    """One or two features in their own units, with any others at their means."""
+
+    def __init__(self, problem: Problem, shown: tuple[int, ...], targets: Floats) -> None:
+        super().__init__(problem)
+        self._shown, self._targets = list(shown), targets
+        self.columns = tuple(problem.preparation.features[feature] for feature in shown)
+        self.up_is_output = len(shown) == 1
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        across, *up = (feature_title(self.problem.features[feature]) for feature in self._shown)
+        return across, up[0] if up else _("label y and output a")
+
+    @property
+    def caption(self) -> str:
+        if len(self.problem.features) <= 2:
+            return ""
+        return _(
+            "A slice, with the other features at their means. Wrong points are marked by the full model."
+        )
+
+    @cached_property
+    def _centre(self) -> Floats:
+        centre = np.zeros(len(self.problem.features))
+        if len(centre) > 2 and len(self.problem.train):
+            centre = self.problem.points(self.problem.train.rows).mean(axis=0)
+            centre[self._shown] = 0.0
+        return centre
+
+    def places(self, part: Part) -> Floats:
+        across, *up = (self.problem.data.X[part.rows, column] for column in self.columns)
+        return np.column_stack([across, up[0] if up else self._targets[part.y]])
+
+    def respond(self, model: Model, places: Floats) -> Response:
+        points = np.tile(self._centre, (len(places), 1))
+        points[:, self._shown] = places[:, : len(self._shown)]
+        return model.respond(points)
+
+    def line(self, model: Model) -> Line | None:
+        if model.line is None:
+            return None
+        weights, bias, threshold = model.line
+        in_plane = np.append(weights[self._shown], 0.0)[:2]
+        return Line(in_plane, bias + float(weights @ self._centre), threshold)
+
+
+class AlongWeights(Projection):
+    """Across is the distance to the boundary, so the line is exact. Up is the widest of what remains."""
+
+    moves_with_model = True
+    KEPT_DIRECTIONS = 8
+    # The last direction stays while it shows this share of the best one's variance.
+    GOOD_ENOUGH = 0.8
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        X = problem.train.sample.X if len(problem.train) else np.zeros((1, problem.train.X.shape[1]))
+        self._centre = X.mean(axis=0)
+        self._spread = _main_directions(X - self._centre, self.KEPT_DIRECTIONS)
+        self._axes = np.eye(2, X.shape[1])
+        self._origin = self._centre
+        self._has_line = False
+        self._up: Floats | None = None
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        across = _("signed distance to the boundary") if self._has_line else _("main direction of the data")
+        return across, _("main direction of what remains")
+
+    @property
+    def caption(self) -> str:
+        if not self._has_line:
+            return _("Seen along the data's two main directions.")
+        return _("Seen along the weights: the line is exact, and the points move as it learns.")
+
+    def follow(self, model: Model) -> None:
+        line = model.learner.line(model.state)
+        self._has_line = bool(line and line.weights.any())
+        if line and self._has_line:
+            across = _unit(line.weights, self._axes[0])
+            distance = (line.weights @ self._centre + line.bias - line.threshold) / (line.weights @ across)
+            self._origin = self._centre - distance * across
+        else:
+            across, self._origin = _unit(self._spread[0], self._axes[0]), self._centre
+        self._up = self._widest_beside(across)
+        self._axes = np.array([across, self._up])
+
+    def _widest_beside(self, across: Floats) -> Floats:
+        remains = self._spread - np.outer(self._spread @ across, across)
+        any_other = np.eye(1, len(across), int(np.abs(across).argmin()))[0]
+        best = _unit(np.linalg.eigh(remains @ remains.T)[1][:, -1] @ remains, any_other)
+        best = _unit(best - (best @ across) * across, any_other)
+        if self._up is None:
+            return best
+        last = _unit(self._up - (self._up @ across) * across, best)
+        if np.sum((remains @ last) ** 2) >= self.GOOD_ENOUGH * np.sum((remains @ best) ** 2):
+            return last
+        return best if best @ last >= 0 else -best
+
+    def places(self, part: Part) -> Floats:
+        places: Floats = part.X @ self._axes.T - self._axes @ self._origin
+        return places
+
+    def respond(self, model: Model, places: Floats) -> Response:
+        labels: Indices = np.zeros(len(places), np.int64)
+        return model.respond_to(Part(self._origin + places @ self._axes, labels, labels))
+
+    def line(self, model: Model) -> Line | None:
+        line = model.learner.line(model.state)
+        if line is None:
+            return None
+        return Line(self._axes @ line.weights, line.bias + float(line.weights @ self._origin), line.threshold)
+
+
+def _unit(vector: Floats, otherwise: Floats) -> Floats:
+    largest = np.abs(vector).max()
+    if not largest:
+        return otherwise
+    scaled: Floats = vector / largest  # so that its square neither overflows nor vanishes
+    return scaled / float(np.linalg.norm(scaled))
+
+
+def _main_directions(centred: Floats, count: int) -> Floats:
+    """The leading principal directions, each as long as the spread along it, by subspace iteration."""
+    basis = np.random.default_rng(0).normal(size=(centred.shape[1], min(2 * count, centred.shape[1])))
+    for _round in range(2):
+        basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+    lengths, directions = np.linalg.svd(centred @ basis, full_matrices=False)[1:]
+    spread: Floats = (lengths[:, None] * directions @ basis.T)[:count]
+    return spread

@@ -1,0 +1,65 @@
+"""Makes menus and shortcuts of the table of commands, and keeps them up to date."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from engine.i18n import _
+from gui import icons
+from gui.actions import COMMANDS, MENUS, Command, Standard
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+
+def build_menus(window: "Window") -> dict[str, QAction]:
+    bar = window.menuBar()
+    for menu in bar.findChildren(QMenu):
+        for action in menu.actions():
+            action.setShortcuts([])
+        menu.deleteLater()
+    bar.clear()
+    actions = {}
+    for title, groups in MENUS.items():
+        menu = bar.addMenu(_(title))
+        for group in groups:
+            menu.addSeparator()
+            for name, command in group.items():
+                actions[name] = _action(command, window, menu)
+    return actions
+
+
+def _action(command: Command, window: "Window", menu: QMenu) -> QAction:
+    action = QAction(menu)
+    menu.addAction(action)
+    keys = [
+        QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)]
+        for key in command.keys
+    ]
+    action.setShortcuts(list({key.toString(): key for listed in keys for key in listed}.values()))
+    action.setCheckable(command.checked is not None)
+    _entitle(action, _(command.title))
+    if command.icon:
+        action.setIcon(icons.icon(command.icon))
+        action.setIconVisibleInMenu(False)
+    if run := command.run:
+        action.triggered.connect(lambda: run(window))
+    return action
+
+
+def _entitle(action: QAction, title: str) -> None:
+    if action.text() != title:
+        action.setText(title)
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{title}  ({key})" if key else title)
+
+
+def update_actions(window: "Window", actions: dict[str, QAction]) -> None:
+    for name, command in COMMANDS.items():
+        if command.enabled:
+            actions[name].setEnabled(bool(command.enabled(window)))
+        if command.checked:
+            actions[name].setChecked(bool(command.checked(window)))
+        if command.retitled:
+            _entitle(actions[name], command.retitled(window))

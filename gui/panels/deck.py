@@ -1,0 +1,62 @@
+"""The views that share the upper right of the window. Each is imported and built when first shown."""
+
+import pkgutil
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QStackedLayout, QToolButton, QWidget
+
+from engine.i18n import N_, _
+from gui import icons, widgets
+from gui.view import Context
+
+
+class Tab(NamedTuple):
+    title: str
+    view: str  # module:class, built from a Context
+
+
+TABS = {
+    "step": Tab(N_("This step"), "gui.panels.step_panel:StepPanel"),
+}
+TABS_IN_SIGHT = 4
+
+
+class Deck(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.views: dict[str, QWidget] = {}
+        self._stack = QStackedLayout()
+        self._tabs = widgets.Choices(self)
+        self._tabs.chosen.connect(self.show_tab)
+        for key in list(TABS)[:TABS_IN_SIGHT]:
+            self._tabs.add(key, widgets.tool_button(_(TABS[key].title), role="tab"))
+        self._more = self._more_button()
+        header = widgets.row(*self._tabs.by_key.values(), widgets.STRETCH, self._more, gap=2)
+        self.setLayout(widgets.column(header, self._stack, gap=5))
+        self._more.setVisible(len(TABS) > TABS_IN_SIGHT)
+        remembered = context.memory.get("tab", "")
+        self.show_tab(remembered if remembered in TABS else "step")
+
+    def _more_button(self) -> QToolButton:
+        button = widgets.tool_button(_("More"), icon=icons.icon("unfolded"), role="tab", checkable=True)
+        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self)
+        for key in list(TABS)[TABS_IN_SIGHT:]:
+            menu.addAction(_(TABS[key].title), partial(self.show_tab, key))
+        button.setMenu(menu)
+        return button
+
+    def show_tab(self, key: str) -> QWidget:
+        if key not in self.views:
+            self.views[key] = pkgutil.resolve_name(TABS[key].view)(self._context)
+            self._stack.addWidget(self.views[key])
+        self._stack.setCurrentWidget(self.views[key])
+        self._context.memory["tab"] = key
+        self._tabs.show_choice(key)
+        self._more.setChecked(key not in self._tabs.by_key)
+        self._more.setText(_(TABS[key].title) if self._more.isChecked() else _("More"))
+        return self.views[key]

@@ -1,0 +1,70 @@
+"""The rule and its learning rate."""
+
+import math
+
+from PySide6.QtWidgets import QGridLayout
+
+from engine.i18n import _
+from engine.models.catalogue import MODELS
+from engine.settings import parse_number
+from gui import theme, widgets
+from gui.view import Context, View
+
+MODELS_IN_ROW = 3
+# Rates that suit a pencil, from 0.000001 to 10.
+RATES = [
+    float(f"{digits}e{power}") for power in range(-6, 1) for digits in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+] + [10.0]
+
+
+class ModelPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: object = None
+        self.models = widgets.Choices(self)
+        self.models.chosen.connect(self._choose_model)
+        grid = QGridLayout()
+        grid.setSpacing(theme.px(3))
+        for index, (name, kind) in enumerate(MODELS.items()):
+            button = widgets.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
+            button.setFont(theme.font(12.5))
+            grid.addWidget(self.models.add(name, button), *divmod(index, MODELS_IN_ROW))
+        self._summary = widgets.caption()
+        self.rate = widgets.Entry(_("Learning rate"), width=76)
+        self.rate.entered.connect(self._type_rate)
+        self.rate_slider = widgets.Slider(_("Learning rate"), len(RATES) - 1)
+        self.rate_slider.moved.connect(self._drag_rate)
+        name_row = widgets.row(widgets.label(_("Learning rate η")), widgets.STRETCH, self.rate)
+        self._rate_box = widgets.holder(widgets.column(name_row, self.rate_slider, gap=3))
+        self._rate_box.setToolTip(
+            widgets.tip(_("The size of each step. Drag it, and the whole run follows."))
+        )
+        self.setLayout(
+            widgets.column(widgets.label(_("Model"), "heading"), grid, self._summary, self._rate_box)
+        )
+
+    def _choose_model(self, name: str) -> None:
+        self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
+
+    def _type_rate(self, text: str) -> None:
+        self._shown = None
+        self.document.edit(
+            _("change the rate"), lambda experiment: experiment.with_settings(rate=parse_number(text))
+        )
+        self.refresh()
+
+    def _drag_rate(self, index: int) -> None:
+        self.document.set(_("change the rate"), gesture=self.rate_slider.gesture, rate=RATES[index])
+
+    def refresh(self) -> None:
+        experiment = self.document.experiment
+        self.models.show_choice(experiment.settings.model)
+        if experiment is self._shown:
+            return
+        self._shown, rate = experiment, experiment.settings.rate
+        self._summary.setText(_(experiment.kind.summary))
+        self._rate_box.setVisible("rate" in experiment.kind.settings)
+        self.rate.show_text(f"{rate:.12g}")
+        self.rate_slider.show_value(
+            min(range(len(RATES)), key=lambda index: abs(math.log(RATES[index] / rate)))
+        )

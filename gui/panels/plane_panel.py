@@ -1,0 +1,187 @@
+"""The data plane with its tools, its choice of view, and what it must say about the data."""
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolButton
+
+from engine.data.problem import SAMPLE_ROWS
+from engine.i18n import N_, _
+from engine.notation import class_title, feature_title
+from engine.projection import AlongWeights, Projection, Slice
+from gui import icons, theme, widgets
+from gui.plots.markers import class_icon
+from gui.plots.plane_tools import EditablePlane
+from gui.view import Context, View
+from gui.widgets import STRETCH
+
+GLIDING_SPEED = 5
+TOOLS = {
+    "brush": N_("Brush: drag to spray points of the chosen class"),
+    "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
+    "erase": N_("Erase: click or drag over points"),
+    "flip": N_("Flip: click a point to change its class"),
+}
+
+
+class PlanePanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown = (0, 1)  # the two features of a slice
+        self._tool = "add"
+        self._fitted: object = None
+        self._follows_data = True  # until the user pans, zooms or edits
+        self._source: object = None
+        self.plane = EditablePlane(self.document, self._projection(), self.memory)
+        self.plane.navigated.connect(self._stop_following)
+        self._caption = widgets.caption()
+        self._class_buttons: list[QToolButton] = []
+        self._class_row = widgets.row(gap=2)
+        self._build_tools()
+        self._build_view_choice()
+        toolbar = widgets.row(
+            self._class_row,
+            *self._tools.by_key.values(),
+            STRETCH,
+            *(widgets.action_button(context.actions[name]) for name in ("snap", "fit", "clear")),
+            gap=2,
+        )
+        self.setLayout(widgets.column(toolbar, self._view_choice, self.plane, self._caption, gap=2))
+        context.actions["fit"].triggered.connect(self.fit)
+        context.actions["zoom-in"].triggered.connect(self._zoom_in)
+        context.actions["zoom-out"].triggered.connect(self._zoom_out)
+
+    def _build_tools(self) -> None:
+        self._tools = widgets.Choices(self)
+        for name, hint in TOOLS.items():
+            self._tools.add(name, widgets.tool_button("", icon=icons.icon(name), hint=_(hint)))
+        self._tools.chosen.connect(self.choose_tool)
+
+    def _build_view_choice(self) -> None:
+        self._views = widgets.Choices(self)
+        along = self._views.add("along", widgets.tool_button(_("Along the weights"), role="tab"))
+        two = self._views.add("slice", widgets.tool_button(_("Two features"), role="tab"))
+        self._views.chosen.connect(self._choose_view)
+        self._features = widgets.Picker(_("Feature across")), widgets.Picker(_("Feature up"))
+        for axis, picker in enumerate(self._features):
+            picker.picked.connect(lambda feature, axis=axis: self._choose_feature(axis, feature))
+        self._feature_row = widgets.holder(widgets.row(*self._features))
+        choice = widgets.row(along, two, STRETCH, gap=2)
+        choice.addWidget(self._feature_row, 20)
+        self._view_choice = widgets.holder(choice)
+
+    def choose_tool(self, name: str) -> None:
+        self._tool = name
+        self._show_tools()
+
+    def choose_class(self, place: int) -> None:
+        self.plane.place = place
+        self.choose_tool("add")
+
+    def _choose_view(self, name: str) -> None:
+        self.memory["many-features"] = name
+        self.refresh()
+
+    def _choose_feature(self, axis: int, feature: int) -> None:
+        other = self._shown[axis] if feature == self._shown[1 - axis] else self._shown[1 - axis]
+        self._shown = (other, feature) if axis else (feature, other)
+        self.refresh()
+
+    def _projection(self) -> Projection:
+        learner = self.document.run.learner
+        problem, count = learner.problem, len(learner.problem.features)
+        if count <= 2 or max(self._shown) >= count:
+            self._shown = (0, 1)
+        along = count > 2 and self.memory.get("many-features") != "slice"
+        source = (problem, along, self._shown, tuple(learner.targets) if count == 1 else ())
+        if source == self._source:
+            return self.plane.projection
+        self._source = source
+        return AlongWeights(problem) if along else Slice(problem, self._shown[:count], learner.targets)
+
+    def refresh(self) -> None:
+        document, player, plane = self.document, self.context.player, self.plane
+        projection = self._projection()
+        is_new = projection is not plane.projection or self._fitted is None
+        plane.show_moment(projection, may_glide=not player.playing or player.speed <= GLIDING_SPEED)
+        if is_new:
+            self._show_tools()
+            self._show_view_choice()
+        experiment, targets = document.moment.experiment, document.run.learner.targets
+        axes = (
+            projection.columns or (experiment.features, experiment.settings.scale),
+            projection.up_is_output and targets[0],
+        )
+        subject = (document.loads, experiment.origin, experiment.classes, axes)
+        if subject != self._fitted:
+            self._fitted = subject
+            self.fit()
+        elif projection.moves_with_model and self._follows_data and not plane.underMouse():
+            self._keep_points_in_view()
+        self._show_caption()
+
+    def fit(self) -> None:
+        self._follows_data = True
+        self.plane.fit()
+
+    def _keep_points_in_view(self) -> None:
+        across, frame = self.plane.scatter.places[:, 0], self.plane.frame
+        if len(across) and np.mean((across < frame.left) | (across > frame.right)) > 0.1:
+            self.plane.fit()
+
+    def _stop_following(self) -> None:
+        self._follows_data = False
+
+    def _zoom_in(self) -> None:
+        self.plane.zoom(0.8)
+
+    def _zoom_out(self) -> None:
+        self.plane.zoom(1.25)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._follows_data:
+            self.plane.fit()
+
+    def _show_caption(self) -> None:
+        projection = self.plane.projection
+        notes = [projection.caption, *projection.problem.notes]
+        if not self.document.settled:
+            notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
+        text = " ".join(filter(None, notes))
+        self._caption.setText(text)
+        self._caption.setVisible(bool(text))
+
+    def _show_tools(self) -> None:
+        classes, can_place = self.plane.projection.problem.classes, bool(self.plane.projection.columns)
+        while len(self._class_buttons) < len(classes):
+            place = len(self._class_buttons)
+            button = widgets.tool_button(" ", icon=class_icon(place), checkable=True)
+            button.clicked.connect(lambda _checked, place=place: self.choose_class(place))
+            self._class_buttons.append(button)
+            self._class_row.addWidget(button)
+        self.plane.place = min(self.plane.place, len(classes) - 1)
+        self.plane.tool = self._tool if can_place or self._tool in ("erase", "flip") else "move"
+        for place, button in enumerate(self._class_buttons):
+            button.setVisible(place < len(classes) and can_place)
+            if place < len(classes):
+                self._name_class_button(button, classes[place], with_text=len(classes) <= 2)
+                button.setChecked(place == self.plane.place and self.plane.tool in ("add", "brush"))
+        self._tools.by_key["brush"].setVisible(can_place)
+        self._tools.show_choice(self.plane.tool)
+
+    def _name_class_button(self, button: QToolButton, name: str, *, with_text: bool) -> None:
+        text = _("Add {name}").format(name=class_title(name))
+        button.setText(widgets.elided(text, button, theme.px(96)).replace("&", "&&") if with_text else "")
+        button.setAccessibleName(text)
+        hint = _("Click the plane to add a point of class “{name}”. The right button adds the next class.")
+        button.setToolTip(widgets.tip(hint.format(name=name)))
+
+    def _show_view_choice(self) -> None:
+        projection = self.plane.projection
+        features = projection.problem.features
+        self._view_choice.setVisible(len(features) > 2)
+        self._views.show_choice("along" if projection.moves_with_model else "slice")
+        self._feature_row.setVisible(not projection.moves_with_model)
+        if len(features) > 2 and not projection.moves_with_model:
+            for picker, feature in zip(self._features, self._shown, strict=True):
+                picker.set_options(enumerate(map(feature_title, features)))
+                picker.show_value(feature)

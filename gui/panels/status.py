@@ -1,0 +1,116 @@
+"""The foot of the window: the timeline, the score, one sentence on what is going on, and progress."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from engine import messages
+from engine.i18n import _
+from engine.notation import number
+from gui import theme, widgets
+from gui.view import Context, View
+
+TIMELINE_POSITIONS = 10_000
+NOTICE_MILLISECONDS = 8000
+
+
+class Status(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._about_data: tuple[object, str] = None, ""
+        self._notice = "", False
+        self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MILLISECONDS)
+        self._notice_timer.timeout.connect(self._drop_notice)
+        self._notice_step = 0
+        self._scrubbed_end = 0
+
+        self.timeline = widgets.Slider(_("Timeline"), 1)
+        self.timeline.moved.connect(self._scrub)
+        self.length = widgets.tool_button("", role="tab", hint=_("Go to a step…"))
+        self.length.clicked.connect(context.actions["go-to"].trigger)
+        self.score = widgets.label(role="strong")
+        self.sentence = widgets.label(wrap=True)
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.train_on = widgets.push_button(_("Train on"), context.actions["train-on"].trigger)
+        self.activity = widgets.label(role="muted")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(theme.px(110))
+        self.cancel = widgets.push_button(_("Stop"), context.actions["stop"].trigger)
+
+        line = widgets.row(self.score, gap=12)
+        line.addWidget(self.sentence, 1)
+        for widget in (self.train_on, self.activity, self.progress, self.cancel):
+            line.addWidget(widget)
+        foot = widgets.holder(line)
+        foot.setFixedHeight(theme.px(32))
+        self.setLayout(
+            widgets.column(widgets.row(self.timeline, self.length), foot, gap=0, margins=(4, 0, 4, 0))
+        )
+        self.document.noticed.connect(self._show_notice)
+        self.document.tasks.changed.connect(self._show_activity)
+
+    def _scrub(self, position: int) -> None:
+        self.document.go_to(round(position / self.timeline.maximum() * self._scrubbed_end))
+
+    def refresh(self) -> None:
+        document = self.document
+        moment, end = document.moment, document.run.end
+        if not self.timeline.isSliderDown():  # finding an earlier end must not rescale it under the mouse
+            self._scrubbed_end = end
+            self.timeline.show_value(
+                round(moment.step / max(end, 1) * min(end, TIMELINE_POSITIONS)),
+                max(1, min(end, TIMELINE_POSITIONS)),
+            )
+        self.length.setText(_("of {count:,} steps").format(count=end))
+        self.score.setText(self._score_text())
+        if moment.step != self._notice_step:
+            self._notice = "", False
+        text, is_alarm = self._notice if self._notice[0] else (self._sentence(), moment.status == "diverged")
+        self.sentence.setText(text)
+        widgets.set_role(self.sentence, "alarm" if is_alarm else "")
+        self.train_on.setVisible(self.context.actions["train-on"].isEnabled())
+        self._show_activity()
+
+    def _score_text(self) -> str:
+        train, test = self.document.scores
+        if train is None:
+            return ""
+        text = _("{correct} · loss {loss}").format(correct=messages.correct(train), loss=number(train.loss))
+        if test:
+            text += "   " + _("Test: {correct:,} of {rows:,}").format(correct=test.correct, rows=test.rows)
+        return text if self.document.settled else _("{score} (a sample)").format(score=text)
+
+    def _sentence(self) -> str:
+        moment, learner = self.document.moment, self.document.run.learner
+        if self._about_data[0] is not learner.problem:
+            self._about_data = learner.problem, messages.about_data(learner)
+        said = " ".join(
+            filter(None, [messages.ending(moment), self._about_data[1] or messages.about_line(moment)])
+        )
+        return said or (
+            "" if moment.step else _("Press Play, or the → key for one step. Click the plane to add points.")
+        )
+
+    def _show_activity(self) -> None:
+        document, task = self.document, self.document.tasks.shown
+        replaying = document.is_replaying and not self.context.player.playing
+        for widget in (self.activity, self.progress):
+            widget.setVisible(replaying or task is not None)
+        self.cancel.setVisible(replaying or bool(task and task.cancellable))
+        if replaying or task:
+            title, share = (
+                (task.title, task.share)
+                if task and not replaying
+                else (_("Replaying…"), document.moment.step / max(document.goal, 1))
+            )
+            self.activity.setText(title)
+            self.progress.setMaximum(0 if share is None else 1000)
+            self.progress.setValue(round(1000 * (share or 0)))
+
+    def _show_notice(self, text: str, is_failure: bool) -> None:
+        self._notice, self._notice_step = (text, is_failure), self.document.moment.step
+        self._notice_timer.start()
+        self.refresh()
+
+    def _drop_notice(self) -> None:
+        self._notice = "", False
+        self.refresh()

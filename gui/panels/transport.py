@@ -1,0 +1,46 @@
+"""The bar that plays, steps and says where the cursor is."""
+
+from PySide6.QtWidgets import QSizePolicy
+
+from engine import messages
+from engine.i18n import _
+from gui import theme, widgets
+from gui.player import SPEEDS
+from gui.view import Context, View
+
+
+class Transport(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        actions, player = context.actions, context.player
+        self.play = widgets.action_button(actions["play"], "play", with_text=True)
+        self.play.setFixedWidth(theme.px(100))
+        self.position = widgets.label(role="strong")
+        self.position.setFont(theme.font(14, bold=True))
+        self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.speed = widgets.Slider(_("Speed"), len(SPEEDS) - 1)
+        self.speed.setFixedWidth(theme.px(120))
+        self.speed.moved.connect(player.set_level)
+        self._speed_text = widgets.label(role="muted")
+        self._speed_text.setFixedWidth(theme.px(140))
+        before, after, edits = (
+            [widgets.action_button(actions[name]) for name in names]
+            for names in (
+                ("reset", "epoch-back", "step-back"),
+                ("step", "epoch", "next-update", "end"),
+                ("undo", "redo"),
+            )
+        )
+        bar = widgets.row(*before, 4, self.play, 4, *after, 14, gap=2)
+        bar.addWidget(self.position, 1)
+        export = widgets.action_button(actions["export"], with_text=True)
+        bar.addLayout(
+            widgets.row(widgets.label(_("Speed"), "muted"), self.speed, self._speed_text, *edits, export)
+        )
+        self.setLayout(bar)
+        player.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        self.position.setText(messages.position(self.document.run.learner, self.document.moment.step))
+        self.speed.show_value(self.context.player.level)
+        self._speed_text.setText(self.context.player.speed_text)

@@ -1,0 +1,75 @@
+"""Pens, curves, arrows and labels, in pixels."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from engine.arrays import Floats
+from gui import theme
+
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+def pen(colour: str, width: float, style: Qt.PenStyle = SOLID, opacity: float = 1.0) -> QPen:
+    return QPen(theme.colour(colour, opacity), width * theme.zoom, style, Qt.PenCapStyle.FlatCap)
+
+
+def curve(painter: QPainter, pixels: Floats, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    if stroke.style() != SOLID:
+        painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
+    elif len(pixels) > 1:  # a wide, jagged polyline takes ten times as long as its segments
+        painter.drawLines([QLineF(*ends) for ends in np.hstack([pixels[:-1], pixels[1:]]).tolist()])
+
+
+def arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float = 2.4) -> None:
+    angle = math.atan2(tip.y() - tail.y(), tip.x() - tail.x())
+    along, beside = QPointF(math.cos(angle), math.sin(angle)), QPointF(-math.sin(angle), math.cos(angle))
+    head = (5 + 2.4 * width) * theme.zoom
+    neck = tip - along * head
+    painter.setPen(pen(colour, width))
+    painter.drawLine(tail, neck + along)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(colour))
+    painter.drawPolygon(QPolygonF([tip, neck + beside * head * 0.45, neck - beside * head * 0.45]))
+
+
+def ring(painter: QPainter, centre: QPointF, radius: float, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(centre, radius, radius)
+
+
+def dot(painter: QPainter, centre: QPointF, colour: str, radius: float = 4) -> None:
+    painter.setPen(pen(theme.colours.card, 1.2))
+    painter.setBrush(theme.colour(colour))
+    painter.drawEllipse(centre, radius * theme.zoom, radius * theme.zoom)
+
+
+def tag(
+    painter: QPainter,
+    centre: QPointF,
+    text: str,
+    colour: str,
+    within: QRectF,
+    *,
+    font: QFont | None = None,
+    backing: float = 0.85,
+) -> QRectF:
+    """Text on a soft backing, kept inside `within`."""
+    font = font or theme.font(12)
+    size = QFontMetricsF(font).size(0, text)
+    box = QRectF(0, 0, size.width() + theme.px(10), size.height() + theme.px(3))
+    box.moveCenter(centre)
+    box.moveLeft(max(within.left() + 2, min(box.left(), within.right() - box.width() - 2)))
+    box.moveTop(max(within.top() + 2, min(box.top(), within.bottom() - box.height() - 2)))
+    if backing:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(theme.colours.card, backing))
+        painter.drawRoundedRect(box, theme.px(5), theme.px(5))
+    painter.setFont(font)
+    painter.setPen(theme.colour(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return box

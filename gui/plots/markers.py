@@ -1,0 +1,132 @@
+"""The marks that stand for points. Classes differ by shape as well as by colour."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
+
+from engine.arrays import Floats, Indices
+from gui import icons, theme
+from gui.plots import drawing
+
+# Corners, turn in degrees, and how far every other corner is drawn in. The first class is a circle.
+SHAPES = [
+    (3, 0, 1),
+    (4, 45, 1),
+    (4, 0, 1),
+    (3, 180, 1),
+    (10, 0, 0.5),
+    (5, 0, 1),
+    (3, 90, 1),
+    (8, 0, 0.45),
+    (3, 270, 1),
+]
+CROWD = 3000  # beyond this many, marks that would hide each other are drawn once
+
+
+class Mark(NamedTuple):
+    place: int  # the class, or WRONG
+    radius: float
+    hollow: bool = False
+
+
+WRONG = -1
+
+
+def radius_for(count: int) -> float:
+    return theme.zoom * next(
+        size for most, size in ((12, 8), (60, 6), (400, 4.6), (CROWD, 3.4), (math.inf, 2.4)) if count <= most
+    )
+
+
+def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
+    colours = theme.colours
+    if mark.place == WRONG:
+        _draw_cross(painter, centre, mark.radius)
+        return
+    fill = colours.of_class(mark.place)
+    thin = min(1.0, mark.radius / 4 / theme.zoom)
+    painter.setBrush(theme.colour(colours.card if mark.hollow else fill))
+    painter.setPen(
+        drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(colours.ink, thin, opacity=0.75)
+    )
+    painter.drawPath(_outline(mark.place, mark.radius - 0.4 * mark.hollow).translated(centre))
+
+
+def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
+    """At the point's shoulder, so that its class still shows."""
+    arm = 0.36 * radius + 0.7
+    x, y = centre.x() + 0.95 * radius, centre.y() - 0.95 * radius
+    strokes = [QLineF(x - arm, y - arm, x + arm, y + arm), QLineF(x - arm, y + arm, x + arm, y - arm)]
+    for colour, width in ((theme.colours.card, 0.62 * radius), (theme.colours.error, 0.32 * radius)):
+        stroke = drawing.pen(colour, width / theme.zoom)
+        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(stroke)
+        painter.drawLines(strokes)
+
+
+def draw_marks(
+    painter: QPainter, within: QRectF, pixels: Floats, kinds: Indices, marks: Sequence[Mark]
+) -> None:
+    """`marks[kinds[i]]` at `pixels[i]`, in order."""
+    reach = _reach(marks[0])
+    x, y = pixels[:, 0] + reach, pixels[:, 1] + reach
+    width, height = within.right() + 2 * reach, within.bottom() + 2 * reach
+    shown = np.flatnonzero((x > 0) & (x < width) & (y > 0) & (y < height))
+    if len(shown) > CROWD:
+        cell = 1.5 * marks[0].radius
+        across = int(width / cell) + 1
+        topmost = np.full(across * (int(height / cell) + 1), -1)
+        topmost[(y[shown] / cell).astype(int) * across + (x[shown] / cell).astype(int)] = shown
+        shown = np.sort(topmost[topmost >= 0])
+    if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # a drawing for export stays a drawing
+        for pixel, kind in zip(pixels[shown].tolist(), kinds[shown].tolist(), strict=True):
+            draw_mark(painter, QPointF(*pixel), marks[kind])
+        return
+    ratio = round(abs(painter.deviceTransform().m11()), 2)
+    sprites = [_sprite(mark, ratio, theme.colours, theme.zoom) for mark in marks]
+    corners = np.rint(pixels[shown] - reach).astype(int).tolist()
+    for (left, top), kind in zip(corners, kinds[shown].tolist(), strict=True):
+        painter.drawPixmap(left, top, sprites[kind])
+
+
+def class_icon(place: int) -> QIcon:
+    size = theme.px(icons.SIZE)
+    pixmap = icons.blank_pixmap(size, size)
+    with icons.painting(pixmap) as painter:
+        draw_mark(painter, QPointF(size / 2, size / 2), Mark(place, 6 * theme.zoom))
+    return QIcon(pixmap)
+
+
+def _reach(mark: Mark) -> int:
+    return math.ceil(1.7 * mark.radius + 1)
+
+
+@lru_cache(maxsize=256)
+def _sprite(mark: Mark, ratio: float, _colours: theme.Colours, _zoom: float) -> QPixmap:
+    reach = _reach(mark)
+    pixmap = icons.blank_pixmap(2 * reach, 2 * reach, ratio)
+    with icons.painting(pixmap) as painter:
+        draw_mark(painter, QPointF(reach, reach), mark)
+    return pixmap
+
+
+@cache
+def _outline(place: int, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if place == 0:
+        path.addEllipse(QPointF(), radius, radius)
+        return path
+    corners, turn, pinch = SHAPES[(place - 1) % len(SHAPES)]
+    outer = radius * (1.3 if corners == 3 or pinch < 1 else 1.2)
+    angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
+    points = [
+        QPointF(math.sin(a), -math.cos(a)) * outer * (pinch if i % 2 else 1) for i, a in enumerate(angles)
+    ]
+    path.addPolygon(QPolygonF(points))
+    path.closeSubpath()
+    return path

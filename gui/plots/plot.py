@@ -1,0 +1,190 @@
+"""The base of every plot: pyqtgraph's view and axes, with layers that paint in pixels."""
+
+import html
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+
+from engine.arrays import Floats
+from engine.notation import digits_to_tell_apart, number
+from gui import theme
+from gui.plots import drawing
+from gui.plots.legend import Legend
+
+FAR_PIXELS = 1e5  # Qt misdraws coordinates much beyond this
+
+
+class Frame(NamedTuple):
+    """The visible range and its size in pixels. Mapping in NumPy keeps 1e-6 and 1e9 exact."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, self.width, self.height)
+
+    @property
+    def units_per_pixel(self) -> Floats:
+        """Across and down, so the second is negative."""
+        return np.array([(self.right - self.left) / self.width, (self.bottom - self.top) / self.height])
+
+    def pixels(self, places: ArrayLike) -> Floats:
+        pixels = (np.asarray(places, dtype=np.float64) - (self.left, self.top)) / self.units_per_pixel
+        return np.minimum(np.maximum(pixels, -FAR_PIXELS), FAR_PIXELS)
+
+    def point(self, across: float, up: float) -> QPointF:
+        return QPointF(*self.pixels((across, up)).tolist())
+
+    def places(self, pixels: ArrayLike) -> Floats:
+        return np.asarray(pixels, dtype=np.float64) * self.units_per_pixel + (self.left, self.top)
+
+
+Draw = Callable[[QPainter, Frame], None]
+
+
+class Layer(QGraphicsItem):
+    def __init__(self, plot: "Plot", draw: Draw) -> None:
+        super().__init__(plot.box)
+        self._plot, self._draw = plot, draw
+        self._rect = plot.frame.rect
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def boundingRect(self) -> QRectF:
+        return self._rect
+
+    def reframe(self) -> None:
+        self.prepareGeometryChange()
+        self._rect = self._plot.frame.rect
+        self.update()
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter, self._plot.frame)
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str, box: pg.ViewBox) -> None:
+        ink = theme.colour(theme.colours.muted)
+        super().__init__(
+            side, pen=theme.colour(theme.colours.outline), textPen=ink, linkView=box, maxTickLength=3
+        )
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=theme.font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=theme.px(3))
+        self.setStyle(hideOverlappingLabels=side == "bottom" and theme.px(8))
+        self.label.setFont(theme.font(12))
+        self.powers_of_ten = False  # the view holds log10 of the values
+        self.least_spacing = 0.0
+
+    def set_title(self, title: str) -> None:
+        if html.escape(title) != self.labelText:
+            self.setLabel(html.escape(title))
+
+    def set_scale(self, *, powers_of_ten: bool = False, least_spacing: float = 0.0) -> None:
+        if (powers_of_ten, least_spacing) != (self.powers_of_ten, self.least_spacing):
+            self.powers_of_ten, self.least_spacing = powers_of_ten, least_spacing
+            self.picture = None
+            self.update()
+
+    def spacing(self, span: float, pixels: float) -> float:
+        room = theme.px(24 if self.orientation == "left" and pixels < theme.px(260) else 56)
+        return max(round_up(span * room / max(pixels, 1)), self.least_spacing, float(self.powers_of_ten))
+
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        return [(self.spacing(abs(high - low), pixels), 0)] if high != low else []
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.powers_of_ten:
+            return [number(10.0 ** min(value, 308)).removeprefix("1×") for value in values]
+        ticks = [round(value / spacing) * spacing for value in values]
+        extra = max((digits_to_tell_apart(tick, tick + spacing / 2) for tick in ticks), default=0)
+        return [number(tick, extra) for tick in ticks]
+
+
+def round_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(max(value, 1e-300)))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= value * (1 - 1e-9))
+
+
+class Plot(pg.GraphicsView):
+    """It has no menu, and no mouse handling until a subclass adds some."""
+
+    def __init__(self, name: str, *, axes: bool = True) -> None:
+        super().__init__(background=theme.colour(theme.colours.card))
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(theme.px(100), theme.px(60))
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.across, self.up = Axis("bottom", self.box), Axis("left", self.box)
+        self.legend = Legend()
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(0, theme.px(6), theme.px(8), 0)
+        grid.setSpacing(0)
+        grid.addItem(self.up, 0, 0)
+        grid.addItem(self.box, 0, 1)
+        grid.addItem(self.across, 1, 1)
+        grid.addItem(self.legend, 2, 0, 1, 2)
+        self.setCentralItem(grid)
+        if not axes:
+            self.across.hide()
+            self.up.hide()
+        self._layers: list[Layer] = []
+        self.frame = Frame(0, 1, 0, 1, 1, 1)
+        self.box.sigRangeChanged.connect(self._reframe)
+        self.box.sigResized.connect(self._reframe)
+
+    def add_layer(self, draw: Draw, *, cached: bool = False) -> Layer:
+        """Layers paint in the order of their adding. A cached one repaints only when it is updated."""
+        layer = Layer(self, draw)
+        if cached:
+            layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._layers.append(layer)
+        return layer
+
+    def set_titles(self, across: str, up: str) -> None:
+        self.across.set_title(across)
+        self.up.set_title(up)
+
+    def show_range(self, left: float, right: float, bottom: float, top: float) -> None:
+        if (left, right, bottom, top) != self.frame[:4]:
+            self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def pixel_of(self, event: Any) -> Floats:
+        """Where a mouse event is, within the frame."""
+        point = self.box.mapFromScene(self.mapToScene(event.position().toPoint()))
+        return np.array([point.x(), point.y()])
+
+    def grid_spacing(self) -> Floats:
+        frame = self.frame
+        across = self.across.spacing(frame.right - frame.left, frame.width)
+        return np.array([across, self.up.spacing(frame.top - frame.bottom, frame.height)])
+
+    def draw_grid(self, painter: QPainter, frame: Frame) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(drawing.pen(theme.colours.grid, 1))
+        across, up = self.grid_spacing()
+        for line in range(math.ceil(frame.left / across), math.floor(frame.right / across) + 1):
+            painter.drawLine(frame.point(line * across, frame.bottom), frame.point(line * across, frame.top))
+        for line in range(math.ceil(frame.bottom / up), math.floor(frame.top / up) + 1):
+            painter.drawLine(frame.point(frame.left, line * up), frame.point(frame.right, line * up))
+
+    def _reframe(self) -> None:
+        (left, right), (bottom, top) = self.box.viewRange()
+        size = self.box.size()
+        self.frame = Frame(left, right, bottom, top, max(size.width(), 1), max(size.height(), 1))
+        for layer in self._layers:
+            layer.reframe()

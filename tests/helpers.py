@@ -1,0 +1,25 @@
+"""Shorthand for building experiments in tests."""
+
+import numpy as np
+
+from engine.data.builtins import Recipe
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.settings import Settings
+
+
+def experiment_of(X, y, **settings):
+    X = np.array(X, dtype=float).reshape(len(y), -1)
+    features = tuple(f"x{j + 1}" for j in range(X.shape[1]))
+    classes = tuple(map(str, range(max(2, max(y) + 1))))
+    return Experiment(Dataset("test", features, classes, X, np.array(y)), Settings(**settings))
+
+
+def builtin(name, **settings):
+    return Experiment.of_builtin(Recipe(name), **settings)
+
+
+def overlapping(rows, features, seed=0, **settings):
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.arange(rows) % 2)
+    return experiment_of(random.normal(size=(rows, features)) + y[:, None] / features**0.5, y, **settings)
