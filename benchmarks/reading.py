@@ -44,7 +44,11 @@ def _read_dataset(path: Path) -> int:
     return len(to_dataset(table, guess_roles(table)).dataset)
 
 
-READERS = {"neuronscope": _read_dataset, "pandas": lambda path: len(pd.read_csv(path))}
+def _read_frame(path: Path) -> int:
+    return len(pd.read_csv(path))
+
+
+READERS = {"neuronscope": _read_dataset, "pandas": _read_frame}
 
 
 def _in_new_process(reader: str, path: Path) -> list[float]:

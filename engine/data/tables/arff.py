@@ -18,6 +18,7 @@ from engine.i18n import _
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(,|$)")
+_SPACED_VALUE = re.compile(rf"{_QUOTED}|\S+")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s,])%)*+")
 _ROW_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _NUMERIC = ("numeric", "real", "integer")
@@ -36,13 +37,13 @@ def is_arff(text: str) -> bool:
 
 def read_arff(text: str, progress: Progress) -> tuple[Grid, set[int]]:
     """The rows, and the indices of the columns that are text whatever they look like."""
-    cursor = Cursor(text)
+    cursor = Cursor(text, progress)
     attributes = _attributes(cursor)
     names, numeric, _values = zip(*attributes, strict=True)
     grid = Grid(Layout(names, numeric, declared=True), count_lines(text) - cursor.line, ".")
-    if text.count("\n{") * grid.width > limits.MAX_CELLS:
-        limits.check_shape(text.count("\n{"), grid.width)
-    grid.add_rows(_rows(cursor, attributes, progress))
+    not_rows = sum(text.count(start, cursor.position) for start in ("\n\n", "\n\r\n", "\n%", "\n "))
+    limits.check_shape(text.count("\n", cursor.position) - 2 * not_rows, grid.width)
+    grid.add_rows(_rows(cursor, attributes))
     # Two values such as {0, 1} serve as well as numbers; more have no order.
     return grid, {
         index
@@ -84,18 +85,20 @@ def _attributes(cursor: Cursor) -> list[_Attribute]:
     raise InputError(_("The ARFF file ends before its @data line. It may be cut off."))
 
 
-def _rows(cursor: Cursor, attributes: list[_Attribute], progress: Progress) -> Iterator[Row]:
+def _rows(cursor: Cursor, attributes: list[_Attribute]) -> Iterator[Row]:
     # What a sparse row leaves out is 0, which for a nominal attribute is its first value.
     absent = [found.values[0] if found.values else "0" if found.numeric else "" for found in attributes]
     for count, line in enumerate(_statements(cursor)):
-        if count % 256 == 0:
-            progress(cursor.position / len(cursor.text))
+        # Sparse rows are short to read, but long to fill in.
+        if count % 32 == 0:
+            cursor.progress(cursor.position / len(cursor.text))
         if line.endswith("}"):
             line = _ROW_WEIGHT.sub("", line)
         if line.startswith("{"):
             cells = _sparse_cells(line, absent)
         elif "'" in line or '"' in line:
-            cells = list(map(_unquoted, _split(line)))
+            cells = _split(line)
+            cells = list(map(_unquoted, cells if len(cells) > 1 else _SPACED_VALUE.findall(line)))
         else:
             cells = line.removesuffix(",").split("," if "," in line else None, len(attributes))
         if len(cells) != len(attributes):

@@ -13,6 +13,7 @@ from engine.data.tables.options import Progress, ReadOptions, part_of
 from engine.data.tables.phrases import listed
 from engine.data.tables.table import Table
 from engine.data.tables.totals import find_totals
+from engine.errors import InputError
 from engine.i18n import _, ngettext
 
 
@@ -20,7 +21,7 @@ def assemble(
     name: str, grid: Grid, options: ReadOptions, progress: Progress, as_text: Collection[int] = ()
 ) -> Table:
     if not grid.size:
-        raise no_rows()
+        raise InputError(_("There are no rows of data.")) if grid.layout.declared else no_rows()
     typed = type_columns(grid, options, as_text, part_of(progress, 0, 0.8))
     totals = [] if grid.layout.declared else find_totals(grid, typed.columns)
     total_lines = grid.lines[totals].tolist()
@@ -46,6 +47,8 @@ def _layout_notes(grid: Grid, totals: Sequence[int]) -> list[str]:
         notes.append(_("The column names are on line {line}.").format(line=grid.layout.header_line))
     elif not grid.layout.declared:
         notes.append(_("There is no header, so the columns are numbered from 1."))
+    if grid.layout.unnamed:
+        notes.append(_("The header is shorter than the rows. Check that each name is above its column."))
     if skipped := [*grid.layout.skipped, *grid.remarks]:
         message = ngettext(
             "Line {lines} is a title, units or a remark, and is skipped.",

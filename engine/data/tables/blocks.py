@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.tables.grid import Grid
-from engine.data.tables.options import SPACES, Progress
+from engine.data.tables.options import SPACES
 from engine.data.tables.splitting import Cursor
 
 _BLOCK_LETTERS = 2**22
@@ -20,8 +20,8 @@ _WORKERS = 2
 _COMMON_GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A"]
 
 
-def add_blocks(grid: Grid, cursor: Cursor, delimiter: str, progress: Progress) -> None:
-    """Add the rest of the text. A block with anything odd in it is read row by row instead."""
+def add_blocks(grid: Grid, cursor: Cursor, delimiter: str) -> None:
+    """Add all but the last lines. A block with anything odd in it is read row by row instead."""
     text = cursor.text
     waiting: deque[tuple[int, int, Future[Any]]] = deque()
 
@@ -34,7 +34,7 @@ def add_blocks(grid: Grid, cursor: Cursor, delimiter: str, progress: Progress) -
             cursor.position, cursor.line = end, cursor.line + len(frame)
         else:
             grid.add_rows(cursor.rows(delimiter, end))
-        progress(end / len(text))
+        cursor.progress(cursor.position / len(text))
 
     with ThreadPoolExecutor(_WORKERS) as pool:
         for start, end in _spans(text, cursor.position, max(_BLOCK_LETTERS, 2000 * grid.width)):
@@ -43,7 +43,6 @@ def add_blocks(grid: Grid, cursor: Cursor, delimiter: str, progress: Progress) -
                 add_next()
         while waiting:
             add_next()
-    grid.add_rows(cursor.rows(delimiter, len(text)))
 
 
 def _spans(text: str, start: int, letters: int) -> Iterator[tuple[int, int]]:
@@ -67,8 +66,9 @@ def _parse(block: str, grid: Grid, delimiter: str) -> Any:
             sep=r"\s+" if delimiter == SPACES else delimiter,
             header=None,
             decimal=grid.decimal,
-            dtype={index: "category" if _repeats(grid, index) else object for index in texts},
-            na_values=dict.fromkeys(numeric, _COMMON_GAPS),
+            # As a category, 007 would become 7.
+            dtype=dict.fromkeys(texts, object),
+            na_values=_COMMON_GAPS,
             keep_default_na=False,
             skipinitialspace=b" " in data,
             skip_blank_lines=False,
@@ -85,30 +85,28 @@ def _parse(block: str, grid: Grid, delimiter: str) -> Any:
         if values.dtype.kind not in "fiu" or np.isinf(values).any():
             return None
         no_number &= np.isnan(values)
-    if (numeric and no_number.any()) or (not numeric and (frame[0] == grid.layout.names[0]).any()):
+    # Empty rows, remarks and a repeated header have no number in them.
+    if not numeric:
+        no_number = frame.isna().any(axis=1) | (frame[0] == grid.layout.names[0])
+    if no_number.any():
         return None
     if b"#" in data and (data.startswith(b"#") or b"\n#" in data):
         return None
     # pandas pads a short row without a word.
-    last = frame[grid.width - 1]
-    if (last.isna().any() or (last.dtype.kind == "O" and (last == "").any())) and (
+    if frame[grid.width - 1].hasnans and (
         delimiter == SPACES or b'"' in data or block.count(delimiter) != len(frame) * (grid.width - 1)
     ):
         return None
     return frame
 
 
-def _repeats(grid: Grid, index: int) -> bool:
-    return 2 * len({cells[index] for cells in grid.written}) < len(grid.written)
-
-
 def _add_frame(grid: Grid, frame: Any, first_line: int) -> None:
     start = grid.extend(np.arange(first_line, first_line + len(frame)))
     for index, column in enumerate(grid.columns):
-        cells = frame[index]
+        cells = frame[index].to_numpy()
         if grid.parsed[index]:
-            column.put_numbers(start, cells.to_numpy())
-        elif isinstance(cells.dtype, pd.CategoricalDtype):
-            column.put_coded(start, cells.array.categories.tolist(), cells.array.codes)
+            column.put_numbers(start, cells)
         else:
-            column.put_texts(start, cells.tolist())
+            codes, texts = pd.factorize(cells)
+            # A gap has the code -1, which picks the last text.
+            column.put_coded(start, [*texts.tolist(), ""], codes)

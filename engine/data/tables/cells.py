@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum
 
 # Missing in any column.
@@ -40,10 +41,17 @@ class Kind(Enum):
 
 def tidy(cell: str) -> str:
     """The text that a person sees in the cell, less the apostrophe that keeps it from being a formula."""
-    if not (cell.isascii() and cell.isprintable()):
-        cell = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
-    cell = cell.strip()
+    if not cell.isprintable():
+        cell = " ".join(_INVISIBLE.sub("", cell).split())
+    cell = unicodedata.normalize("NFC", cell.strip())
     return cell[1:] if cell.startswith(_FORMULA_GUARDS) else cell
+
+
+def is_tidy(cells: Sequence[str]) -> bool:
+    """True only if `tidy` would change none of the cells. Far quicker than trying it on each."""
+    joined = "|" + "|".join(cells) + "|"
+    edges = any(edge in joined for edge in ("| ", " |", "|'"))
+    return not edges and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
 
 
 def folded(text: str) -> str:

@@ -89,7 +89,8 @@ def is_measurement(column: Column) -> bool:
     counted = values[0] in (-1, 0, 1) and values[-1] - values[0] == count - 1
     if counted:
         return count > 10 and 2 * count > rows
-    return 4 * count > 3 * rows or (count > 20 and 2 * count < values[-1] - values[0]) or count > 40
+    scattered = count > 20 and 2 * count < values[-1] - values[0]
+    return scattered or count > 40 or 4 * count > (2 if count > 5 else 3) * rows
 
 
 def with_second_class(name: str) -> tuple[str, str]:

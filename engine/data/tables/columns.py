@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.data.tables.cells import (
     MISSING_MARKS,
     Kind,
     is_gap,
+    is_tidy,
     kind_of,
     number_text,
     parse_number,
@@ -91,7 +93,10 @@ class _Draft:
         raw = grid.columns[index]
         self.rows, self.codes = raw.coded_rows()
         self.counts = np.bincount(self.codes, minlength=len(raw.texts))
-        self.texts = self._each(tidy, list(raw.texts))
+        self.texts = list(raw.texts)
+        self.all_differ = is_tidy(self.texts)
+        if not self.all_differ:
+            self.texts = self._each(tidy, self.texts)
         self.numbers = raw.numbers[: grid.size]
         if len(self.numbers):
             self.numbers[self.rows] = np.nan
@@ -176,6 +181,8 @@ class _Draft:
         return self._column(True, values, (), ())
 
     def as_text(self) -> Column:
+        if self.all_differ and len(self.texts) > _SLICE and not self.parsed:
+            return self._as_names()
         codes = np.full(self.grid.size, MISSING, np.int32)
         known: dict[str, int] = {}
 
@@ -192,6 +199,14 @@ class _Draft:
             distinct, inverse = np.unique(self.numbers[rows], return_inverse=True)
             codes[rows] = np.array(self._each(code_of, self._each(number_text, distinct.tolist())))[inverse]
         return self._column(False, (), tuple(known), codes)
+
+    def _as_names(self) -> Column:
+        """The same as `as_text`, but quick for a name in every row."""
+        marks = map(MISSING_MARKS.__contains__, map(str.lower, self.texts))
+        kept = ~np.fromiter(marks, bool, len(self.texts)) & (self.counts > 0)
+        codes = np.full(self.grid.size, MISSING, np.int32)
+        codes[self.rows] = np.where(kept, np.cumsum(kept) - 1, MISSING)[self.codes]
+        return self._column(False, (), tuple(compress(self.texts, kept.tolist())), codes)
 
     def _without_unit(self, probe: Sequence[str]) -> list[str]:
         """Only a unit that most cells share is taken off: one “1.7 m” among centimetres must stand out."""

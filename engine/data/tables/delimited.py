@@ -15,7 +15,8 @@ from engine.i18n import _
 
 # Below this, importing pandas takes longer than reading without it.
 _LONG_TEXT = 2**21
-_EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_FOOTER_LINES = 10
+_EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -23,7 +24,7 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
     lines = count_lines(text)
     hint = _EXCEL_HINT.match(text)
     delimiter = options.delimiter or (hint[1] if hint else find_delimiter(first_lines(Cursor(text))))
-    cursor = Cursor(text)
+    cursor = Cursor(text, progress)
     if hint:
         next(cursor)
     rows = (row for row in cursor.rows(delimiter, len(text)) if not is_blank(row.cells))
@@ -31,16 +32,22 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
     layout = find_layout(sample, options.header)
     if delimiter == SPACES and layout.header_line:
         layout = _with_spaced_names(layout, sample, text)
+    if layout.unnamed > 1 and options.header is None:
+        raise InputError(
+            _(
+                "Line {line} has fewer names than the rows have cells, as when numbers hold unquoted commas. "
+                "If the rows are right, say --header {line}, or --header 0 if that line is a title."
+            ).format(line=layout.header_line)
+        )
+    _check_size(text, lines, layout, delimiter)
     doubtful = (delimiter != "," and "," in text) or (delimiter == ";" and "." in text)
     grid = Grid(layout, lines, options.decimal, aligned=delimiter == SPACES, doubtful_marks=doubtful)
     grid.add_rows(sample)
     if len(text) > _LONG_TEXT and not grid.keeps_all:
         from engine.data.tables.blocks import add_blocks
 
-        add_blocks(grid, cursor, delimiter, progress)
-    while cursor.position < len(text):
-        progress(cursor.position / len(text))
-        grid.add_rows(cursor.rows(delimiter, min(len(text), cursor.position + 2**16)))
+        add_blocks(grid, cursor, delimiter)
+    grid.add_rows(cursor.rows(delimiter, len(text)))
     _check_ends(grid, cursor)
     return grid, replace(options, delimiter=delimiter)
 
@@ -50,6 +57,16 @@ def count_lines(text: str) -> int:
     # The exact count comes later. This allows for an empty line after every row.
     limits.check_shape(lines // 2 - SAMPLE_ROWS, 1)
     return lines
+
+
+def _check_size(text: str, lines: int, layout: Layout, delimiter: str) -> None:
+    """Refuses at once what is plainly too large. A table near a limit is counted as it is read."""
+    width = len(layout.names)
+    if lines > limits.MAX_ROWS or lines * width > limits.MAX_CELLS:
+        rows = lines - text.count("\n\n") - text.count("\n\r\n")
+        if delimiter != SPACES and width > 1:
+            rows = min(rows, text.count(delimiter) // (width - 1))
+        limits.check_shape(rows - layout.first_line - _FOOTER_LINES, width)
 
 
 def take_sample(rows: Iterator[Row], header: int | None) -> list[Row]:
@@ -65,7 +82,7 @@ def take_sample(rows: Iterator[Row], header: int | None) -> list[Row]:
 def _with_spaced_names(layout: Layout, sample: list[Row], text: str) -> Layout:
     """Names may hold single spaces where wider gaps divide them."""
     width = max(len(row.cells) for row in sample if row.line >= layout.first_line)
-    if len(layout.names) <= width:
+    if len(layout.names) <= width and layout.unnamed < 2:
         return layout
     header = next(islice(Cursor(text), layout.header_line - 1, None))
     names = _WIDE_GAP.split(header.strip().removeprefix("#").strip())
@@ -74,8 +91,8 @@ def _with_spaced_names(layout: Layout, sample: list[Row], text: str) -> Layout:
     if len(names) != width:
         # A title and a header look alike here, but no value depends on which it is.
         skipped = tuple(sorted((*layout.skipped, layout.header_line)))
-        return Layout(("",) * width, layout.numeric[:width], layout.first_line, 0, skipped)
-    return replace(layout, names=tuple(names), numeric=layout.numeric[:width])
+        layout, names = replace(layout, header_line=0, skipped=skipped), [""] * width
+    return replace(layout, names=tuple(names), numeric=layout.numeric[:width], unnamed=0)
 
 
 def _check_ends(grid: Grid, cursor: Cursor) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Mask
 from engine.data.tables import limits
-from engine.data.tables.cells import Kind, is_gap, kind_of, proven_mark, tidy
+from engine.data.tables.cells import Kind, folded, is_gap, kind_of, proven_mark, tidy
 from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, is_blank, is_comment, is_rule
 from engine.data.tables.table import Codes
 from engine.errors import InputError
@@ -108,6 +108,9 @@ class Grid:
         self.aligned = aligned
         self._decimal_given = decimal is not None
         self._doubtful_marks = doubtful_marks
+        self._header = [folded(name) for name in layout.names]
+        # The line of a row of new names, which must not have data below it.
+        self._other_header = 0
         self._numeric = [index for index, numeric in enumerate(layout.numeric) if numeric]
 
     @property
@@ -117,7 +120,9 @@ class Grid:
     def add_rows(self, rows: Iterable[Row]) -> None:
         data = iter(rows) if self.layout.declared else self._data_rows(rows)
         if not self.keeps_all and not self.size:
-            self._add_batch(list(islice(data, SAMPLE_ROWS)), as_written=True)
+            self._add_batch(
+                list(islice(data, min(SAMPLE_ROWS, _WRITTEN_CELLS // 10 // self.width))), as_written=True
+            )
             self._choose_parsed()
         while batch := list(islice(data, max(50, _BATCH_CELLS // self.width))):
             self._add_batch(batch, as_written=self.keeps_all)
@@ -126,6 +131,12 @@ class Grid:
         """Make room for rows from these lines, and return the place of the first."""
         start = self.size
         limits.check_shape(start + len(lines), self.width)
+        if len(lines) and 0 < self._other_header < lines[-1]:
+            message = _(
+                "Line {line} seems to begin a second table. Keep one table in the file, "
+                "or read the second with --header {line}."
+            )
+            raise InputError(message.format(line=self._other_header))
         self.size += len(lines)
         self._lines[start : self.size] = lines
         return start
@@ -182,6 +193,8 @@ class Grid:
                 continue
             elif self._is_remark(cells):
                 self.remarks.append(row.line)
+                if self._has_other_names(cells):
+                    self._other_header = self._other_header or row.line
             elif len(cells) >= self.width:
                 yield self._trimmed(row)
             else:
@@ -191,17 +204,27 @@ class Grid:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """Whether the row is a comment, a footnote or a header once more."""
-        if is_rule(cells) or tuple(map(tidy, cells)) == self.layout.names:
+        if is_rule(cells) or [folded(tidy(cell)) for cell in cells] == self._header:
             return True
         if is_comment(cells) and (self.layout.numeric[0] or len(cells) != self.width):
             return True
         kinds = [kind_of(cells[index]) for index in self._numeric if index < len(cells)]
-        if Kind.NUMBER in kinds:
+        if Kind.NUMBER in kinds or not self.layout.common_words.isdisjoint(cells):
             return False
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) == 1 and (self.width > 2 or len(cells) < self.width):
-            return kind_of(filled[0]) is Kind.WORD and filled[0] not in self.layout.common_words
+            return kind_of(filled[0]) is Kind.WORD
         return kinds.count(Kind.WORD) >= (2 if len(cells) == self.width else 1)
+
+    def _has_other_names(self, cells: list[str]) -> bool:
+        names = [folded(tidy(cell)) for cell in cells]
+        distinct = len(set(names) - {""})
+        plain = not (is_rule(cells) or is_comment(cells))
+        return (
+            plain
+            and names != self._header
+            and distinct >= max(2, sum(map(bool, self._header)), len(self._numeric))
+        )
 
     def _trimmed(self, row: Row) -> Row:
         if not is_blank(row.cells[self.width :]):

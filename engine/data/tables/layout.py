@@ -36,6 +36,8 @@ class Layout:
     header_line: int = 0
     # Titles, units and the like, above the data.
     skipped: tuple[int, ...] = ()
+    # How many filled columns lie past the end of the header.
+    unnamed: int = 0
     # Words that recur in the text columns, as classes do and remarks do not.
     common_words: frozenset[str] = frozenset()
     # Whether the format states all this, so that every row is data.
@@ -83,12 +85,14 @@ def find_layout(rows: Sequence[Row], header: int | None) -> Layout:
         raise no_rows()
     names = sample.names_in(head) if head else []
     width = max(len(names), sample.width)
+    unnamed = sum(any(row.cells[index].strip() for row in sample.body) for index in range(len(names), width))
     return Layout(
         names=tuple(names + [""] * (width - len(names))),
         numeric=tuple(sample.numeric + [False] * (width - sample.width)),
         first_line=first.line,
         header_line=header_line,
         skipped=tuple(row.line for row in rows if row.line < first.line and row is not head),
+        unnamed=unnamed if head else 0,
         common_words=sample.common_words(),
     )
 
@@ -112,8 +116,7 @@ class _Sample:
         widths = Counter(len(row.cells) for row in body)
         self.width = max(widths, key=lambda width: (widths[width], width))
         self.body = [row for row in body if len(row.cells) == self.width]
-        columns = list(zip(*(self.kinds[row.line] for row in self.body), strict=True))
-        self.numeric = [kinds.count(Kind.NUMBER) > 2 * kinds.count(Kind.WORD) for kinds in columns]
+        self.numeric = [self._holds_numbers(index) for index in range(self.width)]
         self.text_columns = [index for index, numeric in enumerate(self.numeric) if not numeric]
         self.usually_filled = sorted(map(self._filled, self.body))[len(self.body) // 2]
 
@@ -177,6 +180,13 @@ class _Sample:
         counts = Counter(cells[index] for cells in rows for index in self.text_columns)
         return frozenset(word for word, count in counts.items() if count > 1)
 
+    def _holds_numbers(self, index: int) -> bool:
+        kinds = [self.kinds[row.line][index] for row in self.body]
+        words = [row.cells[index] for row, kind in zip(self.body, kinds, strict=True) if kind is Kind.WORD]
+        # A word that keeps coming, such as “5more”, makes the numbers beside it categories.
+        recurring = len(words) - len(set(words))
+        return kinds.count(Kind.NUMBER) > max(2 * len(words), 10 * recurring)
+
     def _may_be_header(self, row: Row) -> bool:
         names = self.names_in(row)
         if is_rule(row.cells) or names[0].endswith(":"):
@@ -184,6 +194,9 @@ class _Sample:
         if is_comment(row.cells) and len(names) != self.width:
             return False
         if self.may_be_data(row) and any(self._recurs(row, index) for index in self.text_columns):
+            return False
+        # scikit-learn's files begin with their size and their classes.
+        if self.kinds[row.line][:2] == [Kind.NUMBER] * 2 and not _even_steps(row.cells):
             return False
         words = self.kinds[row.line].count(Kind.WORD)
         filled = sum(map(bool, names))
@@ -203,23 +216,18 @@ class _Sample:
             return True
         if steps[1] - steps[0] != 1 or not (steps[0] in (0, 1) or 1900 < steps[0] < 2100):
             return False
-        if len(steps) == 2:
-            # Only if these cells stand above text, since 0, 1 is a likely sample.
-            return self.width == 2 and not all(self.numeric)
-        above_text = any(
-            kind is Kind.NUMBER and not numeric
-            for kind, numeric in zip(self.kinds[row.line], self.numeric, strict=False)
+        places = [
+            index for index, kind in enumerate(self.kinds[row.line][: self.width]) if kind is Kind.NUMBER
+        ]
+        if len(steps) > 4 or not all(self.numeric[index] for index in places):
+            return len(steps) > 2 or len(steps) == self.width
+        # A few small numbers are a likely sample, unless they are unlike all that stands below them.
+        if len(others) <= 5 or len(steps) < min(3, self.width) or steps == [1, 2]:
+            return False
+        unlike = sum(
+            _is_unlike(row.cells[index], [other.cells[index] for other in others]) for index in places
         )
-        return above_text or len(steps) > 4 or (len(others) > 5 and self._stands_out(row, others))
-
-    def _stands_out(self, row: Row, others: Sequence[Row]) -> bool:
-        """Whether the row's last number lies outside all that its column holds."""
-        index = max(index for index, kind in enumerate(self.kinds[row.line]) if kind is Kind.NUMBER)
-        below = [parse_number(other.cells[index].strip(), ".") for other in others if index < self.width]
-        values = [value for value in below if value is not None]
-        seen = any(self._recurs(row, index) for index in self.text_columns)
-        in_range = bool(values) and min(values) <= float(row.cells[index]) <= max(values)
-        return not (seen or in_range or self._recurs(row, index))
+        return 2 * unlike >= len(places)
 
     def _heads_words(self, row: Row) -> bool:
         """In a table of words, a header's cells differ from each other and do not come again."""
@@ -247,6 +255,15 @@ class _Sample:
         """How many of the row's cells in numeric columns are of this kind."""
         pairs = zip(self.kinds[row.line], self.numeric, strict=False)
         return sum(numeric and found is kind for found, numeric in pairs)
+
+
+def _is_unlike(whole: str, below: Sequence[str]) -> bool:
+    """Whether a whole number stands above fractions only, or far from all of the numbers."""
+    values = [value for cell in below if (value := parse_number(cell.strip(), ".")) is not None]
+    if all("." in cell or "," in cell for cell in below) or not values:
+        return True
+    spread = max(values) - min(values)
+    return not min(values) - spread <= int(whole) <= max(values) + spread
 
 
 def _even_steps(cells: Sequence[str]) -> list[int]:

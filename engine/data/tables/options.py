@@ -36,6 +36,10 @@ class ReadOptions:
             raise InputError(_("--header takes a line number from 1, or 0 for no header."))
 
 
+def no_progress(_done: float) -> None:
+    """For a caller who does not watch."""
+
+
 def part_of(progress: Progress, start: float, end: float) -> Progress:
     """The progress of one stage, as a stretch of the whole."""
     return lambda done: progress(start + (end - start) * done)

@@ -10,7 +10,7 @@ from engine.data.tables.arff import is_arff, read_arff
 from engine.data.tables.assembly import assemble
 from engine.data.tables.delimited import read_delimited
 from engine.data.tables.libsvm import is_libsvm, read_libsvm
-from engine.data.tables.options import Progress, ReadOptions, part_of
+from engine.data.tables.options import Progress, ReadOptions, no_progress, part_of
 from engine.data.tables.table import Table
 from engine.errors import InputError
 from engine.i18n import _
@@ -26,12 +26,13 @@ _DETECTION: dict[str, Any] = {
 }
 _GUESS_ALL = ReadOptions()
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r'\s*(<(!doctype|html|\?xml|table|meta|head)|\[?\s*\{\s*"|%PDF|\{\\rtf)', re.IGNORECASE)
 
 
 def read_table(path: Path, options: ReadOptions = _GUESS_ALL, progress: Progress | None = None) -> Table:
-    progress = progress or _ignore
+    progress = progress or no_progress
     progress(0)
     data = _read_bytes(path)
     if data.startswith(_WORKBOOK_MARKS):
@@ -53,11 +54,7 @@ def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
     """Read a pasted block."""
     limits.check_bytes(len(text))
     # A pasted block may lack its last line end without being cut off.
-    return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None), _ignore)
-
-
-def _ignore(_done: float) -> None:
-    pass
+    return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None), no_progress)
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -92,7 +89,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 def _read(name: str, text: str, options: ReadOptions, progress: Progress) -> Table:
     text = text.removeprefix("\ufeff")
-    if "\r" in text:
+    # Windows' line ends can stay, which spares a copy of a long text.
+    if "\r" in text and _LONE_RETURN.search(text):
         # Python's csv module, left to Windows' line ends, writes the first of these.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     _check_is_table(text)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from engine.data.tables import limits
 from engine.data.tables.cells import Kind, kind_of
 from engine.data.tables.layout import Row, is_blank, is_comment
-from engine.data.tables.options import SPACES
+from engine.data.tables.options import SPACES, Progress, no_progress
 from engine.errors import InputError
 from engine.i18n import _
 
@@ -16,6 +16,8 @@ from engine.i18n import _
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)
 _TOKEN = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _FILLED = re.compile(r"\S")
+_LONGEST_LINE = 1000 * limits.MAX_COLUMNS
+_REPORT_LETTERS = 2**16
 _SAMPLE_LINES = 120
 _SAMPLE_LETTERS = 30_000
 
@@ -23,8 +25,10 @@ _SAMPLE_LETTERS = 30_000
 class Cursor:
     """Walks through the lines of a text, and knows where it is."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, progress: Progress = no_progress) -> None:
         self.text = text
+        self.progress = progress
+        self._reported = 0
         self.position = 0
         # The number of the line that was read last.
         self.line = 0
@@ -38,6 +42,12 @@ class Cursor:
             raise StopIteration
         self.position = self.text.find("\n", start) + 1 or len(self.text)
         self.line += 1
+        if start > self._reported + _REPORT_LETTERS:
+            self._reported = start
+            self.progress(start / len(self.text))
+        if self.position - start > _LONGEST_LINE:
+            message = _("Line {line} is far too long for a table of at most {limit:,} columns.")
+            raise InputError(message.format(line=self.line, limit=limits.MAX_COLUMNS))
         return self.text[start : self.position]
 
     def rows(self, delimiter: str, end: int) -> Iterator[Row]:
@@ -49,9 +59,17 @@ class Cursor:
             line = self.line
             if '"' in text and delimiter != SPACES and not text.startswith(("# ", "%")):
                 self.position, self.line = start, line - 1
-                yield Row(line, self._quoted_row(delimiter))
+                try:
+                    cells = self._quoted_row(delimiter)
+                except InputError:
+                    # Tab-separated text is often written with no quoting at all.
+                    if delimiter != "\t":
+                        raise
+                    self.position, self.line = start + len(text), line
+                    cells = text.rstrip("\r\n").split(delimiter)
+                yield Row(line, cells)
             else:
-                yield Row(line, split_line(text.rstrip("\n"), delimiter))
+                yield Row(line, split_line(text.rstrip("\r\n"), delimiter))
 
     def _quoted_row(self, delimiter: str) -> list[str]:
         start, line = self.position, self.line + 1
@@ -87,7 +105,7 @@ def first_lines(cursor: Cursor) -> list[str]:
     letters = 0
     for line in cursor:
         if _FILLED.search(line):
-            lines.append(line[: 10 * _SAMPLE_LETTERS].rstrip("\n"))
+            lines.append(line[: 10 * _SAMPLE_LETTERS].rstrip("\r\n"))
             letters += len(line)
         if len(lines) >= _SAMPLE_LINES or (letters > _SAMPLE_LETTERS and len(lines) > 8):
             break
@@ -149,8 +167,8 @@ def _refuse_wide(line: str, delimiter: str) -> None:
     if delimiter == SPACES:
         limits.check_shape(0, len(line.split(maxsplit=limits.MAX_COLUMNS + 1)))
     elif line.count(delimiter) >= limits.MAX_COLUMNS:
-        unquoted = re.sub(r'"[^"]*"', "", line[: 100 * _SAMPLE_LETTERS])
-        limits.check_shape(0, unquoted.rstrip(delimiter + "\n").count(delimiter) + 1)
+        unquoted = re.sub(r'"[^"]*"', "", line)
+        limits.check_shape(0, unquoted.rstrip(delimiter + "\r\n").count(delimiter) + 1)
 
 
 def _open_quote(line: int) -> InputError:

@@ -23,7 +23,7 @@ from engine.data.tables.cells import Kind, kind_of, number_text
 from engine.data.tables.delimited import take_sample
 from engine.data.tables.grid import Grid
 from engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
-from engine.data.tables.options import Progress, ReadOptions, part_of
+from engine.data.tables.options import Progress, ReadOptions, no_progress, part_of
 from engine.data.tables.phrases import listed
 from engine.data.tables.table import Table
 from engine.data.tables.xlsx_size import damaged, sheet_shapes
@@ -106,7 +106,7 @@ def _guess_sheet(
         if best is not None and min(rows, SAMPLE_ROWS) * min(columns, 20) <= 4 * best_worth:
             continue
         sheet = _load(book, name, shapes)
-        head = islice(_rows(sheet, ".", lambda _done: None), SAMPLE_ROWS)
+        head = islice(_rows(sheet, ".", no_progress), SAMPLE_ROWS)
         cells = [cell for row in head for cell in [cell for cell in row.cells if cell][:20]]
         worth = sum(1 if kind_of(cell) is Kind.NUMBER else 0.25 for cell in cells)
         if best is None or worth > (4 if best_worth > 8 else 1) * best_worth:

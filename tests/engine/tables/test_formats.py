@@ -219,9 +219,8 @@ def test_limits_hold_under_a_cap_on_memory(tmp_path):
     book.save(sparse)
     index.write_text("1 1:1 2000000000:1\n")
     messages = run_python(CAPPED, large, bomb, sparse, index).splitlines()
-    for message, limit in zip(
-        messages, ["200 MB", "200 MB", "50,000,000 cells", "5,000 columns"], strict=True
-    ):
+    expected = ["200 MB", "200 MB", "50,000,000 cells", "5,000 columns"]
+    for message, limit in zip(messages, expected, strict=True):
         assert limit in message
 
 
@@ -237,7 +236,8 @@ def test_a_small_file_needs_no_heavy_library(tmp_path):
     path = tmp_path / "small.csv"
     path.write_text("x,y\n1,0\n2,1\n")
     code = (
-        "import sys, pathlib; from engine.data.tables import *; table = read_table(pathlib.Path(sys.argv[1]));"
+        "import sys, pathlib; from engine.data.tables import *;"
+        "table = read_table(pathlib.Path(sys.argv[1]));"
         "to_dataset(table, guess_roles(table)); print(*sys.modules)"
     )
     assert not {"pandas", "scipy", "sklearn", "python_calamine"} & set(run_python(code, path).split())

@@ -125,6 +125,25 @@ def test_a_header_of_counted_numbers(header):
     assert read_text(f"{header}\n{rows}").lines[0] == 2
 
 
+def test_the_header_that_pandas_gives_an_array():
+    rows = "".join(f"{row}.5,0.{row}1,{row % 2}\n" for row in range(12))
+    assert len(read_text("0,1,2\n" + rows)) == 12
+
+
+def test_categories_that_are_mostly_digits_lose_no_row():
+    rows = [f"low,{doors},{seats},ok" for doors in ("5more", 2, 3, 4) for seats in ("more", 2, 4, 6)] * 3
+    assert len(read_text("\n".join(rows))) == 48
+
+
+def test_a_class_may_share_the_name_of_its_column():
+    assert names(read_text("시간,합격\n1,합격\n2,불합격\n3,합격")) == ["시간", "합격"]
+    assert names(read_text("sky,play\n" + "sun,play\nrain,rest\n" * 3)) == ["sky", "play"]
+
+
+def test_tab_separated_text_may_hold_a_lone_quote():
+    assert contents(read_text('x\tsays\n1\t"hi\n2\tbye')) == [[1, 2], ['"hi', "bye"]]
+
+
 def test_small_whole_numbers_are_data():
     assert len(read_text("0,1,2\n3,1,0\n2,2,1\n5,0,2\n")) == 4
     assert len(read_text("0,1\n1,0\n")) == 2
@@ -197,6 +216,8 @@ def test_a_short_aligned_row_is_dropped_since_its_gap_has_no_place():
         (CLEAN.replace("1250", "1,250"), "Line 4 has 4 cells.*--delimiter"),
         (CLEAN.replace("72,yes", '72,"yes'), "quote opens on line 3"),
         (CLEAN.replace("72,yes", '72,"yes').replace("81,yes", '81,"yes'), "quote opens on line 3"),
+        (CLEAN + "\nage,size,kind\n7,8,no\n", "Line 8 seems to begin a second table.*--header 8"),
+        ("a,b,y\n1,5,2,5,0\n3,5,4,5,1\n", "Line 1 has fewer names.*--header"),
         (HEADER, "no rows.*--header 0"),
         (" \n\n", "empty"),
     ],

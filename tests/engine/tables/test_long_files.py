@@ -80,6 +80,18 @@ def test_a_column_that_turns_into_text_loses_nothing():
     assert [column.text(row) for row in (0, FAR - 1, FAR, ROWS + 999)] == ["0", "6999", "T0", "11999"]
 
 
+def test_text_stays_as_written():
+    table = read_text("x,code,ok\n" + "1,A7,TRUE\n" * 300 + "1,007,FALSE\n" * ROWS)
+    assert [column.categories for column in table.columns[1:]] == [("A7", "007"), ("TRUE", "FALSE")]
+
+
+def test_a_name_in_every_row_with_windows_line_ends():
+    names = ["NA" if row == FAR else f"이름 {row}" for row in range(3 * ROWS)]
+    column = read_text("x,name\r\n" + "".join(f"1,{name}\r\n" for name in names)).columns[1]
+    assert [column.text(row) or "NA" for row in range(3 * ROWS)] == names
+    assert np.flatnonzero(column.missing).tolist() == [FAR]
+
+
 def test_decimal_commas_that_begin_late():
     text = "x;y\n" + "3;a\n" * ROWS + "1,5;b\n" * ROWS
     assert read_text(text).columns[0].values.sum() == 4.5 * ROWS
