@@ -18,6 +18,7 @@ class BareWindow(QWidget):
         layout.addWidget(plane)
         layout.addWidget(loss)
         self._shading = pg.ImageItem(axisOrder="row-major")
+        self._shading.setLookupTable(pg.ColorMap(None, ["orange", "white", "blue"]).getLookupTable(nPts=256))
         plane.addItem(self._shading)
         for label, brush in enumerate(("orange", "blue")):
             plane.addItem(pg.ScatterPlotItem(pos=data.X[data.y == label, :2], brush=brush, size=9))

@@ -6,6 +6,7 @@ superscript, and `[+…]` and `[-…]` a positive and a negative term. Users' te
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.i18n import N_, _
@@ -52,6 +53,7 @@ class Explanation(NamedTuple):
     abridged: bool = False  # whether there is more to show on request
 
 
+@lru_cache(maxsize=512)
 def number(value: float, extra_digits: int = 0) -> str:
     """As a person would write it.
 

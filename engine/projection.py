@@ -79,7 +79,7 @@ class Slice(Projection):
         return np.column_stack([across, up[0] if up else self._targets[part.y]])
 
     def respond(self, model: Model, places: Floats) -> Response:
-        points = np.tile(self._centre, (len(places), 1))
+        points = np.repeat(self._centre[None], len(places), axis=0)
         points[:, self._shown] = places[:, : len(self._shown)]
         return model.respond(points)
 
@@ -87,7 +87,7 @@ class Slice(Projection):
         if model.line is None:
             return None
         weights, bias, threshold = model.line
-        in_plane = np.append(weights[self._shown], 0.0)[:2]
+        in_plane = np.array([*weights[self._shown].tolist(), 0.0][:2])
         return Line(in_plane, bias + float(weights @ self._centre), threshold)
 
 

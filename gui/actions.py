@@ -204,6 +204,13 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
     ],
+    N_("&Learn"): [
+        {
+            "practice": Command(N_("Practice"), lambda w: w.workspace.deck.show_tab("practice")),
+            "check": Command(N_("Check my code"), lambda w: w.workspace.deck.show_tab("check")),
+            "worksheets": Command(N_("Make worksheets…"), lazy("gui.dialogs.worksheets:make_worksheets")),
+        },
+    ],
     N_("&Help"): [
         {"about": Command(N_("About Neuronscope"), lazy("gui.dialogs.about:show_about"))},
     ],

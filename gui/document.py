@@ -1,7 +1,7 @@
 """The experiment, the cursor and undo. Gestures come in, and one signal goes out to the views."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,8 +11,11 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from engine.models.learner import Score
 from engine.run import Run
+from gui.overlay import Overlay
 from gui.tasks import Progress, Task, Tasks
 from gui.undo import Entry, UndoStack
+
+Companion = TypeVar("Companion")
 
 SLICE_SECONDS = 0.02
 SETTLE_MILLISECONDS = 200
@@ -35,6 +38,9 @@ class Document(QObject):
         self.goal = 0
         self.running_loss = False
         self.selection: frozenset[int] = frozenset()  # rows of the dataset
+        self.phase = ""  # the section of the arithmetic that is lit
+        self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = []
+        self._companions: dict[object, Any] = {}
         self.loads = 0  # how often the data was replaced, not merely edited
         self.settled = True  # nothing has moved for a moment, so there is time for exact figures
         self._kept_epochs: float | None = None  # the cursor's place outlasts edits that shorten the run
@@ -247,6 +253,22 @@ class Document(QObject):
         if (selection := frozenset(rows)) != self.selection:
             self.selection = selection
             self.changed.emit()
+
+    def light(self, phase: str) -> None:
+        if phase != self.phase:
+            self.phase = phase
+            self.changed.emit()
+
+    @property
+    def overlays(self) -> list[Overlay]:
+        return [overlay for source in self.overlay_sources for overlay in source()]
+
+    def companion(self, kind: Callable[["Document"], Companion]) -> Companion:
+        """The one object of its kind that goes with this document. It outlives the views that use it."""
+        if kind not in self._companions:
+            self._companions[kind] = kind(self)
+        found: Companion = self._companions[kind]
+        return found
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, False)

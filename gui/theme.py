@@ -1,7 +1,9 @@
 """Colours, type and size. When they change the window builds its views anew, so none reapplies them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -81,13 +83,15 @@ def px(size: float) -> int:
     return round(size * zoom)
 
 
+@lru_cache(maxsize=2048)
 def colour(name: str, opacity: float = 1.0) -> QColor:
-    """From #rrggbb or #rrggbbaa."""
+    """From #rrggbb or #rrggbbaa. Like fonts and pens, it is shared: copy it before changing it."""
     made = QColor(name[:7])
     made.setAlphaF(opacity * int(name[7:] or "ff", 16) / 255)
     return made
 
 
+@cache
 def font(size: float = 13, *, bold: bool = False, italic: bool = False) -> QFont:
     made = QFont(FAMILIES)
     made.setStyleHint(QFont.StyleHint.SansSerif)
@@ -98,9 +102,19 @@ def font(size: float = 13, *, bold: bool = False, italic: bool = False) -> QFont
     return made
 
 
+_forgetters: list[Callable[[], None]] = [font.cache_clear]
+
+
+def on_change(forget: Callable[[], None]) -> None:
+    """Register a cache of things that depend on the theme."""
+    _forgetters.append(forget)
+
+
 def apply(app: QApplication, *, dark: bool, scale: float) -> None:
     global colours, zoom
     colours, zoom = DARK if dark else LIGHT, scale
+    for forget in _forgetters:
+        forget()
     app.setPalette(_palette())
     app.setFont(font())
     resources = files("resources")

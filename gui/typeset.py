@@ -1,33 +1,65 @@
 """Formulas as rich text: italic symbols in their own colours, each with its meaning as a tooltip."""
 
-import html
-import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from PySide6.QtGui import QFont, QTextCharFormat
 
 from engine.i18n import _
 from engine.notation import MARK, SYMBOLS
 from gui import theme
 
 
-def typeset(formula: str) -> str:
+class Style(NamedTuple):
+    ink: str = "ink"  # the name of a theme colour, unless it is a symbol
+    symbol: str = ""
+    shift: str = ""  # sub or super
+    bold: bool = False
+    small: bool = False
+
+
+Runs = tuple[tuple[str, Style], ...]
+QUIET = Style("muted", small=True)
+SHIFTS = {
+    "": QTextCharFormat.VerticalAlignment.AlignNormal,
+    "sub": QTextCharFormat.VerticalAlignment.AlignSubScript,
+    "super": QTextCharFormat.VerticalAlignment.AlignSuperScript,
+}
+
+
+@lru_cache(maxsize=1024)
+def typeset(formula: str, *, bold: bool = False) -> Runs:
     # A little air keeps the dot of a product from reading as a decimal point.
-    return MARK.sub(_mark, html.escape(formula, quote=False)).replace("·", "\u202f·\u202f")
+    pieces = MARK.split(formula.replace("·", "\u202f·\u202f"))
+    plain = Style(bold=bold)
+    runs = [(pieces[0], plain)]
+    for kind, text, subscript, after in zip(*(pieces[start::4] for start in range(1, 5)), strict=True):
+        if kind == "^":
+            runs.append((text, Style(shift="super", bold=bold)))
+        elif kind:
+            runs.append((text, Style("positive_text" if kind == "+" else "negative_text", bold=bold)))
+        else:
+            runs += [(text, Style(symbol=text)), (subscript, Style(symbol=text, shift="sub"))]
+        runs.append((after, plain))
+    return tuple(run for run in runs if run[0])
 
 
-def _mark(mark: re.Match[str]) -> str:
-    kind, text, subscript = mark.groups()
-    if kind == "^":
-        return f"<sup>{text}</sup>"
-    if kind:
-        return f'<span class="{"positive" if kind == "+" else "negative"}">{text}</span>'
-    meaning = html.escape(_(SYMBOLS[text])) if text in SYMBOLS else ""
-    letter = text if text == "∇" else f"<i>{text}</i>"
-    below = f"<sub>{subscript}</sub>" if subscript else ""
-    return f'<a title="{meaning}" style="color:{theme.colours.of_symbol(text)}">{letter}{below}</a>'
+@cache
+def char_format(style: Style) -> QTextCharFormat:
+    made = QTextCharFormat()
+    made.setVerticalAlignment(SHIFTS[style.shift])
+    made.setSubScriptBaseline(10)
+    if style.symbol:
+        made.setForeground(theme.colour(theme.colours.of_symbol(style.symbol)))
+        made.setFontItalic(style.symbol != "∇" and not style.shift)
+        made.setToolTip(_(SYMBOLS[style.symbol]) if style.symbol in SYMBOLS else "")
+    else:
+        made.setForeground(theme.colour(getattr(theme.colours, style.ink)))
+    if style.bold:
+        made.setFontWeight(QFont.Weight.DemiBold)
+    if style.small:
+        made.setProperty(QTextCharFormat.Property.FontPixelSize, theme.px(11.5))
+    return made
 
 
-def style_sheet() -> str:
-    colours = theme.colours
-    return (
-        f".positive {{color:{colours.positive_text}}} .negative {{color:{colours.negative_text}}}"
-        f" .quiet {{color:{colours.muted}; font-size:{theme.px(11.5)}px}}"
-    )
+theme.on_change(char_format.cache_clear)

@@ -79,13 +79,6 @@ def caption(text: str = "") -> QLabel:
     return made
 
 
-def set_role(widget: QWidget, role: str) -> None:
-    if widget.property("role") != role:
-        widget.setProperty("role", role)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
-
-
 def tip(text: str) -> str:
     """Text for a tooltip: escaped, and wrapped if it is long."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui import theme, widgets
-from gui.panels.deck import Deck
+from gui.panels.deck import Deck, Tab
 from gui.panels.loss_panel import LossPanel
 from gui.panels.plane_panel import PlanePanel
 from gui.panels.sidebar import sidebar
 from gui.panels.status import Status
+from gui.panels.step_panel import StepPanel
 from gui.panels.transport import Transport
 from gui.view import Context
 
@@ -19,7 +20,7 @@ GAP = 8
 class Workspace(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._memory = context.memory
+        self._context, self._memory = context, context.memory
         self.transport = Transport(context)
         self.sidebar = widgets.card(sidebar(context), (9, 8, 4, 7))
         self.sidebar.setFixedWidth(theme.px(SIDEBAR_WIDTH))
@@ -27,11 +28,14 @@ class Workspace(QWidget):
         self.deck = Deck(context)
         self.loss_panel = LossPanel(context)
         self.status = Status(context)
+        self._step_below: StepPanel | None = None
+        self._below = widgets.column(self.loss_panel)
+        self._lower_card = widgets.card(widgets.holder(self._below))
         right = self._splitter(
             "right",
             Qt.Orientation.Vertical,
             (widgets.card(self.deck), 64),
-            (widgets.card(self.loss_panel), 36),
+            (self._lower_card, 36),
         )
         middle = self._splitter(
             "middle", Qt.Orientation.Horizontal, (widgets.card(self.plane_panel), 54), (right, 46)
@@ -40,6 +44,17 @@ class Workspace(QWidget):
         layout.addLayout(widgets.row(self.sidebar, middle, gap=GAP), 1)
         layout.addWidget(self.status)
         self.setLayout(layout)
+        self.deck.turned.connect(self._show_below)
+        self.deck.show_remembered()
+
+    def _show_below(self, tab: Tab) -> None:
+        if tab.below == "step" and self._step_below is None:
+            self._step_below = StepPanel(self._context, with_summary=False)
+            self._below.addWidget(self._step_below)
+        self.loss_panel.setVisible(tab.below == "loss")
+        if self._step_below:
+            self._step_below.setVisible(tab.below == "step")
+        self._lower_card.setVisible(bool(tab.below))
 
     def _splitter(self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
         key = f"split-{name}"

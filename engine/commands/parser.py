@@ -12,6 +12,8 @@ from engine.i18n import N_, _, set_language
 
 COMMANDS = {
     "train": N_("train without a window, and export the weights"),
+    "check": N_("compare the weights that your own program logged with the right ones"),
+    "worksheet": N_("make printable exercises, with an answer key"),
 }
 
 EXAMPLES = """\

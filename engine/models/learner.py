@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from engine.data.problem import Part, Problem
+from engine.models import tally
 from engine.models.compiled import Kernel
 from engine.notation import Explanation
 from engine.settings import WHOLE_SET, Settings
@@ -172,6 +173,11 @@ class Model:
     def blended(self, other: "Model", share: float) -> "Model":
         """Part of the way from this state to another, for a picture that glides."""
         return Model(self.learner, self.state + share * (other.state - self.state))
+
+    def with_parameters(self, parameters: Vector) -> "Model":
+        state = self.state.copy()
+        state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
+        return Model(self.learner, state)
 
     @property
     def parameters(self) -> Vector:

@@ -14,7 +14,6 @@ from gui.plots.plane_tools import EditablePlane
 from gui.view import Context, View
 from gui.widgets import STRETCH
 
-GLIDING_SPEED = 5
 TOOLS = {
     "brush": N_("Brush: drag to spray points of the chosen class"),
     "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
@@ -99,10 +98,10 @@ class PlanePanel(View):
         return AlongWeights(problem) if along else Slice(problem, self._shown[:count], learner.targets)
 
     def refresh(self) -> None:
-        document, player, plane = self.document, self.context.player, self.plane
+        document, plane = self.document, self.plane
         projection = self._projection()
         is_new = projection is not plane.projection or self._fitted is None
-        plane.show_moment(projection, may_glide=not player.playing or player.speed <= GLIDING_SPEED)
+        plane.show_moment(projection)
         if is_new:
             self._show_tools()
             self._show_view_choice()

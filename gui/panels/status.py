@@ -1,12 +1,13 @@
 """The foot of the window: the timeline, the score, one sentence on what is going on, and progress."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QProgressBar
 
 from engine import messages
 from engine.i18n import _
 from engine.notation import number
 from gui import theme, widgets
+from gui.readout import Readout
 from gui.view import Context, View
 
 TIMELINE_POSITIONS = 10_000
@@ -27,9 +28,8 @@ class Status(View):
         self.timeline.moved.connect(self._scrub)
         self.length = widgets.tool_button("", role="tab", hint=_("Go to a step…"))
         self.length.clicked.connect(context.actions["go-to"].trigger)
-        self.score = widgets.label(role="strong")
-        self.sentence = widgets.label(wrap=True)
-        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.score = Readout(theme.font(bold=True), behind="window")
+        self.sentence = Readout(lines=2, behind="window")
         self.train_on = widgets.push_button(_("Train on"), context.actions["train-on"].trigger)
         self.activity = widgets.label(role="muted")
         self.progress = QProgressBar(textVisible=False)
@@ -61,12 +61,12 @@ class Status(View):
                 max(1, min(end, TIMELINE_POSITIONS)),
             )
         self.length.setText(_("of {count:,} steps").format(count=end))
-        self.score.setText(self._score_text())
+        self.score.show_text(self._score_text())
+        self.score.make_room()
         if moment.step != self._notice_step:
             self._notice = "", False
         text, is_alarm = self._notice if self._notice[0] else (self._sentence(), moment.status == "diverged")
-        self.sentence.setText(text)
-        widgets.set_role(self.sentence, "alarm" if is_alarm else "")
+        self.sentence.show_text(text, "error" if is_alarm else "ink")
         self.train_on.setVisible(self.context.actions["train-on"].isEnabled())
         self._show_activity()
 

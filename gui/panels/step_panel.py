@@ -1,27 +1,21 @@
 """This step: each line as a formula, with this sample's numbers, and its result."""
 
-import html
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTextBrowser
-
 from engine.i18n import _
-from engine.notation import Row, Section
-from gui import theme, widgets
-from gui.typeset import style_sheet, typeset
+from engine.run import Moment
+from gui import widgets
+from gui.panels.arithmetic import Arithmetic
+from gui.readout import Readout
 from gui.view import Context, View
 
 
 class StepPanel(View):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, with_summary: bool = True) -> None:
         super().__init__(context)
         self._shown: object = None
-        self.summary = widgets.label(role="callout", wrap=True)
-        self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.text = QTextBrowser()
-        self.text.setAccessibleName(_("The arithmetic of this step"))
-        self.text.document().setDefaultStyleSheet(style_sheet())
-        self.text.document().setDocumentMargin(2)
+        self.summary = Readout(lines=2, backing="window", inset=8)
+        if not with_summary:
+            self.summary.hide()
+        self.text = Arithmetic(_("The arithmetic of this step"))
         self.in_full = widgets.tool_button(_("Show every term"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
         self.setLayout(
@@ -29,36 +23,20 @@ class StepPanel(View):
         )
 
     def refresh(self) -> None:
-        moment = self.document.moment
-        if (moment, self.in_full.isChecked()) == self._shown:
-            return
-        self._shown = moment, self.in_full.isChecked()
+        shown = self.document.moment, self.in_full.isChecked()
+        if shown != self._shown:
+            self._shown = shown
+            self._show(self.document.moment)
+        self.text.light(self.document.phase)
+
+    def _show(self, moment: Moment) -> None:
         if moment.shown is None:
-            self.summary.setText(_("There is no step to show yet."))
-            self.text.clear()
+            self.summary.show_text(_("There is no step to show yet."))
+            self.text.show_sections([])
             self.in_full.hide()
             return
         explanation = moment.shown.explain(in_full=self.in_full.isChecked())
         preview = _("Preview of step 1. {summary}").format(summary=explanation.summary)
-        self.summary.setText(explanation.summary if moment.last else preview)
+        self.summary.show_text(explanation.summary if moment.last else preview)
         self.in_full.setVisible(explanation.abridged)
-        scrolled = self.text.verticalScrollBar().value()
-        rows = "".join(_section(section) for section in explanation.sections)
-        self.text.setHtml(f'<table width="100%" cellspacing="0" cellpadding="0">{rows}</table>')
-        self.text.verticalScrollBar().setValue(scrolled)
-
-
-def _section(section: Section) -> str:
-    return "".join(_row(row, "" if index else section.title) for index, row in enumerate(section.rows))
-
-
-def _row(row: Row, title: str) -> str:
-    gap = f'style="padding-top:{theme.px(5 if title else 1)}px"'
-    remark = f' &nbsp;<span class="quiet">{html.escape(row.remark)}</span>' if row.remark else ""
-    result = f'<td width="{theme.px(74)}" {gap}><nobr><b>{typeset(row.result)}</b></nobr></td>'
-    return (
-        f'<tr><td width="{theme.px(52)}" class="quiet" {gap}>{html.escape(title)}</td>'
-        f'<td width="{theme.px(26)}" align="right" {gap}>{typeset(row.left)}&nbsp;</td>'
-        f'<td colspan="{1 if row.result else 2}" {gap}>{typeset(row.body)}{remark}</td>'
-        f"{result if row.result else ''}</tr>"
-    )
+        self.text.show_sections(explanation.sections)

@@ -1,11 +1,10 @@
 """The bar that plays, steps and says where the cursor is."""
 
-from PySide6.QtWidgets import QSizePolicy
-
 from engine import messages
 from engine.i18n import _
 from gui import theme, widgets
 from gui.player import SPEEDS
+from gui.readout import Readout
 from gui.view import Context, View
 
 
@@ -15,9 +14,7 @@ class Transport(View):
         actions, player = context.actions, context.player
         self.play = widgets.action_button(actions["play"], "play", with_text=True)
         self.play.setFixedWidth(theme.px(100))
-        self.position = widgets.label(role="strong")
-        self.position.setFont(theme.font(14, bold=True))
-        self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.position = Readout(theme.font(14, bold=True), behind="window")
         self.speed = widgets.Slider(_("Speed"), len(SPEEDS) - 1)
         self.speed.setFixedWidth(theme.px(120))
         self.speed.moved.connect(player.set_level)
@@ -41,6 +38,6 @@ class Transport(View):
         player.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.position.setText(messages.position(self.document.run.learner, self.document.moment.step))
+        self.position.show_text(messages.position(self.document.run.learner, self.document.moment.step))
         self.speed.show_value(self.context.player.level)
         self._speed_text.setText(self.context.player.speed_text)

@@ -1,6 +1,7 @@
 """Pens, curves, arrows and labels, in pixels."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -12,8 +13,12 @@ from gui import theme
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
+@lru_cache(maxsize=256)
 def pen(colour: str, width: float, style: Qt.PenStyle = SOLID, opacity: float = 1.0) -> QPen:
     return QPen(theme.colour(colour, opacity), width * theme.zoom, style, Qt.PenCapStyle.FlatCap)
+
+
+theme.on_change(pen.cache_clear)
 
 
 def curve(painter: QPainter, pixels: Floats, stroke: QPen) -> None:

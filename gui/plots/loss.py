@@ -49,7 +49,7 @@ class LossPlot(Plot):
         self._set_axes()
         unit = _("epochs") if self._unit == self.document.run.learner.steps_per_epoch else _("steps")
         self.legend.show_keys([(series.stroke, series.name) for series in self.series], unit)
-        self._curves.update()
+        self._curves.redraw()
 
     def _gather(self) -> list[Series]:
         document, colours = self.document, theme.colours

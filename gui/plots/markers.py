@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from engine.arrays import Floats, Indices
 from gui import icons, theme
@@ -63,7 +63,7 @@ def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
     x, y = centre.x() + 0.95 * radius, centre.y() - 0.95 * radius
     strokes = [QLineF(x - arm, y - arm, x + arm, y + arm), QLineF(x - arm, y + arm, x + arm, y - arm)]
     for colour, width in ((theme.colours.card, 0.62 * radius), (theme.colours.error, 0.32 * radius)):
-        stroke = drawing.pen(colour, width / theme.zoom)
+        stroke = QPen(drawing.pen(colour, width / theme.zoom))
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(stroke)
         painter.drawLines(strokes)
@@ -88,7 +88,7 @@ def draw_marks(
             draw_mark(painter, QPointF(*pixel), marks[kind])
         return
     ratio = round(abs(painter.deviceTransform().m11()), 2)
-    sprites = [_sprite(mark, ratio, theme.colours, theme.zoom) for mark in marks]
+    sprites = [_sprite(mark, ratio) for mark in marks]
     corners = np.rint(pixels[shown] - reach).astype(int).tolist()
     for (left, top), kind in zip(corners, kinds[shown].tolist(), strict=True):
         painter.drawPixmap(left, top, sprites[kind])
@@ -107,12 +107,15 @@ def _reach(mark: Mark) -> int:
 
 
 @lru_cache(maxsize=256)
-def _sprite(mark: Mark, ratio: float, _colours: theme.Colours, _zoom: float) -> QPixmap:
+def _sprite(mark: Mark, ratio: float) -> QPixmap:
     reach = _reach(mark)
     pixmap = icons.blank_pixmap(2 * reach, 2 * reach, ratio)
     with icons.painting(pixmap) as painter:
         draw_mark(painter, QPointF(reach, reach), mark)
     return pixmap
+
+
+theme.on_change(_sprite.cache_clear)
 
 
 @cache

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats, Indices
@@ -20,7 +20,7 @@ from gui.plots.legend import Key, Stroke
 from gui.plots.markers import WRONG, Mark, draw_marks, radius_for
 from gui.plots.plot import Frame, Plot
 
-GLIDE_MILLISECONDS = 180
+GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 MOST_RINGS = 200
 EMPTY_RANGE = (-0.5, 5.5, -0.5, 5.5)
 
@@ -51,6 +51,9 @@ class Plane(Plot):
         self.pointer_radius = 0.0  # of the brush or the eraser
         self._model = self.moment.model  # lags behind the moment's while it glides
         self._wrong = np.empty((0, 2))
+        self._before: Model | None = None
+        self._since_last_step = QElapsedTimer()
+        self._since_last_step.start()
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._glide_to)
@@ -58,7 +61,7 @@ class Plane(Plot):
         self._points = self.add_layer(self._draw_points, cached=True)
         self.overlay = self.add_layer(self._draw_overlay)
 
-    def show_moment(self, projection: Projection, *, may_glide: bool) -> None:
+    def show_moment(self, projection: Projection) -> None:
         moment, previous = self.document.moment, self.moment
         turned, self.projection, self.moment = projection is not self.projection, projection, moment
         projection.follow(moment.model)
@@ -67,19 +70,21 @@ class Plane(Plot):
             self.scatter = Scatter(
                 projection, parts if projection.moves_with_model else self._parts(whole=True)
             )
-            self._points.update()
+            self._points.redraw()
         if turned or projection.moves_with_model or parts != self._judged.parts:
             self._judged = self.scatter if parts == self.scatter.parts else Scatter(projection, parts)
         self._wrong = self._judged.wrong(moment.model)
-        if moment is not previous:
+        if moment is not previous or turned:
             self._glide.stop()
             self._model = moment.model
-            if may_glide and not turned and moment.step == previous.step + 1 and self._moved_from():
+            self._before = self._moved_from()
+            unhurried = self._since_last_step.restart() > GLIDE_MILLISECONDS
+            if unhurried and not turned and moment.step == previous.step + 1 and self._before:
                 self._glide.start()
                 self._glide_to(0.15)
         self.set_titles(*projection.titles)
         self.legend.show_keys(self._keys())
-        self._backdrop.update()
+        self._backdrop.redraw()
 
     def _parts(self, *, whole: bool) -> tuple[Part, Part]:
         train, test = self.projection.problem.train, self.projection.problem.test
@@ -93,11 +98,11 @@ class Plane(Plot):
         return None if np.array_equal(last.before.parameters, last.after.parameters) else last.before
 
     def _glide_to(self, share: float) -> None:
-        if before := self._moved_from():
+        if before := self._before:
             self._model = (
                 before.blended(self.moment.model, max(share, 0.15)) if share < 1 else self.moment.model
             )
-            self._backdrop.update()
+            self._backdrop.redraw()
 
     @property
     def radius(self) -> float:
@@ -150,7 +155,7 @@ class Plane(Plot):
             return
         boundary.draw_shading(painter, frame, projection, model)
         if projection.up_is_output:
-            if before := self._moved_from():
+            if before := self._before:
                 boundary.draw_output_curve(
                     painter, frame, projection, before, drawing.pen(colours.muted, 1.5, drawing.DASHED)
                 )
@@ -185,7 +190,7 @@ class Plane(Plot):
 
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
         colours, projection = theme.colours, self.projection
-        if before := self._moved_from():
+        if before := self._before:
             pen = drawing.pen(colours.muted, 1.6, drawing.DASHED)
             if segment := boundary.draw_boundary(painter, frame, projection, before, pen):
                 spot = self._clearest_end(frame, segment)

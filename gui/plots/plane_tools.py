@@ -81,7 +81,7 @@ class EditablePlane(Plane):
         elif self._on_click is None or np.hypot(*(pixel - self._last)) > DRAG_THRESHOLD:
             self._on_click = None
             self._on_drag(pixel)
-        self.overlay.update()
+        self.overlay.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         click, self._on_drag, self._on_click = self._on_click, None, None
@@ -90,7 +90,7 @@ class EditablePlane(Plane):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
-        self.overlay.update()
+        self.overlay.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(0.9985 ** event.angleDelta().y(), self.frame.places(self.pixel_of(event)))
@@ -150,7 +150,10 @@ class EditablePlane(Plane):
         self.add(pixel + theme.px(BRUSH_RADIUS) * offsets, place)
 
     def _drag(self, row: int, pixel: Floats) -> None:
-        values, columns = self._snapped(np.clip(pixel, 0, self.frame[4:])), self.projection.columns
+        values, columns = (
+            self._snapped(np.clip(pixel, 0, (self.frame.width, self.frame.height))),
+            self.projection.columns,
+        )
         if row < len(self.projection.problem.data) and columns:
             self._edit(_("move a point"), lambda data: data.with_values(row, columns, values))
 

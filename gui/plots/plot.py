@@ -3,7 +3,9 @@
 import html
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -21,7 +23,8 @@ from gui.plots.legend import Legend
 FAR_PIXELS = 1e5  # Qt misdraws coordinates much beyond this
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True)
+class Frame:
     """The visible range and its size in pixels. Mapping in NumPy keeps 1e-6 and 1e9 exact."""
 
     left: float
@@ -36,6 +39,10 @@ class Frame(NamedTuple):
         return QRectF(0, 0, self.width, self.height)
 
     @property
+    def limits(self) -> tuple[float, float, float, float]:
+        return self.left, self.right, self.bottom, self.top
+
+    @cached_property
     def units_per_pixel(self) -> Floats:
         """Across and down, so the second is negative."""
         return np.array([(self.right - self.left) / self.width, (self.bottom - self.top) / self.height])
@@ -69,6 +76,13 @@ class Layer(QGraphicsItem):
         self._rect = self._plot.frame.rect
         self.update()
 
+    def redraw(self) -> None:
+        """An item's own update comes a turn of the event loop late, which costs a second pass of painting."""
+        if self.cacheMode() == QGraphicsItem.CacheMode.NoCache:
+            self._plot.viewport().update(self._plot.mapFromScene(self.sceneBoundingRect()).boundingRect())
+        else:
+            self.update()
+
     def paint(self, painter: QPainter, *_options: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw(painter, self._plot.frame)
@@ -81,6 +95,7 @@ class Axis(pg.AxisItem):
             side, pen=theme.colour(theme.colours.outline), textPen=ink, linkView=box, maxTickLength=3
         )
         self.enableAutoSIPrefix(False)
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.setStyle(tickFont=theme.font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=theme.px(3))
         self.setStyle(hideOverlappingLabels=side == "bottom" and theme.px(8))
         self.label.setFont(theme.font(12))
@@ -127,6 +142,7 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(theme.px(100), theme.px(60))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares painting what is behind
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.across, self.up = Axis("bottom", self.box), Axis("left", self.box)
@@ -160,7 +176,7 @@ class Plot(pg.GraphicsView):
         self.up.set_title(up)
 
     def show_range(self, left: float, right: float, bottom: float, top: float) -> None:
-        if (left, right, bottom, top) != self.frame[:4]:
+        if (left, right, bottom, top) != self.frame.limits:
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
     def pixel_of(self, event: Any) -> Floats:

@@ -152,8 +152,15 @@ class Neuron(Learner):
     def paper_weights(self, state: Vector) -> Vector:
         """The weights and bias, with the 5e-17 that rounding leaves of 0.1 + 0.2 − 0.3 taken as 0."""
         weights = self.parameters(state)
-        dust = 1e-13 * self.settings.rate * np.append(self.problem.largest_inputs, 1.0)
-        return np.where((np.abs(weights) <= dust) & (weights != self.starting_weights), 0.0, weights)
+        is_dust = np.abs(weights) <= self._dust
+        return (
+            np.where(is_dust & (weights != self.starting_weights), 0.0, weights) if is_dust.any() else weights
+        )
+
+    @cached_property
+    def _dust(self) -> Vector:
+        largest: Vector = np.append(self.problem.largest_inputs, 1.0)
+        return 1e-13 * self.settings.rate * largest
 
     def line(self, state: Vector) -> Line:
         weights = self.paper_weights(state)

@@ -151,7 +151,7 @@ def advance(
                 for j in range(d):
                     w[j] += rule.rate * (pull[j] / in_batch)
                 if rule.has_bias:
-                    b += rule.rate * (pull[d] / in_batch)
+                    b += rule.rate * float(pull[d] / in_batch)
                 tally.count_step(state, any_error)
                 for j in range(d + 1):
                     pull[j] = 0.0
