@@ -49,13 +49,13 @@ class Slice(Projection):
 
     def __init__(self, problem: Problem, shown: tuple[int, ...], targets: Floats) -> None:
         super().__init__(problem)
-        self._shown, self._targets = list(shown), targets
+        self.shown, self._targets = list(shown), targets
         self.columns = tuple(problem.preparation.features[feature] for feature in shown)
         self.up_is_output = len(shown) == 1
 
     @property
     def titles(self) -> tuple[str, str]:
-        across, *up = (feature_title(self.problem.features[feature]) for feature in self._shown)
+        across, *up = (feature_title(self.problem.features[feature]) for feature in self.shown)
         return across, up[0] if up else _("label y and output a")
 
     @property
@@ -71,23 +71,26 @@ class Slice(Projection):
         centre = np.zeros(len(self.problem.features))
         if len(centre) > 2 and len(self.problem.train):
             centre = self.problem.points(self.problem.train.rows).mean(axis=0)
-            centre[self._shown] = 0.0
+            centre[self.shown] = 0.0
         return centre
 
     def places(self, part: Part) -> Floats:
         across, *up = (self.problem.data.X[part.rows, column] for column in self.columns)
         return np.column_stack([across, up[0] if up else self._targets[part.y]])
 
-    def respond(self, model: Model, places: Floats) -> Response:
+    def points(self, places: Floats) -> Floats:
         points = np.repeat(self._centre[None], len(places), axis=0)
-        points[:, self._shown] = places[:, : len(self._shown)]
-        return model.respond(points)
+        points[:, self.shown] = places[:, : len(self.shown)]
+        return points
+
+    def respond(self, model: Model, places: Floats) -> Response:
+        return model.respond(self.points(places))
 
     def line(self, model: Model) -> Line | None:
         if model.line is None:
             return None
         weights, bias, threshold = model.line
-        in_plane = np.array([*weights[self._shown].tolist(), 0.0][:2])
+        in_plane = np.array([*weights[self.shown].tolist(), 0.0][:2])
         return Line(in_plane, bias + float(weights @ self._centre), threshold)
 
 

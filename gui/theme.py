@@ -91,6 +91,15 @@ def colour(name: str, opacity: float = 1.0) -> QColor:
     return made
 
 
+def mixed(first: str, second: str, share: float) -> QColor:
+    """`share` of the way from one colour to another."""
+    channels = zip(
+        *((each.red(), each.green(), each.blue()) for each in (colour(first), colour(second))), strict=True
+    )
+    red, green, blue = (round(start + share * (end - start)) for start, end in channels)
+    return QColor(red, green, blue)
+
+
 @cache
 def font(size: float = 13, *, bold: bool = False, italic: bool = False) -> QFont:
     made = QFont(FAMILIES)

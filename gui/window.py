@@ -53,6 +53,7 @@ class Window(QMainWindow):
         self.player.pause()
         self.document.halt()
         self.document.tasks.cancel_shown()
+        self.workspace.plane_panel.plane.show_cross_hair(False)
         self.workspace.plane_panel.plane.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

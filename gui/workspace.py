@@ -55,6 +55,7 @@ class Workspace(QWidget):
         if self._step_below:
             self._step_below.setVisible(tab.below == "step")
         self._lower_card.setVisible(bool(tab.below))
+        self.plane_panel.plane.overlay.redraw()  # the line's grips come and go with their tab
 
     def _splitter(self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
         key = f"split-{name}"

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextFormat, QTextOption
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextFormat,
+    QTextOption,
+)
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from engine.notation import Row, Section
@@ -23,7 +32,7 @@ class Arithmetic(QTextBrowser):
         self.setAccessibleName(name)
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(2)
-        self.viewport().setAutoFillBackground(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares painting what is behind
         self._lines: list[tuple[str, Row]] = []
         self._sections: Sequence[Section] = ()
 
@@ -83,6 +92,11 @@ class Arithmetic(QTextBrowser):
             block.setTopMargin(theme.px(3) if title and index else 0)
             (cursor.insertBlock if index else cursor.setBlockFormat)(block)
         self._lines = [(title, Row("?", "")) for title in titles]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.colour(theme.colours.card))
+        super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -69,6 +69,7 @@ class Deck(QWidget):
         return button
 
     def show_tab(self, key: str) -> QWidget:
+        self._context.memory["tab"] = key
         if key not in self.views:
             self.views[key] = pkgutil.resolve_name(TABS[key].view)(self._context)
             self._stack.addWidget(self.views[key])
@@ -76,7 +77,6 @@ class Deck(QWidget):
             if name != key:
                 view.hide()
         self.views[key].show()
-        self._context.memory["tab"] = key
         self._tabs.show_choice(key)
         self._more.setChecked(key not in self._tabs.by_key)
         self._more.setText(_(TABS[key].title) if self._more.isChecked() else _("More"))

@@ -46,6 +46,7 @@ class PlanePanel(View):
         )
         self.setLayout(widgets.column(toolbar, self._view_choice, self.plane, self._caption, gap=2))
         context.actions["fit"].triggered.connect(self.fit)
+        context.actions["snap"].toggled.connect(self._show_snapping)
         context.actions["zoom-in"].triggered.connect(self._zoom_in)
         context.actions["zoom-out"].triggered.connect(self._zoom_out)
 
@@ -102,6 +103,7 @@ class PlanePanel(View):
         projection = self._projection()
         is_new = projection is not plane.projection or self._fitted is None
         plane.show_moment(projection)
+        self._show_snapping()
         if is_new:
             self._show_tools()
             self._show_view_choice()
@@ -126,6 +128,11 @@ class PlanePanel(View):
         across, frame = self.plane.scatter.places[:, 0], self.plane.frame
         if len(across) and np.mean((across < frame.left) | (across > frame.right)) > 0.1:
             self.plane.fit()
+
+    def _show_snapping(self) -> None:
+        self.plane.pointer.snaps = self.context.actions["snap"].isChecked() and bool(
+            self.plane.projection.columns
+        )
 
     def _stop_following(self) -> None:
         self._follows_data = False

@@ -1,10 +1,12 @@
 """Paints a model on the plane: its shaded prediction, its boundary and its weight arrow."""
 
+import math
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPen
 
 from engine.arrays import Floats
 from engine.models.learner import Line, Model
@@ -12,10 +14,12 @@ from engine.projection import Projection
 from gui import theme
 from gui.plots import drawing
 from gui.plots.plot import Frame
+from gui.plots.regions import FAINTEST, STRONGEST, Regions
 
-FAINTEST, STRONGEST = 0.07, 0.30
-# Closer together near the boundary, where a steep model changes fastest.
-STOPS = np.linspace(0.04, 1, 14) ** 2
+SHADES = 100
+# Shares of the way to the frame's edge: closer near the boundary, where a steep model changes fastest.
+_STEPS = np.linspace(0.04, 1, 10) ** 2
+STOPS = np.concatenate([-_STEPS[::-1], _STEPS])
 
 
 class ScreenLine(NamedTuple):
@@ -24,23 +28,22 @@ class ScreenLine(NamedTuple):
     normal: Floats  # of length 1, towards the second class
     offset: float  # of the line from the frame's centre, along the normal
     centre: Floats
+    reach: float  # from the centre to the furthest corner, along the normal
 
     @classmethod
     def of(cls, line: Line | None, frame: Frame) -> "ScreenLine | None":
         if line is None:
             return None
-        centre = np.array([frame.width, frame.height]) / 2
-        slope = line.weights * frame.units_per_pixel
-        steepness = float(np.hypot(*slope))
-        if not steepness:
+        across, down = (line.weights * frame.units_per_pixel).tolist()
+        if not (steepness := math.hypot(across, down)):
             return None
-        excess = float(line.weights @ frame.places(centre)) + line.bias - line.threshold
-        return cls(slope / steepness, -excess / steepness, centre)
-
-    @property
-    def reach(self) -> float:
-        """From the centre to the furthest corner, along the normal."""
-        return float(np.abs(self.normal) @ self.centre)
+        first, second = line.weights.tolist()
+        z = first * (frame.left + frame.right) / 2 + second * (frame.bottom + frame.top) / 2 + line.bias
+        reach = (abs(across) * frame.width + abs(down) * frame.height) / steepness / 2
+        normal, centre = np.array(
+            [[across / steepness, down / steepness], [frame.width / 2, frame.height / 2]]
+        )
+        return cls(normal, (line.threshold - z) / steepness, centre, reach)
 
     def at(self, distance: float) -> QPointF:
         return QPointF(*(self.centre + distance * self.normal).tolist())
@@ -49,76 +52,106 @@ class ScreenLine(NamedTuple):
         """The part that lies in the frame."""
         if abs(self.offset) >= self.reach:
             return None
-        foot, along = self.offset * self.normal, np.array([-self.normal[1], self.normal[0]])
-        start, stop = -np.inf, np.inf
-        for place, step, half in zip(foot.tolist(), along.tolist(), self.centre.tolist(), strict=True):
+        across, down = self.normal.tolist()
+        start, stop = -math.inf, math.inf
+        for normal, step, half in zip((across, down), (-down, across), self.centre.tolist(), strict=True):
             if abs(step) > 1e-12:
-                low, high = sorted(((-half - place) / step, (half - place) / step))
+                low, high = sorted((side - self.offset * normal) / step for side in (-half, half))
                 start, stop = max(start, low), min(stop, high)
-        return QLineF(*(self.centre + foot + np.outer((start, stop), along)).ravel().tolist())
+        foot, along = self.at(self.offset), QPointF(-down, across)
+        return QLineF(foot + along * start, foot + along * stop)
 
 
-def shade(predicted: int, confidence: float) -> QColor:
-    return theme.colour(theme.colours.of_class(predicted), FAINTEST + (STRONGEST - FAINTEST) * confidence)
+class Picture:
+    """One model in one frame. A straight boundary is drawn exactly, and any other from a grid."""
+
+    def __init__(self, frame: Frame, projection: Projection, model: Model, *, fine: bool = False) -> None:
+        self.frame, self.projection, self.model, self.fine = frame, projection, model, fine
+        self.line = projection.line(model)
+        self.screen_line = ScreenLine.of(self.line, frame)
+        self.segment = self.screen_line.segment() if self.screen_line else None
+
+    @cached_property
+    def _regions(self) -> Regions:
+        return Regions(self.frame, self.projection, self.model, fine=self.fine)
+
+    @cached_property
+    def _shading(self) -> QBrush:
+        frame, line = self.frame, self.screen_line
+        if line is None:
+            response = self.projection.respond(self.model, frame.places([[0.0, 0.0]]))
+            return QBrush(_shade(int(response.predicted[0]), int(SHADES * response.confidence[0])))
+        reach = line.reach
+        edge = min(max(line.offset, -reach), reach)
+        distances = edge + STOPS * np.where(STOPS < 0, edge + reach, reach - edge)
+        response = self.projection.respond(
+            self.model, frame.places(line.centre + distances[:, None] * line.normal)
+        )
+        gradient = QLinearGradient(line.at(-reach), line.at(reach))
+        shades = map(_shade, response.predicted.tolist(), (SHADES * response.confidence).astype(int).tolist())
+        for distance, shade in zip(distances.tolist(), shades, strict=True):
+            gradient.setColorAt(min(max((distance + reach) / (2 * reach), 0), 1), shade)
+        return QBrush(gradient)
+
+    def draw_shading(self, painter: QPainter) -> None:
+        if self.line is None:
+            self._regions.draw_shading(painter)
+        else:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.fillRect(self.frame.rect.toAlignedRect(), self._shading)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def draw_boundary(self, painter: QPainter, pen: QPen) -> None:
+        if self.line is None:
+            self._regions.draw_border(painter, pen)
+        elif self.segment:
+            painter.setPen(pen)
+            painter.drawLine(self.segment)
+
+    def draw_level(self, painter: QPainter, z: float, pen: QPen) -> None:
+        """Where the sum has this value."""
+        if self.line is None:
+            self._regions.draw_level(painter, z, pen)
+        elif (level := ScreenLine.of(self.line._replace(threshold=z), self.frame)) and (
+            segment := level.segment()
+        ):
+            painter.setPen(pen)
+            painter.drawLine(segment)
+
+    def draw_output(self, painter: QPainter, pen: QPen) -> None:
+        """With one feature: the step, line or S-curve itself."""
+        frame = self.frame
+        across = np.linspace(0, frame.width, 120 if self.line else 400)
+        if self.segment:
+            across = np.sort(np.append(across, self.segment.x1() + np.array([-2, -0.01, 0.01, 2])))
+        places = frame.places(np.column_stack([across, across]))
+        places[:, 1] = self.projection.respond(self.model, places).output
+        drawing.curve(painter, frame.pixels(places), pen)
 
 
-def draw_shading(painter: QPainter, frame: Frame, projection: Projection, model: Model) -> None:
-    line = ScreenLine.of(projection.line(model), frame)
-    if line is None:
-        response = projection.respond(model, frame.places([[0.0, 0.0]]))
-        painter.fillRect(frame.rect, shade(response.predicted[0], response.confidence[0]))
-        return
-    reach = line.reach
-    edge = min(max(line.offset, -reach), reach)
-    distances = np.concatenate([edge - (edge + reach) * STOPS[::-1], edge + (reach - edge) * STOPS])
-    response = projection.respond(model, frame.places(line.centre + np.outer(distances, line.normal)))
-    gradient = QLinearGradient(line.at(-reach), line.at(reach))
-    shares = np.clip((distances + reach) / (2 * reach), 0, 1).tolist()
-    for share, predicted, confidence in zip(
-        shares, response.predicted.tolist(), response.confidence.tolist(), strict=True
-    ):
-        gradient.setColorAt(share, shade(predicted, confidence))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.fillRect(frame.rect, gradient)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+@cache
+def _shade(predicted: int, level: int) -> QColor:
+    """Mixed with the background beforehand, as an opaque fill is quicker."""
+    share = FAINTEST + (STRONGEST - FAINTEST) * level / SHADES
+    return theme.mixed(theme.colours.card, theme.colours.of_class(predicted), share)
 
 
-def draw_boundary(
-    painter: QPainter, frame: Frame, projection: Projection, model: Model, pen: QPen
-) -> QLineF | None:
-    """Returns the segment that was drawn, if it is straight and in view."""
-    line = ScreenLine.of(projection.line(model), frame)
-    segment = line.segment() if line else None
-    if segment:
-        painter.setPen(pen)
-        painter.drawLine(segment)
-    return segment
+theme.on_change(_shade.cache_clear)
 
 
-def draw_output_curve(
-    painter: QPainter, frame: Frame, projection: Projection, model: Model, pen: QPen
-) -> None:
-    """With one feature: the step, line or S-curve itself."""
-    across = np.linspace(frame.left, frame.right, 120)
-    line = projection.line(model)
-    if (
-        line
-        and line.weights[0]
-        and frame.left < (edge := (line.threshold - line.bias) / line.weights[0]) < frame.right
-    ):
-        across = np.sort(np.append(across, edge + frame.units_per_pixel[0] * np.array([-2, -0.01, 0.01, 2])))
-    outputs = projection.respond(model, np.column_stack([across, across])).output
-    drawing.curve(painter, frame.pixels(np.column_stack([across, outputs])), pen)
-
-
-def draw_weight_arrow(painter: QPainter, frame: Frame, weights: Floats, segment: QLineF) -> None:
+def weight_arrow(picture: Picture) -> QLineF | None:
     """From the boundary, the way that w points. Its length is w's own, within readable bounds."""
-    vector = weights / frame.units_per_pixel
-    length = float(np.hypot(*vector))
-    direction = QPointF(*(vector / length).tolist())
-    tip = segment.center() + direction * min(max(length, theme.px(34)), theme.px(120))
-    drawing.arrow(painter, segment.center(), tip, theme.colours.weight)
-    font = theme.font(14, bold=True, italic=True)
-    drawing.tag(
-        painter, tip + direction * theme.px(9), "w", theme.colours.weight, frame.rect, font=font, backing=0
+    if not (picture.line and picture.segment) or picture.projection.up_is_output:
+        return None
+    across, down = (picture.line.weights / picture.frame.units_per_pixel).tolist()
+    length, tail = math.hypot(across, down), picture.segment.center()
+    return QLineF(
+        tail, tail + QPointF(across / length, down / length) * min(max(length, theme.px(34)), theme.px(120))
     )
+
+
+def draw_weight_arrow(painter: QPainter, frame: Frame, arrow: QLineF) -> None:
+    drawing.arrow(painter, arrow.p1(), arrow.p2(), theme.colours.weight)
+    beyond = arrow.pointAt(1 + theme.px(9) / arrow.length())
+    font = theme.font(14, bold=True, italic=True)
+    drawing.tag(painter, beyond, "w", theme.colours.weight, frame.rect, font=font, backing=0)

@@ -3,7 +3,6 @@
 import math
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
@@ -26,7 +25,8 @@ def curve(painter: QPainter, pixels: Floats, stroke: QPen) -> None:
     if stroke.style() != SOLID:
         painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
     elif len(pixels) > 1:  # a wide, jagged polyline takes ten times as long as its segments
-        painter.drawLines([QLineF(*ends) for ends in np.hstack([pixels[:-1], pixels[1:]]).tolist()])
+        across, down = pixels.T.tolist()
+        painter.drawLines(list(map(QLineF, across, down, across[1:], down[1:])))
 
 
 def arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float = 2.4) -> None:

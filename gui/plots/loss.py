@@ -91,15 +91,27 @@ class LossPlot(Plot):
             series.append(
                 Series(_("running"), Stroke(colours.weight), curves.epoch_ends, curves.running_loss)
             )
+        return series + self._compared(is_loss)
+
+    def _compared(self, is_loss: bool) -> list[Series]:
+        """Other runs, laid epoch against epoch."""
+        per_epoch, series = self.document.run.learner.steps_per_epoch, []
+        for overlay in self.document.overlays:
+            if overlay.run and len(overlay.run.learner.problem.train):
+                curves = overlay.run.history.curves()
+                steps = curves.steps * per_epoch / overlay.run.learner.steps_per_epoch
+                values = curves.train_loss if is_loss else curves.train_accuracy
+                series.append(Series(overlay.name, Stroke(overlay.colour), steps, values))
         return series
 
     def _set_axes(self) -> None:
         """Both grow in round jumps, so that the first step shows and the scale seldom changes."""
         run = self.document.run
         per_epoch = run.learner.steps_per_epoch
-        self._unit = per_epoch if run.frontier > 2 * per_epoch or self._quantity == "updates" else 1
-        reach = round_up(max(run.frontier, FEWEST_STEPS, 5 * (self._unit > 1) * per_epoch) / self._unit)
-        reach = min(reach, max(run.end / self._unit, 1))
+        frontier = max([run.frontier, *(series.steps[-1] for series in self.series if len(series.steps))])
+        self._unit = per_epoch if frontier > 2 * per_epoch or self._quantity == "updates" else 1
+        reach = round_up(max(frontier, FEWEST_STEPS, 5 * (self._unit > 1) * per_epoch) / self._unit)
+        reach = min(reach, max(max(run.end, frontier) / self._unit, 1))
         values = np.concatenate([[], *(np.append(series.values, series.now or 0) for series in self.series)])
         positive = values[values > 0] if (values > 0).any() else np.ones(1)
         high: float
@@ -143,7 +155,10 @@ class LossPlot(Plot):
         steps, values = series.steps, series.values
         past = int(np.searchsorted(steps, step, side="right"))
         if series.now is not None:
-            steps, values = np.insert(steps, past, step), np.insert(values, past, series.now)
+            steps, values = (
+                np.concatenate([old[:past], [new], old[past:]])
+                for old, new in ((steps, step), (values, series.now))
+            )
             past += 1
         pixels = self._pixels(frame, steps, values)
         colour, style = series.stroke.colour, series.stroke.style

@@ -29,12 +29,12 @@ CROWD = 3000  # beyond this many, marks that would hide each other are drawn onc
 
 
 class Mark(NamedTuple):
-    place: int  # the class, or WRONG
+    place: int  # the class, or one of the three below
     radius: float
     hollow: bool = False
 
 
-WRONG = -1
+WRONG, SELECTED, IN_MARGIN = -1, -2, -3
 
 
 def radius_for(count: int) -> float:
@@ -47,6 +47,10 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
     colours = theme.colours
     if mark.place == WRONG:
         _draw_cross(painter, centre, mark.radius)
+        return
+    if mark.place in (SELECTED, IN_MARGIN):
+        ring = drawing.pen(colours.ink, 1.5) if mark.place == SELECTED else drawing.pen(colours.weight, 1.2)
+        drawing.ring(painter, centre, 1.5 * mark.radius, ring)
         return
     fill = colours.of_class(mark.place)
     thin = min(1.0, mark.radius / 4 / theme.zoom)
@@ -92,6 +96,11 @@ def draw_marks(
     corners = np.rint(pixels[shown] - reach).astype(int).tolist()
     for (left, top), kind in zip(corners, kinds[shown].tolist(), strict=True):
         painter.drawPixmap(left, top, sprites[kind])
+
+
+def draw_badges(painter: QPainter, within: QRectF, pixels: Floats, mark: Mark) -> None:
+    if len(pixels):
+        draw_marks(painter, within, pixels, np.zeros(len(pixels), np.int64), [mark])
 
 
 def class_icon(place: int) -> QIcon:

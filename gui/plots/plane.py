@@ -1,44 +1,29 @@
 """The data plane's picture: points, the model among them, and the sample in hand."""
 
-from functools import cached_property
-
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Floats, Indices
+from engine.arrays import Floats
 from engine.data.problem import Part
 from engine.i18n import _
 from engine.models.learner import Model, Step
-from engine.notation import class_title, digits_to_tell_apart, number
+from engine.notation import class_title
 from engine.projection import Projection
-from engine.run import Moment
 from gui import theme
 from gui.document import Document
-from gui.plots import boundary, drawing
+from gui.overlay import Overlay
+from gui.plots import drawing
+from gui.plots.boundary import Picture, draw_weight_arrow, weight_arrow
 from gui.plots.legend import Key, Stroke
-from gui.plots.markers import WRONG, Mark, draw_marks, radius_for
+from gui.plots.markers import IN_MARGIN, SELECTED, WRONG, Mark, draw_badges, draw_marks, radius_for
 from gui.plots.plot import Frame, Plot
+from gui.plots.scatter import Scatter
 
 GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
+GLIDE_BEGINS = 0.15  # the first frame already moves
+REFINE_MILLISECONDS = 250
 MOST_RINGS = 200
-EMPTY_RANGE = (-0.5, 5.5, -0.5, 5.5)
-
-
-class Scatter:
-    """The training set and then the test set, as they lie on the plane."""
-
-    def __init__(self, projection: Projection, parts: tuple[Part, Part]) -> None:
-        self.parts = parts
-        self.places = np.vstack([projection.places(part) for part in parts])
-
-    @cached_property
-    def rows(self) -> Indices:
-        return np.concatenate([part.rows for part in self.parts])
-
-    def wrong(self, model: Model) -> Floats:
-        mistaken = [model.respond_to(part).predicted != part.y for part in self.parts]
-        return self.places[np.flatnonzero(np.concatenate(mistaken))]
 
 
 class Plane(Plot):
@@ -47,17 +32,21 @@ class Plane(Plot):
         self.document, self.projection = document, projection
         self.moment = document.moment
         self.scatter = self._judged = Scatter(projection, self._parts(whole=False))
-        self.pointer: Floats | None = None  # in pixels
-        self.pointer_radius = 0.0  # of the brush or the eraser
+        self.wrong = self._in_margin = np.empty((0, 2))
         self._model = self.moment.model  # lags behind the moment's while it glides
-        self._wrong = np.empty((0, 2))
         self._before: Model | None = None
+        self._overlays: list[Overlay] = []
+        self._pictures: dict[Model, Picture] = {}
         self._since_last_step = QElapsedTimer()
         self._since_last_step.start()
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE_MILLISECONDS)
+        self._glide = QVariantAnimation(
+            self, startValue=GLIDE_BEGINS, endValue=1.0, duration=GLIDE_MILLISECONDS
+        )
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._glide_to)
-        self._backdrop = self.add_layer(self._draw_model)
+        self._refine = QTimer(self, singleShot=True, interval=REFINE_MILLISECONDS)
+        self._refine.timeout.connect(self.finish_drawing)
+        self.add_layer(self._draw_shading)
         self._points = self.add_layer(self._draw_points, cached=True)
         self.overlay = self.add_layer(self._draw_overlay)
 
@@ -65,26 +54,35 @@ class Plane(Plot):
         moment, previous = self.document.moment, self.moment
         turned, self.projection, self.moment = projection is not self.projection, projection, moment
         projection.follow(moment.model)
-        parts = self._parts(whole=self.document.settled)
-        if turned or projection.moves_with_model:
+        self._place_points(moved=turned or projection.moves_with_model)
+        if moment is not previous or turned:
+            self._glide.stop()
+            self._pictures.clear()
+            self._model, self._before = moment.model, self._moved_from()
+            unhurried = self._since_last_step.restart() > GLIDE_MILLISECONDS
+            if unhurried and not turned and moment.step == previous.step + 1 and self._before:
+                self._glide.start()
+                self._glide_to(GLIDE_BEGINS)
+        self._overlays = [
+            overlay
+            for overlay in self.document.overlays
+            if projection.columns and overlay.model.learner.problem.features == projection.problem.features
+        ]
+        self.set_titles(*projection.titles)
+        self.legend.show_keys(self._keys())
+        self.overlay.redraw()
+
+    def _place_points(self, *, moved: bool) -> None:
+        """Points that stand still are all drawn, once; what moves is sampled until it settles."""
+        projection, parts = self.projection, self._parts(whole=self.document.settled)
+        if moved:
             self.scatter = Scatter(
                 projection, parts if projection.moves_with_model else self._parts(whole=True)
             )
             self._points.redraw()
-        if turned or projection.moves_with_model or parts != self._judged.parts:
+        if moved or parts != self._judged.parts:
             self._judged = self.scatter if parts == self.scatter.parts else Scatter(projection, parts)
-        self._wrong = self._judged.wrong(moment.model)
-        if moment is not previous or turned:
-            self._glide.stop()
-            self._model = moment.model
-            self._before = self._moved_from()
-            unhurried = self._since_last_step.restart() > GLIDE_MILLISECONDS
-            if unhurried and not turned and moment.step == previous.step + 1 and self._before:
-                self._glide.start()
-                self._glide_to(0.15)
-        self.set_titles(*projection.titles)
-        self.legend.show_keys(self._keys())
-        self._backdrop.redraw()
+        self.wrong, self._in_margin = self._judged.judged(self.moment.model)
 
     def _parts(self, *, whole: bool) -> tuple[Part, Part]:
         train, test = self.projection.problem.train, self.projection.problem.test
@@ -98,11 +96,25 @@ class Plane(Plot):
         return None if np.array_equal(last.before.parameters, last.after.parameters) else last.before
 
     def _glide_to(self, share: float) -> None:
-        if before := self._before:
-            self._model = (
-                before.blended(self.moment.model, max(share, 0.15)) if share < 1 else self.moment.model
-            )
-            self._backdrop.redraw()
+        if self._before:
+            self._pictures.pop(self._model, None)
+            self._model = self._before.blended(self.moment.model, share) if share < 1 else self.moment.model
+            self.overlay.redraw()
+
+    def finish_drawing(self) -> None:
+        """End any glide, and redraw curved boundaries on a fine grid."""
+        self._glide.stop()
+        self._model = self.moment.model
+        self._pictures = {self._model: Picture(self.frame, self.projection, self._model, fine=True)}
+        self.overlay.redraw()
+
+    def picture(self, model: Model) -> Picture:
+        picture = self._pictures.get(model)
+        if picture is None or picture.frame is not self.frame:
+            picture = self._pictures[model] = Picture(self.frame, self.projection, model)
+            if picture.line is None and model is self._model:
+                self._refine.start()
+        return picture
 
     @property
     def radius(self) -> float:
@@ -111,55 +123,49 @@ class Plane(Plot):
 
     def fit(self) -> None:
         """Axes of like size share one unit, so that right angles look right."""
-        places = self.scatter.places
-        low, high = (
-            (places.min(axis=0), places.max(axis=0)) if len(places) else np.reshape(EMPTY_RANGE, (2, 2)).T
-        )
-        if self.projection.moves_with_model:  # leave room for wherever the points go next
-            high = np.full(2, np.hypot(*np.maximum(-low, high)) * 0.85)
-            low = -high
-        if self.projection.up_is_output:
-            low[1], high[1] = self.moment.model.learner.targets[[0, -1]] + (-0.1, 0.1)
+        low, high = self.scatter.extent(self.moment.model.learner.targets)
         spans = high - low
-        spans = np.where(spans > 0, spans, spans.max() or np.abs(high).max() or 1.0)
-        centre, half = (low + high) / 2, spans * (0.5 + 0.3 / max(len(places), 1) ** 0.3 * bool(len(places)))
         self.box.setAspectLocked(bool(not self.projection.up_is_output and spans.max() < 4 * spans.min()))
-        self.box.setRange(
-            xRange=centre[0] + half[0] * np.array([-1, 1]),
-            yRange=centre[1] + half[1] * np.array([-1, 1]),
-            padding=0,
-        )
+        self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
+
+    @property
+    def _margin(self) -> float | None:
+        return getattr(self.moment.model.learner, "margin", None)
 
     def _keys(self) -> list[Key]:
-        colours, problem, size = theme.colours, self.projection.problem, 4.6 * theme.zoom
-        keys: list[Key] = [
-            (Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)
+        colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
+        problem, shown = projection.problem, self.moment.shown
+        has_samples = shown is not None and len(shown.rows) > 0
+        keys: list[tuple[object, Mark | Stroke, str]] = [
+            *((True, Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)),
+            (len(problem.test), Mark(0, size, hollow=True), _("test")),
+            (True, Mark(WRONG, 1.4 * size), _("wrong")),
+            (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
+            (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
+            (True, Stroke(colours.ink), _("boundary")),
+            (projection.up_is_output, Stroke(colours.weight), _("output")),
+            (not projection.moves_with_model, Stroke(colours.muted, drawing.DASHED), _("before")),
+            (self._margin, Stroke(colours.weight, drawing.DOTTED), _("margin")),
+            (self._margin, Stroke(colours.weight, shape="ring"), _("on or inside it")),
+            *((True, Stroke(overlay.colour, overlay.style), overlay.name) for overlay in self._overlays),
         ]
-        if len(problem.test):
-            keys.append((Mark(0, size, hollow=True), _("test")))
-        keys += [
-            (Mark(WRONG, 1.4 * size), _("wrong")),
-            (Stroke(colours.sample, shape="ring"), _("this sample")),
-            (Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
-            (Stroke(colours.ink), _("boundary")),
-        ]
-        if self.projection.up_is_output:
-            keys.append((Stroke(colours.weight), _("output")))
-        if not self.projection.moves_with_model:
-            keys.append((Stroke(colours.muted, drawing.DASHED), _("before")))
-        return keys
+        return [(glyph, text) for applies, glyph, text in keys if applies]
 
-    def _draw_model(self, painter: QPainter, frame: Frame) -> None:
-        colours, projection, model = theme.colours, self.projection, self._model
-        if not len(projection.problem.train):
+    def _draw_shading(self, painter: QPainter, frame: Frame) -> None:
+        if not len(self.projection.problem.train):
             return
-        boundary.draw_shading(painter, frame, projection, model)
-        if projection.up_is_output:
-            if before := self._before:
-                boundary.draw_output_curve(
-                    painter, frame, projection, before, drawing.pen(colours.muted, 1.5, drawing.DASHED)
+        picture = self.picture(self._model)
+        picture.draw_shading(painter)
+        if self.projection.up_is_output:
+            for overlay in self._overlays:
+                self.picture(overlay.model).draw_output(
+                    painter, drawing.pen(overlay.colour, 1.2, overlay.style)
                 )
-            boundary.draw_output_curve(painter, frame, projection, model, drawing.pen(colours.weight, 2.6))
+            if self._before:
+                self.picture(self._before).draw_output(
+                    painter, drawing.pen(theme.colours.muted, 1.5, drawing.DASHED)
+                )
+            picture.draw_output(painter, drawing.pen(theme.colours.weight, 2.6))
 
     def _draw_points(self, painter: QPainter, frame: Frame) -> None:
         self.draw_grid(painter, frame)
@@ -176,96 +182,65 @@ class Plane(Plot):
         )
 
     def _draw_overlay(self, painter: QPainter, frame: Frame) -> None:
-        colours = theme.colours
         if not len(self.scatter.places):
             hint = _("Click to add a point.\nThe right button adds one of the other class.")
-            drawing.tag(painter, frame.rect.center(), hint, colours.muted, frame.rect, font=theme.font(14))
-        else:
-            crosses = np.zeros(len(self._wrong), np.int64)
-            draw_marks(painter, frame.rect, frame.pixels(self._wrong), crosses, [Mark(WRONG, self.radius)])
-            self._draw_boundaries(painter, frame)
-            self._draw_rings(painter, frame, self.moment)
-        if self.pointer is not None:
-            self._draw_pointer(painter, frame, self.pointer)
+            drawing.tag(
+                painter, frame.rect.center(), hint, theme.colours.muted, frame.rect, font=theme.font(14)
+            )
+            return
+        badges = [(self._in_margin, IN_MARGIN), (self.wrong, WRONG)]
+        if selection := self.document.selection:
+            badges.append((self._judged.places[np.isin(self._judged.rows, list(selection))], SELECTED))
+        for places, kind in badges:
+            if len(places):
+                draw_badges(painter, frame.rect, frame.pixels(places), Mark(kind, self.radius))
+        self._draw_boundaries(painter, frame)
+        self._draw_rings(painter, frame)
 
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
-        colours, projection = theme.colours, self.projection
-        if before := self._before:
-            pen = drawing.pen(colours.muted, 1.6, drawing.DASHED)
-            if segment := boundary.draw_boundary(painter, frame, projection, before, pen):
-                spot = self._clearest_end(frame, segment)
+        colours, picture = theme.colours, self.picture(self._model)
+        for overlay in self._overlays:
+            self.picture(overlay.model).draw_boundary(painter, drawing.pen(overlay.colour, 2, overlay.style))
+        if self._before:
+            before = self.picture(self._before)
+            before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
+            if before.segment:
+                spot = self._clearest_end(before.segment)
                 drawing.tag(painter, spot, _("before"), colours.muted, frame.rect, font=theme.font(11.5))
-        pen = drawing.pen(colours.ink, 1.4 if projection.up_is_output else 2.4)
-        segment = boundary.draw_boundary(painter, frame, projection, self._model, pen)
-        line = projection.line(self._model)
-        if line and segment and not projection.up_is_output:
-            boundary.draw_weight_arrow(painter, frame, line.weights, segment)
-        elif line and line.weights.any() and not segment:
+        for z in (-self._margin, self._margin) if self._margin else ():
+            picture.draw_level(painter, z, drawing.pen(colours.weight, 1.4, drawing.DOTTED))
+        picture.draw_boundary(painter, drawing.pen(colours.ink, 1.4 if self.projection.up_is_output else 2.4))
+        if arrow := weight_arrow(picture):
+            draw_weight_arrow(painter, frame, arrow)
+        elif picture.screen_line and not picture.segment:
             note = _("The boundary is out of view.")
             drawing.tag(painter, QPointF(frame.width / 2, frame.height), note, colours.muted, frame.rect)
 
-    def _clearest_end(self, frame: Frame, segment: QLineF) -> QPointF:
+    def _clearest_end(self, segment: QLineF) -> QPointF:
         """The end of the old line that lies further from the new one."""
         ends = segment.pointAt(0.06), segment.pointAt(0.94)
-        line = self.projection.line(self.moment.model)
+        line = self.picture(self.moment.model).screen_line
         if line is None:
             return ends[0]
-        return max(
-            ends,
-            key=lambda end: abs(line.weights @ frame.places((end.x(), end.y())) + line.bias - line.threshold),
-        )
+        foot, normal = line.at(line.offset), QPointF(*line.normal.tolist())
+        return max(ends, key=lambda end: abs(QPointF.dotProduct(end - foot, normal)))
 
-    def _draw_rings(self, painter: QPainter, frame: Frame, moment: Moment) -> None:
-        colours, radius = theme.colours, 1.35 * self.radius + theme.px(5)
-        rings = [
+    def _draw_rings(self, painter: QPainter, frame: Frame) -> None:
+        moment, radius = self.moment, 1.35 * self.radius + theme.px(5)
+        for step, pen in (
             (
-                self._places_of(moment.upcoming if moment.last else None),
-                drawing.pen(colours.sample, 1.6, drawing.DOTTED),
+                moment.upcoming if moment.last else None,
+                drawing.pen(theme.colours.sample, 1.6, drawing.DOTTED),
             ),
-            (self._places_of(moment.shown), drawing.pen(colours.sample, 2.6)),
-        ]
-        if selection := self.document.selection:
-            chosen = np.isin(self.scatter.rows, list(selection))
-            rings.append((self.scatter.places[chosen][:MOST_RINGS], drawing.pen(colours.ink, 1.4)))
-        for places, pen in rings:
-            for pixel in frame.pixels(places).tolist():
+            (moment.shown, drawing.pen(theme.colours.sample, 2.6)),
+        ):
+            for pixel in frame.pixels(self._places_of(step)).tolist() if step else ():
                 drawing.ring(painter, QPointF(*pixel), radius, pen)
 
-    def _places_of(self, step: Step | None) -> Floats:
+    def _places_of(self, step: Step) -> Floats:
         """A batch of everything is shown by its first sample, whose arithmetic is on screen."""
         train = self.projection.problem.train
-        if step is None:
-            return np.empty((0, 2))
         rows = step.rows[: 1 if len(step.rows) > min(MOST_RINGS, len(train) - 1) else None]
+        if self.scatter.parts[0] is train:
+            return self.scatter.places[rows]
         return self.projection.places(Part(train.X[rows], train.y[rows], train.rows[rows]))
-
-    def _draw_pointer(self, painter: QPainter, frame: Frame, pixel: Floats) -> None:
-        if self.pointer_radius:
-            drawing.ring(
-                painter, QPointF(*pixel.tolist()), self.pointer_radius, drawing.pen(theme.colours.muted, 1)
-            )
-        if len(self.projection.problem.train):
-            drawing.tag(
-                painter, QPointF(0, 0), self.readout(pixel), theme.colours.ink, frame.rect, backing=0.92
-            )
-
-    def readout(self, pixel: Floats) -> str:
-        place = self.placed(pixel)
-        model = self.moment.model
-        response = self.projection.respond(model, place[None])
-        z = float(response.z[0])
-        coordinates = ", ".join(map(number, place[: 1 if self.projection.up_is_output else 2]))
-        digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
-        predicted = class_title(self.projection.problem.classes[response.predicted[0]])
-        output = number(response.output[0], digits)
-        return f"({coordinates})    z = {number(z, digits)}    a = {output}  →  {predicted}"
-
-    def placed(self, pixel: Floats) -> Floats:
-        """The place at a pixel, with no more digits than a pixel can tell."""
-        decimals = -np.floor(np.log10(np.abs(self.frame.units_per_pixel) * 4)).astype(int)
-        return np.array(
-            [
-                round(value, int(digits)) + 0.0
-                for value, digits in zip(self.frame.places(pixel).tolist(), decimals, strict=True)
-            ]
-        )

@@ -1,11 +1,11 @@
-"""Turns the mouse on the data plane into edits."""
+"""Turns the mouse and the keys on the data plane into edits."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from engine.arrays import Floats, Indices
 from engine.data.dataset import Dataset
@@ -13,10 +13,20 @@ from engine.i18n import _
 from engine.projection import Projection
 from gui import theme
 from gui.document import Document
+from gui.plots import drawing
+from gui.plots.line_grips import LineGrips
 from gui.plots.plane import Plane
+from gui.plots.plot import Frame
+from gui.plots.pointer import Pointer
 
 BRUSH_RADIUS, ERASER_RADIUS = 24, 14
 BRUSH_SPACING, DRAG_THRESHOLD = 9, 4
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 class EditablePlane(Plane):
@@ -26,10 +36,12 @@ class EditablePlane(Plane):
 
     def __init__(self, document: Document, projection: Projection, memory: dict[str, Any]) -> None:
         super().__init__(document, projection)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tool = "add"
         self.place = 0  # the class that the left button adds
         self._memory = memory
+        self.pointer = Pointer(self)
+        self.add_layer(self._draw_pointer)
         self._random = np.random.default_rng()
         self._gesture = object()
         self._last = np.zeros(2)
@@ -41,13 +53,16 @@ class EditablePlane(Plane):
         return self._on_drag is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pixel = self.pixel_of(event)
+        self.pointer.has_cross_hair = False
+        self._press(self.pixel_of(event), event.button())
+
+    def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         if self.is_dragging or not self.frame.rect.contains(*pixel.tolist()):
             return
         self._gesture, self._last = object(), pixel
         self._on_drag, self._on_click = self._pan, None
-        if event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            other = event.button() == Qt.MouseButton.RightButton
+        if button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
+            other = button == Qt.MouseButton.RightButton
             self._begin(pixel, (self.place + other) % len(self.projection.problem.classes), other)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -56,7 +71,9 @@ class EditablePlane(Plane):
     def _begin(self, pixel: Floats, place: int, other: bool) -> None:
         row = self._row_at(pixel)
         can_place = bool(self.projection.columns)
-        if self.tool == "erase":
+        if not other and (move_line := self._line_grip(pixel)):
+            self._on_drag = move_line
+        elif self.tool == "erase":
             self._on_drag = self._erase
             self._erase(pixel)
         elif self.tool == "flip":
@@ -74,8 +91,8 @@ class EditablePlane(Plane):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
         inside = self.frame.rect.contains(*pixel.tolist())
-        self.pointer = pixel if inside else None
-        self.pointer_radius = theme.px({"brush": BRUSH_RADIUS, "erase": ERASER_RADIUS}.get(self.tool, 0))
+        self.pointer.pixel, self.pointer.has_cross_hair = pixel if inside else None, False
+        self.pointer.radius = theme.px({"brush": BRUSH_RADIUS, "erase": ERASER_RADIUS}.get(self.tool, 0))
         if self._on_drag is None:
             self.viewport().setCursor(self._cursor_at(pixel) if inside else Qt.CursorShape.ArrowCursor)
         elif self._on_click is None or np.hypot(*(pixel - self._last)) > DRAG_THRESHOLD:
@@ -84,13 +101,71 @@ class EditablePlane(Plane):
         self.overlay.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._release()
+
+    def _release(self) -> None:
         click, self._on_drag, self._on_click = self._on_click, None, None
         if click:
             click()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer = None
+        if not self.pointer.has_cross_hair:
+            self.pointer.pixel = None
+            self.overlay.redraw()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Reached by Tab, the plane shows a cross-hair: the arrows move it, and Enter clicks."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.show_cross_hair()
+
+    def show_cross_hair(self, shown: bool = True) -> None:
+        self.pointer.has_cross_hair = shown
+        self.pointer.pixel = np.array([self.frame.width, self.frame.height]) / 2 if shown else None
         self.overlay.redraw()
+        if shown:
+            self.document.tell(
+                _("The arrows move the cross-hair. Enter clicks, and Shift+Enter right-clicks. Esc leaves.")
+            )
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self.pointer.has_cross_hair:
+            self.show_cross_hair(False)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(self.pointer.has_cross_hair and event.key() in ARROWS)
+            return True
+        return bool(super().event(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        pixel, shifted = self.pointer.pixel, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if pixel is None or not self.pointer.has_cross_hair:
+            event.ignore()
+        elif event.key() in ARROWS:
+            stride = np.abs(self.grid_spacing() / self.frame.units_per_pixel) / (
+                1 if self.pointer.snaps else 20 if shifted else 4
+            )
+            self.pointer.pixel = np.clip(
+                pixel + stride * ARROWS[event.key()], 1, (self.frame.width - 1, self.frame.height - 1)
+            )
+            self.overlay.redraw()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._press(pixel, Qt.MouseButton.RightButton if shifted else Qt.MouseButton.LeftButton)
+            self._release()
+
+    def _draw_pointer(self, painter: QPainter, frame: Frame) -> None:
+        if (grips := self._grips()) and grips.arrow:
+            drawing.dot(painter, grips.arrow.p2(), theme.colours.weight, 6)
+        self.pointer.draw(painter, frame)
+
+    def _grips(self) -> LineGrips | None:
+        """The line can be taken hold of while the learner's own view is open."""
+        by_hand = self._memory.get("tab") == "by-hand" and "init" in self.moment.experiment.kind.settings
+        return LineGrips.of(self) if by_hand else None
+
+    def _line_grip(self, pixel: Floats) -> Callable[[Floats], None] | None:
+        grips = self._grips()
+        return grips.grip(pixel) if grips else None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(0.9985 ** event.angleDelta().y(), self.frame.places(self.pixel_of(event)))
@@ -104,6 +179,8 @@ class EditablePlane(Plane):
             self.navigated.emit()
 
     def _cursor_at(self, pixel: Floats) -> Qt.CursorShape:
+        if self._line_grip(pixel):
+            return Qt.CursorShape.SizeAllCursor
         if self.tool not in ("brush", "erase") and self._row_at(pixel) is not None:
             can_drag = self.tool != "flip" and self.projection.columns
             return Qt.CursorShape.SizeAllCursor if can_drag else Qt.CursorShape.PointingHandCursor
@@ -120,11 +197,7 @@ class EditablePlane(Plane):
         return int(self.scatter.rows[distances.argmin()])
 
     def _snapped(self, pixel: Floats) -> Floats:
-        if not self._memory.get("snap"):
-            return self.placed(pixel)[: len(self.projection.columns)]
-        spacing = self.grid_spacing()
-        place = np.round(self.frame.places(pixel) / spacing) * spacing
-        return np.array([float(f"{value:.14g}") + 0.0 for value in place[: len(self.projection.columns)]])
+        return self.pointer.place(pixel)[: len(self.projection.columns)]
 
     def _edit(self, title: str, change: Callable[[Dataset], Dataset]) -> None:
         # Rows are those of the picture, so an edit must wait while newer data is being prepared.

@@ -1,0 +1,60 @@
+"""The place under the mouse or the keyboard's cross-hair, and what the model makes of it."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Floats
+from engine.notation import class_title, digits_to_tell_apart, number
+from gui import theme
+from gui.plots import drawing
+from gui.plots.plane import Plane
+from gui.plots.plot import Frame
+
+
+class Pointer:
+    def __init__(self, plane: Plane) -> None:
+        self._plane = plane
+        self.pixel: Floats | None = None
+        self.radius = 0.0  # of the brush or the eraser
+        self.has_cross_hair = False
+        self.snaps = False
+
+    def place(self, pixel: Floats) -> Floats:
+        """On the grid, or with no more digits than a pixel can tell."""
+        frame = self._plane.frame
+        place = frame.places(pixel)
+        if self.snaps:
+            spacing = self._plane.grid_spacing()
+            return np.array([float(f"{value:.14g}") + 0.0 for value in np.round(place / spacing) * spacing])
+        digits = [-math.floor(math.log10(4 * abs(unit))) for unit in frame.units_per_pixel.tolist()]
+        return np.array(
+            [round(value, count) + 0.0 for value, count in zip(place.tolist(), digits, strict=True)]
+        )
+
+    def readout(self, pixel: Floats) -> str:
+        projection, model, place = self._plane.projection, self._plane.moment.model, self.place(pixel)
+        coordinates = "(" + ", ".join(map(number, place[: 1 if projection.up_is_output else 2])) + ")"
+        if not len(projection.problem.train):
+            return coordinates
+        response = projection.respond(model, place[None])
+        z, output = float(response.z[0]), float(response.output[0])
+        digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
+        predicted = class_title(projection.problem.classes[response.predicted[0]])
+        return f"{coordinates}    z = {number(z, digits)}    a = {number(output, digits)}  →  {predicted}"
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        if self.pixel is None:
+            return
+        centre, colours = QPointF(*self.pixel.tolist()), theme.colours
+        if self.radius:
+            drawing.ring(painter, centre, self.radius, drawing.pen(colours.muted, 1))
+        if self.has_cross_hair:
+            painter.setPen(drawing.pen(colours.focus, 2))
+            for arm in (QPointF(theme.px(12), 0), QPointF(0, theme.px(12))):
+                painter.drawLine(centre - arm, centre + arm)
+            painter.setBrush(theme.colour(colours.focus, 0))
+            painter.drawRect(frame.rect.adjusted(1, 1, -1, -1))
+        drawing.tag(painter, QPointF(0, 0), self.readout(self.pixel), colours.ink, frame.rect, backing=0.92)

@@ -1,0 +1,51 @@
+"""The points as they lie on the plane."""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.data.problem import Part
+from engine.models.learner import Model
+from engine.projection import Projection
+
+EMPTY_RANGE = np.array([[-0.5, -0.5], [5.5, 5.5]])
+
+
+class Scatter:
+    """The training set, and then the test set."""
+
+    def __init__(self, projection: Projection, parts: tuple[Part, Part]) -> None:
+        self.projection, self.parts = projection, parts
+        self.places = np.vstack([projection.places(part) for part in parts])
+
+    @cached_property
+    def rows(self) -> Indices:
+        return np.concatenate([part.rows for part in self.parts])
+
+    def judged(self, model: Model) -> tuple[Floats, Floats]:
+        """The places of the wrong points, and of the training points on or inside the margin."""
+        parts = [part for part in self.parts if len(part)]
+        if not parts:
+            return self.places, self.places
+        responses = [model.respond_to(part) for part in parts]
+        wrong = np.concatenate(
+            [response.predicted != part.y for response, part in zip(responses, parts, strict=True)]
+        )
+        inside = np.zeros(0, bool)
+        if (margin := getattr(model.learner, "margin", None)) is not None:
+            inside = model.learner.targets[parts[0].y] * responses[0].z <= margin * (1 + 1e-9)
+        return self.places[np.flatnonzero(wrong)], self.places[np.flatnonzero(inside)]
+
+    def extent(self, targets: Floats) -> tuple[Floats, Floats]:
+        """The low and the high corner of a view that holds every point, with a little room."""
+        places = self.places
+        low, high = (places.min(axis=0), places.max(axis=0)) if len(places) else EMPTY_RANGE.copy()
+        if self.projection.moves_with_model:  # leave room for wherever the points go next
+            high = np.full(2, np.hypot(*np.maximum(-low, high)) * 0.8)
+            low = -high
+        if self.projection.up_is_output:
+            low[1], high[1] = targets[0] - 0.1, targets[-1] + 0.1
+        spans = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1.0)
+        half = spans * (0.5 + (0.3 / len(places) ** 0.3 if len(places) else 0))
+        return (low + high) / 2 - half, (low + high) / 2 + half
