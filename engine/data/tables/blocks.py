@@ -4,14 +4,16 @@ import io
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from engine.arrays import Floats
 from engine.data.tables.grid import Grid
 from engine.data.tables.options import SPACES
-from engine.data.tables.splitting import Cursor
+from engine.data.tables.splitting import Cursor, count_line_ends
+from engine.data.tables.table import Codes
 
 _BLOCK_LETTERS = 2**22
 # Footnotes and totals stand at the end; in a block of their own, they slow down nothing else.
@@ -20,24 +22,34 @@ _WORKERS = 2
 _COMMON_GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A"]
 
 
+class _Block(NamedTuple):
+    """Columns by their indices."""
+
+    rows: int
+    numbers: dict[int, Floats]
+    texts: dict[int, tuple[list[str], Codes]]
+
+
 def add_blocks(grid: Grid, cursor: Cursor, delimiter: str) -> None:
     """Add all but the last lines. A block with anything odd in it is read row by row instead."""
     text = cursor.text
-    waiting: deque[tuple[int, int, Future[Any]]] = deque()
+    waiting: deque[tuple[int, int, Future[_Block | None]]] = deque()
 
     def add_next() -> None:
         start, end, future = waiting.popleft()
-        frame = future.result()
+        block = future.result()
         # A quoted line break can carry the cursor past the start of a block.
-        if frame is not None and cursor.position == start:
-            _add_frame(grid, frame, cursor.line + 1)
-            cursor.position, cursor.line = end, cursor.line + len(frame)
+        if block is not None and cursor.position == start:
+            _add_block(grid, block, cursor.line + 1)
+            cursor.position, cursor.line = end, cursor.line + block.rows
         else:
             grid.add_rows(cursor.rows(delimiter, end))
         cursor.progress(cursor.position / len(text))
 
+    # Larger blocks are quicker, but pandas needs many times a block's size to parse it.
+    letters = min(_BLOCK_LETTERS, max(_BLOCK_LETTERS // 4, len(text) // 16))
     with ThreadPoolExecutor(_WORKERS) as pool:
-        for start, end in _spans(text, cursor.position, max(_BLOCK_LETTERS, 2000 * grid.width)):
+        for start, end in _spans(text, cursor.position, max(letters, 2000 * grid.width)):
             waiting.append((start, end, pool.submit(_parse, text[start:end], grid, delimiter)))
             if len(waiting) > _WORKERS:
                 add_next()
@@ -53,60 +65,68 @@ def _spans(text: str, start: int, letters: int) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _parse(block: str, grid: Grid, delimiter: str) -> Any:
-    """A frame with a row for each line, or None where pandas might read it otherwise than we do."""
-    if "\0" in block or not delimiter.isascii() or delimiter == grid.decimal:
-        return None
+def _parse(block: str, grid: Grid, delimiter: str) -> _Block | None:
+    """A row for each line, or None where pandas might read the lines otherwise than we do."""
     data = block.encode(errors="replace")
-    numeric = [index for index, parsed in enumerate(grid.parsed) if parsed]
-    texts = [index for index, parsed in enumerate(grid.parsed) if not parsed]
+    if b"\0" in data or (b"#" in data and (data.startswith(b"#") or b"\n#" in data)):
+        return None
+    frame = _frame(data, grid, delimiter)
+    # Only quotes can join lines.
+    quoted = b'"' in data
+    if frame is None or frame.shape[1] != grid.width or (quoted and len(frame) != count_line_ends(block)):
+        return None
+    columns = [cells for _index, cells in frame.items()]
+    # pandas pads a short row without a word.
+    if columns[-1].hasnans and (
+        delimiter == SPACES or quoted or block.count(delimiter) != len(frame) * (grid.width - 1)
+    ):
+        return None
+    numbers = {index: cells.to_numpy() for index, cells in enumerate(columns) if grid.parsed[index]}
+    if any(values.dtype.kind not in "fiu" or np.isinf(values).any() for values in numbers.values()):
+        return None
+    # Empty rows, remarks and a repeated header have no number in them.
+    if numbers:
+        doubtful = np.flatnonzero(np.isnan(next(iter(numbers.values()))))
+        for values in numbers.values():
+            doubtful = doubtful[np.isnan(values[doubtful])]
+    else:
+        doubtful = np.flatnonzero(frame.isna().any(axis=1) | (columns[0] == grid.layout.names[0]))
+    if len(doubtful):
+        return None
+    texts = {index: _coded(cells) for index, cells in enumerate(columns) if index not in numbers}
+    return _Block(len(frame), numbers, texts)
+
+
+def _frame(data: bytes, grid: Grid, delimiter: str) -> Any:
+    if not delimiter.isascii() or delimiter == grid.decimal:
+        return None
     try:
-        frame = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(data),
             sep=r"\s+" if delimiter == SPACES else delimiter,
             header=None,
             decimal=grid.decimal,
             # As a category, 007 would become 7.
-            dtype=dict.fromkeys(texts, object),
+            dtype={index: object for index, parsed in enumerate(grid.parsed) if not parsed},
             na_values=_COMMON_GAPS,
             keep_default_na=False,
-            skipinitialspace=b" " in data,
+            skipinitialspace=b" " in data and (delimiter + " ").encode() in data,
             skip_blank_lines=False,
             low_memory=False,
         )
     except (ValueError, IndexError, OverflowError):
         return None
-    # Only quotes can join lines.
-    if frame.shape[1] != grid.width or (b'"' in data and len(frame) != data.count(b"\n")):
-        return None
-    no_number = np.ones(len(frame), bool)
-    for index in numeric:
-        values = frame[index].to_numpy()
-        if values.dtype.kind not in "fiu" or np.isinf(values).any():
-            return None
-        no_number &= np.isnan(values)
-    # Empty rows, remarks and a repeated header have no number in them.
-    if not numeric:
-        no_number = frame.isna().any(axis=1) | (frame[0] == grid.layout.names[0])
-    if no_number.any():
-        return None
-    if b"#" in data and (data.startswith(b"#") or b"\n#" in data):
-        return None
-    # pandas pads a short row without a word.
-    if frame[grid.width - 1].hasnans and (
-        delimiter == SPACES or b'"' in data or block.count(delimiter) != len(frame) * (grid.width - 1)
-    ):
-        return None
-    return frame
 
 
-def _add_frame(grid: Grid, frame: Any, first_line: int) -> None:
-    start = grid.extend(np.arange(first_line, first_line + len(frame)))
-    for index, column in enumerate(grid.columns):
-        cells = frame[index].to_numpy()
-        if grid.parsed[index]:
-            column.put_numbers(start, cells)
-        else:
-            codes, texts = pd.factorize(cells)
-            # A gap has the code -1, which picks the last text.
-            column.put_coded(start, [*texts.tolist(), ""], codes)
+def _coded(cells: Any) -> tuple[list[str], Codes]:
+    codes, texts = pd.factorize(cells.to_numpy())
+    # A gap has the code -1, which picks the last text.
+    return [*texts.tolist(), ""], codes
+
+
+def _add_block(grid: Grid, block: _Block, first_line: int) -> None:
+    start = grid.extend(np.arange(first_line, first_line + block.rows))
+    for index, values in block.numbers.items():
+        grid.columns[index].put_numbers(start, values)
+    for index, (texts, codes) in block.texts.items():
+        grid.columns[index].put_coded(start, texts, codes)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
+from engine.arrays import Indices
 from engine.data.tables.cells import folded, number_text, parse_number
 from engine.data.tables.table import MISSING, Column
 from engine.i18n import _
@@ -45,7 +45,7 @@ class Levels(NamedTuple):
 
 def levels_of(column: Column) -> Levels:
     if column.numeric:
-        values = distinct_numbers(column)
+        values = column.distinct
         codes = np.searchsorted(values, column.values)
         codes[column.missing] = MISSING
         return Levels(tuple(map(number_text, values)), codes)
@@ -62,18 +62,13 @@ def levels_of(column: Column) -> Levels:
     )
 
 
-def distinct_numbers(column: Column, rows: int | None = None) -> Floats:
-    values = np.unique(column.values[:rows])
-    return values[~np.isnan(values)]
-
-
 def count_levels(column: Column) -> int:
     """How many values differ. Far above MAX_CLASSES, the count is only a bound."""
     if not column.numeric:
         many = len(column.categories) > 10 * MAX_CLASSES
         return len(column.categories) if many else len(set(map(folded, column.categories)))
-    early = len(distinct_numbers(column, 10_000))
-    return early if early > MAX_CLASSES else len(distinct_numbers(column))
+    early = len(np.unique(column.values[:10_000])) - 1
+    return early if early > MAX_CLASSES else len(column.distinct)
 
 
 def is_measurement(column: Column) -> bool:
@@ -83,7 +78,7 @@ def is_measurement(column: Column) -> bool:
         return count > 2
     if not column.numeric:
         return rows >= 20 and 4 * count > 3 * rows
-    values = distinct_numbers(column)
+    values = column.distinct
     if (values % 1).any():
         return count > 10 or 2 * count > rows
     counted = values[0] in (-1, 0, 1) and values[-1] - values[0] == count - 1

@@ -42,7 +42,7 @@ def to_dataset(table: Table, roles: Roles) -> Reading:
     labelled = ~label.missing
     X, y, class_names = (
         _matrix(features, one_hot, labelled, len(names)),
-        classes.codes[labelled],
+        classes.codes if labelled.all() else classes.codes[labelled],
         classes.names,
     )
     if len(class_names) == 1:

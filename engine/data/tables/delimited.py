@@ -9,7 +9,7 @@ from engine.data.tables import limits
 from engine.data.tables.grid import Grid
 from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
 from engine.data.tables.options import SPACES, Progress, ReadOptions
-from engine.data.tables.splitting import Cursor, find_delimiter, first_lines
+from engine.data.tables.splitting import Cursor, count_line_ends, find_delimiter, first_lines
 from engine.errors import InputError
 from engine.i18n import _
 
@@ -53,7 +53,7 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
 
 
 def count_lines(text: str) -> int:
-    lines = text.count("\n") + 1
+    lines = count_line_ends(text) + 1
     # The exact count comes later. This allows for an empty line after every row.
     limits.check_shape(lines // 2 - SAMPLE_ROWS, 1)
     return lines

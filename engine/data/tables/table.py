@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Indices, Mask, Vector
+from engine.arrays import Indices, Mask, Vector, frozen
 from engine.data.tables.cells import number_text
 from engine.data.tables.options import ReadOptions
 from engine.data.tables.phrases import listed
@@ -36,6 +36,12 @@ class Column:
     @cached_property
     def missing(self) -> Mask:
         return np.isnan(self.values) if self.numeric else np.equal(self.codes, MISSING)
+
+    @cached_property
+    def distinct(self) -> Vector:
+        """The numbers that occur, in order."""
+        values = np.unique(self.values)
+        return frozen(values[~np.isnan(values)], np.float64)
 
     def text(self, row: int) -> str:
         if self.numeric:

@@ -15,7 +15,7 @@ LINES = [f"{value!r},{row},{'ab'[row % 2]}" for row, value in enumerate(X.tolist
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "_LONG_TEXT", 0)
-    monkeypatch.setattr(blocks, "_BLOCK_LETTERS", 50_000)
+    monkeypatch.setattr(blocks, "_BLOCK_LETTERS", 200_000)
 
 
 def text_with(*inserted):
@@ -24,16 +24,16 @@ def text_with(*inserted):
 
 @pytest.mark.parametrize("marks", [",.", ";,", "\t.", " ."])
 def test_a_clean_file_reads_exactly(marks, monkeypatch):
-    frames = []
-    add_frame = blocks._add_frame
-    monkeypatch.setattr(blocks, "_add_frame", lambda *given: (frames.append(given), add_frame(*given)))
+    added = []
+    add_block = blocks._add_block
+    monkeypatch.setattr(blocks, "_add_block", lambda *given: (added.append(given), add_block(*given)))
     table = read_text(text_with().translate(str.maketrans(",.", marks)))
     np.testing.assert_array_equal(table.columns[0].values, X)
     np.testing.assert_array_equal(table.columns[1].values, np.arange(ROWS))
     np.testing.assert_array_equal(table.columns[2].codes, np.arange(ROWS) % 2)
     np.testing.assert_array_equal(table.lines, np.arange(ROWS) + 2)
     assert table.head(ROWS)[FAR] == tuple(LINES[FAR].split(","))
-    assert len(frames) > 3
+    assert len(added) > 3
 
 
 @pytest.mark.parametrize("line", ["", ",,", "x,n,kind", "# remark", "Part two,,", ",,Part two", "Total,5,"])
