@@ -90,6 +90,7 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
         message = _("Column “{column}” cannot be both the label and a feature. Change --label or --features.")
         raise InputError(message.format(column=label.name))
     if not features:
+        _check_not_lumped(table)
         raise InputError(
             _(
                 "No column of numbers is left to be a feature. Choose columns with --features, "
@@ -103,6 +104,17 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "Leave it out of --features."
             )
             raise InputError(message.format(column=column.name, limit=limits.MAX_COLUMNS))
+
+
+def _check_not_lumped(table: Table) -> None:
+    for cell in table.head(1)[0]:
+        parts = cell.split()
+        if len(parts) > 1 and all(kind_of(part) is Kind.NUMBER for part in parts):
+            message = _(
+                "Line {line} has several numbers in one cell: “{value}”. Divide all columns in the same way, "
+                "with no quotes around them, or choose the delimiter with --delimiter."
+            )
+            raise InputError(message.format(line=table.lines[0], value=shortened(cell)))
 
 
 def _too_large(table: Table, features: Sequence[Column]) -> InputError | None:

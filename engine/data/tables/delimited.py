@@ -96,7 +96,8 @@ def _with_spaced_names(layout: Layout, sample: list[Row], text: str) -> Layout:
 
 
 def _check_ends(grid: Grid, cursor: Cursor) -> None:
-    if grid.short_rows == [cursor.line] and not cursor.text.endswith("\n") and grid.size > 1:
+    unfinished = grid.size > 1 and not cursor.text.endswith("\n")
+    if unfinished and (grid.short_rows == [cursor.line] or _ends_mid_word(grid)):
         message = _("The file seems cut off: line {line} ends early. Get it again, or delete that line.")
         raise InputError(message.format(line=cursor.line))
     if grid.aligned and len(grid.short_rows) > max(1, grid.size // 4):
@@ -106,3 +107,14 @@ def _check_ends(grid: Grid, cursor: Cursor) -> None:
                 "If it is one, say what divides the cells with --delimiter."
             ).format(line=grid.short_rows[0])
         )
+
+
+def _ends_mid_word(grid: Grid) -> bool:
+    """Whether the last cell is only the start of one of the few words that fill its column."""
+    *others, newest = [*grid.columns[-1].texts] or [""]
+    if grid.layout.numeric[-1] or not newest.strip() or 10 * len(others) > grid.size:
+        return False
+    rows, codes = grid.columns[-1].coded_rows()
+    only_last = rows[codes == len(others)].tolist() == [grid.size - 1]
+    words, start = {word.strip(" .") for word in others}, newest.strip()
+    return only_last and start not in words and any(word.startswith(start) for word in words)

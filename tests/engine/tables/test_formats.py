@@ -148,6 +148,7 @@ def test_times_of_day_are_not_libsvm():
         (b"<html><table><tr><td>1</td></tr></table>", "web page"),
         (b'[{"x": 1, "y": 2}]', "JSON"),
         (b"a,b,y\n1,2,0\n3,4,1\n5,6", "cut off: line 4"),
+        (b"1,setosa\n2,virginica\n" * 10 + b"3,virg", "cut off: line 21"),
         (ARFF[:80].encode(), "cut off"),
         (ARFF.encode() + b"1,sunny", "Line 10 does not fit"),
         (ARFF.encode() + b"{7 1}", "Line 10 does not fit"),
@@ -166,6 +167,12 @@ def test_refusals(content, message, tmp_path):
     path.write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_table(path)
+
+
+def test_a_whole_last_line_needs_no_line_end(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("1,A+\n2,A\n" * 15 + "3,A")
+    assert len(read_table(path)) == 31
 
 
 def test_paths_that_cannot_be_read(tmp_path):

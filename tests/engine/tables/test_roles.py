@@ -142,6 +142,7 @@ def test_only_a_feature_that_repeats_the_label_is_pointed_out():
         (table_of("hours,score", [2, 4, 6, 8], [81, 93, 91, 97]), {}, "“score” holds measurements.*--label"),
         (table_of("a,y", A, BINARY), {"label": "z"}, "no column “z”.*1 a, 2 y"),
         (table_of("a,y", A, BINARY), {"label": "y", "features": ["a", "y"]}, "both the label and a feature"),
+        (read_text("0.1 0.2;1\n0.3 0.4;0"), {}, "Line 1 has several numbers in one cell: “0.1 0.2”"),
         (table_of("a", A), {}, "one column.*--delimiter"),
         (table_of("a,y", [1, 1e40], [0, 1]), {}, "Line 3 has 1e\\+40"),
     ],
