@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
@@ -24,6 +24,9 @@ class Command(NamedTuple):
     enabled: Test | None = None
     checked: Test | None = None
     retitled: Callable[["Window"], str] | None = None
+    submenu: Callable[["Window"], Any] | None = (
+        None  # gives (title, what to do) for each entry, when it opens
+    )
 
 
 def lazy(target: str) -> Run:
@@ -67,9 +70,32 @@ def redo_title(window: "Window") -> str:
 MENUS: dict[str, list[dict[str, Command]]] = {
     N_("&File"): [
         {
+            "open": Command(N_("Open…"), lazy("gui.dialogs.opening:open_file"), (Standard.Open,), "open"),
+            "recent": Command(N_("Open recent"), None, submenu=lazy("gui.dialogs.recent:recent_entries")),
+            "open-weights": Command(
+                N_("Try exported weights on this data…"), lazy("gui.dialogs.opening:open_weights")
+            ),
+            "restore": Command(
+                N_("Restore unsaved work"),
+                lazy("gui.dialogs.opening:restore"),
+                enabled=lambda w: w.work.recovery.offers,
+            ),
+        },
+        {
+            "save": Command(N_("Save"), lazy("gui.dialogs.saving:save"), (Standard.Save,)),
+            "save-as": Command(N_("Save as…"), lazy("gui.dialogs.saving:save_as"), ("Ctrl+Shift+S",)),
+        },
+        {
             "export": Command(
                 N_("Export weights…"), lazy("gui.dialogs.export:export_weights"), ("Ctrl+E",), "export"
-            )
+            ),
+            "export-trace": Command(
+                N_("Export the trace of every step…"), lazy("gui.dialogs.export:export_steps")
+            ),
+            "export-points": Command(N_("Export the points…"), lazy("gui.dialogs.export:export_bare_points")),
+            "export-figures": Command(
+                N_("Export the points with z, a and L…"), lazy("gui.dialogs.export:export_judged_points")
+            ),
         },
         {"quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",))},
     ],
@@ -93,6 +119,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
         {
+            "paste": Command(N_("Paste a table"), lazy("gui.dialogs.opening:paste"), (Standard.Paste,)),
             "delete": Command(
                 N_("Delete selected points"),
                 lambda w: w.document.delete_selection(),

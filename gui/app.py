@@ -7,7 +7,7 @@ import signal
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.commands.running import BAD_INPUT, note
 from engine.i18n import _
@@ -39,16 +39,30 @@ def start(file: Path | None) -> "tuple[QApplication, Window]":
 
     from engine.experiment import opening_example
     from gui import icons
+    from gui.keeping import preferences
     from gui.window import Window
 
     app = QApplication(["Neuronscope"])
     app.setDesktopFileName("neuronscope")
     app.setStyle("Fusion")
     app.setWindowIcon(icons.app_icon())
-    window = Window(opening_example())
+    try:
+        window = Window(opening_example(), preferences.read("window", dict[str, Any]()))
+    except Exception:  # whatever is wrong with the remembered choices, it must start
+        window = Window(opening_example())
     window.show()
-    QTimer.singleShot(150, window, lambda: warm_up(window))
+    QTimer.singleShot(100, window, lambda: _after_first_paint(window, file))
     return app, window
+
+
+def _after_first_paint(window: "Window", file: Path | None) -> None:
+    from gui.keeping.failures import catch_failures
+
+    catch_failures(window)
+    window.work.recovery.look_for_offers()
+    if file:
+        window.open_path(file)
+    warm_up(window)
 
 
 def warm_up(window: "Window") -> None:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.data.dataset import Dataset
 from engine.data.problem import Part
 from engine.errors import InputError
 from engine.experiment import Experiment
@@ -25,6 +26,7 @@ class Document(QObject):
     """`experiment` is the newest edit. `run` and `moment` follow it: at once, or when its data is ready."""
 
     changed = Signal()
+    restocked = Signal(object)  # this built-in or empty experiment is about to replace the present one
     noticed = Signal(str, bool)  # a passing message, and whether it tells of a failure
 
     def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
@@ -77,25 +79,34 @@ class Document(QObject):
             lambda: self.undo_stack.push(entry, gesture),
         )
 
+    def restock(self, experiment: Experiment, title: str = "") -> None:
+        """Restart on a built-in dataset or an empty plane."""
+        self.restocked.emit(experiment)
+        self.restart(title or _("change the data"), experiment)
+
     def load(self, title: str, make: Callable[[Progress], Experiment]) -> None:
-        """Restart on an experiment that takes a while to make, unless another edit comes first."""
+        """Restock with an experiment that takes a while to make, unless another edit comes first."""
         self._cancel_loading()
-        self._loading = self.tasks.start(title, make, lambda made: self.restart(_("change the data"), made))
+        self._loading = self.tasks.start(title, make, self.restock)
 
     def _cancel_loading(self) -> None:
         if self._loading:
             self._loading.cancel()
 
     def clear(self) -> None:
-        self.restart(_("clear the points"), self.experiment.cleared())
+        self.restock(self.experiment.cleared(), _("clear the points"))
 
-    def delete_selection(self) -> None:
-        rows = sorted(self.selection)
+    def edit_points(
+        self, title: str, change: Callable[[Dataset], Dataset], *, gesture: object = None
+    ) -> None:
+        # Rows are numbered as on screen, so this must wait while newer data is being prepared.
         if self.experiment.data is self.run.experiment.data:
             self.edit(
-                _("delete points"),
-                lambda experiment: experiment.with_data(experiment.data.without_rows(rows)),
+                title, lambda experiment: experiment.with_data(change(experiment.data)), gesture=gesture
             )
+
+    def delete_selection(self) -> None:
+        self.edit_points(_("delete points"), lambda data: data.without_rows(sorted(self.selection)))
 
     def start_here(self) -> None:
         start = tuple(self.moment.model.parameters.tolist())

@@ -1,6 +1,8 @@
 """Makes menus and shortcuts of the table of commands, and keeps them up to date."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -43,9 +45,25 @@ def _action(command: Command, window: "Window", menu: QMenu) -> QAction:
     if command.icon:
         action.setIcon(icons.icon(command.icon))
         action.setIconVisibleInMenu(False)
+    if command.submenu:
+        _attach_submenu(action, menu, partial(command.submenu, window))
     if run := command.run:
         action.triggered.connect(lambda: run(window))
     return action
+
+
+def _attach_submenu(action: QAction, parent: QMenu, entries: Callable[[], Any]) -> None:
+    submenu = QMenu(parent)
+    action.setMenu(submenu)
+
+    def fill() -> None:
+        submenu.clear()
+        for title, run in entries() or [(_("None yet"), None)]:
+            entry = submenu.addAction(title.replace("&", "&&"))
+            entry.setEnabled(run is not None)
+            entry.triggered.connect(lambda _checked, run=run: run())
+
+    submenu.aboutToShow.connect(fill)
 
 
 def _entitle(action: QAction, title: str) -> None:

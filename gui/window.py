@@ -1,14 +1,17 @@
 """The main window: it owns the document, the menus and the look."""
 
+from pathlib import Path
 from typing import Any, cast
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from engine.experiment import Experiment
 from gui import icons, theme
 from gui.document import Document
+from gui.keeping import preferences
+from gui.keeping.work import Work
 from gui.keys import FocusKeys
 from gui.menus import build_menus, update_actions
 from gui.player import Player
@@ -27,14 +30,20 @@ class Window(QMainWindow):
         self.memory: dict[str, Any] = {} if memory is None else memory
         self.document: Document = Document(experiment, self)
         self.player: Player = Player(self.document)
+        self.work: Work = self.document.companion(Work)
+        self._may_close = False
         self.commands: dict[str, QAction] = {}
         self._look: object = None
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self._apply_look)
         FocusKeys(self.app, self)
-        self.setWindowTitle("Neuronscope")
+        self.setAcceptDrops(True)
+        self._update_title()
+        self.work.changed.connect(self._update_title)
+        self.work.recovery.offers_changed.connect(self._update_actions)
         self.setMinimumSize(900, 560)  # not the views' own minimum, which shrinks with the window
         self.resize(self._opening_size())
+        self.restoreGeometry(QByteArray.fromBase64(str(self.memory.get("geometry", "")).encode()))
         self.document.changed.connect(self._update_actions)
         self.player.changed.connect(self._update_play)
         self.app.styleHints().colorSchemeChanged.connect(self._apply_look)
@@ -55,6 +64,48 @@ class Window(QMainWindow):
         self.document.tasks.cancel_shown()
         self.workspace.plane_panel.plane.show_cross_hair(False)
         self.workspace.plane_panel.plane.setFocus()
+
+    def open_path(self, path: Path) -> None:
+        from gui.dialogs.opening import open_path
+
+        open_path(self, path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would take the file from its folder
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from gui.dialogs.opening import open_brought
+
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        open_brought(self, event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.work.unsaved and not self._may_close:
+            from gui.dialogs.saving import when_safe
+
+            event.ignore()
+            when_safe(self, self._close_anyway)
+        elif self.document.tasks.is_writing:
+            event.ignore()
+            self._close_anyway()
+        else:
+            self.player.pause()
+            self.work.recovery.close()
+            self.memory["geometry"] = self.saveGeometry().toBase64().toStdString()
+            preferences.write("window", self.memory)
+
+    def _close_anyway(self) -> None:
+        agreed = self.work.unsaved
+
+        def close() -> None:
+            self._may_close = self.work.unsaved in (agreed, None)
+            self.close()
+            self._may_close = False
+
+        QTimer.singleShot(20, self, close)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -78,6 +129,10 @@ class Window(QMainWindow):
         self.workspace: Workspace = Workspace(Context(self.document, self.player, self.commands, self.memory))
         self.setCentralWidget(self.workspace)
         self.workspace.plane_panel.plane.setFocus()
+
+    def _update_title(self) -> None:
+        name = self.work.path.name if self.work.path else self.document.experiment.data.name
+        self.setWindowTitle(f"{name}{'*' if self.work.unsaved else ''} – Neuronscope")
 
     def _update_actions(self) -> None:
         update_actions(self, self.commands)

@@ -7,6 +7,7 @@ from gui import theme, widgets
 from gui.panels.deck import Deck, Tab
 from gui.panels.loss_panel import LossPanel
 from gui.panels.plane_panel import PlanePanel
+from gui.panels.recovery_banner import RecoveryBanner
 from gui.panels.sidebar import sidebar
 from gui.panels.status import Status
 from gui.panels.step_panel import StepPanel
@@ -22,6 +23,7 @@ class Workspace(QWidget):
         super().__init__()
         self._context, self._memory = context, context.memory
         self.transport = Transport(context)
+        self.banner = RecoveryBanner(context)
         self.sidebar = widgets.card(sidebar(context), (9, 8, 4, 7))
         self.sidebar.setFixedWidth(theme.px(SIDEBAR_WIDTH))
         self.plane_panel = PlanePanel(context)
@@ -40,7 +42,7 @@ class Workspace(QWidget):
         middle = self._splitter(
             "middle", Qt.Orientation.Horizontal, (widgets.card(self.plane_panel), 54), (right, 46)
         )
-        layout = widgets.column(self.transport, gap=5, margins=(GAP, 2, GAP, 2))
+        layout = widgets.column(self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))
         layout.addLayout(widgets.row(self.sidebar, middle, gap=GAP), 1)
         layout.addWidget(self.status)
         self.setLayout(layout)

@@ -95,3 +95,11 @@ def _as_number(label: str) -> float | str:
         return float(label)
     except ValueError:
         return label
+
+
+def with_class(chosen: tuple[int, ...], place: int, label: int) -> tuple[int, ...]:
+    """A choice of classes with `label` at this place. If it had another place, the two change places."""
+    return tuple(
+        label if index == place else chosen[place] if each == label else each
+        for index, each in enumerate(chosen)
+    )

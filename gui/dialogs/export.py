@@ -1,11 +1,14 @@
 """The File menu's exports."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.export import weights
+from engine.export.trace import export_trace
 from engine.i18n import _
+from engine.point_table import export_points
 from gui.dialogs.asking import ask_save_path, warn
 from gui.tasks import Progress
 
@@ -40,3 +43,23 @@ def export_weights(window: "Window") -> None:
     export_file(
         window, title, "weights", formats, lambda path, _progress: weights.export_weights(moment, path)
     )
+
+
+def export_steps(window: "Window") -> None:
+    run = window.document.run
+    experiment, steps = run.experiment, run.end
+    formats = {".csv": _("CSV table")}
+    export_file(window, _("Export the trace"), "trace", formats, partial(export_trace, experiment, steps))
+
+
+def export_bare_points(window: "Window") -> None:
+    _export_points(window, with_figures=False)
+
+
+def export_judged_points(window: "Window") -> None:
+    _export_points(window, with_figures=True)
+
+
+def _export_points(window: "Window", *, with_figures: bool) -> None:
+    write = partial(export_points, window.document.moment.model, with_figures=with_figures)
+    export_file(window, _("Export the points"), "points", {".csv": _("CSV table")}, write)

@@ -30,6 +30,7 @@ class Arithmetic(QTextBrowser):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(2)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares painting what is behind

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
 
 from engine.data import builtins
 from engine.data.builtins import BUILTINS, Recipe
-from engine.data.dataset import REST, Dataset
+from engine.data.dataset import REST, Dataset, with_class
 from engine.i18n import _
 from gui import icons, theme, widgets
 from gui.view import Context, View
@@ -42,25 +42,26 @@ class DataPanel(View):
         )
         for picker in self.classes:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        heading = widgets.row(widgets.label(_("Data"), "heading"), widgets.STRETCH)
+        opener = widgets.tool_button(
+            _("Open file…"), icon=icons.icon("open"), hint=_("A table or a saved experiment")
+        )
+        opener.clicked.connect(context.actions["open"].trigger)
+        heading = widgets.row(widgets.label(_("Data"), "heading"), widgets.STRETCH, opener)
         self.setLayout(widgets.column(heading, tiles, measured, self._class_row, gap=5))
 
     def _load(self, name: str) -> None:
         document, experiment = self.document, self.document.experiment
-        title = _("change the data")
         if name == BLANK:
-            document.restart(title, experiment.on_blank_plane())
+            document.restock(experiment.on_blank_plane())
         elif BUILTINS[name].real:  # importing scikit-learn can take a second
             document.load(_("Loading the data…"), lambda _progress: experiment.with_builtin(Recipe(name)))
         else:
-            document.restart(title, experiment.with_builtin(Recipe(name)))
+            document.restock(experiment.with_builtin(Recipe(name)))
 
     def _choose_class(self, place: int, label: int) -> None:
-        classes = list(self.document.experiment.classes)
-        if label in classes:
-            classes[classes.index(label)] = classes[place]
-        classes[place] = label
-        self.document.set(_("choose classes"), classes=tuple(classes))
+        self.document.set(
+            _("choose classes"), classes=with_class(self.document.experiment.classes, place, label)
+        )
 
     def refresh(self) -> None:
         experiment = self.document.experiment

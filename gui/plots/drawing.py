@@ -10,6 +10,7 @@ from engine.arrays import Floats
 from gui import theme
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+ELIDE = Qt.TextElideMode.ElideRight
 
 
 @lru_cache(maxsize=256)

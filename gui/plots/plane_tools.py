@@ -200,12 +200,8 @@ class EditablePlane(Plane):
         return self.pointer.place(pixel)[: len(self.projection.columns)]
 
     def _edit(self, title: str, change: Callable[[Dataset], Dataset]) -> None:
-        # Rows are those of the picture, so an edit must wait while newer data is being prepared.
-        if self.document.experiment.data is self.projection.problem.data:
-            self.navigated.emit()
-            self.document.edit(
-                title, lambda experiment: experiment.with_data(change(experiment.data)), gesture=self._gesture
-            )
+        self.navigated.emit()
+        self.document.edit_points(title, change, gesture=self._gesture)
 
     def add(self, pixels: Floats, place: int) -> None:
         values = np.array([self._snapped(pixel) for pixel in pixels])

@@ -139,6 +139,7 @@ class Plot(pg.GraphicsView):
     def __init__(self, name: str, *, axes: bool = True) -> None:
         super().__init__(background=theme.colour(theme.colours.card))
         self.setAccessibleName(name)
+        self.setAcceptDrops(False)  # a dropped file is the window's
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(theme.px(100), theme.px(60))

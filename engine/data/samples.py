@@ -1,0 +1,49 @@
+"""New samples, typed or pasted, as points that a model can be asked about."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data import tables
+from engine.data.dataset import LARGEST_VALUE
+from engine.data.problem import Problem
+from engine.errors import InputError
+from engine.i18n import _
+
+
+def samples_from(text: str, problem: Problem) -> Floats:
+    """Columns are matched by name where there is a header, and otherwise taken in the features' order."""
+    table = tables.read_text(text)
+    if any(column.named for column in table.columns):
+        columns = [_named(table, feature) for feature in problem.features]
+    elif len(table.columns) == len(problem.features):
+        columns = [_numbers(column) for column in table.columns]
+    else:
+        message = _("Each line needs one value for each feature: {count} in all, not {given}.")
+        raise InputError(message.format(count=len(problem.features), given=len(table.columns)))
+    points = np.column_stack(columns)
+    for row in np.flatnonzero(~(np.abs(points) <= LARGEST_VALUE).all(axis=1))[:1]:
+        raise InputError(
+            _("Line {line} has a value that is missing or too large.").format(line=table.lines[row])
+        )
+    return points
+
+
+def _named(table: tables.Table, feature: str) -> Floats:
+    columns = {column.name.casefold(): column for column in table.columns}
+    if feature.casefold() in columns:
+        return _numbers(columns[feature.casefold()])
+    name, is_one_hot, level = feature.casefold().partition("=")
+    if is_one_hot and name in columns:
+        texts = [columns[name].text(row).casefold() for row in range(len(table))]
+        return np.array([text == level if text else np.nan for text in texts], dtype=np.float64)
+    raise InputError(
+        _("The first line is a header, but it does not name the feature “{name}”.").format(name=feature)
+    )
+
+
+def _numbers(column: tables.Column) -> Floats:
+    if not column.numeric:
+        raise InputError(
+            _("Column {number} holds text where numbers are needed.").format(number=column.number)
+        )
+    return column.values

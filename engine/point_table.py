@@ -1,0 +1,62 @@
+"""The dataset's rows with what the model makes of each, on screen and as CSV."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.export.files import as_cell, write_csv
+from engine.models.learner import Model
+
+TRAINING, TEST, UNUSED = range(3)
+SET_NAMES = ("train", "test", "")
+BLOCK_ROWS = 2048
+
+
+class PointTable:
+    """Built once for a problem, and asked about any model of it."""
+
+    def __init__(self, model: Model) -> None:
+        self.problem = problem = model.learner.problem
+        self.sets = np.full(len(problem.data), UNUSED, np.int8)
+        self._places = np.zeros(len(problem.data), np.int64)
+        for kind, part in ((TRAINING, problem.train), (TEST, problem.test)):
+            self.sets[part.rows], self._places[part.rows] = kind, part.y
+
+    def figures(self, model: Model, rows: Indices) -> Floats:
+        """z, output, loss and whether it is predicted wrongly; NaN for a row that is not in use."""
+        figures = np.full((len(rows), 4), np.nan)
+        used = self.sets[rows] != UNUSED
+        if used.any():
+            labels = self._places[rows[used]]
+            response = model.respond(self.problem.points(rows[used]), labels)
+            figures[used] = np.column_stack(
+                [response.z, response.output, response.loss, response.predicted != labels]
+            )
+        return figures
+
+
+def export_points(model: Model, path: Path, progress: Callable[[float], None], *, with_figures: bool) -> None:
+    table, data = PointTable(model), model.learner.problem.data
+    classes = [as_cell(name) for name in data.classes]
+
+    def lines() -> Iterator[Sequence[object]]:
+        yield [
+            *map(as_cell, (*data.features, data.label)),
+            *(["set", "z", "output", "loss"] if with_figures else []),
+        ]
+        for start in range(0, len(data), BLOCK_ROWS):
+            progress(start / len(data))
+            rows = np.arange(start, min(start + BLOCK_ROWS, len(data)))
+            figures = table.figures(model, rows)[:, :3].tolist() if with_figures else []
+            for index, (row, values) in enumerate(zip(rows.tolist(), data.X[rows].tolist(), strict=True)):
+                more = [SET_NAMES[table.sets[row]], *_cells(figures[index])] if with_figures else []
+                yield [*_cells(values), classes[data.y[row]], *more]
+
+    write_csv(path, lines(), names=(*data.features, *data.classes, data.label))
+
+
+def _cells(values: list[float]) -> list[float | str]:
+    return ["" if math.isnan(value) else value for value in values]

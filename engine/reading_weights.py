@@ -1,0 +1,153 @@
+"""An exported weights file, laid onto the open dataset as its starting weights."""
+
+import csv
+import json
+import re
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.export.weights import FORMAT, VERSION
+from engine.i18n import _
+from engine.saving import typed_fields
+from engine.settings import Settings
+
+MOST_BYTES = 100 * 2**20
+CSV_HEADER = b"term,name,value"
+_MADE_UP_NAME = re.compile(r"(x|column )\d+")
+
+
+def is_weights_file(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(200)
+            return path.suffix.lower() == ".npz" or FORMAT.encode() in start or CSV_HEADER in start[:18]
+    return False
+
+
+def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
+    """The experiment that starts from these weights, and a sentence on how they were matched."""
+    try:
+        content = _read(path, experiment)
+        if content["format"] != FORMAT:
+            raise ValueError(content["format"])
+        if content["version"] > VERSION:
+            raise InputError(
+                _("“{name}” was saved by a newer Neuronscope. Update the program to open it.").format(
+                    name=path.name
+                )
+            )
+        features, feature_note = _match_features(list(content["features"]), experiment)
+        classes, class_note = _match_classes(list(content["classes"]), experiment)
+        applied = replace(experiment, settings=_settings(content, features, classes, experiment.settings))
+        applied.learner().start()
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RecursionError,
+        zipfile.BadZipFile,
+        csv.Error,
+    ) as error:
+        raise InputError(
+            _("“{name}” is damaged, or is not a Neuronscope weights file.").format(name=path.name)
+        ) from error
+    except OSError as error:
+        raise InputError(
+            _("“{path}” cannot be read: {reason}.").format(path=path, reason=error.strerror)
+        ) from error
+    said = _("Step 0 now has the weights of “{name}”.").format(name=path.name)
+    return applied, " ".join(filter(None, (said, feature_note, class_note)))
+
+
+def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(path)
+    if path.suffix.lower() == ".npz":
+        with np.load(path, allow_pickle=False) as arrays:
+            flat = {name: arrays[name].tolist() for name in arrays.files}
+        nested = {
+            group: {
+                name.removeprefix(f"{group}_"): value
+                for name, value in flat.items()
+                if name.startswith(f"{group}_")
+            }
+            for group in ("settings", "scaling")
+        }
+        return flat | nested
+    text = path.read_text("utf-8-sig")
+    if path.suffix.lower() != ".csv":
+        return dict(json.loads(text))
+    # The table names no model, and only the second class.
+    *weights, bias, threshold = [
+        (name.removeprefix("'"), float(value))
+        for _term, name, value in list(csv.reader(text.splitlines()))[1:]
+    ]
+    other = [name for name in experiment.problem.classes if name != threshold[0]]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": experiment.settings.model,
+        "features": [name for name, _value in weights],
+        "classes": [other[0], threshold[0]],
+        "weights": [value for _name, value in weights],
+        "bias": bias[1],
+        "threshold": threshold[1],
+        "settings": {},
+    }
+
+
+def _settings(
+    content: dict[str, Any], features: tuple[int, ...], classes: tuple[int, ...], present: Settings
+) -> Settings:
+    """The file's model, on unscaled columns: its own scaling came from other rows than these."""
+    theirs = {name: value for name, value in content["settings"].items() if name not in ("batch", "steps")}
+    start = [*content["weights"], content["bias"]]
+    model = {"model": content["model"], "init": start, "threshold": content["threshold"], "bias": True}
+    data = {
+        "scale": "none",
+        "test_size": present.test_size,
+        "seed": present.seed,
+        "features": list(features),
+        "classes": list(classes),
+    }
+    return Settings(**typed_fields(Settings, theirs | model | data))
+
+
+def _match_features(names: list[str], experiment: Experiment) -> tuple[tuple[int, ...], str]:
+    known = [feature.casefold() for feature in experiment.data.features]
+    absent = [name for name in names if name.casefold() not in known]
+    if not absent:
+        return tuple(known.index(name.casefold()) for name in names), ""
+    in_use = [experiment.data.features[column] for column in experiment.features]
+    if len(in_use) == len(names) and any(all(map(_MADE_UP_NAME.fullmatch, each)) for each in (names, in_use)):
+        return experiment.features, _("The features are matched by their order.")
+    raise InputError(
+        _("These weights need features that this data lacks: {names}.").format(names=", ".join(absent[:10]))
+    )
+
+
+def _match_classes(names: list[str], experiment: Experiment) -> tuple[tuple[int, ...], str]:
+    data: Dataset = experiment.data
+    with suppress(InputError):
+        return data.find_classes(names), ""
+    if len(names) != len(data.classes):
+        raise InputError(
+            _("These weights are for classes that this data lacks: {names}.").format(names=", ".join(names))
+        )
+    ours = experiment.classes if len(experiment.classes) == len(names) else tuple(range(len(names)))
+    pairs = ", ".join(
+        f"“{theirs}” → “{data.classes[label]}”" for theirs, label in zip(names, ours, strict=True)
+    )
+    return ours, _("The classes have other names, and are matched by their order: {pairs}.").format(
+        pairs=pairs
+    )

@@ -1,0 +1,127 @@
+"""The .nscope file: a zip of one JSON description and two NumPy arrays. Nothing in it is ever run."""
+
+import json
+import math
+import types
+import typing
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.data.builtins import BUILTINS, Recipe
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.export.files import replacing
+from engine.i18n import _
+from engine.settings import Settings
+
+FORMAT = "neuronscope-experiment"
+VERSION = 1
+ENDING = ".nscope"
+DESCRIPTION = "experiment.json"
+MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
+COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
+
+
+class Saved(NamedTuple):
+    experiment: Experiment
+    step: int
+
+
+def save(saved: Saved, path: Path) -> None:
+    experiment, data = saved.experiment, saved.experiment.data
+    description = {
+        "format": FORMAT,
+        "version": VERSION,
+        "data": {"name": data.name, "features": data.features, "classes": data.classes, "label": data.label},
+        "origin": experiment.origin and experiment.origin._asdict(),
+        "settings": vars(experiment.settings),
+        "step": saved.step,
+    }
+    packing = zipfile.ZIP_DEFLATED if data.X.nbytes < COMPRESSED_BELOW else zipfile.ZIP_STORED
+    with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
+        archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
+        for name, array in (("X.npy", data.X), ("y.npy", data.y)):
+            with archive.open(name, "w") as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def load(path: Path) -> Saved:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                message = _("“{name}” unpacks to more than the limit of {limit} MB.")
+                raise InputError(message.format(name=path.name, limit=MOST_BYTES // 2**20))
+            description = json.loads(archive.read(DESCRIPTION))
+            if description["format"] != FORMAT:
+                raise ValueError(description["format"])
+            if description["version"] > VERSION:
+                message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
+                raise InputError(message.format(name=path.name))
+            return _saved(description, _array(archive, "X.npy", "f"), _array(archive, "y.npy", "i"))
+    except _DAMAGE as error:
+        message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
+        raise InputError(message.format(name=path.name)) from error
+    except OSError as error:
+        raise InputError(
+            _("“{path}” cannot be read: {reason}.").format(path=path, reason=error.strerror)
+        ) from error
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
+    """Read no more than the member holds, whatever shape its header claims."""
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        if dtype.kind != kind or by_column:
+            raise ValueError(name)
+        return np.frombuffer(member.read(), dtype).reshape(shape)
+
+
+def _saved(description: dict[str, Any], X: Any, y: Any) -> Saved:
+    data = Dataset(**typed_fields(Dataset, description["data"]), X=X, y=y)
+    origin = description["origin"] and Recipe(**typed_fields(Recipe, description["origin"]))
+    step = _typed(description["step"], int)
+    classes_fit = (
+        len(data.classes) >= 2
+        and y.ndim == 1
+        and 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
+    )
+    if not classes_fit or X.shape != data.X.shape or step < 0 or (origin and origin.name not in BUILTINS):
+        raise ValueError(description)
+    experiment = Experiment(data, Settings(**typed_fields(Settings, description["settings"])), origin or None)
+    experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
+    return Saved(experiment, step)
+
+
+def typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    """JSON values as the fields of `kind` declare them. Raises TypeError or KeyError for a misfit."""
+    hints = typing.get_type_hints(kind)
+    return {name: _typed(value, hints[name]) for name, value in dict(values).items()}
+
+
+def _typed(value: Any, hint: Any) -> Any:
+    for option in (
+        typing.get_args(hint) if typing.get_origin(hint) in (types.UnionType, typing.Union) else (hint,)
+    ):
+        if typing.get_origin(option) is tuple and isinstance(value, list):
+            return tuple(_typed(item, typing.get_args(option)[0]) for item in value)
+        if option is float and type(value) in (int, float) and math.isfinite(value):
+            return float(value)
+        if option is not float and type(value) is option:
+            return value
+    raise TypeError(value)

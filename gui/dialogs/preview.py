@@ -1,0 +1,243 @@
+"""Shows how a table was understood, and lets each guess be changed, before anything is replaced."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QTableView, QWidget
+
+from engine.data import tables
+from engine.data.dataset import REST, with_class
+from engine.experiment import Experiment
+from engine.i18n import N_, _
+from engine.settings import Settings
+from gui import icons, theme, widgets
+from gui.dialogs.asking import warn
+from gui.dialogs.preview_table import PreviewTable
+from gui.document import Document
+from gui.tasks import Progress, Task
+
+Read = Callable[[tables.ReadOptions, Progress], tables.Table]
+
+# The reader's messages name options of the command line. Here each is a control with this title.
+TITLES = {
+    "sheet": N_("Sheet"),
+    "encoding": N_("Encoding"),
+    "delimiter": N_("Delimiter"),
+    "decimal": N_("Decimal"),
+    "header": N_("Header"),
+    "label": N_("Label"),
+    "features": N_("Features"),
+}
+OPTION = re.compile(f"--({'|'.join(TITLES)})")
+CHOICES = {
+    "sheet": [],
+    "encoding": [
+        (name.lower(), name) for name in ("UTF-8", "UTF-16", "CP949", "CP1252", "CP932", "GB18030", "CP1251")
+    ],
+    "delimiter": [
+        (",", N_("comma")),
+        (";", N_("semicolon")),
+        ("\t", N_("tab")),
+        (" ", N_("spaces")),
+        ("|", "|"),
+    ],
+    "decimal": [(".", "1.5"), (",", "1,5")],
+}
+HEADER_LINES = 30
+
+
+class Preview(QDialog):
+    """It appears once the first read is over; until then the window shows the progress."""
+
+    chosen = Signal(object)
+
+    def __init__(self, window: QWidget, document: Document, name: str, read: Read) -> None:
+        super().__init__(window)
+        self.setWindowTitle(_("Open {name}").format(name=name))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._document, self._name, self._read = window, document, name, read
+        self._options = tables.ReadOptions()
+        self._task: Task | None = None
+        self._experiment: Experiment | None = None
+        self.table: PreviewTable | None = None
+        self._build()
+        self.resize(min(theme.px(940), window.width() - 40), min(theme.px(600), window.height() - 40))
+        self._reread()
+
+    def _build(self) -> None:
+        options = widgets.row(gap=14)
+        self.has_header = QCheckBox(_("Header"))
+        self.has_header.clicked.connect(
+            lambda ticked: self._set("header", self._first_line() if ticked else 0)
+        )
+        self.pickers = {name: widgets.Picker(_(TITLES[name])) for name in ("header", *CHOICES)}
+        self._boxes = {}
+        for name, picker in self.pickers.items():
+            picker.setMinimumWidth(theme.px(70 if name == "decimal" else 108))
+            picker.picked.connect(lambda value, name=name: self._set(name, value))
+            title = self.has_header if name == "header" else widgets.label(_(TITLES[name]))
+            self._boxes[name] = widgets.holder(widgets.row(title, picker))
+            options.addWidget(self._boxes[name])
+        options.addStretch(1)
+
+        self.grid = QTableView(selectionMode=QTableView.SelectionMode.NoSelection, tabKeyNavigation=False)
+        self.grid.setAccessibleName(_("The table's first rows, with each column's role"))
+        self.grid.verticalHeader().setDefaultSectionSize(theme.px(23))
+        self.grid.horizontalHeader().setResizeContentsPrecision(20)
+        self.grid.clicked.connect(self._toggle)
+        space = QShortcut(Qt.Key.Key_Space, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
+        space.activated.connect(lambda: self._toggle(self.grid.currentIndex()))
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes.setAccessibleName(_("How the table was understood"))
+        self.notes.setFixedHeight(theme.px(112))
+        self.error = widgets.label(role="alarm", wrap=True)
+
+        self.classes = widgets.Picker(_("First class")), widgets.Picker(_("Second class"))
+        for place, picker in enumerate(self.classes):
+            picker.setMinimumWidth(theme.px(140))
+            picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
+        swap = widgets.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
+        swap.clicked.connect(lambda: self._choose_class(0, self.classes[1].value))
+        self._class_box = widgets.holder(
+            widgets.row(
+                widgets.label(_("First class")),
+                self.classes[0],
+                swap,
+                widgets.label(_("Second class")),
+                self.classes[1],
+            )
+        )
+        self._busy = QProgressBar(textVisible=False, maximum=0)
+        self._busy.setFixedWidth(theme.px(110))
+        self.open_button = widgets.push_button(_("Open"), self.accept)
+        self.open_button.setDefault(True)
+        foot = widgets.row(
+            self._class_box,
+            widgets.STRETCH,
+            self._busy,
+            widgets.push_button(_("Cancel"), self.reject),
+            self.open_button,
+        )
+        self.setLayout(
+            widgets.column(options, self.grid, self.notes, self.error, foot, gap=8, margins=(12, 12, 12, 12))
+        )
+
+    def _first_line(self) -> int:
+        return int(self.table.table.lines[0]) if self.table else 1
+
+    def _toggle(self, index: Any) -> None:
+        if self.table and index.isValid():
+            self.table.toggle(index)
+
+    def _set(self, name: str, value: object) -> None:
+        changed: dict[str, Any] = {name: value}
+        self._options = replace(tables.ReadOptions() if name == "sheet" else self._options, **changed)
+        self._reread()
+
+    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+        if self._task:
+            self._task.cancel()
+        self.open_button.setEnabled(False)
+        self._busy.show()
+        title = _("Reading {name}…").format(name=self._name)
+        self._task = self._document.tasks.start(title, work, done, failed=self._refuse)
+
+    def _reread(self) -> None:
+        read, options = self._read, self._options
+
+        def read_and_guess(progress: Progress) -> tuple[tables.Table, tables.Roles]:
+            table = read(options, progress)
+            return table, tables.guess_roles(table)
+
+        self._start(read_and_guess, lambda found: self._show_table(*found))
+
+    def _show_table(self, table: tables.Table, roles: tables.Roles) -> None:
+        if self.table:
+            self.table.deleteLater()
+        self.table = PreviewTable(table, roles, self)
+        self.table.roles_changed.connect(self._convert)
+        self.grid.setModel(self.table)
+        if len(table.columns) <= 200:
+            self.grid.resizeColumnsToContents()
+        self._show_options(table.options, table.sheets)
+        self._convert()
+
+    def _show_options(self, options: tables.ReadOptions, sheets: tuple[str, ...]) -> None:
+        lines = [
+            (line, _("line {number}").format(number=line))
+            for line in range(1, max(HEADER_LINES, options.header or 0) + 1)
+        ]
+        listed = {**CHOICES, "sheet": [(sheet, sheet) for sheet in sheets], "header": lines}
+        for name, picker in self.pickers.items():
+            value, choices = getattr(options, name), listed[name]
+            picker.set_options(
+                [(each, _(title) if name == "delimiter" else title) for each, title in choices]
+            )
+            picker.show_value(value)
+            self._boxes[name].setVisible(bool(choices) and (value is not None or self.table is None))
+        self.has_header.setChecked(bool(options.header))
+
+    def _convert(self) -> None:
+        if self.table:
+            table, roles = self.table.table, self.table.roles
+            self._start(lambda _progress: tables.to_dataset(table, roles), self._show_reading)
+
+    def _show_reading(self, reading: tables.Reading) -> None:
+        data, earlier = reading.dataset, self._experiment
+        classes = earlier.settings.classes if earlier and earlier.data.classes == data.classes else None
+        self._experiment = Experiment(data, Settings(classes=classes))
+        size = _("Rows: {rows:,}. Features: {features:,}.").format(
+            rows=len(data), features=len(data.features)
+        )
+        self.notes.setPlainText(_in_window_terms("\n".join([size, *reading.notes])))
+        self._show_classes(self._experiment)
+        self._show_outcome("")
+
+    def _show_classes(self, experiment: Experiment) -> None:
+        names = experiment.data.classes
+        for picker, label in zip(self.classes, experiment.classes, strict=False):
+            picker.set_options([*enumerate(names), *([(REST, _("the rest"))] if len(names) > 2 else [])])
+            picker.show_value(label)
+
+    def _choose_class(self, place: int, label: int) -> None:
+        if self._experiment:
+            self._experiment = self._experiment.with_settings(
+                classes=with_class(self._experiment.classes, place, label)
+            )
+            self._show_classes(self._experiment)
+
+    def _refuse(self, message: str) -> None:
+        if self.table is None and not self.isVisible():
+            if not OPTION.search(message):  # no control could mend it
+                warn(self._window, message)
+                self.deleteLater()
+                return
+            self._show_options(self._options, ())
+        self.notes.clear()
+        self._show_outcome(_in_window_terms(message))
+
+    def _show_outcome(self, error: str) -> None:
+        self.error.setText(error)
+        self.error.setVisible(bool(error))
+        self._class_box.setVisible(not error)
+        self._busy.hide()
+        self.open_button.setEnabled(not error)
+        if not self.isVisible():
+            self.open()
+            self.open_button.setFocus()
+
+    def done(self, result: int) -> None:
+        if self._task:
+            self._task.cancel()
+        self.hide()
+        if result == QDialog.DialogCode.Accepted and self._experiment:
+            self.chosen.emit(self._experiment)
+        super().done(result)
+
+
+def _in_window_terms(message: str) -> str:
+    return OPTION.sub(lambda option: f"“{_(TITLES[option[1]])}”", message)

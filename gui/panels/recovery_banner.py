@@ -1,0 +1,45 @@
+"""Offers back the work that a crash left behind. It is no dialog, so it can be ignored until later."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtWidgets import QFrame
+
+from engine.i18n import _
+from gui import widgets
+from gui.keeping.work import Work
+from gui.view import Context
+
+
+class RecoveryBanner(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._recovery = context.document.companion(Work).recovery
+        self._restore = context.actions["restore"]
+        self._recovery.offers_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        offers = self._recovery.offers
+        if offers and self.layout() is None:
+            self.text = widgets.label(role="strong")
+            self.restore = widgets.push_button(_("Restore"), self._restore.trigger)
+            self.discard = widgets.push_button(
+                _("Discard"), lambda: self._recovery.discard(self._recovery.offers[0])
+            )
+            later = widgets.push_button(_("Later"), self.hide)
+            self.setLayout(
+                widgets.row(
+                    self.text, widgets.STRETCH, self.restore, self.discard, later, margins=(12, 4, 6, 4)
+                )
+            )
+        if offers:
+            with suppress(OSError):
+                written = QDateTime.fromSecsSinceEpoch(int(offers[0].path.stat().st_mtime))
+                when = QLocale().toString(written, "yyyy-MM-dd hh:mm")
+                self.text.setText(
+                    _("Neuronscope closed with unsaved work, last changed at {time}.").format(time=when)
+                )
+        if self.parent() or not offers:
+            self.setVisible(bool(offers))

@@ -1,0 +1,77 @@
+"""A box plot with one box for each feature."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from engine.arrays import Floats
+from engine.i18n import _
+from engine.notation import feature_title, number
+from gui import theme
+from gui.plots import drawing
+from gui.plots.plot import Frame, Plot
+
+NAMED = 3  # the widest boxes carry their names
+
+
+class BoxPlot(Plot):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self._title = title
+        self._names: tuple[str, ...] = ()
+        self.quartiles = np.empty((5, 0))
+        self._hovered: int | None = None
+        self._names_widest = False
+        self.up.setWidth(theme.px(46))
+        self.across.set_scale(least_spacing=1)
+        self.add_layer(self.draw_grid, cached=True)
+        self._boxes = self.add_layer(self._draw_boxes, cached=True)
+        self._labels = self.add_layer(self._draw_labels)
+
+    def show_boxes(self, names: tuple[str, ...], quartiles: Floats, *, name_widest: bool) -> None:
+        self._names, self.quartiles, self._names_widest, self._hovered = names, quartiles, name_widest, None
+        low, high = (float(quartiles.min()), float(quartiles.max())) if names else (0.0, 1.0)
+        span = high - low or abs(high) or 1.0
+        self.show_range(0.3, max(len(names), 1) + 0.7, low - 0.06 * span, high + 0.24 * span)
+        self._boxes.redraw()
+
+    def _draw_boxes(self, painter: QPainter, frame: Frame) -> None:
+        places = np.arange(1, len(self._names) + 1)
+        across = frame.pixels(np.column_stack([places, places]))[:, 0].tolist()
+        heights = ((self.quartiles - frame.top) / frame.units_per_pixel[1]).T.tolist()
+        half = min(0.34 / frame.units_per_pixel[0], theme.px(22))
+        colour = theme.colours.sample
+        painter.setBrush(theme.mixed(theme.colours.card, colour, 0.3))
+        painter.setPen(drawing.pen(colour, 1))
+        for x, (least, lower, median, upper, greatest) in zip(across, heights, strict=True):
+            painter.drawLine(QLineF(x, least, x, greatest))
+            painter.drawRect(QRectF(x - half, upper, 2 * half, lower - upper))
+            painter.drawLine(QLineF(x - half, median, x + half, median))
+
+    def _draw_labels(self, painter: QPainter, frame: Frame) -> None:
+        title, small = self._title, theme.font(11)
+        if self._hovered is not None:
+            least, _lower, median, _upper, greatest = map(number, self.quartiles[:, self._hovered])
+            title = _("{name}: {least} to {greatest}, median {median}").format(
+                name=feature_title(self._names[self._hovered]), least=least, greatest=greatest, median=median
+            )
+        for index in np.argsort(self.quartiles[0] - self.quartiles[-1])[
+            : NAMED if self._names_widest else 0
+        ].tolist():
+            top = frame.point(index + 1, self.quartiles[-1, index]) - QPointF(0, theme.px(8))
+            name = self.fontMetrics().elidedText(
+                feature_title(self._names[index]), drawing.ELIDE, int(frame.width / NAMED)
+            )
+            drawing.tag(painter, top, name, theme.colours.sample, frame.rect, font=small, backing=0.6)
+        drawing.tag(
+            painter, QPointF(0, 0), title, theme.colours.ink, frame.rect, font=theme.font(12, bold=True)
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = round(self.frame.places(self.pixel_of(event))[0]) - 1
+        self._hovered = index if 0 <= index < len(self._names) else None
+        self._labels.redraw()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hovered = None
+        self._labels.redraw()
