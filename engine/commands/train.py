@@ -15,6 +15,7 @@ from engine.run import Moment, Run
 EXAMPLES = """\
   neuronscope train and
   neuronscope train study-hours --export predictor.py
+  neuronscope train blobs --model logistic --code training.ipynb
   neuronscope train iris --classes rest,virginica --model logistic --json
   neuronscope train marks.csv --label passed --model adaline --rate 0.01 --scale standard
 """
@@ -33,12 +34,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", action="store_true", help=_("print the weights file on standard output"))
     add("--trace", type=Path, metavar="FILE", help=_("a CSV table with one row for each step"))
+    add("--code", type=Path, metavar="FILE", help=_("the training as a plain program: .py or .ipynb"))
 
 
 def run(options: argparse.Namespace) -> int:
     for path in options.export:
         weights.format_of(path)
-    _check_targets([path for path in (*options.export, options.trace) if path], Path(options.data))
+    if options.code:
+        from engine.export.code import program
+
+        program.format_of(options.code)
+    _check_targets(
+        [path for path in (*options.export, options.trace, options.code) if path], Path(options.data)
+    )
     training = Run(experiment_from(options))
     moment = _finish(training)
     if options.trace:
@@ -46,6 +54,8 @@ def run(options: argparse.Namespace) -> int:
             export_trace(training.experiment, moment.step, options.trace, report)
     for path in options.export:
         weights.export_weights(moment, path)
+    if options.code:
+        program.export_code(moment, options.code)
     if ending := messages.ending(moment):
         note(ending)
     print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="")

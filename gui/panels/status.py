@@ -7,6 +7,7 @@ from engine import messages
 from engine.i18n import _
 from engine.notation import number
 from gui import theme, widgets
+from gui.noticer import Noticer
 from gui.readout import Readout
 from gui.view import Context, View
 
@@ -23,6 +24,7 @@ class Status(View):
         self._notice_timer.timeout.connect(self._drop_notice)
         self._notice_step = 0
         self._scrubbed_end = 0
+        self.noticer = self.document.companion(Noticer)
 
         self.timeline = widgets.Slider(_("Timeline"), 1)
         self.timeline.moved.connect(self._scrub)
@@ -30,6 +32,8 @@ class Status(View):
         self.length.clicked.connect(context.actions["go-to"].trigger)
         self.score = Readout(theme.font(bold=True), behind="window")
         self.sentence = Readout(lines=2, behind="window")
+        self.remedy = widgets.push_button("", self._apply_remedy)
+        self.remedy.hide()
         self.train_on = widgets.push_button(_("Train on"), context.actions["train-on"].trigger)
         self.activity = widgets.label(role="muted")
         self.progress = QProgressBar(textVisible=False)
@@ -38,13 +42,14 @@ class Status(View):
 
         line = widgets.row(self.score, gap=12)
         line.addWidget(self.sentence, 1)
-        for widget in (self.train_on, self.activity, self.progress, self.cancel):
+        for widget in (self.remedy, self.train_on, self.activity, self.progress, self.cancel):
             line.addWidget(widget)
         foot = widgets.holder(line)
         foot.setFixedHeight(theme.px(32))
         self.setLayout(
             widgets.column(widgets.row(self.timeline, self.length), foot, gap=0, margins=(4, 0, 4, 0))
         )
+        self.noticer.found.connect(self.refresh_if_shown)
         self.document.noticed.connect(self._show_notice)
         self.document.tasks.changed.connect(self._show_activity)
 
@@ -65,7 +70,9 @@ class Status(View):
         self.score.make_room()
         if moment.step != self._notice_step:
             self._notice = "", False
-        text, is_alarm = self._notice if self._notice[0] else (self._sentence(), moment.status == "diverged")
+        sentence, remedy = self._sentence()
+        text, is_alarm = self._notice if self._notice[0] else (sentence, moment.status == "diverged")
+        self._show_remedy("" if self._notice[0] else remedy)
         self.sentence.show_text(text, "error" if is_alarm else "ink")
         self.train_on.setVisible(self.context.actions["train-on"].isEnabled())
         self._show_activity()
@@ -79,16 +86,28 @@ class Status(View):
             text += "   " + _("Test: {correct:,} of {rows:,}").format(correct=test.correct, rows=test.rows)
         return text if self.document.settled else _("{score} (a sample)").format(score=text)
 
-    def _sentence(self) -> str:
+    def _sentence(self) -> tuple[str, str]:
+        """What to notice, and the title of its remedy."""
         moment, learner = self.document.moment, self.document.run.learner
         if self._about_data[0] is not learner.problem:
             self._about_data = learner.problem, messages.about_data(learner)
-        said = " ".join(
-            filter(None, [messages.ending(moment), self._about_data[1] or messages.about_line(moment)])
-        )
-        return said or (
-            "" if moment.step else _("Press Play, or the → key for one step. Click the plane to add points.")
-        )
+        about_data, notice = self._about_data[1], self.noticer.current()
+        if notice and (moment.status == "diverged" or not about_data):
+            ending = "" if moment.status == "diverged" else messages.ending(moment)
+            return f"{ending} {notice.text}".strip(), notice.remedy.title if notice.remedy else ""
+        said = " ".join(filter(None, [messages.ending(moment), about_data or messages.about_line(moment)]))
+        if not said and not moment.step:
+            said = _("Press Play, or the → key for one step. Click the plane to add points.")
+        return said, ""
+
+    def _show_remedy(self, title: str) -> None:
+        if title != self.remedy.text():
+            self.remedy.setText(title)
+            self.remedy.setVisible(bool(title))
+
+    def _apply_remedy(self) -> None:
+        if (notice := self.noticer.current()) and notice.remedy:
+            self.document.set(_("apply the remedy"), **notice.remedy.changes)
 
     def _show_activity(self) -> None:
         document, task = self.document, self.document.tasks.shown

@@ -1,0 +1,62 @@
+"""Frames with Compare, scikit-learn or the code open, and the longest stall while they work."""
+
+import time
+from collections.abc import Iterator
+
+from benchmarks.common import Figure, overlapping, seconds
+from benchmarks.stage import app, frame_times, paint, window_on
+from engine.analysis import comparison
+from engine.experiment import Experiment
+from engine.settings import Settings
+from gui.pins import Pins
+from gui.window import Window
+
+TABS = ("compare", "scikit-learn", "code")
+LONGEST_STALL = 0.1
+
+
+def measure() -> Iterator[Figure]:
+    small, large = (
+        Experiment(overlapping(rows, 2), Settings(model="logistic", rate=0.01)) for rows in (200, 10_000)
+    )
+    first = window_on(small)
+    first.document.go_to(first.document.run.end)
+    for tab in TABS:
+        window = window_on(small)
+        _open(window, tab)
+        for each in (window, first):
+            each.document.go_to(1000)
+        ours, theirs = frame_times(
+            *((each, lambda e=each: e.document.move_by(1)) for each in (window, first))
+        )
+        yield (
+            f"one step, {tab} open ({ours * 1000:.1f} ms; first screen {theirs * 1000:.1f})",
+            ours / theirs,
+            "≤ 1.5",
+        )
+    for tab in TABS:
+        stall = _open(window_on(large), tab)
+        yield (
+            f"longest stall, {tab}, 10,000 points ({stall * 1000:.0f} of 100 ms)",
+            stall / LONGEST_STALL,
+            "≤ 1",
+        )
+
+
+def _open(window: Window, tab: str) -> float:
+    """Open a view, with four runs for Compare, and go to the end. Returns the longest stall."""
+    document = window.document
+    window.show()
+    paint(window)
+    stalls = [seconds(lambda: window.workspace.deck.show_tab(tab))]
+    if tab == "compare":
+        stalls.append(
+            seconds(lambda: document.companion(Pins).compare(comparison.sweep(document.experiment)))
+        )
+    stalls.append(seconds(lambda: document.go_to(document.run.end)))
+    worker = document.companion(Pins) if tab == "compare" else window.workspace.deck.views[tab]
+    while worker.is_busy or window.workspace.status.noticer.is_busy or not document.is_ready:
+        stalls.append(seconds(app.processEvents))
+        time.sleep(0.001)
+    window.hide()
+    return max(stalls)

@@ -1,0 +1,198 @@
+"""Sets of experiments that are worth comparing, what differs among them, and how each ends."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.experiment import Experiment
+from engine.i18n import N_, _
+from engine.models.catalogue import MODELS
+from engine.notation import feature_title, number, percent
+from engine.run import Moment
+from engine.settings import RANGES, WHOLE_SET
+
+THREE_RULES = ("perceptron", "adaline", "logistic")
+ABSENT = "–"
+
+TITLES = {
+    "model": N_("Model"),
+    "rate": N_("Rate"),
+    "epochs": N_("Epochs"),
+    "steps": N_("Steps"),
+    "init": N_("Start"),
+    "order": N_("Order"),
+    "seed": N_("Seed"),
+    "batch": N_("Batch"),
+    "convention": N_("Convention"),
+    "tie": N_("Tie"),
+    "bias": N_("Bias"),
+    "threshold": N_("Threshold"),
+    "scale": N_("Scaling"),
+    "test_size": N_("Test share"),
+    "features": N_("Features"),
+    "classes": N_("Classes"),
+}
+WORDS = {
+    "zeros": N_("zeros"),
+    "ones": N_("ones"),
+    "random": N_("random"),
+    "fixed": N_("fixed"),
+    "shuffled": N_("shuffled"),
+    "positive": N_("positive"),
+    "negative": N_("negative"),
+    "none": N_("none"),
+    "standard": N_("standard"),
+    "zero-one": "0 / 1",
+    "plus-minus": "−1 / +1",
+    "margin": "y·z ≤ 0",
+}
+
+
+class TableRow(NamedTuple):
+    title: str
+    cells: list[str]
+
+
+def race(experiment: Experiment) -> list[Experiment]:
+    """The three rules on the same rows, for as long, each at the rate that the data suggests for it."""
+    shared = ("epochs", "steps", "order", "scale", "test_size")
+    kept = {name: getattr(experiment.settings, name) for name in shared}
+    return [
+        experiment if rule == experiment.settings.model else experiment.with_model(rule).with_settings(**kept)
+        for rule in THREE_RULES
+    ]
+
+
+def sweep(experiment: Experiment) -> list[Experiment]:
+    """Four rates, each ten times the last."""
+    rate, (lowest, highest) = experiment.settings.rate, RANGES["rate"]
+    rates = [rate if factor == 1 else float(f"{rate * factor:.12g}") for factor in (0.01, 0.1, 1, 10)]
+    return [experiment.with_settings(rate=each) for each in rates if lowest <= each <= highest]
+
+
+def scaled_and_not(experiment: Experiment) -> list[Experiment]:
+    return [experiment.with_settings(scale=scale) for scale in ("none", "standard")]
+
+
+def differences(experiments: Sequence[Experiment]) -> list[TableRow]:
+    """A row for the data and for each setting that differs among the runs to which it applies."""
+    rows = []
+    if len(set(versions := _data_versions(experiments))) > 1:
+        rows.append(TableRow(_("Data"), versions))
+    for name in vars(experiments[0].settings):
+        values = [_value(experiment, name) for experiment in experiments]
+        if len(set(values) - {ABSENT}) > 1:
+            cells = [_cell(each, name, value) for each, value in zip(experiments, values, strict=True)]
+            rows.append(TableRow(_(TITLES.get(name, name)), cells))
+    return rows
+
+
+def _data_versions(experiments: Sequence[Experiment]) -> list[str]:
+    """Each run's data by name, numbered where the same name stands for different points."""
+    sets = [experiment.data for experiment in experiments]
+    firsts = [
+        next(
+            i
+            for i, other in enumerate(sets)
+            if other is data or (np.array_equal(other.y, data.y) and np.array_equal(other.X, data.X, True))
+        )
+        for data in sets
+    ]
+    names = []
+    for data, first in zip(sets, firsts, strict=True):
+        namesakes = sorted({i for i in firsts if sets[i].name == data.name})
+        names.append(f"{data.name} #{namesakes.index(first) + 1}" if len(namesakes) > 1 else data.name)
+    return names
+
+
+def _value(experiment: Experiment, name: str) -> Any:
+    if name == "features":
+        return tuple(experiment.data.features[column] for column in experiment.features)
+    if name == "classes":
+        names = (*experiment.data.classes, _("rest"))
+        return tuple(names[label] for label in experiment.classes)
+    is_a_models_own = any(name in kind.settings for kind in MODELS.values())
+    if is_a_models_own and name not in experiment.kind.settings:
+        return ABSENT
+    return getattr(experiment.settings, name)
+
+
+def _cell(experiment: Experiment, name: str, value: Any) -> str:
+    if name == "model":
+        return _(experiment.kind.title)
+    if name == "batch" and value == WHOLE_SET:
+        return _("all")
+    if name in ("features", "classes"):
+        return ", ".join(map(feature_title, value))
+    return _written(value)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, tuple):
+        return ", ".join(map(_written, value)) or _("none")
+    if isinstance(value, str):
+        return _(WORDS.get(value, value))
+    return ABSENT if value is None else f"{value:,}" if isinstance(value, int) else number(value)
+
+
+def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
+    """For a legend: each run by what best tells them apart."""
+    if not rows:
+        return [""] * count
+    title, cells = max(rows, key=lambda row: len(set(row.cells)))
+    if title in (_("Model"), _("Data")):
+        return cells
+    return [_("{setting} {value}").format(setting=title, value=cell) for cell in cells]
+
+
+def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
+    """How each run ends. None is a run whose end is not known yet."""
+    statuses = {"finished": _("finished"), "converged": _("converged"), "diverged": _("diverged")}
+
+    def row(title: str, cell: Callable[[Moment], str]) -> TableRow:
+        return TableRow(title, [cell(end) if end else "…" for end in ends])
+
+    rows = [
+        row(_("Ends"), lambda end: statuses[end.status or "finished"]),
+        row(_("After"), _length),
+        row(_("Accuracy"), lambda end: percent(end.train.accuracy) if end.train else ABSENT),
+    ]
+    if any(end and end.test for end in ends):
+        rows.append(row(_("On test"), lambda end: percent(end.test.accuracy) if end.test else ABSENT))
+    if len({end.model.learner.loss_name for end in ends if end}) < 2:  # or they could not be compared
+        rows.append(row(_("Loss"), lambda end: number(end.train.loss) if end.train else ABSENT))
+    return rows
+
+
+def _length(end: Moment) -> str:
+    if end.epochs.is_integer() and "epochs" in end.experiment.kind.settings:
+        return _("epoch {count:,}").format(count=int(end.epochs))
+    return _("step {count:,}").format(count=end.step)
+
+
+def remark(rows: Sequence[TableRow], ends: Sequence[Moment | None]) -> str:
+    """What might puzzle in a comparison. The live run comes first."""
+    if not rows:
+        return _("Nothing differs yet. Change a setting or move a point.")
+    live, *pinned = [end for end in ends if end] if all(ends) else [None]
+    if live is None:
+        return ""
+    if any(
+        end and end.model.learner.problem.features != live.model.learner.problem.features for end in pinned
+    ):
+        return _("A run on other features cannot be drawn on this plane.")
+    if any(end and end.epochs > live.epochs for end in pinned):
+        return _("The cursor stops where the live run does. Click a letter to make that run live.")
+    if [row.title for row in rows] == [_("Rate")] and all(end and _same_line(live, end) for end in pinned):
+        return _("The lines coincide: here the rate only rescales the weights.")
+    return ""
+
+
+def _same_line(first: Moment, second: Moment) -> bool:
+    ours, theirs = (end.model.parameters / end.experiment.settings.rate for end in (first, second))
+    return (
+        first.model.line is not None and ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-9)
+    )

@@ -1,0 +1,160 @@
+"""What to notice: the one thing about a run that most needs saying, and its remedy if it has one."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engine.analysis import symptoms
+from engine.analysis.separation import is_separable
+from engine.analysis.trials import Progress, affordable_steps, trial
+from engine.history import Curves
+from engine.i18n import _, ngettext
+from engine.notation import feature_title, number
+from engine.run import Moment
+from engine.settings import RANGES
+
+UNEVEN_SCALES = 20
+
+
+class Remedy(NamedTuple):
+    title: str
+    changes: Mapping[str, Any]  # of settings
+
+
+class Notice(NamedTuple):
+    kind: str
+    text: str
+    remedy: Remedy | None = None
+    since: int = 0  # it cannot be said before this step
+
+
+class Observer:
+    """Watches one run. What is slow to find is found once, so give it a thread of its own."""
+
+    def __init__(self, moment: Moment) -> None:
+        self._experiment, self._learner = moment.experiment, moment.model.learner
+        self._settings, self._problem = moment.experiment.settings, moment.model.learner.problem
+        self._applies = moment.experiment.kind.settings
+        self._progress: Progress = lambda share: None
+
+    def notice(
+        self, moment: Moment, curves: Curves, progress: Progress = lambda share: None
+    ) -> Notice | None:
+        if moment.status == "converged" or len(set(self._problem.train.sample.y.tolist())) < 2:
+            return None
+        self._progress = progress
+        if moment.status == "diverged":
+            return self._diverged(moment)
+        return (
+            self._uneven_scales()
+            or self._rate_too_large(moment, curves)
+            or self._test_loss_rises(moment, curves)
+            or self._about_separation(moment)
+        )
+
+    def _diverged(self, moment: Moment) -> Notice | None:
+        if self._stable_rate is None:
+            return None
+        text = _("Diverged after step {step:,}: the rate {rate} is too large, and {stable} would be stable.")
+        return self._about_rate(text, moment.step, since=moment.step)
+
+    def _rate_too_large(self, moment: Moment, curves: Curves) -> Notice | None:
+        # A rule that counts mistakes has no slope to overshoot.
+        if self._learner.counts_updates or "rate" not in self._applies:
+            return None
+        if not symptoms.overshoots(symptoms.epoch_losses(curves, moment.step)) or self._stable_rate is None:
+            return None
+        text = _("The rate {rate} is too large: its steps overshoot, and {stable} would be stable.")
+        return self._about_rate(text, moment.step, since=self._learner.steps_per_epoch)
+
+    def _about_rate(self, text: str, step: int, *, since: int) -> Notice:
+        stable = number(self._stable_rate)
+        remedy = Remedy(_("Use rate {rate}").format(rate=stable), {"rate": self._stable_rate})
+        said = text.format(step=step, rate=number(self._settings.rate), stable=stable)
+        return Notice("rate", said, remedy, since)
+
+    @cached_property
+    def _stable_rate(self) -> float | None:
+        """The largest power of ten below the rate that, when tried, lowers the loss steadily."""
+        steps = affordable_steps(self._learner)
+        highest = math.ceil(math.log10(self._settings.rate) - 1e-9) - 1
+        for power in range(highest, round(math.log10(RANGES["rate"][0])) - 1, -1):
+            self._progress(0.0)
+            rate = float(f"1e{power}")
+            run, end = trial(self._experiment.with_settings(rate=rate), steps, self._progress)
+            curves = run.history.curves()
+            falls = curves.train_loss[-1] < curves.train_loss[0]
+            jumps = symptoms.overshoots(symptoms.epoch_losses(curves, steps))
+            if end.status != "diverged" and falls and not jumps:
+                return rate
+        return None
+
+    def _uneven_scales(self) -> Notice | None:
+        if self._problem.scaling or "rate" not in self._applies:
+            return None
+        if self._spread is None or self._spread.factor < UNEVEN_SCALES:
+            return None
+        text = _("Features differ in scale by a factor of {factor} (“{widest}” against “{narrowest}”).")
+        factor = float(f"{self._spread.factor:.2g}")
+        said = text.format(
+            factor=f"{factor:,.0f}" if factor < 1e7 else number(factor),
+            widest=feature_title(self._spread.widest),
+            narrowest=feature_title(self._spread.narrowest),
+        )
+        return Notice("scale", said, Remedy(_("Scale them"), {"scale": "standard"}))
+
+    @cached_property
+    def _spread(self) -> symptoms.Spread | None:
+        return symptoms.spread(self._problem)
+
+    def _test_loss_rises(self, moment: Moment, curves: Curves) -> Notice | None:
+        if self._learner.counts_updates or (best := symptoms.overfits_after(curves, moment.step)) is None:
+            return None
+        epoch = best // self._learner.steps_per_epoch
+        text = _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
+        remedy = Remedy(_("Stop at epoch {epoch:,}").format(epoch=epoch), {"epochs": epoch, "steps": None})
+        return Notice("overfitting", text.format(epoch=epoch), remedy, best + 1)
+
+    def _about_separation(self, moment: Moment) -> Notice | None:
+        per_epoch = self._learner.steps_per_epoch
+        is_linear = self._learner.line(moment.model.state) is not None
+        if not is_linear or moment.step < per_epoch or self._separable is None:
+            return None
+        if not self._separable:
+            return self._inseparable(moment)
+        if self._learner.counts_updates and moment.status == "finished":
+            text = _("A line does separate these points, so with more epochs the perceptron will converge.")
+            return Notice("unfinished", text, since=moment.step)
+        if self._learner.loss_name == "cross-entropy" and moment.train and moment.train.accuracy == 1:
+            text = _(
+                "A line separates these points, so the weights grow without end: larger is always surer."
+            )
+            return Notice("growing", text, since=per_epoch)
+        return None
+
+    def _inseparable(self, moment: Moment) -> Notice:
+        per_epoch, train = self._learner.steps_per_epoch, self._problem.train
+        if not self._settings.bias and is_separable(train.X, train.y):
+            text = _("No line through the origin separates these points, but one with a bias does.")
+            return Notice("no-bias", text, Remedy(_("Use a bias"), {"bias": True}), per_epoch)
+        if self._cycle and moment.step >= self._cycle.again * per_epoch:
+            first, again = self._cycle
+            text = ngettext(
+                "No line separates these points, so the weights are cycling, the same in every epoch.",
+                "No line separates these points, so the weights are cycling, every {count:,} epochs.",
+                again - first,
+            )
+            return Notice("cycling", text.format(count=again - first), None, again * per_epoch)
+        return Notice(
+            "inseparable", _("No line separates these points, so some stay wrong."), None, per_epoch
+        )
+
+    @cached_property
+    def _separable(self) -> bool | None:
+        return is_separable(self._problem.train.X, self._problem.train.y, bias=self._settings.bias)
+
+    @cached_property
+    def _cycle(self) -> symptoms.Cycle | None:
+        repeats = self._learner.counts_updates and self._settings.order == "fixed"
+        return symptoms.find_cycle(self._learner, self._progress) if repeats else None

@@ -1,0 +1,1 @@
+"""scikit-learn beside a run: its nearest estimators, and whether they agree."""

@@ -1,0 +1,1 @@
+"""An experiment as the short program that a student would write for it."""

@@ -1,0 +1,66 @@
+"""The part of a program that holds the data and prepares it."""
+
+import numpy as np
+
+from engine.data.problem import Part, Problem
+from engine.export.literals import wrapped
+
+ROWS_IN_BRIEF = 12
+COLUMNS_IN_BRIEF = 40
+MOST_LISTED_VALUES = 50_000  # Python takes far longer to read a huge list than to split a text
+
+
+def data_source(problem: Problem, *, brief: bool) -> str:
+    """Leaves X and y, and X_test and y_test if rows are held out. `brief` is to be read, not run."""
+    parts = [
+        wrapped("FEATURES = [", map(repr, problem.features), "]"),
+        wrapped("CLASSES = [", map(repr, problem.classes), "]"),
+        "\n# Each row: the features, then the class's number.",
+        _table("train", problem, problem.train, brief=brief),
+        "X, y = train[:, :-1], train[:, -1].astype(int)",
+    ]
+    if len(problem.test):
+        parts += [
+            "\n# Held out: training never sees these.",
+            _table("test", problem, problem.test, brief=brief),
+            "X_test = test[:, :-1]\ny_test = test[:, -1].astype(int)",
+        ]
+    return "\n".join(parts + _scaling(problem))
+
+
+def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
+    columns = len(problem.features) + 1
+    if not len(part):
+        return f"{name} = np.empty((0, {columns}))"
+    shown = slice(ROWS_IN_BRIEF if brief else None)
+    values = np.column_stack([problem.points(part.rows[shown]), part.y[shown]])
+    if not brief and values.size > MOST_LISTED_VALUES:
+        text = "\n".join(" ".join(map(repr, row.tolist())) for row in values)
+        return f'{name} = np.loadtxt("""\\\n{text}\n""".splitlines(), ndmin=2)'
+    lines = [f"    [{_row(row, brief=brief)}]," for row in values.tolist()]
+    if len(values) < len(part):
+        lines.append(f"    # … and {len(part) - len(values):,} more, when copied or exported")
+    return "\n".join([f"{name} = np.array([", *lines, "], dtype=float)"])
+
+
+def _row(values: list[float], *, brief: bool) -> str:
+    cells = [repr(value).removesuffix(".0") for value in values]
+    if brief and len(cells) > COLUMNS_IN_BRIEF:
+        cells[COLUMNS_IN_BRIEF - 2 : -1] = ["..."]
+    return ", ".join(cells)
+
+
+def _scaling(problem: Problem) -> list[str]:
+    if not problem.scaling:
+        return []
+    lines = ["\n# Scale by the training rows alone.", "mean, std = X.mean(axis=0), X.std(axis=0)"]
+    if (problem.scaling.std == 1).any():
+        lines += [
+            "constant = (np.ptp(X, axis=0) == 0) | (std < 1e-60)",
+            "mean[constant], std[constant] = X[0, constant], 1",
+        ]
+    return [
+        *lines,
+        "X = (X - mean) / std",
+        *(["X_test = (X_test - mean) / std"] if len(problem.test) else []),
+    ]

@@ -1,0 +1,110 @@
+"""Puts a program together, as a script or a notebook. Run on its own, it leaves the trained `model`."""
+
+import json
+import pkgutil
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.analysis.peers.table import PEERS
+from engine.errors import InputError
+from engine.export.code.data import data_source
+from engine.export.code.stepwise import Program
+from engine.export.files import replacing
+from engine.export.literals import indented
+from engine.i18n import N_, _
+from engine.run import Moment
+
+WIDTH = 56  # the window shows about this many letters
+# The module of this package that writes each model.
+WRITERS = {"perceptron": "neuron", "adaline": "neuron", "logistic": "neuron"}
+
+
+class Cell(NamedTuple):
+    title: str
+    source: str
+
+
+def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
+    """The training that leads to this moment. `brief` leaves out most of the data."""
+    writer = WRITERS[moment.experiment.settings.model]
+    program: Program = pkgutil.resolve_name(f"engine.export.code.{writer}:write")(moment)
+    problem = moment.model.learner.problem
+    report = [f'print("{name} =", model.{name})' for name in program.shown]
+    for part, title, suffix in ((problem.train, "training", ""), (problem.test, "test", "_test")):
+        if len(part):
+            report.append(
+                f'right = model.predict(X{suffix}) == y{suffix}\nprint("{title} accuracy:", right.mean())'
+            )
+    return [
+        Cell(_("The model"), f"import numpy as np\n\n{program.definition}"),
+        Cell(_("The data"), data_source(problem, brief=brief)),
+        Cell(_("Training"), "\n".join([program.training, "", *report])),
+        *_equivalent(moment),
+    ]
+
+
+def _equivalent(moment: Moment) -> list[Cell]:
+    train = moment.model.learner.problem.train
+    if not len(train) or train.y.min() == train.y.max():
+        return []
+    call = PEERS[moment.experiment.settings.model][0].call(moment.experiment, moment.step)
+    remarks = [
+        line
+        for text in call.differences
+        for line in textwrap.wrap(text, WIDTH, initial_indent="# ", subsequent_indent="# ")
+    ]
+    fitting = call.source(WIDTH - 4) + '\nprint("scikit-learn:", peer.coef_, peer.intercept_)'
+    lines = [
+        *remarks,
+        f"try:\n    from sklearn import {call.module}",
+        'except ImportError:\n    print("scikit-learn is not installed.")',
+        f"else:\n{indented(fitting)}",
+    ]
+    return [Cell(_("The same in scikit-learn"), "\n".join(lines))]
+
+
+def script(moment: Moment, *, brief: bool = False) -> str:
+    return (
+        "\n\n\n".join(f"# --- {title} ---\n{source}" for title, source in cells(moment, brief=brief)) + "\n"
+    )
+
+
+def notebook(moment: Moment) -> str:
+    entries: list[dict[str, Any]] = []
+    for title, source in cells(moment):
+        entries.append({"cell_type": "markdown", "source": [f"## {title}"]})
+        lines = [line + "\n" for line in source.split("\n")]
+        lines[-1] = lines[-1][:-1]
+        entries.append({"cell_type": "code", "execution_count": None, "outputs": [], "source": lines})
+    content = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+            "language_info": {"name": "python"},
+        },
+        "cells": [{"id": f"cell-{place}", "metadata": {}} | entry for place, entry in enumerate(entries)],
+    }
+    return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+
+
+class Format(NamedTuple):
+    title: str
+    text: Callable[[Moment], str]
+
+
+FORMATS = {".py": Format(N_("Python script"), script), ".ipynb": Format(N_("Jupyter notebook"), notebook)}
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(_("Code is written as .py or .ipynb, and {path} is neither.").format(path=path))
+    return FORMATS[path.suffix.lower()]
+
+
+def export_code(moment: Moment, path: Path) -> None:
+    text = format_of(path).text(moment)
+    with replacing(path) as file:
+        file.write(text.encode())

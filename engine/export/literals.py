@@ -1,0 +1,28 @@
+"""Values as Python source. Numbers keep every digit, and users' text enters by repr."""
+
+import textwrap
+from collections.abc import Iterable
+
+
+def wrapped(opening: str, items: Iterable[str], closing: str, width: int = 88) -> str:
+    """On one line if it fits, or else filled into indented lines. No item is ever broken.
+
+    >>> print(wrapped("f(", ["a=1", "b='x, y'"], ")", 16))
+    f(
+        a=1,
+        b='x, y',
+    )
+    """
+    items = list(items)
+    if len(line := f"{opening}{', '.join(items)}{closing}") <= width:
+        return line
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) + 6 > width:
+            lines.append("")
+        lines[-1] += f" {item}," if lines[-1] else f"{item},"
+    return "\n".join([opening, *("    " + line for line in lines), closing])
+
+
+def indented(source: str, levels: int = 1) -> str:
+    return textwrap.indent(source, "    " * levels)
