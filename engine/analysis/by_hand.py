@@ -1,0 +1,83 @@
+"""What someone who sets the weights by hand needs: a range for each, and the loss along it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import descent
+from engine.analysis.functions import sigmoid_slope
+from engine.arrays import Matrix, Vector
+from engine.data.problem import Part
+from engine.i18n import _
+from engine.models.neuron import rules
+from engine.models.neuron.learner import Neuron
+from engine.notation import number
+
+POINTS = 81
+
+
+class Midpoint(NamedTuple):
+    """With one input: where the output passes from one class to the other."""
+
+    x: float
+    output: float
+    slope: float | None  # of the output there; None at a jump
+
+
+def natural_sizes(neuron: Neuron) -> Vector:
+    """For each parameter, a size at which it alone takes the output from one target to the other."""
+    X = neuron.problem.train.sample.X
+    spread = np.where(np.ptp(X, axis=0) > 1e-60, X.std(axis=0), np.maximum(np.abs(X[0]), 1))
+    swing = 4.0 if neuron.kind == rules.LOGISTIC else 1.0
+    weights = swing / spread
+    return np.append(weights, swing + float((weights * np.abs(X.mean(axis=0))).max()))
+
+
+def loss_along(neuron: Neuron, parameters: Vector, index: int, reach: float, part: Part) -> Matrix:
+    """Pairs of one parameter's value, from −reach to reach, and the loss with the others held."""
+    values = np.linspace(-reach, reach, POINTS)
+    varied = np.tile(parameters, (POINTS, 1))
+    varied[:, index] = values
+    losses = np.nan_to_num(descent.shown_losses(neuron, varied, part), nan=1e300, posinf=1e300)
+    return np.column_stack([values, losses])
+
+
+def midpoint(neuron: Neuron, w: float, b: float) -> Midpoint | None:
+    if abs(w) < 1e-100:
+        return None
+    slope = {rules.PERCEPTRON: None, rules.LOGISTIC: w * sigmoid_slope(0.0)}.get(neuron.kind, w)
+    return Midpoint((neuron.own_threshold - b) / w, float(neuron.targets.mean()), slope)
+
+
+def input_range(neuron: Neuron) -> tuple[float, float]:
+    """With one input: its values and 0, with room to spare."""
+    x = neuron.problem.train.sample.X
+    low, high = float(x.min(initial=0)), float(x.max(initial=0))
+    spare = (high - low) / 4 or 1.0
+    return low - spare, high + spare
+
+
+def output_curve(neuron: Neuron, w: float, b: float, left: float, right: float) -> Matrix:
+    """Pairs of input and output, closer together where the output turns."""
+    inputs = np.linspace(left, right, 30)
+    if middle := midpoint(neuron, w, b):
+        near = middle.x + np.append(np.linspace(-5, 5, 20) / w, (right - left) * np.array([-1e-4, 1e-4]))
+        inputs = np.sort(np.append(inputs, near[(near > left) & (near < right)]))
+    return np.column_stack([inputs, [rules.output(neuron.rule, z) for z in (w * inputs + b).tolist()]])
+
+
+def shape_in_words(neuron: Neuron, middle: Midpoint | None) -> str:
+    """A formula."""
+    if middle is None:
+        return _("With [w] = 0 the output is flat, and has no midpoint.")
+    shift = f"({number(neuron.own_threshold)} − [b])/[w]" if neuron.own_threshold else "−[b]/[w]"
+    where = _("scaled midpoint {value}") if neuron.problem.scaling else _("midpoint {value}")
+    where = where.format(value=f"{shift} = {number(middle.x)}")
+    if middle.slope is None:
+        return where
+    slope = "[w]" if neuron.kind == rules.ADALINE else "[w]/4"
+    return where + "      " + _("slope there {value}").format(value=f"{slope} = {number(middle.slope)}")
+
+
+def output_formula(neuron: Neuron) -> str:
+    return {rules.PERCEPTRON: "step(w·x + b)", rules.LOGISTIC: "σ(w·x + b)"}.get(neuron.kind, "w·x + b")

@@ -1,0 +1,155 @@
+"""The loss that a neuron's steps descend, as a function of its weights and bias."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Matrix, Vector
+from engine.data.problem import Part
+from engine.i18n import _
+from engine.models import tally
+from engine.models.learner import Step
+from engine.models.neuron import rules
+from engine.models.neuron.learner import Neuron
+from engine.notation import feature_title, subscript
+
+MOST_NUMBERS = 200_000  # in a temporary array
+
+
+class Minimum(NamedTuple):
+    parameters: Vector | None
+    remark: str = ""  # why there is none, or no single one
+
+
+def symbol(neuron: Neuron, index: int) -> str:
+    if index == neuron.inputs:
+        return "b"
+    return "w" + subscript(index + 1) if neuron.inputs > 1 else "w"
+
+
+def input_name(neuron: Neuron, index: int) -> str:
+    """Empty for the bias, and for a name such as x1 that says no more than the symbol."""
+    name = neuron.problem.features[index] if index < neuron.inputs else ""
+    return name if feature_title(name) == name else ""
+
+
+def title(neuron: Neuron, index: int) -> str:
+    name = input_name(neuron, index)
+    return f"{symbol(neuron, index)} ({name})" if name else symbol(neuron, index)
+
+
+def trained(neuron: Neuron) -> range:
+    """The places of the parameters that training may move."""
+    return range(neuron.inputs + neuron.rule.has_bias)
+
+
+def identity(neuron: Neuron) -> object:
+    """Equal for two learners whose loss is the same function, wherever they start and however they step."""
+    return neuron.problem, replace(
+        neuron.settings, init="zeros", rate=1, epochs=0, steps=None, threshold=None
+    )
+
+
+def surface_name(neuron: Neuron) -> str:
+    return "max(0, −y·z)" if neuron.kind == rules.PERCEPTRON else _(neuron.loss_name)
+
+
+def shown_losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
+    """The loss that the window reports, for each row of parameters."""
+    states = np.tile(neuron.start(), (len(parameters), 1))
+    states[:, tally.PARAMETERS : tally.PARAMETERS + neuron.inputs + 1] = parameters
+    return neuron.measure(states, part)[:, 0]
+
+
+def losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
+    """The loss of which `gradient` is the gradient, for each row of parameters."""
+    if neuron.kind != rules.PERCEPTRON:
+        return shown_losses(neuron, parameters, part) / (2 if neuron.kind == rules.ADALINE else 1)
+    # The share wrong is flat almost everywhere. What the rule descends is how far wrong.
+    against = -_signed_inputs(part).T
+    pieces = np.array_split(parameters, 1 + len(parameters) * len(part) // MOST_NUMBERS)
+    means: Floats = np.concatenate([np.maximum(piece @ against, 0).mean(axis=1) for piece in pieces])
+    return means * (2 if neuron.settings.convention == "plus-minus" else 1)
+
+
+def gradient(neuron: Neuron, parameters: Vector, part: Part) -> Vector:
+    """The mean of −e·(x, 1), with each e from the training loop itself."""
+    state, record = neuron.start(), np.zeros((len(part), neuron.new_record().shape[1]))
+    state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
+    at_once = neuron.rule._replace(batch=len(part), error_limit=np.inf)
+    rules.advance(at_once, part.X, part.y, np.arange(len(part)), state, record)
+    return _mean_gradient(neuron, record[:, rules.ERROR], part.X)
+
+
+def step_gradient(neuron: Neuron, step: Step) -> Vector:
+    """Of this step's sample or batch alone."""
+    errors = step.record[: len(step.rows), rules.ERROR]
+    return _mean_gradient(neuron, errors, neuron.problem.train.X[step.rows])
+
+
+def _mean_gradient(neuron: Neuron, errors: Floats, X: Matrix) -> Vector:
+    return -np.append(errors @ X, errors.sum() * neuron.rule.has_bias) / len(X)
+
+
+def _signed_inputs(part: Part) -> Matrix:
+    """y·(x, 1) with y = ±1: times the parameters, each row's margin."""
+    return np.asarray(np.column_stack([part.X, np.ones(len(part))]) * (2 * part.y - 1)[:, None])
+
+
+def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: None) -> Minimum:
+    """Over all the parameters at once. It may take a while."""
+    from scipy.optimize import minimize
+
+    if neuron.kind == rules.PERCEPTRON:
+        return Minimum(
+            None, _("No single minimum: this loss is 0 at zero weights, and at any with no mistake.")
+        )
+    train, free = neuron.problem.train, len(trained(neuron))
+    signed = _signed_inputs(train)[:, :free]
+    basis = _whitening(signed)
+    if neuron.kind == rules.LOGISTIC and _has_endless_descent(signed @ basis):
+        return Minimum(None, _("No minimum: the loss keeps falling as the weights grow."))
+
+    def parameters(place: Vector) -> Vector:
+        return np.pad(basis @ place, (0, neuron.inputs + 1 - free))
+
+    def loss_and_slope(place: Vector) -> tuple[float, Vector]:
+        progress(0.5)
+        at = parameters(place)
+        return float(losses(neuron, at[None], train)[0]), gradient(neuron, at, train)[:free] @ basis
+
+    place = np.zeros(basis.shape[1])
+    if len(place):
+        options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 2000}
+        place = minimize(loss_and_slope, place, jac=True, method="L-BFGS-B", options=options).x
+    valley = _("The minimum is one of many: some weights can be traded for others.")
+    return Minimum(parameters(place), valley if len(place) < free else "")
+
+
+def _whitening(inputs: Matrix) -> Matrix:
+    """Directions in which z changes equally fast, so that features of any scale are solved alike."""
+    sizes = np.abs(inputs).max(axis=0)
+    sizes[sizes == 0] = 1
+    triangle = np.linalg.qr(inputs / sizes, mode="r")
+    _left, spreads, directions = np.linalg.svd(triangle, full_matrices=False)
+    kept = spreads > 1e-10 * spreads[0]
+    return np.asarray((directions[kept] / sizes).T / spreads[kept] * len(inputs) ** 0.5)
+
+
+def _has_endless_descent(signed: Matrix) -> bool:
+    """Whether some direction widens a margin and narrows none. Rows join only as they prove to matter."""
+    from scipy.optimize import linprog
+
+    chosen = np.arange(0, len(signed), 1 + len(signed) // 400)
+    while signed.size:
+        best = linprog(-signed.mean(axis=0), -signed[chosen], np.zeros(len(chosen)), bounds=(-1, 1))
+        if not best.success or -best.fun < 1e-7:
+            break
+        margins = signed @ best.x
+        narrowed = np.setdiff1d(np.flatnonzero(margins < -1e-7), chosen)
+        if not len(narrowed):
+            return True
+        chosen = np.append(chosen, narrowed[np.argsort(margins[narrowed])[:200]])
+    return False

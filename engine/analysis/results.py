@@ -1,0 +1,102 @@
+"""How well a model classifies a set: the confusion matrix, its scores, and the ROC curve."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.data.problem import Part
+from engine.models.learner import Model
+
+
+class ClassScores(NamedTuple):
+    """None where the definition would divide by zero."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Roc(NamedTuple):
+    """From (0, 0) to (1, 1). Each point counts every z from its threshold up as the second class."""
+
+    rates: Floats  # false positive rate, true positive rate
+    thresholds: Floats  # midway between neighbouring values of z, so that none is a tie
+    area: float
+
+
+def _share(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    part: Part
+    z: Floats
+    predicted: Indices
+    classes: int
+
+    @classmethod
+    def of(cls, model: Model, part: Part) -> "Results":
+        response = model.respond_to(part)
+        return cls(part, response.z, response.predicted, len(model.learner.problem.classes))
+
+    def worked_out(self) -> "Results":
+        """With its slow parts done now, for a caller in the background."""
+        _cached = self.matrix, self.roc
+        return self
+
+    @cached_property
+    def matrix(self) -> Indices:
+        """A row for each true class, a column for each predicted one."""
+        cells = np.bincount(self.part.y * self.classes + self.predicted, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
+    @property
+    def accuracy(self) -> float | None:
+        return _share(self.matrix.trace(), len(self.part))
+
+    def scores(self, place: int) -> ClassScores:
+        """Of one class against all the others."""
+        hits, called, present = (
+            self.matrix[place, place],
+            self.matrix[:, place].sum(),
+            self.matrix[place].sum(),
+        )
+        return ClassScores(_share(hits, called), _share(hits, present), _share(2 * hits, called + present))
+
+    def rows_in(self, actual: int, predicted: int) -> Indices:
+        """The dataset's rows that one cell of the matrix counts."""
+        return self.part.rows.compress((self.part.y == actual) & (self.predicted == predicted))
+
+    @property
+    def roc_point(self) -> Floats:
+        """Where the model's own threshold lies on the curve."""
+        return np.asarray(self.matrix[:, 1] / np.maximum(self.matrix.sum(axis=1), 1))
+
+    @cached_property
+    def roc(self) -> Roc | None:
+        """None unless there are two classes, and the set holds both."""
+        if self.classes != 2 or not self.matrix.sum(axis=1).all():
+            return None
+        order = np.argsort(-self.z)
+        z, positives = self.z[order], np.cumsum(self.part.y[order])
+        ends = np.append(np.flatnonzero(z[1:] != z[:-1]), len(z) - 1)
+        counts = np.vstack([(0, 0), np.column_stack([ends + 1 - positives[ends], positives[ends]])])
+        rates = counts / counts[-1]
+        spare = (z[0] - z[-1]) / 50 or max(abs(z[0]), 1) / 2
+        thresholds = np.concatenate([[z[0] + spare], (z[ends[:-1]] + z[ends[:-1] + 1]) / 2, [z[-1] - spare]])
+        return Roc(rates, thresholds, float(np.trapezoid(rates[:, 1], rates[:, 0])))
+
+    def histogram(self, low: float, high: float, bins: int) -> Indices:
+        """For each class, how many rows have their z in each of `bins` equal stretches."""
+        places = np.clip((self.z - low) / (high - low) * bins, 0, bins - 1).astype(np.int64)
+        return np.bincount(self.part.y * bins + places, minlength=self.classes * bins).reshape(-1, bins)
+
+
+def threshold_of(model: Model) -> float:
+    """The z at which the second class begins."""
+    line = model.learner.line(model.state)
+    return line.threshold if line else model.learner.settings.threshold or 0.0

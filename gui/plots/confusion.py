@@ -1,0 +1,141 @@
+"""The confusion matrix, and the table of scores that follow from it."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+
+from engine.arrays import Indices
+from engine.i18n import N_, _
+from engine.notation import class_title
+from gui import theme
+from gui.plots import drawing
+from gui.plots.canvas import Canvas
+from gui.plots.formula import LEFT, RIGHT, draw_words
+from gui.plots.markers import Mark, draw_mark
+
+Cell = tuple[int, int]  # true class, predicted class
+
+CELL_NAMES = {
+    (0, 0): N_("true neg."),
+    (0, 1): N_("false pos."),
+    (1, 0): N_("false neg."),
+    (1, 1): N_("true pos."),
+}
+MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+
+
+class ConfusionMatrix(Canvas):
+    chosen = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__(_("Confusion matrix"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.counts: list[list[int]] = []
+        self.lit: Cell | None = None
+        self._classes: tuple[str, ...] = ()
+
+    def show_matrix(self, matrix: Indices, classes: tuple[str, ...], lit: Cell | None) -> None:
+        shown = matrix.tolist(), classes, lit
+        if shown != (self.counts, self._classes, self.lit):
+            self.counts, self._classes, self.lit = shown
+            self.setAccessibleDescription(str(self.counts))
+            self.update()
+
+    def cell_box(self, actual: int, predicted: int) -> QRectF:
+        left, top, count = theme.px(76), theme.px(36), len(self.counts)
+        width, height = (self.width() - left - 1) / count, (self.height() - top - 1) / count
+        return QRectF(left + predicted * width, top + actual * height, width, height).adjusted(1, 1, -1, -1)
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.counts:
+            return
+        first = self.cell_box(0, 0)
+        draw_words(painter, QPointF((first.left() + self.width()) / 2, theme.px(8)), _("predicted"), size=11)
+        draw_words(painter, QPointF(0, theme.px(26)), _("true class"), LEFT, size=11)
+        ink, radius = theme.colours.ink, 4.2 * theme.zoom
+        for place, name in enumerate(self._classes):
+            box = self.cell_box(place, place)
+            title = class_title(name) if box.width() > theme.px(50) else name
+            draw_words(painter, QPointF(box.center().x(), theme.px(26)), title, colour=ink, room=box.width())
+            draw_mark(painter, QPointF(theme.px(7), box.center().y()), Mark(place, radius))
+            at = QPointF(theme.px(16), box.center().y())
+            draw_words(painter, at, class_title(name), LEFT, colour=ink, room=theme.px(60))
+        for actual, row in enumerate(self.counts):
+            for predicted, count in enumerate(row):
+                self._draw_cell(painter, (actual, predicted), count, count / max(sum(row), 1))
+
+    def _draw_cell(self, painter: QPainter, cell: Cell, count: int, share: float) -> None:
+        colours, box = theme.colours, self.cell_box(*cell)
+        hue = colours.of_class(cell[0]) if cell[0] == cell[1] else colours.error
+        fill = theme.colour(hue, round(0.12 + 0.36 * share, 2)) if count else theme.colour(colours.window)
+        painter.fillRect(box.toRect(), fill)
+        if cell == self.lit:
+            painter.setPen(drawing.pen(colours.focus if self.hasFocus() else colours.ink, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box.toRect())
+        centre, is_pair = box.center(), len(self.counts) == 2
+        if is_pair:
+            draw_words(
+                painter, centre + QPointF(0, theme.px(11)), _(CELL_NAMES[cell]), size=10.5, room=box.width()
+            )
+            centre -= QPointF(0, theme.px(7))
+        if count or len(self.counts) < 6:
+            size = 16 if len(self.counts) < 5 and count < 10**5 else 11
+            draw_words(painter, centre, f"{count:,}", size=size, colour=colours.ink, bold=True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        places = range(len(self.counts))
+        for cell in ((actual, predicted) for actual in places for predicted in places):
+            if self.cell_box(*cell).contains(event.position()):
+                self.chosen.emit(*cell)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() in MOVES
+        ):
+            event.accept()  # the arrows move among the cells, not through the run
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in MOVES:
+            (down, across), count = MOVES[Qt.Key(event.key())], len(self.counts)
+            self.chosen.emit(
+                *(((self.lit[0] + down) % count, (self.lit[1] + across) % count) if self.lit else (0, 0))
+            )
+        elif event.key() == Qt.Key.Key_Return:
+            self.chosen.emit(*(self.lit or (0, 0)))
+        else:
+            super().keyPressEvent(event)
+
+
+class ScoreTable(Canvas):
+    """The first row holds the headings, and the first column the names."""
+
+    def __init__(self) -> None:
+        super().__init__(_("Scores"))
+        self.rows: list[list[str]] = []
+
+    def show_rows(self, rows: list[list[str]]) -> None:
+        if rows != self.rows:
+            self.rows = rows
+            self.setAccessibleDescription("; ".join(" ".join(row) for row in rows))
+            self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        colours = theme.colours
+        height = min(self.height() / max(len(self.rows), 1), theme.px(26))
+        for place, (name, *values) in enumerate(self.rows):
+            down = (place + 0.5) * height
+            width = min(theme.px(80), 0.62 * self.width() / len(values))
+            draw_words(
+                painter, QPointF(0, down), name, LEFT, size=12, room=self.width() - width * len(values)
+            )
+            for column, value in enumerate(reversed(values)):
+                at = QPointF(self.width() - 2 - column * width, down)
+                draw_words(
+                    painter, at, value, RIGHT, size=12, colour=colours.ink if place else "", room=width
+                )
+            painter.fillRect(0, round(down + height / 2) - 1, self.width(), 1, theme.colour(colours.border))

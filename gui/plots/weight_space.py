@@ -1,0 +1,122 @@
+"""Contours of the loss over two parameters, with the path of training across them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
+
+from engine.analysis.landscape import Landscape
+from engine.arrays import Floats
+from engine.i18n import _
+from engine.notation import number
+from gui import theme
+from gui.plots import drawing
+from gui.plots.draggable import Draggable
+from gui.plots.plot import Frame
+
+LONGEST_ARROW, SHORTEST_ARROW = 78, 20
+LOOSE_POINTS = 32  # the path's end is painted on every frame, and the rest once in this many points
+
+
+class Journey(NamedTuple):
+    """All in the plot's two parameters."""
+
+    path: Floats
+    before: Floats
+    now: Floats
+    downhill: tuple[Floats, Floats]  # against the gradient of this step's sample, and of the whole set
+
+
+class WeightSpace(Draggable):
+    zoomed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(_("Weight space"), Qt.CursorShape.CrossCursor)
+        self.up.setWidth(theme.px(54))
+        self.landscape: Landscape | None = None
+        self.journey: Journey | None = None
+        self.minimum: Floats | None = None
+        self._firm = np.empty((0, 2))
+        self._ground = self.add_layer(self._draw_ground, cached=True)
+        self._path = self.add_layer(self._draw_path, cached=True)
+        self._marks = self.add_layer(self._draw_marks)
+
+    def show_landscape(self, landscape: Landscape | None) -> None:
+        if landscape is not self.landscape:
+            self.landscape = landscape
+            self._ground.redraw()
+
+    def show_journey(self, journey: Journey, minimum: Floats | None) -> None:
+        self.journey, self.minimum = journey, minimum
+        firm = journey.path[: (len(journey.path) - 1) // LOOSE_POINTS * LOOSE_POINTS + 1]
+        if not np.array_equal(firm, self._firm):
+            self._firm = firm
+            self._path.redraw()
+        self._marks.redraw()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        frame, factor = self.frame, 0.999 ** event.angleDelta().y()
+        centre = np.repeat(frame.places(self.pixel_of(event)), 2)
+        limits = centre + (np.array(frame.limits) - centre) * factor
+        if 1e-9 * np.abs(limits).max() < min(np.diff(limits)[::2]) and np.abs(limits).max() < 1e100:
+            self.show_range(*limits.tolist())
+            self.zoomed.emit()
+
+    def _draw_ground(self, painter: QPainter, frame: Frame) -> None:
+        land, colours = self.landscape, theme.colours
+        if land is None:
+            return
+        left, right, bottom, top = land.cut.limits
+        whole = QRectF(frame.point(left, top), frame.point(right, bottom))
+        side = len(land.heights)
+        image = QImage(side, side, QImage.Format.Format_RGBA8888)
+        tints = np.frombuffer(image.bits(), np.uint8).reshape(side, side, 4)
+        tints[..., :3] = np.array(theme.colour(colours.loss).getRgb())[:3]
+        tints[..., 3] = 6 + 96 * land.heights[::-1] ** 1.5
+        painter.setClipRect(frame.rect)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(whole, image, QRectF(0.5, 0.5, side - 1, side - 1))
+        painter.setPen(drawing.pen(colours.loss, 1 / theme.zoom, opacity=0.6))
+        ends = frame.pixels(land.contours.reshape(-1, 2)).reshape(-1, 4)
+        painter.drawLines([QLineF(*line) for line in ends.tolist()])
+        taken: list[QPointF] = []
+        for level, place in land.labels[::-1]:
+            at = frame.point(*place)
+            is_clear = all((at - other).manhattanLength() > theme.px(56) for other in taken)
+            if is_clear and frame.rect.contains(at):
+                taken.append(at)
+                text = number(float(f"{level:.3g}"))
+                drawing.tag(painter, at, text, colours.loss, frame.rect, font=theme.font(10.5), backing=0.7)
+
+    def _draw_path(self, painter: QPainter, frame: Frame) -> None:
+        painter.setClipRect(frame.rect)
+        _draw_line(painter, frame.pixels(self._firm))
+        if len(self._firm):
+            drawing.ring(
+                painter, frame.point(*self._firm[0]), theme.px(4), drawing.pen(theme.colours.weight, 1.6)
+            )
+
+    def _draw_marks(self, painter: QPainter, frame: Frame) -> None:
+        journey, colours = self.journey, theme.colours
+        if journey is None:
+            return
+        painter.setClipRect(frame.rect)
+        loose = np.vstack([journey.path[len(self._firm) - 1 :], journey.before, journey.now])
+        _draw_line(painter, frame.pixels(loose))
+        if self.minimum is not None:
+            drawing.ring(painter, frame.point(*self.minimum), 5.2 * theme.zoom, drawing.pen(colours.error, 2))
+        # One scale for both arrows, except that a short one is kept long enough to see.
+        arrows = [way / frame.units_per_pixel for way in journey.downhill]
+        lengths = [float(np.hypot(*arrow)) for arrow in arrows]
+        tail = frame.point(*journey.before)
+        for arrow, length, colour in zip(arrows, lengths, (colours.sample, colours.ink), strict=True):
+            if length > 1e-9 * max(lengths):
+                drawn = theme.zoom * max(LONGEST_ARROW * length / max(lengths), SHORTEST_ARROW)
+                drawing.arrow(painter, tail, tail + QPointF(*(arrow / length * drawn).tolist()), colour, 1.8)
+        drawing.dot(painter, frame.point(*journey.now), colours.weight, 5.5)
+
+
+def _draw_line(painter: QPainter, pixels: Floats) -> None:
+    moved = np.diff(np.rint(pixels), axis=0, prepend=np.inf).any(axis=1)
+    drawing.curve(painter, pixels[moved], drawing.pen(theme.colours.weight, 1.2, opacity=0.55))
