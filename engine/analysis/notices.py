@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.analysis import symptoms
 from engine.analysis.separation import is_separable
 from engine.analysis.trials import Progress, affordable_steps, trial
+from engine.arrays import Floats
 from engine.history import Curves
 from engine.i18n import _, ngettext
 from engine.notation import feature_title, number
@@ -36,6 +37,7 @@ class Observer:
         self._experiment, self._learner = moment.experiment, moment.model.learner
         self._settings, self._problem = moment.experiment.settings, moment.model.learner.problem
         self._applies = moment.experiment.kind.settings
+        self._trials: dict[float, Floats | None] = {}
         self._progress: Progress = lambda share: None
 
     def notice(
@@ -63,7 +65,8 @@ class Observer:
         # A rule that counts mistakes has no slope to overshoot.
         if self._learner.counts_updates or "rate" not in self._applies:
             return None
-        if not symptoms.overshoots(symptoms.epoch_losses(curves, moment.step)) or self._stable_rate is None:
+        losses = symptoms.epoch_losses(curves, moment.step)
+        if len(losses) < 2 or not self._is_too_large(self._settings.rate, losses) or not self._stable_rate:
             return None
         text = _("The rate {rate} is too large: its steps overshoot, and {stable} would be stable.")
         return self._about_rate(text, moment.step, since=self._learner.steps_per_epoch)
@@ -76,19 +79,29 @@ class Observer:
 
     @cached_property
     def _stable_rate(self) -> float | None:
-        """The largest power of ten below the rate that, when tried, lowers the loss steadily."""
-        steps = affordable_steps(self._learner)
+        """The largest power of ten below the rate that, when tried, is not too large itself."""
         highest = math.ceil(math.log10(self._settings.rate) - 1e-9) - 1
         for power in range(highest, round(math.log10(RANGES["rate"][0])) - 1, -1):
-            self._progress(0.0)
             rate = float(f"1e{power}")
-            run, end = trial(self._experiment.with_settings(rate=rate), steps, self._progress)
-            curves = run.history.curves()
-            falls = curves.train_loss[-1] < curves.train_loss[0]
-            jumps = symptoms.overshoots(symptoms.epoch_losses(curves, steps))
-            if end.status != "diverged" and falls and not jumps:
+            if (losses := self._tried(rate)) is not None and not self._is_too_large(rate, losses):
                 return rate
         return None
+
+    def _is_too_large(self, rate: float, losses: Floats) -> bool:
+        if symptoms.overshoots(losses):
+            return True
+        gentler = self._tried(max(float(f"{rate / 10:.12g}"), RANGES["rate"][0]))
+        return gentler is not None and symptoms.lags_behind(losses, gentler)
+
+    def _tried(self, rate: float) -> Floats | None:
+        """The losses by epoch at another rate; None if that diverges."""
+        if rate not in self._trials:
+            self._progress(0.0)
+            steps = affordable_steps(self._learner)
+            run, end = trial(self._experiment.with_settings(rate=rate), steps, self._progress)
+            diverged = end.status == "diverged"
+            self._trials[rate] = None if diverged else symptoms.epoch_losses(run.history.curves(), steps)
+        return self._trials[rate]
 
     def _uneven_scales(self) -> Notice | None:
         if self._problem.scaling or "rate" not in self._applies:
@@ -124,12 +137,10 @@ class Observer:
         if not self._separable:
             return self._inseparable(moment)
         if self._learner.counts_updates and moment.status == "finished":
-            text = _("A line does separate these points, so with more epochs the perceptron will converge.")
+            text = _("A line separates the training points, so more epochs would converge.")
             return Notice("unfinished", text, since=moment.step)
         if self._learner.loss_name == "cross-entropy" and moment.train and moment.train.accuracy == 1:
-            text = _(
-                "A line separates these points, so the weights grow without end: larger is always surer."
-            )
+            text = _("A line separates the training points, so the weights grow without end.")
             return Notice("growing", text, since=per_epoch)
         return None
 

@@ -68,6 +68,13 @@ def overshoots(losses: Floats) -> bool:
     return bool(losses[-1] > 1.2 * losses[0] or np.count_nonzero(rises > 0.15 * losses[0]) >= 2)
 
 
+def lags_behind(losses: Floats, gentler: Floats) -> bool:
+    """Whether the loss has stayed well above what smaller steps reach in as many epochs."""
+    count = min(len(losses), len(gentler))
+    recent = slice(count // 2, count)
+    return count > 3 and bool((losses[recent] > 1.5 * gentler[recent] + 0.02 * losses[0]).all())
+
+
 def overfits_after(curves: Curves, step: int) -> int | None:
     """The step of the lowest test loss, if that has clearly risen since while the training loss fell."""
     past = np.flatnonzero((curves.steps <= step) & np.isin(curves.steps, curves.epoch_ends))

@@ -41,14 +41,16 @@ class PeersPanel(RestingView):
         self.table.itemChanged.connect(self._tick)
         self.table.currentCellChanged.connect(self._choose_row)
         self.verdict = widgets.label(wrap=True)
+        self.bridge = widgets.push_button(_("Match it"), self._match)
+        self.bridge.setToolTip(widgets.tip(_("Change this run's settings to those that scikit-learn has")))
         self.call = CodeBox(_("The call that made it"))
         self.weights = TextTable(_("The weights side by side"), 60, titled=True)
         caption = widgets.caption(
             _("Fitted on the same rows: tick a model to draw it, click it for its call.")
         )
-        layout = widgets.column(
-            caption, widgets.row(*self.modes.by_key.values(), gap=4), self.table, self.verdict
-        )
+        verdict = widgets.row(self.verdict, self.bridge)
+        verdict.setStretch(0, 1)
+        layout = widgets.column(caption, widgets.row(*self.modes.by_key.values(), gap=4), self.table, verdict)
         layout.addWidget(self.call, 5)
         layout.addWidget(self.weights, 4)
         layout.addStretch(0)
@@ -89,6 +91,7 @@ class PeersPanel(RestingView):
         self._show_parts(False)
 
     def _show_parts(self, shown: bool) -> None:
+        self.bridge.hide()
         for part in (self.table, self.call, self.weights):
             part.setVisible(shown)
             part.setEnabled(self._is_current)
@@ -129,6 +132,7 @@ class PeersPanel(RestingView):
 
     def _show_fit(self, result: "Beside", fit: "Fit") -> None:
         self.verdict.setText(fit.verdict)
+        self.bridge.setVisible(bool(fit.bridge) and not fit.agrees)
         self.call.show_source(fit.source)
         self.call.setVisible(bool(fit.source))
         self.weights.setVisible(fit.parameters is not None)
@@ -140,6 +144,10 @@ class PeersPanel(RestingView):
                 [[subscript(term), number(ours, 4), number(theirs, 4)] for term, ours, theirs in numbers],
                 titles=["", _("This run"), fit.name],
             )
+
+    def _match(self) -> None:
+        if self.result and (changes := self.result.fits[self.table.currentRow() - 1].bridge):
+            self.document.set(_("match scikit-learn"), **changes)
 
     # The plane
 

@@ -46,6 +46,7 @@ class Call:
     feed: Feed | None = None
     plus_minus: bool = False  # whether a regressor's targets are ±1
     differences: tuple[str, ...] = ()  # from the run that it stands beside
+    bridge: Mapping[str, Any] = field(default_factory=dict)  # changes to that run which would remove them
 
     def fit(self, train: Part) -> Any:
         from sklearn.exceptions import ConvergenceWarning

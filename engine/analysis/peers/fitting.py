@@ -1,5 +1,6 @@
 """Fits a run's peers, and holds each against the run's own end."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ class Fit:
     parameters: Floats | None = None
     accuracies: tuple[float | None, ...] = (None, None)  # on the training and the test set
     agrees: bool = False
+    bridge: Mapping[str, Any] | None = None  # changes of settings that would make it equivalent
 
 
 class Beside(NamedTuple):
@@ -77,7 +79,7 @@ def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
     gap = float(np.abs(parameters - ours.model.parameters).max())
     agrees = gap <= AGREEMENT * float(np.abs(parameters).max())
     verdict = _agreement(gap, len(parameters)) if agrees else _disagreement(call.differences, ours)
-    return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees)
+    return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)
 
 
 def _parameters(estimator: Any) -> Floats:

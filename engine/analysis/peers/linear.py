@@ -47,7 +47,14 @@ def _stepwise(name: str, experiment: Experiment, steps: int, options: dict[str, 
     start = {"coef_init": weights, "intercept_init": [bias]} if any(weights) or bias else {}
     plus_minus = name == "SGDRegressor" and learner.targets[0] < 0
     differences = tuple(_differences(name, learner, steps, feed))
-    return Call("linear_model", name, options, start, feed, plus_minus, differences)
+    return Call("linear_model", name, options, start, feed, plus_minus, differences, _bridge(learner))
+
+
+def _bridge(learner: Learner) -> dict[str, Any]:
+    wanted: dict[str, Any] = {"batch": 1}
+    if learner.counts_updates:
+        wanted["convention"] = "margin"
+    return {key: value for key, value in wanted.items() if getattr(learner.settings, key) != value}
 
 
 def _feed(learner: Learner, steps: int, epochs: int) -> Feed | None:
@@ -70,7 +77,7 @@ def _differences(name: str, learner: Learner, steps: int, feed: Feed | None) -> 
         yield _("It trains to the end of the epoch.")
     if learner.counts_updates and settings.convention != "margin":
         yield _("It counts z = 0 as a mistake for both classes, as the convention “±1, margin” does.")
-    if learner.counts_updates:
+    elif learner.counts_updates:
         yield _("Where z is 0 on paper, rounding may put it on either side.")
     if name == "SGDClassifier" and settings.model == "adaline" and settings.convention == "zero-one":
         yield _("Its targets are −1 and +1, not 0 and 1.")

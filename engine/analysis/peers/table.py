@@ -37,7 +37,7 @@ class Peer(NamedTuple):
             call = Call(call.module, call.name, options, plus_minus=call.plus_minus, differences=differences)
         if own is not experiment:
             why = _("It follows another rule: {rule}.").format(rule=_(own.kind.title))
-            call = replace(call, differences=(why,))
+            call = replace(call, differences=(why,), bridge={})
         return call
 
 
