@@ -17,7 +17,7 @@ KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
     QAbstractButton: (Key.Key_Space,),
     QComboBox: (Key.Key_Space,),
     QAbstractSlider: _MOVES,
-    QAbstractItemView: _MOVES,
+    QAbstractItemView: (*_MOVES, Key.Key_Space),
 }
 
 

@@ -84,7 +84,9 @@ class Preview(QDialog):
             options.addWidget(self._boxes[name])
         options.addStretch(1)
 
-        self.grid = QTableView(selectionMode=QTableView.SelectionMode.NoSelection, tabKeyNavigation=False)
+        self.grid = QTableView()
+        self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setTabKeyNavigation(False)
         self.grid.setAccessibleName(_("The table's first rows, with each column's role"))
         self.grid.verticalHeader().setDefaultSectionSize(theme.px(23))
         self.grid.horizontalHeader().setResizeContentsPrecision(20)
@@ -171,7 +173,11 @@ class Preview(QDialog):
             (line, _("line {number}").format(number=line))
             for line in range(1, max(HEADER_LINES, options.header or 0) + 1)
         ]
-        listed = {**CHOICES, "sheet": [(sheet, sheet) for sheet in sheets], "header": lines}
+        listed: dict[str, list[Any]] = {
+            **CHOICES,
+            "sheet": [(sheet, sheet) for sheet in sheets],
+            "header": lines,
+        }
         for name, picker in self.pickers.items():
             value, choices = getattr(options, name), listed[name]
             picker.set_options(

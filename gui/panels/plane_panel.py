@@ -39,7 +39,7 @@ class PlanePanel(View):
         self._build_view_choice()
         toolbar = widgets.row(
             self._class_row,
-            *self._tools.by_key.values(),
+            *self.tools.by_key.values(),
             STRETCH,
             *(widgets.action_button(context.actions[name]) for name in ("snap", "fit", "clear")),
             gap=2,
@@ -51,10 +51,10 @@ class PlanePanel(View):
         context.actions["zoom-out"].triggered.connect(self._zoom_out)
 
     def _build_tools(self) -> None:
-        self._tools = widgets.Choices(self)
+        self.tools = widgets.Choices(self)
         for name, hint in TOOLS.items():
-            self._tools.add(name, widgets.tool_button("", icon=icons.icon(name), hint=_(hint)))
-        self._tools.chosen.connect(self.choose_tool)
+            self.tools.add(name, widgets.tool_button("", icon=icons.icon(name), hint=_(hint)))
+        self.tools.chosen.connect(self.choose_tool)
 
     def _build_view_choice(self) -> None:
         self._views = widgets.Choices(self)
@@ -116,7 +116,7 @@ class PlanePanel(View):
         if subject != self._fitted:
             self._fitted = subject
             self.fit()
-        elif projection.moves_with_model and self._follows_data and not plane.underMouse():
+        elif projection.moves_with_model and self._follows_data:
             self._keep_points_in_view()
         self._show_caption()
 
@@ -125,9 +125,11 @@ class PlanePanel(View):
         self.plane.fit()
 
     def _keep_points_in_view(self) -> None:
-        across, frame = self.plane.scatter.places[:, 0], self.plane.frame
-        if len(across) and np.mean((across < frame.left) | (across > frame.right)) > 0.1:
-            self.plane.fit()
+        plane, frame = self.plane, self.plane.frame
+        would_jump_under_mouse = plane.is_dragging or (plane.underMouse() and self.context.player.playing)
+        low, high = np.reshape(frame.limits, (2, 2)).T
+        if not would_jump_under_mouse and not plane.scatter.suits(low, high):
+            plane.fit()
 
     def _show_snapping(self) -> None:
         self.plane.pointer.snaps = self.context.actions["snap"].isChecked() and bool(
@@ -171,8 +173,8 @@ class PlanePanel(View):
             if place < len(classes):
                 self._name_class_button(button, classes[place], with_text=len(classes) <= 2)
                 button.setChecked(place == self.plane.place and self.plane.tool in ("add", "brush"))
-        self._tools.by_key["brush"].setVisible(can_place)
-        self._tools.show_choice(self.plane.tool)
+        self.tools.by_key["brush"].setVisible(can_place)
+        self.tools.show_choice(self.plane.tool)
 
     def _name_class_button(self, button: QToolButton, name: str, *, with_text: bool) -> None:
         text = _("Add {name}").format(name=class_title(name))

@@ -42,9 +42,9 @@ class PointsPanel(View):
         self._selection: frozenset[int] = frozenset()
         self._syncing = False
         self.table = PointsTable(self.document, self)
-        self.grid = QTableView(
-            selectionBehavior=QTableView.SelectionBehavior.SelectRows, tabKeyNavigation=False
-        )
+        self.grid = QTableView()
+        self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.grid.setTabKeyNavigation(False)
         self.grid.setAccessibleName(_("Table of points"))
         self.grid.setFont(theme.font(12))
         self.grid.setShowGrid(False)

@@ -16,11 +16,10 @@ class StepPanel(View):
         if not with_summary:
             self.summary.hide()
         self.text = Arithmetic(_("The arithmetic of this step"))
-        self.in_full = widgets.tool_button(_("Show every term"), role="tab", checkable=True)
+        self.in_full = widgets.tool_button(_("All terms"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
-        self.setLayout(
-            widgets.column(self.summary, self.text, widgets.row(widgets.STRETCH, self.in_full), gap=3)
-        )
+        self._has_summary = with_summary
+        self.setLayout(widgets.column(widgets.row(self.summary, self.in_full), self.text, gap=3))
 
     def refresh(self) -> None:
         shown = self.document.moment, self.in_full.isChecked()
@@ -38,5 +37,5 @@ class StepPanel(View):
         explanation = moment.shown.explain(in_full=self.in_full.isChecked())
         preview = _("Preview of step 1. {summary}").format(summary=explanation.summary)
         self.summary.show_text(explanation.summary if moment.last else preview)
-        self.in_full.setVisible(explanation.abridged)
+        self.in_full.setVisible(explanation.abridged and self._has_summary)
         self.text.show_sections(explanation.sections)

@@ -125,7 +125,7 @@ class Plane(Plot):
         """Axes of like size share one unit, so that right angles look right."""
         low, high = self.scatter.extent(self.moment.model.learner.targets)
         spans = high - low
-        self.box.setAspectLocked(bool(not self.projection.up_is_output and spans.max() < 4 * spans.min()))
+        self.box.setAspectLocked(len(self.projection.columns) == 2 and bool(spans.max() < 4 * spans.min()))
         self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
 
     @property

@@ -120,7 +120,8 @@ class EditablePlane(Plane):
 
     def show_cross_hair(self, shown: bool = True) -> None:
         self.pointer.has_cross_hair = shown
-        self.pointer.pixel = np.array([self.frame.width, self.frame.height]) / 2 if shown else None
+        middle = self.pointer.place(np.array([self.frame.width, self.frame.height]) / 2)
+        self.pointer.pixel = self.frame.pixels(middle) if shown else None
         self.overlay.redraw()
         if shown:
             self.document.tell(

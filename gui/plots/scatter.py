@@ -37,13 +37,22 @@ class Scatter:
             inside = model.learner.targets[parts[0].y] * responses[0].z <= margin * (1 + 1e-9)
         return self.places[np.flatnonzero(wrong)], self.places[np.flatnonzero(inside)]
 
+    def suits(self, low: Floats, high: Floats) -> bool:
+        """Whether a view with these corners holds nearly every point, and is not far too wide for them."""
+        places = self.places
+        if len(places) < 2:
+            return True
+        outside = np.mean(((places < low) | (places > high)).any(axis=1))
+        used = np.array([2 * np.abs(places[:, 0]).max(), np.ptp(places[:, 1])]) / (high - low)
+        return bool(outside <= 0.02 and ((used > 0.3) | (used < 1e-9)).all())
+
     def extent(self, targets: Floats) -> tuple[Floats, Floats]:
         """The low and the high corner of a view that holds every point, with a little room."""
         places = self.places
         low, high = (places.min(axis=0), places.max(axis=0)) if len(places) else EMPTY_RANGE.copy()
-        if self.projection.moves_with_model:  # leave room for wherever the points go next
-            high = np.full(2, np.hypot(*np.maximum(-low, high)) * 0.8)
-            low = -high
+        if self.projection.moves_with_model:  # the boundary too, and room for wherever the points go next
+            high[0] = max(-low[0], high[0]) * 1.1
+            low[0] = -high[0]
         if self.projection.up_is_output:
             low[1], high[1] = targets[0] - 0.1, targets[-1] + 0.1
         spans = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1.0)

@@ -1,8 +1,8 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from engine.experiment import opening_example
 from gui.window import Window
@@ -19,6 +19,40 @@ class User:
     @property
     def workspace(self):
         return self.window.workspace
+
+    def tab(self, key):
+        view = self.workspace.deck.show_tab(key)
+        self.wait()
+        return view
+
+    def shown(self, kind):
+        """The dialog of this kind, once it is open."""
+        self.qtbot.waitUntil(
+            lambda: any(each.isVisible() for each in self.window.findChildren(kind)), timeout=30_000
+        )
+        self.wait()
+        return next(each for each in self.window.findChildren(kind) if each.isVisible())
+
+    def answer(self, *replies):
+        """Reply to the next dialogs as they open: a path for a file dialog, a button for a question."""
+        timer, waiting = QTimer(self.window, interval=10), list(replies)
+
+        def reply():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
+                dialog.accept()
+            elif isinstance(dialog, QInputDialog):
+                dialog.setTextValue(waiting.pop(0))
+                dialog.accept()
+            elif isinstance(dialog, QMessageBox):
+                dialog.button(waiting.pop(0)).click()
+            if not waiting:
+                timer.stop()
+
+        timer.timeout.connect(reply)
+        timer.start()
+        return waiting
 
     @property
     def plane(self):
@@ -37,6 +71,9 @@ class User:
         self.wait()
 
     def press(self, key, modifiers=NO_KEYS):
+        if QApplication.activeWindow() is None:  # no window manager hands the keys back after a dialog
+            with self.qtbot.waitActive(self.window):
+                self.window.activateWindow()
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifiers)
         self.wait()
 

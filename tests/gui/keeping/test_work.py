@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QToolButton
+
+from engine import saving
+from gui.keeping.failures import catch_failures
+from gui.keeping.preferences import home
+from tests.conftest import ROOT
+
+CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
+EDIT_AND_WAIT = """
+from gui.app import start
+app, window = start(None)
+window.document.set("rate", rate=0.75)
+window.document.tasks.changed.connect(lambda: window.document.tasks.is_writing or print(flush=True))
+app.exec()
+"""
+QUIT_AT_ONCE = """
+import gui.app, main
+from PySide6.QtCore import QTimer
+def start(file, start=gui.app.start):
+    app, window = start(file)
+    QTimer.singleShot(400, window.commands["quit"].trigger)
+    return app, window
+gui.app.start = start
+raise SystemExit(main.main())
+"""
+
+
+def test_moving_the_cursor_and_browsing_built_ins_is_not_work(user):
+    user.press(Qt.Key.Key_End)
+    user.click(user.find(QToolButton, "XOR"))
+    assert user.window.close()
+
+
+def test_quitting_asks_and_can_be_cancelled(user):
+    user.click_at((2, 3))
+    waiting = user.answer(Button.Cancel)
+    user.press(Qt.Key.Key_Q, CTRL)
+    assert not waiting
+    assert user.window.isVisible()
+
+
+def test_points_replaced_by_a_built_in_can_still_be_saved_on_quitting(user, tmp_path):
+    user.click_at((2, 3))
+    user.click(user.find(QToolButton, "XOR"))
+    user.answer(Button.Save, tmp_path / "mine.nscope")
+    user.press(Qt.Key.Key_Q, CTRL)
+    user.qtbot.waitUntil(lambda: not user.window.isVisible())
+    assert len(saving.load(tmp_path / "mine.nscope").experiment.data) == 21
+    assert list((home() / "unsaved").iterdir()) == []
+
+
+def test_saving_and_opening_again(user, tmp_path):
+    user.click_at((2, 3))
+    user.document.go_to(33)
+    state = user.document.moment.model.state.tolist()
+    user.answer(tmp_path / "lecture")
+    user.press(Qt.Key.Key_S, CTRL)
+    assert user.window.windowTitle() == "lecture.nscope – Neuronscope"
+    user.click(user.find(QToolButton, "XOR"))
+    assert user.window.work.path is None
+    user.window.open_path(tmp_path / "lecture.nscope")
+    user.wait()
+    assert (user.document.moment.step, user.document.moment.model.state.tolist()) == (33, state)
+    assert (user.window.work.path, user.window.work.unsaved) == (tmp_path / "lecture.nscope", None)
+
+
+@pytest.mark.parametrize("home_is_usable", [True, False])
+def test_a_killed_windows_work_is_offered_back_but_not_a_live_ones(user, monkeypatch, home_is_usable):
+    if not home_is_usable:
+        (home() / "file").touch()
+        monkeypatch.setenv("NEURONSCOPE_HOME", str(home() / "file"))
+    recovery = user.window.work.recovery
+    with subprocess.Popen([sys.executable, "-c", EDIT_AND_WAIT], stdout=subprocess.PIPE, cwd=ROOT) as other:
+        other.stdout.readline()
+        recovery.look_for_offers()
+        offered_while_alive = list(recovery.offers)
+        other.kill()
+    assert offered_while_alive == []
+    recovery.look_for_offers()
+    user.wait()
+    user.click(user.workspace.banner.restore)
+    assert user.document.experiment.settings.rate == 0.75
+    assert user.window.work.unsaved
+    assert not user.workspace.banner.isVisible()
+    recovery.close()
+
+
+@pytest.mark.parametrize("remembered", ["{", "[1]", '{"split-right": 3, "tab": [], "geometry": 5}'])
+def test_it_starts_with_corrupt_settings_and_quits_cleanly_while_compiling(remembered, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    (home() / "window.json").write_text(remembered)
+    done = subprocess.run([sys.executable, "-c", QUIT_AT_ONCE], capture_output=True, cwd=ROOT, timeout=60)
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
+    assert '"geometry"' in (home() / "window.json").read_text()
+
+
+def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    catch_failures(user.window)
+    user.click_at((2, 3))
+    for _time in range(2):
+        try:
+            raise RuntimeError("out of the blue")
+        except RuntimeError:
+            sys.excepthook(*sys.exc_info())
+    box = user.shown(QMessageBox)
+    assert str(home() / "neuronscope.log") in box.text()
+    assert user.window.findChildren(QMessageBox) == [box]
+    assert "out of the blue" in (home() / "neuronscope.log").read_text()
+    assert len(saving.load(next((home() / "unsaved").glob("*.nscope"))).experiment.data) == 21
+    box.close()
