@@ -1,0 +1,1 @@
+"""Practice, checking students' work, worksheets and lessons."""

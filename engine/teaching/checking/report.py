@@ -1,0 +1,103 @@
+"""A verdict in words, for the window and the command line."""
+
+import math
+from typing import Any, NamedTuple
+
+from engine.i18n import _, ngettext
+from engine.notation import digits_to_tell_apart, number
+from engine.teaching.checking.verdict import Difference, Verdict
+
+MOST_WEIGHTS = 8
+
+
+class WeightRow(NamedTuple):
+    symbol: str  # a formula
+    before: str
+    right: str
+    logged: str
+    agrees: bool
+
+
+def headline(verdict: Verdict) -> str:
+    if verdict.difference is None:
+        return ngettext(
+            "Your trace is right: {rows:,} row, up to step {steps:,}.",
+            "Your trace is right: {rows:,} rows, up to step {steps:,}.",
+            verdict.rows,
+        ).format(rows=verdict.rows, steps=verdict.steps)
+    return _(
+        "The first difference is at step {step:,}, in epoch {epoch:,}: line {line:,} of your log."
+    ).format(
+        step=verdict.difference.step, epoch=_epoch(verdict, verdict.difference), line=verdict.difference.line
+    )
+
+
+def explanation(verdict: Verdict) -> list[str]:
+    sentences = []
+    if verdict.parting:
+        tie = _(
+            "At step {step:,}, z is 0 on paper. Floating point makes it a tiny number such as 3×10⁻¹⁷, so "
+            "your program takes the other branch, and its weights differ from Neuronscope's from there on. "
+            "That is no mistake of yours, and the later rows are checked along your branch."
+        )
+        sentences.append(tie.format(step=verdict.parting))
+    if verdict.difference and verdict.difference.cause:
+        sentences.append(_("Likely cause: {cause}").format(cause=verdict.difference.cause.text))
+    elif verdict.difference:
+        sentences.append(
+            _(
+                "No known slip gives these numbers. Check that the data, its order, the rate and the "
+                "starting weights are the same as in your program."
+            )
+        )
+    return sentences
+
+
+def headings() -> tuple[str, str, str]:
+    return _("Before"), _("Right"), _("Yours")
+
+
+def weight_rows(verdict: Verdict) -> list[WeightRow]:
+    """Both results side by side. Of many weights, those that differ come first."""
+    difference = verdict.difference
+    if difference is None:
+        return []
+    inputs = verdict.experiment.problem.train.X.shape[1]
+    places = sorted(range(len(difference.logged)), key=lambda j: (bool(difference.agreeing[j]), j < inputs))
+    rows = []
+    for j in sorted(places[:MOST_WEIGHTS]):
+        values = [
+            _tidy(float(each[j]), verdict)
+            for each in (difference.before, difference.right, difference.logged)
+        ]
+        is_number, agrees = math.isfinite(values[2]), bool(difference.agreeing[j])
+        extra = digits_to_tell_apart(values[1], values[2]) if is_number and not agrees else 0
+        before, right, logged = (number(v, extra) if math.isfinite(v) else _("no number") for v in values)
+        rows.append(WeightRow(f"[w_{j + 1}]" if j < inputs else "[b]", before, right, logged, agrees))
+    return rows
+
+
+def as_json(verdict: Verdict) -> dict[str, Any]:
+    difference = verdict.difference
+    cause = difference.cause if difference else None
+    return {
+        "matches": difference is None,
+        "first_difference": difference and difference.step,
+        "cause": cause and cause.name,
+        "explanation": " ".join(explanation(verdict)),
+        "epoch": difference and _epoch(verdict, difference),
+        "line": difference and difference.line,
+        "right": difference and difference.right.tolist(),
+        "logged": difference and [v if math.isfinite(v) else None for v in difference.logged.tolist()],
+        "rows_agreeing": verdict.rows,
+        "rounded_tie": verdict.parting,
+        "notes": list(verdict.notes),
+    }
+
+
+def _epoch(verdict: Verdict, difference: Difference) -> int:
+    return (difference.step - 1) // verdict.experiment.learner().steps_per_epoch + 1
+
+
+def _tidy(value: float, verdict: Verdict) -> float:
+    return 0.0 if abs(value) < 1e-12 * verdict.experiment.settings.rate else value

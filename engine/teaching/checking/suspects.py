@@ -1,0 +1,89 @@
+"""The programs that might have written a log: right ones that round differently, and those with a slip."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.notation import number
+from engine.settings import WHOLE_SET, Settings
+from engine.teaching.checking.walks import LoopWalk, MethodWalk, Walk
+from engine.teaching.method import Method, further_options, is_plain
+from engine.teaching.slips import Cause, slipped
+
+_TYPES = ((np.float64, np.float64), (np.float32, np.float32), (np.float32, np.float64))
+_ADDING = ("bias-last", "dot", "bias-first", "dot-bias-first", "dot-bias-last")
+
+
+class Suspect(NamedTuple):
+    walk: Walk
+    cause: Cause | None = None  # None for a right program
+
+
+class Suspects:
+    def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
+        self._experiment, self._tick = experiment, tick
+        self.loop = Suspect(LoopWalk(experiment, tick))
+        self._method = Method.of(self.loop.walk.learner)
+        self._by_hand = MethodWalk(experiment, tick) if is_plain(experiment) else None
+
+    def rounding(self, decimals: int) -> Iterator[Suspect]:
+        """Right programs, in plain floating point or carrying on from rounded weights."""
+        if self._by_hand:
+            floats = self._method.but(tolerance=0.0)
+            for weights, inputs in _TYPES:
+                for adding in _ADDING if floats.model == "perceptron" else _ADDING[:2]:
+                    yield Suspect(
+                        self._by_hand.by(floats.but(weight_type=weights, input_type=inputs, adding=adding))
+                    )
+            if 2 <= decimals <= 8:
+                yield Suspect(self._by_hand.by(self._method.but(decimals=decimals)))
+
+    def slips(self) -> Iterator[Suspect]:
+        for cause, way in slipped(self._method):
+            if self._by_hand:
+                yield Suspect(self._by_hand.by(self._method.but(**way)), cause)
+            elif way.keys() <= self._experiment.kind.settings:
+                yield from self._with(cause, way)
+
+    def settings(self, rates: list[float]) -> Iterator[Suspect]:
+        """Right programs for an experiment that differs from this one in a single setting."""
+        settings, learner = self._experiment.settings, self.loop.walk.learner
+        for name, value, text in (
+            ("order", "fixed", _("The samples are taken in their fixed order, but here they are shuffled.")),
+            (
+                "order",
+                "shuffled",
+                _("The samples are shuffled, but here they are taken in their fixed order."),
+            ),
+            ("scale", "none", _("The features are not scaled, but here they are.")),
+            ("scale", "standard", _("The features are scaled, but here they are not.")),
+            ("batch", 1, _("The weights move after every sample, but here they move once for a batch.")),
+            ("batch", WHOLE_SET, _("The weights move once for the whole set, not once for each step here.")),
+            ("test_size", 0.0, _("Every row is trained on, but here some are held out.")),
+            ("init", "zeros", _("The weights start at 0, which is not the start that is set here.")),
+            ("init", "ones", _("The weights start at 1, which is not the start that is set here.")),
+        ):
+            yield from self._with(Cause(name.replace("_", "-"), text), {name: value})
+        for name in further_options(self._experiment):
+            text = _("The setting “{name}” is left out.").format(name=name.replace("_", "-"))
+            yield from self._with(Cause("option-left-out", text), {name: getattr(Settings, name)})
+        for rate in rates:
+            text = _("The learning rate is {used}, but here it is {rate}.")
+            yield from self._with(
+                Cause("rate", text.format(used=number(rate), rate=number(settings.rate))), {"rate": rate}
+            )
+        if self._by_hand and learner.problem.scaling:
+            text = _("Scaling divides by the sample deviation (n − 1). Here it is the population's (n).")
+            method = self._method.but(input_scale=math.sqrt(1 - 1 / len(learner.problem.train)))
+            yield Suspect(self._by_hand.by(method), Cause("sample-deviation", text))
+
+    def _with(self, cause: Cause, changes: Mapping[str, Any]) -> Iterator[Suspect]:
+        with suppress(InputError):  # such as a rate beyond the limits
+            if (changed := self._experiment.with_settings(**changes)) != self._experiment:
+                yield Suspect(LoopWalk(changed, self._tick), cause)

@@ -1,0 +1,85 @@
+"""Exercises whose numbers suit a pencil, and whether an experiment can be worked by hand."""
+
+from itertools import product
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.builtins import PLANE_FEATURES
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.models.neuron import rules
+from engine.run import Run
+from engine.settings import Settings
+from engine.teaching.method import RULES, is_plain
+
+POINTS = 4
+MOST_PERCEPTRON_EPOCHS = 4
+
+
+def obstacle(experiment: Experiment, most_inputs: int) -> str:
+    """Why this experiment cannot be worked by hand; empty if it can."""
+    train = experiment.problem.train
+    if experiment.settings.model not in RULES:
+        return _("Exercises cover the perceptron, Adaline and logistic regression, not this model.")
+    if not is_plain(experiment) or train.X.shape[1] != len(experiment.features):
+        return _("Exercises cover the plain rule, without penalties, optimisers or extra features.")
+    if experiment.settings.batch != 1:
+        return _("Exercises take one sample in each step, and this experiment takes a batch.")
+    if not len(train):
+        return _("There are no points to work with.")
+    if train.X.shape[1] > most_inputs:
+        return _("{count} features are too many to work by hand: the most is {most}.").format(
+            count=train.X.shape[1], most=most_inputs
+        )
+    return ""
+
+
+def exercise(number: int, like: Settings) -> Experiment:
+    """The exercise of this number, under the rule, convention and tie rule of `like`."""
+    model = like.model if like.model in RULES else RULES[0]
+    random = np.random.RandomState(number)
+    reach = 3 if model == "perceptron" else 2
+    places = np.array([place for place in product(range(-reach, reach + 1), repeat=2) if any(place)], float)
+    rates = {"perceptron": (1.0, 0.5, 0.1, 0.2), "adaline": (0.1,), "logistic": (1.0, 0.5, 0.1)}[model]
+    rate = float(random.choice(rates))
+    low = "0" if model == "logistic" or like.convention == "zero-one" else "−1"
+    while True:
+        X = places[random.choice(len(places), POINTS, replace=False)]
+        side = X @ random.randint(-2, 3, 2) + random.randint(-2, 2) + 0.5  # so a line separates them
+        if (side > 0).sum() != POINTS // 2:
+            continue
+        settings = Settings(
+            model=model,
+            rate=rate,
+            epochs=MOST_PERCEPTRON_EPOCHS if model == "perceptron" else 2,
+            init=pencil_start(random, 2, rate if model == "perceptron" else 0.5, bias=like.bias),
+            convention=like.convention,
+            tie=like.tie,
+            bias=like.bias,
+        )
+        data = Dataset(f"exercise-{number}", PLANE_FEATURES, (low, "1"), X, (side > 0).astype(np.int64))
+        if _is_instructive(made := Experiment(data, settings)):
+            return made
+
+
+def pencil_start(random: np.random.RandomState, inputs: int, unit: float, *, bias: bool) -> tuple[float, ...]:
+    """Small multiples of `unit`, none of them 0, so that there is a line to draw and no term drops out."""
+    start = np.round(random.choice([-2, -1, 1, 2], inputs + 1) * unit, 12)
+    return (*start[:-1].tolist(), float(start[-1]) if bias else 0.0)
+
+
+def _is_instructive(experiment: Experiment) -> bool:
+    run = Run(experiment)
+    first_epoch = list(run.steps(POINTS))
+    errors: Floats = np.array([step.record[0, rules.ERROR] for step in first_epoch])
+    if experiment.settings.model == "perceptron":
+        if not errors[0] or np.count_nonzero(errors) not in (2, 3):
+            return False
+        end = run.finish()
+        return end.status == "converged" and bool(end.model.line and end.model.line.weights.any())
+    if experiment.settings.model == "adaline":  # each step adds a decimal, unless the numbers are kind
+        is_short = np.allclose(errors, errors.round(2), rtol=0, atol=1e-9)
+        return bool(is_short and np.abs(errors).min() > 0.05 and np.abs(errors).max() <= 3)
+    return all(abs(step.record[0, rules.Z]) <= 3 for step in first_epoch)

@@ -1,0 +1,163 @@
+"""A neuron's step as a person or their program works it, with a switch for each way of going astray.
+
+It serves only to explain an answer. The right answer always comes from the training loop.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.experiment import Experiment
+from engine.models.learner import Learner
+from engine.models.neuron import rules
+from engine.models.neuron.learner import Neuron
+from engine.settings import Settings
+
+RULES = ("perceptron", "adaline", "logistic")
+_FOLLOWED = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
+
+
+def further_options(experiment: Experiment) -> list[str]:
+    """The settings in use that add to the plain rule."""
+    settings = experiment.settings
+    names = sorted(experiment.kind.settings - _FOLLOWED)
+    return [name for name in names if getattr(settings, name, None) != getattr(Settings, name, None)]
+
+
+def is_plain(experiment: Experiment) -> bool:
+    return experiment.settings.model in RULES and not further_options(experiment)
+
+
+class Working(NamedTuple):
+    z: float
+    a: float
+    e: float
+    weights: Floats  # the new ones, then the bias
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    # These five mean what they do in Settings.
+    model: str
+    rate: float
+    convention: str
+    tie: str
+    bias: bool
+    tolerance: float
+
+    bias_in_sum: bool = True
+    output: str = ""  # step, sum or mirrored, in place of the rule's own
+    error: str = ""  # reversed, thresholded, target, or target-if-wrong
+    factor: float = 1.0  # on every update
+    slope: bool = False  # the update is multiplied by a·(1 − a)
+    bias_rate: float | None = None
+    uses_inputs: bool = True
+    refreshes: str = ""  # when z is worked out again: before-bias, after-bias, each, or afterwards
+    sums_batch: bool = False
+    swaps_classes: bool = False
+    input_scale: float = 1.0
+
+    # Ways in which right programs differ.
+    weight_type: Any = np.float64
+    input_type: Any = np.float64
+    adding: str = "bias-last"  # or bias-first, dot, dot-bias-first, dot-bias-last
+    decimals: int | None = None  # the weights are rounded after each step
+
+    @classmethod
+    def of(cls, learner: Learner) -> "Method":
+        settings = learner.settings
+        return cls(
+            model=settings.model,
+            rate=settings.rate,
+            convention="zero-one" if settings.model == "logistic" else settings.convention,
+            tie=settings.tie,
+            bias=settings.bias,
+            tolerance=learner.rule.tolerance if isinstance(learner, Neuron) else 0.0,
+        )
+
+    def but(self, **changes: Any) -> "Method":
+        return replace(self, **changes)
+
+    @property
+    def low(self) -> float:
+        return 0.0 if self.convention == "zero-one" else -1.0
+
+    @property
+    def by_margin(self) -> bool:
+        return self.model == "perceptron" and self.convention == "margin"
+
+    def work(self, weights: Floats, x: Floats, label: int, given: Mapping[str, float] = {}) -> Working:
+        """One sample's step. A z, a or e in `given` is carried on in place of the one worked out."""
+        x = (x * self.input_scale).astype(self.input_type)
+        z, a, e = self._forward(weights, x, label, given)
+        new, count = weights.copy(), len(x)
+        orders: dict[str, list[Any]] = {
+            "before-bias": [slice(count), count],
+            "after-bias": [count, slice(count)],
+            "each": list(range(count + 1)),
+        }
+        for turn, places in enumerate(orders.get(self.refreshes, [slice(None)])):
+            output, error = self._forward(new, x, label, {})[1:] if turn else (a, e)
+            new[places] += self._change(x, output, error)[places]
+        if self.refreshes == "afterwards":
+            z, a, e = self._forward(new, x, label, {})
+        return Working(z, a, e, new if self.decimals is None else new.round(self.decimals))
+
+    def work_batch(self, weights: Floats, X: Floats, labels: Indices) -> Working:
+        """A step on any number of samples. Its z, a and e are those of the sample with the largest error."""
+        each = [self.work(weights, x, label) for x, label in zip(X, labels.tolist(), strict=True)]
+        if len(each) == 1:
+            return each[0]
+        total = sum(working.weights - weights for working in each)
+        new = weights + total / (1 if self.sums_batch else len(each))
+        return max(each, key=lambda working: abs(working.e))._replace(weights=new)
+
+    def _forward(
+        self, weights: Floats, x: Floats, label: int, given: Mapping[str, float]
+    ) -> tuple[float, float, float]:
+        y = 1.0 if bool(label) != self.swaps_classes else self.low
+        z = given.get("z", self._sum(weights[:-1], weights[-1] * self.bias_in_sum, x))
+        a = given.get("a", self._output(z))
+        return z, a, given.get("e", self._error(y, z, a))
+
+    def _sum(self, w: Floats, b: Any, x: Floats) -> float:
+        one = np.ones(1, x.dtype) if self.adding.startswith("dot-") else x[:0]
+        match self.adding:
+            case "bias-first":
+                return float(sum(w * x, b))
+            case "dot":
+                return float(w @ x + b)
+            case "dot-bias-first":
+                return float(np.append(b, w) @ np.append(one, x))
+            case "dot-bias-last":
+                return float(np.append(w, b) @ np.append(x, one))
+        return float(sum(w * x) + b)
+
+    def _output(self, z: float) -> float:
+        if self.output == "sum" or (self.model == "adaline" and not self.output):
+            return z
+        if self.model == "perceptron" or self.output == "step":
+            above = z - ((self.low + 1) / 2 if self.model == "adaline" else 0)
+            is_up = above >= -self.tolerance if self.tie == "positive" else above > self.tolerance
+            return 1.0 if is_up else self.low
+        return rules.sigmoid(-z if self.output == "mirrored" else z)
+
+    def _error(self, y: float, z: float, a: float) -> float:
+        if self.error == "thresholded":
+            return y - self.but(output="step")._output(z)
+        if self.error == "target":
+            return y
+        if self.error == "target-if-wrong":
+            return y if a != y else 0.0
+        e = (y if y * z <= self.tolerance else 0.0) if self.by_margin and not self.output else y - a
+        return -e if self.error == "reversed" else e
+
+    def _change(self, x: Floats, a: float, e: float) -> Floats:
+        pull = e * self.factor * (a * (1 - a) if self.slope else 1)
+        change = np.empty(len(x) + 1, x.dtype)
+        change[:-1] = self.rate * pull * (x if self.uses_inputs else 1)
+        change[-1] = (self.rate if self.bias_rate is None else self.bias_rate) * pull * self.bias
+        return change
