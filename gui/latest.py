@@ -41,6 +41,13 @@ class Latest(QObject, Generic[Answer]):
             self._asked, self._waiting = question, (question, work, lengthy)
             self._begin()
 
+    def answer_now(self, question: object, work: Callable[[Progress], Answer]) -> None:
+        """For work that is too small to be worth a thread."""
+        self.stop()
+        if question != self._answered:
+            self.answer = work(lambda share: None)
+            self._asked = self._answered = question
+
     def stop(self) -> None:
         if self._task:
             self._task.cancel()

@@ -24,6 +24,7 @@ from gui.tasks import Progress
 from gui.view import Context
 
 MOST_WEIGHTS = 2  # on show at once, beside the bias
+WORK_IN_A_FRAME = 4000  # multiplications for one point of a curve
 
 
 class ByHandPanel(Captioned):
@@ -114,7 +115,10 @@ class ByHandPanel(Captioned):
             return {j: by_hand.loss_along(neuron, parameters, j, reach, part) for j, reach in reaches.items()}
 
         question = descent.identity(neuron), parameters.tolist(), reaches, part
-        self._curves.ask(question, work, lengthy=part is not part.sample)
+        if neuron.is_compiled() and len(part) * neuron.work_per_row < WORK_IN_A_FRAME:
+            self._curves.answer_now(question, work)
+        else:
+            self._curves.ask(question, work, lengthy=part is not part.sample)
         if curves := self._curves.answer:
             for knob in self._in_use:
                 knob.show_curve(curves[knob.index])

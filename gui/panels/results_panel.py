@@ -87,9 +87,7 @@ class ResultsPanel(Captioned):
         if movable:
             self._show_threshold(results)
             self.say(
-                _(
-                    "The diagonal counts right answers: click a cell to light its points, or drag the threshold."
-                )
+                _("The diagonal counts right answers: click a cell to see its points, or drag the threshold.")
             )
         elif is_pair:
             self.say(_("The diagonal counts right answers: click a cell to light its points."))

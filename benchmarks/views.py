@@ -1,0 +1,79 @@
+"""Frames with each view open, beside the first screen's; and the longest that a view stalls the window."""
+
+import time
+from collections.abc import Iterator
+
+from benchmarks.common import Figure, overlapping, seconds
+from benchmarks.stage import app, frame_times, paint, window_on
+from engine.experiment import Experiment
+from engine.settings import Settings
+from gui.window import Window
+
+# A tab's key, and what its view remembers: each of its pages is measured.
+VIEWS: list[tuple[str, dict[str, str]]] = [
+    ("neuron", {}),
+    ("by-hand", {}),
+    ("weights", {"weights-page": "contours"}),
+    ("weights", {"weights-page": "bars"}),
+    *(("functions", {"functions-page": page}) for page in ("activations", "odds", "log-loss", "margin")),
+    ("results", {}),
+]
+SETTINGS = Settings(model="logistic", rate=0.01)
+LONGEST_STALL = 0.1
+QUIET_SECONDS = 0.4
+
+
+def measure() -> Iterator[Figure]:
+    small, large = (Experiment(overlapping(rows, 2), SETTINGS) for rows in (200, 10_000))
+    first, other, crowded = window_on(small), window_on(small), window_on(large)
+    for key, memory in VIEWS:
+        name = " ".join([key, *memory.values()])
+        for window in (first, other):
+            window.document.go_to(1000)
+        other.memory.update(memory)
+        other.workspace.deck.show_tab(key)
+        ours, theirs = frame_times(
+            (other, lambda: other.document.move_by(1)), (first, lambda: first.document.move_by(1))
+        )
+        yield (
+            f"a step, {name} ({ours * 1000:.1f} ms; first screen {theirs * 1000:.1f} ms)",
+            ours / theirs,
+            "≤ 1.5",
+        )
+        crowded.memory.update(memory)
+        stall = _longest_stall(crowded, key)
+        yield (
+            f"longest stall at 10,000 points, {name} ({stall * 1000:.0f} ms of 100)",
+            stall / LONGEST_STALL,
+            "≤ 1",
+        )
+
+
+def _longest_stall(window: Window, key: str) -> float:
+    """While the view opens, steps, jumps and follows an edit, and until its background work is done."""
+    document, deck = window.document, window.workspace.deck
+    deck.show_tab("step")
+    document.restart("reset", document.experiment.with_settings(rate=SETTINGS.rate))
+    window.show()
+    paint(window)
+    _wait_for_quiet(window)
+    stalls = []
+    for act in (
+        lambda: deck.show_tab(key),
+        lambda: document.move_by(1),
+        lambda: document.go_to(document.run.end),
+        lambda: document.set("edit", rate=2 * SETTINGS.rate),
+    ):
+        stalls += [seconds(act), _wait_for_quiet(window)]
+    window.hide()
+    return max(stalls)
+
+
+def _wait_for_quiet(window: Window) -> float:
+    """Returns the longest turn of the event loop."""
+    longest, busy_at = 0.0, time.perf_counter()
+    while time.perf_counter() - busy_at < QUIET_SECONDS:
+        longest = max(longest, seconds(lambda: (time.sleep(0.001), app.processEvents())))
+        if window.document.tasks.running or not window.document.is_ready:
+            busy_at = time.perf_counter()
+    return longest

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+
+from engine.analysis import landscape
+from tests.helpers import overlapping
+
+
+def test_the_contour_of_a_bowl_is_a_whole_circle():
+    across, up = np.meshgrid(np.arange(61) - 25, np.arange(51) - 28)
+    segments = landscape.contour(across**2.0 + up**2, 400.5)
+    assert np.hypot(*(segments.reshape(-1, 2) - (25, 28)).T) == pytest.approx(20, abs=0.03)
+    assert np.hypot(*(segments[:, :2] - segments[:, 2:]).T).sum() == pytest.approx(40 * np.pi, rel=0.005)
+
+
+def test_a_slice_holds_the_other_parameters():
+    neuron = overlapping(12, 3, model="logistic").learner()
+    train = neuron.problem.train
+    cut = landscape.Slice.of((3, 1), np.array([0.5, 9, -0.25, 9]), (-1, 3, -2, 2))
+    land = landscape.survey(neuron, cut, train, 21)
+
+    def loss(b, w2):
+        return log_loss(train.y, 1 / (1 + np.exp(-(train.X @ (0.5, w2, -0.25) + b))))
+
+    assert land.losses[0, -1] == pytest.approx(loss(3, -2))
+    assert len(land.labels) == landscape.LEVELS
+    for level, place in land.labels:
+        assert loss(*place) == pytest.approx(level, abs=0.01)
