@@ -28,7 +28,7 @@ def natural_sizes(neuron: Neuron) -> Vector:
     """For each parameter, a size at which it alone takes the output from one target to the other."""
     X = neuron.problem.train.sample.X
     spread = np.where(np.ptp(X, axis=0) > 1e-60, X.std(axis=0), np.maximum(np.abs(X[0]), 1))
-    swing = 4.0 if neuron.kind == rules.LOGISTIC else 1.0
+    swing = 6.0 if neuron.kind == rules.LOGISTIC else 1.0
     weights = swing / spread
     return np.append(weights, swing + float((weights * np.abs(X.mean(axis=0))).max()))
 

@@ -101,6 +101,7 @@ class ByHandPanel(Captioned):
             choices = titles if index < neuron.inputs > MOST_WEIGHTS else []
             knob.stand_for(index, descent.symbol(neuron, index), sizes[index], choices)
         for knob in self.knobs:
+            knob.set_wide(neuron.inputs > MOST_WEIGHTS)
             knob.setVisible(knob in self._in_use)
 
     def _show_curves(self, neuron: Neuron) -> None:

@@ -113,7 +113,7 @@ class ContoursPage(QWidget):
         places = np.vstack(
             [journey.path, journey.now, (0, 0), *([] if plot.minimum is None else [plot.minimum])]
         )
-        least = 0.6 * by_hand.natural_sizes(neuron)[list(axes)]
+        least = 0.4 * by_hand.natural_sizes(neuron)[list(axes)]
         plot.show_range(*landscape.framing(places, least, frame.width / frame.height))
 
     def _survey(self, neuron: Neuron) -> None:

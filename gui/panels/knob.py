@@ -1,7 +1,7 @@
 """One parameter to set by hand: a slider, a box to type in, and the loss along it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.arrays import Matrix
 from engine.i18n import _
@@ -11,7 +11,7 @@ from gui.plots.curves import Curve, CurvesPlot
 from gui.plots.plot import round_up
 
 SLIDER_PLACES = 400
-NAME_WIDTH, AXIS_WIDTH = 92, 50
+AXIS_WIDTH = 50
 
 
 class Knob(QWidget):
@@ -25,23 +25,29 @@ class Knob(QWidget):
         self._curve: Matrix | None = None
         self.name = widgets.label(role="strong")
         self.picker = widgets.Picker(_("Weight to set"))
+        self.picker.setFixedWidth(theme.px(260))
         self.picker.picked.connect(self._pick)
         self.slider = widgets.Slider("", SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
-        self.entry = widgets.Entry("")
+        self.entry = widgets.Entry("", 84)
         self.entry.entered.connect(self._type)
         self.plot = CurvesPlot("")
         self.plot.up.setWidth(theme.px(AXIS_WIDTH))
         self.plot.set_titles("", _("loss"))
         self.plot.dragged.connect(self._drag)
-        naming = widgets.holder(
-            widgets.column(widgets.STRETCH, self.name, self.picker, self.entry, widgets.STRETCH, gap=3)
+        self._naming = widgets.column(
+            widgets.STRETCH, self.name, self.picker, self.entry, widgets.STRETCH, gap=3
         )
-        naming.setFixedWidth(theme.px(NAME_WIDTH))
-        under_axis = widgets.row(
-            self.slider, margins=(AXIS_WIDTH - 7, 0, 1, 0)
-        )  # the handle is under the dot
-        self.setLayout(widgets.row(naming, widgets.column(self.plot, under_axis, gap=0), gap=2))
+        under_axis = widgets.row(self.slider, margins=(AXIS_WIDTH - 7, 0, 1, 0))  # its handle under the dot
+        self._whole = widgets.row(self._naming, gap=2)
+        self._whole.addLayout(widgets.column(self.plot, under_axis, gap=0), 1)
+        self.setLayout(self._whole)
+
+    def set_wide(self, wide: bool) -> None:
+        """A feature's name needs a row of its own; a symbol fits beside the plot."""
+        down, across = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.LeftToRight
+        self._whole.setDirection(down if wide else across)
+        self._naming.setDirection(across if wide else down)
 
     def stand_for(self, index: int, symbol: str, natural_size: float, choices: list[tuple[int, str]]) -> None:
         """With `choices`, the user may turn it to another weight."""

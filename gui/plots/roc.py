@@ -56,7 +56,7 @@ class RocPlot(Draggable):
         pixels = frame.pixels(self.results.roc.rates)
         drawing.curve(painter, _corners(pixels), drawing.pen(colours.ink, 1.8))
         drawing.dot(painter, frame.point(*self.results.roc_point), colours.weight, 5.5)
-        drawing.tag(painter, frame.point(1, 0), _("ROC curve"), colours.muted, frame.rect, backing=0)
+        drawing.tag(painter, frame.point(0.74, 0.08), _("ROC curve"), colours.muted, frame.rect, backing=0)
 
 
 def _corners(pixels: Floats) -> Floats:

@@ -81,7 +81,7 @@ class WeightSpace(Draggable):
         ends = frame.pixels(land.contours.reshape(-1, 2)).reshape(-1, 4)
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
         taken: list[QPointF] = []
-        for level, place in land.labels[::-1]:
+        for level, place in land.labels[:0:-1]:  # the lowest has no room for one
             at = frame.point(*place)
             is_clear = all((at - other).manhattanLength() > theme.px(56) for other in taken)
             if is_clear and frame.rect.contains(at):
