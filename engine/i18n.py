@@ -3,6 +3,8 @@
 import gettext
 from importlib.resources import files
 
+LANGUAGES = {"en": "English", "ko": "한국어"}
+
 _catalogue = gettext.NullTranslations()
 
 

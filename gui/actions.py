@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
-from engine.i18n import N_, _
+from engine.i18n import LANGUAGES, N_, _
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -42,9 +42,9 @@ def paused(move: Run) -> Run:
     return run
 
 
-def theme_choice(title: str, name: str) -> Command:
+def choice(title: str, key: str, value: str) -> Command:
     return Command(
-        title, lambda w: w.remember("theme", name), checked=lambda w: w.memory.get("theme", "system") == name
+        title, lambda w: w.remember(key, value), checked=lambda w: w.memory.get(key, "system") == value
     )
 
 
@@ -97,6 +97,21 @@ MENUS: dict[str, list[dict[str, Command]]] = {
                 N_("Export the points with z, a and L…"), lazy("gui.dialogs.export:export_judged_points")
             ),
         },
+        {
+            "export-plot": Command(
+                N_("Export a plot"), None, submenu=lazy("gui.dialogs.pictures:export_entries")
+            ),
+            "export-animation": Command(
+                N_("Export an animation…"),
+                lazy("gui.dialogs.animation:export_animation"),
+                enabled=lambda w: w.document.run.end,
+            ),
+            "export-step-table": Command(
+                N_("Export the steps as a table…"),
+                lazy("gui.dialogs.step_table:export_step_table"),
+                enabled=lambda w: w.document.run.end,
+            ),
+        },
         {"quit": Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",))},
     ],
     N_("&Edit"): [
@@ -119,6 +134,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
         {
+            "copy-plot": Command(N_("Copy a plot"), None, submenu=lazy("gui.dialogs.pictures:copy_entries")),
             "paste": Command(N_("Paste a table"), lazy("gui.dialogs.opening:paste"), (Standard.Paste,)),
             "delete": Command(
                 N_("Delete selected points"),
@@ -148,9 +164,27 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "zoom-out": Command(N_("Zoom out"), None, (Standard.ZoomOut,)),
         },
         {
-            "theme-system": theme_choice(N_("Theme of the system"), "system"),
-            "theme-light": theme_choice(N_("Light theme"), "light"),
-            "theme-dark": theme_choice(N_("Dark theme"), "dark"),
+            "sidebar": Command(
+                N_("Sidebar"),
+                lambda w: w.remember("sidebar-hidden", not w.memory.get("sidebar-hidden")),
+                ("Ctrl+B",),
+                checked=lambda w: not w.memory.get("sidebar-hidden"),
+            ),
+            "present": Command(
+                N_("Presentation mode"),
+                lambda w: w.present(not w.memory.get("presenting")),
+                ("F5",),
+                checked=lambda w: w.memory.get("presenting"),
+            ),
+        },
+        {
+            "language-system": choice(N_("Language of the system"), "language", "system"),
+            **{f"language-{code}": choice(name, "language", code) for code, name in LANGUAGES.items()},
+        },
+        {
+            "theme-system": choice(N_("Theme of the system"), "theme", "system"),
+            "theme-light": choice(N_("Light theme"), "theme", "light"),
+            "theme-dark": choice(N_("Dark theme"), "theme", "dark"),
         },
     ],
     N_("&Train"): [
@@ -169,10 +203,14 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
         {
             "step": Command(
-                N_("Step"), paused(lambda w: w.document.move_by(1)), ("Right",), "step", can_go_on
+                N_("Step"), paused(lambda w: w.document.move_by(1)), ("Right", "PgDown"), "step", can_go_on
             ),
             "step-back": Command(
-                N_("Step back"), paused(lambda w: w.document.move_by(-1)), ("Left",), "step-back", can_go_back
+                N_("Step back"),
+                paused(lambda w: w.document.move_by(-1)),
+                ("Left", "PgUp"),
+                "step-back",
+                can_go_back,
             ),
             "epoch": Command(
                 N_("Next epoch"),
@@ -233,12 +271,17 @@ MENUS: dict[str, list[dict[str, Command]]] = {
     ],
     N_("&Learn"): [
         {
+            "lessons": Command(N_("Lessons"), lazy("gui.dialogs.lessons:show_lessons"), ("Ctrl+L",)),
+            "open-lesson": Command(N_("Open a lesson file…"), lazy("gui.dialogs.lessons:open_lesson")),
+        },
+        {
             "practice": Command(N_("Practice"), lambda w: w.workspace.deck.show_tab("practice")),
             "check": Command(N_("Check my code"), lambda w: w.workspace.deck.show_tab("check")),
             "worksheets": Command(N_("Make worksheets…"), lazy("gui.dialogs.worksheets:make_worksheets")),
         },
     ],
     N_("&Help"): [
+        {"help": Command(N_("Keys and symbols"), lazy("gui.dialogs.help:show_help"), ("F1",))},
         {"about": Command(N_("About Neuronscope"), lazy("gui.dialogs.about:show_about"))},
     ],
 }

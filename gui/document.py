@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.data.dataset import Dataset
-from engine.data.problem import Part
+from engine.data.problem import Part, prepare
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _
@@ -126,6 +126,11 @@ class Document(QObject):
             experiment, _title, epochs = self.undo_stack.travel(self.experiment, self._epochs, back=back)
             self._switch(experiment, None if epochs is None else lambda run: epochs)
 
+    def reword(self) -> None:
+        """The language has changed, and the prepared data holds sentences."""
+        prepare.cache_clear()
+        self._prepare(self.experiment, None)
+
     def show_running_loss(self, shown: bool) -> None:
         self.running_loss = shown
         self._switch(self.experiment, None)
@@ -170,6 +175,8 @@ class Document(QObject):
                 pass
             self.complain(message)
 
+        if self._preparing:
+            self._preparing.cancel()
         self._awaited_epochs = epochs
         self._preparing = self.tasks.start(
             _("Preparing the data…"),

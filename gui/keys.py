@@ -1,6 +1,8 @@
 """Space and the arrows drive the transport, except on a control that the user has tabbed to."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
+    QLineEdit,
     QWidget,
 )
 
@@ -24,13 +27,28 @@ KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
 class FocusKeys(QObject):
     """Watches the focused widget alone; a filter on the whole application would slow every event."""
 
-    def __init__(self, app: QApplication, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, app: QApplication, window: QWidget, rest: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._window, self._rest = window, rest
         app.focusChanged.connect(self._follow)
 
-    def _follow(self, _old: QWidget | None, new: QWidget | None) -> None:
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if new and isinstance(new, tuple(KEYS_KEPT)):
             new.installEventFilter(self)
+        # When a control goes away Qt hands its focus to the next, where Space might press Reset.
+        was_let_go = (
+            old and old.window() is self._window and not (new and old.isVisible() and old.isEnabled())
+        )
+        if was_let_go and self._window.isActiveWindow() and not isinstance(new, QAbstractItemView):
+            QTimer.singleShot(0, self, lambda: self._rest_unless_moved_on(new))
+
+    def _rest_unless_moved_on(self, holder: QWidget | None) -> None:
+        if (
+            QApplication.focusWidget() is holder
+            and self._window.isActiveWindow()
+            and not isinstance(holder, QLineEdit)
+        ):
+            self._rest()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

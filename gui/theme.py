@@ -77,6 +77,7 @@ DARK = Colours(
 
 colours = LIGHT
 zoom = 1.0
+stroke = 1.0  # lines are this much thicker again
 
 
 def px(size: float) -> int:
@@ -119,9 +120,9 @@ def on_change(forget: Callable[[], None]) -> None:
     _forgetters.append(forget)
 
 
-def apply(app: QApplication, *, dark: bool, scale: float) -> None:
-    global colours, zoom
-    colours, zoom = DARK if dark else LIGHT, scale
+def apply(app: QApplication, *, dark: bool, scale: float, thick: bool = False) -> None:
+    global colours, zoom, stroke
+    colours, zoom, stroke = DARK if dark else LIGHT, scale, 1.4 if thick else 1.0
     for forget in _forgetters:
         forget()
     app.setPalette(_palette())

@@ -8,19 +8,16 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QRe
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from engine.experiment import Experiment
-from gui import icons, theme
+from gui import icons
 from gui.document import Document
 from gui.keeping import preferences
 from gui.keeping.work import Work
 from gui.keys import FocusKeys
+from gui.look import Look
 from gui.menus import build_menus, update_actions
 from gui.player import Player
 from gui.view import Context
 from gui.workspace import Workspace
-
-DESIGN_SIZE = 1280, 720
-# Everything grows with the window: (times the design size, zoom).
-ZOOMS = ((2.6, 2.4), (1.8, 1.65), (1.35, 1.25), (0.0, 1.0))
 
 
 class Window(QMainWindow):
@@ -33,10 +30,10 @@ class Window(QMainWindow):
         self.work: Work = self.document.companion(Work)
         self._may_close = False
         self.commands: dict[str, QAction] = {}
-        self._look: object = None
+        self._look: Look | None = None
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self._apply_look)
-        FocusKeys(self.app, self)
+        FocusKeys(self.app, self, self.rest_focus)
         self.setAcceptDrops(True)
         self._update_title()
         self.work.changed.connect(self._update_title)
@@ -56,14 +53,32 @@ class Window(QMainWindow):
     def remember(self, key: str, value: Any) -> None:
         self.memory[key] = value
         self._apply_look()
+        self.workspace.show_sidebar()
         self._update_actions()
 
     def stop(self) -> None:
+        plane = self.workspace.plane_panel.plane
+        is_busy = self.player.playing or self.document.is_replaying or self.document.tasks.shown
+        was_idle = not is_busy and not plane.pointer.has_cross_hair
         self.player.pause()
         self.document.halt()
         self.document.tasks.cancel_shown()
-        self.workspace.plane_panel.plane.show_cross_hair(False)
+        plane.show_cross_hair(False)
+        self.rest_focus()
+        if was_idle and self.memory.get("presenting"):
+            self.present(False)
+
+    def rest_focus(self) -> None:
+        """Where the keys drive the transport."""
         self.workspace.plane_panel.plane.setFocus()
+
+    def present(self, presenting: bool) -> None:
+        full_screen = Qt.WindowState.WindowFullScreen
+        self.setWindowState(
+            self.windowState() | full_screen if presenting else self.windowState() & ~full_screen
+        )
+        self.memory["sidebar-hidden"] = presenting
+        self.remember("presenting", presenting)
 
     def open_path(self, path: Path) -> None:
         from gui.dialogs.opening import open_path
@@ -94,6 +109,9 @@ class Window(QMainWindow):
         else:
             self.player.pause()
             self.work.recovery.close()
+            if self.memory.pop("presenting", False):
+                self.memory["sidebar-hidden"] = False
+                self.showNormal()
             self.memory["geometry"] = self.saveGeometry().toBase64().toStdString()
             preferences.write("window", self.memory)
 
@@ -112,23 +130,25 @@ class Window(QMainWindow):
         self._resized.start()
 
     def _apply_look(self) -> None:
-        chosen = self.memory.get("theme")
-        follows_dark = self.app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = chosen == "dark" or (chosen != "light" and follows_dark)
-        size = min(self.width() / DESIGN_SIZE[0], self.height() / DESIGN_SIZE[1])
-        scale = next(zoom for least, zoom in ZOOMS if size >= least)
-        if (dark, scale) == self._look:
+        look, old_look = Look.wanted(self.app, self.memory, self.size()), self._look
+        if look == old_look:
             return
-        self._look = dark, scale
+        if self.app.activeModalWidget():  # a dialog may hold on to a view
+            self._resized.start()
+            return
+        self._look = look
         if old := self.takeCentralWidget():
             old.hide()
             old.deleteLater()
-        theme.apply(self.app, dark=dark, scale=scale)
+        look.apply(self.app)
+        if look.language != (old_look.language if old_look else look.language):
+            self.document.reword()
         self.commands = build_menus(self)
         self._update_play()
         self.workspace: Workspace = Workspace(Context(self.document, self.player, self.commands, self.memory))
         self.setCentralWidget(self.workspace)
-        self.workspace.plane_panel.plane.setFocus()
+        self.workspace.show()
+        self.rest_focus()
 
     def _update_title(self) -> None:
         name = self.work.path.name if self.work.path else self.document.experiment.data.name

@@ -48,6 +48,10 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self.deck.turned.connect(self._show_below)
         self.deck.show_remembered()
+        self.show_sidebar()
+
+    def show_sidebar(self) -> None:
+        self.sidebar.setVisible(not self._memory.get("sidebar-hidden"))
 
     def _show_below(self, tab: Tab) -> None:
         if tab.below == "step" and self._step_below is None:
@@ -56,7 +60,9 @@ class Workspace(QWidget):
         self.loss_panel.setVisible(tab.below == "loss")
         if self._step_below:
             self._step_below.setVisible(tab.below == "step")
-        self._lower_card.setVisible(bool(tab.below))
+        self._lower_card.setVisible(
+            tab.below == "step" if self._memory.get("presenting") else bool(tab.below)
+        )
         self.plane_panel.plane.overlay.redraw()  # the line's grips come and go with their tab
 
     def _splitter(self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -42,6 +42,11 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         ) from error
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
 def as_cell(text: str) -> str:
     """Text that a spreadsheet will not run as a formula.
 

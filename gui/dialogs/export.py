@@ -16,24 +16,27 @@ if TYPE_CHECKING:
     from gui.window import Window
 
 
-def export_file(
-    window: "Window",
-    title: str,
-    kind: str,
-    formats: Mapping[str, str],
-    write: Callable[[Path, Progress], object],
-) -> None:
-    """Ask for a name, and write the file in the background."""
-    document = window.document
+Write = Callable[[Path, Progress], object]
+
+
+def export_file(window: "Window", title: str, kind: str, formats: Mapping[str, str], write: Write) -> None:
+    if path := ask_export_path(window, title, kind, formats):
+        write_in_background(window, path, write)
+
+
+def ask_export_path(window: "Window", title: str, kind: str, formats: Mapping[str, str]) -> Path | None:
     window.player.pause()
-    if path := ask_save_path(window, title, f"{Path(document.experiment.data.name).stem}-{kind}", formats):
-        document.tasks.start(
-            _("Writing {name}…").format(name=path.name),
-            lambda progress: write(path, progress),
-            lambda _result: document.tell(_("Wrote {path}").format(path=path)),
-            failed=lambda message: warn(window, message),
-            writes=True,
-        )
+    return ask_save_path(window, title, f"{Path(window.document.experiment.data.name).name}-{kind}", formats)
+
+
+def write_in_background(window: "Window", path: Path, write: Write) -> None:
+    window.document.tasks.start(
+        _("Writing {name}…").format(name=path.name),
+        lambda progress: write(path, progress),
+        lambda _result: window.document.tell(_("Wrote {path}").format(path=path)),
+        failed=lambda message: warn(window, message),
+        writes=True,
+    )
 
 
 def export_weights(window: "Window") -> None:

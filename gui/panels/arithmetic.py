@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
+    QFontMetrics,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -52,7 +53,7 @@ class Arithmetic(QTextBrowser):
             if line != old:
                 cursor.setPosition(block.position())
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-                for text, style in _runs(*line):
+                for text, style in _runs(*line, self.viewport().width()):
                     cursor.insertText(text, char_format(style))
             block = block.next()
         cursor.endEditBlock()
@@ -107,10 +108,24 @@ class Arithmetic(QTextBrowser):
 
 
 @lru_cache(maxsize=256)
-def _runs(title: str, row: Row) -> Runs:
+def _runs(title: str, row: Row, width: int) -> Runs:
     runs = [(title, QUIET), TAB, *typeset(row.left), TAB, *typeset(row.body)]
     if row.remark:
-        runs.append((("  " if row.body else "") + " ".join(row.remark.split()), QUIET))
+        remark = ("  " if row.body else "") + " ".join(row.remark.split())
+        if row.result:  # a long name must not push the result out of its column
+            body = "".join(text for text, _style in typeset(row.body))
+            room = (
+                width
+                - theme.px(BODY_BEGINS + RESULT_WIDTH)
+                - QFontMetrics(theme.font()).horizontalAdvance(body)
+            )
+            remark = QFontMetrics(theme.font(11.5)).elidedText(
+                remark, Qt.TextElideMode.ElideRight, max(room, theme.px(40))
+            )
+        runs.append((remark, QUIET))
     if row.result:
         runs += [TAB, *typeset(row.result.replace(" ", "\xa0"), bold=True)]
     return tuple(runs)
+
+
+theme.on_change(_runs.cache_clear)

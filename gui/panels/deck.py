@@ -23,6 +23,7 @@ TABS = {
     "neuron": Tab(N_("Neuron"), "gui.panels.neuron_panel:NeuronPanel", below="step"),
     "weights": Tab(N_("Weights"), "gui.panels.weights_panel:WeightsPanel", below=""),
     "results": Tab(N_("Results"), "gui.panels.results_panel:ResultsPanel", below=""),
+    "loss": Tab(N_("Loss, enlarged"), "gui.panels.loss_panel:LossPanel", below=""),
     "by-hand": Tab(N_("Be the learner"), "gui.panels.by_hand_panel:ByHandPanel", below=""),
     "functions": Tab(N_("Functions"), "gui.panels.functions_panel:FunctionsPanel", below=""),
     "compare": Tab(N_("Compare"), "gui.panels.compare_panel:ComparePanel"),

@@ -78,9 +78,7 @@ class FeaturesPanel(View):
             np.bincount(part.y, minlength=len(problem.classes)) for part in (problem.train, problem.test)
         )
         line = (
-            _("{name}: {train:,} to train, {test:,} to test")
-            if len(problem.test)
-            else _("{name}: {train:,} to train")
+            _("{name}: {train:,} train, {test:,} test") if len(problem.test) else _("{name}: {train:,} train")
         )
         self.counts.setPlainText(
             "\n".join(

@@ -35,6 +35,9 @@ class Transport(View):
             widgets.row(widgets.label(_("Speed"), "muted"), self.speed, self._speed_text, *edits, export)
         )
         self.setLayout(bar)
+        if self.memory.get("presenting"):
+            for widget in (*edits, export, self._speed_text):
+                widget.hide()
         player.changed.connect(self.refresh)
 
     def refresh(self) -> None:

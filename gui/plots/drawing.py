@@ -15,7 +15,12 @@ ELIDE = Qt.TextElideMode.ElideRight
 
 @lru_cache(maxsize=256)
 def pen(colour: str, width: float, style: Qt.PenStyle = SOLID, opacity: float = 1.0) -> QPen:
-    return QPen(theme.colour(colour, opacity), width * theme.zoom, style, Qt.PenCapStyle.FlatCap)
+    return QPen(
+        theme.colour(colour, opacity),
+        width * theme.zoom * (theme.stroke if width > 1.3 else 1),
+        style,
+        Qt.PenCapStyle.FlatCap,
+    )
 
 
 theme.on_change(pen.cache_clear)

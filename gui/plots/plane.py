@@ -235,6 +235,10 @@ class Plane(Plot):
             (moment.shown, drawing.pen(theme.colours.sample, 2.6)),
         ):
             for pixel in frame.pixels(self._places_of(step)).tolist() if step else ():
+                if len(self.scatter.places) > MOST_RINGS:  # or it would be lost in the crowd
+                    drawing.ring(
+                        painter, QPointF(*pixel), radius, drawing.pen(theme.colours.card, 6, opacity=0.9)
+                    )
                 drawing.ring(painter, QPointF(*pixel), radius, pen)
 
     def _places_of(self, step: Step) -> Floats:

@@ -172,6 +172,9 @@ class Plot(pg.GraphicsView):
         self._layers.append(layer)
         return layer
 
+    def finish_drawing(self) -> None:
+        """Bring any animation or rough first picture to its end, as before an export."""
+
     def set_titles(self, across: str, up: str) -> None:
         self.across.set_title(across)
         self.up.set_title(up)

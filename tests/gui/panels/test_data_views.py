@@ -76,7 +76,7 @@ def test_the_box_plot_shows_the_spread_and_features_are_chosen_with_undo(user):
         "worst area",
     }
     assert np.abs(panel.scaled.quartiles[2]).max() < 0.5
-    assert "malignant: 170 to train, 42 to test" in panel.counts.toPlainText()
+    assert "malignant: 170 train, 42 test" in panel.counts.toPlainText()
     panel.features.setFocus()
     panel.features.setCurrentRow(0)
     user.press(Qt.Key.Key_Space)

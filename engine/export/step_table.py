@@ -1,0 +1,98 @@
+"""A stretch of steps as a Markdown or LaTeX table. It holds only symbols and numbers."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.experiment import Experiment
+from engine.i18n import N_, _
+from engine.notation import number, subscript
+from engine.run import Run
+
+MOST_STEPS = 500
+MOST_COLUMNS = 14
+SYMBOL_OF = {"output": "a", "error": "e"}
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+
+
+def step_table(experiment: Experiment, first: int, last: int) -> list[list[str]]:
+    """The header, and then a row for each step. Of a very wide table, the middle columns are left out."""
+    run = Run(experiment)
+    rows = [[_("step"), *(SYMBOL_OF.get(name, name) for name in run.learner.trace_columns())]]
+    for step_number in range(max(first, 1), last + 1):
+        moment = run.at(step_number)
+        if moment.last is None or moment.step < step_number:
+            break
+        values = run.learner.trace_values(moment.last)
+        rows.append([str(step_number), *(_cell(value, values) for value in values)])
+    if len(rows[0]) <= MOST_COLUMNS:
+        return rows
+    kept = _most_telling(rows[0])
+    return [
+        [row[column] if column in kept else "…" for column in range(len(row)) if {column, column - 1} & kept]
+        for row in rows
+    ]
+
+
+def _cell(value: object, beside: list[float]) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    is_dust = abs(value) < 1e-14 and any(isinstance(other, float) and abs(other) > 1e-3 for other in beside)
+    return "0" if is_dust else number(value)
+
+
+def _most_telling(header: list[str]) -> set[int]:
+    """Every column that is not one of a numbered family, and the first two of each family."""
+    seen: dict[str, int] = {}
+    kept = set()
+    for column, name in enumerate(header):
+        family = re.sub(r"\d.*", "", name)
+        seen[family] = seen.get(family, 0) + 1
+        if seen[family] <= 2:
+            kept.add(column)
+    return kept
+
+
+def as_markdown(table: list[list[str]]) -> str:
+    header = [
+        re.sub(r"(?<=^[a-z])\d+$", lambda digits: subscript(digits[0]), name).replace("_", " ")
+        for name in table[0]
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---:"] * len(header), *table[1:]])
+
+
+def as_latex(table: list[list[str]]) -> str:
+    lines = [" & ".join(map(_latex, row)) + r" \\" for row in table]
+    return "\n".join(
+        [
+            rf"\begin{{tabular}}{{{'r' * len(table[0])}}}",
+            r"\hline",
+            lines[0],
+            r"\hline",
+            *lines[1:],
+            r"\hline",
+            r"\end{tabular}",
+            "",
+        ]
+    )
+
+
+def _latex(cell: str) -> str:
+    r"""
+    >>> print(*map(_latex, ["w12", "−3.5×10⁻⁷", "…", "mean_z"]))
+    $w_{12}$ $-3.5\times10^{-7}$ $\dots$ mean z
+    """
+    if symbol := re.fullmatch(r"([a-z])(\d*)", cell):
+        return f"${symbol[1]}_{{{symbol[2]}}}$" if symbol[2] else f"${cell}$"
+    if not re.match(r"[−\d…]", cell):
+        return cell.replace("_", " ")
+    cell = re.sub(r"×10(.+)", lambda power: rf"\times10^{{{power[1].translate(_SUPERSCRIPTS)}}}", cell)
+    return "$" + cell.replace("−", "-").replace("…", r"\dots") + "$"
+
+
+class Format(NamedTuple):
+    title: str
+    write: Callable[[list[list[str]]], str]
+
+
+FORMATS = {".md": Format(N_("Markdown table"), as_markdown), ".tex": Format(N_("LaTeX table"), as_latex)}
