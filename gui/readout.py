@@ -53,10 +53,14 @@ class Readout(QWidget):
             painter.setFont(self._font)
             painter.setPen(theme.colour(getattr(theme.colours, self._ink)))
             room: QRect = self.rect().adjusted(self._inset, 0, -self._inset, 0)
-            # Text that does not fit is cut at its end; the tooltip holds all of it.
-            fits = (
-                len(self.text) < 60
-                or painter.boundingRect(room, FLAGS, self.text).height() <= room.height() + 2
-            )
-            painter.drawText(room, FLAGS if fits else Qt.TextFlag.TextWordWrap.value, self.text)
+            fits = self.fontMetrics().horizontalAdvance(self.text) <= room.width()
+            if not fits:
+                fits = painter.boundingRect(room, FLAGS, self.text).height() <= room.height() + 2
+            if fits:
+                painter.drawText(room, FLAGS, self.text)
+            else:  # the tooltip holds all of it
+                lines = room.height() // self.fontMetrics().lineSpacing()
+                painter.drawText(
+                    room, FLAGS, widgets.elided(self.text, self, round(room.width() * (0.1 + 0.85 * lines)))
+                )
             self.setToolTip("" if fits else widgets.tip(self.text))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from engine.experiment import Experiment
@@ -124,6 +124,9 @@ class Window(QMainWindow):
             self._may_close = False
 
         QTimer.singleShot(20, self, close)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._apply_look()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -28,6 +28,7 @@ class Legend(pg.GraphicsWidget):
         self._corner = ""
         self._placed: list[tuple[Mark | Stroke, str, QRectF]] = []
         self.setFixedHeight(0)
+        self.setZValue(-1000)  # before the view, whose clipping an SVG would apply to it as well
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.widthChanged.connect(self._arrange)
 

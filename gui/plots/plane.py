@@ -1,5 +1,7 @@
 """The data plane's picture: points, the model among them, and the sample in hand."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
@@ -205,7 +207,7 @@ class Plane(Plot):
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
             if before.segment:
-                spot = self._clearest_end(before.segment)
+                spot = self._clear_spot(before.segment)
                 drawing.tag(painter, spot, _("before"), colours.muted, frame.rect, font=theme.font(11.5))
         for z in (-self._margin, self._margin) if self._margin else ():
             picture.draw_level(painter, z, drawing.pen(colours.weight, 1.4, drawing.DOTTED))
@@ -216,14 +218,18 @@ class Plane(Plot):
             note = _("The boundary is out of view.")
             drawing.tag(painter, QPointF(frame.width / 2, frame.height), note, colours.muted, frame.rect)
 
-    def _clearest_end(self, segment: QLineF) -> QPointF:
-        """The end of the old line that lies further from the new one."""
-        ends = segment.pointAt(0.06), segment.pointAt(0.94)
+    def _clear_spot(self, segment: QLineF) -> QPointF:
+        """At the end of the old line that lies further from the new one, and clear of that."""
+        ends = segment.pointAt(0.08), segment.pointAt(0.92)
         line = self.picture(self.moment.model).screen_line
         if line is None:
             return ends[0]
         foot, normal = line.at(line.offset), QPointF(*line.normal.tolist())
-        return max(ends, key=lambda end: abs(QPointF.dotProduct(end - foot, normal)))
+        gap, end = max(
+            ((QPointF.dotProduct(end - foot, normal), end) for end in ends), key=lambda pair: abs(pair[0])
+        )
+        needed = theme.px(26) * abs(normal.x()) + theme.px(12) * abs(normal.y())
+        return end + normal * math.copysign(max(needed - abs(gap), 0), gap)
 
     def _draw_rings(self, painter: QPainter, frame: Frame) -> None:
         moment, radius = self.moment, 1.35 * self.radius + theme.px(5)

@@ -99,6 +99,7 @@ class Axis(pg.AxisItem):
         self.setStyle(tickFont=theme.font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=theme.px(3))
         self.setStyle(hideOverlappingLabels=side == "bottom" and theme.px(8))
         self.label.setFont(theme.font(12))
+        self.label.document().setDocumentMargin(theme.px(4))
         self.powers_of_ten = False  # the view holds log10 of the values
         self.least_spacing = 0.0
 

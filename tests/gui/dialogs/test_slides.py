@@ -26,14 +26,14 @@ from tests.helpers import builtin, overlapping
 
 
 def test_an_svg_puts_the_points_where_the_window_has_them(user):
-    user.open(builtin("and", init=(1, 1, -1.5)))
+    user.open(builtin("or", init=(1, 1, -0.5)))
     svg = rendering.as_bytes(user.plane, ".svg")
     assert not ElementTree.fromstring(svg).findall(".//{*}image")
     image = QImage(user.plane.size(), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(svg).render(painter)
-    assert image.pixelColor(user.pixel((1, 1), user.plane)).name() == theme.LIGHT.positive
-    assert image.pixelColor(user.pixel((0, 1), user.plane)).name() == theme.LIGHT.negative
+    assert image.pixelColor(user.pixel((0, 1), user.plane)).name() == theme.LIGHT.positive
+    assert image.pixelColor(user.pixel((0, 0), user.plane)).name() == theme.LIGHT.negative
 
 
 def test_each_plot_in_sight_goes_to_a_file_and_the_clipboard(user, tmp_path):

@@ -1,0 +1,44 @@
+"""Makes the README's pictures with the product itself: uv run python -m scripts.pictures"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from engine.experiment import opening_example
+from engine.export.animation import Film
+from engine.run import Run
+from gui.dialogs.animation import Camera
+from gui.window import Window
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+
+
+def main() -> None:
+    app = QApplication([])
+    app.setStyle("Fusion")
+    window = Window(opening_example(), {"theme": "light", "language": "en"})
+    window.resize(1280, 720)
+    window.show()
+    run, steps = Run(opening_example()), [0]
+    while (update := run.next_update(steps[-1])) is not None:
+        steps.append(update)
+    steps.append(run.finish().step)
+
+    film = Film(frames_per_second=2)
+    Camera(window, window.workspace, steps, film, app.quit)
+    app.exec()
+    IMAGES.mkdir(exist_ok=True)
+    film.write(IMAGES / "learning.gif", lambda _share: None)
+
+    window.document.go_to(steps[12])
+    window.remember("theme", "dark")
+    for _turn in range(10):
+        app.processEvents()
+    window.grab().save(str(IMAGES / "window.png"))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["NEURONSCOPE_HOME"]:
+        main()
