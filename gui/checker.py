@@ -1,0 +1,106 @@
+"""A student's log and the verdict on it, which follows the experiment. It outlives the view."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.data.dataset import LARGEST_VALUE
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.teaching.checking.reading import Log
+from engine.teaching.checking.verdict import Verdict, check
+from gui import theme
+from gui.document import Document
+from gui.overlay import Overlay
+from gui.tasks import Progress, Task
+
+
+class Checker(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.log: Log | None = None
+        self.verdict: Verdict | None = None
+        self.complaint = ""
+        self.is_shown = False
+        self._asked: tuple[Experiment, str] | None = None
+        self._task: Task | None = None
+        self._jumps = False
+        document.overlay_sources.append(self._overlays)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None and not self._task.cancelled
+
+    def read(self, read: Callable[[], Log]) -> None:
+        self.log = self._asked = None
+        self._start(_("Reading the log…"), lambda _progress: read(), self._take_log)
+        self.changed.emit()
+
+    def follow(self, per: str) -> None:
+        """Check again if the experiment has changed. Only a new log or a new `per` moves the cursor."""
+        log, experiment = self.log, self._document.run.experiment
+        if log is None or (experiment, per) == self._asked:
+            return
+        self._jumps = self._asked is None or self._asked[1] != per
+        self._asked = experiment, per
+
+        def work(progress: Progress) -> Verdict:
+            return check(log, experiment, per, tick=lambda: progress(0))
+
+        self._start(_("Checking the log…"), work, self._take_verdict)
+
+    @property
+    def step(self) -> int | None:
+        """The step that is worth a look."""
+        if self.verdict is None:
+            return None
+        return self.verdict.difference.step if self.verdict.difference else self.verdict.parting
+
+    def jump(self) -> None:
+        if self.verdict is None or self._asked is None:
+            return
+        experiment, step = self.verdict.experiment, self.step or self.verdict.steps
+        learner = experiment.learner()
+        if step > learner.length:
+            experiment = experiment.with_settings(steps=None, epochs=-(-step // learner.steps_per_epoch))
+        if experiment == self._document.experiment:
+            self._document.go_to(step)
+        else:
+            self._asked = experiment, self._asked[1]
+            self._document.restart(_("follow the log"), experiment, step)
+
+    def _start(self, title: str, work: Callable[[Progress], object], done: Callable[..., None]) -> None:
+        if self._task:
+            self._task.cancel()
+        self.verdict, self.complaint = None, ""
+        self._task = self._document.tasks.start(title, work, done, failed=self._fail)
+
+    def _take_log(self, log: Log) -> None:
+        self._task, self.log = None, log
+        self.changed.emit()
+
+    def _take_verdict(self, verdict: Verdict) -> None:
+        self._task, self.verdict = None, verdict
+        try:
+            if self._jumps:
+                self.jump()
+        except InputError as error:
+            self._document.complain(str(error))
+        self._document.changed.emit()  # the plane draws the student's line
+
+    def _fail(self, message: str) -> None:
+        self._task, self.complaint = None, message
+        self.changed.emit()
+
+    def _overlays(self) -> Iterator[Overlay]:
+        moment, difference = self._document.moment, self.verdict and self.verdict.difference
+        if not (self.is_shown and difference and self._asked and self._asked[0] == moment.experiment):
+            return
+        if moment.step == difference.step and (np.abs(difference.logged) <= LARGEST_VALUE).all():
+            model = moment.model.with_parameters(difference.logged)
+            yield Overlay(_("yours"), theme.colours.error, Qt.PenStyle.DashDotLine, model)

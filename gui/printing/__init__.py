@@ -1,0 +1,1 @@
+"""Pages for paper. Nothing here needs a window or a display."""

@@ -1,0 +1,143 @@
+"""Worksheets and their key as PDF. Qt finds a font for every letter, Hangul included, and embeds it."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF
+from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
+
+from engine.export.files import replacing
+from engine.i18n import _
+from engine.teaching.worksheets import Worksheet
+from gui.printing.grid import Grid
+from gui.printing.page import ANSWER, INK, MUTED, RIGHT, Page
+
+PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+MARGIN, LEFT_COLUMN, GRID_HEIGHT = 44, 214, 290
+DATA_ROW, STEP_ROWS, CLOSING = 16, (20, 30), 52
+
+
+def write_worksheets(
+    sheets: list[Worksheet], path: Path, key: Path, paper: str, progress: Callable[[float], None]
+) -> None:
+    _application()
+    blank = _pdf(sheets, paper, lambda share: progress(share / 2), answers=False)
+    filled = _pdf(sheets, paper, lambda share: progress((1 + share) / 2), answers=True)
+    with replacing(path) as first, replacing(key) as second:  # an old key never stays beside new sheets
+        first.write(blank)
+        second.write(filled)
+
+
+@cache
+def _application() -> object:
+    """Fonts need one. On macOS and Windows, only the native platform finds the system's."""
+    offscreen = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    return QGuiApplication.instance() or QGuiApplication(["Neuronscope", *offscreen])
+
+
+def _pdf(sheets: list[Worksheet], paper: str, progress: Callable[[float], None], *, answers: bool) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(72)
+    writer.setPageSize(QPageSize(PAGE_SIZES[paper]))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(sheets[0].title)
+    writer.setCreator("Neuronscope")
+    with QPainter(writer) as painter:
+        for place, sheet in enumerate(sheets):
+            progress(place / len(sheets))
+            if place:
+                writer.newPage()
+            _Printer(writer, Page(painter), sheet, answers).draw()
+    return bytes(buffer.data().data())
+
+
+class _Printer:
+    def __init__(self, writer: QPdfWriter, page: Page, sheet: Worksheet, answers: bool) -> None:
+        self._writer, self._page, self._sheet, self._answers = writer, page, sheet, answers
+        self._box = QRectF(MARGIN, MARGIN - 4, writer.width() - 2 * MARGIN, writer.height() - 2 * MARGIN + 8)
+
+    def draw(self) -> None:
+        box, sheet = self._box, self._sheet
+        top = self._heading()
+        left = box.left() + LEFT_COLUMN + 14
+        Grid(self._page, QRectF(left, top + 4, box.right() - left, GRID_HEIGHT), sheet).draw(
+            answers=self._answers
+        )
+        top = max(self._data(self._rule(top)) + 12, top + GRID_HEIGHT + 4)
+        for number, task in enumerate(sheet.tasks, 1):
+            top = self._task(top, number, task)
+        top = self._task(self._steps(top + 6) + 12, len(sheet.tasks) + 1, sheet.closing[0])
+        if self._answers:
+            self._page.text(
+                QRectF(box.left() + 16, top, box.width(), 16), sheet.closing[1], ink=ANSWER, bold=True
+            )
+        else:
+            self._page.line(QLineF(box.left() + 16, top + 18, box.left() + 140, top + 18))
+
+    def _heading(self) -> float:
+        page, sheet = self._page, self._sheet
+        left, top, width = self._box.left(), self._box.top(), self._box.width()
+        page.text(QRectF(left, top, width - 170, 24), sheet.title, 17, bold=True)
+        version = (
+            _("Answer key · {version}").format(version=sheet.version) if self._answers else sheet.version
+        )
+        page.text(
+            QRectF(left + width - 165, top, 165, 24), version, 11, RIGHT, ink=ANSWER if self._answers else INK
+        )
+        if self._answers:
+            page.text(QRectF(left, top + 28, width, 16), sheet.origin, 9, ink=MUTED)
+        else:
+            for place, title in enumerate((_("Name"), _("Student number"))):
+                start = left + place * width / 2
+                page.text(QRectF(start, top + 32, width / 2, 14), title, 9, ink=MUTED)
+                page.line(QLineF(start, top + 47, start + width / 2 - 16 * (1 - place), top + 47))
+        return top + 60
+
+    def _rule(self, top: float) -> float:
+        lines = [*self._sheet.rule, self._sheet.given]
+        self._page.text(QRectF(self._box.left(), top, LEFT_COLUMN, 15), _("One step"), 10.5, bold=True)
+        for place, line in enumerate(lines, 1):
+            self._page.text(
+                QRectF(self._box.left(), top + 2 + 15 * place, LEFT_COLUMN, 15),
+                line.replace("·", " · "),
+                10.5,
+            )
+        return top + 15 * len(lines) + 28
+
+    def _data(self, top: float) -> float:
+        data = self._sheet.data
+        self._page.text(QRectF(self._box.left(), top, LEFT_COLUMN, 15), _("The data"), 10.5, bold=True)
+        shares = [1.0, *(1.7 if len(title) > 4 else 1.0 for title in data[0][1:-1]), 0.7]
+        for place, cells in enumerate(data):
+            row = QRectF(self._box.left(), top + 19 + place * DATA_ROW, LEFT_COLUMN, DATA_ROW)
+            self._page.row(row, cells, shares, is_heading=not place)
+        return top + 19 + len(data) * DATA_ROW
+
+    def _task(self, top: float, number: int, text: str) -> float:
+        self._page.paragraph(self._box.left(), top, 16, f"{number}.")
+        return self._page.paragraph(self._box.left() + 16, top, self._box.width() - 16, text) + 3
+
+    def _steps(self, top: float) -> float:
+        box, sheet = self._box, self._sheet
+        (heading, *rows), given = sheet.steps, sheet.given_columns
+        shares = [0.7, 0.85, *[0.75] * (given - 3), 0.5, *[1.1] * (len(heading) - given)]
+        lowest, highest = STEP_ROWS
+        height = min(highest, (box.bottom() - CLOSING - top - lowest) / len(rows))
+        height = height if height >= lowest else 26
+        for place, cells in enumerate(rows):
+            is_full = top + height + CLOSING * (place == len(rows) - 1) > box.bottom() + 0.1
+            if is_full:
+                self._writer.newPage()
+                top = self._heading()
+            if is_full or not place:
+                self._page.row(QRectF(box.left(), top, box.width(), lowest), heading, shares, is_heading=True)
+                top += lowest
+            shown = cells if self._answers or not place else cells[:given] + [""] * (len(cells) - given)
+            row = QRectF(box.left(), top, box.width(), height)
+            self._page.row(row, shown, shares, answers_from=given if place else len(cells))
+            top += height
+        return top
