@@ -46,6 +46,7 @@ main.main()
 def _times(program: str) -> list[float]:
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"NEURONSCOPE_HOME": home}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         started = time.time()
         printed = subprocess.check_output([sys.executable, "-c", program], env=environment, timeout=60)
     return [float(line) - started for line in printed.split()]

@@ -1,0 +1,100 @@
+"""How the window and the command line grow with the data, and the longest that the window goes unanswered."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import Figure, overlapping, seconds
+from benchmarks.stage import app, frame_times, window_on
+from engine.experiment import Experiment, opening_example
+from engine.settings import Settings
+from gui.app import warm_up
+from gui.panels.deck import TABS
+from gui.window import Window
+
+SHAPES = ((200, 2), (200, 30), (10_000, 2), (10_000, 30), (100_000, 2), (100_000, 30), (10_000, 784))
+SETTINGS = Settings(model="logistic", rate=0.01, epochs=5)
+LIMIT_SECONDS = 0.1
+RESTING_SECONDS = 0.5
+
+
+def longest_stall(window: Window, act: Callable[[], object]) -> float:
+    """The longest turn of the event loop, from the action until the window has been at rest for a while."""
+    document, longest, resting_since = window.document, seconds(act), time.perf_counter()
+    while time.perf_counter() - resting_since < RESTING_SECONDS:
+        longest = max(longest, seconds(app.processEvents))
+        if not (document.is_ready and document.settled) or document.tasks.running:
+            resting_since = time.perf_counter()
+        time.sleep(0.001)
+    return longest
+
+
+def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]]:
+    document, deck, plane = window.document, window.workspace.deck, window.workspace.plane_panel.plane
+    actions: dict[str, Callable[[], object]] = {
+        "load": lambda: document.restart("load", experiment),
+        "step": lambda: document.move_by(1),
+        "next update": document.go_to_next_update,
+        "end": lambda: document.go_to(document.run.end),
+        "rate": lambda: document.set("rate", rate=0.02),
+        "move a point": lambda: document.edit_points("move", lambda data: data.with_values(0, [0], 0.5)),
+        "undo": document.undo,
+        "scale and split": lambda: document.set("scale", scale="standard", test_size=0.2),
+        "zoom": lambda: plane.zoom(0.9),
+    }
+    for key in TABS:
+        actions[f"open {key}"] = partial(deck.show_tab, key)
+        actions[f"step in {key}"] = lambda: document.move_by(-1)
+    actions["back to the first screen"] = partial(deck.show_tab, "step")
+    for name, act in actions.items():
+        yield longest_stall(window, act), name
+
+
+def frames() -> Iterator[Figure]:
+    small, large = (window_on(Experiment(overlapping(rows, 2), SETTINGS)) for rows in (200, 100_000))
+    few, many = frame_times(*((window, partial(window.document.move_by, 1)) for window in (small, large)))
+    yield f"a frame at 100,000 points beside one at 200 ({many * 1000:.1f} ms)", many / few, "≤ 2"
+    large.show()
+    for _stall in stalls(large, large.document.experiment):
+        pass
+    large.hide()
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    yield f"peak memory at 100,000 points, every view used, beside 500 MB ({megabytes:.0f} MB)", megabytes / 500, "≤ 1"
+
+
+def freezes() -> Iterator[Figure]:
+    window = window_on(opening_example())
+    window.show()
+    longest_stall(window, partial(warm_up, window))
+    for rows, features in SHAPES:
+        worst = sorted(stalls(window, Experiment(overlapping(rows, features), SETTINGS)), reverse=True)
+        named = "; ".join(f"{name} {taken * 1000:.0f}" for taken, name in worst[:3])
+        yield f"longest stall beside 100 ms, {rows:,} × {features} ({named})", worst[0][0] / LIMIT_SECONDS, "≤ 1"
+    window.hide()
+
+
+def command_line() -> Iterator[Figure]:
+    times = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for rows, features in SHAPES:
+            data, table = overlapping(rows, features), Path(folder, "table.csv")
+            np.savetxt(table, np.column_stack([data.X, data.y]), "%.5g", ",")
+            exports = ["--export", f"{folder}/w.py", "--export", f"{folder}/w.npz", "--code", f"{folder}/code.py"]
+            command = [sys.executable, "main.py", "train", str(table), "--model=logistic", "--epochs=20", *exports]
+            times[rows, features] = min(seconds(partial(subprocess.run, command, check=True, capture_output=True)) for _try in range(2))
+    for features in (2, 30):
+        small, large = times[10_000, features], times[100_000, features]
+        yield f"train and export: 100,000 × {features} beside 10,000 ({large:.1f} s; {small:.1f} s)", large / small, "≤ 10"
+    yield f"train and export: 10,000 × 784 beside × 30 ({times[10_000, 784]:.1f} s)", times[10_000, 784] / times[10_000, 30], "≤ 26"
+
+
+def measure() -> Iterator[Figure]:
+    for part in (frames, freezes, command_line):
+        yield from part()
