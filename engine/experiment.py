@@ -2,15 +2,22 @@
 
 import sys
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import Any
+
+import numpy as np
 
 from engine.data import builtins
 from engine.data.builtins import BUILTINS, Recipe
 from engine.data.dataset import REST, Dataset
+from engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
 from engine.data.problem import Preparation, Problem, prepare
-from engine.models.catalogue import ModelKind, model_kind
+from engine.errors import InputError
+from engine.i18n import _
+from engine.models.catalogue import MODEL_SETTINGS, ModelKind, default_settings, model_kind
 from engine.models.learner import Learner
-from engine.settings import RANGES, Settings
+from engine.settings import MOST_CLASSES, RANGES, Settings
 
 
 @dataclass(frozen=True)
@@ -24,11 +31,17 @@ class Experiment:
         """A built-in with the settings it suggests, under whatever `options` override."""
         builtin = BUILTINS[recipe.name]
         model = options.get("model", builtin.suggests.get("model", Settings.model))
-        return cls(builtins.load(recipe), Settings(**builtin.suggestion(model) | options), recipe)
+        return cls(builtins.load(recipe), default_settings(**builtin.suggestion(model) | options), recipe)
 
     @property
     def kind(self) -> ModelKind:
         return model_kind(self.settings.model)
+
+    @cached_property
+    def applied(self) -> Settings:
+        """The settings, with those that do not apply to the model at their defaults."""
+        idle = MODEL_SETTINGS - self.kind.settings - {"epochs"}
+        return replace(self.settings, **{name: getattr(Settings, name) for name in idle})
 
     @property
     def features(self) -> tuple[int, ...]:
@@ -37,13 +50,23 @@ class Experiment:
 
     @property
     def classes(self) -> tuple[int, ...]:
-        return self.settings.classes or self.data.commonest_pair()
+        if self.settings.classes:
+            return self.settings.classes
+        commonest = np.argsort(-self.data.class_counts, kind="stable")[: self.kind.most_classes]
+        return tuple(sorted(commonest.tolist()))
 
     @property
     def problem(self) -> Problem:
-        settings = self.settings
+        settings = self.applied
+        if len(self.classes) > self.kind.most_classes:
+            raise InputError(
+                _("This model takes at most {count} classes.").format(count=self.kind.most_classes)
+            )
+        terms = terms_of(len(self.features), settings.degree, settings.terms)
         seed = settings.seed if settings.test_size else 0
-        preparation = Preparation(self.features, self.classes, settings.test_size, seed, settings.scale)
+        preparation = Preparation(
+            self.features, self.classes, settings.test_size, seed, settings.scale, terms
+        )
         return prepare(self.data, preparation)
 
     @property
@@ -53,16 +76,34 @@ class Experiment:
             sys.modules.get("sklearn.model_selection")
         ):
             return False
-        return self.data.X.size <= (400_000 if self.kind.learner_class().is_compiled() else 2_000)
+        if self.kind.family == "tree":  # scikit-learn fits the whole run
+            return False
+        width, settings = len(self.data.features), self.applied
+        if settings.degree > 1 or settings.terms:
+            width += polynomial_inputs(len(self.features), settings.degree) + len(TOGGLES)
+        if self.kind.family == "network":  # too slow as plain Python for its maps
+            loaded = self.kind.learner.partition(":")[0] in sys.modules
+            return loaded and self.kind.learner_class().is_compiled() and len(self.data) * width <= 200_000
+        return len(self.data) * width <= (400_000 if self.kind.learner_class().is_compiled() else 2_000)
 
     def learner(self, *, running_loss: bool = False) -> Learner:
-        return self.kind.learner_class()(self.problem, self.settings, running_loss=running_loss)
+        return self.kind.learner_class()(self.problem, self.applied, running_loss=running_loss)
 
     def with_settings(self, **changes: Any) -> "Experiment":
-        new_features = changes.get("features", self.settings.features) != self.settings.features
-        if new_features and not isinstance(self.settings.init, str):
-            changes = {"init": Settings.init} | changes  # typed weights belong to the old features
-        return replace(self, settings=replace(self.settings, **changes))
+        changed = replace(self, settings=replace(self.settings, **changes))
+        return changed if "init" in changes else self._without_stale_start(changed)
+
+    def _without_stale_start(self, changed: "Experiment") -> "Experiment":
+        """Typed weights belong to the inputs and the neurons that they were typed for."""
+        if isinstance(changed.settings.init, str) or changed._wiring == self._wiring:
+            return changed
+        return changed.with_settings(init=default_settings(changed.settings.model).init)
+
+    @property
+    def _wiring(self) -> object:
+        settings = self.applied
+        layers = (settings.model, settings.hidden, len(self.classes)) if self.kind.family != "neuron" else ()
+        return self.features, settings.degree, set(settings.terms), layers
 
     def with_model(self, model: str) -> "Experiment":
         """Switch the rule. Settings that are still as suggested follow the new rule's suggestion."""
@@ -72,12 +113,35 @@ class Experiment:
             for name, value in vars(new).items()
             if getattr(self.settings, name) == getattr(old, name)
         }
-        return self.with_settings(**followed).with_settings(threshold=None)
+        kind, chosen = model_kind(model), self.settings.classes
+        if (kind.family == "tree") != (self.kind.family == "tree"):  # a step is another thing there
+            followed["steps"] = new.steps
+        if chosen and (len(chosen) > kind.most_classes or (model == "softmax" and len(chosen) == 2)):
+            followed["classes"] = None
+        followed.update(model=model, threshold=None)
+        settings = replace(self.settings, **followed)
+        return self._without_stale_start(replace(self, settings=settings))
 
     def with_data(self, data: Dataset) -> "Experiment":
         """The same experiment on edited points. The choice of classes stays, though their counts change."""
-        kept = self.with_settings(classes=self.classes) if len(data.classes) > 2 else self
-        return replace(kept, data=data)
+        kept = self.with_settings(classes=self.classes) if len(data.classes) > len(self.classes) else self
+        return self._without_stale_start(replace(kept, data=data))
+
+    @property
+    def can_add_class(self) -> bool:
+        return len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
+
+    def with_new_class(self) -> "Experiment":
+        """One more class, the last, with no points yet. A rule for two classes gives way to softmax."""
+        names = self.data.classes
+        if len(names) >= MOST_CLASSES:
+            raise InputError(_("This model takes at most {count} classes.").format(count=MOST_CLASSES))
+        name = next(str(number) for number in count(len(names)) if str(number) not in names)
+        able = self if self.kind.most_classes > 2 else self.with_model("softmax")
+        data = replace(self.data, classes=(*names, name))
+        return able._without_stale_start(
+            replace(able, data=data, settings=replace(able.settings, classes=None))
+        )
 
     def label_of(self, place: int) -> int:
         """The dataset's class for the model's first, second or later class."""
@@ -98,7 +162,9 @@ class Experiment:
         )
 
     def regenerated(self, recipe: Recipe) -> "Experiment":
-        return replace(self, data=builtins.load(recipe), origin=recipe)
+        data = builtins.load(recipe)
+        kept = self if data.classes == self.data.classes else self.with_settings(classes=None)
+        return self._without_stale_start(replace(kept, data=data, origin=recipe))
 
     def longer(self) -> "Experiment":
         """Twice the length."""
@@ -109,17 +175,16 @@ class Experiment:
 
     def cleared(self) -> "Experiment":
         """An empty plane. It keeps the axes and settings if points can be placed in them."""
-        if len(self.data.features) <= 2 and len(self.data.classes) == 2:
+        if len(self.data.features) <= 2 and len(self.data.classes) <= self.kind.most_classes:
             return replace(self.with_data(self.data.with_rows(self.data.y[:0])), origin=None)
         return self.on_blank_plane()
 
     def on_blank_plane(self) -> "Experiment":
-        return Experiment(builtins.blank(), Settings(model=self.settings.model))
+        return Experiment(builtins.blank(), default_settings(self.settings.model))
 
     def _suggested(self, model: str) -> Settings:
-        return (
-            Settings(**BUILTINS[self.origin.name].suggestion(model)) if self.origin else Settings(model=model)
-        )
+        suggestion = BUILTINS[self.origin.name].suggestion(model) if self.origin else {"model": model}
+        return default_settings(**suggestion)
 
 
 def opening_example() -> Experiment:

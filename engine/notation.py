@@ -26,6 +26,17 @@ SYMBOLS: dict[str, str] = {
     "η": N_("learning rate (eta): the size of each step"),
     "σ": N_("sigmoid: squeezes any number into the range 0 to 1"),
     "∇": N_("gradient: the direction in which the loss rises fastest"),
+    "δ": N_("delta: how fast the loss rises with this neuron's sum z"),
+    "λ": N_("penalty (lambda): how strongly the weights are pulled towards 0"),
+    "g": N_("gradient of the loss and any penalty, for this weight"),
+    "μ": N_("momentum (mu): how much of the last direction is kept"),
+    "m": N_("running blend of this weight's gradients"),
+    "v": N_("running mean of this weight's squared gradients"),
+    "m̂": N_("m, corrected for having started at 0; t counts the steps"),
+    "v̂": N_("v, corrected for having started at 0; t counts the steps"),
+    "G": N_("Gini impurity: 0 when all the rows are of one class"),
+    "n": N_("number of rows"),
+    "p": N_("share of the vote: the earlier trees' votes plus this tree's, over the number of trees"),
 }
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -69,7 +80,7 @@ def number(value: float, extra_digits: int = 0) -> str:
         text = _trimmed(f"{value:.{decimals + extra_digits}f}")
     else:
         mantissa, exponent = f"{value:.{2 + extra_digits}e}".split("e")
-        text = f"{_trimmed(mantissa)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        text = f"{_trimmed(mantissa)}×10{superscript(int(exponent))}"
     return text.replace("-", "−")
 
 
@@ -107,6 +118,10 @@ def percent(share: float) -> str:
 
 def subscript(index: int | str) -> str:
     return str(index).translate(_SUBSCRIPTS)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
 
 
 def feature_title(name: str) -> str:

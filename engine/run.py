@@ -67,7 +67,7 @@ class Run:
     def __init__(self, experiment: Experiment, *, running_loss: bool = False) -> None:
         self.experiment = experiment
         self.learner = learner = experiment.learner(running_loss=running_loss)
-        settings, start = experiment.settings, learner.start()
+        settings, start = learner.settings, learner.start()
         self.length = learner.length
         self.end = self.length  # comes earlier, once the run is found to converge or diverge
         self.status: Status = "finished"
@@ -77,7 +77,7 @@ class Run:
         self._order = Order(len(learner.problem.train), learner.batch, shuffled=shuffled, seed=settings.seed)
         self._compiled = False
         self._record = learner.new_record()
-        self._work_per_step = learner.batch * learner.work_per_row
+        self._work_per_step = learner.work_per_step
         self._keyframes: Keyframes[Vector] = Keyframes(
             start,
             spacing=max(1, SLICE_WORK[True] // self._work_per_step),
@@ -89,9 +89,11 @@ class Run:
         length = {"epochs": experiment.settings.epochs, "steps": experiment.settings.steps}
         if running_loss != self.learner.running_loss or experiment != self.experiment.with_settings(**length):
             return None
+        if not self.learner.has_epochs:  # it was fitted for its length
+            return self if experiment == self.experiment else None
         longer = copy.copy(self)
         longer.experiment, longer.learner = experiment, copy.copy(self.learner)
-        longer.learner.settings = experiment.settings
+        longer.learner.settings = experiment.applied
         longer.length = longer.learner.length
         longer.end = longer.length if self.status == "finished" else self.end
         return longer if longer.length >= self.length else None
@@ -124,7 +126,8 @@ class Run:
         """Compile now, if that reaches `step` sooner."""
         steps = step - self._keyframes.at_or_before(step)[0]
         points = min(max(step - self.frontier, 0), 200)
-        self.learner.get_ready_for(steps * self.learner.batch + points * self.history.rows_per_point)
+        rows_per_step = self._work_per_step // self.learner.work_per_row
+        self.learner.get_ready_for(steps * rows_per_step + points * self.history.rows_per_point)
 
     def work_towards(self, step: int, seconds: float) -> int:
         """Spend a little time on making `at(step)` quick. Returns the steps that are still to do."""
@@ -203,4 +206,4 @@ class Run:
         if not self.learner.advance(state, rows, record):
             self.end, self.status = number - 1, "diverged"
             return None
-        return Step(number, before, Model(self.learner, state), rows, record)
+        return Step(number, before, Model(self.learner, state), self.learner.rows_of(number, rows), record)

@@ -5,17 +5,23 @@ import re
 from dataclasses import dataclass
 
 from engine.data.dataset import LARGEST_VALUE
+from engine.data.feature_maps import TOGGLES
 from engine.errors import InputError
 from engine.i18n import _
 
 WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
+MOST_LAYERS, MOST_NEURONS = 6, 16  # hidden ones
+MOST_CLASSES = 10
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": ("fixed", "shuffled"),
     "convention": ("zero-one", "plus-minus", "margin"),
     "tie": ("positive", "negative"),
     "scale": ("none", "standard"),
+    "optimiser": ("plain", "momentum", "adam"),
+    "loss": ("cross-entropy", "squared"),
+    "activation": ("sigmoid", "tanh", "relu", "linear"),
 }
 NAMED_STARTS = ("zeros", "ones", "random")
 RANGES: dict[str, tuple[float, float]] = {
@@ -26,6 +32,11 @@ RANGES: dict[str, tuple[float, float]] = {
     "batch": (0, 10**9),
     "test_size": (0, 0.95),
     "threshold": (-1e100, 1e100),
+    "l1": (0, 1e9),
+    "l2": (0, 1e9),
+    "momentum": (0, 0.9999),
+    "degree": (1, 10),
+    "depth": (1, 1000),
 }
 
 
@@ -47,6 +58,17 @@ class Settings:
     test_size: float = 0.0
     features: tuple[int, ...] | None = None  # None is all of them
     classes: tuple[int, ...] | None = None  # None is as many as the model takes
+    l1: float = 0.0
+    l2: float = 0.0
+    optimiser: str = "plain"
+    momentum: float = 0.9  # for that optimiser only
+    pocket: bool = False  # the perceptron answers with the best weights that it has had
+    loss: str = "cross-entropy"  # or the squared error, through a sigmoid
+    degree: int = 1  # every product of up to this many features is an input
+    terms: tuple[str, ...] = ()  # further inputs, by their names in TOGGLES
+    hidden: tuple[int, ...] = (4, 2)  # the neurons in each hidden layer
+    activation: str = "tanh"
+    depth: int | None = None  # of a tree; None is no limit
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -59,6 +81,14 @@ class Settings:
                         setting=name.replace("_", "-"), low=low, high=high, value=value
                     )
                 )
+        for term in self.terms:
+            _require_choice("terms", term, tuple(TOGGLES))
+        if len(self.hidden) > MOST_LAYERS or not all(1 <= size <= MOST_NEURONS for size in self.hidden):
+            raise InputError(
+                _("A network has up to {layers} hidden layers, each of 1 to {neurons} neurons.").format(
+                    layers=MOST_LAYERS, neurons=MOST_NEURONS
+                )
+            )
         if isinstance(self.init, str):
             _require_choice("init", self.init, NAMED_STARTS)
         elif not all(math.isfinite(value) and abs(value) <= LARGEST_VALUE for value in self.init):
@@ -102,6 +132,28 @@ def parse_batch(text: str) -> int:
     if not text.strip().isdecimal() or int(text) < 1:
         raise InputError(_("A batch is a size of 1 or more, or all."))
     return int(text)
+
+
+def parse_hidden(text: str) -> tuple[int, ...]:
+    """
+    >>> parse_hidden("8, 4"), parse_hidden("none")
+    ((8, 4), ())
+    """
+    sizes = text.strip(" ()[]").replace(",", " ").split()
+    return () if sizes in (["none"], ["0"]) else tuple(map(parse_whole, sizes))
+
+
+def parse_terms(text: str) -> tuple[str, ...]:
+    """
+    >>> parse_terms("x1x2, sin x1, X2^2")
+    ('x1*x2', 'sin(x1)', 'x2^2')
+    """
+
+    def bare(name: str) -> str:
+        return re.sub(r"[\s*()]", "", name.lower().replace("**", "^"))
+
+    known = {bare(name): name for name in TOGGLES}
+    return tuple(known.get(bare(name), name.strip()) for name in text.split(",") if name.strip())
 
 
 def parse_start(text: str) -> str | tuple[float, ...]:

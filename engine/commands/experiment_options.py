@@ -10,11 +10,21 @@ from typing import Any, TypeVar
 from engine.commands.running import note, progress_bar
 from engine.data.builtins import BUILTINS, Recipe
 from engine.data.dataset import Dataset
+from engine.data.feature_maps import TOGGLES
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _
-from engine.models.catalogue import MODELS
-from engine.settings import CHOICES, Settings, parse_batch, parse_number, parse_start, parse_whole
+from engine.models.catalogue import MODEL_SETTINGS, MODELS, default_settings
+from engine.settings import (
+    CHOICES,
+    Settings,
+    parse_batch,
+    parse_hidden,
+    parse_number,
+    parse_start,
+    parse_terms,
+    parse_whole,
+)
 
 Value = TypeVar("Value")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
@@ -33,7 +43,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--init",
         type=_checked(parse_start),
         metavar="START",
-        help=_("zeros (default), ones, random, or w1,...,wn,b"),
+        help=_("zeros (default), ones, random (a network's default), or w1,...,wn,b for each neuron"),
     )
     add(
         "--convention",
@@ -50,13 +60,18 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--threshold", type=number, metavar="Z", help=_("the z at which predictions turn to the second class")
     )
 
+    _add_further_options(parser)
+
     group = parser.add_argument_group(_("run"))
     length = group.add_mutually_exclusive_group()
     length.add_argument(
         "--epochs", type=_checked(parse_whole), metavar="N", help=_("passes through the data (default: 100)")
     )
     length.add_argument(
-        "--steps", type=_checked(parse_whole), metavar="N", help=_("the length in steps instead")
+        "--steps",
+        type=_checked(parse_whole),
+        metavar="N",
+        help=_("the length in steps instead: a tree's splits, a forest's trees"),
     )
     add = group.add_argument
     add("--order", choices=CHOICES["order"], help=_("the order of samples in each epoch (default: fixed)"))
@@ -80,7 +95,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--classes",
         type=_listed,
         metavar="NEG,POS",
-        help=_("two labels as written; rest stands for all others"),
+        help=_("labels as written, two or as many as the model takes; rest stands for all others"),
     )
     add("--scale", choices=CHOICES["scale"], help=_("standard gives each feature mean 0 and deviation 1"))
     add("--test-size", type=number, metavar="F", help=_("the share of rows to hold out; 0 for none"))
@@ -97,6 +112,34 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_further_options(parser: argparse.ArgumentParser) -> None:
+    number, whole = _checked(parse_number), _checked(parse_whole)
+    add = parser.add_argument_group(_("beyond one line")).add_argument
+    add("--degree", type=whole, metavar="N", help=_("add every product of up to N features as an input"))
+    add(
+        "--terms",
+        type=_checked(parse_terms),
+        metavar="T,T",
+        help=_("add inputs from: {names}").format(names=", ".join(TOGGLES)),
+    )
+    add(
+        "--hidden",
+        type=_checked(parse_hidden),
+        metavar="N,N",
+        help=_("the neurons in each hidden layer (default: 4,2); implies --model network"),
+    )
+    add("--activation", choices=CHOICES["activation"], help=_("of the hidden layers (default: tanh)"))
+    add("--depth", type=whole, metavar="N", help=_("the most questions on a tree's path (default: no limit)"))
+
+    add = parser.add_argument_group(_("training options")).add_argument
+    add("--l2", type=number, metavar="L", help=_("the strength of the penalty on squared weights"))
+    add("--l1", type=number, metavar="L", help=_("the strength of the penalty on absolute weights"))
+    add("--optimiser", "--optimizer", choices=CHOICES["optimiser"], help=_("how a gradient becomes a step"))
+    add("--momentum", type=number, metavar="M", help=_("implies that optimiser (default: 0.9)"))
+    add("--loss", choices=CHOICES["loss"], help=_("for a sigmoid output (default: cross-entropy)"))
+    add("--pocket", action="store_true", default=None, help=_("a perceptron keeps its best weights so far"))
+
+
 def experiment_from(options: argparse.Namespace) -> Experiment:
     """The experiment that the options describe. How the data was understood goes to standard error."""
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
@@ -107,11 +150,16 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
     }
     if "epochs" in given:
         given["steps"] = None
+    if "hidden" in given:
+        given.setdefault("model", "network")
+    if "momentum" in given:
+        given.setdefault("optimiser", "momentum")
     experiment = _builtin(options, given) if options.data in BUILTINS else _from_file(options, given)
     if options.classes:
-        if len(options.classes) != 2:
+        if len(options.classes) != 2 == experiment.kind.most_classes:
             raise InputError(_("--classes takes two labels: NEG,POS."))
-        experiment = experiment.with_settings(classes=experiment.data.find_classes(options.classes))
+        classes = experiment.data.find_classes(options.classes)
+        experiment = experiment.with_settings(classes=classes, init=experiment.settings.init)
     _note_preparation(experiment, given)
     return experiment
 
@@ -123,12 +171,13 @@ def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
     experiment = Experiment.of_builtin(
         Recipe(options.data, options.size, options.noise, options.seed or 0), **given
     )
+    defaults = vars(default_settings(experiment.settings.model)) | {"model": Settings.model}
     suggested = [
-        f"--{name.replace('_', '-')} {value}"
-        for name, value in vars(experiment.settings).items()
+        f"--{name.replace('_', '-')} {','.join(map(str, value)) if isinstance(value, tuple) else value}"
+        for name, value in vars(experiment.applied).items()
         if name not in given
-        and value != getattr(Settings, name)
-        and not (name == "epochs" and "steps" in given)
+        and value != defaults[name]
+        and not (name == "epochs" and ("steps" in given or experiment.settings.steps is not None))
     ]
     if suggested:
         note(_("Suggested by this dataset: {options}").format(options=" ".join(suggested)))
@@ -153,7 +202,7 @@ def _from_file(options: argparse.Namespace, given: dict[str, Any]) -> Experiment
             )
         )
     _refuse(options, ("size", "noise"), _("--{option} applies to generated datasets, not to a file."))
-    settings = Settings(**given)
+    settings = default_settings(**given)
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
     with progress_bar(_("Reading")) as report:
         table = tables.read_table(path, how, report)
@@ -167,12 +216,18 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     problem = experiment.problem
     if not len(problem.train):
         raise InputError(_("No row is left to train on with these classes and features."))
-    classes = _("First class: {}. Second class: {}.").format(*problem.classes)
+    if len(problem.classes) > 2:
+        classes = _("Classes: {names}.").format(names=", ".join(problem.classes))
+    else:
+        classes = _("First class: {}. Second class: {}.").format(*problem.classes)
     if len(experiment.data.classes) > len(problem.classes) and not experiment.settings.classes:
         classes += " " + _("Choose others with --classes NEG,POS.")
     for text in (classes, *problem.notes):
         note(text)
-    for name in sorted(given.keys() & set().union(*(kind.settings for kind in MODELS.values()))):
+    for name in experiment.applied.terms:
+        if TOGGLES[name] not in problem.terms:
+            note(_("{term} is left out: there is only one feature.").format(term=name))
+    for name in sorted(given.keys() & MODEL_SETTINGS - {"epochs"}):
         if name not in experiment.kind.settings and given[name] != getattr(Settings, name):
             note(_("--{option} has no effect on this model.").format(option=name))
 

@@ -1,4 +1,4 @@
-"""From a dataset to what is trained on: classes and features chosen, rows split, columns scaled."""
+"""From a dataset to what is trained on: classes and features chosen, rows split, terms added, scaled."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Indices, Matrix, Vector, frozen
-from engine.data.dataset import REST, Dataset
+from engine.data.dataset import LARGEST_VALUE, REST, Dataset
+from engine.data.feature_maps import Term, mapped
 from engine.errors import InputError
 from engine.i18n import _, ngettext
 
 SAMPLE_ROWS = 2000
+MOST_MAPPED_VALUES = 100_000_000
 
 
 class Preparation(NamedTuple):
@@ -20,6 +22,7 @@ class Preparation(NamedTuple):
     test_size: float
     seed: int
     scale: str
+    terms: tuple[Term, ...] = ()
 
 
 class Scaling(NamedTuple):
@@ -68,6 +71,22 @@ class Problem:
     def features(self) -> tuple[str, ...]:
         return tuple(self.data.features[column] for column in self.preparation.features)
 
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """The inputs that a feature map adds after the features."""
+        return self.preparation.terms
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        """A name for each column of a part's X."""
+        return (*self.features, *(term.name(self.features) for term in self.terms))
+
+    @cached_property
+    def largest_input(self) -> float:
+        """The largest size of any input, test rows included; at least 1."""
+        test = self.test.X
+        return float(max(self.largest_inputs.max(), test.max(initial=1.0), -test.min(initial=0.0)))
+
     @cached_property
     def largest_inputs(self) -> Vector:
         """The largest size of each input in the training set."""
@@ -82,7 +101,7 @@ class Problem:
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
-        return _scaled(points, self.scaling)
+        return _scaled(mapped(points, self.terms), self.scaling)
 
 
 @lru_cache(maxsize=2)
@@ -92,12 +111,19 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
     labels, classes = _choose_classes(data, preparation.classes, notes)
     rows = _complete_rows(data, np.flatnonzero(labels >= 0), preparation.features, notes)
     train_rows, test_rows = _split(rows, labels[rows], preparation, notes)
-    train_points = _select(data.X, train_rows, preparation.features)
+    train_points = _unscaled_inputs(data, train_rows, preparation)
+    if count := len(preparation.terms):
+        message = ngettext(
+            "{count:,} further input is made from the features.",
+            "{count:,} further inputs are made from the features.",
+            count,
+        )
+        notes.append(message.format(count=count))
     scaling = Scaling.of(train_points) if preparation.scale == "standard" and len(train_rows) else None
     if scaling:
         notes.append(_("Features are scaled to mean 0 and deviation 1."))
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
-    test_points = _select(data.X, test_rows, preparation.features)
+    test_points = _unscaled_inputs(data, test_rows, preparation)
     test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)
     return Problem(data, preparation, classes, train, test, scaling, tuple(notes))
 
@@ -114,6 +140,21 @@ def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
     if len(rows) < len(X) or np.any(rows[1:] < rows[:-1]):
         X = X.take(rows, axis=0)
     return X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1)
+
+
+def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation) -> Matrix:
+    if len(rows) * len(preparation.terms) > MOST_MAPPED_VALUES:
+        raise InputError(
+            _("That is too many inputs for so many rows. Choose a lower degree or fewer features.")
+        )
+    inputs = mapped(_select(data.X, rows, preparation.features), preparation.terms)
+    if preparation.terms and np.abs(inputs).max(initial=0.0) > LARGEST_VALUE:
+        raise InputError(
+            _("A product of the features is beyond ±{limit:g}. Choose a lower degree.").format(
+                limit=LARGEST_VALUE
+            )
+        )
+    return inputs
 
 
 def _scaled(points: Floats, scaling: Scaling | None) -> Matrix:

@@ -8,11 +8,11 @@ TEMPLATE = '''\
 predict(rows) takes one value for each of FEATURES in every row, in their own units, and returns labels.
 """
 
-import numpy as np
+{imports}import numpy as np
 
 FEATURES = {features!r}
 CLASSES = {classes!r}
-{scaling}{classify}
+{scaling}{classify}{terms}
 
 def predict(rows):
     if hasattr(rows, "columns") and set(FEATURES) <= set(rows.columns):
@@ -28,10 +28,24 @@ def predict(rows):
 '''
 
 
+TERMS = """
+
+def with_terms(X):
+    return np.column_stack([
+        X,
+{terms}    ])
+"""
+
+
 def predictor_source(moment: Moment) -> str:
     learner = moment.model.learner
     problem, scaling = learner.problem, learner.problem.scaling
+    classify = learner.predictor_source(moment.model.state)
+    terms = "".join(f"        {term.source()},\n" for term in problem.terms)
+    inputs = "with_terms(X)" if terms else "X"
     return TEMPLATE.format(
+        imports="import math\n\n" if "math." in classify else "",
+        terms=TERMS.format(terms=terms) if terms else "",
         model=moment.experiment.settings.model,
         step=moment.step,
         features=list(problem.features),
@@ -39,6 +53,6 @@ def predictor_source(moment: Moment) -> str:
         scaling=f"MEAN = np.array({scaling.mean.tolist()!r})\nSTD = np.array({scaling.std.tolist()!r})\n"
         if scaling
         else "",
-        classify=learner.predictor_source(moment.model.state),
-        inputs="(X - MEAN) / STD" if scaling else "X",
+        classify=classify,
+        inputs=f"({inputs} - MEAN) / STD" if scaling else inputs,
     )

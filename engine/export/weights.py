@@ -30,6 +30,7 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         "version": VERSION,
         "model": experiment.settings.model,
         "features": list(learner.problem.features),
+        **({"inputs": list(learner.problem.input_names)} if learner.problem.terms else {}),
         "classes": list(learner.problem.classes),
         **learner.exported(moment.model.state),
         "settings": settings,
@@ -63,7 +64,8 @@ def weight_table(moment: Moment) -> list[tuple[str, str, float]]:
 
 
 def _write_csv(moment: Moment, path: Path) -> None:
-    rows = [(term, as_cell(name), value) for term, name, value in weight_table(moment)]
+    table = moment.model.learner.full_table(moment.model.state)
+    rows = [(term, as_cell(name), value) for term, name, value in table]
     write_csv(path, [("term", "name", "value"), *rows], names=[row[1] for row in rows])
 
 
@@ -77,6 +79,9 @@ def _flattened(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str,
     for key, value in content.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}_")
+        elif isinstance(value, list) and value and isinstance(value[0], dict):  # layers or trees
+            for number, item in enumerate(value, 1):
+                yield from _flattened(item, f"{prefix}{key}_{number}_")
         elif value is not None:
             yield prefix + key, np.asarray(value)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from engine.data.problem import Part, Problem
+from engine.i18n import N_, _
 from engine.models import tally
 from engine.models.compiled import Kernel
 from engine.notation import Explanation
@@ -50,7 +51,10 @@ class Learner(ABC):
     """A rule bound to a problem and its settings. It keeps no state: each method is given one."""
 
     kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
-    loss_name: ClassVar[str]
+    loss_name: str
+    margin: ClassVar[float | None] = None  # the |z| within which a rightly classed sample still pulls
+    has_epochs: ClassVar[bool] = True  # or else every step takes the whole set, and counts as one
+    steps_name: ClassVar[str] = N_("steps")
     counts_updates: ClassVar[bool] = False  # whether updates per epoch say something about the rule
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
@@ -93,6 +97,10 @@ class Learner(ABC):
     @property
     @abstractmethod
     def work_per_row(self) -> int: ...
+
+    @property
+    def work_per_step(self) -> int:
+        return self.batch * self.work_per_row
 
     @abstractmethod
     def start(self) -> OutVector:
@@ -144,8 +152,32 @@ class Learner(ABC):
         """The boundary over the prepared inputs, if it is flat there."""
         return None
 
-    def divergence_advice(self) -> str:
+    def working_line(self, state: Vector) -> Line | None:
+        """The line that training moves, where that is not the one that predicts."""
+        return None
+
+    def full_table(self, state: Vector) -> list[tuple[str, str, float]]:
+        """Enough to rebuild the model, where `weight_table` only sums it up."""
+        return self.weight_table(state)
+
+    def rows_of(self, step: int, rows: Indices) -> Indices:
+        """The training rows that a step learns from, of those that it is offered."""
+        return rows
+
+    def position(self, step: int) -> str:
+        """Where a run stands, if epochs and samples do not say it."""
         return ""
+
+    def ending(self, step: int) -> str:
+        """Why a run stops at its last step, if epochs and updates do not say it."""
+        return ""
+
+    def divergence_advice(self) -> str:
+        if self.settings.rate * self.settings.l2 > 1:
+            return _("The L2 penalty overshoots: keep the rate times λ below 1.")
+        return (
+            _("Try a lower rate.") if self.problem.scaling else _("Try a lower rate, or scale the features.")
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +218,7 @@ class Model:
     @cached_property
     def line(self) -> Line | None:
         """The boundary in the user's own units, if it is flat there."""
-        line = self.learner.line(self.state)
+        line = None if self.learner.problem.terms else self.learner.line(self.state)
         return unscaled(line, self.learner.problem) if line else None
 
 

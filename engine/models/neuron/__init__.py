@@ -1,1 +1,1 @@
-"""Single neurons: the perceptron, Adaline and logistic regression."""
+"""Single neurons: the perceptron, Adaline, logistic regression and the linear SVM."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.i18n import _, ngettext
+from engine.models.arithmetic import listed, term_rows
 from engine.models.learner import Step
 from engine.models.neuron import rules
 from engine.notation import (
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 INLINE_TERMS = 2
 LARGEST_TERMS = 3
 LISTED_ERRORS = 4
+LISTED_WITH_TERMS = 7  # two features and every toggle
 MOST_ERRORS_IN_FULL = 500
 
 
@@ -40,7 +42,9 @@ def explain(neuron: "Neuron", step: Step, *, in_full: bool) -> Explanation:
         Section("update", _("Update"), story.update()),
         Section("gradient", _("Gradient"), story.gradient()),
     ]
-    abridged = neuron.inputs > LARGEST_TERMS + 1 or len(step.rows) > LISTED_ERRORS
+    if neuron.rule.pocket:
+        sections.insert(-1, Section("pocket", _("Pocket"), story.pocket()))
+    abridged = neuron.inputs > story.most_listed or len(step.rows) > LISTED_ERRORS
     return Explanation(sections, story.summary(), abridged)
 
 
@@ -50,31 +54,38 @@ class _Story:
     def __init__(self, neuron: "Neuron", step: Step, in_full: bool) -> None:
         self.neuron, self.rule, self.in_full = neuron, neuron.rule, in_full
         train, first = neuron.problem.train, step.rows[0]
-        self.size = len(step.rows)
+        self.step, self.size = step, len(step.rows)
+        self.most_listed = LISTED_WITH_TERMS if neuron.problem.terms else LARGEST_TERMS + 1
         self.x, self.label = train.X[first], int(train.y[first])
         self.y = rules.target(self.rule, self.label)
         self.old, self.new = (neuron.paper_weights(model.state) for model in (step.before, step.after))
         self.errors = step.record[: self.size, rules.ERROR]
         z, self.a, self.e = step.record[0, :3].tolist()
         self.predicted = int(z >= self.rule.cutoff)
-        ties = [tie for tie in (neuron.threshold, 0.0) if abs(z - tie) <= self.rule.tolerance]
+        edges = (neuron.threshold, 0.0, self.y) if neuron.margin else (neuron.threshold, 0.0)
+        ties = [tie for tie in edges if abs(z - tie) <= self.rule.tolerance]
         self.z = ties[0] if ties else z
-        if self.rule.kind == rules.ADALINE:
+        if self.rule.kind in (rules.ADALINE, rules.SVM):
             self.a = self.z
         self.z_digits = digits_to_tell_apart(self.z, neuron.threshold)
+        if neuron.margin:
+            self.z_digits = max(self.z_digits, digits_to_tell_apart(self.z, self.y))
         self.z_text = number(self.z, self.z_digits)
-        self.sample_loss = rules.loss(self.rule, self.y, z)
-        self.pull = np.append(self.errors @ train.X[step.rows], self.errors.sum()) / self.size
+        self.sample_loss = rules.loss(self.rule, self.y, self.z if neuron.margin else z)
+        outputs = step.record[: self.size, rules.OUTPUT]
+        pulls = self.errors * outputs * (1 - outputs) if self.rule.squared else self.errors
+        self.pull = np.append(pulls @ train.X[step.rows], pulls.sum()) / self.size
+        self.pull_symbol = "[e]·[σ]′" if self.rule.squared else "[e]"
         self.summed = self._largest(self.old[:-1] * self.x if self.old[:-1].any() else self.x)
         self.updated = self._largest(self.pull[:-1]) if self.pull.any() else self.summed
 
     def _largest(self, values: Floats) -> list[int]:
-        if self.in_full or len(values) <= LARGEST_TERMS + 1:
+        if self.in_full or len(values) <= self.most_listed:
             return list(range(len(values)))
         return sorted(np.argsort(-np.abs(values), kind="stable")[:LARGEST_TERMS].tolist())
 
     def _name(self, j: int) -> str:
-        name = self.neuron.problem.features[j]
+        name = self.neuron.problem.input_names[j]
         return "" if feature_title(name) != name else name
 
     def _class(self, label: int) -> str:
@@ -82,13 +93,12 @@ class _Story:
         return "" if name == number(rules.target(self.rule, label)) else name
 
     def sample(self) -> list[Row]:
-        values = ", ".join(number(value) for value in self.x[:4]) + (", …" if len(self.x) > 4 else "")
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
         if self.size > 1:
             remarks.append(_("first of {count:,}").format(count=self.size))
-        inputs = f"= ({values})" if len(self.x) > 1 else f"= {values}"
         return [
-            Row("[x]", inputs, remark=", ".join(remarks)),
+            Row("[x]", f"= {listed(self.x)}", remark=", ".join(remarks)),
+            *term_rows(self.neuron.problem, int(self.step.rows[0]), in_full=self.in_full),
             Row("[y]", f"= {number(self.y)}", remark=self._class(self.label)),
         ]
 
@@ -115,7 +125,7 @@ class _Story:
     def activation(self) -> list[Row]:
         if self.rule.kind == rules.PERCEPTRON:
             body = f"= step([z]) = step({self.z_text})"
-        elif self.rule.kind == rules.ADALINE:
+        elif self.rule.kind in (rules.ADALINE, rules.SVM):
             body = "= [z]"
         else:
             body = f"= [σ]([z]) = 1 / (1 + exp({number(-self.z)}))"
@@ -138,18 +148,22 @@ class _Story:
     def error(self) -> list[Row]:
         result = f"= {number(self.e)}"
         if self.rule.by_margin:
-            product = f"{number(self.y)}·{factor(self.z)} {'≤' if self.e else '>'} 0"
+            margin = number(self.neuron.margin or 0.0)
+            product = f"{number(self.y)}·{factor(self.z, self.z_digits)} {'≤' if self.e else '>'} {margin}"
             rows = [
-                Row("[e]", "= " + _("[y] if [y]·[z] ≤ 0, else 0")),
+                Row("[e]", "= " + _("[y] if [y]·[z] ≤ {margin}, else 0").format(margin=margin)),
                 Row("", _("since {condition}").format(condition=product), result),
             ]
         else:
             output = f"({self._output()})" if self.a < 0 else self._output()
             rows = [Row("[e]", f"= [y] − [a] = {number(self.y)} − {output}", result)]
+        if self.rule.squared:
+            body = f"= [a]·(1 − [a]) = {self._output()}·(1 − {self._output()})"
+            rows.append(Row("[σ]′", body, f"= {number(self.a * (1 - self.a))}"))
         if self.size > 1:
             shown = self.errors[: MOST_ERRORS_IN_FULL if self.in_full else LISTED_ERRORS]
-            listed = ", ".join(map(number, shown)) + (", …" if len(shown) < self.size else "")
-            rows.append(Row("", listed, remark=_("the whole batch")))
+            errors = ", ".join(map(number, shown)) + (", …" if len(shown) < self.size else "")
+            rows.append(Row("", errors, remark=_("the whole batch")))
         return rows
 
     def loss(self) -> list[Row]:
@@ -157,6 +171,10 @@ class _Story:
             body = "= " + _("1 if [a] ≠ [y], else 0")
         elif self.rule.kind == rules.ADALINE:
             body = f"= ([y] − [z])[^2] = ({number(self.y)} − {factor(self.z)})[^2]"
+        elif self.rule.kind == rules.SVM:
+            body = f"= max(0, 1 − [y]·[z]) = max(0, 1 − {factor(self.y * self.z, self.z_digits)})"
+        elif self.rule.squared:
+            body = f"= ([y] − [a])[^2] = ({number(self.y)} − {self._output()})[^2]"
         elif not abs(1 - self.y - self.a) > 1e-300 or abs(self.e) > 1 - 1e-8:
             # The output has rounded to the wrong extreme, and only z still tells how far.
             body = f"= ln(1 + exp({'−' if self.label else ''}[z])) = ln(1 + exp({number(abs(self.z))}))"
@@ -167,13 +185,15 @@ class _Story:
         return [Row("[L]", body, f"= {number(self.sample_loss)}")]
 
     def update(self) -> list[Row]:
-        single = self.size == 1
-        rows = [
-            Row("[w_j]", "← [w_j] + [η]·[e]·[x_j]" if single else "← [w_j] + [η]·" + _("mean([e]·[x_j])"))
-        ]
+        single, is_plain = self.size == 1, self.rule.descent.is_plain
+        change, pull = self.neuron.update(self.step), self._mean(f"{self.pull_symbol}·[x_j]")
+        rows = [Row("[w_j]", f"← [w_j] + [η]·{pull}")] if is_plain else change.formulas(f"−{pull}")
         for j in self.updated:
-            pull = f"{factor(self.e)}·{factor(self.x[j])}" if single else factor(self.pull[j])
-            rows.append(self._updated(f"[w_{j + 1}]", j, "", pull, self._name(j) if len(self.x) > 2 else ""))
+            symbol, name = f"[w_{j + 1}]", self._name(j) if len(self.x) > 2 else ""
+            pull = f"{factor(self.pull[-1])}·{factor(self.x[j])}" if single else factor(self.pull[j])
+            rows += (
+                [self._updated(symbol, j, "", pull, name)] if is_plain else change.numbers(symbol, j, name)
+            )
         if others := len(self.x) - len(self.updated):
             remark = ngettext("{count} smaller change", "{count} smaller changes", others).format(
                 count=others
@@ -181,8 +201,29 @@ class _Story:
             rows.append(Row("", "", remark=remark))
         if not self.rule.has_bias:
             return [*rows, Row("[b]", "", "= 0", _("held at 0"))]
-        formula = "[b] + [η]·[e] = " if single else "[b] + [η]·" + _("mean([e])") + " = "
+        if not is_plain:
+            return rows + change.numbers("[b]", len(self.x))
+        formula = f"[b] + [η]·{self._mean(self.pull_symbol)} = "
         return [*rows, self._updated("[b]", -1, formula, factor(self.pull[-1]), "")]
+
+    def _mean(self, term: str) -> str:
+        return term if self.size == 1 else _("mean({term})").format(term=term)
+
+    def pocket(self) -> list[Row]:
+        kept = self.neuron.pocket_mistakes(self.step.before.state)[0]
+        wrong = self.neuron.pocket_mistakes(self.step.after.state)[1]
+        verdict = _("the pocket takes the new weights") if wrong < kept else _("the pocket keeps its own")
+        weights = self.neuron.line(self.step.after.state)
+        return [
+            Row("", _("mistakes of the new weights"), f"= {wrong}"),
+            Row("", _("mistakes of the pocket's"), f"= {kept}"),
+            Row("", f"{wrong} {'<' if wrong < kept else '≥'} {kept}", remark=verdict),
+            Row(
+                "[w]",
+                f"= {listed(weights.weights)},  [b] = {number(weights.bias)}",
+                remark=_("these predict"),
+            ),
+        ]
 
     def _updated(self, symbol: str, j: int, formula: str, pull: str, remark: str) -> Row:
         extra = digits_to_tell_apart(self.old[j], self.new[j], most=4)
@@ -196,19 +237,29 @@ class _Story:
         inputs = "([x], 1)" if self.rule.has_bias else "[x]"
         if self.rule.has_bias:
             shown.append(number(-self.pull[-1]))
-        formula = f"−[e]·{inputs}" if self.size == 1 else "−" + _("mean([e]·{inputs})").format(inputs=inputs)
+        formula = "−" + self._mean(f"{self.pull_symbol}·{inputs}")
         if self.rule.kind == rules.PERCEPTRON:
             doubled = self.neuron.settings.convention == "plus-minus"
             loss = ("2·" if doubled else "") + "max(0, −[y]·[z]), [y] = ±1"
         else:
-            loss = "½[L]" if self.rule.kind == rules.ADALINE else "[L]"
+            loss = "½[L]" if self.rule.kind == rules.ADALINE or self.rule.squared else "[L]"
+        if self.rule.descent.is_plain:
+            meaning = _("[w] − [η]·[∇] is the same step; [∇] of {loss}")
+        else:
+            meaning = _("[∇] of {loss}, before any penalty or optimiser")
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
-            Row("", _("[w] − [η]·[∇] is the same step; [∇] of {loss}").format(loss=loss)),
+            Row("", meaning.format(loss=loss)),
         ]
 
     def summary(self) -> str:
         if not self.errors.any():
+            if (self.old != self.new).any():
+                if self.neuron.settings.optimiser == "plain":
+                    return _("e = 0, so only the penalty moves the weights, towards 0.")
+                return _("e = 0, but the optimiser's memory of earlier steps still moves the weights.")
+            if self.rule.kind == rules.SVM:
+                return _("Nothing changes: the sample is beyond the margin, so e = 0.")
             if self.rule.kind == rules.PERCEPTRON:
                 return _("Nothing changes: the prediction is right, so e = 0.")
             return _("Nothing changes: the output equals the target to the last digit, so e = 0.")
@@ -223,10 +274,14 @@ class _Story:
         if self.size > 1:
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
         if self.predicted != self.label:
+            if self.rule.squared and abs(self.e) > 0.95:
+                return _("Badly wrong, yet the step is tiny: the sigmoid is flat here, so σ′ is nearly 0.")
             if self.e > 0:
                 return _("Wrong: z is too low, so the weights move towards x.")
             if self.e < 0:
                 return _("Wrong: z is too high, so the weights move away from x.")
+        if self.rule.kind == rules.SVM:
+            return _("Right, but on or inside the margin, so the sample still pushes the line away.")
         if self.rule.by_margin:
             return _("z is exactly 0, which this convention counts as a mistake.")
         return _("Right, but the output is not yet the target, so the weights still move.")

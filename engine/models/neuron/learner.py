@@ -8,16 +8,19 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
-from engine.data.problem import Part
+from engine.data.problem import Part, Problem
 from engine.errors import InputError
 from engine.i18n import N_, _
-from engine.models import tally
+from engine.models import descent, tally
+from engine.models.arithmetic import Update
 from engine.models.learner import Learner, Line, Response, Step, unscaled
 from engine.models.neuron import explanation, rules
 from engine.notation import Explanation, number
+from engine.settings import Settings
 
 # Past this, y − z no longer depends on y in floating point: nothing is being learned.
 LABEL_DROWNED = 2.0**53
+LARGEST_WEIGHT = 1e140  # times the largest input; z can still be squared
 
 PREDICTOR = """\
 WEIGHTS = np.array({weights!r})
@@ -51,6 +54,11 @@ class Neuron(Learner):
     @property
     def work_per_row(self) -> int:
         return self.inputs + 10
+
+    @property
+    def work_per_step(self) -> int:
+        """A pocket counts its mistakes on the whole set."""
+        return (self.batch + self.settings.pocket * len(self.problem.train)) * self.work_per_row
 
     @property
     def low_target(self) -> float:
@@ -98,18 +106,26 @@ class Neuron(Learner):
         z_at_start = float(np.abs(self.starting_weights) @ largest)
         # Capped, or one huge column would turn every small z into a tie.
         tolerance = 1e-12 * (min(z_per_step, 1e6 * settings.rate) + min(z_at_start, 1e3))
+        how = descent.Descent.of(settings, LARGEST_WEIGHT / (self.problem.largest_input * (self.inputs + 1)))
+        squared = settings.loss == "squared"
         return rules.Rule(
             kind=self.kind,
             rate=float(settings.rate),
             batch=self.batch,
             low=self.low_target,
-            by_margin=self.kind == rules.PERCEPTRON and settings.convention == "margin",
+            by_margin=self.kind == rules.SVM
+            or (self.kind == rules.PERCEPTRON and settings.convention == "margin"),
             has_bias=settings.bias,
             tolerance=tolerance,
             step_cutoff=self._cutoff(0.0, tolerance),
             cutoff=self._cutoff(self.threshold, tolerance),
             error_limit=self._error_limit(z_at_start),
             running_loss=self.running_loss,
+            margin=(self.margin or 0.0) + tolerance,
+            squared=squared,
+            pocket=settings.pocket,
+            is_plain=self.batch == 1 and how.is_plain and not squared and not settings.pocket,
+            descent=how,
         )
 
     def _cutoff(self, threshold: float, tolerance: float) -> float:
@@ -119,13 +135,18 @@ class Neuron(Learner):
 
     def _error_limit(self, z_at_start: float) -> float:
         # The second bound keeps the squares of the next step's sums finite, on test rows too.
-        test = self.problem.test.X
-        largest = max(self.problem.largest_inputs.max(), test.max(initial=1.0), -test.min(initial=0.0))
-        reach = self.settings.rate * (self.inputs + 1) * float(largest) ** 2
+        reach = self.settings.rate * (self.inputs + 1) * self.problem.largest_input**2
         return min(LABEL_DROWNED * (1 + z_at_start), 1e120 / max(reach, 1.0))
 
     def start(self) -> OutVector:
-        return np.concatenate([np.zeros(tally.PARAMETERS), self.starting_weights, np.zeros(self.inputs + 1)])
+        weights, train = self.starting_weights, self.problem.train
+        parts = [np.zeros(tally.PARAMETERS), weights]
+        if self.rule.pocket:
+            wrong = np.sum((train.X @ weights[:-1] + weights[-1] >= self.rule.step_cutoff) != train.y)
+            parts += [np.full(2, float(wrong)), weights]
+        if not self.rule.is_plain:
+            parts.append(descent.new_memory(np.append(np.ones(self.inputs), 0.0)))
+        return np.concatenate(parts)
 
     def new_record(self) -> OutMatrix:
         return np.zeros((self.batch, 3))
@@ -149,9 +170,25 @@ class Neuron(Learner):
     def parameters(self, state: Vector) -> Vector:
         return state[tally.PARAMETERS : tally.PARAMETERS + self.inputs + 1]
 
+    def _working(self, state: Vector) -> Vector:
+        """The weights that training moves, and then the descent's memory. A pocket comes before them."""
+        return state[tally.PARAMETERS + self.rule.pocket * (self.inputs + 3) :]
+
+    def pocket_mistakes(self, state: Vector) -> tuple[int, int]:
+        """On the training set: those of the pocket's weights, and those of the working weights."""
+        kept, working = state[tally.PARAMETERS + self.inputs + 1 :][:2].tolist()
+        return int(kept), int(working)
+
+    def update(self, step: Step) -> Update:
+        old, new, count = step.before.state, step.after.state, self.inputs + 1
+        memories = self._working(old)[count:], self._working(new)[count:]
+        return Update(self.rule.descent, self.paper_weights(old), self.paper_weights(new), *memories)
+
     def paper_weights(self, state: Vector) -> Vector:
-        """The weights and bias, with the 5e-17 that rounding leaves of 0.1 + 0.2 − 0.3 taken as 0."""
-        weights = self.parameters(state)
+        """The working weights and bias, with the 5e-17 that rounding leaves of 0.1 + 0.2 − 0.3 taken as 0."""
+        return self._without_dust(self._working(state)[: self.inputs + 1])
+
+    def _without_dust(self, weights: Vector) -> Vector:
         is_dust = np.abs(weights) <= self._dust
         return (
             np.where(is_dust & (weights != self.starting_weights), 0.0, weights) if is_dust.any() else weights
@@ -163,8 +200,12 @@ class Neuron(Learner):
         return 1e-13 * self.settings.rate * largest
 
     def line(self, state: Vector) -> Line:
-        weights = self.paper_weights(state)
+        weights = self._without_dust(self.parameters(state))
         return Line(weights[:-1], float(weights[-1]), self.threshold)
+
+    def working_line(self, state: Vector) -> Line | None:
+        weights = self.paper_weights(state)
+        return Line(weights[:-1], float(weights[-1]), self.threshold) if self.rule.pocket else None
 
     def explain(self, step: Step, *, in_full: bool) -> Explanation:
         return explanation.explain(self, step, in_full=in_full)
@@ -175,7 +216,7 @@ class Neuron(Learner):
 
     def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
         line = unscaled(self._exact_line(state), self.problem)
-        weights = zip(self.problem.features, line.weights.tolist(), strict=True)
+        weights = zip(self.problem.input_names, line.weights.tolist(), strict=True)
         return [
             *((f"w{j}", name, weight) for j, (name, weight) in enumerate(weights, 1)),
             ("b", "bias", line.bias),
@@ -184,12 +225,18 @@ class Neuron(Learner):
 
     def trace_columns(self) -> list[str]:
         inputs, weights = ([f"{letter}{j + 1}" for j in range(self.inputs)] for letter in "xw")
+        weights.append("b")
+        if self.rule.pocket:
+            weights += [f"pocket_{name}" for name in (*weights, "wrong")]
         if self.batch > 1:
-            return ["mean_z", "mean_output", "mean_error", *weights, "b"]
-        return [*inputs, "y", "z", "output", "error", *weights, "b"]
+            return ["mean_z", "mean_output", "mean_error", *weights]
+        return [*inputs, "y", "z", "output", "error", *weights]
 
     def trace_values(self, step: Step) -> list[float]:
-        weights = self.parameters(step.after.state).tolist()
+        state = step.after.state
+        weights = self._working(state)[: self.inputs + 1].tolist()
+        if self.rule.pocket:
+            weights += [*self.parameters(state).tolist(), self.pocket_mistakes(state)[0]]
         if self.batch > 1:
             return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
         train, row = self.problem.train, step.rows[0]
@@ -218,6 +265,8 @@ class Neuron(Learner):
         return PREDICTOR.format(weights=weights, bias=bias, threshold=self.threshold, cutoff=self.rule.cutoff)
 
     def divergence_advice(self) -> str:
+        if self.kind != rules.ADALINE or not self.rule.descent.is_plain:
+            return super().divergence_advice()
         X = self.problem.train.X
         # Below 2/‖x‖², a step of the squared error cannot overshoot by more than it corrects.
         stable = 1 / (float(np.einsum("ij,ij->i", X, X).max()) + 1)
@@ -254,9 +303,38 @@ class Logistic(Neuron):
     kind = rules.LOGISTIC
     loss_name = N_("cross-entropy")
 
+    def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
+        super().__init__(problem, settings, running_loss=running_loss)
+        if settings.loss == "squared":
+            self.loss_name = N_("mean squared error")
+
     @property
     def low_target(self) -> float:
         return 0.0
 
     def confidence(self, z: Floats, output: Floats) -> Floats:
         return np.abs(np.tanh((z - self.threshold) / 2))
+
+
+class SupportVectorMachine(Neuron):
+    kind = rules.SVM
+    loss_name = N_("hinge loss")
+    margin = 1.0
+    counts_updates = True
+
+    def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
+        super().__init__(problem, settings, running_loss=running_loss)
+        if settings.l1 or settings.l2:
+            self.loss_name = N_("hinge loss + penalty")
+
+    @property
+    def low_target(self) -> float:
+        return -1.0
+
+    def confidence(self, z: Floats, output: Floats) -> Floats:
+        return np.minimum(np.abs(z - self.threshold), 1.0)
+
+    def measure(self, states: Matrix, part: Part) -> Floats:
+        scores = super().measure(states, part)
+        scores[:, 0] += [self.rule.descent.penalty(self.parameters(state)[:-1]) for state in states]
+        return scores

@@ -3,7 +3,7 @@
     z = w·x + b        a = output(z)        e = y − a
     w ← w + η·e·x      b ← b + η·e
 
-The three rules differ only in `output`, and in the loss that this step descends.
+The rules differ only in `output` and `error`, and in the loss that this step descends.
 """
 
 import math
@@ -12,8 +12,11 @@ from typing import NamedTuple
 from engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
 from engine.models import tally
 from engine.models.compiled import Kernel, jitable
+from engine.models.descent import POWERS, Descent, clear, descend
+from engine.models.functions import sigmoid as sigmoid
+from engine.models.functions import softplus
 
-PERCEPTRON, ADALINE, LOGISTIC = range(3)
+PERCEPTRON, ADALINE, LOGISTIC, SVM = range(4)
 Z, OUTPUT, ERROR, LOSS = range(4)  # the columns of a record
 
 # Courses clip the probability to [1e-10, 1 − 1e-10] when they plot the running loss.
@@ -25,13 +28,18 @@ class Rule(NamedTuple):
     rate: float
     batch: int
     low: float  # the first class's target, 0 or −1; the second's is 1
-    by_margin: bool  # the perceptron updates whenever y·z ≤ 0
+    by_margin: bool  # e is y whenever y·z is within the margin, and otherwise 0
     has_bias: bool
     tolerance: float  # a z this near to a threshold is on it, as it would be on paper
     step_cutoff: float  # the least z at which the perceptron's step is up
     cutoff: float  # the least z that predicts the second class
     error_limit: float  # an error beyond this is divergence
     running_loss: bool
+    margin: float  # 0 for the perceptron and 1 for the SVM, plus the tolerance
+    squared: bool  # the logistic output descends ½(y − a)² in place of the cross-entropy
+    pocket: bool
+    is_plain: bool  # one sample a step, and no option
+    descent: Descent
 
 
 @jitable
@@ -56,16 +64,6 @@ def weighted_sum(w: Vector, b: float, x: Vector) -> float:
 
 
 @jitable
-def sigmoid(z: float) -> float:
-    """σ(z) = 1 / (1 + e⁻ᶻ)
-
-    >>> sigmoid(0.0), sigmoid(-1000.0)
-    (0.5, 0.0)
-    """
-    return 0.0 if z < -709 else 1 / (1 + math.exp(-z))
-
-
-@jitable
 def target(rule: Rule, label: int) -> float:
     return rule.low + label * (1 - rule.low)
 
@@ -74,15 +72,15 @@ def target(rule: Rule, label: int) -> float:
 def output(rule: Rule, z: float) -> float:
     if rule.kind == PERCEPTRON:
         return 1.0 if z >= rule.step_cutoff else rule.low
-    if rule.kind == ADALINE:
-        return z
-    return sigmoid(z)
+    if rule.kind == LOGISTIC:
+        return sigmoid(z)
+    return z
 
 
 @jitable
 def error(rule: Rule, y: float, z: float, a: float) -> float:
     if rule.by_margin:
-        return y if y * z <= rule.tolerance else 0.0
+        return y if y * z <= rule.margin else 0.0
     return y - a
 
 
@@ -92,14 +90,17 @@ def loss(rule: Rule, y: float, z: float) -> float:
         return 1.0 if output(rule, z) != y else 0.0
     if rule.kind == ADALINE:
         return (y - z) * (y - z)
-    # −log σ(z) for y = 1 and −log(1 − σ(z)) for y = 0, in a form that cannot overflow.
-    against = (1 - 2 * y) * z
-    return max(against, 0.0) + math.log1p(math.exp(-abs(z)))
+    if rule.kind == SVM:
+        return max(1 - y * z, 0.0)
+    if rule.squared:
+        e = y - sigmoid(z)
+        return e * e
+    return softplus((1 - 2 * y) * z)  # −ln σ(z) for y = 1, and −ln(1 − σ(z)) for y = 0
 
 
 @jitable
 def course_loss(rule: Rule, y: float, z: float) -> float:
-    if rule.kind == LOGISTIC:
+    if rule.kind == LOGISTIC and not rule.squared:
         return min(max(loss(rule, y, z), CLIPPED_LOSSES[0]), CLIPPED_LOSSES[1])
     return loss(rule, y, z)
 
@@ -110,13 +111,29 @@ def add(w: OutVector, factor: float, x: Vector) -> None:
         w[j] += factor * x[j]
 
 
+@jitable
+def fill_pocket(rule: Rule, X: Matrix, labels: Indices, w: Vector, pocket: OutVector) -> None:
+    """The pocket holds weights, a bias and their count of mistakes. It takes w if w makes fewer."""
+    d, wrong = X.shape[1], 0
+    for i in range(len(X)):
+        z = w[d]
+        for j in range(d):
+            z += w[j] * X[i, j]
+        wrong += (z >= rule.step_cutoff) != (labels[i] == 1)
+    pocket[d + 2] = wrong
+    if wrong < pocket[d + 1]:
+        pocket[d + 1] = wrong
+        for j in range(d + 1):
+            pocket[j] = w[j]
+
+
 @Kernel
 def advance(
     rule: Rule, X: Matrix, labels: Indices, rows: Indices, state: OutVector, record: OutMatrix
 ) -> int:
-    """Learn from `rows` in turn. The state is the tally, then w and b, then a batch's sums of e·x and e."""
+    """Learn from `rows` in turn. The state is the tally, any pocket, w and b, and the descent's memory."""
     n, d = X.shape
-    w, pull = state[tally.PARAMETERS :], state[tally.PARAMETERS + d + 1 :]
+    w = state[tally.PARAMETERS + rule.pocket * (d + 3) :]
     b = float(w[d])
     seen = int(state[tally.ROWS_SEEN])
     steps = in_batch = 0
@@ -135,26 +152,31 @@ def advance(
             state[tally.EPOCH_LOSS] += course_loss(rule, y, z)
         seen += 1
 
-        if rule.batch == 1:
+        if rule.is_plain:
             steps += 1
             add(w, rule.rate * e, x)  # even when e is 0: a branch that is hard to guess costs more
             if rule.has_bias:
                 b += rule.rate * e
             tally.count_step(state, e != 0)
         else:
-            add(pull, e, x)
-            pull[d] += e
+            gradient = w[d + 1 + POWERS :][: d + 1]
+            if in_batch == 0:
+                clear(gradient)
+            delta = -e * a * (1 - a) if rule.squared else -e  # ∂L/∂z
+            add(gradient, delta, x)
+            if rule.has_bias:
+                gradient[d] += delta
             any_error |= e != 0
             in_batch += 1
             if in_batch == rule.batch or seen == n:
+                if not descend(rule.descent, w[: d + 1], w[d + 1 :], in_batch):
+                    state[tally.STATUS] = tally.DIVERGED
+                    break
                 steps += 1
-                for j in range(d):
-                    w[j] += rule.rate * (pull[j] / in_batch)
-                if rule.has_bias:
-                    b += rule.rate * float(pull[d] / in_batch)
+                b = float(w[d])
                 tally.count_step(state, any_error)
-                for j in range(d + 1):
-                    pull[j] = 0.0
+                if rule.pocket and any_error:
+                    fill_pocket(rule, X, labels, w, state[tally.PARAMETERS :])
                 in_batch, any_error = 0, False
 
         if seen == n:

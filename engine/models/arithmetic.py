@@ -1,0 +1,96 @@
+"""Rows of arithmetic that several model families write alike."""
+
+import math
+from typing import NamedTuple
+
+from engine.arrays import Vector
+from engine.data.problem import Problem
+from engine.i18n import _, ngettext
+from engine.models import descent
+from engine.models.descent import Descent
+from engine.notation import Row, digits_to_tell_apart, factor, number
+
+LISTED_TERMS = 5
+
+
+def listed(values: Vector, most: int = 4) -> str:
+    """
+    >>> listed([0.5, -1.0]), listed([1, 2, 3], most=2), listed([7])
+    ('(0.5, −1)', '(1, 2, …)', '7')
+    """
+    text = ", ".join(number(value) for value in values[:most]) + (", …" if len(values) > most else "")
+    return f"({text})" if len(values) > 1 else text
+
+
+def term_rows(problem: Problem, row: int, *, in_full: bool) -> list[Row]:
+    """How the feature map makes its inputs from this training row."""
+    if not problem.terms:
+        return []
+    points, first = problem.points(problem.train.rows[row : row + 1]), len(problem.features) + 1
+    terms = problem.terms if in_full else problem.terms[:LISTED_TERMS]
+    remark = _("before scaling") if problem.scaling else ""
+    rows = [
+        Row(
+            f"[x_{j}]",
+            f"= {term.formula()} = {term.with_numbers(points[0])}",
+            f"= {number(term.of(points)[0])}",
+            remark,
+        )
+        for j, term in enumerate(terms, first)
+    ]
+    if others := len(problem.terms) - len(terms):
+        more = ngettext("{count:,} more term", "{count:,} more terms", others).format(count=others)
+        rows.append(Row("", "", remark=more))
+    return rows
+
+
+class Update(NamedTuple):
+    """What `descent.descend` did in one step: the parameters and its memory, before and after."""
+
+    how: Descent
+    old: Vector
+    new: Vector
+    old_memory: Vector
+    memory: Vector
+
+    def formulas(self, gradient: str) -> list[Row]:
+        """The rule in symbols. `gradient` is the formula of the loss's own gradient."""
+        how = self.how
+        if how.is_plain:
+            return [Row("[w]", f"← [w] − [η]·{gradient}")]
+        penalties = " + [λ_2]·[w]" * bool(how.l2) + " + [λ_1]·sign([w])" * bool(how.l1)
+        rows = [Row("[g]", f"= {gradient}{penalties}")]
+        if how.optimiser == descent.MOMENTUM:
+            return [*rows, Row("[m]", "← [μ]·[m] + [g]", remark=_("momentum")), Row("[w]", "← [w] − [η]·[m]")]
+        if how.optimiser == descent.ADAM:
+            return [
+                *rows,
+                Row("[m]", "← 0.9·[m] + 0.1·[g],  [v] ← 0.999·[v] + 0.001·[g][^2]"),
+                Row("[m̂]", "= [m] / (1 − 0.9[^t]),  [v̂] = [v] / (1 − 0.999[^t])"),
+                Row("[w]", "← [w] − [η]·[m̂] / (√[v̂] + 10⁻⁸)", remark=_("Adam")),
+            ]
+        return [*rows, Row("[w]", "← [w] − [η]·[g]")]
+
+    def numbers(self, symbol: str, j: int, name: str = "") -> list[Row]:
+        """The same for parameter j, with its numbers."""
+        how, w = self.how, self.old[j]
+        gradient, g, _next, m, v, is_weight = descent.parts(self.memory)[:, j].tolist()
+        old_m, old_v = descent.parts(self.old_memory)[[descent.M, descent.V], j].tolist()
+        rows, direction = [], factor(g)
+        if is_weight and (how.l1 or how.l2):
+            l2, l1 = f" + {factor(how.l2)}·{factor(w)}", f" + {factor(how.l1)}·{factor(descent.sign(w))}"
+            body = f"= {number(gradient)}{l2 * bool(how.l2)}{l1 * bool(how.l1)}"
+            rows.append(Row("[g]", body, f"= {number(g)}"))
+        if how.optimiser == descent.MOMENTUM:
+            rows.append(
+                Row("[m]", f"← {number(how.momentum)}·{factor(old_m)} + {factor(g)}", f"= {number(m)}")
+            )
+            direction = factor(m)
+        elif how.optimiser == descent.ADAM:
+            rows.append(Row("[m]", f"← 0.9·{factor(old_m)} + 0.1·{factor(g)}", f"= {number(m)}"))
+            rows.append(Row("[v]", f"← 0.999·{factor(old_v)} + 0.001·{factor(g)}[^2]", f"= {number(v)}"))
+            size = math.sqrt(v / (1 - self.memory[1])) + descent.EPSILON
+            direction = f"{factor(m / (1 - self.memory[0]))} / {factor(size)}"
+        extra = digits_to_tell_apart(w, self.new[j], most=4)
+        body = f"← {number(w, extra)} − {factor(how.rate)}·{direction}"
+        return [*rows, Row(symbol, body, f"= {number(self.new[j], extra)}", name)]

@@ -1,0 +1,271 @@
+"""Writes out a network's step. Every z, a, δ, gradient and weight here is read from the training loop."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.i18n import _, ngettext
+from engine.models import descent
+from engine.models.arithmetic import listed, term_rows
+from engine.models.learner import Step
+from engine.models.network import rules
+from engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
+from engine.notation import Explanation, Row, Section, digits_to_tell_apart, factor, number, signed
+
+if TYPE_CHECKING:
+    from engine.models.network.learner import Network
+
+FEW = 3  # neurons of a layer, terms of a sum and weights, in the abridged story
+MOST_WEIGHTS_IN_FULL = 200
+FUNCTIONS = ("[σ]({})", "tanh({})", "max(0, {})", "{}")
+SLOPES = ("{a}·(1 − {a})", "(1 − {a}²)", "step({a})", "1")
+
+
+def explain(network: "Network", step: Step, *, in_full: bool) -> Explanation:
+    story = Story(network, step, in_full=in_full)
+    abridged = max(network.sizes) > FEW or network.net.parameters > FEW
+    return Explanation(story.sections(), story.summary(), abridged)
+
+
+def phases(depth: int) -> list[str]:
+    """The stages of a step, in order."""
+    layers = range(1, depth + 1)
+    return [
+        "sample",
+        *(f"forward-{n}" for n in layers),
+        "loss",
+        *(f"backward-{n}" for n in layers[::-1]),
+        "update",
+    ]
+
+
+class Story:
+    """A batch is told by its last sample up to the δs, and as a whole from there."""
+
+    def __init__(self, network: "Network", step: Step, *, in_full: bool) -> None:
+        self.network, self.net, self.sizes, self.in_full = network, network.net, network.sizes, in_full
+        self.row, self.size = int(step.rows[-1]), len(step.rows)
+        self.label = int(network.problem.train.y[self.row])
+        self.z, self.a, self.delta = network.signals(step)
+        self.change = network.update(step)
+        self.layers = network.layers(self.change.old)
+        self.gradient = descent.parts(self.change.memory)[descent.GRADIENT]
+        self.predicted = int(network.predicted(self.z[-1][None])[0])
+
+    def sections(self) -> list[Section]:
+        return [section for phase in phases(self.network.depth) for section in self.of_phase(phase)]
+
+    def of_phase(self, phase: str) -> list[Section]:
+        way, _dash, layer = phase.partition("-")
+        if way == "sample":
+            return [Section(phase, _("Sample"), self._sample())]
+        if way == "forward":
+            rows = self._each_neuron(int(layer), forward=True)
+            return [Section(phase, _("Layer {number}").format(number=layer), rows)]
+        if way == "loss":
+            return [
+                Section("prediction", _("Predict"), self._prediction()),
+                Section(phase, _("Loss"), self._loss()),
+            ]
+        if way == "backward":
+            rows = self._each_neuron(int(layer), forward=False)
+            return [Section(phase, _("Back {number}").format(number=layer), rows)]
+        return [Section(phase, _("Update"), self._update())]
+
+    def _symbol(self, letter: str, layer: int, index: int | str) -> str:
+        return symbol(self.sizes, letter, layer, index)
+
+    def _largest(self, values: Floats, most: int = FEW) -> list[int]:
+        return sorted(np.argsort(-np.abs(values), kind="stable")[:most].tolist())
+
+    def _sum(self, weights: Floats, values: Floats) -> str:
+        products = weights * values
+        shown = self._largest(products, len(products) if self.in_full else FEW)
+        terms = [signed(f"{factor(weights[j])}·{factor(values[j])}", products[j]) for j in shown]
+        return " + ".join(terms + ["…"] * (len(shown) < len(products)))
+
+    def _class(self, k: int) -> str:
+        return self.network.problem.classes[k] if self.sizes[-1] > 1 else ""
+
+    def _target(self, k: int) -> float:
+        return rules.target(self.sizes[-1], k, self.label)
+
+    def _sample(self) -> list[Row]:
+        problem = self.network.problem
+        remarks = [_("scaled")] if problem.scaling else []
+        if self.size > 1:
+            remarks.append(_("last of {count:,}").format(count=self.size))
+        targets = np.array([self._target(k) for k in range(self.sizes[-1])])
+        name = problem.classes[self.label]
+        return [
+            Row("[x]", f"= {listed(self.a[0])}", remark=", ".join(remarks)),
+            *term_rows(problem, self.row, in_full=self.in_full),
+            Row("[y]", f"= {listed(targets, len(targets))}", remark="" if name == listed(targets) else name),
+        ]
+
+    def _each_neuron(self, layer: int, *, forward: bool) -> list[Row]:
+        count = self.sizes[layer]
+        if self.in_full or count <= FEW:
+            shown = list(range(count))
+        elif layer == self.network.depth:
+            shown = sorted({self.label, *self._largest(self.a[layer], FEW - 1)})
+        else:
+            shown = list(range(FEW - 1))
+        rows = [row for k in shown for row in (self.forward if forward else self.backward)(layer, k)]
+        if forward and layer == self.network.depth and self.net.softmax:
+            rows = [*rows[::2], Row("[a]", "= exp([z]) / Σ exp([z])", remark=_("softmax")), *rows[1::2]]
+        if len(shown) < count:
+            letter, values = ("a", self.a) if forward else ("δ", self.delta)
+            whole = f"[{letter}]" + (f"[^({layer})]" if self.network.depth > 1 else "")
+            rows.append(Row(whole, f"= {listed(values[layer])}"))
+        return rows
+
+    def forward(self, layer: int, k: int) -> list[Row]:
+        weights, z, a = self.layers[layer - 1][k], float(self.z[layer][k]), float(self.a[layer][k])
+        is_last = layer == self.network.depth
+        total = f"= {self._sum(weights[:-1], self.a[layer - 1])} + {signed(factor(weights[-1]), weights[-1])}"
+        if is_last and self.net.softmax:
+            top = float(self.z[layer].max())
+            shift = (
+                top if abs(top) > 30 else 0.0
+            )  # where eᶻ is out of all scale, the same ratio in small numbers
+            power = f"{number(z)} − {factor(shift)}" if shift else number(z)
+            output = f"exp({power}) / {factor(float(np.exp(self.z[layer] - shift).sum()))}"
+        else:
+            output = FUNCTIONS[rules.SIGMOID if is_last else self.net.activation].format(number(z))
+        return [
+            Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
+            Row(self._symbol("a", layer, k), f"= {output}", f"= {number(a)}", self._class(k) * is_last),
+        ]
+
+    def _prediction(self) -> list[Row]:
+        last, name = self.network.depth, self.network.problem.classes[self.predicted]
+        verdict = _("right") if self.predicted == self.label else _("wrong")
+        if self.sizes[-1] > 1:
+            body = _("{symbol} is the largest").format(symbol=self._symbol("z", last, self.predicted))
+            return [Row("[ŷ]", body, remark=f"{name}, {verdict}")]
+        condition = f"{self._symbol('z', last, 0)} = {number(self.z[-1][0])} {'<≥'[self.predicted]} 0"
+        remark = verdict if name == str(self.predicted) else f"{name}, {verdict}"
+        return [Row("[ŷ]", _("since {condition}").format(condition=condition), f"= {self.predicted}", remark)]
+
+    def _loss(self) -> list[Row]:
+        result = f"= {number(rules.loss(self.net, self.z[-1], self.a[-1], self.label))}"
+        if self.net.squared:
+            terms = [f"({number(self._target(k))} − {number(a)})[^2]" for k, a in enumerate(self.a[-1])]
+            shown = terms if self.in_full or len(terms) <= FEW else [*terms[: FEW - 1], "…"]
+            return [Row("[L]", f"= {' + '.join(shown)}", result, _("the step descends half of it"))]
+        k = self.label if self.net.softmax else 0
+        a, name = float(self.a[-1][k]), self._symbol("a", self.network.depth, k)
+        text, is_own = number(a, digits_to_tell_apart(a, 1.0, most=4)), self.net.softmax or self.label
+        if (
+            a < 1e-300 if is_own else a > 1 - 1e-8
+        ):  # the output has rounded off, and only z still tells how far
+            return [
+                Row("[L]", f"= −ln {name}" if is_own else f"= −ln(1 − {name})", result, _("found from z"))
+            ]
+        return [
+            Row(
+                "[L]",
+                f"= −ln {name} = −ln {text}" if is_own else f"= −ln(1 − {name}) = −ln(1 − {text})",
+                result,
+            )
+        ]
+
+    def backward(self, layer: int, k: int) -> list[Row]:
+        a, result = float(self.a[layer][k]), f"= {number(self.delta[layer][k])}"
+        if layer < self.network.depth:
+            blame = self._sum(self.layers[layer][:, k], self.delta[layer + 1])
+            is_smooth = self.net.activation in (rules.SIGMOID, rules.TANH)
+            slope = (
+                SLOPES[self.net.activation].format(a=factor(a))
+                if is_smooth
+                else number(self._slope(layer, k))
+            )
+            body = f"= {slope}·({blame})"
+        elif self.net.squared:
+            body = f"= ({number(a)} − {number(self._target(k))})·{SLOPES[rules.SIGMOID].format(a=factor(a))}"
+        else:
+            body = f"= [a] − [y] = {number(a)} − {number(self._target(k))}"
+        return [Row(self._symbol("δ", layer, k), body, result)]
+
+    def _slope(self, layer: int, k: int) -> float:
+        return rules.slope(self.net.activation, float(self.a[layer][k]))
+
+    def _gradient(self, weight: Weight) -> Row:
+        layer, k, j = weight
+        result = f"= {number(self.gradient[self.network.place_of(weight)])}"
+        if is_bias(self.sizes, weight):
+            formula, numbers = self._symbol("δ", layer, k), ""
+        else:
+            formula = f"{self._symbol('δ', layer, k)}·{self._symbol('a', layer - 1, j)}"
+            numbers = f" = {number(self.delta[layer][k])}·{factor(self.a[layer - 1][j])}"
+        mean = _("mean({term})").format(term=formula)
+        return Row("[∇]", f"= {formula}{numbers}" if self.size == 1 else f"= {mean}", result)
+
+    def updated(self, weight: Weight) -> list[Row]:
+        name = weight_symbol(self.sizes, weight)
+        if is_bias(self.sizes, weight) and not self.net.has_bias:
+            return [Row(name, "", "= 0", _("held at 0"))]
+        return [self._gradient(weight), *self.change.numbers(name, self.network.place_of(weight))]
+
+    def _update(self) -> list[Row]:
+        most = MOST_WEIGHTS_IN_FULL if self.in_full else FEW
+        weights, shown = every_weight(self.sizes), self._largest(self.change.new - self.change.old, most)
+        rows = self.change.formulas("[∇]") + [row for j in shown for row in self.updated(weights[j])]
+        if others := len(weights) - len(shown):
+            remark = ngettext("{count} smaller change", "{count} smaller changes", others)
+            rows.append(Row("", "", remark=remark.format(count=others)))
+        return rows
+
+    def chain_rule(self, weight: Weight) -> list[Section]:
+        """From the loss back to one weight, a factor at a time."""
+        layer, k, j = weight
+        z, a, w = self._symbol("z", layer, k), self._symbol("a", layer, k), weight_symbol(self.sizes, weight)
+        loss, output = "½[L]" if self.net.squared else "[L]", float(self.a[layer][k])
+        factors: list[tuple[str, str, float]] = []
+        if layer < self.network.depth:
+            weights, deltas = self.layers[layer][:, k], self.delta[layer + 1]
+            blame = f"Σ [w]·[δ] = {self._sum(weights, deltas)}"
+            slope = SLOPES[self.net.activation].format(a=factor(output))
+            factors += [
+                (f"∂{loss}/∂{a}", blame, float(weights @ deltas)),
+                (f"∂{a}/∂{z}", slope, self._slope(layer, k)),
+            ]
+        else:
+            miss = f"[a] − [y] = {number(output)} − {number(self._target(k))}"
+            factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self._target(k)))
+            if self.net.squared:
+                slope = SLOPES[rules.SIGMOID].format(a=factor(output))
+                factors.append((f"∂{a}/∂{z}", slope, rules.slope(rules.SIGMOID, output)))
+        if is_bias(self.sizes, weight):
+            factors.append((f"∂{z}/∂{w}", "1", 1.0))
+        else:
+            factors.append((f"∂{z}/∂{w}", self._symbol("a", layer - 1, j), float(self.a[layer - 1][j])))
+        rows = [Row("", f"{name} = {body}", f"= {number(value)}") for name, body, value in factors]
+        product = "·".join(factor(value) for _name, _body, value in factors)
+        result = number(float(self.delta[layer][k]) * factors[-1][2])
+        remark = _("last of {count:,}").format(count=self.size) if self.size > 1 else ""
+        rows.append(Row("", f"∂{loss}/∂{w} = {product}", f"= {result}", remark))
+        update = self.updated(weight)  # a lone sample's gradient stands just above
+        return [
+            Section("", _("Chain rule"), rows),
+            Section("", _("Update"), update[self.size == 1 :] or update),
+        ]
+
+    def summary(self) -> str:
+        if (self.change.old == self.change.new).all():
+            if not self.gradient.any():
+                return _("Nothing changes: every gradient is 0.")
+            return _("Nothing changes: the step is too small to alter the weights' last digit.")
+        if self.network.hidden and not self.network.layers(self.gradient)[0].any():
+            return _(
+                "No gradient reaches the first layer: zero weights or flat neurons stop it on the way back."
+            )
+        if self.size > 1:
+            return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
+        if self.predicted == self.label:
+            return _("Right, but the output is not yet the target, so the weights still move.")
+        if self.network.hidden:
+            return _("Wrong: the error flows back through the layers, and each weight moves by its share.")
+        return _("Wrong: the true class's sum is raised, and any other is lowered.")

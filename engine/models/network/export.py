@@ -1,0 +1,123 @@
+"""A network in the weights file, the table, the trace and the standalone predictor."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.arrays import Matrix, Vector
+from engine.models.learner import Step
+from engine.models.network.layout import Weight, every_weight, is_bias
+
+if TYPE_CHECKING:
+    from engine.models.network.learner import Network
+
+# The math module gives the same last digit as training did; NumPy's own functions need not.
+ACTIVATIONS = {
+    "sigmoid": "0.0 if z < -709 else 1 / (1 + math.exp(-z))",
+    "tanh": "math.tanh(z)",
+    "relu": "max(z, 0.0)",
+    "linear": "z",
+}
+
+PREDICTOR = """\
+# For each layer, a row for each neuron: its weights, and then its bias.
+LAYERS = [
+{layers}]
+
+
+def weighted_sums(X, layer):
+    # X @ weights.T + biases, added in the same order as in training, for the same last digit.
+    return sum(np.outer(X[:, j], layer[:, j]) for j in range(X.shape[1])) + layer[:, -1]
+{activate}
+
+def classify(X):
+{hidden}    z = weighted_sums(X, LAYERS[-1])
+    return {decision}
+"""
+ACTIVATE = """
+
+def activate(z):
+    return {formula}
+"""
+HIDDEN = """\
+    for layer in LAYERS[:-1]:
+        X = np.vectorize(activate, otypes=[float])(weighted_sums(X, layer))
+"""
+
+
+def predictor_source(network: "Network", state: Vector) -> str:
+    layers = network.layers(network.parameters(state))
+    formula = ACTIVATIONS[network.settings.activation]
+    return PREDICTOR.format(
+        layers="".join(
+            "    np.array([\n" + "".join(f"        {row!r},\n" for row in layer.tolist()) + "    ]),\n"
+            for layer in layers
+        ),
+        activate=ACTIVATE.format(formula=formula) if network.hidden else "",
+        hidden=HIDDEN if network.hidden else "",
+        decision="(z[:, 0] >= 0).astype(int)" if network.outputs == 1 else "z.argmax(axis=1)",
+    )
+
+
+def _in_own_units(network: "Network", state: Vector) -> list[Matrix]:
+    """The layers, with any scaling folded into the first."""
+    layers = network.layers(network.parameters(state).copy())
+    if scaling := network.problem.scaling:
+        layers[0][:, :-1] /= scaling.std
+        layers[0][:, -1] -= layers[0][:, :-1] @ scaling.mean
+    return layers
+
+
+def _keys(layer: Matrix) -> dict[str, Any]:
+    return {"weights": layer[:, :-1].tolist(), "bias": layer[:, -1].tolist()}
+
+
+def exported(network: "Network", state: Vector) -> dict[str, Any]:
+    layers, scaling = _in_own_units(network, state), network.problem.scaling
+    trained = _keys(network.layers(network.parameters(state))[0])
+    scaled = {"scaling": scaling and {"mean": scaling.mean.tolist(), "std": scaling.std.tolist(), **trained}}
+    if network.net.softmax and not network.hidden:
+        return _keys(layers[0]) | scaled
+    names = [network.settings.activation] * len(network.hidden)
+    names.append("softmax" if network.net.softmax else "sigmoid")
+    described = [_keys(layer) | {"activation": name} for layer, name in zip(layers, names, strict=True)]
+    return {"layers": described} | scaled
+
+
+def _term(network: "Network", weight: Weight) -> str:
+    """w2_1_3 is layer 2's weight into its neuron 1 from neuron 3 below. One layer alone has no number."""
+    place = f"{weight.layer}_" * (network.depth > 1) + str(weight.neuron + 1)
+    return f"b{place}" if is_bias(network.sizes, weight) else f"w{place}_{weight.source + 1}"
+
+
+def _unit_name(network: "Network", layer: int, index: int) -> str:
+    if layer == 0:
+        return network.problem.input_names[index]
+    if layer < network.depth:
+        return f"a{layer}_{index + 1}"
+    return network.problem.classes[index if network.outputs > 1 else 1]
+
+
+def weight_table(network: "Network", state: Vector) -> list[tuple[str, str, float]]:
+    values = np.concatenate([layer.ravel() for layer in _in_own_units(network, state)]).tolist()
+    table = []
+    for weight, value in zip(every_weight(network.sizes), values, strict=True):
+        layer, neuron, source = weight
+        origin = "bias" if is_bias(network.sizes, weight) else _unit_name(network, layer - 1, source)
+        table.append((_term(network, weight), f"{origin} -> {_unit_name(network, layer, neuron)}", value))
+    return table
+
+
+def trace_columns(network: "Network") -> list[str]:
+    weights = [_term(network, weight) for weight in every_weight(network.sizes)]
+    if network.batch > 1:
+        return ["mean_z", "mean_output", "mean_error", *weights]
+    return [*(f"x{j + 1}" for j in range(network.sizes[0])), "y", "z", "output", "error", *weights]
+
+
+def trace_values(network: "Network", step: Step) -> list[float]:
+    weights = network.parameters(step.after.state).tolist()
+    if network.batch > 1:
+        return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
+    train, row = network.problem.train, step.rows[0]
+    return [*train.X[row].tolist(), float(train.y[row]), *step.record[0].tolist(), *weights]

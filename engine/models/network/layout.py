@@ -1,0 +1,42 @@
+"""Places in a network, and their symbols. Layers count from 1, as layer 0 is the inputs."""
+
+from typing import NamedTuple
+
+
+class Weight(NamedTuple):
+    """Into `neuron` of `layer`, from `source` in the layer below. The source after the last is the bias."""
+
+    layer: int
+    neuron: int
+    source: int
+
+
+def symbol(sizes: tuple[int, ...], letter: str, layer: int, index: int | str) -> str:
+    """
+    >>> symbol((2, 4, 1), "a", 1, 0), symbol((2, 4, 1), "a", 0, 1), symbol((2, 3), "z", 1, 2)
+    ('[a_1][^(1)]', '[x_2]', '[z_3]')
+    """
+    below = index + 1 if isinstance(index, int) else index
+    if layer == 0:
+        return f"[x_{below}]"
+    return f"[{letter}_{below}]" + (f"[^({layer})]" if len(sizes) > 2 else "")
+
+
+def is_bias(sizes: tuple[int, ...], weight: Weight) -> bool:
+    return weight.source == sizes[weight.layer - 1]
+
+
+def weight_symbol(sizes: tuple[int, ...], weight: Weight) -> str:
+    if is_bias(sizes, weight):
+        return symbol(sizes, "b", weight.layer, weight.neuron)
+    return symbol(sizes, "w", weight.layer, f"{weight.neuron + 1},{weight.source + 1}")
+
+
+def every_weight(sizes: tuple[int, ...]) -> list[Weight]:
+    """In the order of the parameters."""
+    return [
+        Weight(layer, neuron, source)
+        for layer in range(1, len(sizes))
+        for neuron in range(sizes[layer])
+        for source in range(sizes[layer - 1] + 1)
+    ]
