@@ -52,6 +52,8 @@ class Experiment:
     def classes(self) -> tuple[int, ...]:
         if self.settings.classes:
             return self.settings.classes
+        if self.kind.most_classes == 2:
+            return self.data.commonest_pair()
         commonest = np.argsort(-self.data.class_counts, kind="stable")[: self.kind.most_classes]
         return tuple(sorted(commonest.tolist()))
 

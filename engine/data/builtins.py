@@ -93,17 +93,28 @@ def _from_scikit_learn(recipe: Recipe) -> Dataset:
 
 
 def _gate_builtin(title: str, summary: str, outputs: list[int]) -> Builtin:
-    return Builtin(title, summary, partial(_gate, outputs), suggests_for={"logistic": {"rate": 0.5}})
+    rates: dict[str, dict[str, Any]] = {
+        "logistic": {"rate": 0.5},
+        "softmax": {"rate": 0.5},
+        "network": {"rate": 0.3, "epochs": 300},
+    }
+    return Builtin(title, summary, partial(_gate, outputs), suggests_for=rates)
 
 
-def _generator_builtin(title: str, summary: str, shape: generators.Shape, size: int, noise: float) -> Builtin:
-    rates = {"adaline": {"rate": 0.01}}
+def _generator_builtin(
+    title: str, summary: str, shape: generators.Shape, size: int, noise: float, **network: Any
+) -> Builtin:
+    rates = {"adaline": {"rate": 0.01}, "svm": {"rate": 0.03}, "network": network, "forest": {"steps": 30}}
     return Builtin(title, summary, partial(_generated, shape), suggests_for=rates, size=size, noise=noise)
 
 
 def _real_builtin(title: str, summary: str, adaline_rate: float) -> Builtin:
     suggests = {"scale": "standard", "test_size": 0.2, "order": "shuffled", "epochs": 20}
-    rates = {"adaline": {"rate": adaline_rate}, "logistic": {"rate": 0.01}}
+    rates: dict[str, dict[str, Any]] = {
+        "adaline": {"rate": adaline_rate},
+        **{model: {"rate": 0.01} for model in ("logistic", "svm", "softmax")},
+    }
+    rates |= {"network": {"rate": 0.02, "hidden": (16,)}, "forest": {"steps": 30}}
     return Builtin(title, summary, _from_scikit_learn, suggests, rates, real=True)
 
 
@@ -122,13 +133,28 @@ BUILTINS: dict[str, Builtin] = {
         N_("Hours of study, and who passed. One feature."),
         _study_hours,
         {"model": "logistic"},
-        {"logistic": {"rate": 0.05, "epochs": 2001}, "adaline": {"rate": 0.002, "epochs": 1000}},
+        {
+            "logistic": {"rate": 0.05, "epochs": 2001},
+            "adaline": {"rate": 0.002, "epochs": 1000},
+            "svm": {"rate": 0.02, "epochs": 1000},
+            "softmax": {"rate": 0.02, "epochs": 1000},
+            "network": {"scale": "standard"},
+        },
     ),
     "moons": _generator_builtin(N_("Moons"), N_("Two interlocking arcs."), generators.moons, 200, 0.2),
     "circles": _generator_builtin(
         N_("Circles"), N_("One ring inside another."), generators.circles, 200, 0.2
     ),
-    "spiral": _generator_builtin(N_("Spiral"), N_("Two arms, wound together."), generators.spiral, 200, 0.08),
+    "spiral": _generator_builtin(
+        N_("Spiral"),
+        N_("Two arms, wound together."),
+        generators.spiral,
+        200,
+        0.08,
+        hidden=(8, 8),
+        rate=0.03,
+        epochs=500,
+    ),
     "iris": _real_builtin(N_("Iris"), N_("Fisher's 150 flowers: 4 features, 3 species."), 0.01),
     "wine": _real_builtin(N_("Wine"), N_("178 wines: 13 features, 3 cultivars."), 0.003),
     "breast-cancer": _real_builtin(

@@ -124,7 +124,7 @@ class Neuron(Learner):
             margin=(self.margin or 0.0) + tolerance,
             squared=squared,
             pocket=settings.pocket,
-            is_plain=self.batch == 1 and how.is_plain and not squared and not settings.pocket,
+            has_options=squared or settings.pocket or not how.is_plain,
             descent=how,
         )
 
@@ -144,9 +144,7 @@ class Neuron(Learner):
         if self.rule.pocket:
             wrong = np.sum((train.X @ weights[:-1] + weights[-1] >= self.rule.step_cutoff) != train.y)
             parts += [np.full(2, float(wrong)), weights]
-        if not self.rule.is_plain:
-            parts.append(descent.new_memory(np.append(np.ones(self.inputs), 0.0)))
-        return np.concatenate(parts)
+        return np.concatenate([*parts, descent.new_memory(np.append(np.ones(self.inputs), 0.0))])
 
     def new_record(self) -> OutMatrix:
         return np.zeros((self.batch, 3))

@@ -38,7 +38,7 @@ class Rule(NamedTuple):
     margin: float  # 0 for the perceptron and 1 for the SVM, plus the tolerance
     squared: bool  # the logistic output descends ½(y − a)² in place of the cross-entropy
     pocket: bool
-    is_plain: bool  # one sample a step, and no option
+    has_options: bool  # any of those two, a penalty or an optimiser
     descent: Descent
 
 
@@ -137,7 +137,7 @@ def advance(
     b = float(w[d])
     seen = int(state[tally.ROWS_SEEN])
     steps = in_batch = 0
-    any_error = False
+    any_error, is_plain = False, rule.batch == 1 and not rule.has_options
 
     for i in rows:
         x, y = X[i], target(rule, labels[i])
@@ -152,7 +152,7 @@ def advance(
             state[tally.EPOCH_LOSS] += course_loss(rule, y, z)
         seen += 1
 
-        if rule.is_plain:
+        if is_plain:
             steps += 1
             add(w, rule.rate * e, x)  # even when e is 0: a branch that is hard to guess costs more
             if rule.has_bias:
