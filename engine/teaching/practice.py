@@ -178,7 +178,7 @@ class Question:
             if mark in marks:
                 first = next(row for row, each in zip(self.formulas, marks, strict=True) if each == mark)
                 return text.format(symbol=plain(first.left))
-        return _("All right.")
+        return _("Every answer is right.")
 
     def _is_workable(self, digits: int) -> bool:
         """Whether the given numbers, written with these extra digits, lead to the answers."""

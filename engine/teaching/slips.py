@@ -24,7 +24,7 @@ class Cause(NamedTuple):
 SLIPS = (
     Slip(
         "error-sign",
-        N_("The error has the wrong sign. It is target minus output, y − a, and the update is added."),
+        N_("The error has the wrong sign. It is target minus output, and the update is added."),
         ({"error": "reversed"}, {"error": "reversed", "factor": -1.0}),
     ),
     Slip(

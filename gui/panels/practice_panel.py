@@ -147,7 +147,10 @@ class PracticePanel(View):
             return
         self._question = Question(moment.upcoming)
         position = messages.position(moment.model.learner, moment.step + 1)
-        self.caption.show_text(f"{position}\n" + _("Work out this step. You may round to two decimals."))
+        task = _("Work out the next step, on the sample in the dotted ring.")
+        if not moment.step:
+            task = _("Work out the first step. You may round your answers.")
+        self.caption.show_text(f"{position}\n{task}")
         self.given.setFixedHeight(theme.px(68 if len(self._question.answers) <= 6 else 104))
         self.given.show_sections(self._question.given)
 
