@@ -12,7 +12,7 @@ from engine.i18n import _
 from engine.models.neuron import rules
 from engine.run import Run
 from engine.settings import Settings
-from engine.teaching.method import RULES, is_plain
+from engine.teaching.method import RULES, further_options
 
 POINTS = 4
 MOST_PERCEPTRON_EPOCHS = 4
@@ -23,7 +23,7 @@ def obstacle(experiment: Experiment, most_inputs: int) -> str:
     train = experiment.problem.train
     if experiment.settings.model not in RULES:
         return _("Exercises cover the perceptron, Adaline and logistic regression, not this model.")
-    if not is_plain(experiment) or train.X.shape[1] != len(experiment.features):
+    if further_options(experiment):
         return _("Exercises cover the plain rule, without penalties, optimisers or extra features.")
     if experiment.settings.batch != 1:
         return _("Exercises take one sample in each step, and this experiment takes a batch.")

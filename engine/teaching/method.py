@@ -17,18 +17,20 @@ from engine.models.neuron.learner import Neuron
 from engine.settings import Settings
 
 RULES = ("perceptron", "adaline", "logistic")
-_FOLLOWED = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
+_PLAIN = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
+_FOLLOWED = {"l1", "l2", "degree", "terms", "pocket"}
 
 
-def further_options(experiment: Experiment) -> list[str]:
+def further_options(experiment: Experiment) -> set[str]:
     """The settings in use that add to the plain rule."""
-    settings = experiment.settings
-    names = sorted(experiment.kind.settings - _FOLLOWED)
-    return [name for name in names if getattr(settings, name, None) != getattr(Settings, name, None)]
+    settings = experiment.applied
+    names = experiment.kind.settings - _PLAIN - {"momentum"}  # which the optimiser turns on
+    return {name for name in names if getattr(settings, name) != getattr(Settings, name)}
 
 
-def is_plain(experiment: Experiment) -> bool:
-    return experiment.settings.model in RULES and not further_options(experiment)
+def has_method(experiment: Experiment) -> bool:
+    """Whether a `Method` can take this experiment's steps."""
+    return experiment.settings.model in (*RULES, "svm") and further_options(experiment) <= _FOLLOWED
 
 
 class Working(NamedTuple):
@@ -40,12 +42,15 @@ class Working(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    # These five mean what they do in Settings.
+    # These seven mean what they do in Settings.
     model: str
     rate: float
     convention: str
     tie: str
     bias: bool
+    l1: float
+    l2: float
+
     tolerance: float
 
     bias_in_sum: bool = True
@@ -55,6 +60,7 @@ class Method:
     slope: bool = False  # the update is multiplied by a·(1 − a)
     bias_rate: float | None = None
     uses_inputs: bool = True
+    penalises_bias: bool = False
     refreshes: str = ""  # when z is worked out again: before-bias, after-bias, each, or afterwards
     sums_batch: bool = False
     swaps_classes: bool = False
@@ -72,11 +78,18 @@ class Method:
         return cls(
             model=settings.model,
             rate=settings.rate,
-            convention="zero-one" if settings.model == "logistic" else settings.convention,
+            convention="plus-minus" if settings.model == "svm" else settings.convention,
             tie=settings.tie,
             bias=settings.bias,
+            l1=settings.l1,
+            l2=settings.l2,
             tolerance=learner.rule.tolerance if isinstance(learner, Neuron) else 0.0,
         )
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether the last digit of z can decide a step."""
+        return self.model in ("perceptron", "svm")
 
     def but(self, **changes: Any) -> "Method":
         return replace(self, **changes)
@@ -87,7 +100,7 @@ class Method:
 
     @property
     def by_margin(self) -> bool:
-        return self.model == "perceptron" and self.convention == "margin"
+        return self.model == "svm" or (self.model == "perceptron" and self.convention == "margin")
 
     def work(self, weights: Floats, x: Floats, label: int, given: Mapping[str, float] = {}) -> Working:
         """One sample's step. A z, a or e in `given` is carried on in place of the one worked out."""
@@ -102,6 +115,9 @@ class Method:
         for turn, places in enumerate(orders.get(self.refreshes, [slice(None)])):
             output, error = self._forward(new, x, label, {})[1:] if turn else (a, e)
             new[places] += self._change(x, output, error)[places]
+        if self.l1 or self.l2:
+            penalised = slice(None if self.penalises_bias else count)
+            new[penalised] -= self.rate * (self.l2 * weights + self.l1 * np.sign(weights))[penalised]
         if self.refreshes == "afterwards":
             z, a, e = self._forward(new, x, label, {})
         return Working(z, a, e, new if self.decimals is None else new.round(self.decimals))
@@ -137,7 +153,7 @@ class Method:
         return float(sum(w * x) + b)
 
     def _output(self, z: float) -> float:
-        if self.output == "sum" or (self.model == "adaline" and not self.output):
+        if self.output == "sum" or (self.model in ("adaline", "svm") and not self.output):
             return z
         if self.model == "perceptron" or self.output == "step":
             above = z - ((self.low + 1) / 2 if self.model == "adaline" else 0)
@@ -152,7 +168,8 @@ class Method:
             return y
         if self.error == "target-if-wrong":
             return y if a != y else 0.0
-        e = (y if y * z <= self.tolerance else 0.0) if self.by_margin and not self.output else y - a
+        margin = (self.model == "svm") + self.tolerance
+        e = (y if y * z <= margin else 0.0) if self.by_margin and not self.output else y - a
         return -e if self.error == "reversed" else e
 
     def _change(self, x: Floats, a: float, e: float) -> Floats:

@@ -135,6 +135,11 @@ SLIPS = (
         N_("The updates of a batch are summed. Here they are averaged."),
         ({"sums_batch": True},),
     ),
+    Slip(
+        "bias-penalised",
+        N_("The penalty shrinks the bias too. Here it leaves the bias alone."),
+        ({"penalises_bias": True},),
+    ),
     Slip("classes-swapped", N_("The two classes have each other's targets."), ({"swaps_classes": True},)),
 )
 

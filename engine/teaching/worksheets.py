@@ -86,7 +86,8 @@ def worksheets(
         raise InputError(_("A worksheet takes from 1 to {most} steps.").format(most=MOST_STEPS))
     if isinstance(source, Experiment) and (reason := obstacle(source)):
         raise InputError(reason)
-    random, seen = np.random.RandomState(seed), set()
+    random = np.random.RandomState(seed)
+    seen: set[object] = set()
     for version in range(1, versions + 1):
         for _try in range(TRIES):
             experiment, origin = _drawn(source, version, random)

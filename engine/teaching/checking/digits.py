@@ -27,19 +27,20 @@ def precision_of(values: Floats, written: Sequence[Sequence[str]]) -> Precision:
     """Trailing zeros are often dropped, so a cell is taken to be as exact as the longest of its column."""
     finite = np.where(np.isfinite(values), values, 0.0)
     with np.errstate(all="ignore"):
-        is_float32 = bool((np.abs(finite.astype(np.float32) - finite) <= 1e-15 * np.abs(finite)).all())
-    own = [_digits(column, cells, is_float32) for column, cells in zip(finite.T, written, strict=True)]
+        is_float32 = (np.abs(finite.astype(np.float32) - finite) <= 1e-15 * np.abs(finite)).all(axis=0)
+    own = [_digits(*each) for each in zip(finite.T, written, map(bool, np.ravel(is_float32)), strict=True)]
     finest = Digits(max(d.decimals for d in own), max(d.significant for d in own))
     units = np.zeros_like(finite)
     for place, (digits, column) in enumerate(zip(own, finite.T, strict=True)):
         # A column of 0.0 and 0.1 says little about its format.
         varies = digits.decimals == 1 and len(np.unique(column)) > 2 and finest.significant < FLOAT32_DIGITS
         decimals, significant = digits if digits.decimals > 1 or varies else finest
-        if decimals > 0 or significant >= 3:  # small whole numbers are exact
+        # Small whole numbers are exact, and so is a log of nothing but 0.0.
+        if (decimals > 0 or significant >= 3) and (finite.any() or decimals > 2):
             size = np.floor(np.log10(np.maximum(np.abs(column), 1e-300)))
             units[:, place] = np.maximum(10.0**-decimals, 10.0 ** (size + 1 - max(significant, 3)))
-    shortest = min((d.significant for d in own if d.significant > 2), default=0)
-    return Precision(units, finest.decimals, is_float32 or shortest <= FLOAT32_DIGITS + 3)
+    is_short = any(digits.significant < FLOAT64_DIGITS for digits in own)
+    return Precision(units, finest.decimals, is_short or bool(np.any(is_float32)))
 
 
 def _digits(values: Floats, written: Sequence[str], is_float32: bool) -> Digits:

@@ -36,7 +36,7 @@ def explanation(verdict: Verdict) -> list[str]:
     sentences = []
     if verdict.parting:
         tie = _(
-            "At step {step:,}, z is 0 on paper. Floating point makes it a tiny number such as 3×10⁻¹⁷, so "
+            "At step {step:,}, z is exactly on the threshold on paper. Floating point just misses it, so "
             "your program takes the other branch, and its weights differ from Neuronscope's from there on. "
             "That is no mistake of yours, and the later rows are checked along your branch."
         )

@@ -12,8 +12,8 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from engine.notation import number
 from engine.settings import WHOLE_SET, Settings
-from engine.teaching.checking.walks import LoopWalk, MethodWalk, Walk
-from engine.teaching.method import Method, further_options, is_plain
+from engine.teaching.checking.walks import LoopWalk, MethodWalk, PocketWalk, Walk
+from engine.teaching.method import Method, further_options, has_method
 from engine.teaching.slips import Cause, slipped
 
 _TYPES = ((np.float64, np.float64), (np.float32, np.float32), (np.float32, np.float64))
@@ -23,6 +23,7 @@ _ADDING = ("bias-last", "dot", "bias-first", "dot-bias-first", "dot-bias-last")
 class Suspect(NamedTuple):
     walk: Walk
     cause: Cause | None = None  # None for a right program
+    note: str = ""
 
 
 class Suspects:
@@ -30,14 +31,18 @@ class Suspects:
         self._experiment, self._tick = experiment, tick
         self.loop = Suspect(LoopWalk(experiment, tick))
         self._method = Method.of(self.loop.walk.learner)
-        self._by_hand = MethodWalk(experiment, tick) if is_plain(experiment) else None
+        self._by_hand = MethodWalk(experiment, tick) if has_method(experiment) else None
 
-    def rounding(self, decimals: int) -> Iterator[Suspect]:
-        """Right programs, in plain floating point or carrying on from rounded weights."""
+    def innocent(self, decimals: int) -> Iterator[Suspect]:
+        """Other right programs: they log a pocket, use plain floats, or go on from rounded weights."""
+        if self._experiment.applied.pocket:
+            yield Suspect(
+                PocketWalk(self._experiment, self._tick), note=_("The log holds the pocket's weights.")
+            )
         if self._by_hand:
             floats = self._method.but(tolerance=0.0)
             for weights, inputs in _TYPES:
-                for adding in _ADDING if floats.model == "perceptron" else _ADDING[:2]:
+                for adding in _ADDING if floats.has_ties else ["dot"]:
                     yield Suspect(
                         self._by_hand.by(floats.but(weight_type=weights, input_type=inputs, adding=adding))
                     )
@@ -46,10 +51,24 @@ class Suspects:
 
     def slips(self) -> Iterator[Suspect]:
         for cause, way in slipped(self._method):
+            if self._leaves_weights_alone(way):
+                continue
             if self._by_hand:
                 yield Suspect(self._by_hand.by(self._method.but(**way)), cause)
             elif way.keys() <= self._experiment.kind.settings:
                 yield from self._with(cause, way)
+
+    def _leaves_weights_alone(self, way: Mapping[str, Any]) -> bool:
+        """Such a slip explains nothing in a log, and would be followed to the end of the longest."""
+        method = self._method
+        unseen: list[Mapping[str, Any]] = [
+            {"refreshes": "afterwards"},
+            {"error": "reversed", "factor": -1.0},
+            {"bias_rate": method.rate},
+            {"sums_batch": self.loop.walk.learner.batch == 1},
+            {"penalises_bias": not (method.l1 or method.l2)},
+        ]
+        return way in unseen
 
     def settings(self, rates: list[float]) -> Iterator[Suspect]:
         """Right programs for an experiment that differs from this one in a single setting."""
@@ -70,7 +89,7 @@ class Suspects:
             ("init", "ones", _("The weights start at 1, which is not the start that is set here.")),
         ):
             yield from self._with(Cause(name.replace("_", "-"), text), {name: value})
-        for name in further_options(self._experiment):
+        for name in sorted(further_options(self._experiment) - {"degree", "terms", "pocket"}):
             text = _("The setting “{name}” is left out.").format(name=name.replace("_", "-"))
             yield from self._with(Cause("option-left-out", text), {name: getattr(Settings, name)})
         for rate in rates:

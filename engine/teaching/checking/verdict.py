@@ -7,7 +7,7 @@ agrees for longest.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from engine.models.neuron.learner import Neuron
 from engine.notation import number
-from engine.teaching.checking.digits import agrees
+from engine.teaching.checking.causes import EVIDENCE, habit, lapse, onset
 from engine.teaching.checking.layouts import layouts
 from engine.teaching.checking.reading import Log
 from engine.teaching.checking.suspects import Suspect, Suspects
@@ -29,7 +29,6 @@ from engine.teaching.checking.walks import MethodWalk
 from engine.teaching.slips import Cause
 
 PERS = ("step", "epoch")
-EVIDENCE = 40  # rows past the first difference that a cause is tested on
 
 
 class Difference(NamedTuple):
@@ -82,10 +81,8 @@ class _Inquiry:
         self.loop = self.suspects.loop
         learner = self.loop.walk.learner
         self.inputs, per_epoch = len(self.loop.walk.weights) - 1, learner.steps_per_epoch
-        names = [*learner.problem.features, *[""] * self.inputs][: self.inputs]
-        readings = [
-            (layout, timing) for timing in timings(log, per, per_epoch) for layout in layouts(log, names)
-        ]
+        columns = layouts(log, learner.problem.input_names)
+        readings = [(layout, timing) for timing in timings(log, per, per_epoch) for layout in columns]
         self.trials = [Trial(layout, timing, per_epoch) for layout, timing in readings] + [
             Trial(layout, timing, per_epoch, own_start=True)
             for layout, timing in readings
@@ -101,27 +98,32 @@ class _Inquiry:
             if agreed[trial] == total and not trial.own_start and self._worth(trial, total) > 0:
                 return self._concluded(trial, self.loop, total, [])
         # Rows that agree again after a stray one tell two readings apart.
-        self.trials.sort(
-            key=lambda trial: (-self._worth(trial, agreed[trial]), -self._recovery(trial, agreed[trial]))
-        )
-        leader = self.trials[0]
+        leader = max(self.trials, key=lambda t: (self._worth(t, agreed[t]), self._recovery(t, agreed[t])))
         if agreed[leader] < total and self._around(leader, self.loop, agreed[leader])[1] is None:
             return self._concluded(leader, self.loop, agreed[leader], [])  # right until training diverges
-        most = min(total, agreed[leader] + EVIDENCE)
-        rounding = list(self.suspects.rounding(leader.layout.precision.decimals))
+        innocent = list(self.suspects.innocent(leader.layout.precision.decimals))
         slips = [*self.suspects.slips(), *self.suspects.settings(self._rates(leader, agreed[leader]))]
-        trial, best = leader, self._worth(leader, agreed[leader])
-        for suspect in (*rounding, *slips):
-            for other in self.trials:
-                rows = other.agreed(suspect.walk, most) if best < most else 0
-                # With a slip, an unusual reading fits a few rows by chance all too easily.
-                if (other.is_usual or rows == most) and self._worth(other, rows) > best:
-                    trial, best = other, self._worth(other, rows)
+        trial = self._best_reading(leader, agreed[leader], [*innocent, *slips])
         right, rows = self.loop, agreed[trial]
-        for suspect in rounding:
+        for suspect in innocent:
             if rows < total and (further := trial.agreed(suspect.walk)) > rows:
                 right, rows = suspect, further
         return self._concluded(trial, right, rows, slips)
+
+    def _best_reading(self, leader: Trial, rows: int, suspects: list[Suspect]) -> Trial:
+        """The loop agrees with `leader` for `rows`. Another reading wins if some program does better."""
+        if rows >= EVIDENCE and np.diff(leader.layout.values[:rows], axis=0).any(axis=1).sum() >= EVIDENCE:
+            return leader
+        most = min(len(self.log.lines), rows + EVIDENCE)
+        chosen, best = leader, self._worth(leader, rows)
+        for trial, suspect in product(self.trials, suspects):
+            if best >= most:
+                break
+            rows = trial.agreed(suspect.walk, most)
+            # With a slip, an unusual reading fits a few rows by chance all too easily.
+            if (trial.is_usual or rows == most) and self._worth(trial, rows) > best:
+                chosen, best = trial, self._worth(trial, rows)
+        return chosen
 
     def _worth(self, trial: Trial, rows: int) -> int:
         """Agreeing rows, as evidence. A reading that was not asked for has to show some updates."""
@@ -154,8 +156,10 @@ class _Inquiry:
         return before, next(compared, None)
 
     def _concluded(self, trial: Trial, right: Suspect, rows: int, slips: list[Suspect]) -> Verdict:
-        before, differing = self._around(trial, right, rows)
         total, experiment = len(self.log.lines), self.experiment
+        if culprit := habit(trial, rows, slips) if rows < total else None:
+            rows = onset(trial, rows, right.walk, culprit.walk)
+        before, differing = self._around(trial, right, rows)
         if rows == total and not before.step:
             raise InputError(_("{name} holds only the starting weights.").format(name=self.log.name))
         notes = [trial.layout.note, trial.timing.note]
@@ -169,7 +173,7 @@ class _Inquiry:
             notes.append(_("They are not the start that is set here, so training is checked from them."))
         if differing is None and rows < total:
             text = _("The rows after step {step:,} are not checked: training diverges there.")
-            if right is not self.loop:
+            if isinstance(right.walk, MethodWalk):
                 text = _("The rows after step {step:,} are not checked: the run is too long to follow.")
             notes.append(text.format(step=before.step))
         parting = None if right is self.loop else self._parting(trial, right, before.step)
@@ -180,10 +184,11 @@ class _Inquiry:
             differing.weights,
             trial.layout.values[rows],
             differing.agreeing,
-            self._cause(trial, rows, slips, before, differing),
+            culprit.cause if culprit else lapse(trial, rows, slips, before, differing),
         )
         if right is not self.loop and parting is None:
-            notes.append(_("Rounding in your program adds up, so its last digits drift from the exact ones."))
+            drift = _("Rounding in your program adds up, so its last digits drift from the exact ones.")
+            notes.append(right.note or drift)
         return Verdict(experiment, rows, before.step, difference, tuple(filter(None, notes)), parting)
 
     def _other_start(self, trial: Trial) -> Verdict:
@@ -195,9 +200,9 @@ class _Inquiry:
         return Verdict(self.experiment, 0, 0, difference, (trial.timing.note,))
 
     def _parting(self, trial: Trial, right: Suspect, last: int) -> int | None:
-        """The first step at which the loop and a plain-float perceptron decide differently."""
+        """The first step at which the loop and a program in plain floats decide differently."""
         exact, plain = trial.begin(self.loop.walk), trial.begin(right.walk)
-        if not isinstance(plain, MethodWalk) or plain.method.model != "perceptron" or plain.method.decimals:
+        if not isinstance(plain, MethodWalk) or not plain.method.has_ties or plain.method.decimals:
             return None
         for step in range(1, last + 1):
             exact.go_to(step)
@@ -207,28 +212,4 @@ class _Inquiry:
                 > 1e-4 * np.abs(exact.weights).max() + 1e-6 * plain.method.rate
             ):
                 return step
-        return None
-
-    def _cause(
-        self, trial: Trial, rows: int, slips: list[Suspect], before: Compared, differing: Compared
-    ) -> Cause | None:
-        logged, units = trial.layout.values[rows], trial.layout.precision.units[rows]
-        if not np.isfinite(logged).all():
-            return Cause("not-a-number", _("This row lacks a number. Look for an overflow or an empty cell."))
-        reach = [trial.agreed(suspect.walk, rows + EVIDENCE) for suspect in slips]
-        if max(reach, default=0) > rows:
-            return slips[reach.index(max(reach))].cause
-        # In a table that was worked by hand, a slip may happen just once.
-        if len(logged) > self.inputs and differing.step:
-            for walk, cause in slips:
-                if isinstance(walk, MethodWalk):
-                    once = walk.begun(before.weights, max(before.step, differing.step - 1))
-                    once.go_to(differing.step)
-                    is_next = trial.timing.of_updates or differing.step == before.step + 1
-                    if (
-                        is_next
-                        and (logged != before.weights).any()
-                        and agrees(logged, once.weights, units, 1e-9).all()
-                    ):
-                        return cause
         return None

@@ -3,11 +3,13 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Self
+from dataclasses import replace
+from typing import Self, cast
 
 from engine.arrays import Floats, Indices
 from engine.experiment import Experiment
 from engine.models import tally
+from engine.models.neuron.learner import Neuron
 from engine.order import Order
 from engine.teaching.method import Method
 
@@ -19,7 +21,7 @@ class Walk(ABC):
     """Unlike a run, it has no set length, and goes on past convergence as a student's program may."""
 
     def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
-        self.learner = learner = experiment.learner()
+        self.learner = learner = cast(Neuron, experiment.learner())
         settings, self._tick = experiment.settings, tick
         shuffled = settings.order == "shuffled"
         self._order = Order(len(learner.problem.train), learner.batch, shuffled=shuffled, seed=settings.seed)
@@ -57,9 +59,13 @@ class Walk(ABC):
 
 class LoopWalk(Walk):
     def _begin(self, weights: Floats) -> None:
-        self._state, self._record = self.learner.start(), self.learner.new_record()
-        self._state[tally.PARAMETERS : tally.PARAMETERS + len(weights)] = weights
-        self.weights = weights
+        learner = self.learner
+        if weights is not self.weights:
+            learner = type(learner)(learner.problem, replace(learner.settings, init=tuple(weights.tolist())))
+        self._state, self._record, self.weights = learner.start(), learner.new_record(), weights
+
+    def _logged(self) -> Floats:
+        return self.learner.paper_weights(self._state)
 
     def _advance(self, rows: Indices) -> None:
         state = self._state
@@ -67,7 +73,12 @@ class LoopWalk(Walk):
         self.step += self.learner.advance(state, rows, self._record)
         self.has_stopped = bool(state[tally.STATUS] == tally.DIVERGED)
         state[tally.STATUS] = tally.TRAINING
-        self.weights, self.updates = self.learner.parameters(state).copy(), int(state[tally.UPDATES])
+        self.weights, self.updates = self._logged().copy(), int(state[tally.UPDATES])
+
+
+class PocketWalk(LoopWalk):
+    def _logged(self) -> Floats:
+        return self.learner.parameters(self._state)
 
 
 class MethodWalk(Walk):

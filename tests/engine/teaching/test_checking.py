@@ -10,6 +10,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.export.trace import export_trace
+from engine.run import Run
 from engine.teaching.checking import report
 from engine.teaching.checking.reading import read_log, read_pasted
 from engine.teaching.checking.verdict import check
@@ -128,7 +129,7 @@ def test_plain_floats_at_a_paper_tie_are_not_blamed(gate, rule):
 
 def test_a_rounded_tie_is_explained():
     verdict = verdict_on(table(program(builtin("and"), 8)), builtin("and"))
-    assert "0 on paper" in report.explanation(verdict)[0]
+    assert "threshold on paper" in report.explanation(verdict)[0]
 
 
 SLIPS = [
@@ -207,13 +208,62 @@ def test_a_long_run_printed_now_and_then(kind):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"batch": 4, "model": "logistic"}, {"order": "shuffled", "scale": "standard"}, {"bias": False}],
+    [
+        {},
+        {"batch": 4, "model": "logistic"},
+        {"order": "shuffled", "scale": "standard"},
+        {"bias": False},
+        {"pocket": True},
+        {"degree": 2, "l1": 0.01},
+        {"model": "svm", "l2": 0.1},
+        {"model": "adaline", "optimiser": "adam"},
+        {"model": "logistic", "loss": "squared", "optimiser": "momentum"},
+    ],
 )
 def test_our_own_trace_is_right(tmp_path, settings):
     experiment = overlapping(20, 3, **settings)
     export_trace(experiment, 50, tmp_path / "trace.csv", lambda share: None)
     verdict = check(read_log(tmp_path / "trace.csv"), experiment)
     assert (verdict.difference, verdict.steps) == (None, 50)
+
+
+def svm_log(experiment, shrinks_bias=False, l2=None):
+    train, rate = experiment.problem.train, experiment.settings.rate
+    l2 = experiment.settings.l2 if l2 is None else l2
+    w, b, rows = np.zeros(2), 0.0, []
+    for x, y in list(zip(train.X, 2 * train.y - 1, strict=True)) * 30:
+        e = y * (y * (w @ x + b) <= 1)
+        w, b = w + rate * (e * x - l2 * w), b + rate * (e - l2 * b * shrinks_bias)
+        rows.append([*w, b])
+    return table(rows)
+
+
+def test_an_svm_with_a_penalty():
+    experiment = experiment_of(*POINTS, model="svm", l2=0.1)
+    assert verdict_on(svm_log(experiment), experiment).difference is None
+    for slip, cause in (({"shrinks_bias": True}, "bias-penalised"), ({"l2": 0}, "option-left-out")):
+        difference = verdict_on(svm_log(experiment, **slip), experiment).difference
+        assert (difference.step, difference.cause.name) == (2, cause)
+    for gate in ("and", "or", "xor"):  # where y·z lands on the margin
+        assert verdict_on(svm_log(builtin(gate, model="svm")), builtin(gate, model="svm")).difference is None
+
+
+def test_momentum_left_out():
+    plain = experiment_of(*POINTS, model="logistic")
+    difference = verdict_on(table(program(plain, 2)), plain.with_settings(optimiser="momentum")).difference
+    assert (difference.step, difference.cause.name) == (2, "option-left-out")
+
+
+def test_a_pocket_may_be_logged():
+    experiment = overlapping(12, 2, pocket=True)
+    rows = [step.after.parameters for step in Run(experiment).steps(48)]
+    assert verdict_on(table(rows), experiment).notes == ("The log holds the pocket's weights.",)
+
+
+def test_few_digits_do_not_hide_a_slip():
+    assert verdict_on(table([[0.0] * 3] * 8), builtin("and", rate=0.01)).difference.step == 1
+    experiment = builtin("xor", model="logistic", rate=0.1, init=(-0.2, 0.0, -0.2))
+    assert verdict_on(table(program(experiment, 4, "thresholded-output")), experiment).difference.step == 1
 
 
 def test_a_summed_batch():

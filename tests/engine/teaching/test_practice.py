@@ -106,5 +106,7 @@ def test_exercises_suit_a_pencil(like):
 
 def test_obstacles():
     assert "batch" in obstacle(builtin("and", batch=2), 4)
+    assert "not this model" in obstacle(builtin("and", model="svm"), 4)
+    assert "plain rule" in obstacle(builtin("and", degree=2), 4)
     assert "5 features" in obstacle(overlapping(6, 5), 4)
     assert "no points" in obstacle(builtin("and").cleared(), 4)
