@@ -16,6 +16,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.export.weights import FORMAT, VERSION
 from engine.i18n import _
+from engine.models.catalogue import model_kind
 from engine.saving import typed_fields
 from engine.settings import Settings
 
@@ -75,18 +76,21 @@ def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
     if path.suffix.lower() == ".npz":
         with np.load(path, allow_pickle=False) as arrays:
             flat = {name: arrays[name].tolist() for name in arrays.files}
-        nested = {
-            group: {
-                name.removeprefix(f"{group}_"): value
-                for name, value in flat.items()
-                if name.startswith(f"{group}_")
-            }
-            for group in ("settings", "scaling")
+        settings = {
+            name.removeprefix("settings_"): flat[name] for name in flat if name.startswith("settings_")
         }
-        return flat | nested
+        depth = sum(bool(re.fullmatch(r"layers_\d+_bias", name)) for name in flat)
+        layers = [
+            {key: flat[f"layers_{layer + 1}_{key}"] for key in ("weights", "bias")} for layer in range(depth)
+        ]
+        return flat | {"settings": settings, "layers": layers}
     text = path.read_text("utf-8-sig")
     if path.suffix.lower() != ".csv":
         return dict(json.loads(text))
+    if not re.search(r"^threshold,", text, re.MULTILINE) or experiment.kind.family != "neuron":
+        raise InputError(
+            _("A CSV file of weights opens only onto a single neuron. Export JSON or NPZ instead.")
+        )
     # The table names no model, and only the second class.
     *weights, bias, threshold = [
         (name.removeprefix("'"), float(value))
@@ -111,8 +115,14 @@ def _settings(
 ) -> Settings:
     """The file's model, on unscaled columns: its own scaling came from other rows than these."""
     theirs = {name: value for name, value in content["settings"].items() if name not in ("batch", "steps")}
-    start = [*content["weights"], content["bias"]]
-    model = {"model": content["model"], "init": start, "threshold": content["threshold"], "bias": True}
+    if "init" not in model_kind(content["model"]).settings:
+        raise InputError(
+            _("Trees have no weights to start from. Their exported .py file predicts on new data.")
+        )
+    layers = content.get("layers") or [content]
+    neurons = [np.column_stack([np.atleast_2d(layer["weights"]), layer["bias"]]) for layer in layers]
+    start = np.concatenate([layer.ravel() for layer in neurons]).tolist()
+    model = {"model": content["model"], "init": start, "threshold": content.get("threshold"), "bias": True}
     data = {
         "scale": "none",
         "test_size": present.test_size,

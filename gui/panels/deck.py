@@ -1,85 +1,126 @@
 """The views that share the upper right of the window. Each is imported and built when first shown."""
 
 import pkgutil
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from engine.experiment import Experiment
 from engine.i18n import N_, _
 from gui import icons, widgets
-from gui.view import Context
+from gui.view import Context, View
 
 
 class Tab(NamedTuple):
     title: str
     view: str  # module:class, built from a Context
-    below: str = "loss"  # what shows under it: loss, step or nothing
+    below: str = ""  # what shows under it: loss, step or nothing
+    suits: Callable[[Experiment], bool] = lambda experiment: True  # or else it is not offered
 
+
+def family(*names: str) -> Callable[[Experiment], bool]:
+    return lambda experiment: experiment.kind.family in names
+
+
+def has_pictures(experiment: Experiment) -> bool:
+    return len(experiment.features) == 8 * 8
+
+
+NEURON = family("neuron")
 
 TABS = {
-    "step": Tab(N_("This step"), "gui.panels.step_panel:StepPanel"),
-    "neuron": Tab(N_("Neuron"), "gui.panels.neuron_panel:NeuronPanel", below="step"),
-    "weights": Tab(N_("Weights"), "gui.panels.weights_panel:WeightsPanel", below=""),
-    "results": Tab(N_("Results"), "gui.panels.results_panel:ResultsPanel", below=""),
-    "loss": Tab(N_("Loss, enlarged"), "gui.panels.loss_panel:LossPanel", below=""),
-    "by-hand": Tab(N_("Be the learner"), "gui.panels.by_hand_panel:ByHandPanel", below=""),
-    "functions": Tab(N_("Functions"), "gui.panels.functions_panel:FunctionsPanel", below=""),
-    "compare": Tab(N_("Compare"), "gui.panels.compare_panel:ComparePanel"),
-    "scikit-learn": Tab(N_("scikit-learn"), "gui.panels.peers_panel:PeersPanel", below=""),
-    "code": Tab(N_("Code"), "gui.panels.code_panel:CodePanel", below=""),
-    "points": Tab(N_("Points"), "gui.panels.points_panel:PointsPanel", below=""),
-    "features": Tab(N_("Features"), "gui.panels.features_panel:FeaturesPanel", below=""),
-    "predict": Tab(N_("Predict"), "gui.panels.predict_panel:PredictPanel", below=""),
-    "practice": Tab(N_("Practice"), "gui.panels.practice_panel:PracticePanel", below=""),
-    "check": Tab(N_("Check my code"), "gui.panels.check_panel:CheckPanel", below=""),
+    "step": Tab(N_("This step"), "gui.panels.step_panel:StepPanel", "loss"),
+    "neuron": Tab(N_("Neuron"), "gui.panels.neuron_panel:NeuronPanel", "step", NEURON),
+    "network": Tab(N_("Network"), "gui.panels.network_panel:NetworkPanel", suits=family("network")),
+    "tree": Tab(N_("Tree"), "gui.panels.tree_panel:TreePanel", suits=family("tree")),
+    "pictures": Tab(N_("Pictures"), "gui.panels.pictures_panel:PicturesPanel", suits=has_pictures),
+    "weights": Tab(N_("Weights"), "gui.panels.weights_panel:WeightsPanel", suits=NEURON),
+    "results": Tab(N_("Results"), "gui.panels.results_panel:ResultsPanel"),
+    "loss": Tab(N_("Loss, enlarged"), "gui.panels.loss_panel:LossPanel"),
+    "by-hand": Tab(N_("Be the learner"), "gui.panels.by_hand_panel:ByHandPanel", suits=NEURON),
+    "functions": Tab(N_("Functions"), "gui.panels.functions_panel:FunctionsPanel"),
+    "compare": Tab(N_("Compare"), "gui.panels.compare_panel:ComparePanel", "loss"),
+    "scikit-learn": Tab(N_("scikit-learn"), "gui.panels.peers_panel:PeersPanel"),
+    "code": Tab(N_("Code"), "gui.panels.code_panel:CodePanel"),
+    "points": Tab(N_("Points"), "gui.panels.points_panel:PointsPanel"),
+    "features": Tab(N_("Features"), "gui.panels.features_panel:FeaturesPanel"),
+    "predict": Tab(N_("Predict"), "gui.panels.predict_panel:PredictPanel"),
+    "practice": Tab(N_("Practice"), "gui.panels.practice_panel:PracticePanel"),
+    "check": Tab(N_("Check my code"), "gui.panels.check_panel:CheckPanel"),
 }
-TABS_IN_SIGHT = 4
+TABS_IN_SIGHT = 4  # of those that suit; the others are in a menu
 
 
-class Deck(QWidget):
+class Deck(View):
     turned = Signal(Tab)
 
     def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
+        super().__init__(context)
         self.views: dict[str, QWidget] = {}
-        self._stack = widgets.column()
+        self.current = ""
+        self._offered: list[str] = []
+        self._stack, self._row = widgets.column(), widgets.row(gap=2)
         self._tabs = widgets.Choices(self)
         self._tabs.chosen.connect(self.show_tab)
-        for key in list(TABS)[:TABS_IN_SIGHT]:
-            self._tabs.add(key, widgets.tool_button(_(TABS[key].title), role="tab"))
-        self._more = self._more_button()
-        header = widgets.row(*self._tabs.by_key.values(), widgets.STRETCH, self._more, gap=2)
-        self.setLayout(widgets.column(header, self._stack, gap=5))
-        self._more.setVisible(len(TABS) > TABS_IN_SIGHT)
+        self._more = widgets.tool_button(_("More"), icon=icons.icon("unfolded"), role="tab", checkable=True)
+        self._more.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._more.setMenu(self._menu)
+        self.setLayout(
+            widgets.column(widgets.row(self._row, widgets.STRETCH, self._more, gap=2), self._stack, gap=5)
+        )
 
     def show_remembered(self) -> None:
-        remembered = self._context.memory.get("tab", "")
-        self.show_tab(remembered if remembered in TABS else "step")
+        key = self.memory.get("tab")
+        self.show_tab(str(key) if key in self._suiting() else "step")
 
-    def _more_button(self) -> QToolButton:
-        button = widgets.tool_button(_("More"), icon=icons.icon("unfolded"), role="tab", checkable=True)
-        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu = QMenu(self)
-        for key in list(TABS)[TABS_IN_SIGHT:]:
-            menu.addAction(_(TABS[key].title), partial(self.show_tab, key))
-        button.setMenu(menu)
-        return button
+    def _suiting(self) -> list[str]:
+        return [key for key, tab in TABS.items() if tab.suits(self.document.run.experiment)]
+
+    def refresh(self) -> None:
+        offered, before = self._suiting(), self._offered
+        if offered == before:
+            return
+        self._offered = offered
+        for button in self._tabs.by_key.values():
+            button.hide()
+        for key in offered[:TABS_IN_SIGHT]:
+            button = self._tabs.by_key.get(key) or self._tabs.add(
+                key, widgets.tool_button(_(TABS[key].title), role="tab")
+            )
+            self._row.addWidget(button)
+            button.show()
+        if (
+            self.current in before and self.current not in offered
+        ):  # one model's diagram gives way to the next's
+            self.show_tab(offered[1] if self.current == before[1] else "step")
+        self._mark_current()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for key in self._offered[TABS_IN_SIGHT:]:
+            self._menu.addAction(_(TABS[key].title), partial(self.show_tab, key))
 
     def show_tab(self, key: str) -> QWidget:
-        self._context.memory["tab"] = key
+        self.current = self.memory["tab"] = key
         if key not in self.views:
-            self.views[key] = pkgutil.resolve_name(TABS[key].view)(self._context)
+            self.views[key] = pkgutil.resolve_name(TABS[key].view)(self.context)
             self._stack.addWidget(self.views[key])
         for name, view in self.views.items():  # a hidden view's size must not count, as it would in a stack
             if name != key:
                 view.hide()
         self.views[key].show()
-        self._tabs.show_choice(key)
-        self._more.setChecked(key not in self._tabs.by_key)
-        self._more.setText(_(TABS[key].title) if self._more.isChecked() else _("More"))
+        self._mark_current()
         self.turned.emit(TABS[key])
         return self.views[key]
+
+    def _mark_current(self) -> None:
+        in_sight = self.current in self._offered[:TABS_IN_SIGHT]
+        self._tabs.show_choice(self.current if in_sight else None)
+        self._more.setChecked(not in_sight)
+        self._more.setText(_("More") if in_sight else _(TABS[self.current].title))

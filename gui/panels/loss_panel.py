@@ -43,6 +43,8 @@ class LossPanel(View):
         self.quantities.show_choice(quantity)
         logarithmic = bool(self.memory.get("loss-log"))
         for button, down in ((self.running, self.document.running_loss), (self.log, logarithmic)):
-            button.setVisible(quantity == "loss")
+            button.setVisible(
+                quantity == "loss" and (button is self.log or self.document.run.learner.has_epochs)
+            )
             button.setChecked(down)
         self.plot.show_history(quantity, logarithmic=logarithmic)

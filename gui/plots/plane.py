@@ -132,12 +132,19 @@ class Plane(Plot):
 
     @property
     def _margin(self) -> float | None:
-        return getattr(self.moment.model.learner, "margin", None)
+        return self.moment.model.learner.margin
+
+    def _working(self) -> Model | None:
+        """The weights that training moves, where the model answers with others."""
+        model = self.moment.model
+        line = model.learner.working_line(model.state) if self.projection.columns else None
+        return line and model.with_parameters(np.append(line.weights, line.bias))
 
     def _keys(self) -> list[Key]:
         colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
         problem, shown = projection.problem, self.moment.shown
-        has_samples = shown is not None and len(shown.rows) > 0
+        learner = self.moment.model.learner
+        has_samples = shown is not None and learner.has_epochs
         keys: list[tuple[object, Mark | Stroke, str]] = [
             *((True, Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)),
             (len(problem.test), Mark(0, size, hollow=True), _("test")),
@@ -147,6 +154,7 @@ class Plane(Plot):
             (True, Stroke(colours.ink), _("boundary")),
             (projection.up_is_output, Stroke(colours.weight), _("output")),
             (not projection.moves_with_model, Stroke(colours.muted, drawing.DASHED), _("before")),
+            (self._working(), Stroke(colours.weight, drawing.DOTTED), _("outside the pocket")),
             (self._margin, Stroke(colours.weight, drawing.DOTTED), _("margin")),
             (self._margin, Stroke(colours.weight, shape="ring"), _("on or inside it")),
             *((True, Stroke(overlay.colour, overlay.style), overlay.name) for overlay in self._overlays),
@@ -197,7 +205,8 @@ class Plane(Plot):
             if len(places):
                 draw_badges(painter, frame.rect, frame.pixels(places), Mark(kind, self.radius))
         self._draw_boundaries(painter, frame)
-        self._draw_rings(painter, frame)
+        if self.moment.model.learner.has_epochs:
+            self._draw_rings(painter, frame)
 
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
         colours, picture = theme.colours, self.picture(self._model)
@@ -209,6 +218,10 @@ class Plane(Plot):
             if before.segment:
                 spot = self._clear_spot(before.segment)
                 drawing.tag(painter, spot, _("before"), colours.muted, frame.rect, font=theme.font(11.5))
+        if working := self._working():
+            Picture(frame, self.projection, working).draw_boundary(
+                painter, drawing.pen(colours.weight, 1.6, drawing.DOTTED)
+            )
         for z in (-self._margin, self._margin) if self._margin else ():
             picture.draw_level(painter, z, drawing.pen(colours.weight, 1.4, drawing.DOTTED))
         picture.draw_boundary(painter, drawing.pen(colours.ink, 1.4 if self.projection.up_is_output else 2.4))

@@ -71,6 +71,18 @@ def test_exported_weights_open_onto_data_with_its_columns_in_another_order(tmp_p
     assert start.test.correct == trained.test.correct
 
 
+@pytest.mark.parametrize("ending", [".json", ".npz"])
+@pytest.mark.parametrize(
+    "settings", [{"model": "softmax"}, {"model": "network"}, {"model": "svm", "degree": 2}]
+)
+def test_weights_of_the_further_models_open_too(tmp_path, settings, ending):
+    trained = Run(builtin("iris", **settings)).at(200)
+    export_weights(trained, tmp_path / f"w{ending}")
+    start = Run(apply_weights(tmp_path / f"w{ending}", builtin("iris"))[0]).at(0)
+    X = trained.experiment.data.X
+    np.testing.assert_allclose(start.model.respond(X).z, trained.model.respond(X).z, atol=1e-9)
+
+
 def test_weights_for_other_features_are_refused(tmp_path):
     export_weights(Run(builtin("iris")).finish(), tmp_path / "w.json")
     with pytest.raises(InputError, match="sepal length"):
