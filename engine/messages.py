@@ -11,6 +11,8 @@ from engine.run import Moment
 def position(learner: Learner, step: int) -> str:
     if step == 0:
         return _("Before the first step")
+    if own := learner.position(step):
+        return own
     epoch, within = divmod(step - 1, learner.steps_per_epoch)
     text = (
         _("Epoch {epoch:,} · sample {within:,} of {count:,} · step {step:,}")
@@ -32,6 +34,8 @@ def score_line(score: Score) -> str:
 
 def ending(moment: Moment) -> str:
     """Why the run stops here; empty if it does not."""
+    if moment.status and moment.step and (own := moment.model.learner.ending(moment.step)):
+        return own
     if moment.status == "converged":
         return ngettext(
             "Converged after {updates:,} update: epoch {epoch:,} had no mistake.",

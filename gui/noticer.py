@@ -42,7 +42,7 @@ class Noticer(QObject):
             self._timer.start()  # a drag is left to finish
         elif moment is not self._seen and not self.is_busy:
             self._timer.start()
-        if self._notice and (moment.step < self._notice.since or moment.status == "converged"):
+        if self._notice and moment.step < self._notice.since:
             self._notice = None
         return self._notice
 

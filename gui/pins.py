@@ -42,6 +42,7 @@ class Pins(QObject):
         self._finishing = QTimer(self, singleShot=True, interval=0)
         self._finishing.timeout.connect(self._finish_one)
         self._is_watched = False
+        self._scoring: Task | None = None
         document.overlay_sources.append(self.overlays)
 
     @property
@@ -51,7 +52,7 @@ class Pins(QObject):
 
     @property
     def is_busy(self) -> bool:
-        waiting = any(pin.run is None for pin in self.pins)
+        waiting = any(pin.run is None for pin in self.pins) or self._scoring is not None
         return waiting or self._catch_up.isActive() or self._finishing.isActive()
 
     def pin_live(self) -> None:
@@ -156,23 +157,30 @@ class Pins(QObject):
         return [*pinned] if self._live_end else [(self._document.run, None), *pinned]
 
     def _finish_one(self) -> None:
-        if not (self._is_watched and self.pins and (unfinished := self._unfinished())):
+        if self._scoring or not (self._is_watched and self.pins and (unfinished := self._unfinished())):
             return
         run, pin = min(unfinished, key=lambda each: each[0].frontier)
         if run.work_towards(run.length, SLICE_SECONDS):
             self._finishing.start()
             return
+        end = run.finish()
+        self._scoring = self._document.tasks.start(
+            "", lambda _progress: (end.train, end.test), lambda _scores: self._record_end(pin, end)
+        )
+
+    def _record_end(self, pin: Pin | None, end: Moment) -> None:
+        self._scoring = None
         if pin:
-            pin.end = run.finish()
-        else:
-            self._live_end = run.finish()
+            pin.end = end
+        elif end.experiment is self._document.run.experiment:
+            self._live_end = end
         self._promote_longest()
         self._document.changed.emit()
 
     def _promote_longest(self) -> None:
         """The cursor stops where the live run does, so of a ready-made set the longest is made live."""
         lengths = {pin: pin.end.epochs for pin in self.pins if pin.end}
-        if not self._live_end or len(lengths) < len(self.pins):
+        if not (self._live_end and lengths) or len(lengths) < len(self.pins):
             return
         contest, self._contest = self._contest, None
         longest = max(reversed(lengths), key=lengths.__getitem__)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.experiment import Experiment
 from engine.i18n import N_, _
-from engine.models.catalogue import MODELS
+from engine.models.catalogue import MODEL_SETTINGS
 from engine.notation import feature_title, number, percent
 from engine.run import Moment
 from engine.settings import RANGES, WHOLE_SET
@@ -32,6 +32,17 @@ TITLES = {
     "test_size": N_("Test share"),
     "features": N_("Features"),
     "classes": N_("Classes"),
+    "l1": N_("L1"),
+    "l2": N_("L2"),
+    "optimiser": N_("Optimiser"),
+    "momentum": N_("Momentum"),
+    "pocket": N_("Pocket"),
+    "loss": N_("Lowers"),
+    "degree": N_("Degree"),
+    "terms": N_("Terms"),
+    "hidden": N_("Layers"),
+    "activation": N_("Activation"),
+    "depth": N_("Depth"),
 }
 WORDS = {
     "zeros": N_("zeros"),
@@ -43,6 +54,14 @@ WORDS = {
     "negative": N_("negative"),
     "none": N_("none"),
     "standard": N_("standard"),
+    "plain": N_("plain"),
+    "momentum": N_("momentum"),
+    "adam": N_("Adam"),
+    "cross-entropy": N_("cross-entropy"),
+    "squared": N_("squared error"),
+    "sigmoid": N_("sigmoid"),
+    "relu": N_("ReLU"),
+    "linear": N_("linear"),
     "zero-one": "0 / 1",
     "plus-minus": "−1 / +1",
     "margin": "y·z ≤ 0",
@@ -56,7 +75,7 @@ class TableRow(NamedTuple):
 
 def race(experiment: Experiment) -> list[Experiment]:
     """The three rules on the same rows, for as long, each at the rate that the data suggests for it."""
-    shared = ("epochs", "steps", "order", "scale", "test_size")
+    shared = ["order", "scale", "test_size"] + ["epochs", "steps"] * ("epochs" in experiment.kind.settings)
     kept = {name: getattr(experiment.settings, name) for name in shared}
     return [
         experiment if rule == experiment.settings.model else experiment.with_model(rule).with_settings(**kept)
@@ -112,8 +131,8 @@ def _value(experiment: Experiment, name: str) -> Any:
     if name == "classes":
         names = (*experiment.data.classes, _("rest"))
         return tuple(names[label] for label in experiment.classes)
-    is_a_models_own = any(name in kind.settings for kind in MODELS.values())
-    if is_a_models_own and name not in experiment.kind.settings:
+    is_idle = name == "momentum" and experiment.settings.optimiser != "momentum"
+    if is_idle or name in MODEL_SETTINGS - experiment.kind.settings:
         return ABSENT
     return getattr(experiment.settings, name)
 

@@ -21,7 +21,7 @@ def wrapped(opening: str, items: Iterable[str], closing: str, width: int = 88) -
         if lines[-1] and len(lines[-1]) + len(item) + 6 > width:
             lines.append("")
         lines[-1] += f" {item}," if lines[-1] else f"{item},"
-    return "\n".join([opening, *("    " + line for line in lines), closing])
+    return "\n".join([opening, *map(indented, lines), closing])
 
 
 def indented(source: str, levels: int = 1) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.analysis.trials import affordable_steps, trial
+from engine.analysis import trials
 from engine.export.code import program
 from engine.i18n import _
 from engine.run import Moment
@@ -29,9 +29,7 @@ def destination(document: Document) -> Callable[[Progress], Moment]:
     moment = document.moment
     if moment.step:
         return lambda _progress: moment
-    return lambda progress: trial(moment.experiment, affordable_steps(moment.model.learner, WORK), progress)[
-        1
-    ]
+    return lambda progress: trials.reach(moment.experiment, progress, WORK)
 
 
 def export_code(window: "Window") -> None:

@@ -21,7 +21,7 @@ from gui.view import Context
 if TYPE_CHECKING:
     from engine.analysis.peers.fitting import Beside, Fit
 
-NAME_WIDTH = 196
+NAME_WIDTH = 214
 MOST_WEIGHTS = 200
 
 
@@ -44,7 +44,7 @@ class PeersPanel(RestingView):
         self.bridge = widgets.push_button(_("Match it"), self._match)
         self.bridge.setToolTip(widgets.tip(_("Change this run's settings to those that scikit-learn has")))
         self.call = CodeBox(_("The call that made it"))
-        self.weights = TextTable(_("The weights side by side"), 60, titled=True)
+        self.weights = TextTable(_("The weights side by side"), 70, titled=True)
         caption = widgets.caption(
             _("Fitted on the same rows: tick a model to draw it, click it for its call.")
         )
@@ -104,14 +104,16 @@ class PeersPanel(RestingView):
         self.table.blockSignals(True)
         self.table.show_rows(
             [[ours, *_scores(result.accuracies), ""], *rows],
-            titles=["", _("Training"), _("Test"), _("Weights")],
+            titles=["", _("Training"), _("Test"), _("Result")],
         )
         for column in range(self.table.columnCount()):
             self.table.cell(0, column).setFlags(Qt.ItemFlag.ItemIsEnabled)
         for place, fit in enumerate(result.fits):
             item = self.table.cell(place + 1, 0)
-            item.setIcon(swatch(*look(MOST_PINS + place)))
             item.setForeground(theme.colour(theme.colours.ink))
+            if fit.model is None:
+                continue
+            item.setIcon(swatch(*look(MOST_PINS + place)))
             item.setCheckState(
                 Qt.CheckState.Checked if self._is_drawn(place, fit) else Qt.CheckState.Unchecked
             )
@@ -141,7 +143,10 @@ class PeersPanel(RestingView):
                 result.terms[:MOST_WEIGHTS], result.ours.model.parameters, fit.parameters, strict=False
             )
             self.weights.show_rows(
-                [[subscript(term), number(ours, 4), number(theirs, 4)] for term, ours, theirs in numbers],
+                [
+                    [subscript(term.replace("_", ",")), number(ours, 4), number(theirs, 4)]
+                    for term, ours, theirs in numbers
+                ],
                 titles=["", _("This run"), fit.name],
             )
 

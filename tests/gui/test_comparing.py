@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QToolButton
 
+from engine.models.catalogue import MODELS
 from engine.run import Run
 from tests.helpers import builtin, overlapping
 
@@ -133,3 +134,28 @@ def test_a_notice_goes_when_it_no_longer_holds(user):
     assert "cycling" in status.sentence.text
     user.document.edit("flip", lambda experiment: experiment.with_data(experiment.data.with_label(3, 1)))
     assert "cycling" not in status.sentence.text
+
+
+@pytest.mark.parametrize("model", ["svm", "softmax", "network", "tree", "forest"])
+def test_every_model_is_compared_matched_and_written(user, model):
+    panel = opened(user, "compare", builtin("iris", model=model, epochs=2))
+    user.click(panel.pin)
+    user.document.edit("model", lambda experiment: experiment.with_model("logistic"))
+    settle(user, panel.pins)
+    assert table(panel)["Model"] == ["Logistic", MODELS[model].title]
+    user.click(user.find(QToolButton, "Make run A the live one"))
+    peers = user.workspace.deck.show_tab("scikit-learn")
+    settle(user, peers)
+    assert peers.table.rows[1][-1] == "agree"
+    code = user.workspace.deck.show_tab("code")
+    settle(user, code)
+    assert "model.fit(" in code.box.toPlainText()
+
+
+def test_one_click_matches_the_convention_of_scikit_learn(user):
+    panel = opened(user, "scikit-learn", builtin("and", rate=1))
+    settle(user, panel)
+    assert "differ" in panel.verdict.text()
+    user.click(panel.bridge)
+    settle(user, panel)
+    assert "agree" in panel.verdict.text()

@@ -2,15 +2,23 @@
 
 import pkgutil
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Indices
+from engine.arrays import Indices, Matrix
 from engine.data.problem import Part
 from engine.export.literals import wrapped
+from engine.i18n import _
+from engine.models.learner import Learner
+
+MOST_FED_VALUES = 10_000_000
+
+
+def epochs_holding(learner: Learner, steps: int) -> int:
+    return max(1, -(-steps // learner.steps_per_epoch))
 
 
 class Feed(NamedTuple):
@@ -19,6 +27,16 @@ class Feed(NamedTuple):
     epochs: int
     seed: int | None  # None is the fixed order
     stop: int | None  # where the run ends within an epoch
+
+    @classmethod
+    def following(cls, learner: Learner, steps: int) -> "Feed | None":
+        """None where whole epochs in the fixed order will do, or where it would take too much memory."""
+        epochs, shuffled = epochs_holding(learner, steps), learner.settings.order == "shuffled"
+        # Less than an epoch might lack a class, which scikit-learn refuses.
+        stop = steps * learner.batch if steps % learner.steps_per_epoch and epochs > 1 else None
+        if not (shuffled or stop) or learner.problem.train.X.size * epochs > MOST_FED_VALUES:
+            return None
+        return cls(epochs, learner.settings.seed if shuffled else None, stop)
 
     def rows(self, count: int) -> Indices:
         random = np.random.RandomState(self.seed)
@@ -37,6 +55,38 @@ class Feed(NamedTuple):
         ]
 
 
+def shared_differences(learner: Learner, steps: int, feed: Feed | None) -> Iterator[str]:
+    if learner.settings.order == "shuffled" and not feed:
+        yield _("It shuffles in its own way, so it meets the samples in another order.")
+    if (steps % learner.steps_per_epoch or not steps) and not (feed and feed.stop):
+        yield _("It trains to the end of the epoch.")
+    if learner.settings.loss == "squared":
+        yield _("It lowers the cross-entropy, not the squared error.")
+
+
+class Layers(NamedTuple):
+    """Starting weights for an MLPClassifier. It takes them only once a first fit has built its layers."""
+
+    values: Sequence[Matrix]
+    are_listed: bool  # whether the generated class keeps a list of layers, or one alone
+
+    def place_in(self, estimator: Any, train: Part) -> None:
+        epochs = estimator.max_iter
+        estimator.set_params(max_iter=1).fit(train.X, train.y)
+        estimator.coefs_ = [layer[:, :-1].T.copy() for layer in self.values]
+        estimator.intercepts_ = [layer[:, -1].copy() for layer in self.values]
+        estimator.set_params(max_iter=epochs, warm_start=True)
+
+    def source(self, epochs: int) -> list[str]:
+        return [
+            "# Build its layers, then put in this run's start.",
+            "peer.set_params(max_iter=1).fit(X, y)",
+            "peer.coefs_ = " + ("[w.T for w in start.w]" if self.are_listed else "[start.w.T]"),
+            "peer.intercepts_ = " + ("start.b" if self.are_listed else "[start.b]"),
+            f"peer.set_params(max_iter={epochs}, warm_start=True)",
+        ]
+
+
 @dataclass(frozen=True)
 class Call:
     module: str
@@ -44,6 +94,7 @@ class Call:
     options: Mapping[str, Any] = field(default_factory=dict)
     start: Mapping[str, Any] = field(default_factory=dict)  # for fit
     feed: Feed | None = None
+    layers: Layers | None = None
     plus_minus: bool = False  # whether a regressor's targets are ±1
     differences: tuple[str, ...] = ()  # from the run that it stands beside
     bridge: Mapping[str, Any] = field(default_factory=dict)  # changes to that run which would remove them
@@ -54,19 +105,22 @@ class Call:
         # Stopping at a set length is the intent. A filter is for all threads, so it is left in place.
         warnings.filterwarnings("ignore", category=ConvergenceWarning)
         estimator = pkgutil.resolve_name(f"sklearn.{self.module}:{self.name}")(**self.options)
+        if self.layers:
+            self.layers.place_in(estimator, train)
         rows = self.feed.rows(len(train)) if self.feed else slice(None)
         y = 2 * train.y - 1 if self.plus_minus else train.y
         return estimator.fit(train.X[rows], y[rows], **self.start)
 
-    def source(self, width: int) -> str:
-        """Python that leaves the fitted `peer`, given X, y, np and the module."""
+    def source(self, width: int, variable: str = "peer") -> str:
+        """Python that leaves it fitted, given X, y, np, the module and any `start`."""
         rows = "[rows]" if self.feed else ""
         data = [f"X{rows}", f"2 * y{rows} - 1" if self.plus_minus else f"y{rows}"]
         return "\n".join(
             [
-                wrapped(f"peer = {self.module}.{self.name}(", _keywords(self.options), ")", width),
+                wrapped(f"{variable} = {self.module}.{self.name}(", _keywords(self.options), ")", width),
+                *(self.layers.source(self.options["max_iter"]) if self.layers else []),
                 *(self.feed.source() if self.feed else []),
-                wrapped("peer.fit(", [*data, *_keywords(self.start)], ")", width),
+                wrapped(f"{variable}.fit(", [*data, *_keywords(self.start)], ")", width),
             ]
         )
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.analysis.peers.table import PEERS, Peer
 from engine.analysis.separation import maximum_margin
-from engine.analysis.trials import Progress, affordable_steps, trial
+from engine.analysis.trials import Progress, affordable_steps, reach
 from engine.arrays import Floats
+from engine.data.dataset import LARGEST_VALUE
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _, ngettext
@@ -47,11 +48,12 @@ def beside(
     """At the end of the run, or as far into a very long one as is quick."""
     if len(np.unique(experiment.problem.train.y)) < 2:
         raise InputError(_("scikit-learn needs points of at least two classes."))
-    ours = trial(experiment, affordable_steps(experiment.learner(), WORK), progress)[1]
+    peers = PEERS[experiment.settings.model]
+    ours = reach(experiment, progress, WORK, peers[0].most_steps)
     fits = []
-    for peer in PEERS[experiment.settings.model]:
+    for peer in peers:
         progress(1.0)
-        fits.append(_fit(peer, ours, matched=matched))
+        fits.append(_fit(peer, ours, progress, matched=matched))
     progress(1.0)
     if ours.model.learner.line(ours.model.state):
         fits.append(_widest(experiment))
@@ -59,36 +61,53 @@ def beside(
     return Beside(ours, _accuracies(ours.model), terms[: len(ours.model.parameters)], fits)
 
 
-def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
-    experiment = ours.experiment
+def _fit(peer: Peer, ours: Moment, progress: Progress, *, matched: bool) -> Fit:
+    experiment, problem = ours.experiment, ours.model.learner.problem
     own = peer.experiment_like(experiment)
+    if not peer.convert:
+        return _fit_trees(
+            peer, ours, ours if own is experiment else reach(own, progress, WORK), matched=matched
+        )
     # Another rule has no reason to stop where this one did.
     steps = ours.step if own is experiment else affordable_steps(own.learner(), WORK)
     call = peer.call(experiment, steps, matched=matched)
     source = call.source(SOURCE_WIDTH)
     try:
-        estimator = call.fit(ours.model.learner.problem.train)
+        with np.errstate(all="ignore"):
+            model = peer.as_model(call.fit(problem.train), experiment)
     except ValueError as error:
         return Fit(peer.name, _("It could not be fitted: {reason}").format(reason=error), source)
-    parameters = _parameters(estimator)
-    if not np.abs(parameters).max() < 1e100:
+    parameters = model.parameters
+    if not np.abs(parameters).max() < LARGEST_VALUE:
         return Fit(peer.name, _("It diverged."), source)
-    if call.name == "SGDClassifier":  # its threshold is always 0
-        own = own.with_settings(convention="plus-minus")
-    model = _model(own, parameters)
+    if parameters.shape != ours.model.parameters.shape:
+        return Fit(peer.name, " ".join(call.differences), source, model, None, _accuracies(model))
     gap = float(np.abs(parameters - ours.model.parameters).max())
     agrees = gap <= AGREEMENT * float(np.abs(parameters).max())
     verdict = _agreement(gap, len(parameters)) if agrees else _disagreement(call.differences, ours)
     return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)
 
 
-def _parameters(estimator: Any) -> Floats:
-    return np.append(estimator.coef_, estimator.intercept_)
+def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit:
+    """Trees have no weights, so they are compared by what they predict."""
+    problem, call = ours.model.learner.problem, peer.call(ours.experiment, grown.step, matched=matched)
+    estimator = call.fit(problem.train)
+    parts = [part for part in (problem.train, problem.test) if len(part)]
+    predicted = [estimator.predict(part.X) for part in parts]
 
+    def predicts_as(model: Model) -> bool:
+        return all(map(np.array_equal, predicted, (model.respond_to(part).predicted for part in parts)))
 
-def _model(experiment: Experiment, parameters: Floats) -> Model:
-    learner = experiment.with_settings(threshold=None).learner()
-    return Model(learner, learner.start()).with_parameters(parameters)
+    scores = [float(np.mean(each == part.y)) for each, part in zip(predicted, parts, strict=True)]
+    agrees = grown is ours and predicts_as(ours.model)
+    return Fit(
+        peer.name,
+        _("It predicts every point as this run does.") if agrees else " ".join(call.differences),
+        call.source(SOURCE_WIDTH),
+        grown.model if matched else None,
+        accuracies=(*scores, None)[:2],
+        agrees=agrees,
+    )
 
 
 def _accuracies(model: Model) -> tuple[float | None, ...]:
@@ -111,8 +130,8 @@ def _agreement(gap: float, count: int) -> str:
 
 def _disagreement(differences: tuple[str, ...], ours: Moment) -> str:
     if ours.status == "diverged":
-        differences = (_("It clips very large errors, where this run diverges."), *differences)
-    rounding = _("The settings are equivalent, but steps this large magnify differences in rounding.")
+        differences = (_("This run diverges, and it guards against that in its own way."), *differences)
+    rounding = _("The settings are equivalent, but training magnifies differences in rounding.")
     return " ".join([_("The weights differ."), *(differences or [rounding])])
 
 
@@ -121,7 +140,8 @@ def _widest(experiment: Experiment) -> Fit:
     if (line := maximum_margin(train.X, train.y)) is None:
         return Fit(name, _("No separating line was found, so there is no margin to widen."))
     parameters = np.append(line.weights, line.bias)
-    model = _model(experiment.with_settings(model="perceptron"), parameters)
+    learner = experiment.with_settings(model="svm", threshold=None).learner()
+    model = Model(learner, learner.start()).with_parameters(parameters)
     verdict = _("The one line that is furthest from both classes, solved exactly: {margin} from each.")
     source = (
         '# Solved directly. This call comes near it:\npeer = svm.SVC(kernel="linear", C=1e6)\npeer.fit(X, y)'

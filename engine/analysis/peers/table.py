@@ -1,38 +1,49 @@
 """Which estimators stand beside each model. The first is its nearest equivalent."""
 
-from collections.abc import Callable
+import pkgutil
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.analysis.peers import linear
 from engine.analysis.peers.call import Call
 from engine.experiment import Experiment
 from engine.i18n import _
+from engine.models.learner import Model
+from engine.settings import LONGEST_RUN
 
-KEPT_BY_DEFAULT = ("loss",)  # options that say what is fitted, rather than how
+KEPT_BY_DEFAULT = ("loss", "hidden_layer_sizes")  # options that say what is fitted, rather than how
 
 
 class Peer(NamedTuple):
+    """`build` and `convert` are functions of this package, which load only when they are used."""
+
     name: str
     rule: str  # the model that it is
-    build: Callable[[Experiment, int], Call]
+    build: str
+    convert: str = ""  # makes one of our models of it; a tree already is one
     has_seed: bool = True
+    most_steps: int = LONGEST_RUN  # that it takes in a second or two
 
     def experiment_like(self, experiment: Experiment) -> Experiment:
         """Under this peer's own rule, on the very same inputs."""
         if self.rule == experiment.settings.model:
             return experiment
-        rate = experiment.with_model(self.rule).settings.rate
-        return experiment.with_settings(model=self.rule, rate=rate, threshold=None)
+        suggested = experiment.with_model(self.rule).settings
+        return replace(experiment, settings=experiment.applied).with_settings(
+            model=self.rule, rate=suggested.rate, steps=suggested.steps, threshold=None
+        )
+
+    def as_model(self, estimator: Any, experiment: Experiment) -> Model:
+        model: Model = _function(self.convert)(estimator, self.experiment_like(experiment))
+        return model
 
     def call(self, experiment: Experiment, steps: int, *, matched: bool = True) -> Call:
         """With settings that match the experiment's first `steps`, or else with its own defaults."""
         own = self.experiment_like(experiment)
-        call = self.build(own, steps)
+        call: Call = _function(self.build)(own, steps)
         if not matched:
             options = {name: value for name, value in call.options.items() if name in KEPT_BY_DEFAULT}
             options |= {"random_state": experiment.settings.seed} if self.has_seed else {}
-            why = _("It runs on its own defaults for the rate, order, penalty and when to stop.")
+            why = _("It runs on its own defaults, not on the settings of this run.")
             differences = (why,) if self.has_seed else call.differences
             call = Call(call.module, call.name, options, plus_minus=call.plus_minus, differences=differences)
         if own is not experiment:
@@ -41,17 +52,32 @@ class Peer(NamedTuple):
         return call
 
 
-PERCEPTRON = Peer("Perceptron", "perceptron", linear.perceptron)
-REGRESSOR = Peer("SGDRegressor", "adaline", linear.sgd_regressor)
-LOGISTIC = Peer("LogisticRegression", "logistic", linear.logistic_regression, has_seed=False)
+def _function(name: str) -> Any:
+    return pkgutil.resolve_name(f"engine.analysis.peers.{name}")
 
 
 def _sgd(rule: str) -> Peer:
-    return Peer("SGDClassifier", rule, linear.sgd_classifier)
+    return Peer("SGDClassifier", rule, "linear:sgd_classifier", "linear:as_model")
 
+
+def _mlp(rule: str) -> Peer:
+    return Peer("MLPClassifier", rule, "layered:mlp", "layered:as_model", most_steps=10_000)
+
+
+PERCEPTRON = Peer("Perceptron", "perceptron", "linear:perceptron", "linear:as_model")
+REGRESSOR = Peer("SGDRegressor", "adaline", "linear:sgd_regressor", "linear:as_model")
+LOGISTIC = Peer("LogisticRegression", "logistic", "linear:logistic_regression", "linear:as_model", False)
+MULTINOMIAL = LOGISTIC._replace(rule="softmax", convert="layered:as_model")
+TREE = Peer("DecisionTreeClassifier", "tree", "trees:tree")
+FOREST = Peer("RandomForestClassifier", "forest", "trees:forest")
 
 PEERS: dict[str, tuple[Peer, ...]] = {
     "perceptron": (PERCEPTRON, _sgd("perceptron"), REGRESSOR, LOGISTIC),
     "adaline": (REGRESSOR, _sgd("adaline"), PERCEPTRON, LOGISTIC),
     "logistic": (_sgd("logistic"), LOGISTIC, PERCEPTRON, REGRESSOR),
+    "svm": (_sgd("svm"), LOGISTIC, PERCEPTRON, REGRESSOR),
+    "softmax": (_mlp("softmax"), MULTINOMIAL),
+    "network": (_mlp("network"), MULTINOMIAL),
+    "tree": (TREE, FOREST, MULTINOMIAL),
+    "forest": (FOREST, TREE, MULTINOMIAL),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.data.problem import Part, Problem
-from engine.export.literals import wrapped
+from engine.export.literals import indented, wrapped
 
 ROWS_IN_BRIEF = 12
 COLUMNS_IN_BRIEF = 40
@@ -25,7 +25,7 @@ def data_source(problem: Problem, *, brief: bool) -> str:
             _table("test", problem, problem.test, brief=brief),
             "X_test = test[:, :-1]\ny_test = test[:, -1].astype(int)",
         ]
-    return "\n".join(parts + _scaling(problem))
+    return "\n".join(parts + _terms(problem) + _scaling(problem))
 
 
 def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
@@ -48,6 +48,14 @@ def _row(values: list[float], *, brief: bool) -> str:
     if brief and len(cells) > COLUMNS_IN_BRIEF:
         cells[COLUMNS_IN_BRIEF - 2 : -1] = ["..."]
     return ", ".join(cells)
+
+
+def _terms(problem: Problem) -> list[str]:
+    if not problem.terms:
+        return []
+    columns = wrapped("return np.column_stack([", ["X", *(term.source() for term in problem.terms)], "])", 52)
+    lines = [f"\n\ndef with_terms(X):\n{indented(columns)}\n\n", "X = with_terms(X)"]
+    return lines + (["X_test = with_terms(X_test)"] if len(problem.test) else [])
 
 
 def _scaling(problem: Problem) -> list[str]:

@@ -1,30 +1,33 @@
 """A single neuron as a NumPy class, with a line for each option that is in use and no others."""
 
-from engine.export.code.stepwise import Program, class_source, fit_method, method, training_source
+from engine.export.code import optimisers
+from engine.export.code.stepwise import SIGMOID, Program, class_source, fit_method, method, training_source
 from engine.export.literals import wrapped
 from engine.models.neuron import rules
 from engine.models.neuron.learner import Neuron
 from engine.run import Moment
 
-SIGMOID = "1 / (1 + np.exp(-np.maximum(z, -709)))"
-OUTPUTS = {
-    rules.PERCEPTRON: "np.where({is_up}, 1, {low:g})",
-    rules.ADALINE: "z",
-    rules.LOGISTIC: SIGMOID,
-}
+OUTPUTS = {rules.PERCEPTRON: "np.where({is_up}, 1, {low:g})", rules.ADALINE: "z", rules.LOGISTIC: SIGMOID}
+TOLERANCE = "# A z this near to a threshold is on it, as on paper.\nTINY = {:.3g}\n\n\n"
 
 
 def write(moment: Moment) -> Program:
     learner = moment.model.learner
     assert isinstance(learner, Neuron)
-    name = type(learner).__name__
-    output = OUTPUTS[learner.kind].format(is_up=_reaches(learner, 0.0), low=learner.low_target)
+    name, settings = type(learner).__name__, learner.settings
     definition = class_source(
         name,
-        method("__init__(self, rate)", "self.rate = rate", *_start(learner)),
+        method(
+            "__init__(self, rate)",
+            "self.rate = rate",
+            *_start(learner),
+            *optimisers.creation(settings),
+            "self.fewest_wrong = np.inf" if settings.pocket else "",
+        ),
         method("weighted_sum(self, x)", "return (self.w * x).sum(axis=-1) + self.b"),
-        "" if learner.rule.by_margin else method("output(self, z)", f"return {output}"),
-        method("step(self, x, y)", "z = self.weighted_sum(x)", _error(learner), *_update(learner)),
+        _output(learner),
+        method("step(self, x, y)", "z = self.weighted_sum(x)", *_error(learner), *_update(learner)),
+        _pocket(learner) if settings.pocket else "",
         fit_method(learner, moment.step),
         method(
             "predict(self, X)",
@@ -32,12 +35,29 @@ def write(moment: Moment) -> Program:
             f"return ({_reaches(learner, learner.threshold)}).astype(int)",
         ),
     )
-    tolerance = "# Rounding must not decide a tie: a z this near\n# to the threshold is on it, as on paper.\n"
-    targets = "2 * y - 1" if learner.low_target else "y"
+    training = training_source(name, learner, moment.step, "2 * y - 1" if learner.low_target else "y")
     return Program(
-        f"{tolerance}TINY = {learner.rule.tolerance:.3g}\n\n\n{definition}",
-        training_source(name, learner, moment.step, targets),
+        TOLERANCE.format(learner.rule.tolerance) + optimisers.definition(settings) + definition,
+        training + ("\nmodel.w, model.b = model.pocket" if settings.pocket else ""),
         ("w", "b"),
+    )
+
+
+def _output(learner: Neuron) -> str:
+    if learner.rule.by_margin:
+        return ""
+    formula = OUTPUTS[learner.kind].format(is_up=_reaches(learner, 0.0), low=learner.low_target)
+    return method("output(self, z)", f"return {formula}")
+
+
+def _pocket(learner: Neuron) -> str:
+    return method(
+        "fill_pocket(self, X, y)",
+        "z = self.weighted_sum(X)",
+        f"wrong = np.sum(({_reaches(learner, 0.0)}) != (y == 1))",
+        "if wrong < self.fewest_wrong:",
+        "    self.fewest_wrong = wrong",
+        "    self.pocket = self.w.copy(), self.b",
     )
 
 
@@ -61,13 +81,20 @@ def _start(learner: Neuron) -> list[str]:
     return [wrapped("self.w = np.array([", map(repr, weights), "])", 72), f"self.b = {bias!r}"]
 
 
-def _error(learner: Neuron) -> str:
-    return "e = np.where(y * z <= TINY, y, 0)" if learner.rule.by_margin else "e = y - self.output(z)"
+def _error(learner: Neuron) -> list[str]:
+    if learner.rule.by_margin:
+        margin = f"{learner.margin:g} + TINY" if learner.margin else "TINY"
+        return [f"e = np.where(y * z <= {margin}, y, 0)"]
+    if learner.rule.squared:
+        return ["a = self.output(z)", "e = (y - a) * a * (1 - a)  # times the slope"]
+    return ["e = y - self.output(z)"]
 
 
 def _update(learner: Neuron) -> list[str]:
-    for_w, for_b = ("e * x", "e") if learner.batch == 1 else ("(e @ x / len(x))", "e.mean()")
-    return [
-        f"self.w += self.rate * {for_w}",
-        f"self.b += self.rate * {for_b}" if learner.settings.bias else "",
-    ]
+    settings = learner.settings
+    for_w, for_b = ("e * x", "e") if learner.batch == 1 else ("(e[:, None] * x).mean(axis=0)", "e.mean()")
+    if learner.rule.descent.is_plain:
+        lines = [f"self.w += self.rate * {for_w}", f"self.b += self.rate * {for_b}" if settings.bias else ""]
+    else:
+        lines = optimisers.descend(settings, f"-{for_w}", f"-{for_b}")
+    return [*lines, "return e" if settings.pocket else ""]

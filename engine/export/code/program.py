@@ -10,15 +10,14 @@ from typing import Any, NamedTuple
 from engine.analysis.peers.table import PEERS
 from engine.errors import InputError
 from engine.export.code.data import data_source
-from engine.export.code.stepwise import Program
+from engine.export.code.stepwise import WIDTH, Program
 from engine.export.files import replacing
 from engine.export.literals import indented
 from engine.i18n import N_, _
 from engine.run import Moment
 
-WIDTH = 56  # the window shows about this many letters
-# The module of this package that writes each model.
-WRITERS = {"perceptron": "neuron", "adaline": "neuron", "logistic": "neuron"}
+# The module of this package that writes each family of models.
+WRITERS = {"neuron": "neuron", "network": "network", "tree": "trees"}
 
 
 class Cell(NamedTuple):
@@ -28,7 +27,7 @@ class Cell(NamedTuple):
 
 def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
-    writer = WRITERS[moment.experiment.settings.model]
+    writer = WRITERS[moment.experiment.kind.family]
     program: Program = pkgutil.resolve_name(f"engine.export.code.{writer}:write")(moment)
     problem = moment.model.learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
@@ -41,13 +40,13 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
         Cell(_("The model"), f"import numpy as np\n\n{program.definition}"),
         Cell(_("The data"), data_source(problem, brief=brief)),
         Cell(_("Training"), "\n".join([program.training, "", *report])),
-        *_equivalent(moment),
+        *_equivalent(moment, program),
     ]
 
 
-def _equivalent(moment: Moment) -> list[Cell]:
+def _equivalent(moment: Moment, program: Program) -> list[Cell]:
     train = moment.model.learner.problem.train
-    if not len(train) or train.y.min() == train.y.max():
+    if not (program.needs_equivalent and len(train)) or train.y.min() == train.y.max():
         return []
     call = PEERS[moment.experiment.settings.model][0].call(moment.experiment, moment.step)
     remarks = [
@@ -55,7 +54,9 @@ def _equivalent(moment: Moment) -> list[Cell]:
         for text in call.differences
         for line in textwrap.wrap(text, WIDTH, initial_indent="# ", subsequent_indent="# ")
     ]
-    fitting = call.source(WIDTH - 4) + '\nprint("scikit-learn:", peer.coef_, peer.intercept_)'
+    shown = "peer.coefs_, peer.intercepts_" if program.start else "peer.coef_, peer.intercept_"
+    steps = [program.start if call.layers else "", call.source(WIDTH - 4), f'print("scikit-learn:", {shown})']
+    fitting = "\n".join(filter(None, steps))
     lines = [
         *remarks,
         f"try:\n    from sklearn import {call.module}",

@@ -5,11 +5,16 @@ from typing import NamedTuple
 from engine.export.literals import indented
 from engine.models.learner import Learner
 
+WIDTH = 56  # the window shows about this many letters
+SIGMOID = "1 / (1 + np.exp(-np.maximum(z, -709)))"
+
 
 class Program(NamedTuple):
     definition: str
     training: str  # leaves `model`
     shown: tuple[str, ...] = ()  # the model's attributes that are printed
+    start: str = ""  # leaves an untrained `start`
+    needs_equivalent: bool = True
 
 
 def method(signature: str, *lines: str) -> str:
@@ -35,11 +40,15 @@ def fit_method(learner: Learner, steps: int) -> str:
             f"    rows = order[first : first + {learner.batch}]",
             "    self.step(X[rows], y[rows])",
         ]
+    if learner.settings.pocket:
+        margin, _step, arguments = epoch.pop().partition("self.step")
+        epoch += [f"{margin}if np.any(self.step{arguments}):", f"{margin}    self.fill_pocket(X, y)"]
     if not is_whole:
         epoch += ["    steps -= 1", "    if steps == 0:", "        return"]
     return method(
         f"fit(self, X, y, {'epochs' if is_whole else 'steps'})",
         f"random = np.random.RandomState({learner.settings.seed})" if shuffled else "",
+        "self.fill_pocket(X, y)" if learner.settings.pocket else "",
         "for epoch in range(epochs):" if is_whole else "while True:",
         indented("\n".join(epoch)),
     )

@@ -81,3 +81,39 @@ def test_stopping_early_lowers_a_rising_test_loss():
 
 def test_one_class_has_nothing_to_notice():
     assert notice(experiment_of([[1], [2]], [1, 1], model="logistic")) is None
+
+
+def test_a_penalty_stops_the_growth():
+    experiment = remedied(builtin("blobs", model="logistic"))
+    sizes = [
+        np.linalg.norm(Run(experiment.with_settings(epochs=n)).finish().model.parameters)
+        for n in (3000, 6000)
+    ]
+    assert sizes[0] == pytest.approx(sizes[1], rel=1e-3)
+    assert notice(experiment) is None
+
+
+def test_a_curve_is_offered_only_where_it_would_separate():
+    assert Run(remedied(builtin("xor"))).finish().status == "converged"
+    assert notice(builtin("overlap")).remedy.changes == {"pocket": True}
+    assert notice(builtin("overlap", model="svm")).remedy is None
+    assert "these inputs" in notice(builtin("overlap", degree=2)).text
+
+
+def test_no_line_is_not_held_against_models_that_bend():
+    assert notice(builtin("xor", model="tree")) is None
+    assert notice(builtin("xor", model="network")).kind == "growing"
+
+
+@pytest.mark.parametrize(
+    ("options", "kind"), [({"init": "zeros"}, "symmetry"), ({"activation": "linear"}, "linear")]
+)
+def test_layers_that_cannot_help(options, kind):
+    experiment = builtin("xor", model="network", **options)
+    assert notice(experiment).kind == kind
+    assert Run(experiment).finish().train.accuracy < Run(remedied(experiment)).finish().train.accuracy == 1
+
+
+def test_a_tree_overfits_by_splits():
+    experiment = overlapping(400, 2, model="tree", test_size=0.5, steps=100)
+    assert Run(remedied(experiment)).finish().test.loss < Run(experiment).finish().test.loss

@@ -8,9 +8,10 @@ import sklearn.tree
 
 from engine.analysis.peers.fitting import beside
 from engine.errors import InputError
+from engine.models.catalogue import MODELS
 from tests.helpers import builtin, experiment_of, overlapping
 
-RULES = ["perceptron", "adaline", "logistic"]
+RULES = ["perceptron", "adaline", "logistic", "svm"]
 
 
 def written_peer(fit, experiment):
@@ -28,6 +29,8 @@ def written_peer(fit, experiment):
         {},
         {"order": "shuffled", "seed": 3},
         {"steps": 101},
+        {"l2": 0.1, "degree": 2},
+        {"l2": 0.1, "convention": "plus-minus"},
         {"convention": "plus-minus", "bias": False},
         {"scale": "standard", "test_size": 0.25},
     ],
@@ -60,12 +63,53 @@ def test_each_score_is_that_of_the_call_shown(model, matched):
         (builtin("and"), "z = 0"),
         (builtin("blobs", model="logistic", batch=5), "no batches"),
         (builtin("blobs", model="adaline", rate=1), "diverges"),
+        (builtin("overlap", model="svm", l1=0.1), "L1"),
+        (builtin("overlap", model="logistic", optimiser="adam"), "Adam"),
+        (builtin("overlap", model="logistic", loss="squared"), "squared error"),
+        (builtin("xor", model="softmax", epochs=5), "just one for two"),
     ],
 )
 def test_a_difference_is_explained(experiment, reason):
     fit = beside(experiment).fits[0]
     assert not fit.agrees
     assert reason in fit.verdict
+
+
+@pytest.mark.parametrize("options", [{}, {"batch": 5, "optimiser": "momentum", "l1": 0.1}, {"pocket": True}])
+@pytest.mark.parametrize("model", RULES)
+def test_matching_it_makes_the_weights_agree(model, options):
+    experiment = builtin("overlap", model=model, epochs=5, **options)
+    assert beside(experiment.with_settings(**beside(experiment).fits[0].bridge)).fits[0].agrees
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ("iris", {"model": "softmax"}),
+        ("iris", {"model": "network", "batch": 10, "l2": 0.01, "optimiser": "momentum"}),
+        ("moons", {"model": "network", "activation": "relu", "optimiser": "plain"}),
+        ("xor", {"model": "network", "activation": "sigmoid", "optimiser": "plain", "steps": 10}),
+        ("wine", {"model": "tree"}),
+        ("moons", {"model": "forest", "steps": 5}),
+    ],
+)
+def test_other_families_agree(data, options):
+    result = beside(builtin(data, epochs=3, **options))
+    assert result.fits[0].agrees
+    assert result.fits[0].accuracies == result.accuracies
+
+
+@pytest.mark.parametrize("classes", [[0, 1], [0, 2], [0, 1, 2], [0, 1, 3]])
+def test_a_class_without_points_is_never_predicted(classes):
+    y = np.repeat(classes, 10)
+    experiment = experiment_of(np.column_stack([y, y**2]) * 3, y, model="softmax", epochs=20)
+    assert [fit.accuracies[0] for fit in beside(experiment).fits] == [1, 1]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_has_peers_with_defaults_too(model):
+    fits = beside(builtin("blobs", model=model, epochs=2), matched=False).fits
+    assert all(fit.verdict and fit.source and fit.accuracies[0] >= 0.5 for fit in fits)
 
 
 def test_the_widest_line_is_offered_where_there_is_one():

@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 
 from engine.export.code import program
+from engine.models.catalogue import MODELS
 from engine.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
-RULES = ["perceptron", "adaline", "logistic"]
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+RULES = ["perceptron", "adaline", "logistic", "svm"]
 OPTIONS = [
     {},
     {"order": "shuffled", "seed": 5},
@@ -28,6 +31,21 @@ OPTIONS = [
     {"scale": "standard", "test_size": 0.3},
     {"features": (2,), "classes": (1, 0)},
 ]
+DESCENTS = [
+    {"l2": 0.1},
+    {"l1": 0.05, "batch": 4},
+    {"l1": 0.01, "l2": 0.02, "bias": False},
+    {"optimiser": "momentum", "momentum": 0.5, "l2": 0.01},
+    {"optimiser": "adam", "batch": 7, "steps": 17},
+    {"loss": "squared"},
+    {"loss": "squared", "batch": 0, "optimiser": "adam", "bias": False},
+    {"degree": 2, "terms": ("sin(x1)",), "scale": "standard", "test_size": 0.2},
+]
+POCKETS = [
+    {"pocket": True},
+    {"pocket": True, "batch": 4, "steps": 21, "convention": "margin", "threshold": 0.3},
+]
+LAYERS = [{"activation": name, "hidden": (5, 3)} for name in ("sigmoid", "relu", "linear")] + [{"hidden": ()}]
 
 
 def run_code(moment):
@@ -36,19 +54,65 @@ def run_code(moment):
     return names
 
 
+def parameters_of(model):
+    if hasattr(model, "get_params"):  # a tree has none
+        return np.empty(0)
+    layers = zip(model.w, model.b, strict=True) if isinstance(model.w, list) else [(model.w, model.b)]
+    return np.concatenate([np.column_stack([np.atleast_2d(w), np.atleast_1d(b)]).ravel() for w, b in layers])
+
+
 def assert_trains_the_same(experiment):
     moment = Run(experiment).finish()
     names = run_code(moment)
     model, train = names["model"], experiment.problem.train
-    assert np.append(model.w, model.b) == pytest.approx(moment.model.parameters, rel=1e-9, abs=1e-12)
+    assert parameters_of(model) == pytest.approx(moment.model.parameters, rel=1e-9, abs=1e-12)
     assert model.predict(names["X"]).tolist() == moment.model.respond_to(train).predicted.tolist()
     return names
 
 
 @pytest.mark.parametrize("model", RULES)
-@pytest.mark.parametrize("options", OPTIONS, ids=str)
+@pytest.mark.parametrize("options", OPTIONS + DESCENTS + POCKETS, ids=str)
 def test_every_rule_and_option(model, options):
     assert_trains_the_same(overlapping(30, 3, model=model, rate=0.05, epochs=4).with_settings(**options))
+
+
+@pytest.mark.parametrize(
+    ("model", "classes"), [("softmax", 2), ("softmax", 3), ("network", 2), ("network", 3)]
+)
+@pytest.mark.parametrize("options", OPTIONS[:10] + DESCENTS + LAYERS, ids=str)
+def test_every_network_and_option(model, classes, options):
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    experiment = experiment_of(X, np.arange(30) % classes, model=model, epochs=3, init="random")
+    assert_trains_the_same(experiment.with_settings(**options))
+
+
+@pytest.mark.parametrize("model", ["softmax", "network"])
+def test_typed_layers(model):
+    experiment = builtin("xor", model=model, epochs=3, steps=None)
+    assert_trains_the_same(
+        experiment.with_settings(init=tuple(Run(experiment).finish().model.parameters.tolist()))
+    )
+
+
+@pytest.mark.parametrize("model", ["tree", "forest"])
+@pytest.mark.parametrize(
+    "options", [{"steps": 0}, {"steps": 3}, {"steps": 12, "depth": 2, "seed": 4}], ids=str
+)
+def test_trees_are_the_call_of_scikit_learn(model, options):
+    experiment = builtin("wine", model=model, **options)
+    names, test = assert_trains_the_same(experiment), experiment.problem.test
+    predicted = Run(experiment).finish().model.respond_to(test).predicted
+    assert names["model"].predict(names["X_test"]).tolist() == predicted.tolist()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_code_for_no_points_still_runs(model):
+    assert "model" in run_code(Run(builtin("blobs", model=model).cleared()).finish())
+
+
+def test_the_written_network_call_agrees():
+    names = assert_trains_the_same(builtin("iris", model="network", epochs=2))
+    assert pytest.approx(names["model"].w[0]) == names["peer"].coefs_[0].T
 
 
 @pytest.mark.parametrize("convention", ["zero-one", "plus-minus", "margin"])

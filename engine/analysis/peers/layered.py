@@ -1,0 +1,78 @@
+"""MLPClassifier beside a network or softmax regression, from the same starting weights."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from engine.analysis.peers.call import Call, Feed, Layers, epochs_holding, shared_differences
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.models.learner import Model
+from engine.models.network.learner import Network
+
+ACTIVATIONS = {"sigmoid": "logistic", "linear": "identity"}
+NEVER = -1e9  # the bias of a class that has no points
+
+
+def mlp(experiment: Experiment, steps: int) -> Call:
+    learner = experiment.learner()
+    assert isinstance(learner, Network)
+    settings, rows = learner.settings, len(learner.problem.train)
+    feed = Feed.following(learner, steps) if rows % learner.batch == 0 else None
+    epochs = 1 if feed else epochs_holding(learner, steps)
+    options: dict[str, Any] = {"hidden_layer_sizes": learner.hidden}
+    if learner.hidden:
+        options["activation"] = ACTIVATIONS.get(settings.activation, settings.activation)
+    if settings.optimiser != "adam":
+        momentum = settings.momentum if settings.optimiser == "momentum" else 0
+        options |= {"solver": "sgd", "momentum": momentum, "nesterovs_momentum": False}
+    options |= {
+        "learning_rate_init": settings.rate,
+        "batch_size": learner.batch,
+        "alpha": settings.l2 * learner.batch,  # it divides the penalty by the batch's size
+        "max_iter": epochs,
+        "n_iter_no_change": epochs,
+        "shuffle": settings.order == "shuffled" and not feed,
+        "random_state": settings.seed,
+    }
+    met = len(np.unique(learner.problem.train.y))
+    layers = None
+    if met == len(learner.problem.classes) and learner.outputs == (met if met > 2 else 1):
+        layers = Layers(learner.layers(learner.starting_weights), "hidden" in experiment.kind.settings)
+    differences = (*shared_differences(learner, steps, feed), *_differences(learner, layers))
+    return Call("neural_network", "MLPClassifier", options, feed=feed, layers=layers, differences=differences)
+
+
+def _differences(learner: Network, layers: Layers | None) -> Iterator[str]:
+    settings = learner.settings
+    if layers is None:
+        yield _(
+            "It has an output for each class that it meets, and just one for two, so it starts elsewhere."
+        )
+    if settings.optimiser == "adam":
+        yield _("Its Adam adds ε before correcting for the start, not after.")
+    if settings.l1:
+        yield _("It has no L1 penalty.")
+    if settings.l2 and len(learner.problem.train) % learner.batch:
+        yield _("Its penalty weighs more in a short last batch.")
+    if not settings.bias:
+        yield _("It always learns the biases.")
+
+
+def as_model(estimator: Any, experiment: Experiment) -> Model:
+    """From an MLPClassifier, or from a linear classifier as one layer."""
+    learner = experiment.learner()
+    assert isinstance(learner, Network)
+    weights = [w.T for w in estimator.coefs_] if hasattr(estimator, "coefs_") else [estimator.coef_]
+    biases = estimator.intercepts_ if hasattr(estimator, "coefs_") else [estimator.intercept_]
+    *layers, last = [
+        np.column_stack([w, np.broadcast_to(b, len(w))]) for w, b in zip(weights, biases, strict=True)
+    ]
+    if learner.outputs > 1:
+        whole = np.zeros((learner.outputs, last.shape[1]))
+        whole[np.setdiff1d(range(learner.outputs), estimator.classes_), -1] = NEVER
+        whole[estimator.classes_[-len(last) :]] = last
+        last = whole
+    parameters = np.concatenate([layer.ravel() for layer in (*layers, last)])
+    return Model(learner, learner.start()).with_parameters(parameters)
