@@ -23,7 +23,7 @@ def _measure(settings: Settings) -> Iterator[Figure]:
 
     def drag() -> None:
         moved = document.experiment.data.with_values(0, (0, 1), random.normal(size=2))
-        document.edit("drag", lambda experiment: experiment.with_data(moved))
+        document.edit("drag", lambda experiment: experiment.with_data(moved), gesture=drag)
 
     def beside_bare(what: str, act: object, target: str) -> Figure:
         ours, theirs = frame_times((window, act), (bare, bare.step))

@@ -49,7 +49,7 @@ def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]
         "scale and split": lambda: document.set("scale", scale="standard", test_size=0.2),
         "zoom": lambda: plane.zoom(0.9),
     }
-    for key in TABS:
+    for key in (key for key, tab in TABS.items() if tab.suits(experiment)):
         actions[f"open {key}"] = partial(deck.show_tab, key)
         actions[f"step in {key}"] = lambda: document.move_by(-1)
     actions["back to the first screen"] = partial(deck.show_tab, "step")
@@ -66,7 +66,11 @@ def frames() -> Iterator[Figure]:
         pass
     large.hide()
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    yield f"peak memory at 100,000 points, every view used, beside 500 MB ({megabytes:.0f} MB)", megabytes / 500, "≤ 1"
+    yield (
+        f"peak memory at 100,000 points, every view used, beside 500 MB ({megabytes:.0f} MB)",
+        megabytes / 500,
+        "≤ 1",
+    )
 
 
 def freezes() -> Iterator[Figure]:
@@ -76,7 +80,11 @@ def freezes() -> Iterator[Figure]:
     for rows, features in SHAPES:
         worst = sorted(stalls(window, Experiment(overlapping(rows, features), SETTINGS)), reverse=True)
         named = "; ".join(f"{name} {taken * 1000:.0f}" for taken, name in worst[:3])
-        yield f"longest stall beside 100 ms, {rows:,} × {features} ({named})", worst[0][0] / LIMIT_SECONDS, "≤ 1"
+        yield (
+            f"longest stall beside 100 ms, {rows:,} × {features} ({named})",
+            worst[0][0] / LIMIT_SECONDS,
+            "≤ 1",
+        )
     window.hide()
 
 
@@ -86,13 +94,39 @@ def command_line() -> Iterator[Figure]:
         for rows, features in SHAPES:
             data, table = overlapping(rows, features), Path(folder, "table.csv")
             np.savetxt(table, np.column_stack([data.X, data.y]), "%.5g", ",")
-            exports = ["--export", f"{folder}/w.py", "--export", f"{folder}/w.npz", "--code", f"{folder}/code.py"]
-            command = [sys.executable, "main.py", "train", str(table), "--model=logistic", "--epochs=20", *exports]
-            times[rows, features] = min(seconds(partial(subprocess.run, command, check=True, capture_output=True)) for _try in range(2))
+            exports = [
+                "--export",
+                f"{folder}/w.py",
+                "--export",
+                f"{folder}/w.npz",
+                "--code",
+                f"{folder}/code.py",
+            ]
+            command = [
+                sys.executable,
+                "main.py",
+                "train",
+                str(table),
+                "--model=logistic",
+                "--epochs=20",
+                *exports,
+            ]
+            times[rows, features] = min(
+                seconds(partial(subprocess.run, command, check=True, capture_output=True))
+                for _try in range(2)
+            )
     for features in (2, 30):
         small, large = times[10_000, features], times[100_000, features]
-        yield f"train and export: 100,000 × {features} beside 10,000 ({large:.1f} s; {small:.1f} s)", large / small, "≤ 10"
-    yield f"train and export: 10,000 × 784 beside × 30 ({times[10_000, 784]:.1f} s)", times[10_000, 784] / times[10_000, 30], "≤ 26"
+        yield (
+            f"train and export: 100,000 × {features} beside 10,000 ({large:.1f} s; {small:.1f} s)",
+            large / small,
+            "≤ 10",
+        )
+    yield (
+        f"train and export: 10,000 × 784 beside × 30 ({times[10_000, 784]:.1f} s)",
+        times[10_000, 784] / times[10_000, 30],
+        "≤ 26",
+    )
 
 
 def measure() -> Iterator[Figure]:

@@ -72,9 +72,8 @@ def about_data(learner: Learner) -> str:
         return _("Every point is of class “{name}”, so there is nothing to separate yet.").format(
             name=classes[train.y[0]]
         )
-    rows = np.ascontiguousarray(train.sample.X + 0.0)
-    places = np.unique(rows.view(f"V{rows.strides[0]}").ravel(), return_inverse=True)[1]
-    if len(np.unique(places * len(classes) + train.sample.y)) > places.max() + 1:
+    places = list(map(np.ndarray.tobytes, train.sample.X + 0.0))  # adding 0 turns −0 into 0
+    if len(set(zip(places, train.sample.y.tolist(), strict=True))) > len(set(places)):
         return _("Points of different classes share one place, so no model can get them all right.")
     return ""
 

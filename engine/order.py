@@ -1,11 +1,12 @@
 """Which training rows each step takes."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Indices
+from engine.arrays import Indices, frozen
 from engine.keyframes import Keyframes
 
 BLOCK_ROWS = 65_536
@@ -22,7 +23,7 @@ class Order:
         self._steps_per_epoch = -(-self._rows // batch)
         epochs = max(1, BLOCK_ROWS // self._rows)
         self._steps_per_block = epochs * self._steps_per_epoch
-        self._in_order = np.tile(np.arange(self._rows, dtype=np.int64), (epochs, 1))
+        self._in_order = _in_order(self._rows, epochs)
         self._shuffler = _Shuffler(self._in_order, seed) if shuffled else None
 
     def rows(self, step: int, count: int) -> Indices:
@@ -34,6 +35,12 @@ class Order:
     def _offset(self, step: int) -> int:
         epoch, within = divmod(step, self._steps_per_epoch)
         return epoch * self._rows + within * self._batch
+
+
+@lru_cache(maxsize=2)
+def _in_order(rows: int, epochs: int) -> Indices:
+    """Every edit starts a new run, and few change the number of rows."""
+    return frozen(np.tile(np.arange(rows), (epochs, 1)), np.int64)
 
 
 class _Shuffler:

@@ -169,19 +169,24 @@ class Run:
         return state
 
     def _slice(self, step: int, state: Vector, goal: int) -> tuple[int, Vector]:
-        """Advance until the goal, a keyframe, a point of the curve, or time to look at the clock."""
+        """Advance until the goal, a keyframe, or time to look at the clock, noting the curve's points."""
         self._compiled = self._compiled or self.learner.is_compiled()
-        work = SLICE_WORK[self._compiled]
-        spacing = self._keyframes.spacing
+        work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
         stop = min(
             goal, self.end, step + max(1, work // self._work_per_step), step - step % spacing + spacing
         )
-        stop = min(stop, self.history.next_step)
-        state = state.copy()
-        step += self.learner.advance(state, self._order.rows(step, stop - step), self._record)
+        most_waiting = work // max(history.rows_per_point * self.learner.work_per_row, 1)
+        while True:
+            state = state.copy()
+            rows = self._order.rows(step, min(stop, history.next_step) - step)
+            step += self.learner.advance(state, rows, self._record)
+            if step == stop or state[tally.STATUS] != tally.TRAINING or history.waiting >= most_waiting:
+                break
+            if step == history.next_step:
+                history.add(step, state)
         self._keep(step, state)
-        if self.history.waiting * self.history.rows_per_point * self.learner.work_per_row > work:
-            self.history.measure_waiting()
+        if history.waiting > most_waiting:
+            history.measure_waiting()
         return step, state
 
     def _keep(self, step: int, state: Vector) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
@@ -134,6 +134,10 @@ def round_up(value: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= value * (1 - 1e-9))
 
 
+def _multiples(unit: float, low: float, high: float) -> list[float]:
+    return [count * unit for count in range(math.ceil(low / unit), math.floor(high / unit) + 1)]
+
+
 class Plot(pg.GraphicsView):
     """It has no menu, and no mouse handling until a subclass adds some."""
 
@@ -197,11 +201,13 @@ class Plot(pg.GraphicsView):
     def draw_grid(self, painter: QPainter, frame: Frame) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(drawing.pen(theme.colours.grid, 1))
-        across, up = self.grid_spacing()
-        for line in range(math.ceil(frame.left / across), math.floor(frame.right / across) + 1):
-            painter.drawLine(frame.point(line * across, frame.bottom), frame.point(line * across, frame.top))
-        for line in range(math.ceil(frame.bottom / up), math.floor(frame.top / up) + 1):
-            painter.drawLine(frame.point(frame.left, line * up), frame.point(frame.right, line * up))
+        across, up = self.grid_spacing().tolist()
+        unit_across, unit_down = frame.units_per_pixel.tolist()
+        xs = [(at - frame.left) / unit_across for at in _multiples(across, frame.left, frame.right)]
+        ys = [(at - frame.top) / unit_down for at in _multiples(up, frame.bottom, frame.top)]
+        painter.drawLines(
+            [*(QLineF(x, 0, x, frame.height) for x in xs), *(QLineF(0, y, frame.width, y) for y in ys)]
+        )
 
     def _reframe(self) -> None:
         (left, right), (bottom, top) = self.box.viewRange()

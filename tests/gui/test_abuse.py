@@ -104,7 +104,8 @@ class RandomUser:
         ].trigger()
 
     def tab(self):
-        self.log.append(self.random.choice(list(TABS)))
+        experiment = self.document.run.experiment
+        self.log.append(self.random.choice([key for key, tab in TABS.items() if tab.suits(experiment)]))
         self.window.workspace.deck.show_tab(self.log[-1])
 
     def model(self):
