@@ -151,6 +151,10 @@ class Experiment:
             return self.classes[place]
         return next(label for label in range(len(self.data.classes)) if label not in self.classes)
 
+    def place_of(self, label: int) -> int | None:
+        """The reverse; None for a class that is left out."""
+        return next((self.classes.index(each) for each in (label, REST) if each in self.classes), None)
+
     def next_label(self, row: int) -> int:
         """The class that flipping this row gives it."""
         label = int(self.data.y[row])

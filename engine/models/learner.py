@@ -37,6 +37,14 @@ class Line(NamedTuple):
     threshold: float
 
 
+class Reader(NamedTuple):
+    """A part of a model that looks at the inputs themselves."""
+
+    title: str
+    weights: Vector  # one for each input
+    output: float | None  # for one row
+
+
 class Score(NamedTuple):
     rows: int
     loss: float
@@ -129,6 +137,10 @@ class Learner(ABC):
     @abstractmethod
     def parameters(self, state: Vector) -> Vector:
         """The numbers that the setting `init` would take to start from this state."""
+
+    @abstractmethod
+    def readers(self, state: Vector, x: Matrix) -> list[Reader]:
+        """With their outputs for the one row in `x`."""
 
     @abstractmethod
     def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:

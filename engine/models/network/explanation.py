@@ -40,6 +40,27 @@ def phases(depth: int) -> list[str]:
     ]
 
 
+def phase_sentence(network: "Network", phase: str) -> str:
+    way, _dash, layer = phase.partition("-")
+    if way == "sample":
+        return _("The sample's features are the network's inputs.")
+    if way == "forward":
+        sentence = _(
+            "Forward through layer {number}: each neuron weighs the layer before it, and gives its output a."
+        )
+    elif way == "loss":
+        sentence = _("The output is compared with the target y, which gives the loss.")
+    elif way == "update":
+        sentence = _("Each weight's gradient is its neuron's δ times its input. The weights move against it.")
+    elif int(layer) == network.depth:
+        sentence = _("Backward from the output: δ is how fast the loss rises with a neuron's sum z.")
+    else:
+        sentence = _(
+            "Backward through layer {number}: δ is the neuron's slope times the weighted δs of the next layer."
+        )
+    return sentence.format(number=layer)
+
+
 class Story:
     """A batch is told by its last sample up to the δs, and as a whole from there."""
 

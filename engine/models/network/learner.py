@@ -15,10 +15,10 @@ from engine.i18n import N_, _
 from engine.models import descent, tally
 from engine.models.arithmetic import Update
 from engine.models.functions import lead
-from engine.models.learner import Learner, Response, Step
+from engine.models.learner import Learner, Reader, Response, Step
 from engine.models.network import explanation, export, rules
 from engine.models.network.layout import Weight
-from engine.notation import Explanation
+from engine.notation import Explanation, class_title
 from engine.settings import CHOICES, MOST_NEURONS, Settings
 
 
@@ -76,6 +76,14 @@ class Network(Learner):
         """A view for each layer, with a row for each neuron: its weights, and then its bias."""
         spans = zip(pairwise(self._first_parameter), self.sizes[1:], strict=True)
         return [parameters[start:stop].reshape(neurons, -1) for (start, stop), neurons in spans]
+
+    def has(self, weight: Weight) -> bool:
+        layer, neuron, source = weight
+        return (
+            1 <= layer <= self.depth
+            and 0 <= neuron < self.sizes[layer]
+            and 0 <= source <= self.sizes[layer - 1]
+        )
 
     def place_of(self, weight: Weight) -> int:
         """Among the parameters."""
@@ -174,6 +182,13 @@ class Network(Learner):
 
     def explain(self, step: Step, *, in_full: bool) -> Explanation:
         return explanation.explain(self, step, in_full=in_full)
+
+    def readers(self, state: Vector, x: Matrix) -> list[Reader]:
+        outputs = self.evaluate(state, x, np.zeros(1, np.int64), sum(self.sizes[1:]))[2][0].tolist()
+        titles = [class_title(name) for name in self.problem.classes[-self.outputs :]]
+        if self.hidden:
+            titles = [_("neuron {number}").format(number=k + 1) for k in range(self.hidden[0])]
+        return list(map(Reader, titles, self.layers(self.parameters(state))[0][:, :-1], outputs))
 
     def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
         return export.weight_table(self, state)

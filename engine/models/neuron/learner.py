@@ -13,9 +13,9 @@ from engine.errors import InputError
 from engine.i18n import N_, _
 from engine.models import descent, tally
 from engine.models.arithmetic import Update
-from engine.models.learner import Learner, Line, Response, Step, unscaled
+from engine.models.learner import Learner, Line, Reader, Response, Step, unscaled
 from engine.models.neuron import explanation, rules
-from engine.notation import Explanation, number
+from engine.notation import Explanation, class_title, number
 from engine.settings import Settings
 
 # Past this, y − z no longer depends on y in floating point: nothing is being learned.
@@ -211,6 +211,10 @@ class Neuron(Learner):
     def _exact_line(self, state: Vector) -> Line:
         weights = self.parameters(state)
         return Line(weights[:-1], float(weights[-1]), self.threshold)
+
+    def readers(self, state: Vector, x: Matrix) -> list[Reader]:
+        output = float(self.respond(state, x, np.zeros(1, np.int64)).output[0])
+        return [Reader(class_title(self.problem.classes[1]), self.parameters(state)[:-1], output)]
 
     def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
         line = unscaled(self._exact_line(state), self.problem)

@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.i18n import N_, _, ngettext
 from engine.models import tally
 from engine.models.functions import lead
-from engine.models.learner import Learner, Response, Step
+from engine.models.learner import Learner, Reader, Response, Step
 from engine.models.tree import explanation, export
 from engine.models.tree.nodes import Narrow, Tree, gini, narrowed
 from engine.notation import Explanation
@@ -82,6 +82,9 @@ class Trees(Learner):
         """In the user's own units."""
         scaling, features = self.problem.scaling, np.maximum(tree.feature, 0)
         return tree.threshold * scaling.std[features] + scaling.mean[features] if scaling else tree.threshold
+
+    def readers(self, state: Vector, x: Matrix) -> list[Reader]:
+        return [Reader(_("importance"), np.array([row[2] for row in self.weight_table(state)]), None)]
 
     def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
         return export.importances(self, state)

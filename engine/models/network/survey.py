@@ -1,0 +1,77 @@
+"""A whole network at a glance: what each neuron makes of the plane, and where the gradient still flows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Mask, Vector
+from engine.data.problem import Part
+from engine.models.learner import Model
+from engine.models.network import rules
+from engine.models.network.learner import Network
+from engine.projection import AlongWeights
+
+SURVEYED_ROWS = 200
+
+
+class Survey(NamedTuple):
+    """Units are the inputs and then every neuron, layer by layer."""
+
+    maps: Floats  # a square for each unit, top row first, from −1 to 1
+    dead: Mask  # for each unit: a ReLU that gives 0 for every surveyed row
+    gradients: list[float]  # for each layer, the mean size of ∂L/∂w
+
+
+class Surveyor:
+    """Keeps what does not change with the weights."""
+
+    def __init__(self, network: Network, side: int) -> None:
+        problem = self.problem = network.problem
+        self.side = side
+        train = problem.train
+        chosen = np.linspace(0, len(train) - 1, min(len(train), SURVEYED_ROWS)).astype(np.int64)
+        self.rows = Part(train.X[chosen], train.y[chosen], train.rows[chosen])
+        self._grid = problem.inputs(_plane_points(network, side))
+        self._inputs = _by_largest(self._grid.T)
+        self._labels = np.zeros(len(self._grid), np.int64)
+
+    def survey(self, network: Network, state: Vector) -> Survey:
+        hidden, activation = sum(network.hidden), network.net.activation
+        neurons = hidden + network.outputs
+        a = network.evaluate(state, self._grid, self._labels, neurons)[2].T
+        if activation == rules.SIGMOID:
+            a[:hidden] = 2 * a[:hidden] - 1
+        elif activation != rules.TANH:
+            a[:hidden] = _by_largest(a[:hidden])
+        if network.outputs == 1:
+            a[-1] = 2 * a[-1] - 1
+        dead = np.zeros(network.net.units, bool)
+        if activation == rules.RELU:
+            outputs = network.evaluate(state, self.rows.X, self.rows.y, neurons)[2]
+            dead[network.sizes[0] :][:hidden] = ~outputs[:, :hidden].any(axis=0)
+        maps = np.concatenate([self._inputs, a]).reshape(-1, self.side, self.side)
+        return Survey(maps, dead, network.gradient_sizes(state, self.rows))
+
+
+def _by_largest(maps: Floats) -> Floats:
+    scaled: Floats = maps / np.maximum(np.abs(maps).max(axis=1, keepdims=True), 1e-300)
+    return scaled
+
+
+def _plane_points(network: Network, side: int) -> Floats:
+    """A grid over the data, in the user's units. With many features, along their two main directions."""
+    problem, part = network.problem, network.problem.train.sample
+    points = places = problem.points(part.rows)
+    if points.shape[1] > 2:
+        projection = AlongWeights(problem)
+        projection.follow(Model(network, network.start()))
+        places = projection.places(part)
+    low, high = places.min(axis=0), places.max(axis=0)
+    margin = np.where(high > low, 0.12 * (high - low), 1.0)
+    across, up = np.meshgrid(np.linspace(0, 1, side), np.linspace(1, 0, side))
+    shares = np.column_stack([across.ravel(), up.ravel()])[:, : places.shape[1]]
+    grid: Floats = low - margin + shares * (high - low + 2 * margin)
+    if points.shape[1] <= 2:
+        return grid
+    back = np.linalg.lstsq(places - places.mean(axis=0), points - points.mean(axis=0))[0]
+    return np.asarray(points.mean(axis=0) + (grid - places.mean(axis=0)) @ back)

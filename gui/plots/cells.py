@@ -1,0 +1,47 @@
+"""A titled strip of small coloured squares, such as a forest's votes."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from gui import theme
+from gui.plots.canvas import Canvas
+from gui.plots.formula import LEFT, draw_words
+
+TITLE, HEIGHT, LARGEST = 17, 44, 13
+
+
+class Cells(Canvas):
+    chosen = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, HEIGHT)
+        self.title = ""
+        self.colours: Sequence[QColor] = ()
+
+    def show_cells(self, title: str, colours: Sequence[QColor]) -> None:
+        self.title, self.colours = title, colours
+        self.setAccessibleDescription(title)
+        self.update()
+
+    def boxes(self) -> list[QRectF]:
+        room, count = self.height() - theme.px(TITLE), len(self.colours)
+        fitting = (s for s in range(theme.px(LARGEST), 1, -1) if (self.width() // s) * (room // s) >= count)
+        side = next(fitting, 2)
+        size, columns = side - (side > 3), max(math.floor(self.width() / side), 1)
+        return [
+            QRectF(i % columns * side, theme.px(TITLE) + i // columns * side, size, size)
+            for i in range(count)
+        ]
+
+    def draw(self, painter: QPainter) -> None:
+        draw_words(painter, QPointF(0, theme.px(TITLE) / 2), self.title, LEFT, room=self.width())
+        for box, colour in zip(self.boxes(), self.colours, strict=True):
+            painter.fillRect(box, colour)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for index, box in enumerate(self.boxes()):
+            if box.contains(event.position()):
+                self.chosen.emit(index)

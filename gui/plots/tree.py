@@ -1,0 +1,149 @@
+"""A decision tree's diagram. A node is a bar of its rows' classes; what does not fit is folded away."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
+
+from engine.i18n import _
+from engine.models.tree.explanation import question
+from engine.models.tree.learner import Trees
+from engine.models.tree.nodes import LEAF, Tree
+from gui import theme
+from gui.plots import drawing
+from gui.plots.canvas import Canvas
+from gui.plots.formula import LEFT, draw_words
+
+LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
+MOST_WIDTH, MOST_HEIGHT = 120, 76
+BAR_HEIGHT = 15
+
+
+class Scene(NamedTuple):
+    learner: Trees
+    tree: Tree
+    node: int | None  # the one in question, which is always in view
+
+
+class TreeDiagram(Canvas):
+    chosen = Signal(object)  # a node, or None
+
+    def __init__(self) -> None:
+        super().__init__(_("Diagram of the tree"))
+        self.setMinimumHeight(theme.px(130))
+        self.scene: Scene | None = None
+        self.boxes: dict[int, QRectF] = {}
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        reach = theme.px(6)
+        hits = (
+            n
+            for n, box in self.boxes.items()
+            if box.adjusted(-2, -reach, 2, 3 * reach).contains(event.position())
+        )
+        self.chosen.emit(next(hits, None))
+
+    def _levels(self, tree: Tree, top: int) -> list[list[int]]:
+        """As many whole levels below `top` as fit."""
+        levels, leaves = [[top]], 1
+        while len(levels) < max((self.height() - theme.px(10)) // theme.px(LEAST_HEIGHT), 2):
+            inner = [node for node in levels[-1] if tree.left[node] != LEAF]
+            leaves += len(inner)
+            if not inner or (leaves * theme.px(LEAST_WIDTH) > self.width() and len(levels) > 1):
+                break
+            levels.append([int(side[node]) for node in inner for side in (tree.left, tree.right)])
+        return levels
+
+    def _levels_showing(self, tree: Tree, node: int) -> list[list[int]]:
+        """From the highest ancestor that leaves the node, and its two sides, in view."""
+        wanted, path = (node if tree.left[node] == LEAF else int(tree.left[node])), [node]
+        while path[-1]:
+            path.append(int(tree.parent[path[-1]]))
+        views = (self._levels(tree, top) for top in path[::-1])
+        return next(levels for levels in views if any(wanted in level for level in levels))
+
+    def _lay_out(self, tree: Tree, levels: list[list[int]]) -> dict[int, QRectF]:
+        depths = {node: depth for depth, level in enumerate(levels) for node in level}
+        slots: dict[int, float] = {}
+        ends: list[int] = []
+
+        def place(node: int) -> float:
+            if int(tree.left[node]) in depths:
+                slots[node] = (place(int(tree.left[node])) + place(int(tree.right[node]))) / 2
+            else:
+                slots[node] = len(ends) + 0.5
+                ends.append(node)
+            return slots[node]
+
+        place(levels[0][0])
+        across = min(self.width() / len(ends), theme.px(MOST_WIDTH))
+        down = min((self.height() - theme.px(52)) / max(len(levels) - 1, 1), theme.px(MOST_HEIGHT))
+        left, width = (self.width() - across * len(ends)) / 2, min(across - theme.px(3), theme.px(52))
+        return {
+            node: QRectF(
+                left + slot * across - width / 2,
+                theme.px(18) + depths[node] * down,
+                width,
+                theme.px(BAR_HEIGHT),
+            )
+            for node, slot in slots.items()
+        }
+
+    def draw(self, painter: QPainter) -> None:
+        if self.scene is None:
+            return
+        _learner, tree, chosen = self.scene
+        levels = self._levels_showing(tree, chosen or 0)
+        self.boxes = boxes = self._lay_out(tree, levels)
+        if top := levels[0][0]:
+            draw_words(painter, QPointF(0, theme.px(8)), _("A branch of the tree"), LEFT)
+        for node, box in boxes.items():
+            if node != top:
+                parent = int(tree.parent[node])
+                is_new = parent == chosen
+                painter.setPen(
+                    drawing.pen(theme.colours.weight if is_new else theme.colours.faint, 1 + is_new)
+                )
+                painter.drawLine(
+                    QPointF(boxes[parent].center().x(), boxes[parent].bottom()),
+                    QPointF(box.center().x(), box.top()),
+                )
+        for node, box in boxes.items():
+            self._draw_node(painter, tree, node, box, is_chosen=node == chosen)
+        self._draw_questions(painter, self.scene, [node for level in levels for node in level])
+
+    def _draw_node(self, painter: QPainter, tree: Tree, node: int, box: QRectF, *, is_chosen: bool) -> None:
+        left = box.left()
+        for place, share in enumerate(tree.shares[node].tolist()):
+            part = QRectF(left, box.top(), share * box.width(), box.height())
+            painter.fillRect(part, theme.colour(theme.colours.of_class(place)))
+            left = part.right()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(
+            drawing.pen(theme.colours.weight, 2.5) if is_chosen else drawing.pen(theme.colours.muted, 1)
+        )
+        painter.drawRect(box)
+        if int(tree.left[node]) not in self.boxes:
+            text = f"{int(tree.counts[node].sum()):,}" if tree.left[node] == LEAF else "…"
+            at = QPointF(box.center().x(), box.bottom() + theme.px(8))
+            draw_words(painter, at, text, size=10.5, room=box.width() + theme.px(3))
+
+    def _draw_questions(self, painter: QPainter, scene: Scene, nodes: list[int]) -> None:
+        """Under each split, from the chosen one and the root on, wherever there is room."""
+        font, taken = theme.font(11), list(self.boxes.values())
+        metrics = QFontMetricsF(font)
+        for node in sorted(nodes, key=lambda node: node != scene.node):
+            if int(scene.tree.left[node]) not in self.boxes:
+                continue
+            text = metrics.elidedText(
+                question(scene.learner, scene.tree, node), Qt.TextElideMode.ElideMiddle, theme.px(170)
+            )
+            room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))
+            room.moveCenter(QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11)))
+            if not any(room.intersects(other) for other in taken):
+                ink = theme.colours.weight if node == scene.node else theme.colours.ink
+                taken.append(drawing.tag(painter, room.center(), text, ink, QRectF(self.rect()), font=font))
