@@ -134,16 +134,20 @@ class Experiment:
         return len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
 
     def with_new_class(self) -> "Experiment":
-        """One more class, the last, with no points yet. A rule for two classes gives way to softmax."""
+        """One more class, the last, with no points yet."""
         names = self.data.classes
         if len(names) >= MOST_CLASSES:
             raise InputError(_("This model takes at most {count} classes.").format(count=MOST_CLASSES))
         name = next(str(number) for number in count(len(names)) if str(number) not in names)
+        able = self.with_all_classes()
+        return able._without_stale_start(replace(able, data=replace(self.data, classes=(*names, name))))
+
+    def with_all_classes(self, wanted: bool = True) -> "Experiment":
+        """As many as any model takes, or else two. A rule for two classes gives way to softmax."""
+        if not wanted:
+            return self.with_settings(classes=self.data.commonest_pair())
         able = self if self.kind.most_classes > 2 else self.with_model("softmax")
-        data = replace(self.data, classes=(*names, name))
-        return able._without_stale_start(
-            replace(able, data=data, settings=replace(able.settings, classes=None))
-        )
+        return able.with_settings(classes=None)
 
     def label_of(self, place: int) -> int:
         """The dataset's class for the model's first, second or later class."""

@@ -143,6 +143,14 @@ def parse_hidden(text: str) -> tuple[int, ...]:
     return () if sizes in (["none"], ["0"]) else tuple(map(parse_whole, sizes))
 
 
+def parse_depth(text: str) -> int | None:
+    """
+    >>> parse_depth("3"), parse_depth("None"), parse_depth("")
+    (3, None, None)
+    """
+    return None if text.strip().lower() in ("", "none") else parse_whole(text)
+
+
 def parse_terms(text: str) -> tuple[str, ...]:
     """
     >>> parse_terms("x1x2, sin x1, X2^2")

@@ -18,6 +18,7 @@ from gui import icons, theme, widgets
 from gui.dialogs.asking import warn
 from gui.dialogs.preview_table import PreviewTable
 from gui.document import Document
+from gui.panels.all_classes import AllClasses
 from gui.tasks import Progress, Task
 
 Read = Callable[[tables.ReadOptions, Progress], tables.Table]
@@ -113,11 +114,14 @@ class Preview(QDialog):
                 self.classes[1],
             )
         )
+        self.all_classes = AllClasses()
+        self.all_classes.clicked.connect(self._use_all_classes)
         self._busy = QProgressBar(textVisible=False, maximum=0)
         self._busy.setFixedWidth(theme.px(110))
         self.open_button = widgets.push_button(_("Open"), self.accept)
         self.open_button.setDefault(True)
         foot = widgets.row(
+            self.all_classes,
             self._class_box,
             widgets.STRETCH,
             self._busy,
@@ -194,8 +198,8 @@ class Preview(QDialog):
 
     def _show_reading(self, reading: tables.Reading) -> None:
         data, earlier = reading.dataset, self._experiment
-        classes = earlier.settings.classes if earlier and earlier.data.classes == data.classes else None
-        self._experiment = Experiment(data, Settings(classes=classes))
+        settings = earlier.settings if earlier and earlier.data.classes == data.classes else Settings()
+        self._experiment = Experiment(data, settings)
         size = _("Rows: {rows:,}. Features: {features:,}.").format(
             rows=len(data), features=len(data.features)
         )
@@ -205,9 +209,17 @@ class Preview(QDialog):
 
     def _show_classes(self, experiment: Experiment) -> None:
         names = experiment.data.classes
+        self.all_classes.show_experiment(experiment)
+        self._class_box.setVisible(len(experiment.classes) == 2)
         for picker, label in zip(self.classes, experiment.classes, strict=False):
             picker.set_options([*enumerate(names), *([(REST, _("the rest"))] if len(names) > 2 else [])])
             picker.show_value(label)
+
+    def _use_all_classes(self, wanted: bool) -> None:
+        if self._experiment:
+            two = Experiment(self._experiment.data, Settings())
+            self._experiment = two.with_all_classes() if wanted else two
+            self._show_classes(self._experiment)
 
     def _choose_class(self, place: int, label: int) -> None:
         if self._experiment:
@@ -229,7 +241,9 @@ class Preview(QDialog):
     def _show_outcome(self, error: str) -> None:
         self.error.setText(error)
         self.error.setVisible(bool(error))
-        self._class_box.setVisible(not error)
+        if error:
+            self._class_box.hide()
+            self.all_classes.hide()
         self._busy.hide()
         self.open_button.setEnabled(not error)
         if not self.isVisible():

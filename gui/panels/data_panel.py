@@ -10,6 +10,7 @@ from engine.data.builtins import BUILTINS, Recipe
 from engine.data.dataset import REST, Dataset, with_class
 from engine.i18n import _
 from gui import icons, theme, widgets
+from gui.panels.all_classes import AllClasses
 from gui.view import Context, View
 
 TILE = 44, 34
@@ -42,12 +43,14 @@ class DataPanel(View):
         )
         for picker in self.classes:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.all_classes = AllClasses()
+        self.all_classes.clicked.connect(self._use_all_classes)
         opener = widgets.tool_button(
             _("Open file…"), icon=icons.icon("open"), hint=_("A table or a saved experiment")
         )
         opener.clicked.connect(context.actions["open"].trigger)
         heading = widgets.row(widgets.label(_("Data"), "heading"), widgets.STRETCH, opener)
-        self.setLayout(widgets.column(heading, tiles, measured, self._class_row, gap=5))
+        self.setLayout(widgets.column(heading, tiles, measured, self._class_row, self.all_classes, gap=5))
 
     def _load(self, name: str) -> None:
         document, experiment = self.document, self.document.experiment
@@ -63,6 +66,10 @@ class DataPanel(View):
             _("choose classes"), classes=with_class(self.document.experiment.classes, place, label)
         )
 
+    def _use_all_classes(self, wanted: bool) -> None:
+        self._shown = None
+        self.document.edit(_("choose classes"), lambda experiment: experiment.with_all_classes(wanted))
+
     def refresh(self) -> None:
         experiment = self.document.experiment
         self.datasets.show_choice(experiment.origin.name if experiment.origin else None)
@@ -71,6 +78,7 @@ class DataPanel(View):
         self._shown = experiment
         names = experiment.data.classes
         self._class_row.setVisible(len(names) > 2 == len(experiment.classes))
+        self.all_classes.show_experiment(experiment)
         for picker, label in zip(self.classes, experiment.classes, strict=False):
             picker.set_options([*enumerate(names), (REST, _("the rest"))])
             picker.show_value(label)

@@ -1,16 +1,19 @@
-"""The rule and its learning rate."""
+"""The model, its shape and its learning rate."""
 
 import math
+from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from engine.i18n import _
 from engine.models.catalogue import MODELS
 from engine.settings import parse_number
-from gui import theme, widgets
+from gui import icons, theme, widgets
+from gui.panels.settings_panel import SHAPE_FIELDS, SettingsPanel
 from gui.view import Context, View
 
-MODELS_IN_ROW = 3
+MODELS_IN_SIGHT = 3  # the others are in a menu
 # Rates that suit a pencil, from 0.000001 to 10.
 RATES = [
     float(f"{digits}e{power}") for power in range(-6, 1) for digits in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
@@ -23,12 +26,12 @@ class ModelPanel(View):
         self._shown: object = None
         self.models = widgets.Choices(self)
         self.models.chosen.connect(self._choose_model)
-        grid = QGridLayout()
-        grid.setSpacing(theme.px(3))
-        for index, (name, kind) in enumerate(MODELS.items()):
+        in_sight = widgets.row(gap=3)
+        for name, kind in list(MODELS.items())[:MODELS_IN_SIGHT]:
             button = widgets.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
             button.setFont(theme.font(12.5))
-            grid.addWidget(self.models.add(name, button), *divmod(index, MODELS_IN_ROW))
+            in_sight.addWidget(self.models.add(name, button))
+        self.more = self._more_button()
         self._summary = widgets.caption()
         self.rate = widgets.Entry(_("Learning rate"), width=76)
         self.rate.entered.connect(self._type_rate)
@@ -39,9 +42,21 @@ class ModelPanel(View):
         self._rate_box.setToolTip(
             widgets.tip(_("The size of each step. Drag it, and the whole run follows."))
         )
-        self.setLayout(
-            widgets.column(widgets.label(_("Model"), "heading"), grid, self._summary, self._rate_box)
-        )
+        self._shape: SettingsPanel | None = None
+        self._shape_box = widgets.column()
+        heading = widgets.row(widgets.label(_("Model"), "heading"), widgets.STRETCH, self.more)
+        self.setLayout(widgets.column(heading, in_sight, self._summary, self._shape_box, self._rate_box))
+
+    def _more_button(self) -> QToolButton:
+        button = widgets.tool_button(_("More models"), icon=icons.icon("unfolded"), checkable=True)
+        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self, toolTipsVisible=True)
+        for name, kind in list(MODELS.items())[MODELS_IN_SIGHT:]:
+            action = menu.addAction(_(kind.title), partial(self._choose_model, name))
+            action.setToolTip(widgets.tip(_(kind.summary)))
+        button.setMenu(menu)
+        return button
 
     def _choose_model(self, name: str) -> None:
         self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
@@ -62,6 +77,15 @@ class ModelPanel(View):
         if experiment is self._shown:
             return
         self._shown, rate = experiment, experiment.settings.rate
+        is_further = experiment.settings.model not in self.models.by_key
+        self.more.setChecked(is_further)
+        self.more.setText(_(experiment.kind.title) if is_further else _("More models"))
+        has_shape = any(field.applies(experiment) for field in SHAPE_FIELDS)
+        if has_shape and self._shape is None:
+            self._shape = SettingsPanel(self.context, SHAPE_FIELDS)
+            self._shape_box.addWidget(self._shape)
+        if self._shape:
+            self._shape.setVisible(has_shape)
         self._summary.setText(_(experiment.kind.summary))
         self._rate_box.setVisible("rate" in experiment.kind.settings)
         self.rate.show_text(f"{rate:.12g}")

@@ -133,7 +133,8 @@ class NetworkPanel(Captioned):
         if len(network.problem.features) > 2:
             return _("Each square is a neuron's output along the data's two main directions. Click an edge.")
         return _(
-            "Each square is a neuron's output over the plane. Click an edge for its chain rule, or a square for its bias's."
+            "Each square is a neuron's output over the plane. "
+            "Click an edge for its chain rule, or a square for its bias's."
         )
 
     def _show_arithmetic(self, network: Network, step: Step | None) -> None:

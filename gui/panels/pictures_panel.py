@@ -99,7 +99,8 @@ class PicturesPanel(Captioned):
         if learner.has_epochs:
             self.say(
                 _(
-                    "The sample, and the weights that read it. Ink on a blue pixel raises that sum, and on an orange one lowers it."
+                    "The sample, and the weights that read it. "
+                    "Ink on a blue pixel raises that sum, and on an orange one lowers it."
                 )
             )
         else:

@@ -35,10 +35,16 @@ class PlanePanel(View):
         self._caption = widgets.caption()
         self._class_buttons: list[QToolButton] = []
         self._class_row = widgets.row(gap=2)
+        self.new_class = widgets.tool_button(
+            "", icon=icons.icon("add"), hint=_("New class: add a class, and paint its points")
+        )
+        self.new_class.clicked.connect(self._add_class)
+        self._awaited_class = 0  # a new class, to be chosen once its run is ready
         self._build_tools()
         self._build_view_choice()
         toolbar = widgets.row(
             self._class_row,
+            self.new_class,
             *self.tools.by_key.values(),
             STRETCH,
             *(widgets.action_button(context.actions[name]) for name in ("snap", "fit", "clear")),
@@ -76,6 +82,10 @@ class PlanePanel(View):
     def choose_class(self, place: int) -> None:
         self.plane.place = place
         self.choose_tool("add")
+
+    def _add_class(self) -> None:
+        self._awaited_class = len(self.document.experiment.data.classes)
+        self.document.edit(_("add a class"), lambda experiment: experiment.with_new_class())
 
     def _choose_view(self, name: str) -> None:
         self.memory["many-features"] = name
@@ -166,6 +176,10 @@ class PlanePanel(View):
             button.clicked.connect(lambda _checked, place=place: self.choose_class(place))
             self._class_buttons.append(button)
             self._class_row.addWidget(button)
+        if 0 < self._awaited_class < len(classes):
+            self.plane.place, self._awaited_class = self._awaited_class, 0
+            self._tool = "brush" if self._tool == "brush" else "add"
+        self.new_class.setVisible(can_place and self.document.run.experiment.can_add_class)
         self.plane.place = min(self.plane.place, len(classes) - 1)
         self.plane.tool = self._tool if can_place or self._tool in ("erase", "flip") else "move"
         for place, button in enumerate(self._class_buttons):

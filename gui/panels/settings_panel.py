@@ -8,15 +8,24 @@ from PySide6.QtWidgets import QFormLayout
 from engine.data.builtins import BUILTINS, completed
 from engine.experiment import Experiment
 from engine.i18n import N_, _
-from engine.settings import WHOLE_SET, parse_batch, parse_number, parse_start, parse_whole
+from engine.settings import (
+    WHOLE_SET,
+    parse_batch,
+    parse_depth,
+    parse_hidden,
+    parse_number,
+    parse_start,
+    parse_whole,
+)
 from gui import theme, widgets
+from gui.panels.term_toggles import TermToggles
 from gui.view import Context, View
 
 TYPED = "typed"
 
 
 class Field(NamedTuple):
-    """Picked from `options`, or typed and given to `parse`."""
+    """Picked from `options`, or typed and given to `parse`, unless it has a `control` of its own."""
 
     title: str
     hint: str
@@ -25,6 +34,7 @@ class Field(NamedTuple):
     applies: Callable[[Experiment], bool]
     options: Sequence[tuple[Any, str]] = ()
     parse: Callable[[str], Any] = str
+    control: type[TermToggles] | None = None
 
 
 def setting(name: str, title: str, hint: str, *, always: bool = False, **how: Any) -> Field:
@@ -66,6 +76,68 @@ def _with_start(experiment: Experiment, start: str) -> Experiment:
     learner = experiment.learner()
     return experiment.with_settings(init=tuple(learner.parameters(learner.start()).tolist()))
 
+
+SHAPE_FIELDS = [
+    setting(
+        "hidden",
+        N_("Hidden layers"),
+        N_("The neurons in each hidden layer, such as 4, 2. The Network tab has buttons for them."),
+        parse=parse_hidden,
+    )._replace(read=lambda experiment: experiment.settings.hidden or "none"),
+    setting(
+        "activation",
+        N_("Activation"),
+        N_("What each hidden neuron does with its sum"),
+        options=[("sigmoid", N_("sigmoid")), ("tanh", "tanh"), ("relu", "ReLU"), ("linear", N_("linear"))],
+    ),
+    setting(
+        "steps", N_("Steps"), N_("The most splits of a tree, or the trees of a forest"), parse=parse_whole
+    )._replace(applies=lambda experiment: "epochs" not in experiment.kind.settings),
+    setting(
+        "depth", N_("Depth limit"), N_("The most questions on the way to a leaf, or none"), parse=parse_depth
+    )._replace(read=lambda experiment: experiment.settings.depth or "none"),
+]
+
+FEATURE_FIELDS = [
+    setting(
+        "terms",
+        N_("Extra inputs"),
+        N_("An input made from the first two features. A line over such inputs curves in the plane."),
+        control=TermToggles,
+    ),
+    setting(
+        "degree",
+        N_("Degree"),
+        N_("Every product of up to this many features becomes an input. 1 adds none."),
+        parse=parse_whole,
+    ),
+]
+
+UPDATE_FIELDS = [
+    setting("l2", N_("L2 penalty"), N_("λ in ½λ‖w‖², which shrinks every weight"), parse=parse_number),
+    setting("l1", N_("L1 penalty"), N_("λ in λ‖w‖₁, which pushes weights to 0"), parse=parse_number),
+    setting(
+        "optimiser",
+        N_("Optimiser"),
+        N_("How a gradient becomes a step"),
+        options=[("plain", N_("plain")), ("momentum", N_("momentum")), ("adam", "Adam")],
+    ),
+    setting(
+        "momentum", N_("Momentum μ"), N_("The share of the last step that carries on"), parse=parse_number
+    )._replace(applies=lambda experiment: experiment.applied.optimiser == "momentum"),
+    setting(
+        "loss",
+        N_("Loss"),
+        N_("Through a sigmoid, the squared error learns slowest where it is most wrong"),
+        options=[("cross-entropy", N_("cross-entropy")), ("squared", N_("squared error"))],
+    ),
+    setting(
+        "pocket",
+        N_("Predict with"),
+        N_("The pocket keeps the weights that have made the fewest mistakes so far"),
+        options=[(False, N_("last weights")), (True, N_("pocket"))],
+    ),
+]
 
 TRAINING_FIELDS = [
     setting(
@@ -121,6 +193,8 @@ TRAINING_FIELDS = [
         always=True,
         parse=parse_whole,
     ),
+    *FEATURE_FIELDS,
+    *UPDATE_FIELDS,
 ]
 
 DATA_FIELDS = [
@@ -154,7 +228,12 @@ class SettingsPanel(View):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._controls = [(field, self._control(field)) for field in fields]
 
-    def _control(self, field: Field) -> widgets.Picker | widgets.Entry:
+    def _control(self, field: Field) -> widgets.Picker | widgets.Entry | TermToggles:
+        if field.control:
+            toggles = field.control(_(field.title), _(field.hint))
+            toggles.toggled.connect(lambda value: self._write(field, lambda: value))
+            self.form.addRow(toggles)
+            return toggles
         control: widgets.Picker | widgets.Entry
         if field.options:
             control = widgets.Picker(_(field.title), [(value, _(title)) for value, title in field.options])
@@ -182,7 +261,9 @@ class SettingsPanel(View):
         self._shown = experiment
         for field, control in self._controls:
             self.form.setRowVisible(control, field.applies(experiment))
-            if isinstance(control, widgets.Picker):
+            if isinstance(control, TermToggles):
+                control.show_experiment(experiment)
+            elif isinstance(control, widgets.Picker):
                 control.show_value(field.read(experiment))
             else:
                 control.show_text(_as_typed(field.read(experiment)))

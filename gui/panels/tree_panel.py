@@ -95,11 +95,7 @@ class TreePanel(Captioned):
 
     def _show_forest(self, forest: Forest, step: Step, node: int | None) -> str:
         train, colours = forest.problem.train, theme.colours
-        selected = (
-            np.flatnonzero(np.isin(train.rows, list(self.document.selection)))
-            if self.document.selection
-            else ()
-        )
+        selected = np.flatnonzero(np.isin(train.rows, list(self.document.selection)))
         row = int(selected[0]) if len(selected) else forest.unseen_row(step.number)
         story = explanation.of_tree(forest, step, row)
         self._show_node(forest, forest.grown[step.number - 1], node)

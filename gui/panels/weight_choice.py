@@ -33,7 +33,7 @@ class WeightChoice(QWidget):
         self.chosen.emit(neuron and Weight(*neuron, 0))
 
     def _pick_source(self, source: int) -> None:
-        self.chosen.emit(Weight(*self.neuron.value, source))
+        self.chosen.emit(Weight(self.neuron.value[0], self.neuron.value[1], source))
 
     def show_weight(self, network: Network, weight: Weight | None, value: float) -> None:
         self.value.show_text(f"{value:.6g}" if weight else "")

@@ -56,7 +56,8 @@ def phase_sentence(network: "Network", phase: str) -> str:
         sentence = _("Backward from the output: δ is how fast the loss rises with a neuron's sum z.")
     else:
         sentence = _(
-            "Backward through layer {number}: δ is the neuron's slope times the weighted δs of the next layer."
+            "Backward through layer {number}: "
+            "δ is the neuron's slope times the weighted δs of the next layer."
         )
     return sentence.format(number=layer)
 
