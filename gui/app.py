@@ -72,6 +72,8 @@ def warm_up(window: "Window") -> None:
     def import_scikit_learn(_progress: object) -> None:
         import_module("sklearn.model_selection")
         import_module("sklearn.datasets")
+        # Threads of the matrix library wait for each other, and stall the window while a task runs.
+        import_module("threadpoolctl").threadpool_limits(1, "blas")
         gc.freeze()  # or every full collection would walk the libraries' objects
 
     def compile_rules(_progress: object) -> None:

@@ -75,7 +75,7 @@ def shape_in_words(neuron: Neuron, middle: Midpoint | None) -> str:
     where = where.format(value=f"{shift} = {number(middle.x)}")
     if middle.slope is None:
         return where
-    slope = "[w]" if neuron.kind == rules.ADALINE else "[w]/4"
+    slope = "[w]/4" if neuron.kind == rules.LOGISTIC else "[w]"
     return where + "      " + _("slope there {value}").format(value=f"{slope} = {number(middle.slope)}")
 
 

@@ -60,7 +60,10 @@ class Chain:
         self.predicted = int(z >= rule.cutoff)
         self.is_right = self.predicted == label
         self.z = next((tie for tie in (neuron.threshold, 0.0) if abs(z - tie) <= rule.tolerance), z)
-        self.is_step, self.is_linear = rule.kind == rules.PERCEPTRON, rule.kind == rules.ADALINE
+        self.is_step, self.is_linear = rule.kind == rules.PERCEPTRON, rule.kind in (rules.ADALINE, rules.SVM)
+        self.is_hinge, self._is_log = rule.kind == rules.SVM, rule.kind == rules.LOGISTIC and not rule.squared
+        self._pull = float(neuron.pulls(step.record[:1])[0])
+        self._optimised = neuron.update(step).formulas("")[-1].body
         if self.is_linear:
             self.a = self.z
         self.links = self._links(step)
@@ -82,7 +85,7 @@ class Chain:
     @property
     def by_output(self) -> float:
         """∂L/∂a. It is infinite where the sigmoid is further from its target than a float can tell."""
-        if self.is_step or self.is_linear:
+        if not self._is_log:
             return -self.e
         sign = 2 * self.y - 1
         chance = rules.sigmoid(sign * self.z)  # of the true class
@@ -97,7 +100,7 @@ class Chain:
 
     def by_weight(self, link: Link) -> float:
         """∂L/∂w: the product of the whole chain."""
-        return 0.0 if self.is_step else float(-self.e * link.x)
+        return 0.0 if self.is_step else float(-self._pull * link.x)
 
     @property
     def glyph(self) -> list[tuple[float, float]]:
@@ -137,12 +140,12 @@ class Chain:
 
     @property
     def descended(self) -> str:
-        return "½[L]" if self.is_linear else "[L]"
+        return "½[L]" if descent.is_halved(self.neuron) else "[L]"
 
     @property
     def slope_texts(self) -> tuple[str, str]:
         """∂L/∂a and ∂a/∂z. Past the range of floats they are written as powers of e."""
-        if not (self.is_step or self.is_linear) and abs(self.z) > 700:
+        if self._is_log and abs(self.z) > 700:
             size = number(abs(self.z))
             huge = f"{'−' if self.y else ''}exp({size})"
             return huge if self.e else number(self.by_output), f"exp(−{size})"
@@ -153,30 +156,41 @@ class Chain:
         link, (by_output, by_sum) = self.followed, self.slope_texts
         loss, w, x = self.descended, link.weight, link.input
         if phase == "by-output":
-            slope = "−([y] − [a])" if self.is_linear else "−1/[a]" if self.y else "1/(1 − [a])"
-            return f"∂{loss}/∂[a] {'≈ −[e]' if self.is_step else '= ' + slope}", f"= {by_output}"
+            return f"∂{loss}/∂[a] {self._by_output_formula}", f"= {by_output}"
         if phase == "by-sum":
             slope = "step′([z])" if self.is_step else "∂[z]/∂[z]" if self.is_linear else "[a]·(1 − [a])"
             return f"∂[a]/∂[z] = {slope}", f"= {by_sum}"
         if phase == "update":
-            change = (
-                f"{w} + [η]·[e]·{x}"
-                if self.size == 1
-                else f"{w} + [η]·" + _("mean([e]·{inputs})").format(inputs=x)
-            )
             extra = digits_to_tell_apart(link.old, link.new, most=4)
             moved = f"{number(link.old, extra)} + {factor(link.new - link.old)} = {number(link.new, extra)}"
-            return f"{w} ← {change}", f"= {moved}"
-        closed = "" if self.is_step else f" = −([y] − [a])·{x}"
+            return self._update_formula(link), f"= {moved}"
+        closed = "" if self.is_step or self.neuron.rule.squared else f" = −([y] − [a])·{x}"
+        if self.is_hinge:
+            closed = f" = −[e]·{x}"
         return (
             f"∂{loss}/∂{w} = ∂{loss}/∂[a] · ∂[a]/∂[z] · ∂[z]/∂{w}{closed}",
             f"= {by_output} · {by_sum} · {factor(link.x)} = {number(self.by_weight(link))}",
         )
 
+    @property
+    def _by_output_formula(self) -> str:
+        if self._is_log:
+            return "= −1/[a]" if self.y else "= 1/(1 − [a])"
+        if self.is_hinge:
+            return "= " + _("−[y] if [y]·[a] ≤ 1, else 0")
+        return "≈ −[e]" if self.is_step else "= −([y] − [a])"
+
+    def _update_formula(self, link: Link) -> str:
+        if not self.neuron.rule.descent.is_plain:
+            return f"{link.weight} {self._optimised.replace('[w]', link.weight)}"
+        pull = f"[e]·[σ]′·{link.input}" if self.neuron.rule.squared else f"[e]·{link.input}"
+        mean = pull if self.size == 1 else _("mean({term})").format(term=pull)
+        return f"{link.weight} ← {link.weight} + [η]·{mean}"
+
     def sentence(self, phase: str) -> str:
         """What happens in a phase; with none, how to read the whole diagram."""
         column = 0 if self.is_step else 1 if self.is_linear else 2
-        said = _SENTENCES[phase]
+        said = (_SENTENCES | _OF_THE_HINGE if self.is_hinge else _SENTENCES)[phase]
         return _(said if isinstance(said, str) else said[column])
 
 
@@ -229,4 +243,9 @@ _SENTENCES: dict[str, str | tuple[str, ...]] = {
         N_("Each weight moves against its gradient, by the rate times its size."),
         N_("Each weight moves against its gradient, by the rate times its size."),
     ),
+}
+_OF_THE_HINGE: dict[str, str | tuple[str, ...]] = {
+    "": N_("Read left to right: the SVM takes its error from z, and has one until z clears the margin."),
+    "error": N_("The error is y for a sample on or inside the margin, and 0 for any other."),
+    "by-output": N_("Going back: the hinge has a slope inside the margin, and is flat beyond it."),
 }

@@ -16,6 +16,7 @@ from engine.models.neuron.learner import Neuron
 from engine.notation import feature_title, subscript
 
 MOST_NUMBERS = 200_000  # in a temporary array
+SATURATED = 8  # a search that ends with every margin below this was not running away
 
 
 class Minimum(NamedTuple):
@@ -31,7 +32,7 @@ def symbol(neuron: Neuron, index: int) -> str:
 
 def input_name(neuron: Neuron, index: int) -> str:
     """Empty for the bias, and for a name such as x1 that says no more than the symbol."""
-    name = neuron.problem.features[index] if index < neuron.inputs else ""
+    name = neuron.problem.input_names[index] if index < neuron.inputs else ""
     return name if feature_title(name) == name else ""
 
 
@@ -52,45 +53,67 @@ def identity(neuron: Neuron) -> object:
     )
 
 
+def is_halved(neuron: Neuron) -> bool:
+    """A squared error's step descends half of it."""
+    return neuron.kind == rules.ADALINE or neuron.rule.squared
+
+
+def _is_penalised(neuron: Neuron) -> bool:
+    return bool(neuron.settings.l1 or neuron.settings.l2)
+
+
 def surface_name(neuron: Neuron) -> str:
-    return "max(0, −y·z)" if neuron.kind == rules.PERCEPTRON else _(neuron.loss_name)
+    if neuron.kind == rules.SVM:  # its reported loss holds the penalty already
+        return _(neuron.loss_name)
+    name = (
+        "max(0, −y·z)" if neuron.kind == rules.PERCEPTRON else "½ " * is_halved(neuron) + _(neuron.loss_name)
+    )
+    return _("{loss} + penalty").format(loss=name) if _is_penalised(neuron) else name
 
 
 def shown_losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
     """The loss that the window reports, for each row of parameters."""
-    states = np.tile(neuron.start(), (len(parameters), 1))
-    states[:, tally.PARAMETERS : tally.PARAMETERS + neuron.inputs + 1] = parameters
+    states = np.hstack([np.zeros((len(parameters), tally.PARAMETERS)), parameters])
     return neuron.measure(states, part)[:, 0]
 
 
 def losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
     """The loss of which `gradient` is the gradient, for each row of parameters."""
-    if neuron.kind != rules.PERCEPTRON:
-        return shown_losses(neuron, parameters, part) / (2 if neuron.kind == rules.ADALINE else 1)
-    # The share wrong is flat almost everywhere. What the rule descends is how far wrong.
+    if neuron.kind == rules.PERCEPTRON:
+        means = _distances_wrong(parameters, part) * (2 if neuron.settings.convention == "plus-minus" else 1)
+    else:
+        means = shown_losses(neuron, parameters, part) / (2 if is_halved(neuron) else 1)
+    if _is_penalised(neuron) and neuron.kind != rules.SVM:
+        means += [neuron.rule.descent.penalty(row[:-1]) for row in parameters]
+    return means
+
+
+def _distances_wrong(parameters: Matrix, part: Part) -> Floats:
+    """The share wrong is flat almost everywhere. What the perceptron descends is how far wrong."""
     against = -_signed_inputs(part).T
     pieces = np.array_split(parameters, 1 + len(parameters) * len(part) // MOST_NUMBERS)
-    means: Floats = np.concatenate([np.maximum(piece @ against, 0).mean(axis=1) for piece in pieces])
-    return means * (2 if neuron.settings.convention == "plus-minus" else 1)
+    return np.concatenate([np.maximum(piece @ against, 0).mean(axis=1) for piece in pieces])
 
 
 def gradient(neuron: Neuron, parameters: Vector, part: Part) -> Vector:
-    """The mean of −e·(x, 1), with each e from the training loop itself."""
+    """The mean of −e·(x, 1), with each e from the training loop itself, and any penalty's."""
     state, record = neuron.start(), np.zeros((len(part), neuron.new_record().shape[1]))
     state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
-    at_once = neuron.rule._replace(batch=len(part), error_limit=np.inf)
+    at_once = neuron.rule._replace(batch=len(part), error_limit=np.inf, pocket=False)
     rules.advance(at_once, part.X, part.y, np.arange(len(part)), state, record)
-    return _mean_gradient(neuron, record[:, rules.ERROR], part.X)
+    return _mean_gradient(neuron, parameters, record, part.X)
 
 
 def step_gradient(neuron: Neuron, step: Step) -> Vector:
     """Of this step's sample or batch alone."""
-    errors = step.record[: len(step.rows), rules.ERROR]
-    return _mean_gradient(neuron, errors, neuron.problem.train.X[step.rows])
+    before, X = neuron.paper_weights(step.before.state), neuron.problem.train.X[step.rows]
+    return _mean_gradient(neuron, before, step.record[: len(X)], X)
 
 
-def _mean_gradient(neuron: Neuron, errors: Floats, X: Matrix) -> Vector:
-    return -np.append(errors @ X, errors.sum() * neuron.rule.has_bias) / len(X)
+def _mean_gradient(neuron: Neuron, parameters: Vector, record: Matrix, X: Matrix) -> Vector:
+    pulls, w, settings = neuron.pulls(record), parameters[:-1], neuron.settings
+    by_weights = settings.l2 * w + settings.l1 * np.sign(w) - pulls @ X / len(X)
+    return np.append(by_weights, -pulls.mean() * neuron.rule.has_bias)
 
 
 def _signed_inputs(part: Part) -> Matrix:
@@ -102,15 +125,14 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     """Over all the parameters at once. It may take a while."""
     from scipy.optimize import minimize
 
+    train, free, is_penalised = neuron.problem.train, len(trained(neuron)), _is_penalised(neuron)
     if neuron.kind == rules.PERCEPTRON:
-        return Minimum(
-            None, _("No single minimum: this loss is 0 at zero weights, and at any with no mistake.")
-        )
-    train, free = neuron.problem.train, len(trained(neuron))
+        flat = _("No single minimum: this loss is 0 at zero weights, and at any with no mistake.")
+        return Minimum(np.zeros(neuron.inputs + 1)) if is_penalised else Minimum(None, flat)
     signed = _signed_inputs(train)[:, :free]
-    basis = _whitening(signed)
-    if neuron.kind == rules.LOGISTIC and _has_endless_descent(signed @ basis):
-        return Minimum(None, _("No minimum: the loss keeps falling as the weights grow."))
+    # A penalty bends the loss along every weight, whatever the data does.
+    bends = np.eye(neuron.inputs, free) * (len(train) * (neuron.settings.l1 + neuron.settings.l2)) ** 0.5
+    basis = _whitening(np.vstack([signed, bends]) if is_penalised else signed)
 
     def parameters(place: Vector) -> Vector:
         return np.pad(basis @ place, (0, neuron.inputs + 1 - free))
@@ -124,6 +146,13 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if len(place):
         options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 2000}
         place = minimize(loss_and_slope, place, jac=True, method="L-BFGS-B", options=options).x
+    margins = signed @ (basis @ place)
+    if neuron.kind == rules.LOGISTIC and margins.max() > SATURATED:
+        unpenalised = signed[:, neuron.inputs :] if is_penalised else signed @ basis
+        if (margins.min() > 0 and not is_penalised) or _has_endless_descent(unpenalised, progress):
+            return Minimum(None, _("No minimum: the loss keeps falling as the weights grow."))
+    if neuron.kind == rules.SVM or neuron.settings.l1 or neuron.rule.squared:  # with corners, or not convex
+        return Minimum(parameters(place), _("The ring marks the lowest loss that a search found."))
     valley = _("The minimum is one of many: some weights can be traded for others.")
     return Minimum(parameters(place), valley if len(place) < free else "")
 
@@ -138,12 +167,13 @@ def _whitening(inputs: Matrix) -> Matrix:
     return np.asarray((directions[kept] / sizes).T / spreads[kept] * len(inputs) ** 0.5)
 
 
-def _has_endless_descent(signed: Matrix) -> bool:
+def _has_endless_descent(signed: Matrix, progress: Callable[[float], None]) -> bool:
     """Whether some direction widens a margin and narrows none. Rows join only as they prove to matter."""
     from scipy.optimize import linprog
 
     chosen = np.arange(0, len(signed), 1 + len(signed) // 400)
     while signed.size:
+        progress(0.9)
         best = linprog(-signed.mean(axis=0), -signed[chosen], np.zeros(len(chosen)), bounds=(-1, 1))
         if not best.success or -best.fun < 1e-7:
             break

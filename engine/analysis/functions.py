@@ -100,4 +100,5 @@ def margin_losses() -> dict[str, MarginLoss]:
         "perceptron": MarginLoss(MODELS["perceptron"].title, "max(0, −[m])", lambda m: max(0.0, -m)),
         "adaline": MarginLoss(MODELS["adaline"].title, "(1 − [m])²", of("adaline")),
         "logistic": MarginLoss(MODELS["logistic"].title, "ln(1 + exp(−[m]))", of("logistic")),
+        "svm": MarginLoss(MODELS["svm"].title, "max(0, 1 − [m])", of("svm")),
     }

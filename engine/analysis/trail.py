@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Indices, Matrix
 from engine.models import tally
-from engine.models.learner import Learner
+from engine.models.neuron.learner import Neuron
 from engine.order import Order
 from engine.run import SLICE_WORK
 
@@ -16,7 +16,7 @@ MOST_NUMBERS_KEPT_CLOSELY = 200
 class Trail:
     """It trains the learner again by itself, so a run need keep nothing for a view that may never open."""
 
-    def __init__(self, learner: Learner) -> None:
+    def __init__(self, learner: Neuron) -> None:
         self.learner = learner
         settings = learner.settings
         self._order = Order(
@@ -26,7 +26,7 @@ class Trail:
             seed=settings.seed,
         )
         self._state, self._record = learner.start(), learner.new_record()
-        start = learner.parameters(self._state)
+        start = learner.paper_weights(self._state)
         self._growth = 100 if len(start) <= MOST_NUMBERS_KEPT_CLOSELY else 10
         self._steps, self._points, self._count = np.zeros(1, np.int64), np.array([start]), 1
         self._reached = 0
@@ -34,7 +34,7 @@ class Trail:
     def extend(self, step: int, seconds: float) -> bool:
         """Work towards `step` for a little while. Returns whether the path is known that far."""
         learner, deadline = self.learner, time.perf_counter() + seconds
-        at_once = max(1, SLICE_WORK[learner.is_compiled()] // (learner.batch * learner.work_per_row))
+        at_once = max(1, SLICE_WORK[learner.is_compiled()] // learner.work_per_step)
         while self._reached < step and self._state[tally.STATUS] == tally.TRAINING:
             if time.perf_counter() > deadline:
                 return False
@@ -50,7 +50,7 @@ class Trail:
         if self._count == len(self._steps):
             self._steps, self._points = np.tile(self._steps, 2), np.tile(self._points, (2, 1))
         self._steps[self._count] = self._reached
-        self._points[self._count] = self.learner.parameters(self._state)
+        self._points[self._count] = self.learner.paper_weights(self._state)
         self._count += 1
 
     def until(self, step: int) -> tuple[Indices, Matrix]:

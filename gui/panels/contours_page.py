@@ -76,7 +76,10 @@ class ContoursPage(QWidget):
         own = descent.step_gradient(neuron, step) if step else 0 * whole
         both = list(axes)
         journey = Journey(
-            path[:, both], before[both], moment.model.parameters[both], (-own[both], -whole[both])
+            path[:, both],
+            before[both],
+            neuron.paper_weights(moment.model.state)[both],
+            (-own[both], -whole[both]),
         )
         lowest = self.minimum.answer.parameters if self.minimum.answer else None
         self.plot.show_journey(journey, None if lowest is None else lowest[both])

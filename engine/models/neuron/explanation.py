@@ -72,8 +72,7 @@ class _Story:
             self.z_digits = max(self.z_digits, digits_to_tell_apart(self.z, self.y))
         self.z_text = number(self.z, self.z_digits)
         self.sample_loss = rules.loss(self.rule, self.y, self.z if neuron.margin else z)
-        outputs = step.record[: self.size, rules.OUTPUT]
-        pulls = self.errors * outputs * (1 - outputs) if self.rule.squared else self.errors
+        pulls = neuron.pulls(step.record[: self.size])
         self.pull = np.append(pulls @ train.X[step.rows], pulls.sum()) / self.size
         self.pull_symbol = "[e]·[σ]′" if self.rule.squared else "[e]"
         self.summed = self._largest(self.old[:-1] * self.x if self.old[:-1].any() else self.x)
@@ -244,9 +243,9 @@ class _Story:
         else:
             loss = "½[L]" if self.rule.kind == rules.ADALINE or self.rule.squared else "[L]"
         if self.rule.descent.is_plain:
-            meaning = _("[w] − [η]·[∇] is the same step; [∇] of {loss}")
+            meaning = _("the slope of {loss}; [w] − [η]·[∇] is the same step")
         else:
-            meaning = _("[∇] of {loss}, before any penalty or optimiser")
+            meaning = _("the slope of {loss}, before any penalty or optimiser")
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
             Row("", meaning.format(loss=loss)),

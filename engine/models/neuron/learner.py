@@ -172,6 +172,11 @@ class Neuron(Learner):
         """The weights that training moves, and then the descent's memory. A pocket comes before them."""
         return state[tally.PARAMETERS + self.rule.pocket * (self.inputs + 3) :]
 
+    def pulls(self, record: Matrix) -> Floats:
+        """−∂L/∂z for each row of a record."""
+        errors, outputs = record[:, rules.ERROR], record[:, rules.OUTPUT]
+        return errors * outputs * (1 - outputs) if self.rule.squared else errors
+
     def pocket_mistakes(self, state: Vector) -> tuple[int, int]:
         """On the training set: those of the pocket's weights, and those of the working weights."""
         kept, working = state[tally.PARAMETERS + self.inputs + 1 :][:2].tolist()

@@ -19,14 +19,20 @@ def slope(function, at):
 
 @pytest.mark.parametrize("y", [0, 1])
 @pytest.mark.parametrize(
-    ("model", "activation", "loss"),
+    ("rule", "activation", "loss"),
     [
-        ("logistic", lambda z: 1 / (1 + math.exp(-z)), lambda y, a: -math.log(a if y else 1 - a)),
-        ("adaline", lambda z: z, lambda y, a: (y - a) ** 2 / 2),
+        ({"model": "logistic"}, lambda z: 1 / (1 + math.exp(-z)), lambda y, a: -math.log(a if y else 1 - a)),
+        ({"model": "adaline"}, lambda z: z, lambda y, a: (y - a) ** 2 / 2),
+        ({"model": "svm"}, lambda z: z, lambda y, a: max(0, 1 - (2 * y - 1) * a)),
+        (
+            {"model": "logistic", "loss": "squared"},
+            lambda z: 1 / (1 + math.exp(-z)),
+            lambda y, a: (y - a) ** 2 / 2,
+        ),
     ],
 )
-def test_each_link_is_a_true_derivative_and_their_product_is_the_step(model, activation, loss, y):
-    chain = chain_of(experiment_of([[3, -2]], [y], model=model, init=(0.4, 0.1, -0.3)))
+def test_each_link_is_a_true_derivative_and_their_product_is_the_step(rule, activation, loss, y):
+    chain = chain_of(experiment_of([[3, -2]], [y], init=(0.4, 0.1, -0.3), **rule))
     assert chain.by_output == pytest.approx(slope(lambda a: loss(y, a), activation(0.7)))
     assert chain.by_sum == pytest.approx(slope(activation, 0.7))
     for link in chain.links:

@@ -13,6 +13,11 @@ RULES = [
     {"model": "adaline"},
     {"model": "adaline", "convention": "plus-minus"},
     {"model": "logistic"},
+    {"model": "logistic", "loss": "squared"},
+    {"model": "logistic", "l1": 0.2, "l2": 0.3},
+    {"model": "adaline", "l2": 0.3},
+    {"model": "svm", "l2": 0.3},
+    {"model": "perceptron", "pocket": True, "l2": 0.1},
 ]
 
 
@@ -29,7 +34,7 @@ def test_the_gradient_is_the_slope_of_the_contoured_loss(rule):
 def test_a_step_goes_against_its_gradient(rule, batch):
     run = Run(overlapping(10, 2, batch=batch, **rule))
     for step in run.steps(8):
-        moved = step.after.parameters - step.before.parameters
+        moved = run.learner.paper_weights(step.after.state) - run.learner.paper_weights(step.before.state)
         assert moved == pytest.approx(-0.1 * descent.step_gradient(run.learner, step))
 
 
@@ -74,3 +79,18 @@ def test_a_repeated_feature_makes_a_valley():
     found = descent.minimum(experiment_of([[0, 0], [1, 1], [2, 2]], [0, 1, 1], model="adaline").learner())
     assert "one of many" in found.remark
     assert found.parameters == pytest.approx([0.25, 0.25, 1 / 6])
+
+
+def test_a_penalty_gives_separable_points_the_minimum_of_scikit_learn():
+    experiment = builtin("study-hours", l2=0.1, degree=2)
+    train = experiment.problem.train
+    peer = LogisticRegression(C=1 / (0.1 * len(train)), solver="newton-cholesky", tol=1e-12).fit(
+        train.X, train.y
+    )
+    found = descent.minimum(experiment.learner())
+    assert found.parameters == pytest.approx(np.append(peer.coef_, peer.intercept_), rel=1e-4)
+    assert descent.title(experiment.learner(), 1) == "w₂ (hours²)"
+
+
+def test_a_penalty_does_not_hold_the_bias_back():
+    assert descent.minimum(experiment_of([1, 2], [1, 1], model="logistic", l2=1).learner()).parameters is None
