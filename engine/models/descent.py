@@ -71,7 +71,10 @@ def descend(descent: Descent, w: OutVector, memory: OutVector, samples: int) -> 
     for j in range(n):
         if samples > 1:
             gradient[j] /= samples
-        direction = g[j] = gradient[j] + is_weight[j] * (descent.l2 * w[j] + descent.l1 * sign(w[j]))
+        direction = gradient[j]
+        if descent.l1 or descent.l2:
+            direction += is_weight[j] * (descent.l2 * w[j] + descent.l1 * sign(w[j]))
+        g[j] = direction
         if descent.optimiser == MOMENTUM:
             direction = m[j] = descent.momentum * m[j] + g[j]
         elif descent.optimiser == ADAM:

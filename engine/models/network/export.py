@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # The math module gives the same last digit as training did; NumPy's own functions need not.
 ACTIVATIONS = {
     "sigmoid": "0.0 if z < -709 else 1 / (1 + math.exp(-z))",
-    "tanh": "math.tanh(z)",
+    "tanh": "2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)",
     "relu": "max(z, 0.0)",
     "linear": "z",
 }

@@ -35,9 +35,15 @@ class Net(NamedTuple):
 
 
 @jitable
+def tanh(z: float) -> float:
+    """2σ(2z) − 1, as one exp costs half of `math.tanh`. Near 0 that would lose digits."""
+    return 2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)
+
+
+@jitable
 def activate(activation: int, z: float) -> float:
     if activation == TANH:
-        return math.tanh(z)
+        return tanh(z)
     if activation == SIGMOID:
         return sigmoid(z)
     if activation == RELU:

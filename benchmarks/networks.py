@@ -1,0 +1,68 @@
+"""A 2-4-2-1 network, one sample a step: training beside scikit-learn, and frames beside the first screen."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from sklearn.neural_network import MLPClassifier
+
+from benchmarks.common import Figure, best_times, overlapping
+from benchmarks.stage import frame_times, window_on
+from benchmarks.training import RATE, fit, train
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.models.catalogue import default_settings
+from engine.settings import Settings
+
+STEPS, PEER_STEPS = 2_000_000, 10_000  # MLPClassifier would take minutes over as many
+
+
+def fit_network(data: Dataset, settings: Settings) -> None:
+    peer = MLPClassifier(
+        settings.hidden,
+        activation=settings.activation,
+        solver="sgd",
+        alpha=0,
+        batch_size=1,
+        learning_rate_init=settings.rate,
+        momentum=0,
+        max_iter=settings.epochs,
+        n_iter_no_change=settings.epochs,
+        shuffle=False,
+    )
+    with warnings.catch_warnings(action="ignore"):
+        peer.fit(data.X, data.y)
+
+
+def measure() -> Iterator[Figure]:
+    for rows in (200, 10_000):
+        yield from _training(overlapping(rows, 2))
+    yield _frame(overlapping(200, 2))
+
+
+def _training(data: Dataset) -> Iterator[Figure]:
+    settings = default_settings("network", rate=RATE, epochs=STEPS // len(data))
+    ours, network, neuron = best_times(
+        [
+            partial(train, data, settings),
+            partial(fit_network, data, replace(settings, epochs=PEER_STEPS // len(data))),
+            partial(fit, data, replace(settings, model="logistic")),
+        ],
+        rounds=3,
+    )
+    what = f"2-4-2-1, {len(data):,} rows ({STEPS / ours / 1e6:.1f} M steps/s)"
+    yield f"{what} beside MLPClassifier", (STEPS / ours) / (PEER_STEPS / network), "≥ 200"
+    yield f"{what} beside SGDClassifier", neuron / ours, "≥ 0.15"
+
+
+def _frame(data: Dataset) -> Figure:
+    first, maps = (
+        window_on(Experiment(data, default_settings(model, rate=0.01))) for model in ("perceptron", "network")
+    )
+    maps.workspace.deck.show_tab("network")
+    for window in (first, maps):
+        window.document.go_to(1000)
+    ours, theirs = frame_times(*((window, partial(window.document.move_by, 1)) for window in (maps, first)))
+    what = f"a step with every neuron's map ({ours * 1000:.1f} ms; first screen {theirs * 1000:.1f} ms)"
+    return what, ours / theirs, "≤ 2"

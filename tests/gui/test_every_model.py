@@ -1,0 +1,56 @@
+"""Every tab that is offered, for every model. An exception in a view fails the test."""
+
+import pytest
+
+from engine.models.catalogue import MODELS
+from gui.panels.deck import TABS
+from tests.helpers import builtin
+
+FURTHER = list(MODELS)[3:]
+CASES = [
+    *((name, {"model": model}) for model in FURTHER for name in ("xor", "study-hours", "digits")),
+    ("circles", {"model": "logistic", "degree": 2, "optimiser": "adam", "l1": 0.01, "loss": "squared"}),
+    ("overlap", {"pocket": True, "terms": ("sin(x1)",)}),
+    ("iris", {"model": "network", "hidden": (16,) * 6, "activation": "relu", "batch": 8}),
+]
+
+
+def visit_every_tab(user):
+    deck, experiment = user.workspace.deck, user.document.run.experiment
+    for key in [key for key, tab in TABS.items() if tab.suits(experiment)]:
+        view = user.tab(key)
+        for step in (0, 3, 2):
+            user.document.go_to(step)
+            user.wait()
+        assert deck.current == key
+        assert view.isVisible()
+        assert user.window.width() == 1280, key
+
+
+@pytest.mark.parametrize(("name", "settings"), CASES)
+def test_every_tab_follows_the_run(user, name, settings):
+    user.open(builtin(name, steps=5, **settings))
+    assert user.document.moment.experiment.settings.steps == 5
+    visit_every_tab(user)
+
+
+@pytest.mark.parametrize("model", FURTHER)
+def test_every_tab_bears_an_empty_plane_and_classes_without_points(user, model):
+    user.open(builtin("and", model=model).on_blank_plane().with_new_class().with_model(model))
+    visit_every_tab(user)
+    user.click_at((1, 1))
+    assert len(user.document.experiment.data) == 1
+    visit_every_tab(user)
+
+
+@pytest.mark.parametrize("key", TABS)
+def test_the_model_can_change_under_any_tab(user, key):
+    user.open(builtin("digits" if key == "pictures" else "xor", steps=5))
+    for model in (*MODELS, "perceptron"):
+        if TABS[key].suits(user.document.experiment):
+            user.tab(key)
+        user.document.edit("model", lambda experiment, model=model: experiment.with_model(model))
+        user.document.go_to(2)
+        user.wait()
+        assert user.document.moment.experiment.settings.model == model
+        assert TABS[user.workspace.deck.current].suits(user.document.experiment)
