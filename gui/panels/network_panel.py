@@ -43,7 +43,7 @@ class NetworkPanel(Captioned):
         self.text.setFixedHeight(theme.px(134))
         self.text.hide()
         self._note = widgets.caption(
-            _("Bars: the mean size of each layer's gradient over up to {count} rows, on a log scale.").format(
+            _("Bars: each layer's mean gradient size on up to {count} rows, log scale.").format(
                 count=SURVEYED_ROWS
             )
         )
@@ -93,7 +93,7 @@ class NetworkPanel(Captioned):
     def refresh(self) -> None:
         network, moment = self.network, self.document.moment
         if network is None:
-            self.say(_("This view is for a network or softmax. Choose one under Model, More."), applies=False)
+            self.say(_("This view is for a network or softmax. Choose one under More models."), applies=False)
         if network is None or not self.has_points():
             self._shown = None
             return

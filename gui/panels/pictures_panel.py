@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from engine import pictures
 from engine.arrays import Floats
 from engine.i18n import _
-from engine.notation import class_title, number
+from engine.notation import class_title
 from engine.pictures import Picture
 from gui import theme, widgets
 from gui.panels.captioned import Captioned
@@ -58,7 +58,7 @@ class Gallery(Canvas):
             at = QPointF(box.center().x(), box.bottom() + theme.px(9))
             draw_words(painter, at, picture.title, colour=colours.ink, room=side + gap)
             if picture.output is not None:
-                output = f"[a] = {number(round(picture.output, 3))}"
+                output = f"[a] = {picture.output:.3f}".replace("-", "−")
                 draw_formula(painter, at + QPointF(0, theme.px(14)), output, size=11, ink="muted", room=side)
 
 

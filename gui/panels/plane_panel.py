@@ -1,6 +1,7 @@
 """The data plane with its tools, its choice of view, and what it must say about the data."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
@@ -14,6 +15,7 @@ from gui.plots.plane_tools import EditablePlane
 from gui.view import Context, View
 from gui.widgets import STRETCH
 
+NARROWEST_CLASS = 20
 TOOLS = {
     "brush": N_("Brush: drag to spray points of the chosen class"),
     "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
@@ -30,6 +32,7 @@ class PlanePanel(View):
         self._fitted: object = None
         self._follows_data = True  # until the user pans, zooms or edits
         self._source: object = None
+        self._named_for: object = None
         self.plane = EditablePlane(self.document, self._projection(), self.memory)
         self.plane.navigated.connect(self._stop_following)
         self._caption = widgets.caption()
@@ -114,6 +117,7 @@ class PlanePanel(View):
         is_new = projection is not plane.projection or self._fitted is None
         plane.show_moment(projection)
         self._show_snapping()
+        self._name_first_view()
         if is_new:
             self._show_tools()
             self._show_view_choice()
@@ -193,9 +197,21 @@ class PlanePanel(View):
     def _name_class_button(self, button: QToolButton, name: str, *, with_text: bool) -> None:
         text = _("Add {name}").format(name=class_title(name))
         button.setText(widgets.elided(text, button, theme.px(96)).replace("&", "&&") if with_text else "")
+        styles = Qt.ToolButtonStyle
+        button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if with_text else styles.ToolButtonIconOnly)
+        button.setMinimumWidth(theme.px(NARROWEST_CLASS))  # so that ten fit beside the tools
         button.setAccessibleName(text)
         hint = _("Click the plane to add a point of class “{name}”. The right button adds the next class.")
         button.setToolTip(widgets.tip(hint.format(name=name)))
+
+    def _name_first_view(self) -> None:
+        """A model with no one line has no weights to look along."""
+        model, button = self.document.moment.model, self._views.by_key["along"]
+        if model.learner is not self._named_for:
+            self._named_for = model.learner
+            title = _("Along the weights") if model.learner.line(model.state) else _("Main directions")
+            button.setText(title)
+            button.setAccessibleName(title)
 
     def _show_view_choice(self) -> None:
         projection = self.plane.projection

@@ -155,7 +155,10 @@ TRAINING_FIELDS = [
         ],
     )._replace(read=lambda e: TYPED if _has_typed_start(e) else e.settings.init, write=_with_start),
     setting(
-        "init", N_("Weights, b"), N_("A number for each weight, and then the bias"), parse=parse_start
+        "init",
+        N_("Weights, b"),
+        N_("A number for each weight, and then the bias. In a network, neuron by neuron."),
+        parse=parse_start,
     )._replace(
         applies=lambda experiment: "init" in experiment.kind.settings and _has_typed_start(experiment)
     ),

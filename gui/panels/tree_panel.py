@@ -61,7 +61,7 @@ class TreePanel(Captioned):
         moment = self.document.moment
         learner = moment.model.learner
         if not isinstance(learner, Trees):
-            self.say(_("This view is for a tree or a forest. Choose one under Model, More."), applies=False)
+            self.say(_("This view is for a tree or a forest. Choose one under More models."), applies=False)
         if not isinstance(learner, Trees) or not self.has_points():
             self._shown = None
             return
@@ -72,7 +72,7 @@ class TreePanel(Captioned):
         is_vote = isinstance(learner, Forest) and moment.shown is not None
         for cells in (self.sample, self.votes):
             cells.setVisible(is_vote)
-        self.text.setFixedHeight(theme.px(80 if is_vote else 206))
+        self.text.setFixedHeight(theme.px(98 if is_vote else 206))
         if isinstance(learner, Forest) and moment.shown:
             summary = self._show_forest(learner, moment.shown, node)
         elif isinstance(learner, DecisionTree) and moment.shown:

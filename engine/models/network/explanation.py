@@ -11,7 +11,16 @@ from engine.models.arithmetic import listed, term_rows
 from engine.models.learner import Step
 from engine.models.network import rules
 from engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
-from engine.notation import Explanation, Row, Section, digits_to_tell_apart, factor, number, signed
+from engine.notation import (
+    Explanation,
+    Row,
+    Section,
+    class_title,
+    digits_to_tell_apart,
+    factor,
+    number,
+    signed,
+)
 
 if TYPE_CHECKING:
     from engine.models.network.learner import Network
@@ -108,7 +117,7 @@ class Story:
         return " + ".join(terms + ["…"] * (len(shown) < len(products)))
 
     def _class(self, k: int) -> str:
-        return self.network.problem.classes[k] if self.sizes[-1] > 1 else ""
+        return class_title(self.network.problem.classes[k]) if self.sizes[-1] > 1 else ""
 
     def _target(self, k: int) -> float:
         return rules.target(self.sizes[-1], k, self.label)
@@ -123,7 +132,11 @@ class Story:
         return [
             Row("[x]", f"= {listed(self.a[0])}", remark=", ".join(remarks)),
             *term_rows(problem, self.row, in_full=self.in_full),
-            Row("[y]", f"= {listed(targets, len(targets))}", remark="" if name == listed(targets) else name),
+            Row(
+                "[y]",
+                f"= {listed(targets, len(targets))}",
+                remark="" if name == listed(targets) else class_title(name),
+            ),
         ]
 
     def _each_neuron(self, layer: int, *, forward: bool) -> list[Row]:
@@ -166,7 +179,7 @@ class Story:
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
             body = _("{symbol} is the largest").format(symbol=self._symbol("z", last, self.predicted))
-            return [Row("[ŷ]", body, remark=f"{name}, {verdict}")]
+            return [Row("[ŷ]", body, remark=f"{class_title(name)}, {verdict}")]
         condition = f"{self._symbol('z', last, 0)} = {number(self.z[-1][0])} {'<≥'[self.predicted]} 0"
         remark = verdict if name == str(self.predicted) else f"{name}, {verdict}"
         return [Row("[ŷ]", _("since {condition}").format(condition=condition), f"= {self.predicted}", remark)]

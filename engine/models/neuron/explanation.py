@@ -13,6 +13,7 @@ from engine.notation import (
     Explanation,
     Row,
     Section,
+    class_title,
     digits_to_tell_apart,
     factor,
     feature_title,
@@ -89,7 +90,7 @@ class _Story:
 
     def _class(self, label: int) -> str:
         name = self.neuron.problem.classes[label]
-        return "" if name == number(rules.target(self.rule, label)) else name
+        return "" if name == number(rules.target(self.rule, label)) else class_title(name)
 
     def sample(self) -> list[Row]:
         remarks = [_("scaled")] if self.neuron.problem.scaling else []

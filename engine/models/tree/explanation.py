@@ -86,6 +86,7 @@ def of_tree(learner: "Forest", step: Step, row: int) -> Explanation:
     vote = [
         Row("[x]", f"= {listed(problem.points(place)[0])}", remark=_("row {row:,}").format(row=place[0] + 1))
     ]
+    vote.append(Row("[p]", _("= (earlier trees + this tree) / trees")))
     for k in np.flatnonzero(totals).tolist():
         body = f"= ({number(votes[:-1, k].sum())} + {number(votes[-1, k])}) / {count}"
         vote.append(Row("[p]", body, f"= {number(totals[k] / count)}", class_title(problem.classes[k])))
