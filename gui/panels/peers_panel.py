@@ -157,9 +157,8 @@ class PeersPanel(RestingView):
     # The plane
 
     def _is_drawn(self, place: int, fit: "Fit") -> bool:
-        return bool(
-            self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name == "LogisticRegression")
-        )
+        best = _("Maximum margin") if self.document.run.learner.margin else "LogisticRegression"
+        return bool(self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name == best))
 
     def _tick(self, item: QTableWidgetItem) -> None:
         ticked = {item.text(): item.checkState() == Qt.CheckState.Checked}

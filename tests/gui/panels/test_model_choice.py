@@ -36,6 +36,11 @@ def pick(user, name, title):
     user.wait()
 
 
+def unfold(user):
+    user.click(user.find(QToolButton, "Training settings"))
+    user.qtbot.wait(20)  # the layout settles
+
+
 def offered(user):
     panels = user.window.findChildren(SettingsPanel)
     controls = [each for panel in panels for kind in (Entry, Picker) for each in panel.findChildren(kind)]
@@ -45,7 +50,7 @@ def offered(user):
 def test_every_model_can_be_chosen_and_shows_only_its_own_settings(user):
     assert offered(user) == set()
     user.open(builtin("xor"))
-    user.click(user.find(QToolButton, "Training settings"))
+    unfold(user)
     for model in reversed(MODELS):
         choose(user, model)
         assert user.document.run.experiment.settings.model == model
@@ -54,7 +59,7 @@ def test_every_model_can_be_chosen_and_shows_only_its_own_settings(user):
 
 def test_a_toggled_term_lets_the_perceptron_solve_xor(user):
     user.open(builtin("xor"))
-    user.click(user.find(QToolButton, "Training settings"))
+    unfold(user)
     user.click(user.find(QToolButton, "x₁·x₂"))
     user.press(Qt.Key.Key_End)
     assert user.document.moment.status == "converged"
@@ -65,7 +70,7 @@ def test_a_toggled_term_lets_the_perceptron_solve_xor(user):
 
 def test_options_reach_the_run_and_bad_ones_are_refused(user):
     choose(user, "network")
-    user.click(user.find(QToolButton, "Training settings"))
+    unfold(user)
     pick(user, "Optimiser", "momentum")
     user.type(user.find(QLineEdit, "Momentum μ"), "0.5")
     layers = user.find(QLineEdit, "Hidden layers")

@@ -10,7 +10,10 @@ from tests.helpers import builtin
 def opened(user, tab, experiment, step=0):
     user.open(experiment)
     user.document.go_to(step)
-    return user.tab(tab)
+    view = user.tab(tab)
+    user.qtbot.wait(20)  # the layout settles
+    user.wait()
+    return view
 
 
 def click_on(user, canvas, point):
@@ -88,3 +91,12 @@ def test_digits_show_the_sample_and_each_class_as_pictures(user):
     row = user.document.experiment.data.X[3]
     np.testing.assert_allclose(gallery.sample, row.reshape(8, 8) / row.max())
     assert sum(picture.output for picture in gallery.pictures) == pytest.approx(1)
+
+
+def test_an_svm_is_drawn_beside_the_widest_line(user):
+    opened(user, "scikit-learn", builtin("blobs", model="svm"))
+    user.qtbot.waitUntil(lambda: bool(user.document.overlays), timeout=60_000)
+    widest = next(each.model for each in user.document.overlays if each.name == "Maximum margin")
+    data = user.document.experiment.data
+    margins = (2 * data.y - 1) * widest.respond(data.X).z
+    assert [margins[data.y == label].min() for label in (0, 1)] == pytest.approx([1, 1])
