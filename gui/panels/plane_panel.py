@@ -39,7 +39,9 @@ class PlanePanel(View):
         self._class_buttons: list[QToolButton] = []
         self._class_row = widgets.row(gap=2)
         self.new_class = widgets.tool_button(
-            "", icon=icons.icon("add"), hint=_("New class: add a class, and paint its points")
+            "",
+            icon=icons.icon("new-class", theme.colours.muted),
+            hint=_("New class: up to ten can be painted"),
         )
         self.new_class.clicked.connect(self._add_class)
         self._awaited_class = 0  # a new class, to be chosen once its run is ready
@@ -87,8 +89,12 @@ class PlanePanel(View):
         self.choose_tool("add")
 
     def _add_class(self) -> None:
-        self._awaited_class = len(self.document.experiment.data.classes)
+        before = self.document.experiment
+        self._awaited_class = len(before.data.classes)
         self.document.edit(_("add a class"), lambda experiment: experiment.with_new_class())
+        if (kind := self.document.experiment.kind) is not before.kind:
+            message = _("Click the plane to add points of the new class. The model is now {model}.")
+            self.document.tell(message.format(model=_(kind.title)))
 
     def _choose_view(self, name: str) -> None:
         self.memory["many-features"] = name

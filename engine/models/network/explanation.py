@@ -178,7 +178,9 @@ class Story:
         last, name = self.network.depth, self.network.problem.classes[self.predicted]
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
-            body = _("{symbol} is the largest").format(symbol=self._symbol("z", last, self.predicted))
+            is_tied = (self.z[-1] == self.z[-1].max()).sum() > 1
+            reason = _("since {symbol} is first in a tie") if is_tied else _("since {symbol} is the largest")
+            body = reason.format(symbol=self._symbol("z", last, self.predicted))
             return [Row("[ŷ]", body, remark=f"{class_title(name)}, {verdict}")]
         condition = f"{self._symbol('z', last, 0)} = {number(self.z[-1][0])} {'<≥'[self.predicted]} 0"
         remark = verdict if name == str(self.predicted) else f"{name}, {verdict}"
