@@ -76,8 +76,9 @@ class RandomUser:
         if popup := QApplication.activePopupWidget():
             entries = [action for action in popup.actions() if action.isEnabled()]
             popup.close()
-            if entries:
-                self.random.choice(entries).trigger()
+            if entries:  # later, or this timer could not dismiss a dialog that the entry opens
+                entry = self.random.choice(entries)
+                QTimer.singleShot(0, entry, entry.trigger)
         for dialog in self.window.findChildren(QDialog):
             discard = isinstance(dialog, QMessageBox) and dialog.button(QMessageBox.StandardButton.Discard)
             if dialog.isVisible():
