@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.analysis.peers.table import PEERS, Peer
+from engine.analysis.peers.table import Peer, peers_of
 from engine.analysis.separation import maximum_margin
 from engine.analysis.trials import Progress, affordable_steps, reach
 from engine.arrays import Floats
@@ -48,7 +48,7 @@ def beside(
     """At the end of the run, or as far into a very long one as is quick."""
     if len(np.unique(experiment.problem.train.y)) < 2:
         raise InputError(_("scikit-learn needs points of at least two classes."))
-    peers = PEERS[experiment.settings.model]
+    peers = peers_of(experiment)
     ours = reach(experiment, progress, WORK, peers[0].most_steps)
     fits = []
     for peer in peers:

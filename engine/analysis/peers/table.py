@@ -81,3 +81,7 @@ PEERS: dict[str, tuple[Peer, ...]] = {
     "tree": (TREE, FOREST, MULTINOMIAL),
     "forest": (FOREST, TREE, MULTINOMIAL),
 }
+
+
+def peers_of(experiment: Experiment) -> tuple[Peer, ...]:
+    return PEERS.get(experiment.settings.model, (MULTINOMIAL,))

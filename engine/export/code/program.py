@@ -7,16 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.analysis.peers.table import PEERS
+from engine.analysis.peers.table import peers_of
 from engine.errors import InputError
 from engine.export.code.data import data_source
 from engine.export.code.stepwise import WIDTH, Program
 from engine.export.files import replacing
 from engine.export.literals import indented
+from engine.export.predictor import predictor_source
 from engine.i18n import N_, _
 from engine.run import Moment
 
-# The module of this package that writes each family of models.
+# The module of this package that writes each family's training. Any other family shows its predictor.
 WRITERS = {"neuron": "neuron", "network": "network", "tree": "trees"}
 
 
@@ -27,7 +28,8 @@ class Cell(NamedTuple):
 
 def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
-    writer = WRITERS[moment.experiment.kind.family]
+    if not (writer := WRITERS.get(moment.experiment.kind.family)):
+        return [Cell(_("The model"), predictor_source(moment))]
     program: Program = pkgutil.resolve_name(f"engine.export.code.{writer}:write")(moment)
     problem = moment.model.learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
@@ -48,7 +50,7 @@ def _equivalent(moment: Moment, program: Program) -> list[Cell]:
     train = moment.model.learner.problem.train
     if not (program.needs_equivalent and len(train)) or train.y.min() == train.y.max():
         return []
-    call = PEERS[moment.experiment.settings.model][0].call(moment.experiment, moment.step)
+    call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)
     remarks = [
         line
         for text in call.differences

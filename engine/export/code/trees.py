@@ -1,12 +1,12 @@
 """Trees are fitted by scikit-learn, so their code is its call."""
 
-from engine.analysis.peers.table import PEERS
+from engine.analysis.peers.table import peers_of
 from engine.export.code.stepwise import WIDTH, Program
 from engine.run import Moment
 
 
 def write(moment: Moment) -> Program:
-    call = PEERS[moment.experiment.settings.model][0].call(moment.experiment, moment.step)
+    call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)
     training = (
         call.source(WIDTH, "model")
         if len(moment.model.learner.problem.train)
