@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("training", "frames", "launch", "reading", "views", "comparing", "networks", "scaling")
+NAMES = ("training", "frames", "launch", "reading", "views", "comparing", "networks", "scaling", "memory")
 
 for name in sys.argv[1:] or NAMES:
     for what, ratio, target in import_module(f"benchmarks.{name}").measure():

@@ -171,7 +171,12 @@ class Story:
             output = FUNCTIONS[rules.SIGMOID if is_last else self.net.activation].format(number(z))
         return [
             Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
-            Row(self._symbol("a", layer, k), f"= {output}", f"= {number(a)}", self._class(k) * is_last),
+            Row(
+                self._symbol("a", layer, k),
+                f"= {output}",
+                f"= {number(a)}",
+                self._class(k) if is_last else "",
+            ),
         ]
 
     def _prediction(self) -> list[Row]:

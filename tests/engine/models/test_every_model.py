@@ -39,6 +39,14 @@ def test_jumping_stepping_and_going_back_give_the_same_bits(experiment):
         assert run.at(step).model.state.tolist() == stepped[step - 1]
 
 
+def test_a_step_is_explained_in_short_and_in_full(experiment):
+    step = Run(experiment).at(3).last
+    short, full = (
+        [row for part in step.explain(in_full=each).sections for row in part.rows] for each in (False, True)
+    )
+    assert 0 < len(short) <= len(full)
+
+
 def test_the_exported_predictor_predicts_alike(experiment, tmp_path):
     moment = Run(experiment).finish()
     export_weights(moment, tmp_path / "predictor.py")

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -16,6 +17,20 @@ from gui.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
 window.document.tasks.changed.connect(lambda: window.document.tasks.is_writing or print(flush=True))
+app.exec()
+"""
+DIE_WHILE_SAVING = """
+import os, signal, sys, numpy as np
+from pathlib import Path
+from gui.app import start
+app, window = start(None)
+window.document.set("rate", rate=0.75)
+def save():
+    if not window.document.tasks.is_writing and not window.work.path:
+        np.lib.format.write_array = np.save = lambda *args, **options: os.kill(os.getpid(), signal.SIGKILL)
+        window.work.path = Path(sys.argv[1])
+        window.commands["save"].trigger()
+window.document.tasks.changed.connect(save)
 app.exec()
 """
 QUIT_AT_ONCE = """
@@ -88,6 +103,33 @@ def test_a_killed_windows_work_is_offered_back_but_not_a_live_ones(user, monkeyp
     assert user.window.work.unsaved
     assert not user.workspace.banner.isVisible()
     recovery.close()
+
+
+def test_a_kill_during_a_save_leaves_the_old_file_and_the_new_work(user, tmp_path):
+    path = tmp_path / "lecture.nscope"
+    saving.save(saving.Saved(user.document.experiment, 7), path)
+    killed = subprocess.run([sys.executable, "-c", DIE_WHILE_SAVING, path], cwd=ROOT, timeout=60)
+    assert killed.returncode == -signal.SIGKILL
+    assert saving.load(path).step == 7
+    user.window.work.recovery.look_for_offers()
+    user.wait()
+    user.click(user.workspace.banner.restore)
+    assert user.document.experiment.settings.rate == 0.75
+
+
+def test_a_save_with_no_room_says_so_and_loses_nothing(user, tmp_path):
+    resource, path = pytest.importorskip("resource"), tmp_path / "lecture.nscope"
+    user.answer(path)
+    user.press(Qt.Key.Key_S, CTRL)
+    user.click_at((2, 3))
+    waiting, limits = user.answer(Button.Ok), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, limits[1]))
+    try:
+        user.press(Qt.Key.Key_S, CTRL)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (waiting, list(tmp_path.iterdir())) == ([], [path])
+    assert (len(saving.load(path).experiment.data), len(user.window.work.unsaved.data)) == (20, 21)
 
 
 @pytest.mark.parametrize("remembered", ["{", "[1]", '{"split-right": 3, "tab": [], "geometry": 5}'])
