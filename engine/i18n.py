@@ -6,13 +6,20 @@ from importlib.resources import files
 LANGUAGES = {"en": "English", "ko": "한국어"}
 
 _catalogue = gettext.NullTranslations()
+_language: str | None = "en"
 
 
 def set_language(language: str | None) -> None:
     """Translate from now on. None follows the environment."""
-    global _catalogue
+    global _catalogue, _language
+    _language = language
     folder = str(files("resources") / "locale")
     _catalogue = gettext.translation("neuronscope", folder, [language] if language else None, fallback=True)
+
+
+def language() -> str:
+    """The code of the language that is set, for texts that carry their own translations."""
+    return _language or _catalogue.info().get("language", "en")
 
 
 def _(message: str) -> str:

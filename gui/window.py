@@ -98,6 +98,7 @@ class Window(QMainWindow):
         open_brought(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.work.recalled.emit()
         if self.work.unsaved and not self._may_close:
             from gui.dialogs.saving import when_safe
 

@@ -8,13 +8,12 @@ from gui.panels.deck import Deck, Tab
 from gui.panels.loss_panel import LossPanel
 from gui.panels.plane_panel import PlanePanel
 from gui.panels.recovery_banner import RecoveryBanner
-from gui.panels.sidebar import sidebar
+from gui.panels.sidebar import Sidebar
 from gui.panels.status import Status
 from gui.panels.step_panel import StepPanel
 from gui.panels.transport import Transport
 from gui.view import Context
 
-SIDEBAR_WIDTH = 254
 GAP = 8
 
 
@@ -24,8 +23,7 @@ class Workspace(QWidget):
         self._context, self._memory = context, context.memory
         self.transport = Transport(context)
         self.banner = RecoveryBanner(context)
-        self.sidebar = widgets.card(sidebar(context), (9, 8, 4, 7))
-        self.sidebar.setFixedWidth(theme.px(SIDEBAR_WIDTH))
+        self.sidebar = Sidebar(context)
         self.plane_panel = PlanePanel(context)
         self.deck = Deck(context)
         self.loss_panel = LossPanel(context)

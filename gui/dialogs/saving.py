@@ -58,6 +58,7 @@ def _save(
 
 def when_safe(window: "Window", go_on: Callable[[], object]) -> None:
     """Go on once there is no unsaved work, or the user has let it go."""
+    window.work.recalled.emit()
     unsaved = window.work.unsaved
     if unsaved is None:
         go_on()

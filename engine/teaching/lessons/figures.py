@@ -1,0 +1,234 @@
+"""The closed table of all that a lesson can quote or check. None is a figure that does not apply."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from engine.analysis import functions
+from engine.analysis.chain import Chain
+from engine.analysis.results import Results
+from engine.data.problem import Part
+from engine.experiment import Experiment
+from engine.models.neuron.learner import Neuron
+from engine.notation import digits_to_tell_apart, number, percent
+from engine.run import Moment
+from engine.teaching.lessons.lesson import Value
+from engine.teaching.lessons.setups import SETTINGS
+
+if TYPE_CHECKING:
+    from engine.analysis.peers.fitting import Fit
+
+
+class Figure(NamedTuple):
+    read: Callable[[Any], Value | None]  # from a moment, or from the marker's z
+    write: Callable[[float], str] = number
+
+
+def count(value: float) -> str:
+    return f"{round(value):,}"
+
+
+def _chance(value: float) -> str:
+    return number(value, digits_to_tell_apart(value, 1.0, most=4))
+
+
+def _yes_or_no(truth: bool | None) -> str | None:
+    return None if truth is None else "yes" if truth else "no"
+
+
+def _setting(name: str, moment: Moment) -> Value | None:
+    value = getattr(moment.experiment.settings, name)
+    if isinstance(value, tuple):
+        return ",".join(number(each) if isinstance(each, float) else str(each) for each in value)
+    return _yes_or_no(value) if isinstance(value, bool) else value
+
+
+def _scores(prefix: str, part: str) -> dict[str, Figure]:
+    def of_rows(read: Callable[[Moment, Part], float], write: Callable[[float], str]) -> Figure:
+        return Figure(
+            lambda m: read(m, rows) if len(rows := getattr(m.model.learner.problem, part)) else None, write
+        )
+
+    def cell(true: int, predicted: int) -> Figure:
+        return of_rows(lambda m, rows: int(Results.of(m.model, rows).matrix[true, predicted]), count)
+
+    def figure(read: Callable[[Any], float], write: Callable[[float], str]) -> Figure:
+        return Figure(lambda moment: read(score) if (score := getattr(moment, part)) else None, write)
+
+    return {
+        prefix + "rows": figure(lambda score: score.rows, count),
+        prefix + "correct": figure(lambda score: score.correct, count),
+        prefix + "wrong": figure(lambda score: score.rows - score.correct, count),
+        prefix + "accuracy": figure(lambda score: score.accuracy, percent),
+        prefix + "loss": figure(lambda score: score.loss, number),
+        prefix + "second_share": of_rows(lambda m, rows: float(np.mean(rows.y == 1)), percent),
+        prefix + "false_positives": cell(0, 1),
+        prefix + "false_negatives": cell(1, 0),
+    }
+
+
+def _of_weights(read: Callable[[list[float], float], float | None]) -> Figure:
+    """`read` takes a single neuron's weights and its bias, as they are trained."""
+
+    def of(moment: Moment) -> float | None:
+        if not isinstance(neuron := moment.model.learner, Neuron):
+            return None
+        *weights, bias = neuron.paper_weights(moment.model.state).tolist()
+        return read(weights, bias)
+
+    return Figure(of)
+
+
+def _of_step(read: Callable[[Chain], float | None]) -> Figure:
+    def of(moment: Moment) -> float | None:
+        neuron, step = moment.model.learner, moment.shown
+        return read(Chain(neuron, step)) if step and isinstance(neuron, Neuron) else None
+
+    return Figure(of)
+
+
+def _input(index: int, moment: Moment) -> float | None:
+    X, step = moment.model.learner.problem.train.X, moment.shown
+    return float(X[step.rows[0], index]) if step and len(step.rows) and index < X.shape[1] else None
+
+
+def _separable(moment: Moment) -> str | None:
+    return _yes_or_no(_is_separable(moment.experiment))
+
+
+@lru_cache(maxsize=2)
+def _is_separable(experiment: Experiment) -> bool | None:
+    from engine.analysis.separation import is_separable
+
+    train = experiment.problem.train
+    return is_separable(train.X, train.y) if len(experiment.classes) == 2 else None
+
+
+def _clearance(moment: Moment) -> float | None:
+    """From the line to the nearest training point; negative if a point is on the wrong side."""
+    train, line = moment.model.learner.problem.train, moment.model.learner.line(moment.model.state)
+    if line is None or not len(train) or not line.weights.any():
+        return None
+    margins = (2 * train.y - 1) * (train.X @ line.weights + line.bias - line.threshold)
+    return float(margins.min() / np.linalg.norm(line.weights))
+
+
+def _likelihood(moment: Moment) -> float | None:
+    score, is_log_loss = moment.train, moment.model.learner.loss_name == "cross-entropy"
+    return math.exp(-score.rows * score.loss) if score and is_log_loss else None
+
+
+def _range(choose: Callable[[Any], float], moment: Moment) -> float | None:
+    X = moment.model.learner.problem.train.X
+    return float(choose(np.ptp(X, axis=0))) if len(X) else None
+
+
+def _class_rows(place: int, moment: Moment) -> int:
+    problem = moment.model.learner.problem
+    return sum(int(np.sum(part.y == place)) for part in (problem.train, problem.test))
+
+
+def _majority(moment: Moment) -> float | None:
+    y = moment.model.learner.problem.train.y
+    return float(np.bincount(y).max() / len(y)) if len(y) else None
+
+
+def _offset(moment: Moment) -> float | None:
+    """From the origin to the boundary, in the direction of w."""
+    line = moment.model.learner.line(moment.model.state)
+    if line is None or not line.weights.any():
+        return None
+    return float((line.threshold - line.bias) / np.linalg.norm(line.weights))
+
+
+def _stride(moment: Moment) -> float | None:
+    step = moment.shown
+    return float(np.linalg.norm(step.after.parameters - step.before.parameters)) if step else None
+
+
+def _by_weight(index: int, moment: Moment) -> float | None:
+    by_sum, x = FIGURES["dL_dz"].read(moment), _input(index, moment)
+    return by_sum * x if isinstance(by_sum, float) and x is not None else None
+
+
+@lru_cache(maxsize=4)
+def _peer(experiment: Experiment, *, matched: bool) -> "Fit | None":
+    """scikit-learn's nearest equivalent, as its tab shows it."""
+    from engine.analysis.peers.fitting import beside
+
+    has_two_classes = len(np.unique(experiment.problem.train.y)) > 1
+    return next(iter(beside(experiment, matched=matched).fits), None) if has_two_classes else None
+
+
+def _of_peer(read: Callable[["Fit"], Value | None], *, matched: bool) -> Figure:
+    return Figure(lambda m: read(fit) if (fit := _peer(m.experiment, matched=matched)) else None, percent)
+
+
+FIGURES: dict[str, Figure] = {
+    **{name: Figure(partial(_setting, name), lambda value: f"{value:,.12g}") for name in SETTINGS},
+    "data": Figure(lambda m: m.experiment.origin.name if m.experiment.origin else "empty"),
+    "points": Figure(lambda m: len(m.experiment.data), count),
+    "features": Figure(lambda m: len(m.experiment.features), count),
+    "classes": Figure(lambda m: len(m.experiment.classes), count),
+    "first_class_rows": Figure(partial(_class_rows, 0), count),
+    "second_class_rows": Figure(partial(_class_rows, 1), count),
+    "majority": Figure(_majority, percent),
+    "widest_range": Figure(partial(_range, max)),
+    "narrowest_range": Figure(partial(_range, min)),
+    "separable": Figure(_separable),
+    "step": Figure(lambda m: m.step, count),
+    "epoch": Figure(lambda m: math.ceil(m.epochs), count),
+    "updates": Figure(lambda m: m.updates, count),
+    "status": Figure(lambda m: m.status or "running"),
+    **_scores("", "train"),
+    **_scores("test_", "test"),
+    "likelihood": Figure(_likelihood),
+    "parameters": Figure(lambda m: len(m.model.parameters), count),
+    "w1": _of_weights(lambda w, b: w[0]),
+    "w2": _of_weights(lambda w, b: w[1] if len(w) > 1 else None),
+    "b": _of_weights(lambda w, b: b),
+    "length": _of_weights(lambda w, b: math.hypot(*w)),
+    "midpoint": _of_weights(lambda w, b: -b / w[0] if len(w) == 1 and w[0] else None),
+    "angle": _of_weights(
+        lambda w, b: math.degrees(math.atan2(w[1], w[0])) if len(w) == 2 and any(w) else None
+    ),
+    "odds_ratio": _of_weights(lambda w, b: functions.odds(w[0])),
+    "offset": Figure(_offset),
+    "stride": Figure(_stride),
+    "clearance": Figure(_clearance),
+    "x1": Figure(partial(_input, 0)),
+    "x2": Figure(partial(_input, 1)),
+    "y": _of_step(lambda chain: chain.y),
+    "z": _of_step(lambda chain: chain.z),
+    "a": _of_step(lambda chain: chain.a),
+    "e": _of_step(lambda chain: chain.e),
+    "odds": _of_step(lambda chain: functions.odds(chain.z)),
+    "sample_loss": _of_step(lambda chain: chain.loss),
+    "dL_da": _of_step(lambda chain: chain.by_output),
+    "da_dz": _of_step(lambda chain: chain.by_sum),
+    "dL_dz": _of_step(lambda chain: 0.0 if chain.is_step else -chain.e),
+    "dL_dw1": Figure(partial(_by_weight, 0)),
+    "dL_dw2": Figure(partial(_by_weight, 1)),
+    "sklearn_agrees": _of_peer(lambda fit: _yes_or_no(fit.agrees), matched=True),
+    "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies[1], matched=True),
+    "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies[1], matched=False),
+}
+
+# The marker of Functions is a value of z.
+MARKER_FIGURES: dict[str, Figure] = {
+    "z": Figure(lambda z: z),
+    "step": Figure(lambda z: float(z >= 0)),
+    "sigmoid": Figure(functions.probability, _chance),
+    "sigmoid_slope": Figure(functions.sigmoid_slope),
+    "tanh": Figure(math.tanh),
+    "tanh_slope": Figure(lambda z: 1 - math.tanh(z) ** 2),
+    "relu": Figure(lambda z: max(z, 0.0)),
+    "relu_slope": Figure(lambda z: float(z > 0) if z else None),
+    "odds": Figure(functions.odds),
+    "logit": Figure(lambda z: functions.logit(functions.probability(z))),
+    "loss_if_1": Figure(partial(functions.log_loss, 1)),
+    "loss_if_0": Figure(partial(functions.log_loss, 0)),
+}

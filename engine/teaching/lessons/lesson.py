@@ -1,0 +1,126 @@
+"""What a lesson is made of."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from engine.errors import InputError
+from engine.i18n import language
+
+Value = float | str
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Name(NamedTuple):
+    """A figure, such as end.loss, or a control, such as tab.neuron."""
+
+    subject: str
+    item: str
+
+    @classmethod
+    def of(cls, text: str) -> "Name":
+        subject, _dot, item = text.strip().partition(".")
+        return cls(subject, item)
+
+    def __str__(self) -> str:
+        return f"{self.subject}.{self.item}"
+
+
+@dataclass(frozen=True)
+class Text:
+    versions: Mapping[str, str]  # by language
+
+    def __bool__(self) -> bool:
+        return bool(self.versions)
+
+    def __str__(self) -> str:
+        """In the language that is set; failing that in English, or in whichever there is."""
+        versions = self.versions
+        return versions.get(language()) or versions.get("en") or next(iter(versions.values()), "")
+
+    @property
+    def names(self) -> set[Name]:
+        return {Name.of(found) for text in self.versions.values() for found in PLACEHOLDER.findall(text)}
+
+
+class Condition(NamedTuple):
+    left: Name
+    comparison: str
+    right: Name | Value
+
+    def holds(self, value_of: Callable[[Name], Value | None]) -> bool:
+        """A figure that is absent meets no condition, and words have no order."""
+        left = value_of(self.left)
+        right = value_of(self.right) if isinstance(self.right, Name) else self.right
+        if left is None or right is None:
+            return False
+        if isinstance(left, str) or isinstance(right, str):
+            return self.comparison in ("==", "!=") and COMPARISONS[self.comparison](left, right)
+        if abs(left - right) <= 1e-9 * max(abs(left), abs(right)):  # equal on paper
+            left = right
+        return COMPARISONS[self.comparison](left, right)
+
+
+class Choice(NamedTuple):
+    text: Text
+    right_when: tuple[Condition, ...] | None  # None is never; no conditions is always
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Page:
+    place: str  # the file and the page's number, for messages
+    title: Text
+    text: Text
+    setup: Mapping[str, Any]
+    runs: Mapping[str, Mapping[str, Any]]  # further runs to quote, as changes to the setup
+    compare: tuple[str, ...]  # those of them that are pinned for the task
+    show: Mapping[str, Value]  # the views when the page opens
+    question: Text
+    choices: tuple[Choice, ...]
+    reveal: Mapping[str, Value]  # the views once the prediction is made
+    task: Text
+    controls: tuple[str, ...]  # settings that are offered beside the task
+    done: tuple[Condition, ...]
+    solution: Mapping[str, Any]  # changes to the setup that do the task
+    solution_views: Mapping[str, Value]
+    answer: Text
+
+    @property
+    def opening_texts(self) -> list[Text]:
+        """Those that are shown before the task is done."""
+        return [self.title, self.text, self.question, *(choice.text for choice in self.choices), self.task]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    key: str  # under which progress is remembered
+    title: Text
+    summary: Text
+    pages: tuple[Page, ...]
+
+
+class Vocabulary(NamedTuple):
+    """What the window has to offer a lesson."""
+
+    controls: Mapping[str, Mapping[str, str]]  # untranslated titles, by kind and name
+    views: Mapping[str, tuple[Value, ...] | range]  # the choices of each; a range is any number within it
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Put the place before the message of any fault within."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place} ▸ {error}") from None

@@ -1,0 +1,252 @@
+"""Reads a lesson file. Every key and every name in it is looked up in a closed table."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from engine.errors import InputError
+from engine.i18n import _
+from engine.settings import parse_number
+from engine.teaching.lessons import setups
+from engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
+from engine.teaching.lessons.lesson import (
+    COMPARISONS,
+    PLACEHOLDER,
+    Choice,
+    Condition,
+    Lesson,
+    Name,
+    Page,
+    Text,
+    Value,
+    Vocabulary,
+    naming,
+)
+from engine.teaching.lessons.working import MARKERS, NOW, RUNS, VIEW
+
+Kind = TypeVar("Kind", dict[str, Any], list[Any])
+Names = Mapping[str, Collection[str]]
+
+ENDING = ".toml"
+MOST_BYTES = 2**20
+MOST_COMPARED = 3
+LESSON_KEYS = ("title", "summary", "setup", "page")
+TEXT_KEYS = ("title", "text", "question", "task", "answer")
+PAGE_KEYS = (
+    *TEXT_KEYS,
+    "setup",
+    "runs",
+    "compare",
+    "show",
+    "choices",
+    "reveal",
+    "controls",
+    "done",
+    "solution",
+)
+
+
+def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
+    found = sorted((files("resources") / "lessons").iterdir(), key=lambda file: file.name)
+    return [
+        parse(file.read_text("utf-8"), file.name, file.name.removesuffix(ENDING), vocabulary)
+        for file in found
+        if file.name.endswith(ENDING)
+    ]
+
+
+def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
+        return parse(content.decode("utf-8-sig"), path.name, str(path.absolute()), vocabulary)
+    except UnicodeDecodeError:
+        raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name)) from None
+    except OSError as error:
+        message = _("“{path}” cannot be read: {reason}.")
+        raise InputError(message.format(path=path, reason=error.strerror)) from error
+
+
+def parse(source: str, name: str, key: str, vocabulary: Vocabulary) -> Lesson:
+    with naming(name):
+        try:
+            table = tomllib.loads(source)
+        except (ValueError, RecursionError) as error:
+            raise InputError(_("This is not valid TOML: {reason}").format(reason=error)) from None
+        _only(table, LESSON_KEYS)
+        _require(table, "title", "page")
+        title, summary = _text(table, "title", {}), _text(table, "summary", {})
+        shared, listed = _table(table, "setup", setups.SETUP_KEYS), _get(table, "page", list[Any]())
+    pages = []
+    for number, entry in enumerate(listed, 1):
+        place = f"{name} ▸ " + _("page {number}").format(number=number)
+        with naming(place):
+            pages.append(_page(_shaped(entry, dict[str, Any]()), place, shared, vocabulary))
+    return Lesson(key, title, summary, tuple(pages))
+
+
+def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary: Vocabulary) -> Page:
+    _only(table, PAGE_KEYS)
+    _require(table, "title", "text")
+    for together in (("question", "choices"), ("task", "done", "solution")):
+        if any(key in table for key in together):
+            _require(table, *together, "answer")
+    setup, runs = _table(table, "setup", setups.SETUP_KEYS), _get(table, "runs", dict[str, Any]())
+    with naming("runs"):
+        for name in runs:
+            if name in (*RUNS, NOW, VIEW, *MARKERS, *vocabulary.controls) or not name.isidentifier():
+                raise InputError(_("A run cannot be called “{name}”.").format(name=name))
+            _table(runs, name, setups.RUN_KEYS)
+    fixed: Names = {
+        **dict.fromkeys([*RUNS, *runs], FIGURES),
+        **dict.fromkeys(MARKERS, MARKER_FIGURES),
+        VIEW: vocabulary.views,
+    }
+    live: Names = {**fixed, NOW: FIGURES}
+    opening: Names = {**fixed, **vocabulary.controls}
+    solution = _table(table, "solution", (*setups.CHANGE_KEYS, "show"))
+    with naming("solution"):
+        solution_views = _views(solution, "show", vocabulary)
+    with naming("choices"):
+        choices = tuple(
+            _choice(each, fixed, opening) for each in _shaped(table.get("choices", []), list[Any]())
+        )
+    compare = _listed(table, "compare", runs)
+    if len(compare) > MOST_COMPARED:
+        raise InputError(_("At most {count} runs can be compared.").format(count=MOST_COMPARED))
+    return Page(
+        place=place,
+        title=_text(table, "title", opening),
+        text=_text(table, "text", opening),
+        setup=setup if "data" in setup else shared | setup,
+        runs=runs,
+        compare=compare,
+        show=_views(table, "show", vocabulary),
+        question=_text(table, "question", opening),
+        choices=choices,
+        reveal=_views(table, "reveal", vocabulary),
+        task=_text(table, "task", opening),
+        controls=_listed(table, "controls", vocabulary.controls["setting"]),
+        done=_conditions(table, "done", live),
+        solution={key: value for key, value in solution.items() if key != "show"},
+        solution_views=solution_views,
+        answer=_text(table, "answer", {**opening, **live}),
+    )
+
+
+def _choice(entry: object, figures: Names, names: Names) -> Choice:
+    table = _shaped(entry, dict[str, Any]())
+    versions = {key: value for key, value in table.items() if key != "right"}
+    _require({"en": versions}, "en")
+    text, right = _versions(versions, names), table.get("right", False)
+    if isinstance(right, bool):
+        return Choice(text, () if right else None)
+    return Choice(text, _conditions(table, "right", figures))
+
+
+def _text(table: dict[str, Any], key: str, names: Names) -> Text:
+    with naming(key):
+        value = table.get(key, {})
+        return _versions(value if isinstance(value, dict) else {"en": value}, names)
+
+
+def _versions(versions: dict[str, Any], names: Names) -> Text:
+    for code, text in versions.items():
+        if not isinstance(text, str) or not re.fullmatch("[a-z]{2,3}", code):
+            raise InputError(_("Write text in quotes, alone or under a language such as en or ko."))
+        if re.search("[{}]", PLACEHOLDER.sub("", text)):
+            raise InputError(_("A curly bracket has no partner."))
+        for found in PLACEHOLDER.findall(text):
+            _name(found, names)
+    return Text({code: text.strip() for code, text in versions.items()})
+
+
+def _name(text: str, names: Names) -> Name:
+    name = Name.of(text)
+    if name.subject == NOW and NOW not in names:
+        raise InputError(_("“now” can be used only in “done” and “answer”."))
+    _known(name.subject, names)
+    _known(name.item, names[name.subject])
+    return name
+
+
+def _conditions(table: dict[str, Any], key: str, names: Names) -> tuple[Condition, ...]:
+    value = table.get(key, [])
+    with naming(key):
+        return tuple(_condition(str(each), names) for each in (value if isinstance(value, list) else [value]))
+
+
+def _condition(text: str, names: Names) -> Condition:
+    parts = text.split()
+    if len(parts) != 3 or parts[1] not in COMPARISONS:
+        raise InputError(_("“{text}” is not a condition. One looks like: now.step >= 4").format(text=text))
+    left, comparison, right = parts
+    if re.fullmatch(r"[-−+]?[\d.]+(e[-+]?\d+)?", right):
+        return Condition(_name(left, names), comparison, parse_number(right))
+    return Condition(_name(left, names), comparison, _name(right, names) if "." in right else right)
+
+
+def _views(table: dict[str, Any], key: str, vocabulary: Vocabulary) -> dict[str, Value]:
+    views = _table(table, key, vocabulary.views)
+    for name, value in views.items():
+        allowed = vocabulary.views[name]
+        with naming(f"{key}.{name}"):
+            if not isinstance(allowed, range):
+                if value not in allowed or isinstance(value, bool):
+                    _known(repr(value) if isinstance(value, bool) else str(value), list(map(str, allowed)))
+                    raise InputError(_("Write a number without quotes."))
+            elif type(value) not in (int, float) or not allowed.start <= value <= allowed.stop:
+                message = _("This must be a number from {low} to {high}.")
+                raise InputError(message.format(low=allowed.start, high=allowed.stop))
+    return views
+
+
+def _listed(table: dict[str, Any], key: str, allowed: Collection[str]) -> tuple[str, ...]:
+    listed = tuple(map(str, _get(table, key, list[Any]())))
+    with naming(key):
+        _only(listed, allowed)
+    return listed
+
+
+def _table(table: dict[str, Any], key: str, allowed: Collection[str]) -> dict[str, Any]:
+    found = _get(table, key, dict[str, Any]())
+    with naming(key):
+        _only(found, allowed)
+    return found
+
+
+def _get(table: dict[str, Any], key: str, empty: Kind) -> Kind:
+    with naming(key):
+        return _shaped(table.get(key, empty), empty)
+
+
+def _shaped(value: object, like: Kind) -> Kind:
+    if not isinstance(value, type(like)):
+        raise InputError(_("This must be a table.") if isinstance(like, dict) else _("This must be a list."))
+    return value
+
+
+def _require(table: dict[str, Any], *keys: str) -> None:
+    for key in keys:
+        if not table.get(key):
+            raise InputError(_("“{key}” is missing.").format(key=key))
+
+
+def _only(keys: Collection[str], allowed: Collection[str]) -> None:
+    for key in keys:
+        _known(key, allowed)
+
+
+def _known(word: str, allowed: Collection[str]) -> None:
+    if word in allowed:
+        return
+    if near := difflib.get_close_matches(word, list(allowed), 1):
+        raise InputError(_("“{word}” is unknown. Did you mean “{near}”?").format(word=word, near=near[0]))
+    message = _("“{word}” is unknown. These are known here: {names}")
+    raise InputError(message.format(word=word, names=", ".join(allowed) or "–"))

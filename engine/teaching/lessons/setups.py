@@ -1,0 +1,124 @@
+"""From a table of a lesson file to an experiment and a step."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from engine.analysis.trials import Progress, trial
+from engine.data import builtins
+from engine.data.builtins import BUILTINS, Recipe
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.run import Moment
+from engine.saving import typed_fields
+from engine.settings import WHOLE_SET, Settings
+
+EMPTY = "empty"
+END = "end"
+SETTINGS = tuple(field.name for field in fields(Settings))
+CHANGE_KEYS = (*SETTINGS, "data", "add", "at")
+SETUP_KEYS = (*CHANGE_KEYS, "size", "noise", "data_seed")
+RUN_KEYS = (*CHANGE_KEYS, "best_of", "worst_of")
+MOST_SEEDS = 50
+MOST_WORK = 5_000_000_000  # multiplications: some seconds
+
+
+def set_up(table: Mapping[str, Any]) -> Experiment:
+    name = _data_name(table.get("data"))
+    model = _typed(Settings, "model", table["model"]) if "model" in table else None
+    if name == EMPTY:
+        experiment = Experiment(builtins.blank(), Settings()).with_model(model or Settings.model)
+    else:
+        drawn = {"size": "size", "noise": "noise", "data_seed": "seed"}
+        recipe = {field: _typed(Recipe, field, table[key]) for key, field in drawn.items() if key in table}
+        experiment = Experiment.of_builtin(Recipe(name, **recipe), **({"model": model} if model else {}))
+    return changed(experiment, {key: table[key] for key in table if key not in ("data", "model")})
+
+
+def changed(experiment: Experiment, table: Mapping[str, Any]) -> Experiment:
+    """With these changes made as the window's controls make them."""
+    if "data" in table:
+        name = _data_name(table["data"])
+        experiment = experiment.on_blank_plane() if name == EMPTY else experiment.with_builtin(Recipe(name))
+    if "model" in table:
+        experiment = experiment.with_model(_typed(Settings, "model", table["model"]))
+    if "add" in table:
+        experiment = experiment.with_data(_with_points(experiment.data, table["add"]))
+    given = {key: _setting(experiment.data, key, table[key]) for key in SETTINGS if key in table}
+    experiment = experiment.with_settings(**given)
+    experiment.learner().start()  # settings that do not fit the data are refused here
+    return experiment
+
+
+def reach(experiment: Experiment, at: object, progress: Progress) -> Moment:
+    learner = experiment.learner()
+    step = learner.length if at == END else at
+    if type(step) is not int or step < 0:
+        raise InputError(_('“at” is a step from 0, or "end".'))
+    step = min(step, learner.length)
+    if step * learner.work_per_step > MOST_WORK:
+        raise InputError(_("This run is too long for a lesson. Give it fewer epochs."))
+    return trial(experiment, progress, MOST_WORK, step)[0].at(step)
+
+
+def side_run(start: Experiment, table: Mapping[str, Any], progress: Progress) -> Moment:
+    """At its end, unless told otherwise. `best_of` and `worst_of` choose among seeds, by accuracy."""
+    experiment, at = changed(start, table), table.get("at", END)
+    for key, choose in (("best_of", max), ("worst_of", min)):
+        if key in table:
+            if type(table[key]) is not int or not 1 <= table[key] <= MOST_SEEDS:
+                message = _("“{key}” is a number of seeds, from 1 to {most}.")
+                raise InputError(message.format(key=key, most=MOST_SEEDS))
+            seeded = (experiment.with_settings(seed=seed) for seed in range(table[key]))
+            return choose((reach(each, at, progress) for each in seeded), key=_accuracy)
+    return reach(experiment, at, progress)
+
+
+def _accuracy(moment: Moment) -> float:
+    score = moment.test or moment.train
+    return score.accuracy if score else 0.0
+
+
+def _data_name(name: object) -> str:
+    if not isinstance(name, str) or name not in (*BUILTINS, EMPTY):
+        raise InputError(_("“data” must be one of: {names}.").format(names=", ".join([*BUILTINS, EMPTY])))
+    return name
+
+
+def _typed(kind: type, key: str, value: object) -> Any:
+    try:
+        return typed_fields(kind, {key: value})[key]
+    except (TypeError, OverflowError):
+        raise InputError(_("“{key}” cannot be {value}.").format(key=key, value=repr(value))) from None
+
+
+def _setting(data: Dataset, key: str, value: object) -> Any:
+    if key == "batch" and value == "all":
+        return WHOLE_SET
+    if key not in ("features", "classes"):
+        return _typed(Settings, key, value)
+    if not isinstance(value, list):
+        raise InputError(_("“{key}” is a list of names.").format(key=key))
+    if key == "classes":
+        return data.find_classes([str(name) for name in value])
+    if unknown := [name for name in value if name not in data.features]:
+        message = _("There is no feature “{name}”. The features are: {names}.")
+        raise InputError(message.format(name=unknown[0], names=", ".join(data.features)))
+    return tuple(map(data.features.index, value))
+
+
+def _with_points(data: Dataset, points: object) -> Dataset:
+    width = len(data.features)
+    listed: list[Any] = points if isinstance(points, list) else [points]
+    for point in listed:
+        fits = isinstance(point, list) and len(point) == width + 1
+        if not fits or not all(type(value) in (int, float) and abs(value) < 1e99 for value in point[:-1]):
+            message = _("“add” is a list of points, each with {count} numbers and then its class.")
+            raise InputError(message.format(count=width))
+        label = data.find_classes([str(point[-1])])[0]
+        if label < 0:
+            raise InputError(_("A point needs a class of its own, not “rest”."))
+        data = data.with_points(range(width), point[:-1], label)
+    return data

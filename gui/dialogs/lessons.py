@@ -1,0 +1,41 @@
+"""The Learn menu's two ways into the lessons."""
+
+from typing import TYPE_CHECKING
+
+from engine.i18n import _
+from engine.teaching.lessons.lesson import Lesson
+from engine.teaching.lessons.reading import ENDING, read_lesson
+from engine.teaching.lessons.working import rehearse
+from gui.dialogs.asking import ask_open_path, warn
+from gui.lessons.course import Course
+from gui.lessons.vocabulary import VOCABULARY
+from gui.panels.sidebar import LessonSwitch
+from gui.tasks import Progress
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+
+def show_lessons(window: "Window") -> None:
+    window.document.companion(LessonSwitch).turn(True)
+    window.document.companion(Course).show_controls(False)
+    window.remember("sidebar-hidden", False)
+
+
+def open_lesson(window: "Window") -> None:
+    path = ask_open_path(window, _("Open a lesson file"), [_("Lessons") + f" (*{ENDING})"])
+    if path is None:
+        return
+
+    def read(progress: Progress) -> Lesson:
+        lesson = read_lesson(path, VOCABULARY)
+        rehearse(lesson, progress)
+        return lesson
+
+    def begin(lesson: Lesson) -> None:
+        show_lessons(window)
+        window.document.companion(Course).begin_own(lesson)
+
+    window.document.tasks.start(
+        _("Checking the lesson…"), read, begin, failed=lambda message: warn(window, message)
+    )

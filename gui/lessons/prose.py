@@ -1,0 +1,83 @@
+"""A lesson's text on screen: figures and titles filled in, a little markup, and all else escaped."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QTextDocumentFragment
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+
+from engine.i18n import _
+from engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
+from engine.teaching.lessons.working import Written
+from gui import theme, widgets
+from gui.lessons.vocabulary import VOCABULARY
+
+ABSENT = "–"
+ARROWS = {"Right": "→", "Left": "←"}
+SYMBOL = re.compile(r"(?<![A-Za-z&#])[xwbeL][₀-₉]*(?![A-Za-z])")
+# Korean is read in words, but Qt would end a line after any syllable. Nor may "z = 2" come apart.
+HANGUL_GAP = re.compile(r"(?<=[가-힣])(?=[가-힣(])|(?<=[\w%)>])(?=[가-힣])")
+MNEMONIC = re.compile(r"\(&.\)|&")
+WORD_JOINER, HARD_SPACE = "\u2060", "\u00a0"
+LONGEST_UNBROKEN = 26
+
+
+def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
+    def filled(found: re.Match[str]) -> str:
+        name = Name.of(found[1])
+        if name.subject not in VOCABULARY.controls:
+            return html.escape(figures.get(name, ABSENT))
+        translated = _(VOCABULARY.controls[name.subject][name.item])
+        title = f"<b>{html.escape(MNEMONIC.sub('', translated))}</b>"
+        if name.subject != "command":
+            return title
+        keys = "+".join(ARROWS.get(key, key) for key in actions[name.item].shortcut().toString().split("+"))
+        return title + (f"{HARD_SPACE}({keys})" if keys else "")
+
+    def formula(found: re.Match[str]) -> str:
+        pieces = re.split(r"(\{[^{}]*\})", found[1])
+        pieces[::2] = [SYMBOL.sub(_coloured, piece) for piece in pieces[::2]]
+        is_short = len(PLACEHOLDER.sub("0.0000", found[1])) <= LONGEST_UNBROKEN
+        return re.sub(r" (?!style=)", HARD_SPACE, "".join(pieces)) if is_short else "".join(pieces)
+
+    paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", str(text))]
+    marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape("\n".join(paragraphs), quote=False))
+    marked = HANGUL_GAP.sub(WORD_JOINER, PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
+    return "".join(
+        f'<p style="margin:{theme.px(7) if index else 0}px 0 0 0; line-height:108%">{paragraph}</p>'
+        for index, paragraph in enumerate(marked.split("\n"))
+    )
+
+
+def _coloured(symbol: re.Match[str]) -> str:
+    return f'<i style="color:{theme.colours.of_symbol(symbol[0][0])}">{symbol[0]}</i>'
+
+
+def spoken(markup: str) -> str:
+    """As a screen reader should have it."""
+    return QTextDocumentFragment.fromHtml(markup).toPlainText().replace(WORD_JOINER, "")
+
+
+def prose(markup: str, size: float = 13, *, bold: bool = False) -> QLabel:
+    made = QLabel(markup, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    made.setFont(theme.font(size, bold=bold))
+    made.setAccessibleName(spoken(markup))
+    return made
+
+
+class WrappingButton(QPushButton):
+    """A button that holds labels, so that its text can run over several lines."""
+
+    def __init__(self, name: str, clicked: Callable[[], object], *items: widgets.Item) -> None:
+        super().__init__(autoDefault=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.row = widgets.row(*items, gap=8, margins=(9, 5, 8, 5))
+        self.setLayout(self.row)
+        self.clicked.connect(lambda: clicked())
+
+    def sizeHint(self) -> QSize:
+        return self.row.sizeHint()
