@@ -25,7 +25,7 @@ class Workspace(QWidget):
         self.banner = RecoveryBanner(context)
         self.sidebar = Sidebar(context)
         self.plane_panel = PlanePanel(context)
-        self.deck = Deck(context)
+        self.deck: Deck = Deck(context)
         self.loss_panel = LossPanel(context)
         self.status = Status(context)
         self._step_below: StepPanel | None = None

@@ -1,5 +1,6 @@
-"""The Learn menu's two ways into the lessons."""
+"""The Learn menu's ways into the lessons."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.i18n import _
@@ -23,10 +24,11 @@ def show_lessons(window: "Window") -> None:
 
 
 def open_lesson(window: "Window") -> None:
-    path = ask_open_path(window, _("Open a lesson file"), [_("Lessons") + f" (*{ENDING})"])
-    if path is None:
-        return
+    if path := ask_open_path(window, _("Open a lesson file"), [_("Lessons") + f" (*{ENDING})"]):
+        open_lesson_path(window, path)
 
+
+def open_lesson_path(window: "Window", path: Path) -> None:
     def read(progress: Progress) -> Lesson:
         lesson = read_lesson(path, VOCABULARY)
         rehearse(lesson, progress)

@@ -1,4 +1,4 @@
-"""Opening whatever the user brings: a saved experiment, a weights file, a table, or a pasted block."""
+"""Opening whatever the user brings: a saved experiment, a lesson, weights, a table, or a pasted block."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +43,10 @@ def open_path(window: "Window", path: Path) -> None:
     window.player.pause()
     if path.suffix.lower() == saving.ENDING:
         _open_experiment(window, path, None)
+    elif path.suffix.lower() == ".toml":
+        from gui.dialogs.lessons import open_lesson_path
+
+        open_lesson_path(window, path)
     elif is_weights_file(path):
         _open_weights(window, path)
     else:

@@ -36,7 +36,9 @@ class Contents(QWidget):
             widgets.column(*self.entries.values(), widgets.STRETCH, gap=1, margins=(0, 0, 4, 0))
         )
         entries.setStyleSheet(STYLE.format_map(vars(theme.colours)))
-        promise = widgets.caption(_("Your own experiment is set aside during a lesson, and comes back after it."))
+        promise = widgets.caption(
+            _("Your own experiment is set aside during a lesson, and comes back after.")
+        )
         opener = widgets.push_button(_("Open a lesson file…"), context.actions["open-lesson"].trigger)
         self.setLayout(widgets.column(promise, scrolling(entries), widgets.row(opener, widgets.STRETCH)))
 

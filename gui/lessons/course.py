@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.i18n import _
+from engine.run import Moment
 from engine.teaching.lessons.lesson import Lesson
 from engine.teaching.lessons.reading import built_in_lessons
-from engine.teaching.lessons.working import WorkedPage, Written, work_out
+from engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
 from gui.document import Document
 from gui.lessons.record import Record
 from gui.lessons.staging import Staging
@@ -55,6 +56,15 @@ class Course(QObject):
         return (
             bool(self.worked and self.worked.page.task and not self.awaits_prediction) and self.answer is None
         )
+
+    @property
+    def is_busy(self) -> bool:
+        """A page is being set up, or the present state is yet to be checked."""
+        return self._task is not None or (self._watch.isActive() and self._state != self._judged)
+
+    @property
+    def _state(self) -> tuple[Moment, Views]:
+        return self._document.moment, self._staging.views
 
     def begin(self, lesson: Lesson) -> None:
         self.lesson = lesson
@@ -135,9 +145,8 @@ class Course(QObject):
         worked, document = self.worked, self._document
         if not (worked and document.is_ready) or self._task:
             return
-        moment, views = document.moment, self._staging.views
-        if (moment, views) != self._judged:
-            self._judged = moment, views
+        if self._state != self._judged:
+            moment, views = self._judged = self._state
             self._task = document.tasks.start(
                 "", lambda _progress: worked.answer_if_done(moment, views), self._judge, failed=self._fail
             )

@@ -92,7 +92,8 @@ class LessonPanel(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, height)
         self._reminder.setVisible(on_controls and course.awaits_task)
         if course.worked:
-            self._reminder.setText(rich(course.worked.page.task, course.worked.figures, self._context.actions))
+            task = rich(course.worked.page.task, course.worked.figures, self._context.actions)
+            self._reminder.setText(task)
         for part in (self._above, self._below):
             part.setVisible(course.lesson is not None and not on_controls)
         if course.lesson:

@@ -91,7 +91,8 @@ class Sheet(QWidget):
             return ""
         if right == self._course.picked:
             return f'<b style="color:{colours.loss}">✓ {_("You predicted it.")}</b>'
-        return f'<div style="color:{colours.error}">{self._choice(_("Not quite. The answer: {choice}"), right)}</div>'
+        correction = self._choice(_("Not quite. The answer: {choice}"), right)
+        return f'<div style="color:{colours.error}">{correction}</div>'
 
 
 def _say(label: QLabel, markup: str) -> None:

@@ -12,7 +12,7 @@ from gui.actions import COMMANDS, MENUS
 from gui.panels.deck import TABS
 from gui.panels.function_pages import PAGES, REACH
 from gui.panels.loss_panel import QUANTITIES
-from gui.panels.settings_panel import DATA_FIELDS, TRAINING_FIELDS, Field, setting
+from gui.panels.settings_panel import DATA_FIELDS, SHAPE_FIELDS, TRAINING_FIELDS, Field, setting
 from gui.player import SPEEDS
 
 
@@ -42,6 +42,8 @@ BUTTONS = {
     "more": N_("More"),
     "slow-motion": N_("Slow motion"),
     "train-from-here": N_("Train from here"),
+    "layer-by-layer": N_("Layer by layer"),
+    "threshold": N_("Threshold on z"),
     "test-set": N_("Test set"),
     "running": N_("Running"),
     "match-it": N_("Match it"),
@@ -60,7 +62,7 @@ def _key(field: Field) -> str:
 
 
 FIELDS: dict[str, Field] = {
-    **{_key(field): field for field in (*DATA_FIELDS, *TRAINING_FIELDS) if field.name},
+    **{_key(field): field for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS) if field.name},
     "rate": setting("rate", N_("Learning rate η"), N_("The size of each step"), parse=parse_number),
     "model": setting(
         "model",
@@ -89,10 +91,9 @@ VOCABULARY = Vocabulary(
         "data": {name: builtin.title for name, builtin in BUILTINS.items()},
         "setting": {name: field.title for name, field in FIELDS.items()},
         "option": {
-            value: title
-            for field in (*DATA_FIELDS, *TRAINING_FIELDS)
+            value if isinstance(value, str) else field.name if value else f"no-{field.name}": title
+            for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS)
             for value, title in field.options
-            if isinstance(value, str)
         },
     },
     views={

@@ -35,6 +35,7 @@ class Field(NamedTuple):
     options: Sequence[tuple[Any, str]] = ()
     parse: Callable[[str], Any] = str
     control: type[TermToggles] | None = None
+    name: str = ""  # of the setting
 
 
 def setting(name: str, title: str, hint: str, *, always: bool = False, **how: Any) -> Field:
@@ -44,6 +45,7 @@ def setting(name: str, title: str, hint: str, *, always: bool = False, **how: An
         lambda experiment: getattr(experiment.settings, name),
         lambda experiment, value: experiment.with_settings(**{name: value}),
         lambda experiment: always or name in experiment.kind.settings,
+        name=name,
         **how,
     )
 

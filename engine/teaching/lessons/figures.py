@@ -144,6 +144,13 @@ def _offset(moment: Moment) -> float | None:
     return float((line.threshold - line.bias) / np.linalg.norm(line.weights))
 
 
+def _sum_now(moment: Moment) -> float | None:
+    """The shown sample's z by the present weights; the step's own z is by those before it."""
+    learner, step = moment.model.learner, moment.shown
+    line = learner.line(moment.model.state)
+    return float(learner.problem.train.X[step.rows[0]] @ line.weights + line.bias) if line and step else None
+
+
 def _stride(moment: Moment) -> float | None:
     step = moment.shown
     return float(np.linalg.norm(step.after.parameters - step.before.parameters)) if step else None
@@ -169,6 +176,7 @@ def _of_peer(read: Callable[["Fit"], Value | None], *, matched: bool) -> Figure:
 
 FIGURES: dict[str, Figure] = {
     **{name: Figure(partial(_setting, name), lambda value: f"{value:,.12g}") for name in SETTINGS},
+    "loss_function": Figure(partial(_setting, "loss")),  # `loss` is its value
     "data": Figure(lambda m: m.experiment.origin.name if m.experiment.origin else "empty"),
     "points": Figure(lambda m: len(m.experiment.data), count),
     "features": Figure(lambda m: len(m.experiment.features), count),
@@ -203,13 +211,14 @@ FIGURES: dict[str, Figure] = {
     "x2": Figure(partial(_input, 1)),
     "y": _of_step(lambda chain: chain.y),
     "z": _of_step(lambda chain: chain.z),
+    "z_after": Figure(_sum_now),
     "a": _of_step(lambda chain: chain.a),
     "e": _of_step(lambda chain: chain.e),
     "odds": _of_step(lambda chain: functions.odds(chain.z)),
     "sample_loss": _of_step(lambda chain: chain.loss),
     "dL_da": _of_step(lambda chain: chain.by_output),
     "da_dz": _of_step(lambda chain: chain.by_sum),
-    "dL_dz": _of_step(lambda chain: 0.0 if chain.is_step else -chain.e),
+    "dL_dz": _of_step(lambda chain: chain.by_output * chain.by_sum),
     "dL_dw1": Figure(partial(_by_weight, 0)),
     "dL_dw2": Figure(partial(_by_weight, 1)),
     "sklearn_agrees": _of_peer(lambda fit: _yes_or_no(fit.agrees), matched=True),

@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from PySide6.QtWidgets import QLabel
+
+from engine.teaching.lessons.lesson import Name
+from engine.teaching.lessons.reading import built_in_lessons
+from engine.teaching.lessons.working import Scene
+from gui.lessons.prose import ABSENT, spoken
+from gui.lessons.vocabulary import BUTTONS, VOCABULARY
+from tests.conftest import ROOT
+
+LESSONS = built_in_lessons(VOCABULARY)
+# The choice that each page's answer is written for. The product computes its own.
+KEY = [
+    "-BCA-B",
+    "BCCABC",
+    "BBBBA",
+    "BCCCBB",
+    "BACBC",
+    "CBBAB",
+    "BCBCC",
+    "BACAB",
+    "BBAAAB",
+    "BBBBC",
+    "BB-BB",
+    "ABAB-",
+    "BBBAA",
+    "B-CACC",
+]
+
+
+def shown_text(student):
+    return " ".join(
+        spoken(label.text()) for label in student.panel.sheet.findChildren(QLabel) if label.isVisible()
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_every_lesson_plays_to_its_end(student, language):
+    """In English each task is done with the window's controls, and in Korean by Show me."""
+    student.window.remember("language", language)
+    for lesson, key in zip(LESSONS, KEY, strict=True):
+        student.begin(lesson.key)
+        for letter in key:
+            play_page(student, letter, by_hand=language == "en")
+            text = shown_text(student)
+            assert not re.search(f"[{{}}`*]|(?<!\\w){ABSENT}", text)
+            assert bool(re.search("[가-힣]", text)) == (language == "ko")
+            student.click(student.panel.next)
+        assert student.course.lesson is None
+        assert student.course.record.first_to_do(lesson) is None
+
+
+def play_page(student, letter, *, by_hand):
+    course, sheet = student.course, student.panel.sheet
+    worked, page = course.worked, course.worked.page
+    assert student.user.workspace.deck.current == page.show.get("tab", "step"), page.place
+    assert worked.right_choice == (None if letter == "-" else "ABC".index(letter)), page.place
+    start = student.document.moment
+    if page.choices:
+        assert not sheet.task.isVisible()
+        student.click(sheet.choices[worked.right_choice if by_hand else worked.right_choice - 1])
+    assert course.answer is None, page.place
+    assert not sheet.outcome.isVisible()
+    if by_hand:
+        student.do_task()
+    else:
+        student.click(sheet.show_me)
+    assert sheet.answer.isVisible(), page.place
+    if page.choices:
+        assert ("✓" in sheet.verdict.text()) == by_hand
+        assert_confirmed(worked, start, student.document.moment)
+
+
+def assert_confirmed(worked, start, now):
+    """The right prediction also holds of the window's own run."""
+    real = {"start": start, "goal": now} | ({"end": now} if worked.page.solution == {"at": "end"} else {})
+    scene = Scene(worked.page, worked.moments | real, worked.page.show)
+    for index, choice in enumerate(worked.page.choices):
+        holds = all(condition.holds(scene.value_of) for condition in choice.right_when)
+        assert holds == (index == worked.right_choice), worked.page.place
+
+
+def test_both_languages_say_everything_and_quote_the_same():
+    for lesson in LESSONS:
+        texts = [text for page in lesson.pages for text in (*page.opening_texts, page.answer) if text]
+        for text in (lesson.title, lesson.summary, *texts):
+            assert set(text.versions) == {"en", "ko"}
+            english, korean = (
+                {Name.of(name) for name in re.findall("{(.*?)}", text.versions[code])}
+                for code in ("en", "ko")
+            )
+            assert english == korean, text.versions["en"]
+
+
+def test_buttons_are_named_as_the_window_names_them():
+    files = [*(ROOT / "gui" / "panels").glob("*.py"), ROOT / "engine" / "analysis" / "chain.py"]
+    source = "".join(file.read_text("utf-8") for file in files)
+    assert [title for title in BUTTONS.values() if f'_("{title}")' not in source] == []
