@@ -108,12 +108,16 @@ class Document(QObject):
     def delete_selection(self) -> None:
         self.edit_points(_("delete points"), lambda data: data.without_rows(sorted(self.selection)))
 
-    def start_here(self) -> None:
-        start = tuple(self.moment.model.parameters.tolist())
+    def start_from(self, parameters: Iterable[float], gesture: object = None) -> None:
         try:
-            self.restart(_("start from these weights"), self.moment.experiment.with_settings(init=start))
+            experiment = self.run.experiment.with_settings(init=tuple(map(float, parameters)))
         except InputError as error:
             self.complain(str(error))
+        else:
+            self.restart(_("set the weights"), experiment, gesture=gesture)
+
+    def start_here(self) -> None:
+        self.start_from(self.moment.model.parameters)
 
     def undo(self) -> None:
         self._travel(back=True)

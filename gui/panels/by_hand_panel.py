@@ -15,7 +15,6 @@ from gui import theme, widgets
 from gui.latest import Latest
 from gui.panels.captioned import Captioned
 from gui.panels.knob import Knob
-from gui.panels.starting import start_from
 from gui.plots import drawing
 from gui.plots.canvas import FormulaLines
 from gui.plots.curves import Curve, CurvesPlot
@@ -142,7 +141,7 @@ class ByHandPanel(Captioned):
         self.context.player.pause()
         parameters = self.document.moment.model.parameters.copy()
         parameters[index] = value
-        start_from(self.document, parameters, gesture)
+        self.document.start_from(parameters, gesture)
 
     def _type(self, index: int, text: str) -> None:
         try:

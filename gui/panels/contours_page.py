@@ -16,7 +16,6 @@ from engine.models.neuron.learner import Neuron
 from engine.notation import number
 from gui import icons, theme, widgets
 from gui.latest import Latest
-from gui.panels.starting import start_from
 from gui.plots.legend import Key, Stroke
 from gui.plots.weight_space import Journey, WeightSpace
 from gui.readout import Readout
@@ -179,7 +178,7 @@ class ContoursPage(QWidget):
             apart = frame.pixels(lowest[list(self.cut.axes)]) - frame.pixels((across, up))
             if np.hypot(*apart) < theme.px(SNAP_PIXELS):
                 start = lowest
-        start_from(self.document, start, self.plot.gesture)
+        self.document.start_from(start, self.plot.gesture)
 
     def _pick_across(self, index: int) -> None:
         across, up = self.cut.axes

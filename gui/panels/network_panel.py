@@ -196,8 +196,7 @@ class NetworkPanel(Captioned):
             start = scene.parameters.tolist()
             try:
                 start[scene.network.place_of(scene.chosen)] = parse_number(text)
-                typed = self.document.moment.experiment.with_settings(init=tuple(start))
             except InputError as error:
                 self.document.complain(str(error))
             else:
-                self.document.restart(_("type a weight"), typed)
+                self.document.start_from(start)

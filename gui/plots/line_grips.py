@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.by_hand import start_with_line
-from engine.i18n import _
 from engine.projection import Slice
 from gui import theme
 from gui.plots.boundary import Picture, weight_arrow
@@ -45,5 +44,4 @@ class LineGrips:
     def _move(self, through: Floats, direction: Floats) -> None:
         if direction.any():
             start = start_with_line(self._picture.model, self._view, through, direction)
-            moved = self._document.experiment.with_settings(init=start)
-            self._document.restart(_("move the line"), moved, gesture=self)
+            self._document.start_from(start, self)
