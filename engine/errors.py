@@ -1,2 +1,26 @@
+"""What is wrong with the input, in words for the user."""
+
+import errno
+
+from engine.i18n import N_, _
+
+
 class InputError(Exception):
     """Something the user gave cannot be used. The message says what, and what to try."""
+
+
+_REASONS = {
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.EPERM: N_("Operation not permitted"),
+    errno.EISDIR: N_("Is a directory"),
+    errno.ENOTDIR: N_("Not a directory"),
+    errno.ENOSPC: N_("No space left on device"),
+    errno.EROFS: N_("Read-only file system"),
+    errno.ENAMETOOLONG: N_("File name too long"),
+}
+
+
+def reason_of(error: OSError) -> str:
+    """The system's words for it, which Python leaves in English."""
+    return _(_REASONS[error.errno]) if error.errno in _REASONS else error.strerror or str(error)

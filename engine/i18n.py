@@ -1,25 +1,46 @@
 """The one gettext catalogue that every user-facing string goes through."""
 
 import gettext
+import os
+import re
 from importlib.resources import files
 
+DOMAIN = "neuronscope"
+SOURCE_LANGUAGE = "en"
 LANGUAGES = {"en": "English", "ko": "한국어"}
 
 _catalogue = gettext.NullTranslations()
-_language: str | None = "en"
+_language = SOURCE_LANGUAGE
 
 
 def set_language(language: str | None) -> None:
     """Translate from now on. None follows the environment."""
     global _catalogue, _language
-    _language = language
+    _language = language or first_known(*environment_languages())
     folder = str(files("resources") / "locale")
-    _catalogue = gettext.translation("neuronscope", folder, [language] if language else None, fallback=True)
+    _catalogue = gettext.translation(DOMAIN, folder, [_language], fallback=True)
 
 
 def language() -> str:
     """The code of the language that is set, for texts that carry their own translations."""
-    return _language or _catalogue.info().get("language", "en")
+    return _language
+
+
+def environment_languages() -> list[str]:
+    """In order of preference. gettext's own search would pass over English, which has no catalogue."""
+    variables = ("LC_ALL", "LC_MESSAGES", "LANG")
+    locale = next((value for name in variables if (value := os.environ.get(name))), "")
+    return [*os.environ.get("LANGUAGE", "").split(":"), locale]
+
+
+def first_known(*names: str) -> str:
+    """The first language that there is a catalogue for.
+
+    >>> first_known("fr_FR.UTF-8", "ko-Kore-KR", "en"), first_known("C")
+    ('ko', 'en')
+    """
+    codes = (re.split(r"[-_.@]", name)[0] for name in names)
+    return next((code for code in codes if code in LANGUAGES), SOURCE_LANGUAGE)
 
 
 def _(message: str) -> str:

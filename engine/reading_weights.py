@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from engine.data.dataset import Dataset
-from engine.errors import InputError
+from engine.errors import InputError, reason_of
 from engine.experiment import Experiment
 from engine.export.weights import FORMAT, VERSION
 from engine.i18n import _
@@ -64,7 +64,7 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
         ) from error
     except OSError as error:
         raise InputError(
-            _("“{path}” cannot be read: {reason}.").format(path=path, reason=error.strerror)
+            _("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error))
         ) from error
     said = _("Step 0 now has the weights of “{name}”.").format(name=path.name)
     return applied, " ".join(filter(None, (said, feature_note, class_note)))

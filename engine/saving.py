@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.data.builtins import BUILTINS, Recipe
 from engine.data.dataset import Dataset
-from engine.errors import InputError
+from engine.errors import InputError, reason_of
 from engine.experiment import Experiment
 from engine.export.files import replacing
 from engine.i18n import _
@@ -78,7 +78,7 @@ def load(path: Path) -> Saved:
         raise InputError(message.format(name=path.name)) from error
     except OSError as error:
         raise InputError(
-            _("“{path}” cannot be read: {reason}.").format(path=path, reason=error.strerror)
+            _("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error))
         ) from error
 
 

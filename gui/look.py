@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QLibraryInfo, QLocale, QSize, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from engine.i18n import LANGUAGES, set_language
+from engine.i18n import SOURCE_LANGUAGE, environment_languages, first_known, set_language
 from gui import theme
 
 DESIGN_SIZE = 1280, 720
@@ -32,19 +32,17 @@ class Look(NamedTuple):
             if presenting
             else next(zoom for least, zoom in ZOOMS if times >= least)
         )
-        spoken = [
-            memory.get("language"),
-            *(name.split("-")[0] for name in QLocale.system().uiLanguages()),
-            "en",
-        ]
-        return cls(dark, zoom, presenting, next(str(code) for code in spoken if code in list(LANGUAGES)))
+        language = first_known(
+            str(memory.get("language")), *environment_languages(), *QLocale.system().uiLanguages()
+        )
+        return cls(dark, zoom, presenting, language)
 
     def apply(self, app: QApplication) -> None:
         set_language(self.language)
         for translator in app.findChildren(QTranslator):
             app.removeTranslator(translator)
             translator.deleteLater()
-        if self.language != "en":  # Qt's own words, in file dialogs and on standard buttons
+        if self.language != SOURCE_LANGUAGE:  # Qt's own words, in file dialogs and on standard buttons
             translator = QTranslator(app)
             if translator.load(
                 f"qtbase_{self.language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.commands.experiment_options import add_experiment_options, experiment_from
 from engine.commands.running import DONE, FAILED, note
+from engine.commands.terminal import narrowed, widened
 from engine.i18n import _
 from engine.notation import plain
 from engine.teaching.checking import report
@@ -48,7 +49,7 @@ def _summary(verdict: Verdict) -> str:
         (plain(row.symbol), *row[1:4], "" if row.agrees else _("differs"))
         for row in report.weight_rows(verdict)
     ]
-    table = [("", *report.headings(), ""), *rows] if rows else []
+    table = [list(map(widened, row)) for row in [("", *report.headings(), ""), *rows]] if rows else []
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  " + "  ".join(map(str.rjust, row, widths)).rstrip() for row in table]
+    lines = ["  " + narrowed("  ".join(map(str.rjust, row, widths))).rstrip() for row in table]
     return "\n".join([report.headline(verdict), *lines, *report.explanation(verdict)])

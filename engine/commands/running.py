@@ -1,7 +1,6 @@
 """What every command shares while it runs: notes, progress and the exit status."""
 
 import argparse
-import io
 import os
 import sys
 import time
@@ -15,8 +14,6 @@ QUIET_SECONDS = 1.0
 
 
 def run_command(options: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console need not have every letter
     try:
         status: int = options.command(options)
         sys.stdout.flush()

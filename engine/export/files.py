@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from engine.errors import InputError
+from engine.errors import InputError, reason_of
 from engine.i18n import _
 
 
@@ -38,7 +38,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 draft.unlink()
     except OSError as error:
         raise InputError(
-            _("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror or error)
+            _("Cannot write {path}: {reason}.").format(path=path, reason=reason_of(error))
         ) from error
 
 

@@ -27,7 +27,7 @@ class TreePanel(Captioned):
         self.diagram = TreeDiagram()
         self.diagram.chosen.connect(self.choose)
         self.moves = {
-            "parent": widgets.tool_button(_("Up"), role="tab", hint=_("Go to the node above")),
+            "parent": widgets.tool_button(_("Parent"), role="tab", hint=_("Go to the node above")),
             "left": widgets.tool_button(
                 _("Yes"), role="tab", hint=_("Go to the left node, where the answer is yes")
             ),

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.errors import InputError
+from engine.errors import InputError, reason_of
 from engine.i18n import _
 from engine.settings import parse_number
 from engine.teaching.lessons import setups
@@ -70,7 +70,7 @@ def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
         raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name)) from None
     except OSError as error:
         message = _("“{path}” cannot be read: {reason}.")
-        raise InputError(message.format(path=path, reason=error.strerror)) from error
+        raise InputError(message.format(path=path, reason=reason_of(error))) from error
 
 
 def parse(source: str, name: str, key: str, vocabulary: Vocabulary) -> Lesson:
