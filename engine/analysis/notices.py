@@ -128,7 +128,9 @@ class Observer:
         return symptoms.spread(self._problem)
 
     def _test_loss_rises(self, moment: Moment, curves: Curves) -> Notice | None:
-        if self._counts_mistakes or (best := symptoms.overfits_after(curves, moment.step)) is None:
+        if self._counts_mistakes or not self._learner.can_overtrain:
+            return None
+        if (best := symptoms.overfits_after(curves, moment.step)) is None:
             return None
         if not self._learner.has_epochs:
             text = _(

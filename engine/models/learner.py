@@ -62,6 +62,7 @@ class Learner(ABC):
     loss_name: str
     margin: ClassVar[float | None] = None  # the |z| within which a rightly classed sample still pulls
     has_epochs: ClassVar[bool] = True  # or else every step takes the whole set, and counts as one
+    can_overtrain: ClassVar[bool] = True  # whether more steps can fit the training set's noise
     steps_name: ClassVar[str] = N_("steps")
     counts_updates: ClassVar[bool] = False  # whether updates per epoch say something about the rule
 

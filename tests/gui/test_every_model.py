@@ -3,6 +3,7 @@
 import pytest
 
 from engine.models.catalogue import MODELS
+from engine.run import Run
 from gui.panels.deck import TABS
 from tests.helpers import builtin
 
@@ -54,3 +55,27 @@ def test_the_model_can_change_under_any_tab(user, key):
         user.wait()
         assert user.document.moment.experiment.settings.model == model
         assert TABS[user.workspace.deck.current].suits(user.document.experiment)
+
+
+@pytest.mark.parametrize("model", FURTHER)
+def test_a_pinned_run_and_each_offered_preset_compare(user, model):
+    experiment = builtin("moons", model=model, steps=8)
+    user.open(experiment)
+    panel = user.tab("compare")
+
+    def settle():
+        user.qtbot.waitUntil(lambda: not panel.pins.is_busy, timeout=60_000)
+        user.wait()
+
+    panel.pin.click()
+    user.document.set("seed", seed=1)
+    user.document.go_to(4)
+    settle()
+    (overlay,) = user.document.overlays
+    assert overlay.model.state.tolist() == Run(experiment).at(4).model.state.tolist()
+    for button in panel.presets.values():
+        if button.isVisible() and button.isEnabled():
+            button.click()
+            user.window.player.pause()
+            settle()
+            assert user.document.overlays

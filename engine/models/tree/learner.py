@@ -189,6 +189,7 @@ class DecisionTree(Trees):
 class Forest(Trees):
     loss_name = N_("Brier score")
     steps_name = N_("trees")
+    can_overtrain = False  # more trees only steady the vote
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)

@@ -117,3 +117,8 @@ def test_layers_that_cannot_help(options, kind):
 def test_a_tree_overfits_by_splits():
     experiment = overlapping(400, 2, model="tree", test_size=0.5, steps=100)
     assert Run(remedied(experiment)).finish().test.loss < Run(experiment).finish().test.loss
+
+
+def test_more_trees_are_never_called_overfitting():
+    found = notice(builtin("iris", model="forest"), 7)
+    assert found is None or found.kind != "overfitting"
