@@ -133,6 +133,7 @@ class Course(QObject):
             if page.compare:
                 self._staging.compare([moments[name].experiment for name in page.compare])
             self._staging.show(page.reveal)
+            self._window.rest_focus()  # tasks name keys, and a focused button would take them
             self._watch.start()
             self.changed.emit()
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
 
 from engine.i18n import _
 from engine.teaching.lessons.lesson import Lesson
@@ -29,6 +29,7 @@ class LessonPanel(QWidget):
         self.area: QScrollArea | None = None
         self._body: QWidget | None = None
         self._subject: object = None
+        self._by_keyboard = False
         self.tabs = widgets.Choices(self)
         self.tabs.add(LESSON, widgets.tool_button(_("Lessons"), role="tab"))
         self.tabs.add(CONTROLS, widgets.tool_button(_("Data and model"), role="tab"))
@@ -101,6 +102,8 @@ class LessonPanel(QWidget):
         subject = course.lesson, course.worked, course.fault
         if subject != self._subject or self._body is None:
             self._subject = subject
+            if course.worked is None:  # these buttons take the focus from Tab only
+                self._by_keyboard = any(button.hasFocus() for button in self.findChildren(QAbstractButton))
             if self._body:
                 self._body.hide()
                 self._body.deleteLater()
@@ -109,6 +112,8 @@ class LessonPanel(QWidget):
         self._body.setVisible(not on_controls)
         if self.sheet:
             self.sheet.refresh()
+            if self._by_keyboard and course.awaits_prediction:
+                self.sheet.choices[0].setFocus()
             self._scroll.start()
 
     def _new_body(self) -> QWidget:

@@ -16,7 +16,7 @@ from gui.lessons.vocabulary import VOCABULARY
 
 ABSENT = "–"
 ARROWS = {"Right": "→", "Left": "←"}
-SYMBOL = re.compile(r"(?<![A-Za-z&#])[xwbeL][₀-₉]*(?![A-Za-z])")
+SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")
 # Korean is read in words, but Qt would end a line after any syllable. Nor may "z = 2" come apart.
 HANGUL_GAP = re.compile(r"(?<=[가-힣])(?=[가-힣(])|(?<=[\w%)>])(?=[가-힣])")
 MNEMONIC = re.compile(r"\(&.\)|&")
@@ -40,7 +40,8 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
         pieces = re.split(r"(\{[^{}]*\})", found[1])
         pieces[::2] = [SYMBOL.sub(_coloured, piece) for piece in pieces[::2]]
         is_short = len(PLACEHOLDER.sub("0.0000", found[1])) <= LONGEST_UNBROKEN
-        return re.sub(r" (?!style=)", HARD_SPACE, "".join(pieces)) if is_short else "".join(pieces)
+        joined = "".join(pieces).replace("/∂", f"/{WORD_JOINER}∂")
+        return re.sub(r" (?!style=)", HARD_SPACE, joined) if is_short else joined
 
     paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", str(text))]
     marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape("\n".join(paragraphs), quote=False))
@@ -81,3 +82,6 @@ class WrappingButton(QPushButton):
 
     def sizeHint(self) -> QSize:
         return self.row.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self.row.minimumSize()

@@ -31,6 +31,7 @@ class Sheet(QWidget):
         self.show_me.clicked.connect(course.solve)
         self.show_me.setFont(theme.font(12))
         self._task_heading = _heading("")
+        self._task_heading.setMinimumHeight(self.show_me.sizeHint().height())  # nothing jumps when that goes
         self._question = widgets.holder(
             widgets.column(
                 _heading(_("Predict first")),
@@ -42,9 +43,10 @@ class Sheet(QWidget):
         )
         fields = [FIELDS[name] for name in page.controls]
         self._controls = [SettingsPanel(context, fields)] if fields else []
-        self._task_text = prose(self._rich(page.task))
         self.task = _box(
-            widgets.row(self._task_heading, widgets.STRETCH, self.show_me), self._task_text, *self._controls
+            widgets.row(self._task_heading, widgets.STRETCH, self.show_me),
+            prose(self._rich(page.task)),
+            *self._controls,
         )
         self.outcome = widgets.holder(widgets.column(self.verdict, self.answer, gap=4))
         self.setLayout(
@@ -73,7 +75,6 @@ class Sheet(QWidget):
         self.task.setVisible(bool(page.task) and not course.awaits_prediction)
         self._task_heading.setText("✓ " + _("Done") if is_done else _("Now try it"))
         self.show_me.setVisible(not is_done)
-        self._task_text.setVisible(not is_done)
         self.outcome.setVisible(is_done)
         _say(
             self.prediction,
@@ -90,7 +91,8 @@ class Sheet(QWidget):
         if right is None:
             return ""
         if right == self._course.picked:
-            return f'<b style="color:{colours.loss}">✓ {_("You predicted it.")}</b>'
+            praise = _("You predicted it.")
+            return f'<b style="color:{colours.loss}">✓ {praise}</b>'
         correction = self._choice(_("Not quite. The answer: {choice}"), right)
         return f'<div style="color:{colours.error}">{correction}</div>'
 

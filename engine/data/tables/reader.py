@@ -17,7 +17,7 @@ from engine.i18n import _
 
 # Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose, and
 # takes accents in valid UTF-8 for Korean; with next to nothing to score, the first that fits wins.
-_DETECTION: dict[str, Any] = {
+DETECTION: dict[str, Any] = {
     "cp_isolation": ["utf_8", "utf_16", "cp949", "cp1252"],
     "steps": 1,
     "chunk_size": 1,
@@ -81,7 +81,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             raise InputError(message.format(encoding=encoding)) from None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, **_DETECTION).best()
+    match = from_bytes(data, **DETECTION).best()
     if match is None:
         raise _not_text()
     return str(match), match.encoding.replace("_", "-")

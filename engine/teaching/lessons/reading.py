@@ -60,17 +60,23 @@ def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
 
 
 def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
+    from charset_normalizer import from_bytes
+
+    from engine.data.tables.reader import DETECTION
+
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
-        return parse(content.decode("utf-8-sig"), path.name, str(path.absolute()), vocabulary)
-    except UnicodeDecodeError:
-        raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name)) from None
     except OSError as error:
         message = _("“{path}” cannot be read: {reason}.")
         raise InputError(message.format(path=path, reason=reason_of(error))) from error
+    if len(content) > MOST_BYTES:
+        raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
+    match = from_bytes(content, **DETECTION).best()
+    if match is None:
+        raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name))
+    source = "\n".join(str(match).splitlines()).replace("\N{NO-BREAK SPACE}", " ")  # as web pages give it
+    return parse(source, path.name, str(path.absolute()), vocabulary)
 
 
 def parse(source: str, name: str, key: str, vocabulary: Vocabulary) -> Lesson:
@@ -187,9 +193,10 @@ def _condition(text: str, names: Names) -> Condition:
     if len(parts) != 3 or parts[1] not in COMPARISONS:
         raise InputError(_("“{text}” is not a condition. One looks like: now.step >= 4").format(text=text))
     left, comparison, right = parts
-    if re.fullmatch(r"[-−+]?[\d.]+(e[-+]?\d+)?", right):
-        return Condition(_name(left, names), comparison, parse_number(right))
-    return Condition(_name(left, names), comparison, _name(right, names) if "." in right else right)
+    if right[0].isalpha() and "." in right:
+        return Condition(_name(left, names), comparison, _name(right, names))
+    is_number = comparison not in ("==", "!=") or re.fullmatch(r"[-−+]?[\d.]+(e[-+]?\d+)?", right)
+    return Condition(_name(left, names), comparison, parse_number(right) if is_number else right)
 
 
 def _views(table: dict[str, Any], key: str, vocabulary: Vocabulary) -> dict[str, Value]:

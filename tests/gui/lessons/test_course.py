@@ -1,0 +1,176 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+
+from engine import saving
+from gui.keeping.preferences import home
+from gui.lessons.prose import spoken
+from gui.lessons.record import Record
+from gui.pins import Pins
+from tests.conftest import ROOT
+from tests.helpers import builtin
+
+CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
+EXAMPLE = re.search("```toml\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.DOTALL)[1]
+LAUNCH = """
+import sys
+from gui.app import start
+start(None)
+print([name for name in sys.modules if "lessons" in name])
+"""
+
+
+def draw(student):
+    student.user.click_at((2, 3))
+    return student.document.experiment
+
+
+def test_the_experiment_comes_back_with_its_cursor_undo_pins_and_views(student):
+    user, document = student.user, student.document
+    document.companion(Pins).pin_live()
+    own = draw(student)
+    document.go_to(33)
+    user.tab("results")
+    student.begin("04-adaline")
+    user.press(Qt.Key.Key_Z, CTRL)
+    assert document.experiment.settings.model == "adaline"
+    assert document.companion(Pins).pins == []
+    student.click(student.panel.next)
+    student.window.remember("theme", "dark")
+    student.window.remember("language", "ko")
+    user.wait()
+    assert (student.course.index, student.panel.sheet.isVisible()) == (1, True)
+    student.click(student.panel.leave)
+    assert (document.experiment, document.moment.step, student.window.work.unsaved) == (own, 33, own)
+    assert (user.workspace.deck.current, len(document.companion(Pins).pins)) == ("results", 1)
+    document.undo()
+    assert len(document.experiment.data) == 20
+
+
+def test_a_crash_in_a_lesson_leaves_the_users_work_and_not_the_lessons(student):
+    draw(student)
+    student.begin("02-perceptron")
+    student.user.click_at((0.5, 0.5))
+    student.document.restock(builtin("xor"))
+    student.user.qtbot.wait(350)
+    student.user.wait()
+    (copy,) = (home() / "unsaved").glob("*.nscope")
+    assert len(saving.load(copy).experiment.data) == 21
+
+
+def test_quitting_in_a_lesson_asks_about_the_users_work(student, tmp_path):
+    draw(student)
+    student.begin("02-perceptron")
+    student.user.answer(Button.Save, tmp_path / "mine.nscope")
+    student.user.press(Qt.Key.Key_Q, CTRL)
+    student.user.qtbot.waitUntil(lambda: not student.window.isVisible())
+    assert len(saving.load(tmp_path / "mine.nscope").experiment.data) == 21
+
+
+def test_a_lesson_is_not_work_and_its_views_are_not_remembered(student):
+    student.begin("01-line")
+    student.do_task()
+    assert student.window.close()
+    assert student.window.memory["tab"] == "step"
+
+
+@pytest.mark.parametrize("model", ["perceptron", "tree"])  # a tree is prepared in the background
+def test_saving_a_page_leaves_the_open_file_alone(student, tmp_path, model):
+    user, work, mine = student.user, student.window.work, tmp_path / "mine.nscope"
+    user.open(builtin("blobs", model=model))
+    user.answer(mine)
+    user.press(Qt.Key.Key_S, CTRL)
+    own = draw(student)
+    student.begin("02-perceptron")
+    user.answer(tmp_path / "page.nscope")
+    user.press(Qt.Key.Key_S, CTRL)
+    assert [len(saving.load(tmp_path / f"{name}.nscope").experiment.data) for name in ("mine", "page")] == [
+        20,
+        4,
+    ]
+    student.click(student.panel.closer)
+    assert (work.path, work.unsaved) == (mine, own)
+    assert user.workspace.sidebar.controls.isVisible()
+
+
+def test_opening_a_file_leaves_the_lesson_and_asks_first(student, tmp_path):
+    saving.save(saving.Saved(builtin("moons"), 0), tmp_path / "other.nscope")
+    own = draw(student)
+    student.begin("02-perceptron")
+    waiting = student.user.answer(Button.Cancel)
+    student.window.open_path(tmp_path / "other.nscope")
+    student.user.wait()
+    assert (waiting, student.course.lesson, student.document.experiment) == ([], None, own)
+
+
+def test_progress_is_remembered_and_a_skipped_page_is_not_done(student):
+    student.begin("01-line")
+    student.do_task()
+    lesson = student.course.lesson
+    for button in (student.panel.next, student.panel.next, student.panel.leave):
+        student.click(button)
+    assert Record().done(lesson) == {0}
+    student.begin("01-line")
+    assert student.course.index == 1
+
+
+def test_a_damaged_record_is_an_empty_one(student):
+    (home() / "lessons.json").write_text('{"01-line": [0, "x", 99, [1]], "02-perceptron": 3}')
+    assert [Record().done(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
+
+
+def test_the_wrong_action_does_not_pass(student):
+    student.begin("01-line")
+    student.user.click_at((0.5, 2))  # an orange point on its own side
+    student.user.press(Qt.Key.Key_Right)
+    student.settle()
+    assert student.course.answer is None
+    student.click(student.panel.again)
+    assert (len(student.document.experiment.data), student.document.moment.step) == (20, 0)
+
+
+def test_a_page_works_from_the_keyboard(student):
+    student.panel.contents.entries["02-perceptron"].setFocus()
+    student.user.press(Qt.Key.Key_Space)
+    student.settle()
+    assert QApplication.focusWidget() is student.panel.sheet.choices[0]
+    for key in (Qt.Key.Key_Tab, Qt.Key.Key_Space, Qt.Key.Key_Right):
+        student.user.press(key)
+    student.settle()
+    assert "✓" in student.panel.sheet.verdict.text()
+
+
+def test_the_manuals_example_opens_and_its_text_stays_text(student, tmp_path):
+    path = tmp_path / "or.toml"
+    path.write_text(EXAMPLE.replace("OR is 1", "<img src=x> OR is 1"), "utf-8")
+    student.user.answer(path)
+    student.window.commands["open-lesson"].trigger()
+    student.user.wait()
+    student.click(student.panel.sheet.choices[0])
+    student.do_task()
+    texts = [spoken(label.text()) for label in student.panel.sheet.findChildren(QLabel)]
+    assert any(text.startswith("<img src=x> OR is 1") for text in texts)
+    assert spoken(student.panel.sheet.answer.text()).startswith("It took 5 corrections")
+
+
+def test_a_faulty_file_names_the_place_and_changes_nothing(student, tmp_path):
+    own, path = student.document.experiment, tmp_path / "or.toml"
+    path.write_text(EXAMPLE.replace("{now.updates}", "{now.update}"), "utf-8")
+    said = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gui.dialogs.lessons.warn", lambda _window, message: said.append(message))
+        student.window.open_path(path)
+        student.user.wait()
+    assert said == ["or.toml ▸ page 1 ▸ answer ▸ “update” is unknown. Did you mean “updates”?"]
+    assert (student.course.lesson, student.document.experiment) == (None, own)
+
+
+def test_launch_loads_no_lesson_code():
+    done = subprocess.run(
+        [sys.executable, "-c", LAUNCH], cwd=ROOT, capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.strip() == "[]"
