@@ -91,7 +91,7 @@ class Sheet(QWidget):
         if right is None:
             return ""
         if right == self._course.picked:
-            praise = _("You predicted it.")
+            praise = _("Right")
             return f'<b style="color:{colours.loss}">✓ {praise}</b>'
         correction = self._choice(_("Not quite. The answer: {choice}"), right)
         return f'<div style="color:{colours.error}">{correction}</div>'
