@@ -61,7 +61,9 @@ class Latest(QObject, Generic[Answer]):
     def _begin(self) -> None:
         if self._waiting and self._task is None and not self._rest.isActive():
             (question, work, self._is_lengthy), self._waiting = self._waiting, None
-            self._task = self._tasks.start("", work, lambda answer: self._finish(question, answer))
+            self._task = self._tasks.start(
+                "", work, lambda answer: self._finish(question, answer), owner=self
+            )
 
     def _finish(self, question: object, answer: Answer) -> None:
         self._task, self._answered, self.answer = None, question, answer

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
 
 from engine.errors import InputError
 
@@ -25,6 +26,9 @@ class Task:
     failed: Callable[[str], object]
     cancellable: bool
     writes: bool  # quitting waits for it
+    owner: (
+        QObject | None
+    )  # if this is deleted first, as views are by a change of theme, the result is dropped
     share: float | None = None
     cancelled: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
@@ -68,8 +72,9 @@ class Tasks(QObject):
         failed: Callable[[str], object] | None = None,
         cancellable: bool = True,
         writes: bool = False,
+        owner: QObject | None = None,
     ) -> Task:
-        task = Task(title, done, failed or self.failed.emit, cancellable, writes)
+        task = Task(title, done, failed or self.failed.emit, cancellable, writes, owner)
         self.running.append(task)
         # A collection in a worker could destroy Qt objects there, and stalls the window besides.
         gc.disable()
@@ -99,7 +104,7 @@ class Tasks(QObject):
             self._poll.stop()
             gc.enable()
         self.changed.emit()
-        if task is None or task.cancelled:
+        if task is None or task.cancelled or (task.owner is not None and not isValid(task.owner)):
             return
         if isinstance(task.error, InputError):
             task.failed(str(task.error))

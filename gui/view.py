@@ -1,5 +1,6 @@
 """What a view is given, and how it keeps up with the document."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,4 +37,7 @@ class View(QWidget):
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        try:
+            self.refresh()
+        except Exception:  # on Python 3.11, PySide6 crashes if it has to pass this on to the caller of show()
+            sys.excepthook(*sys.exc_info())

@@ -150,7 +150,7 @@ class Preview(QDialog):
         self.open_button.setEnabled(False)
         self._busy.show()
         title = _("Reading {name}…").format(name=self._name)
-        self._task = self._document.tasks.start(title, work, done, failed=self._refuse)
+        self._task = self._document.tasks.start(title, work, done, failed=self._refuse, owner=self)
 
     def _reread(self) -> None:
         read, options = self._read, self._options

@@ -124,7 +124,7 @@ def _runs(title: str, row: Row, width: int) -> Runs:
             )
         runs.append((remark, QUIET))
     if row.result:
-        runs += [TAB, *typeset(row.result.replace(" ", "\xa0"), bold=True)]
+        runs += [(" \t", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]
     return tuple(runs)
 
 

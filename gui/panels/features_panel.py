@@ -91,7 +91,7 @@ class FeaturesPanel(View):
             self._task.cancel()
         if len(problem.train):
             self._task = self.document.tasks.start(
-                "", lambda _progress: (problem.features, spread_of(problem)), self._show_spread
+                "", lambda _progress: (problem.features, spread_of(problem)), self._show_spread, owner=self
             )
         else:
             self._show_spread(((), Spread(np.empty((5, 0)), np.empty((5, 0)))))

@@ -61,7 +61,11 @@ class PredictPanel(View):
             self._task.cancel()
         if text.strip():
             self._task = self.document.tasks.start(
-                "", lambda _progress: samples_from(text, problem), self._accept, failed=self._refuse
+                "",
+                lambda _progress: samples_from(text, problem),
+                self._accept,
+                failed=self._refuse,
+                owner=self,
             )
         else:
             self._refuse("")

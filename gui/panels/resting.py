@@ -62,7 +62,7 @@ class RestingView(View):
         self._task = None
 
     def _begin(self) -> None:
-        self._task = self.document.tasks.start("", self.work(), self._succeed, failed=self._fail)
+        self._task = self.document.tasks.start("", self.work(), self._succeed, failed=self._fail, owner=self)
 
     def _succeed(self, result: Any) -> None:
         self._task = None

@@ -244,9 +244,9 @@ class _Story:
         else:
             loss = "½[L]" if self.rule.kind == rules.ADALINE or self.rule.squared else "[L]"
         if self.rule.descent.is_plain:
-            meaning = _("the slope of {loss}; [w] − [η]·[∇] is the same step")
+            meaning = _("of {loss}; then [w] ← [w] − [η]·[∇]")
         else:
-            meaning = _("the slope of {loss}, before any penalty or optimiser")
+            meaning = _("of {loss}, before any penalty or optimiser")
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
             Row("", meaning.format(loss=loss)),

@@ -156,3 +156,12 @@ def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
     assert "out of the blue" in (home() / "neuronscope.log").read_text()
     assert len(saving.load(next((home() / "unsaved").glob("*.nscope"))).experiment.data) == 21
     box.close()
+
+
+def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
+    failures = []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
+    monkeypatch.setattr("gui.panels.results_panel.ResultsPanel.refresh", lambda view: [][0])
+    user.workspace.deck.show_tab("results")
+    monkeypatch.undo()
+    assert failures == [IndexError]

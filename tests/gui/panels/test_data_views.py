@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QLineEdit
 
 from engine.data import tables
@@ -101,3 +101,11 @@ def test_a_sample_of_the_wrong_length_is_explained(user):
     panel.samples.setPlainText("1, 2, 3")
     user.qtbot.waitUntil(panel.error.isVisible, timeout=20_000)
     assert "2 in all, not 3" in panel.error.text()
+
+
+def test_a_result_that_outlives_its_view_is_dropped(user):
+    old = user.workspace.deck.show_tab("features")
+    user.window.remember("theme", "dark")
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.wait()
+    assert user.tab("features") is not old
