@@ -3,14 +3,19 @@
 import gettext
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.resources import files
 
 DOMAIN = "neuronscope"
 SOURCE_LANGUAGE = "en"
 LANGUAGES = {"en": "English", "ko": "한국어"}
 
-_catalogue = gettext.NullTranslations()
+_UNTRANSLATED = gettext.NullTranslations()
+_catalogue = _UNTRANSLATED
 _language = SOURCE_LANGUAGE
+_is_suspended = ContextVar("is_suspended", default=False)
 
 
 def set_language(language: str | None) -> None:
@@ -43,12 +48,26 @@ def first_known(*names: str) -> str:
     return next((code for code in codes if code in LANGUAGES), SOURCE_LANGUAGE)
 
 
+@contextmanager
+def untranslated() -> Iterator[None]:
+    """For sentences that go into generated code. Other threads keep their language."""
+    token = _is_suspended.set(True)
+    try:
+        yield
+    finally:
+        _is_suspended.reset(token)
+
+
+def _present() -> gettext.NullTranslations:
+    return _UNTRANSLATED if _is_suspended.get() else _catalogue
+
+
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    return _present().gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
+    return _present().ngettext(singular, plural, count)
 
 
 def N_(message: str) -> str:

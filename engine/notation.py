@@ -43,6 +43,13 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789j", "₀₁₂₃₄₅₆₇₈₉ⱼ")
 
 
+class OwnWord(str):
+    """A name that is not from the user's data: files hold it in English, and titles translate it."""
+
+
+THE_REST = OwnWord(N_("rest"))
+
+
 class Row(NamedTuple):
     """One row of arithmetic: `left` `body` `result`, such as z, = 0.3·2 + 0.1, = 0.7."""
 
@@ -125,12 +132,16 @@ def superscript(power: int) -> str:
 
 
 def feature_title(name: str) -> str:
-    """x1 as x₁; any other name as it is."""
+    """x1 as x₁, and a nameless column in the user's language; any other name as it is."""
+    if nameless := re.fullmatch(r"column (\d+)", name):
+        return _("column {number}").format(number=nameless[1])
     return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else name
 
 
 def class_title(name: str) -> str:
     """A bare number would not read as a class."""
+    if isinstance(name, OwnWord):
+        return _(name)
     return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else name
 
 

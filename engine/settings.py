@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.data.dataset import LARGEST_VALUE
 from engine.data.feature_maps import TOGGLES
 from engine.errors import InputError
-from engine.i18n import _
+from engine.i18n import N_, _
 
 WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
@@ -25,18 +25,18 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 NAMED_STARTS = ("zeros", "ones", "random")
 RANGES: dict[str, tuple[float, float]] = {
-    "rate": (1e-30, 1e9),
-    "epochs": (0, 10**9),
-    "steps": (0, LONGEST_RUN),
-    "seed": (0, 2**32 - 1),
-    "batch": (0, 10**9),
+    N_("rate"): (1e-30, 1e9),
+    N_("epochs"): (0, 10**9),
+    N_("steps"): (0, LONGEST_RUN),
+    N_("seed"): (0, 2**32 - 1),
+    N_("batch"): (0, 10**9),
     "test_size": (0, 0.95),
-    "threshold": (-1e100, 1e100),
+    N_("threshold"): (-1e100, 1e100),
     "l1": (0, 1e9),
     "l2": (0, 1e9),
-    "momentum": (0, 0.9999),
-    "degree": (1, 10),
-    "depth": (1, 1000),
+    N_("momentum"): (0, 0.9999),
+    N_("degree"): (1, 10),
+    N_("depth"): (1, 1000),
 }
 
 
@@ -78,7 +78,10 @@ class Settings:
             if value is not None and not low <= value <= high:
                 raise InputError(
                     _("{setting} must be between {low:.10g} and {high:.10g}, not {value}.").format(
-                        setting=name.replace("_", "-"), low=low, high=high, value=value
+                        setting=_("test-size") if name == "test_size" else _(name),
+                        low=low,
+                        high=high,
+                        value=value,
                     )
                 )
         for term in self.terms:
@@ -127,7 +130,7 @@ def parse_whole(text: str) -> int:
 
 
 def parse_batch(text: str) -> int:
-    if text.strip().lower() == "all":
+    if text.strip().lower() in ("all", _("all")):
         return WHOLE_SET
     if not text.strip().isdecimal() or int(text) < 1:
         raise InputError(_("A batch is a size of 1 or more, or all."))
@@ -140,7 +143,7 @@ def parse_hidden(text: str) -> tuple[int, ...]:
     ((8, 4), ())
     """
     sizes = text.strip(" ()[]").replace(",", " ").split()
-    return () if sizes in (["none"], ["0"]) else tuple(map(parse_whole, sizes))
+    return () if sizes in (["none"], [_("none")], ["0"]) else tuple(map(parse_whole, sizes))
 
 
 def parse_depth(text: str) -> int | None:
@@ -148,7 +151,7 @@ def parse_depth(text: str) -> int | None:
     >>> parse_depth("3"), parse_depth("None"), parse_depth("")
     (3, None, None)
     """
-    return None if text.strip().lower() in ("", "none") else parse_whole(text)
+    return None if text.strip().lower() in ("", "none", _("none")) else parse_whole(text)
 
 
 def parse_terms(text: str) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme, widgets
+from gui.wrapping import in_whole_words
 
 FLAGS = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextWordWrap.value
 
@@ -54,10 +55,11 @@ class Readout(QWidget):
             painter.setPen(theme.colour(getattr(theme.colours, self._ink)))
             room: QRect = self.rect().adjusted(self._inset, 0, -self._inset, 0)
             fits = self.fontMetrics().horizontalAdvance(self.text) <= room.width()
+            text = self.text if fits else in_whole_words(self.text)
             if not fits:
-                fits = painter.boundingRect(room, FLAGS, self.text).height() <= room.height() + 2
+                fits = painter.boundingRect(room, FLAGS, text).height() <= room.height() + 2
             if fits:
-                painter.drawText(room, FLAGS, self.text)
+                painter.drawText(room, FLAGS, text)
             else:  # the tooltip holds all of it
                 lines = room.height() // self.fontMetrics().lineSpacing()
                 painter.drawText(

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui import icons, theme
+from gui.wrapping import in_whole_words
 
 STRETCH = None
 Item = QWidget | QLayout | int | None  # a number is a gap
@@ -67,8 +68,14 @@ def card(content: QWidget, margins: Sequence[int] = (8, 7, 8, 7)) -> QFrame:
     return frame
 
 
+class _Paragraph(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(in_whole_words(text))
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = (_Paragraph if wrap else QLabel)(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
     made.setProperty("role", role)
     return made
 
@@ -81,7 +88,7 @@ def caption(text: str = "") -> QLabel:
 
 def tip(text: str) -> str:
     """Text for a tooltip: escaped, and wrapped if it is long."""
-    return f"<qt>{html.escape(text)}</qt>" if text else ""
+    return f"<qt>{html.escape(in_whole_words(text))}</qt>" if text else ""
 
 
 def elided(text: str, widget: QWidget, width: int) -> str:

@@ -90,7 +90,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help=_("a table or a saved experiment to open")
     )
-    parser.add_argument("--version", action="version", version=f"Neuronscope {VERSION}")
+    parser.add_argument(
+        "--version", action="version", version=f"Neuronscope {VERSION}", help=_("show the version and exit")
+    )
     parser.set_defaults(command=None)
     return parser.parse_args(arguments)
 

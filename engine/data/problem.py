@@ -11,6 +11,7 @@ from engine.data.dataset import LARGEST_VALUE, REST, Dataset
 from engine.data.feature_maps import Term, mapped
 from engine.errors import InputError
 from engine.i18n import _, ngettext
+from engine.notation import THE_REST
 
 SAMPLE_ROWS = 2000
 MOST_MAPPED_VALUES = 100_000_000
@@ -169,7 +170,7 @@ def _choose_classes(
     for number, label in enumerate(chosen):
         if label != REST:
             place[label] = number
-    names = tuple(_("rest") if label == REST else data.classes[label] for label in chosen)
+    names = tuple(THE_REST if label == REST else data.classes[label] for label in chosen)
     if others := int(data.class_counts[place < 0].sum()):
         message = ngettext(
             "{count:,} row of another class is left out.",

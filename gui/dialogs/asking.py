@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from engine.i18n import _
+from gui.wrapping import in_whole_words
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -53,7 +54,7 @@ def _chosen(window: "Window", dialog: QFileDialog) -> Path | None:
 
 
 def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
-    box = QMessageBox(icon, "Neuronscope", text, parent=parent)
+    box = QMessageBox(icon, "Neuronscope", in_whole_words(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 

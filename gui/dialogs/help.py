@@ -12,6 +12,7 @@ from engine.i18n import _
 from engine.notation import SYMBOLS
 from gui import theme, widgets
 from gui.actions import COMMANDS
+from gui.wrapping import in_whole_words
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -55,7 +56,7 @@ def show_help(window: "Window") -> None:
 
 def _table(title: str, rows: Iterable[tuple[str, str]]) -> str:
     cells = "".join(
-        f"<tr><td><nobr><b>{term}</b>&nbsp;&nbsp;</nobr></td><td>{escape(meaning)}</td></tr>"
+        f"<tr><td><nobr><b>{term}</b>&nbsp;&nbsp;</nobr></td><td>{escape(in_whole_words(meaning))}</td></tr>"
         for term, meaning in rows
     )
     return f'<h3>{title}</h3><table cellpadding="1">{cells}</table>'

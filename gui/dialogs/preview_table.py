@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from engine.data.tables import Roles, Table
 from engine.i18n import _
+from engine.notation import feature_title
 from gui import theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -31,7 +32,7 @@ class PreviewTable(QAbstractTableModel):
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return self.table.columns[section].name
+            return feature_title(self.table.columns[section].name)
         return (
             (_("Label"), _("Features"))[section]
             if section < ROLE_ROWS

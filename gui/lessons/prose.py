@@ -13,14 +13,13 @@ from engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
 from engine.teaching.lessons.working import Written
 from gui import theme, widgets
 from gui.lessons.vocabulary import VOCABULARY
+from gui.wrapping import WORD_JOINER, in_whole_words
 
 ABSENT = "–"
 ARROWS = {"Right": "→", "Left": "←"}
 SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")
-# Korean is read in words, but Qt would end a line after any syllable. Nor may "z = 2" come apart.
-HANGUL_GAP = re.compile(r"(?<=[가-힣])(?=[가-힣(])|(?<=[\w%)>])(?=[가-힣])")
 MNEMONIC = re.compile(r"\(&.\)|&")
-WORD_JOINER, HARD_SPACE = "\u2060", "\u00a0"
+HARD_SPACE = "\u00a0"  # "z = 2" must not come apart
 LONGEST_UNBROKEN = 26
 
 
@@ -45,7 +44,7 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
 
     paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", str(text))]
     marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape("\n".join(paragraphs), quote=False))
-    marked = HANGUL_GAP.sub(WORD_JOINER, PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
+    marked = in_whole_words(PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
     return "".join(
         f'<p style="margin:{theme.px(7) if index else 0}px 0 0 0; line-height:108%">{paragraph}</p>'
         for index, paragraph in enumerate(marked.split("\n"))

@@ -85,7 +85,7 @@ SHAPE_FIELDS = [
         N_("Hidden layers"),
         N_("The neurons in each hidden layer, such as 4, 2. The Network tab has buttons for them."),
         parse=parse_hidden,
-    )._replace(read=lambda experiment: experiment.settings.hidden or "none"),
+    )._replace(read=lambda experiment: experiment.settings.hidden or _("none")),
     setting(
         "activation",
         N_("Activation"),
@@ -97,7 +97,7 @@ SHAPE_FIELDS = [
     )._replace(applies=lambda experiment: "epochs" not in experiment.kind.settings),
     setting(
         "depth", N_("Depth limit"), N_("The most questions on the way to a leaf, or none"), parse=parse_depth
-    )._replace(read=lambda experiment: experiment.settings.depth or "none"),
+    )._replace(read=lambda experiment: experiment.settings.depth or _("none")),
 ]
 
 FEATURE_FIELDS = [
@@ -171,7 +171,9 @@ TRAINING_FIELDS = [
         options=[("fixed", N_("fixed")), ("shuffled", N_("shuffled"))],
     ),
     setting("batch", N_("Batch"), N_("Samples in one step: a number, or all"), parse=parse_batch)._replace(
-        read=lambda experiment: "all" if experiment.settings.batch == WHOLE_SET else experiment.settings.batch
+        read=lambda experiment: (
+            _("all") if experiment.settings.batch == WHOLE_SET else experiment.settings.batch
+        )
     ),
     setting(
         "convention",

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from gui.theme import FAMILIES
+from gui.wrapping import in_whole_words
 
 INK, MUTED, RULE, FAINT, TINT, ANSWER = "#14181f", "#555d69", "#8d95a1", "#cfd4db", "#f0f2f5", "#0f4fa8"
 Align = Qt.AlignmentFlag
@@ -41,7 +42,7 @@ class Page:
 
     def paragraph(self, left: float, top: float, width: float, text: str, size: float = 10) -> float:
         """Wrapped text. Returns its bottom."""
-        font, flags = _font(size, False), Qt.TextFlag.TextWordWrap.value
+        text, font, flags = in_whole_words(text), _font(size, False), Qt.TextFlag.TextWordWrap.value
         height = (
             QFontMetricsF(font).boundingRect(QRectF(0, 0, width * FINE, 1e5), flags, text).height() / FINE
         )

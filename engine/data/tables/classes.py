@@ -8,7 +8,6 @@ import numpy as np
 from engine.arrays import Indices
 from engine.data.tables.cells import folded, number_text, parse_number
 from engine.data.tables.table import MISSING, Column
-from engine.i18n import _
 
 MAX_CLASSES = 100
 # Each pair is a first class and its second.
@@ -97,7 +96,7 @@ def with_second_class(name: str) -> tuple[str, str]:
     for no, yes in _OPPOSITES:
         if key in (no, yes):
             return (name, yes) if key == no else (no, name)
-    return _("not {name}").format(name=name), name
+    return f"not {name}", name
 
 
 def _in_class_order(keys: list[str]) -> list[str]:

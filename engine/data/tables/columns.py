@@ -73,7 +73,7 @@ def _unique_names(names: Sequence[str]) -> list[str]:
     unique: dict[str, None] = {}
     for number, name in enumerate(names, 1):
         if not _is_name(name, len(names)):
-            name = _("column {number}").format(number=number)
+            name = f"column {number}"  # as exports name it; feature_title translates it
         while name in unique:
             name = f"{name} ({number})"
         unique[name] = None

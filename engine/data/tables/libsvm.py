@@ -53,7 +53,7 @@ def read_libsvm(text: str, progress: Progress) -> Grid:
         first, last = int(block.indices.min(initial=first)), int(block.indices.max(initial=last))
         limits.check_shape(size, last - first + 2)
         progress(0.8 * cursor.position / len(text))
-    names = (_("label"), *(f"x{index}" for index in range(first, last + 1)))
+    names = ("label", *(f"x{index}" for index in range(first, last + 1)))
     grid = Grid(Layout(names, (True,) * len(names), declared=True), size, ".")
     dense = np.zeros((len(names) - 1, size))
     for block in blocks:

@@ -14,7 +14,7 @@ from engine.export.code.stepwise import WIDTH, Program
 from engine.export.files import replacing
 from engine.export.literals import indented
 from engine.export.predictor import predictor_source
-from engine.i18n import N_, _
+from engine.i18n import N_, _, untranslated
 from engine.run import Moment
 
 # The module of this package that writes each family's training. Any other family shows its predictor.
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
     if not (writer := WRITERS.get(moment.experiment.kind.family)):
-        return [Cell(_("The model"), predictor_source(moment))]
+        return [Cell("The model", predictor_source(moment))]
     program: Program = pkgutil.resolve_name(f"engine.export.code.{writer}:write")(moment)
     problem = moment.model.learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
@@ -39,9 +39,9 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
                 f'right = model.predict(X{suffix}) == y{suffix}\nprint("{title} accuracy:", right.mean())'
             )
     return [
-        Cell(_("The model"), f"import numpy as np\n\n{program.definition}"),
-        Cell(_("The data"), data_source(problem, brief=brief)),
-        Cell(_("Training"), "\n".join([program.training, "", *report])),
+        Cell("The model", f"import numpy as np\n\n{program.definition}"),
+        Cell("The data", data_source(problem, brief=brief)),
+        Cell("Training", "\n".join([program.training, "", *report])),
         *_equivalent(moment, program),
     ]
 
@@ -50,7 +50,8 @@ def _equivalent(moment: Moment, program: Program) -> list[Cell]:
     train = moment.model.learner.problem.train
     if not (program.needs_equivalent and len(train)) or train.y.min() == train.y.max():
         return []
-    call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)
+    with untranslated():
+        call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)
     remarks = [
         line
         for text in call.differences
@@ -65,7 +66,7 @@ def _equivalent(moment: Moment, program: Program) -> list[Cell]:
         'except ImportError:\n    print("scikit-learn is not installed.")',
         f"else:\n{indented(fitting)}",
     ]
-    return [Cell(_("The same in scikit-learn"), "\n".join(lines))]
+    return [Cell("The same in scikit-learn", "\n".join(lines))]
 
 
 def script(moment: Moment, *, brief: bool = False) -> str:
