@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -14,6 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.i18n import N_, _
+
+# Keys with no word on them. The others, such as Home, are labelled in English on a Korean keyboard too.
+KEY_NAMES = {"Space": N_("Space"), "Left": "←", "Right": "→"}
+
 Key = Qt.Key
 _MOVES = (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
@@ -22,6 +27,12 @@ KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
     QAbstractSlider: _MOVES,
     QAbstractItemView: (*_MOVES, Key.Key_Space),
 }
+
+
+def key_title(keys: QKeySequence) -> str:
+    *held, last = keys.toString(QKeySequence.SequenceFormat.NativeText).split("+")
+    name = KEY_NAMES.get(keys.toString().split("+")[-1])
+    return "+".join([*held, _(name) if name else last])
 
 
 class FocusKeys(QObject):

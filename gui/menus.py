@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from engine.i18n import _
 from gui import icons
 from gui.actions import COMMANDS, MENUS, Command, Standard
+from gui.keys import key_title
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -69,7 +70,7 @@ def _attach_submenu(action: QAction, parent: QMenu, entries: Callable[[], Any]) 
 def _entitle(action: QAction, title: str) -> None:
     if action.text() != title:
         action.setText(title)
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        key = key_title(action.shortcut())
         action.setToolTip(f"{title}  ({key})" if key else title)
 
 

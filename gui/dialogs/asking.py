@@ -40,6 +40,9 @@ def ask_open_path(window: "Window", title: str, filters: list[str]) -> Path | No
 def _dialog(window: "Window", title: str, filters: list[str]) -> QFileDialog:
     dialog = QFileDialog(window, title, window.memory.get("folder", ""))
     dialog.setNameFilters(filters)
+    # Qt's own catalogues lack these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
     return dialog
 
 

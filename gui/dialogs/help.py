@@ -5,13 +5,13 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser
 
 from engine.i18n import _
 from engine.notation import SYMBOLS
 from gui import theme, widgets
 from gui.actions import COMMANDS
+from gui.keys import key_title
 from gui.wrapping import in_whole_words
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 def show_help(window: "Window") -> None:
     keys = []
     for name, command in COMMANDS.items():
-        written = [
-            key.toString(QKeySequence.SequenceFormat.NativeText) for key in window.commands[name].shortcuts()
-        ]
+        written = [key_title(key) for key in window.commands[name].shortcuts()]
         if command.keys:
             keys.append((escape(", ".join(written[: len(command.keys)])), _(command.title).rstrip("…")))
     plane = [

@@ -12,11 +12,11 @@ from engine.i18n import _
 from engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
 from engine.teaching.lessons.working import Written
 from gui import theme, widgets
+from gui.keys import key_title
 from gui.lessons.vocabulary import VOCABULARY
 from gui.wrapping import WORD_JOINER, in_whole_words
 
 ABSENT = "–"
-ARROWS = {"Right": "→", "Left": "←"}
 SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")
 MNEMONIC = re.compile(r"\(&.\)|&")
 HARD_SPACE = "\u00a0"  # "z = 2" must not come apart
@@ -32,7 +32,7 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
         title = f"<b>{html.escape(MNEMONIC.sub('', translated))}</b>"
         if name.subject != "command":
             return title
-        keys = "+".join(ARROWS.get(key, key) for key in actions[name.item].shortcut().toString().split("+"))
+        keys = key_title(actions[name.item].shortcut())
         return title + (f"{HARD_SPACE}({keys})" if keys else "")
 
     def formula(found: re.Match[str]) -> str:
