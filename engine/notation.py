@@ -131,18 +131,24 @@ def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
 
 
+def column_title(name: str) -> str:
+    """A nameless column in the user's language; any other name as it is."""
+    nameless = re.fullmatch(r"column (\d+)", name)
+    return _("column {number}").format(number=nameless[1]) if nameless else name
+
+
 def feature_title(name: str) -> str:
-    """x1 as x₁, and a nameless column in the user's language; any other name as it is."""
-    if nameless := re.fullmatch(r"column (\d+)", name):
-        return _("column {number}").format(number=nameless[1])
-    return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else name
+    """x1 as x₁; any other as its column is titled."""
+    return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else column_title(name)
+
+
+def class_name(name: str) -> str:
+    return _(name) if isinstance(name, OwnWord) else name
 
 
 def class_title(name: str) -> str:
     """A bare number would not read as a class."""
-    if isinstance(name, OwnWord):
-        return _(name)
-    return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else name
+    return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else class_name(name)
 
 
 def plain(formula: str) -> str:

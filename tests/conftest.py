@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from engine.i18n import set_language
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -18,6 +20,12 @@ ROOT = Path(__file__).parent.parent
 def own_folders(tmp_path_factory, monkeypatch):
     """No test sees or changes the settings of whoever runs it."""
     monkeypatch.setenv("NEURONSCOPE_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """Whichever language the test before has set."""
+    set_language("en")
 
 
 @pytest.fixture

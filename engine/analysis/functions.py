@@ -59,7 +59,7 @@ def sigmoid_slope(z: float) -> float:
 
 def activations() -> list[Activation]:
     return [
-        Activation(N_("unit step"), partial(rules.output, _rule("perceptron")), lambda z: 0.0, True),
+        Activation(N_("step"), partial(rules.output, _rule("perceptron")), lambda z: 0.0, True),
         Activation(N_("sigmoid"), rules.sigmoid, sigmoid_slope),
         Activation(N_("tanh"), math.tanh, lambda z: 4 * sigmoid_slope(2 * z)),
         Activation(N_("ReLU"), lambda z: max(z, 0.0), lambda z: float(z > 0), True),

@@ -18,7 +18,7 @@ _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 def step_table(experiment: Experiment, first: int, last: int) -> list[list[str]]:
     """The header, and then a row for each step. Of a very wide table, the middle columns are left out."""
     run = Run(experiment)
-    rows = [[_("step"), *(SYMBOL_OF.get(name, name) for name in run.learner.trace_columns())]]
+    rows = [[_("Step"), *(SYMBOL_OF.get(name, name) for name in run.learner.trace_columns())]]
     for step_number in range(max(first, 1), last + 1):
         moment = run.at(step_number)
         if moment.last is None or moment.step < step_number:

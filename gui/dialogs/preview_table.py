@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from engine.data.tables import Roles, Table
 from engine.i18n import _
-from engine.notation import feature_title
+from engine.notation import column_title
 from gui import theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -32,7 +32,7 @@ class PreviewTable(QAbstractTableModel):
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return feature_title(self.table.columns[section].name)
+            return column_title(self.table.columns[section].name)
         return (
             (_("Label"), _("Features"))[section]
             if section < ROLE_ROWS

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolButton
 
 from engine.data.problem import SAMPLE_ROWS
 from engine.i18n import N_, _
-from engine.notation import class_title, feature_title
+from engine.notation import class_name, class_title, feature_title
 from engine.projection import AlongWeights, Projection, Slice
 from gui import icons, theme, widgets
 from gui.plots.markers import class_icon
@@ -208,7 +208,7 @@ class PlanePanel(View):
         button.setMinimumWidth(theme.px(NARROWEST_CLASS))  # so that ten fit beside the tools
         button.setAccessibleName(text)
         hint = _("Click the plane to add a point of class “{name}”. The right button adds the next class.")
-        button.setToolTip(widgets.tip(hint.format(name=name)))
+        button.setToolTip(widgets.tip(hint.format(name=class_name(name))))
 
     def _name_first_view(self) -> None:
         """A model with no one line has no weights to look along."""

@@ -11,7 +11,7 @@ from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.i18n import N_, _
-from engine.notation import SYMBOLS, feature_title, number
+from engine.notation import SYMBOLS, column_title, feature_title, number
 from engine.point_table import PointTable
 from engine.settings import parse_number
 from gui import theme, widgets
@@ -73,7 +73,7 @@ class PointsTable(QAbstractTableModel):
         title = (
             feature_title(self.dataset.features[section])
             if beyond < 0
-            else (self.dataset.label, *FIGURES, _("set"))[beyond]
+            else (column_title(self.dataset.label), *FIGURES, _("set"))[beyond]
         )
         if role == Role.DisplayRole:
             return title

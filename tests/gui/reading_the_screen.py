@@ -13,10 +13,12 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QTextEdit,
     QWidget,
 )
 
+from gui.panels.code_box import CodeBox
 from gui.wrapping import WORD_JOINER
 
 ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
@@ -59,7 +61,7 @@ def _texts_of(widget):
         yield action.text()
     if isinstance(widget, QLabel | QAbstractButton):
         yield widget.text()
-    elif isinstance(widget, QTextEdit):
+    elif isinstance(widget, QTextEdit | QPlainTextEdit) and not isinstance(widget, CodeBox):
         yield widget.toPlainText()
     elif isinstance(widget, QGraphicsView):
         items = widget.scene().items()

@@ -27,6 +27,7 @@ from engine.data.tables.phrases import listed, shortened
 from engine.data.tables.table import MISSING, Column
 from engine.errors import InputError
 from engine.i18n import _, ngettext
+from engine.notation import column_title
 
 # With more words than this share, a column is text: ticket codes are mostly digits too.
 _STRAY_SHARE = 0.02
@@ -73,7 +74,7 @@ def _unique_names(names: Sequence[str]) -> list[str]:
     unique: dict[str, None] = {}
     for number, name in enumerate(names, 1):
         if not _is_name(name, len(names)):
-            name = f"column {number}"  # as exports name it; feature_title translates it
+            name = f"column {number}"  # as exports name it; column_title translates it
         while name in unique:
             name = f"{name} ({number})"
         unique[name] = None
@@ -174,10 +175,10 @@ class _Draft:
             notes.append(message.format(lines=listed(lines), **self._example(strays)))
         if self.unit:
             message = _("In column “{column}”, the numbers are read without their unit, “{unit}”.")
-            notes.append(message.format(column=self.name, unit=self.unit))
+            notes.append(message.format(column=column_title(self.name), unit=self.unit))
         if any(text.endswith("%") for text in self.texts[:_SLICE]):
             message = _("In column “{column}”, percentages are read as fractions: 50% is 0.5.")
-            notes.append(message.format(column=self.name))
+            notes.append(message.format(column=column_title(self.name)))
         return self._column(True, values, (), ())
 
     def as_text(self) -> Column:
@@ -245,7 +246,7 @@ class _Draft:
     def _example(self, among: Mask) -> dict[str, object]:
         place = int(np.argmax(among[self.codes]))
         value = shortened(self.texts[self.codes[place]])
-        return {"column": self.name, "line": self.grid.lines[self.rows[place]], "value": value}
+        return {"column": column_title(self.name), "line": self.grid.lines[self.rows[place]], "value": value}
 
     def _each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         results: list[Result] = []

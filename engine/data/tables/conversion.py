@@ -15,6 +15,7 @@ from engine.data.tables.roles import Roles, Unfit, unfit
 from engine.data.tables.table import Column, Table
 from engine.errors import InputError
 from engine.i18n import N_, _, ngettext
+from engine.notation import column_title
 
 _LEFT_OUT = {
     Unfit.EMPTY: N_("Left out as empty: {columns}."),
@@ -73,7 +74,7 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
     for column in (label, *features):
         if column.missing.all():
             message = _("Column “{column}” is empty. Choose others with --label and --features.")
-            raise InputError(message.format(column=column.name))
+            raise InputError(message.format(column=column_title(column.name)))
     if is_measurement(label):
         if label.numeric:
             message = _(
@@ -85,10 +86,10 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "Column “{column}” has too many different values to be the label. "
                 "Choose a column of classes with --label."
             )
-        raise InputError(message.format(column=label.name))
+        raise InputError(message.format(column=column_title(label.name)))
     if label in features:
         message = _("Column “{column}” cannot be both the label and a feature. Change --label or --features.")
-        raise InputError(message.format(column=label.name))
+        raise InputError(message.format(column=column_title(label.name)))
     if not features:
         _check_not_lumped(table)
         raise InputError(
@@ -103,7 +104,7 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "As one-hot features, “{column}” would pass the limit of {limit:,} columns. "
                 "Leave it out of --features."
             )
-            raise InputError(message.format(column=column.name, limit=limits.MAX_COLUMNS))
+            raise InputError(message.format(column=column_title(column.name), limit=limits.MAX_COLUMNS))
 
 
 def _check_not_lumped(table: Table) -> None:
@@ -123,7 +124,7 @@ def _too_large(table: Table, features: Sequence[Column]) -> InputError | None:
             message = _(
                 "Line {line} has {value} in column “{column}”, but values must lie within ±{limit:g}."
             )
-            where = {"line": table.lines[row], "column": column.name}
+            where = {"line": table.lines[row], "column": column_title(column.name)}
             return InputError(message.format(value=column.text(row), limit=LARGEST_VALUE, **where))
     return None
 
@@ -162,7 +163,7 @@ def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[s
         message = _("The label is “{column}” (column {number}), with the classes {classes}.")
     else:
         message = _("The label is column {number}, with the classes {classes}.")
-    yield message.format(column=label.name, number=label.number, classes=listed(counts))
+    yield message.format(column=column_title(label.name), number=label.number, classes=listed(counts))
     if len(classes.names) == 1:
         yield _("Every row is of the class “{name}”, so the other class is empty.").format(
             name=classes.names[0]
@@ -178,17 +179,19 @@ def _column_notes(
     used = {label, *features}
     reasons = {column: unfit(column, table) for column in table.columns if column not in used}
     for kind, message in _LEFT_OUT.items():
-        if names := [column.name for column, reason in reasons.items() if reason is kind]:
+        if names := [column_title(column.name) for column, reason in reasons.items() if reason is kind]:
             yield _(message).format(columns=listed(names))
     for column in table.columns:
         if not column.numeric and column is not label and (row := _word_among_numbers(column)) is not None:
             message = _(
                 "Column “{column}” counts as text because of values such as “{value}” on line {line}."
             )
-            yield message.format(column=column.name, value=shortened(column.text(row)), line=table.lines[row])
+            yield message.format(
+                column=column_title(column.name), value=shortened(column.text(row)), line=table.lines[row]
+            )
     for column, levels in one_hot.items():
         message = _("The text column “{column}” becomes a 0/1 feature for each of: {values}.")
-        yield message.format(column=column.name, values=listed(levels.names))
+        yield message.format(column=column_title(column.name), values=listed(levels.names))
 
 
 def _word_among_numbers(column: Column) -> int | None:
@@ -217,7 +220,7 @@ def _row_notes(table: Table, label: Column, features: Sequence[Column]) -> Itera
             "{count:,} rows are dropped for a missing value in {columns}: lines {lines}.",
             len(lines),
         )
-        names = listed([column.name for column in gappy])
+        names = listed([column_title(column.name) for column in gappy])
         yield message.format(count=len(lines), columns=names, lines=listed(lines))
 
 
@@ -233,7 +236,7 @@ def _leak_notes(features: Sequence[Column], one_hot: dict[Column, Levels], class
                 "The feature “{column}” only repeats the label, so a model can copy the answer from it. "
                 "Leave it out with --features."
             )
-            yield message.format(column=column.name)
+            yield message.format(column=column_title(column.name))
 
 
 def _one_to_one(values: Floats | Indices, classes: Indices, present: Mask, *, whole: bool) -> bool:

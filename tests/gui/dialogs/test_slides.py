@@ -67,12 +67,12 @@ def test_an_animation_has_a_frame_for_each_step_and_leaves_the_cursor(user, tmp_
 def test_steps_as_markdown_and_latex():
     table = step_table(builtin("and"), 4, 5)
     assert as_markdown(table).splitlines()[::2] == [
-        "| step | x₁ | x₂ | y | z | a | e | w₁ | w₂ | b |",
+        "| Step | x₁ | x₂ | y | z | a | e | w₁ | w₂ | b |",
         "| 4 | 1 | 1 | 1 | −0.1 | 0 | 1 | 0.1 | 0.1 | 0 |",
     ]
     assert r"$5$ & $0$ & $0$ & $0$ & $0$ & $1$ & $-1$ & $0.1$ & $0.1$ & $-0.1$ \\" in as_latex(table)
     wide = step_table(overlapping(5, 30), 1, 1)[0]
-    assert wide == ["step", "x1", "x2", "…", "y", "z", "a", "e", "w1", "w2", "…", "b"]
+    assert wide == ["Step", "x1", "x2", "…", "y", "z", "a", "e", "w1", "w2", "…", "b"]
 
 
 def test_presentation_mode_is_large_and_driven_by_a_clicker(user):
