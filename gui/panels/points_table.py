@@ -70,10 +70,11 @@ class PointsTable(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1) if role == Role.DisplayRole else None
         beyond = section - self.class_column
+        label = _("class") if self.dataset.label == "class" else column_title(self.dataset.label)
         title = (
             feature_title(self.dataset.features[section])
             if beyond < 0
-            else (column_title(self.dataset.label), *FIGURES, _("set"))[beyond]
+            else (label, *FIGURES, _("set"))[beyond]
         )
         if role == Role.DisplayRole:
             return title
