@@ -84,8 +84,7 @@ class Experiment:
         if settings.degree > 1 or settings.terms:
             width += polynomial_inputs(len(self.features), settings.degree) + len(TOGGLES)
         if self.kind.family == "network":  # too slow as plain Python for its maps
-            loaded = self.kind.learner.partition(":")[0] in sys.modules
-            return loaded and self.kind.learner_class().is_compiled() and len(self.data) * width <= 200_000
+            return self.kind.is_loaded and len(self.data) * width <= 200_000
         return len(self.data) * width <= (400_000 if self.kind.learner_class().is_compiled() else 2_000)
 
     def learner(self, *, running_loss: bool = False) -> Learner:
@@ -118,6 +117,8 @@ class Experiment:
         kind, chosen = model_kind(model), self.settings.classes
         if (kind.family == "tree") != (self.kind.family == "tree"):  # a step is another thing there
             followed["steps"] = new.steps
+        if kind.family != self.kind.family and kind.family != "neuron":  # it should bend the boundary itself
+            followed.update(degree=new.degree, terms=new.terms)
         if chosen and (len(chosen) > kind.most_classes or (model == "softmax" and len(chosen) == 2)):
             followed["classes"] = None
         followed.update(model=model, threshold=None)

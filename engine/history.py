@@ -10,6 +10,8 @@ from engine.models.learner import Learner
 
 GROWTH = 14  # the gap after a point is the steps so far, divided by this
 EVERY_EPOCH_UNTIL = 100
+# A small set keeps every step for longer: its loss jumps about, and gaps would hide that.
+MOST_IN_A_ROW, ROWS_IN_A_ROW = 600, 8000
 
 
 class Curves(NamedTuple):
@@ -32,6 +34,7 @@ class History:
         self._parts = [part.sample for part in (problem.train, problem.test) if len(part)]
         self.is_sampled = problem.train.sample is not problem.train or problem.test.sample is not problem.test
         self.rows_per_point = sum(map(len, self._parts))
+        self._every_step_until = min(MOST_IN_A_ROW, ROWS_IN_A_ROW // max(self.rows_per_point, 1))
         self._steps: list[int] = []
         self._waiting: list[Vector] = []
         self._measured = [np.empty((0, 2 + 2 * len(self._parts)))]
@@ -51,6 +54,8 @@ class History:
             self.next_step = self._step_after(step)
 
     def _step_after(self, step: int) -> int:
+        if step < self._every_step_until:
+            return step + 1
         per_epoch = self._learner.steps_per_epoch
         epoch, gap = step // per_epoch, max(1, step // GROWTH)
         if epoch < EVERY_EPOCH_UNTIL:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.i18n import _, ngettext
-from engine.models.learner import Learner, Score
+from engine.models.learner import Learner, Model, Score
 from engine.notation import class_name, number, percent
 from engine.run import Moment
 
@@ -88,6 +88,13 @@ def about_line(moment: Moment) -> str:
         return _("Every weight is 0, so there is no line: everything is predicted “{name}”.").format(
             name=class_name(problem.classes[predicted])
         )
+    if moment.status == "converged" and _has_tie(moment.model, line.threshold):
+        return _("A point lies exactly on the line, and the rule for ties puts it in its own class.")
     if len(line.weights) == 2 and line.weights[1] == 0:
         return _("w₂ is 0, so the line is vertical: only the first feature counts.")
     return ""
+
+
+def _has_tie(model: Model, threshold: float) -> bool:
+    distances = np.abs(model.respond_to(model.learner.problem.train.sample).z - threshold)
+    return bool(distances.min() <= 1e-12 * distances.max())

@@ -1,4 +1,4 @@
-"""The .nscope file: a zip of one JSON description and two NumPy arrays. Nothing in it is ever run."""
+"""The .nscope file: a zip of one JSON description and NumPy arrays. Nothing in it is ever run."""
 
 import json
 import math
@@ -24,6 +24,8 @@ VERSION = 1
 ENDING = ".nscope"
 DESCRIPTION = "experiment.json"
 MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
+DESCRIPTION_BYTES = 20 * 2**20
+MOST_PINS = 3  # the live run is the fourth
 COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -40,24 +42,42 @@ _DAMAGE = (
 class Saved(NamedTuple):
     experiment: Experiment
     step: int
+    pins: tuple[Experiment, ...] = ()
 
 
 def save(saved: Saved, path: Path) -> None:
-    experiment, data = saved.experiment, saved.experiment.data
+    sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
     description = {
         "format": FORMAT,
         "version": VERSION,
+        **_described(saved.experiment),
+        "step": saved.step,
+        "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
+    }
+    size = sum(data.X.nbytes + data.y.nbytes for data in sets)
+    if size > MOST_BYTES - DESCRIPTION_BYTES:
+        message = _("With the pinned runs' data, the file would pass the limit of {limit} MB. Unpin some.")
+        raise InputError(message.format(limit=MOST_BYTES // 2**20))
+    packing = zipfile.ZIP_DEFLATED if size < COMPRESSED_BELOW else zipfile.ZIP_STORED
+    with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
+        archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
+        for number, data in enumerate(sets):
+            for name, array in zip(_members(number), (data.X, data.y), strict=True):
+                with archive.open(name, "w") as member:
+                    np.save(member, array, allow_pickle=False)
+
+
+def _described(experiment: Experiment) -> dict[str, Any]:
+    data = experiment.data
+    return {
         "data": {"name": data.name, "features": data.features, "classes": data.classes, "label": data.label},
         "origin": experiment.origin and experiment.origin._asdict(),
         "settings": vars(experiment.settings),
-        "step": saved.step,
     }
-    packing = zipfile.ZIP_DEFLATED if data.X.nbytes < COMPRESSED_BELOW else zipfile.ZIP_STORED
-    with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
-        archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
-        for name, array in (("X.npy", data.X), ("y.npy", data.y)):
-            with archive.open(name, "w") as member:
-                np.save(member, array, allow_pickle=False)
+
+
+def _members(number: int) -> tuple[str, str]:
+    return f"X{number or ''}.npy", f"y{number or ''}.npy"
 
 
 def load(path: Path) -> Saved:
@@ -72,7 +92,7 @@ def load(path: Path) -> Saved:
             if description["version"] > VERSION:
                 message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
                 raise InputError(message.format(name=path.name))
-            return _saved(description, _array(archive, "X.npy", "f"), _array(archive, "y.npy", "i"))
+            return _saved(description, archive)
     except _DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
         raise InputError(message.format(name=path.name)) from error
@@ -92,20 +112,40 @@ def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
         return np.frombuffer(member.read(), dtype).reshape(shape)
 
 
-def _saved(description: dict[str, Any], X: Any, y: Any) -> Saved:
-    data = Dataset(**typed_fields(Dataset, description["data"]), X=X, y=y)
-    origin = description["origin"] and Recipe(**typed_fields(Recipe, description["origin"]))
-    step = _typed(description["step"], int)
+def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
+    step, pins = _typed(description["step"], int), description.get("pins", [])
+    if step < 0 or len(pins) > MOST_PINS:
+        raise ValueError(description)
+    sets: dict[int, Dataset] = {}
+    experiments = []
+    for entry in (description, *pins):
+        number = _typed(dict(entry).get("arrays", 0), int)
+        if number not in sets:
+            sets[number] = _dataset(entry["data"], archive, number)
+        experiments.append(_experiment(entry, sets[number]))
+    return Saved(experiments[0], step, tuple(experiments[1:]))
+
+
+def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
+    X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), "fi", strict=True))
+    data = Dataset(**typed_fields(Dataset, described), X=X, y=y)
     classes_fit = (
         len(data.classes) >= 2
         and y.ndim == 1
         and 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
     )
-    if not classes_fit or X.shape != data.X.shape or step < 0 or (origin and origin.name not in BUILTINS):
-        raise ValueError(description)
-    experiment = Experiment(data, Settings(**typed_fields(Settings, description["settings"])), origin or None)
+    if not classes_fit or X.shape != data.X.shape:
+        raise ValueError(described)
+    return data
+
+
+def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
+    origin = described["origin"] and Recipe(**typed_fields(Recipe, described["origin"]))
+    if origin and origin.name not in BUILTINS:
+        raise ValueError(origin)
+    experiment = Experiment(data, Settings(**typed_fields(Settings, described["settings"])), origin or None)
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
-    return Saved(experiment, step)
+    return experiment
 
 
 def typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:

@@ -25,18 +25,49 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 NAMED_STARTS = ("zeros", "ones", "random")
 RANGES: dict[str, tuple[float, float]] = {
-    N_("rate"): (1e-30, 1e9),
-    N_("epochs"): (0, 10**9),
-    N_("steps"): (0, LONGEST_RUN),
-    N_("seed"): (0, 2**32 - 1),
-    N_("batch"): (0, 10**9),
+    "rate": (1e-30, 1e9),
+    "epochs": (0, 10**9),
+    "steps": (0, LONGEST_RUN),
+    "seed": (0, 2**32 - 1),
+    "batch": (0, 10**9),
     "test_size": (0, 0.95),
-    N_("threshold"): (-1e100, 1e100),
+    "threshold": (-1e100, 1e100),
     "l1": (0, 1e9),
     "l2": (0, 1e9),
-    N_("momentum"): (0, 0.9999),
-    N_("degree"): (1, 10),
-    N_("depth"): (1, 1000),
+    "momentum": (0, 0.9999),
+    "degree": (1, 10),
+    "depth": (1, 1000),
+}
+
+
+TITLES = {
+    "model": N_("Model"),
+    "rate": N_("Rate"),
+    "epochs": N_("Epochs"),
+    "steps": N_("Steps"),
+    "init": N_("Start"),
+    "order": N_("Order"),
+    "seed": N_("Seed"),
+    "batch": N_("Batch"),
+    "convention": N_("Convention"),
+    "tie": N_("Tie"),
+    "bias": N_("Bias"),
+    "threshold": N_("Threshold"),
+    "scale": N_("Scaling"),
+    "test_size": N_("Test share"),
+    "features": N_("Features"),
+    "classes": N_("Classes"),
+    "l1": N_("L1"),
+    "l2": N_("L2"),
+    "optimiser": N_("Optimiser"),
+    "momentum": N_("Momentum"),
+    "pocket": N_("Pocket"),
+    "loss": N_("Lowers"),
+    "degree": N_("Degree"),
+    "terms": N_("Terms"),
+    "hidden": N_("Layers"),
+    "activation": N_("Activation"),
+    "depth": N_("Depth"),
 }
 
 
@@ -77,11 +108,8 @@ class Settings:
             value = getattr(self, name)
             if value is not None and not low <= value <= high:
                 raise InputError(
-                    _("{setting} must be between {low:.10g} and {high:.10g}, not {value}.").format(
-                        setting=_("test-size") if name == "test_size" else _(name),
-                        low=low,
-                        high=high,
-                        value=value,
+                    _("{setting} must be between {low:.10g} and {high:.10g}, not {value:.10g}.").format(
+                        setting=_(TITLES[name]), low=low, high=high, value=value
                     )
                 )
         for term in self.terms:
@@ -116,6 +144,15 @@ def parse_number(text: str) -> float:
     if not math.isfinite(value):
         raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
     return value
+
+
+def parse_share(text: str) -> float:
+    """
+    >>> parse_share("0.2"), parse_share("20 %")
+    (0.2, 0.2)
+    """
+    amount, percent_sign, rest = text.strip().partition("%")
+    return parse_number(amount) / 100 if percent_sign and not rest else parse_number(text)
 
 
 def parse_whole(text: str) -> int:

@@ -50,7 +50,7 @@ def start(file: Path | None) -> "tuple[QApplication, Window]":
         window = Window(opening_example(), preferences.read("window", dict[str, Any]()))
     except Exception:  # whatever is wrong with the remembered choices, it must start
         window = Window(opening_example())
-    window.show()
+    window.show_first()
     QTimer.singleShot(100, window, lambda: _after_first_paint(window, file))
     return app, window
 

@@ -81,8 +81,11 @@ class Document(QObject):
 
     def restock(self, experiment: Experiment, title: str = "") -> None:
         """Restart on a built-in dataset or an empty plane."""
+        rate = self.experiment.settings.rate
         self.restocked.emit(experiment)
         self.restart(title or _("change the data"), experiment)
+        if experiment.applied.rate != rate and "rate" in experiment.kind.settings:
+            self.tell(_("The rate is now {rate:g}, to suit this data.").format(rate=experiment.settings.rate))
 
     def load(self, title: str, make: Callable[[Progress], Experiment]) -> None:
         """Restock with an experiment that takes a while to make, unless another edit comes first."""
@@ -183,7 +186,7 @@ class Document(QObject):
             self._preparing.cancel()
         self._awaited_epochs = epochs
         self._preparing = self.tasks.start(
-            _("Preparing the data…"),
+            _("Preparing the data…") if experiment.kind.is_loaded else _("Loading the model…"),
             start,
             lambda run: self._adopt(run, epochs),
             failed=refuse,
@@ -234,6 +237,11 @@ class Document(QObject):
     @property
     def is_replaying(self) -> bool:
         return self._replay.isActive()
+
+    @property
+    def waiting_for(self) -> str:
+        """What is being done, while the views still show the experiment before the newest edit."""
+        return self._preparing.title if self._preparing else ""
 
     @property
     def is_ready(self) -> bool:

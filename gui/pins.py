@@ -1,6 +1,6 @@
 """Pinned runs. They follow the cursor in epochs, replay in time slices, and outlive every view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,11 +10,11 @@ from engine.analysis import comparison
 from engine.experiment import Experiment
 from engine.i18n import _
 from engine.run import Moment, Run
+from engine.saving import MOST_PINS as MOST_PINS
 from gui.document import Document
 from gui.overlay import Overlay, look
 from gui.tasks import Progress, Task
 
-MOST_PINS = 3  # the live run is the fourth
 LETTERS = "ABC"
 SLICE_SECONDS = 0.005
 
@@ -67,14 +67,20 @@ class Pins(QObject):
         self.pins = [pin for pin in self.pins if pin not in pins]
         self._document.changed.emit()
 
+    @property
+    def experiments(self) -> tuple[Experiment, ...]:
+        return tuple(pin.experiment for pin in self.pins)
+
+    def replace_with(self, experiments: Iterable[Experiment]) -> None:
+        self.remove(*self.pins)
+        for experiment in experiments:
+            self._add(experiment)
+
     def compare(self, experiments: Sequence[Experiment]) -> None:
         """Replace the pins with these, of which the live run is one or becomes one."""
-        self.remove(*self.pins)
         document = self._document
         live = document.experiment if document.experiment in experiments else experiments[-1]
-        for experiment in experiments:
-            if experiment != live:
-                self._add(experiment)
+        self.replace_with(experiment for experiment in experiments if experiment != live)
         document.edit(_("compare runs"), lambda _old: live)
         self._contest = document.experiment
         document.go_to(0)
@@ -113,7 +119,7 @@ class Pins(QObject):
 
     def differences(self) -> list[comparison.TableRow]:
         """Among the live run and the pins, in that order."""
-        experiments = [self._document.run.experiment, *(pin.experiment for pin in self.pins)]
+        experiments = [self._document.run.experiment, *self.experiments]
         if experiments != self._described[0]:
             self._described = experiments, comparison.differences(experiments)
         return self._described[1]

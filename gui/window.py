@@ -50,6 +50,12 @@ class Window(QMainWindow):
         room = self.screen().availableSize()
         return room if room.width() < 1500 else room * 0.92
 
+    def show_first(self) -> None:
+        """On a small screen, only the window manager knows how much room its title bar leaves."""
+        if "geometry" not in self.memory and self.size() == self.screen().availableSize():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
     def remember(self, key: str, value: Any) -> None:
         self.memory[key] = value
         self._apply_look()

@@ -29,6 +29,9 @@ need_uv() {
         python3 -m pip install --quiet --upgrade --target "$PROJECT/.tools" uv >&2
         PATH="$PROJECT/.tools/bin:$PATH"
     fi
-    [ -d "$PROJECT/.venv" ] ||
-        echo "About to install the Python packages of pyproject.toml, into .venv/ in the project's folder" >&2
+    if [ ! -d "$PROJECT/.venv" ]; then
+        echo "About to install the Python packages of pyproject.toml, into .venv/ in the project's folder." >&2
+        echo "That takes about a minute, once." >&2
+        export UV_COMPILE_BYTECODE=1 # now, rather than behind a window that has yet to open
+    fi
 }

@@ -63,7 +63,7 @@ def test_divergence_exits_with_one_and_still_prints(neuronscope):
     [
         ("nothing", "neither a file nor"),
         ("and --rate nan", "not a number"),
-        ("and --rate 0", "rate must be"),
+        ("and --rate 0", "Rate must be"),
         ("and --init 1,2", "needs 3 numbers"),
         ("and --classes 0,7", "no class"),
         ("and --batch 0", "batch"),

@@ -133,10 +133,10 @@ class Chain:
         neuron = self.neuron
         sign = "≥" if neuron.settings.tie == "positive" else ">"
         if self.is_step:
-            return f"[z] {sign} {number(neuron.threshold)}" if neuron.threshold else ""
+            return f"[z] {sign} {number(neuron.threshold)}?" if neuron.threshold else ""
         edge = rules.output(neuron.rule, neuron.threshold)
         is_readable = self.is_linear or abs(neuron.threshold) < 7
-        return f"[a] {sign} {number(edge)}" if is_readable else f"[z] {sign} {number(neuron.threshold)}"
+        return f"[a] {sign} {number(edge)}?" if is_readable else f"[z] {sign} {number(neuron.threshold)}?"
 
     @property
     def descended(self) -> str:

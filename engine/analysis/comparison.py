@@ -10,40 +10,11 @@ from engine.i18n import N_, _
 from engine.models.catalogue import MODEL_SETTINGS
 from engine.notation import feature_title, number, percent
 from engine.run import Moment
-from engine.settings import RANGES, WHOLE_SET
+from engine.settings import RANGES, TITLES, WHOLE_SET
 
 THREE_RULES = ("perceptron", "adaline", "logistic")
 ABSENT = "–"
 
-TITLES = {
-    "model": N_("Model"),
-    "rate": N_("Rate"),
-    "epochs": N_("Epochs"),
-    "steps": N_("Steps"),
-    "init": N_("Start"),
-    "order": N_("Order"),
-    "seed": N_("Seed"),
-    "batch": N_("Batch"),
-    "convention": N_("Convention"),
-    "tie": N_("Tie"),
-    "bias": N_("Bias"),
-    "threshold": N_("Threshold"),
-    "scale": N_("Scaling"),
-    "test_size": N_("Test share"),
-    "features": N_("Features"),
-    "classes": N_("Classes"),
-    "l1": N_("L1"),
-    "l2": N_("L2"),
-    "optimiser": N_("Optimiser"),
-    "momentum": N_("Momentum"),
-    "pocket": N_("Pocket"),
-    "loss": N_("Lowers"),
-    "degree": N_("Degree"),
-    "terms": N_("Terms"),
-    "hidden": N_("Layers"),
-    "activation": N_("Activation"),
-    "depth": N_("Depth"),
-}
 WORDS = {
     "zeros": N_("zeros"),
     "ones": N_("ones"),
@@ -154,14 +125,14 @@ def _written(value: Any) -> str:
         return ", ".join(map(_written, value)) or _("none")
     if isinstance(value, str):
         return _(WORDS.get(value, value))
-    return ABSENT if value is None else f"{value:,}" if isinstance(value, int) else number(value)
+    return _("default") if value is None else f"{value:,}" if isinstance(value, int) else number(value)
 
 
 def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
     """For a legend: each run by what best tells them apart."""
     if not rows:
         return [""] * count
-    title, cells = max(rows, key=lambda row: len(set(row.cells)))
+    title, cells = max(rows, key=lambda row: (len(set(row.cells)), row.title != _("Threshold")))
     if title in (_("Model"), _("Data")):
         return cells
     return [_("{setting} {value}").format(setting=title, value=cell) for cell in cells]
@@ -169,7 +140,7 @@ def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
 
 def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
     """How each run ends. None is a run whose end is not known yet."""
-    statuses = {"finished": _("finished"), "converged": _("converged"), "diverged": _("diverged")}
+    statuses = {"finished": _("at set length"), "converged": _("converged"), "diverged": _("diverged")}
 
     def row(title: str, cell: Callable[[Moment], str]) -> TableRow:
         return TableRow(title, [cell(end) if end else "…" for end in ends])

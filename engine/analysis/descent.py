@@ -150,7 +150,9 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if neuron.kind == rules.LOGISTIC and margins.max() > SATURATED:
         unpenalised = signed[:, neuron.inputs :] if is_penalised else signed @ basis
         if (margins.min() > 0 and not is_penalised) or _has_endless_descent(unpenalised, progress):
-            return Minimum(None, _("No minimum: the loss keeps falling as the weights grow."))
+            return Minimum(
+                None, _("With every weight free there is no minimum: the loss keeps falling as they grow.")
+            )
     if neuron.kind == rules.SVM or neuron.settings.l1 or neuron.rule.squared:  # with corners, or not convex
         return Minimum(parameters(place), _("The ring marks the lowest loss that a search found."))
     valley = _("The minimum is one of many: some weights can be traded for others.")

@@ -6,8 +6,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from engine.data.builtins import Recipe
+from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.i18n import N_
+from engine.i18n import N_, _
 from engine.models.catalogue import MODELS
 from engine.models.neuron import rules
 from engine.models.neuron.learner import Neuron
@@ -81,6 +82,8 @@ def logit(p: float) -> float:
     >>> round(logit(probability(1.5)), 12)
     1.5
     """
+    if not 0 < p < 1:
+        raise InputError(_("A probability here lies between 0 and 1, and is neither."))
     return math.log(p / (1 - p))
 
 

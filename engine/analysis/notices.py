@@ -160,7 +160,7 @@ class Observer:
             return None
         if not moment.train or moment.train.accuracy < 1:
             return None
-        text = _("Every training point is right, so the weights grow without end: larger is surer.")
+        text = _("Every training point is right, so the weights grow without end, to be ever more certain.")
         strength = min(0.01 if moment.model.line else 0.001, 0.1 / self._settings.rate)
         return Notice(
             "growing", text, Remedy(_("Add a penalty"), {"l2": strength}), self._learner.steps_per_epoch

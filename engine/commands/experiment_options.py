@@ -21,6 +21,7 @@ from engine.settings import (
     parse_batch,
     parse_hidden,
     parse_number,
+    parse_share,
     parse_start,
     parse_terms,
     parse_whole,
@@ -98,7 +99,12 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         help=_("labels as written, two or as many as the model takes; rest stands for all others"),
     )
     add("--scale", choices=CHOICES["scale"], help=_("standard gives each feature mean 0 and deviation 1"))
-    add("--test-size", type=number, metavar="F", help=_("the share of rows to hold out; 0 for none"))
+    add(
+        "--test-size",
+        type=_checked(parse_share),
+        metavar="F",
+        help=_("the share of rows to hold out; 0 for none"),
+    )
     add("--size", type=_checked(parse_whole), metavar="N", help=_("how many points a generator draws"))
     add("--noise", type=number, metavar="S", help=_("how far a generator scatters them"))
 

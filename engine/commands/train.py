@@ -44,9 +44,8 @@ def run(options: argparse.Namespace) -> int:
         from engine.export.code import program
 
         program.format_of(options.code)
-    _check_targets(
-        [path for path in (*options.export, options.trace, options.code) if path], Path(options.data)
-    )
+    targets = [path for path in (*options.export, options.trace, options.code) if path]
+    _check_targets(targets, Path(options.data))
     training = Run(experiment_from(options))
     moment = _finish(training)
     if options.trace:
@@ -56,6 +55,8 @@ def run(options: argparse.Namespace) -> int:
         weights.export_weights(moment, path)
     if options.code:
         program.export_code(moment, options.code)
+    for path in targets:
+        note(_("Wrote {path}").format(path=path))
     if ending := messages.ending(moment):
         note(ending)
     print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="")
@@ -85,6 +86,10 @@ def _finish(training: Run) -> Moment:
 
 def _summary(moment: Moment) -> str:
     rows = [(term, f"{value:.10g}", name) for term, name, value in weights.weight_table(moment)]
+    rows = [
+        (term, value, _("{name} from here up").format(name=name) if term == "threshold" else name)
+        for term, value, name in rows
+    ]
     widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
     lines = [f"{term:<{widths[0]}}  {value:>{widths[1]}}  {name}" for term, value, name in rows]
     if moment.train:

@@ -122,7 +122,7 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
         notes.append(message.format(count=count))
     scaling = Scaling.of(train_points) if preparation.scale == "standard" and len(train_rows) else None
     if scaling:
-        notes.append(_("Features are scaled to mean 0 and deviation 1."))
+        notes.append(_("The model's inputs are scaled to mean 0 and deviation 1."))
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
     test_points = _unscaled_inputs(data, test_rows, preparation)
     test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 def wrapped(opening: str, items: Iterable[str], closing: str, width: int = 88) -> str:
     """On one line if it fits, or else filled into indented lines. No item is ever broken.
 
-    >>> print(wrapped("f(", ["a=1", "b='x, y'"], ")", 16))
+    >>> print(wrapped("f(", ["a=1", "b='x, y'"], ")", 15))
     f(
         a=1,
         b='x, y',

@@ -1,6 +1,7 @@
 """The table of models. A model's own code loads only when it is used."""
 
 import pkgutil
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +21,11 @@ class ModelKind:
     family: str = "neuron"  # or network, or tree
     most_classes: int = 2
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # where they are not Settings' own
+
+    @property
+    def is_loaded(self) -> bool:
+        """Imported and compiled."""
+        return self.learner.partition(":")[0] in sys.modules and self.learner_class().is_compiled()
 
     def learner_class(self) -> type[Learner]:
         found: type[Learner] = pkgutil.resolve_name(self.learner)

@@ -61,6 +61,7 @@ class Learner(ABC):
     kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
     loss_name: str
     margin: ClassVar[float | None] = None  # the |z| within which a rightly classed sample still pulls
+    gives_probability: ClassVar[bool] = False  # the output is σ(z)
     has_epochs: ClassVar[bool] = True  # or else every step takes the whole set, and counts as one
     can_overtrain: ClassVar[bool] = True  # whether more steps can fit the training set's noise
     steps_name: ClassVar[str] = N_("steps")

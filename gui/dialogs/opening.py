@@ -15,6 +15,7 @@ from gui.dialogs.preview import Preview, Read
 from gui.dialogs.saving import when_safe
 from gui.keeping.preferences import add_recent
 from gui.keeping.recovery import Copy
+from gui.pins import Pins
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -76,6 +77,8 @@ def restore(window: "Window") -> None:
 def _open_experiment(window: "Window", path: Path, offer: Copy | None) -> None:
     def show(saved: saving.Saved) -> None:
         window.document.restart(_("open a file"), saved.experiment, saved.step)
+        if saved.pins:
+            window.document.companion(Pins).replace_with(saved.pins)
         if offer is None:
             window.work.mark_saved(saved.experiment, path)
             add_recent(path)

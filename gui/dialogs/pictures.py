@@ -8,7 +8,9 @@ from engine.export.files import write_bytes
 from engine.i18n import _
 from gui.dialogs.export import ask_export_path, write_in_background
 from gui.plots import rendering
+from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
+from gui.plots.rendering import Figure
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -16,8 +18,10 @@ if TYPE_CHECKING:
 Entries = list[tuple[str, Callable[[], None]]]
 
 
-def plots_in_sight(window: "Window") -> list[Plot]:
-    plots = [plot for plot in window.workspace.findChildren(Plot) if plot.isVisible()]
+def plots_in_sight(window: "Window") -> list[Figure]:
+    diagrams = [canvas for canvas in window.workspace.findChildren(Canvas) if canvas.is_figure]
+    figures: list[Figure] = [*window.workspace.findChildren(Plot), *diagrams]
+    plots = [plot for plot in figures if plot.isVisible()]
     return sorted(plots, key=lambda plot: plot.mapTo(window, plot.rect().topLeft()).toTuple())
 
 
@@ -31,13 +35,13 @@ def copy_entries(window: "Window") -> Entries:
     return [(plot.accessibleName(), partial(copy_plot, window, plot)) for plot in plots_in_sight(window)]
 
 
-def export_plot(window: "Window", plot: Plot) -> None:
+def export_plot(window: "Window", plot: Figure) -> None:
     formats = {ending: _(form.title) for ending, form in rendering.FORMATS.items()}
     if path := ask_export_path(window, _("Export a plot"), f"step-{window.document.moment.step}", formats):
         content = rendering.as_bytes(plot, path.suffix)
         write_in_background(window, path, lambda path, _progress: write_bytes(path, content))
 
 
-def copy_plot(window: "Window", plot: Plot) -> None:
+def copy_plot(window: "Window", plot: Figure) -> None:
     window.app.clipboard().setImage(rendering.as_image(plot))
     window.document.tell(_("The plot is on the clipboard."))

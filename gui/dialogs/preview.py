@@ -28,7 +28,7 @@ TITLES = {
     "sheet": N_("Sheet"),
     "encoding": N_("Encoding"),
     "delimiter": N_("Delimiter"),
-    "decimal": N_("Decimal"),
+    "decimal": N_("Decimal mark"),
     "header": N_("Header"),
     "label": N_("Label"),
     "features": N_("Features"),
@@ -99,7 +99,7 @@ class Preview(QDialog):
         self.notes.setFixedHeight(theme.px(112))
         self.error = widgets.label(role="alarm", wrap=True)
 
-        self.classes = widgets.Picker(_("First class")), widgets.Picker(_("Second class"))
+        self.classes = widgets.Picker(_("Negative class")), widgets.Picker(_("Positive class"))
         for place, picker in enumerate(self.classes):
             picker.setMinimumWidth(theme.px(140))
             picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
@@ -107,10 +107,10 @@ class Preview(QDialog):
         swap.clicked.connect(lambda: self._choose_class(0, self.classes[1].value))
         self._class_box = widgets.holder(
             widgets.row(
-                widgets.label(_("First class")),
+                widgets.label(_("Negative class")),
                 self.classes[0],
                 swap,
-                widgets.label(_("Second class")),
+                widgets.label(_("Positive class")),
                 self.classes[1],
             )
         )
@@ -188,6 +188,7 @@ class Preview(QDialog):
                 [(each, _(title) if name == "delimiter" else title) for each, title in choices]
             )
             picker.show_value(value)
+            picker.setVisible(name != "header" or bool(value))
             self._boxes[name].setVisible(bool(choices) and (value is not None or self.table is None))
         self.has_header.setChecked(bool(options.header))
 

@@ -11,6 +11,7 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from gui.dialogs.asking import answer, ask_save_path, message_box, warn
 from gui.keeping.preferences import add_recent
+from gui.pins import Pins
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -31,7 +32,8 @@ def _save(
 ) -> None:
     document, work = window.document, window.work
     window.player.pause()
-    saved = saving.Saved(experiment, document.goal if experiment is document.experiment else 0)
+    step = document.goal if experiment is document.experiment else 0
+    saved = saving.Saved(experiment, step, document.companion(Pins).experiments)
     stem = work.path.stem if work.path else Path(experiment.data.name).name
     target = path or ask_save_path(
         window, _("Save the experiment"), stem, {saving.ENDING: _("Neuronscope experiment")}

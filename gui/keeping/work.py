@@ -22,7 +22,7 @@ class Work(QObject):
         self.recovery = Recovery(document)
         self._seen = document.experiment, document.loads
         self._safe = document.experiment  # can be had again, so need not be kept
-        self._safe_data: Dataset = self._safe.data
+        self._stock: Dataset | None = self._safe.data  # the built-in or empty data, as it came
         self._file: tuple[Path, Experiment] | None = None
         self._replaced: Experiment | None = None
         self._aside: tuple[Experiment, Path | None] | None = None
@@ -36,7 +36,7 @@ class Work(QObject):
         """Without a path, it is as it was read from a table."""
         if self._aside and experiment is not self._aside[0]:
             return  # what was saved is not the user's own work
-        self._safe, self._safe_data, self._replaced = experiment, experiment.data, None
+        self._safe, self._stock, self._replaced = experiment, None, None
         self.path, self._file = path, (path, experiment) if path else None
         if self._aside:
             self._aside, self.path = (experiment, path), None
@@ -53,12 +53,12 @@ class Work(QObject):
             self._judge()
 
     def _take_stock(self, experiment: Experiment) -> None:
-        """Points of the user's own that a built-in or an empty plane replaces remain unsaved work."""
+        """Work on the user's own points or file stays unsaved when stock data replaces it."""
         if self._aside:
             return
-        if self.unsaved and self.unsaved.data is not self._safe_data and len(self.unsaved.data):
+        if self.unsaved and self.unsaved.data is not self._stock and len(self.unsaved.data):
             self._replaced = self.unsaved
-        self._safe, self._safe_data = experiment, experiment.data
+        self._safe, self._stock = experiment, experiment.data
 
     def _follow(self) -> None:
         experiment, loads = self._document.experiment, self._document.loads

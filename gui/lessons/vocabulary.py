@@ -45,7 +45,7 @@ BUTTONS = {
     "layer-by-layer": N_("Layer by layer"),
     "threshold": N_("Threshold on z"),
     "test-set": N_("Test set"),
-    "running": N_("Running"),
+    "running": N_("Running loss"),
     "match-it": N_("Match it"),
     "own-defaults": N_("With its own defaults"),
     "along-the-weights": N_("Along the weights"),

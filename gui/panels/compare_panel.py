@@ -119,6 +119,7 @@ class ComparePanel(View):
 
     def _start(self, key: str) -> None:
         self.memory["loss-quantity"] = PRESETS[key].quantity
+        self.memory["loss-log"] = PRESETS[key].quantity == "loss"  # these losses differ by powers of ten
         self.pins.compare(PRESETS[key].runs(self.document.experiment))
         self.context.player.play()
 

@@ -35,7 +35,7 @@ class DataPanel(View):
                 button = widgets.tool_button(_(builtin.title), role="choice", hint=_(builtin.summary))
                 button.setFont(theme.font(11.5))
                 measured.addWidget(self.datasets.add(name, button))
-        self.classes = widgets.Picker(_("First class")), widgets.Picker(_("Second class"))
+        self.classes = widgets.Picker(_("Negative class")), widgets.Picker(_("Positive class"))
         for place, picker in enumerate(self.classes):
             picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
         self._class_row = widgets.holder(

@@ -23,9 +23,11 @@ class LossPanel(View):
         running_hint = _(
             "Also the running loss of courses: the epoch's mean of each sample's loss before its update"
         )
-        self.running = widgets.tool_button(_("Running"), role="tab", hint=running_hint, checkable=True)
+        self.running = widgets.tool_button(_("Running loss"), role="tab", hint=running_hint, checkable=True)
         self.running.clicked.connect(self.document.show_running_loss)
-        self.log = widgets.tool_button(_("Log"), role="tab", hint=_("Logarithmic scale"), checkable=True)
+        self.log = widgets.tool_button(
+            _("Log scale"), role="tab", hint=_("Logarithmic scale"), checkable=True
+        )
         self.log.clicked.connect(lambda down: self._remember("loss-log", down))
         header = widgets.row(*self.quantities.by_key.values(), widgets.STRETCH, self.running, self.log, gap=2)
         self.setLayout(widgets.column(header, self.plot, gap=0))

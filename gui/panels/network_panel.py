@@ -134,7 +134,7 @@ class NetworkPanel(Captioned):
             return _("Each square is a neuron's output along the data's two main directions. Click an edge.")
         return _(
             "Each square is a neuron's output over the plane. "
-            "Click an edge for its chain rule, or a square for its bias's."
+            "Click an edge or a square for the chain rule of its weight or bias."
         )
 
     def _show_arithmetic(self, network: Network, step: Step | None) -> None:

@@ -28,7 +28,7 @@ class PlanePanel(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown = (0, 1)  # the two features of a slice
-        self._tool = "add"
+        self._tool = ""  # until one is chosen
         self._fitted: object = None
         self._follows_data = True  # until the user pans, zooms or edits
         self._source: object = None
@@ -172,6 +172,8 @@ class PlanePanel(View):
     def _show_caption(self) -> None:
         projection = self.plane.projection
         notes = [projection.caption, *projection.problem.notes]
+        if projection.moves_with_model and self.document.overlays:
+            notes.append(_("Other runs are drawn under “Two features”."))
         if not self.document.settled:
             notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
         text = " ".join(filter(None, notes))
@@ -191,7 +193,9 @@ class PlanePanel(View):
             self._tool = "brush" if self._tool == "brush" else "add"
         self.new_class.setVisible(can_place and self.document.run.experiment.can_add_class)
         self.plane.place = min(self.plane.place, len(classes) - 1)
-        self.plane.tool = self._tool if can_place or self._tool in ("erase", "flip") else "move"
+        # A stray click must not add a row to a table of real measurements.
+        tool = self._tool or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
+        self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
         for place, button in enumerate(self._class_buttons):
             button.setVisible(place < len(classes) and can_place)
             if place < len(classes):

@@ -3,11 +3,11 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout
 
+from engine.analysis.functions import logit, probability
 from engine.analysis.results import Results, threshold_of
-from engine.errors import InputError
 from engine.i18n import _
 from engine.notation import class_title, number, percent
-from engine.settings import parse_number
+from engine.settings import parse_number, parse_share
 from gui import theme, widgets
 from gui.latest import Latest
 from gui.panels.captioned import Captioned
@@ -42,15 +42,21 @@ class ResultsPanel(Captioned):
         self.sums.dragged.connect(self._drag_among_sums)
         self.slider = widgets.Slider(_("Threshold"), SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
-        self.entry = widgets.Entry(_("Threshold on z"), 76)
+        self.entry = widgets.Entry(_("Threshold on z"), 66)
         self.entry.entered.connect(self._type)
+        self.chance = widgets.Entry(_("Threshold on the probability"), 58)
+        self.chance.setToolTip(widgets.tip(_("The same threshold as a probability, σ(z)")))
+        self.chance.entered.connect(self._type_chance)
+        self._chance_box = widgets.holder(widgets.row(widgets.label("p"), self.chance))
         self.reset = widgets.push_button(_("Reset"), self._reset)
 
         self._counts = widgets.row(gap=14)
         self._counts.addWidget(self.matrix, 11)
         self._counts.addWidget(self.table, 10)
         self._threshold_row = widgets.holder(
-            widgets.row(widgets.label(_("Threshold on z")), self.slider, self.entry, self.reset)
+            widgets.row(
+                widgets.label(_("Threshold on z")), self.slider, self.entry, self._chance_box, self.reset
+            )
         )
         self._curves = widgets.holder(widgets.row(self.roc, self.sums, gap=4))
         body = widgets.column(widgets.row(*self.sets.by_key.values(), 8, self.note, gap=2), gap=4)
@@ -152,6 +158,9 @@ class ResultsPanel(Captioned):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._exact.stop()
+        if self._cell and self.document.selection == self._lit and not event.spontaneous():
+            self._cell = None
+            self.document.select(())
 
     # The threshold
 
@@ -162,6 +171,8 @@ class ResultsPanel(Captioned):
         frame = self.sums.frame
         self.slider.show_value(round((threshold - frame.left) / (frame.right - frame.left) * SLIDER_PLACES))
         self.entry.show_text(number(threshold))
+        self._chance_box.setVisible(self.document.run.learner.gives_probability)
+        self.chance.show_text(f"{probability(threshold):.3g}")
         self.reset.setEnabled(self.document.experiment.settings.threshold is not None)
 
     def _set_threshold(self, threshold: float | None, gesture: object = None) -> None:
@@ -181,10 +192,15 @@ class ResultsPanel(Captioned):
         )
 
     def _type(self, text: str) -> None:
-        try:
-            self._set_threshold(parse_number(text))
-        except InputError as error:
-            self.document.complain(str(error))
+        self.document.edit(
+            _("move the threshold"), lambda experiment: experiment.with_settings(threshold=parse_number(text))
+        )
+
+    def _type_chance(self, text: str) -> None:
+        self.document.edit(
+            _("move the threshold"),
+            lambda experiment: experiment.with_settings(threshold=logit(parse_share(text))),
+        )
 
     def _reset(self) -> None:
         self._set_threshold(None)

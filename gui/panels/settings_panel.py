@@ -14,6 +14,7 @@ from engine.settings import (
     parse_depth,
     parse_hidden,
     parse_number,
+    parse_share,
     parse_start,
     parse_whole,
 )
@@ -211,9 +212,9 @@ DATA_FIELDS = [
     setting(
         "test_size",
         N_("Test share"),
-        N_("The share of rows that training never sees, such as 0.2"),
+        N_("The share of rows that training never sees, such as 0.2 or 20%"),
         always=True,
-        parse=parse_number,
+        parse=parse_share,
     ),
     setting(
         "scale",

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from engine import messages
-from engine.i18n import _
+from engine.i18n import _, ngettext
 from engine.notation import number
 from gui import theme, widgets
 from gui.noticer import Noticer
@@ -65,7 +65,7 @@ class Status(View):
                 round(moment.step / max(end, 1) * min(end, TIMELINE_POSITIONS)),
                 max(1, min(end, TIMELINE_POSITIONS)),
             )
-        self.length.setText(_("of {count:,} steps").format(count=end))
+        self.length.setText(ngettext("{count:,} step", "{count:,} steps", end).format(count=end))
         self.score.show_text(self._score_text())
         self.score.make_room()
         if moment.step != self._notice_step:
@@ -89,6 +89,10 @@ class Status(View):
     def _sentence(self) -> tuple[str, str]:
         """What to notice, and the title of its remedy."""
         moment, learner = self.document.moment, self.document.run.learner
+        if self.document.waiting_for and not self.document.experiment.kind.is_loaded:
+            return _(
+                "A model is compiled on its first use, which takes some seconds. The views will follow."
+            ), ""
         if self._about_data[0] is not learner.problem:
             self._about_data = learner.problem, messages.about_data(learner)
         about_data, notice = self._about_data[1], self.noticer.current()

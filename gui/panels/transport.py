@@ -41,6 +41,10 @@ class Transport(View):
         player.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.position.show_text(messages.position(self.document.run.learner, self.document.moment.step))
+        document = self.document
+        if document.waiting_for and document.experiment.kind is not document.run.experiment.kind:
+            self.position.show_text(document.waiting_for, "weight")
+        else:
+            self.position.show_text(messages.position(document.run.learner, document.moment.step))
         self.speed.show_value(self.context.player.level)
         self._speed_text.setText(self.context.player.speed_text)

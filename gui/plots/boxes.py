@@ -24,6 +24,7 @@ class BoxPlot(Plot):
         self._names_widest = False
         self.up.setWidth(theme.px(46))
         self.across.set_scale(least_spacing=1)
+        self.across.prefix = "x"
         self.add_layer(self.draw_grid, cached=True)
         self._boxes = self.add_layer(self._draw_boxes, cached=True)
         self._labels = self.add_layer(self._draw_labels)

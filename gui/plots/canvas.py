@@ -21,6 +21,14 @@ class Canvas(QWidget):
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
+    @property
+    def is_figure(self) -> bool:
+        """A diagram, rather than a few lines of text."""
+        return self.minimumHeight() < self.maximumHeight()
+
+    def finish_drawing(self) -> None:
+        """Bring a rough first picture to its end, as before an export."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour(theme.colours.card))

@@ -15,7 +15,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from engine.arrays import Floats
-from engine.notation import digits_to_tell_apart, number
+from engine.notation import digits_to_tell_apart, number, subscript
 from gui import theme
 from gui.plots import drawing
 from gui.plots.legend import Legend
@@ -102,6 +102,7 @@ class Axis(pg.AxisItem):
         self.label.document().setDocumentMargin(theme.px(4))
         self.powers_of_ten = False  # the view holds log10 of the values
         self.least_spacing = 0.0
+        self.prefix = ""  # with one, ticks are numbered symbols, such as x₅
 
     def set_title(self, title: str) -> None:
         if html.escape(title) != self.labelText:
@@ -121,6 +122,8 @@ class Axis(pg.AxisItem):
         return [(self.spacing(abs(high - low), pixels), 0)] if high != low else []
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.prefix:
+            return [self.prefix + subscript(round(value)) for value in values]
         if self.powers_of_ten:
             return [number(10.0 ** min(value, 308)).removeprefix("1×") for value in values]
         ticks = [round(value / spacing) * spacing for value in values]

@@ -10,38 +10,50 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from engine.i18n import N_
 from gui import theme
+from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
 
 IMAGE_SCALE = 3
 NO_CACHE = QGraphicsItem.CacheMode.NoCache
 
 
-def _render(plot: Plot, device: QPaintDevice, scale: float = 1) -> None:
+Figure = Plot | Canvas
+
+
+def _render(plot: Figure, device: QPaintDevice, scale: float = 1) -> None:
+    with QPainter(device) as painter:
+        target = QRectF(0, 0, scale * plot.width(), scale * plot.height())
+        painter.fillRect(target, theme.colour(theme.colours.card))
+        if isinstance(plot, Canvas):
+            painter.scale(scale, scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            plot.draw(painter)
+        else:
+            _render_scene(plot, painter, target)
+
+
+def _render_scene(plot: Plot, painter: QPainter, target: QRectF) -> None:
     """The scene is painted afresh, as a cached item would go in as a blurred picture of itself."""
     plot.finish_drawing()
     cached = {item: item.cacheMode() for item in plot.scene().items() if item.cacheMode() != NO_CACHE}
     for item in cached:
         item.setCacheMode(NO_CACHE)
-    source = plot.mapToScene(plot.viewport().rect()).boundingRect()
-    with QPainter(device) as painter:
-        target = QRectF(0, 0, scale * plot.width(), scale * plot.height())
-        painter.fillRect(target, theme.colour(theme.colours.card))
-        plot.scene().render(painter, target, source)
+    plot.scene().render(painter, target, plot.mapToScene(plot.viewport().rect()).boundingRect())
     for item, mode in cached.items():
         item.setCacheMode(mode)
 
 
-def as_image(plot: Plot, scale: float = IMAGE_SCALE) -> QImage:
+def as_image(plot: Figure, scale: float = IMAGE_SCALE) -> QImage:
     image = QImage(plot.size() * scale, QImage.Format.Format_RGB32)
     _render(plot, image, scale)
     return image
 
 
-def _png(plot: Plot, buffer: QBuffer) -> None:
+def _png(plot: Figure, buffer: QBuffer) -> None:
     QImageWriter(buffer, b"png").write(as_image(plot))
 
 
-def _svg(plot: Plot, buffer: QBuffer) -> None:
+def _svg(plot: Figure, buffer: QBuffer) -> None:
     drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
     drawing.setOutputDevice(buffer)
     drawing.setResolution(plot.logicalDpiX())  # at any other, the axes miss the data
@@ -51,7 +63,7 @@ def _svg(plot: Plot, buffer: QBuffer) -> None:
     _render(plot, drawing)
 
 
-def _pdf(plot: Plot, buffer: QBuffer) -> None:
+def _pdf(plot: Figure, buffer: QBuffer) -> None:
     page = QPdfWriter(buffer)
     page.setResolution(plot.logicalDpiX())
     inches = QSizeF(plot.size()) / plot.logicalDpiX()
@@ -63,7 +75,7 @@ def _pdf(plot: Plot, buffer: QBuffer) -> None:
 
 class Format(NamedTuple):
     title: str
-    write: Callable[[Plot, QBuffer], None]
+    write: Callable[[Figure, QBuffer], None]
 
 
 FORMATS = {
@@ -73,7 +85,7 @@ FORMATS = {
 }
 
 
-def as_bytes(plot: Plot, ending: str) -> bytes:
+def as_bytes(plot: Figure, ending: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     FORMATS[ending.lower()].write(plot, buffer)

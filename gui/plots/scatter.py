@@ -9,7 +9,7 @@ from engine.data.problem import Part
 from engine.models.learner import Model
 from engine.projection import Projection
 
-EMPTY_RANGE = np.array([[-0.5, -0.5], [5.5, 5.5]])
+EMPTY_RANGE = np.array([[-3.5, -3.5], [3.5, 3.5]])
 
 
 class Scatter:

@@ -97,3 +97,10 @@ def test_the_first_step_is_on_the_curve():
     assert curves.steps.tolist() == [0, 1]
     assert curves.train_loss.tolist() == [pytest.approx(np.log(2)), first.train.loss]
     assert curves.test_loss[1] == first.test.loss
+
+
+def test_the_curve_of_a_small_run_misses_no_step():
+    run = Run(builtin("xor"))
+    run.finish()
+    curves = run.history.curves()
+    assert curves.train_loss.tolist() == [run.at(step).train.loss for step in range(401)]

@@ -65,7 +65,7 @@ def test_a_sweep_and_scaling_replace_the_pins(user):
     user.click(panel.presets["sweep"])
     settle(user, panel.pins)
     ends = dict(zip(table(panel)["Rate"], table(panel)["Ends"], strict=True))
-    assert (len(ends), ends["0.001"], ends["1"]) == (4, "finished", "diverged")
+    assert (len(ends), ends["0.001"], ends["1"]) == (4, "at set length", "diverged")
     assert not panel.pin.isEnabled()
     user.click(panel.presets["scaling"])
     settle(user, panel.pins)

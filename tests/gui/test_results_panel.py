@@ -58,3 +58,12 @@ def test_a_large_set_is_sampled_and_then_counted_in_full(user, panel, qtbot):
     assert "sample" in panel.note.text
     qtbot.waitUntil(lambda: np.sum(panel.matrix.counts) == 5000)
     assert np.trace(panel.matrix.counts) == user.document.moment.train.correct
+
+
+def test_a_threshold_can_be_typed_as_a_probability(user):
+    user.open(builtin("overlap", model="logistic"))
+    panel = user.tab("results")
+    user.type(panel.chance, "20%")
+    assert user.document.experiment.settings.threshold == pytest.approx(-1.386294)
+    user.type(panel.chance, "1")
+    assert "between 0 and 1" in user.workspace.status.sentence.text

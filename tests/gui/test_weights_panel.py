@@ -36,7 +36,7 @@ def test_a_click_on_the_minimum_leaves_nothing_to_descend(user):
 
 def test_one_feature_is_no_slice_and_separable_points_have_no_minimum(user):
     page = opened(user, builtin("study-hours"), 7).contours
-    assert page.note.text.startswith("No minimum")
+    assert "there is no minimum" in page.note.text
     assert page.plot.journey.now == pytest.approx((0.2860, -0.0029), abs=1e-4)
 
 

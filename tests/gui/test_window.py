@@ -83,16 +83,16 @@ def test_placing_points_stepping_and_exporting(user, tmp_path):
     user.click(user.find(QToolButton, "Empty"))
     user.press(Key.Key_G)
     user.click_at((1.1, 1.9))
-    user.click_at((4.2, 3.1), Qt.MouseButton.RightButton)
+    user.click_at((3.2, 1.1), Qt.MouseButton.RightButton)
     data = user.document.experiment.data
-    assert (data.X.tolist(), data.y.tolist()) == ([[1, 2], [4, 3]], [0, 1])
+    assert (data.X.tolist(), data.y.tolist()) == ([[1, 2], [3, 1]], [0, 1])
     user.press(Key.Key_Right)
     user.press(Key.Key_Right)
-    assert "w1 ← −0.1 + 0.1·1·4 = 0.3" in arithmetic(user)
+    assert "w1 ← −0.1 + 0.1·1·3 = 0.2" in arithmetic(user)
     user.answer(tmp_path / "weights")
     user.press(Key.Key_E, CTRL)
     content = json.loads((tmp_path / "weights.json").read_text())
-    assert [*content["weights"], content["bias"]] == pytest.approx([0.3, 0.1, 0])
+    assert [*content["weights"], content["bias"]] == pytest.approx([0.2, -0.1, 0])
 
 
 def test_points_can_be_placed_from_the_keyboard(user):
@@ -151,7 +151,7 @@ def test_the_cursor_keeps_its_place_in_epochs(user):
 def test_a_bad_setting_is_refused_in_words_and_changes_nothing(user):
     rate = user.find(QLineEdit, "Learning rate")
     user.type(rate, "-3")
-    assert "rate must be between" in sentence(user)
+    assert "Rate must be between" in sentence(user)
     assert (rate.text(), user.document.undo_stack.past) == ("0.1", [])
 
 

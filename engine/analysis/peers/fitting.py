@@ -85,6 +85,8 @@ def _fit(peer: Peer, ours: Moment, progress: Progress, *, matched: bool) -> Fit:
     gap = float(np.abs(parameters - ours.model.parameters).max())
     agrees = gap <= AGREEMENT * float(np.abs(parameters).max())
     verdict = _agreement(gap, len(parameters)) if agrees else _disagreement(call.differences, ours)
+    if agrees and experiment.applied.threshold is not None:
+        verdict += " " + _("The scores differ by this run's moved threshold.")
     return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)
 
 

@@ -186,10 +186,10 @@ class Story:
             is_tied = (self.z[-1] == self.z[-1].max()).sum() > 1
             reason = _("since {symbol} is first in a tie") if is_tied else _("since {symbol} is the largest")
             body = reason.format(symbol=self._symbol("z", last, self.predicted))
-            return [Row("[ŷ]", body, remark=f"{class_title(name)}, {verdict}")]
+            return [Row("[ŷ]", body, verdict, class_title(name))]
         condition = f"{self._symbol('z', last, 0)} = {number(self.z[-1][0])} {'<≥'[self.predicted]} 0"
-        remark = verdict if name == str(self.predicted) else f"{name}, {verdict}"
-        return [Row("[ŷ]", _("since {condition}").format(condition=condition), f"= {self.predicted}", remark)]
+        body = f"= {self.predicted},  " + _("since {condition}").format(condition=condition)
+        return [Row("[ŷ]", body, verdict, "" if name == str(self.predicted) else name)]
 
     def _loss(self) -> list[Row]:
         result = f"= {number(rules.loss(self.net, self.z[-1], self.a[-1], self.label))}"

@@ -96,6 +96,10 @@ class _Story:
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
         if self.size > 1:
             remarks.append(_("first of {count:,}").format(count=self.size))
+        if len(self.x) <= INLINE_TERMS and not (remarks or self.neuron.problem.terms):
+            return [
+                Row("[x]", f"= {listed(self.x)},   [y] = {number(self.y)}", remark=self._class(self.label))
+            ]
         return [
             Row("[x]", f"= {listed(self.x)}", remark=", ".join(remarks)),
             *term_rows(self.neuron.problem, int(self.step.rows[0]), in_full=self.in_full),
@@ -120,7 +124,7 @@ class _Story:
             rest = float(np.delete(w * x, self.summed).sum())
             remark = ngettext("{count} smaller term", "{count} smaller terms", others).format(count=others)
             rows.append(Row("", "", signed(number(rest), rest), remark))
-        return [*rows, Row("", "[b]", signed(number(b), b)), Row("[z]", "", result, _("in all"))]
+        return [*rows, Row("", "[b]", signed(number(b), b)), Row("[z]", "", result)]
 
     def activation(self) -> list[Row]:
         if self.rule.kind == rules.PERCEPTRON:
@@ -141,9 +145,9 @@ class _Story:
         sign = ("<", "≥")[self.predicted] if positive_tie else ("≤", ">")[self.predicted]
         threshold = number(self.neuron.threshold, self.z_digits)
         verdict = _("right") if self.predicted == self.label else _("wrong")
-        remark = ", ".join(filter(None, [self._class(self.predicted), verdict]))
-        body = _("since {condition}").format(condition=f"[z] = {self.z_text} {sign} {threshold}")
-        return [Row("[ŷ]", body, f"= {number(rules.target(self.rule, self.predicted))}", remark)]
+        reason = _("since {condition}").format(condition=f"[z] = {self.z_text} {sign} {threshold}")
+        body = f"= {number(rules.target(self.rule, self.predicted))},  {reason}"
+        return [Row("[ŷ]", body, verdict, self._class(self.predicted))]
 
     def error(self) -> list[Row]:
         result = f"= {number(self.e)}"
@@ -277,9 +281,9 @@ class _Story:
             if self.rule.squared and abs(self.e) > 0.95:
                 return _("Badly wrong, yet the step is tiny: the sigmoid is flat here, so σ′ is nearly 0.")
             if self.e > 0:
-                return _("Wrong: z is too low, so the weights move towards x.")
+                return _("Wrong before the step: z is too low, so w moves towards x.")
             if self.e < 0:
-                return _("Wrong: z is too high, so the weights move away from x.")
+                return _("Wrong before the step: z is too high, so w moves away from x.")
         if self.rule.kind == rules.SVM:
             return _("Right, but on or inside the margin, so the sample still pushes the line away.")
         if self.rule.by_margin:

@@ -309,6 +309,7 @@ class Adaline(Neuron):
 class Logistic(Neuron):
     kind = rules.LOGISTIC
     loss_name = N_("cross-entropy")
+    gives_probability = True
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)

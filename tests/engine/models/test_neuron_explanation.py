@@ -15,7 +15,7 @@ def lines(step, phase, **options):
 def test_a_perceptron_step_reads_as_on_paper():
     step = Run(experiment_of([(2, 1)], [1], init=(0.3, -0.9, 0.1))).at(1).last
     assert lines(step, "sum") == ["z = w₁·x₁ + w₂·x₂ + b", "= 0.3·2 + (−0.9)·1 + 0.1 = −0.2"]
-    assert lines(step, "prediction") == ["ŷ since z = −0.2 < 0 = 0"]
+    assert lines(step, "prediction") == ["ŷ = 0, since z = −0.2 < 0 wrong"]
     assert lines(step, "error") == ["e = y − a = 1 − 0 = 1"]
     assert lines(step, "update")[1:] == [
         "w₁ ← 0.3 + 0.1·1·2 = 0.5",

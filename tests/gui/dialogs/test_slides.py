@@ -113,3 +113,11 @@ def test_space_still_plays_after_the_focused_view_goes_away(user):
     user.qtbot.waitUntil(user.plane.hasFocus)
     user.qtbot.keyClick(user.plane, Qt.Key.Key_Space)
     assert user.window.player.playing
+
+
+def test_a_diagram_is_exported_as_a_drawing_with_its_numbers(user, tmp_path):
+    user.tab("neuron")
+    user.answer(tmp_path / "neuron.svg")
+    dict(export_entries(user.window))["Diagram of the neuron…"]()
+    user.wait()
+    assert "−0.999" in (tmp_path / "neuron.svg").read_text("utf-8")

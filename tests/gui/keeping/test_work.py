@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QToolButton
 from engine import saving
 from gui.keeping.failures import catch_failures
 from gui.keeping.preferences import home
+from gui.pins import Pins
 from tests.conftest import ROOT
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
@@ -67,6 +68,33 @@ def test_points_replaced_by_a_built_in_can_still_be_saved_on_quitting(user, tmp_
     user.qtbot.waitUntil(lambda: not user.window.isVisible())
     assert len(saving.load(tmp_path / "mine.nscope").experiment.data) == 21
     assert list((home() / "unsaved").iterdir()) == []
+
+
+def test_changed_settings_of_a_saved_file_outlast_a_look_at_a_built_in(user, tmp_path):
+    user.answer(tmp_path / "lab")
+    user.press(Qt.Key.Key_S, CTRL)
+    user.document.set("rate", rate=0.75)
+    user.click(user.find(QToolButton, "XOR"))
+    user.click(user.find(QToolButton, "AND"))
+    assert user.window.work.unsaved.settings.rate == 0.75
+
+
+def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
+    pins = user.document.companion(Pins)
+    pins.pin_live()
+    user.click_at((2, 3))
+    pins.pin_live()
+    user.document.set("rate", rate=0.75)
+    user.answer(tmp_path / "lab")
+    user.press(Qt.Key.Key_S, CTRL)
+    pins.remove(*pins.pins)
+    user.window.open_path(tmp_path / "lab.nscope")
+    user.wait()
+    assert [(len(pin.experiment.data), pin.experiment.settings.rate) for pin in pins.pins] == [
+        (20, 0.1),
+        (21, 0.1),
+    ]
+    assert pins.pins[1].experiment.data is user.document.experiment.data
 
 
 def test_saving_and_opening_again(user, tmp_path):
