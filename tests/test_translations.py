@@ -18,6 +18,13 @@ RUN_IT = "run: python -m scripts.translations"
 
 
 @pytest.mark.parametrize("code", translations.TRANSLATED)
+def test_every_message_is_translated_with_its_placeholders_and_marks(code):
+    catalogue = translations.updated(code, translations.extracted())
+    assert len(catalogue) > 1000
+    assert list(translations.faults(catalogue)) == [], RUN_IT
+
+
+@pytest.mark.parametrize("code", translations.TRANSLATED)
 def test_the_compiled_catalogue_says_what_its_source_does(code):
     with translations.po_path(code).with_suffix(".mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)
