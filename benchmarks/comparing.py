@@ -8,7 +8,7 @@ from benchmarks.stage import app, frame_times, paint, window_on
 from engine.analysis import comparison
 from engine.experiment import Experiment
 from engine.settings import Settings
-from gui.pins import Pins
+from gui.companions.pins import Pins
 from gui.window import Window
 
 TABS = ("compare", "scikit-learn", "code")

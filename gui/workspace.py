@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 from gui.panels.deck import Deck, Tab
 from gui.panels.loss_panel import LossPanel
 from gui.panels.plane_panel import PlanePanel

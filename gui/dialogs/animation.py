@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.export.animation import Film, steps_to_film
 from engine.i18n import _
-from gui import widgets
+from gui.controls import widgets
 from gui.dialogs.export import ask_export_path, write_in_background
 from gui.dialogs.pictures import plots_in_sight
 from gui.dialogs.stretch import StretchDialog

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from engine.i18n import _
-from gui.wrapping import in_whole_words
+from gui.controls.wrapping import in_whole_words
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.analysis.point_table import export_points
 from engine.export import weights
 from engine.export.trace import export_trace
 from engine.i18n import _
-from engine.point_table import export_points
 from gui.dialogs.asking import ask_save_path, warn
 from gui.tasks import Progress
 

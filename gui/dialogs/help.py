@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QDialog, QTextBrowser
 
 from engine.i18n import _
 from engine.notation import SYMBOLS
-from gui import theme, widgets
+from gui import theme
 from gui.actions import COMMANDS
+from gui.controls import widgets
+from gui.controls.wrapping import in_whole_words
 from gui.keys import key_title
-from gui.wrapping import in_whole_words
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -8,14 +8,14 @@ from PySide6.QtCore import QMimeData
 from engine import saving
 from engine.data import tables
 from engine.experiment import Experiment
+from engine.export.reading_weights import apply_weights, is_weights_file
 from engine.i18n import _
-from engine.reading_weights import apply_weights, is_weights_file
+from gui.companions.pins import Pins
 from gui.dialogs.asking import ask_open_path, warn
 from gui.dialogs.preview import Preview, Read
 from gui.dialogs.saving import when_safe
 from gui.keeping.preferences import add_recent
 from gui.keeping.recovery import Copy
-from gui.pins import Pins
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -14,11 +14,12 @@ from engine.data.dataset import REST, with_class
 from engine.experiment import Experiment
 from engine.i18n import N_, _
 from engine.settings import Settings
-from gui import icons, theme, widgets
+from gui import icons, theme
+from gui.controls import widgets
+from gui.controls.all_classes import AllClasses
 from gui.dialogs.asking import warn
 from gui.dialogs.preview_table import PreviewTable
 from gui.document import Document
-from gui.panels.all_classes import AllClasses
 from gui.tasks import Progress, Task
 
 Read = Callable[[tables.ReadOptions, Progress], tables.Table]

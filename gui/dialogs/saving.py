@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMessageBox
 from engine import saving
 from engine.experiment import Experiment
 from engine.i18n import _
+from gui.companions.pins import Pins
 from gui.dialogs.asking import answer, ask_save_path, message_box, warn
 from gui.keeping.preferences import add_recent
-from gui.pins import Pins
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from engine.export.files import write_bytes
 from engine.export.step_table import FORMATS, MOST_STEPS, step_table
 from engine.i18n import _
-from gui import widgets
+from gui.controls import widgets
 from gui.dialogs.export import export_file
 from gui.dialogs.stretch import StretchDialog
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from engine.errors import InputError
 from engine.i18n import _
 from engine.settings import parse_whole
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -12,7 +12,8 @@ from engine.models.catalogue import MODELS
 from engine.settings import Settings, parse_whole
 from engine.teaching.method import RULES
 from engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 from gui.dialogs.asking import ask_save_path, confirm, warn
 from gui.printing.worksheets import write_worksheets
 from gui.tasks import Progress

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.i18n import _
 from engine.teaching.lessons.lesson import Lesson
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 from gui.lessons.course import Course
 from gui.lessons.prose import WrappingButton, prose, rich
 from gui.panels.sidebar import scrolling

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
 
 from engine.i18n import _
 from engine.teaching.lessons.lesson import Lesson
-from gui import icons, theme, widgets
+from gui import icons, theme
+from gui.controls import widgets
 from gui.lessons.contents import Contents
 from gui.lessons.course import Course
 from gui.lessons.prose import prose, rich

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 from engine.i18n import _
 from engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
 from engine.teaching.lessons.working import Written
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
+from gui.controls.wrapping import WORD_JOINER, in_whole_words
 from gui.keys import key_title
 from gui.lessons.vocabulary import VOCABULARY
-from gui.wrapping import WORD_JOINER, in_whole_words
 
 ABSENT = "–"
 SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")

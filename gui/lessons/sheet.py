@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 from engine.i18n import _
 from engine.teaching.lessons.lesson import Text
 from engine.teaching.lessons.working import WorkedPage
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 from gui.lessons.course import Course
 from gui.lessons.prose import WrappingButton, prose, rich, spoken
 from gui.lessons.vocabulary import FIELDS

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject
 from engine.experiment import Experiment
 from engine.teaching.lessons.lesson import Value
 from engine.teaching.lessons.working import Views
+from gui.companions.pins import Pin, Pins
 from gui.lessons.vocabulary import REMEMBERED
-from gui.pins import Pin, Pins
 from gui.player import SPEEDS
 from gui.undo import UndoStack
 

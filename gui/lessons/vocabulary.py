@@ -10,10 +10,10 @@ from engine.settings import parse_number
 from engine.teaching.lessons.lesson import Value, Vocabulary
 from gui.actions import COMMANDS, MENUS
 from gui.panels.deck import TABS
-from gui.panels.function_pages import PAGES, REACH
 from gui.panels.loss_panel import QUANTITIES
 from gui.panels.settings_panel import DATA_FIELDS, SHAPE_FIELDS, TRAINING_FIELDS, Field, setting
 from gui.player import SPEEDS
+from gui.tabs.function_pages import PAGES, REACH
 
 
 class Remembered(NamedTuple):

@@ -1,1 +1,1 @@
-"""Panels of text and controls, one to a file."""
+"""The parts of the first screen, one to a file."""

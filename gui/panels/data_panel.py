@@ -9,8 +9,9 @@ from engine.data import builtins
 from engine.data.builtins import BUILTINS, Recipe
 from engine.data.dataset import REST, Dataset, with_class
 from engine.i18n import _
-from gui import icons, theme, widgets
-from gui.panels.all_classes import AllClasses
+from gui import icons, theme
+from gui.controls import widgets
+from gui.controls.all_classes import AllClasses
 from gui.view import Context, View
 
 TILE = 44, 34

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.experiment import Experiment
 from engine.i18n import N_, _
-from gui import icons, widgets
+from gui import icons
+from gui.controls import widgets
 from gui.view import Context, View
 
 
@@ -33,23 +34,23 @@ NEURON = family("neuron")
 
 TABS = {
     "step": Tab(N_("This step"), "gui.panels.step_panel:StepPanel", "loss"),
-    "neuron": Tab(N_("Neuron"), "gui.panels.neuron_panel:NeuronPanel", "step", NEURON),
-    "network": Tab(N_("Network"), "gui.panels.network_panel:NetworkPanel", suits=family("network")),
-    "tree": Tab(N_("Tree"), "gui.panels.tree_panel:TreePanel", suits=family("tree")),
-    "pictures": Tab(N_("Pictures"), "gui.panels.pictures_panel:PicturesPanel", suits=has_pictures),
-    "weights": Tab(N_("Weights"), "gui.panels.weights_panel:WeightsPanel", suits=NEURON),
-    "results": Tab(N_("Results"), "gui.panels.results_panel:ResultsPanel"),
+    "neuron": Tab(N_("Neuron"), "gui.tabs.neuron_panel:NeuronPanel", "step", NEURON),
+    "network": Tab(N_("Network"), "gui.tabs.network_panel:NetworkPanel", suits=family("network")),
+    "tree": Tab(N_("Tree"), "gui.tabs.tree_panel:TreePanel", suits=family("tree")),
+    "pictures": Tab(N_("Pictures"), "gui.tabs.pictures_panel:PicturesPanel", suits=has_pictures),
+    "weights": Tab(N_("Weights"), "gui.tabs.weights_panel:WeightsPanel", suits=NEURON),
+    "results": Tab(N_("Results"), "gui.tabs.results_panel:ResultsPanel"),
     "loss": Tab(N_("Loss, enlarged"), "gui.panels.loss_panel:LossPanel"),
-    "by-hand": Tab(N_("Be the learner"), "gui.panels.by_hand_panel:ByHandPanel", suits=NEURON),
-    "functions": Tab(N_("Functions"), "gui.panels.functions_panel:FunctionsPanel"),
-    "compare": Tab(N_("Compare"), "gui.panels.compare_panel:ComparePanel", "loss"),
-    "scikit-learn": Tab(N_("scikit-learn"), "gui.panels.peers_panel:PeersPanel"),
-    "code": Tab(N_("Code"), "gui.panels.code_panel:CodePanel"),
-    "points": Tab(N_("Points"), "gui.panels.points_panel:PointsPanel"),
-    "features": Tab(N_("Features"), "gui.panels.features_panel:FeaturesPanel"),
-    "predict": Tab(N_("Predict"), "gui.panels.predict_panel:PredictPanel"),
-    "practice": Tab(N_("Practice"), "gui.panels.practice_panel:PracticePanel"),
-    "check": Tab(N_("Check my code"), "gui.panels.check_panel:CheckPanel"),
+    "by-hand": Tab(N_("Be the learner"), "gui.tabs.by_hand_panel:ByHandPanel", suits=NEURON),
+    "functions": Tab(N_("Functions"), "gui.tabs.functions_panel:FunctionsPanel"),
+    "compare": Tab(N_("Compare"), "gui.tabs.compare_panel:ComparePanel", "loss"),
+    "scikit-learn": Tab(N_("scikit-learn"), "gui.tabs.peers_panel:PeersPanel"),
+    "code": Tab(N_("Code"), "gui.tabs.code_panel:CodePanel"),
+    "points": Tab(N_("Points"), "gui.tabs.points_panel:PointsPanel"),
+    "features": Tab(N_("Features"), "gui.tabs.features_panel:FeaturesPanel"),
+    "predict": Tab(N_("Predict"), "gui.tabs.predict_panel:PredictPanel"),
+    "practice": Tab(N_("Practice"), "gui.tabs.practice_panel:PracticePanel"),
+    "check": Tab(N_("Check my code"), "gui.tabs.check_panel:CheckPanel"),
 }
 TABS_IN_SIGHT = 4  # of those that suit; the others are in a menu
 

@@ -1,7 +1,7 @@
 """The loss plot with its choice of quantity and scale."""
 
 from engine.i18n import N_, _
-from gui import widgets
+from gui.controls import widgets
 from gui.plots.loss import LossPlot
 from gui.view import Context, View
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from engine.i18n import _
 from engine.models.catalogue import MODELS
 from engine.settings import parse_number
-from gui import icons, theme, widgets
+from gui import icons, theme
+from gui.controls import widgets
 from gui.panels.settings_panel import SHAPE_FIELDS, SettingsPanel
 from gui.view import Context, View
 

@@ -5,15 +5,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
+from engine.analysis.projection import AlongWeights, Projection, Slice
 from engine.data.problem import SAMPLE_ROWS
 from engine.i18n import N_, _
 from engine.notation import class_name, class_title, feature_title
-from engine.projection import AlongWeights, Projection, Slice
-from gui import icons, theme, widgets
+from gui import icons, theme
+from gui.controls import widgets
+from gui.controls.widgets import STRETCH
 from gui.plots.markers import class_icon
 from gui.plots.plane_tools import EditablePlane
 from gui.view import Context, View
-from gui.widgets import STRETCH
 
 NARROWEST_CLASS = 20
 TOOLS = {

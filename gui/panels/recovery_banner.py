@@ -6,7 +6,7 @@ from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QFrame
 
 from engine.i18n import _
-from gui import widgets
+from gui.controls import widgets
 from gui.keeping.work import Work
 from gui.view import Context
 

@@ -18,8 +18,9 @@ from engine.settings import (
     parse_start,
     parse_whole,
 )
-from gui import theme, widgets
-from gui.panels.term_toggles import TermToggles
+from gui import theme
+from gui.controls import widgets
+from gui.controls.term_toggles import TermToggles
 from gui.view import Context, View
 
 TYPED = "typed"

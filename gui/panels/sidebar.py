@@ -4,7 +4,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from engine.i18n import _
-from gui import icons, theme, widgets
+from gui import icons, theme
+from gui.controls import widgets
 from gui.panels.data_panel import DataPanel
 from gui.panels.model_panel import ModelPanel
 from gui.panels.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel

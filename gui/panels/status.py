@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QProgressBar
 from engine import messages
 from engine.i18n import _, ngettext
 from engine.notation import number
-from gui import theme, widgets
-from gui.noticer import Noticer
-from gui.readout import Readout
+from gui import theme
+from gui.companions.noticer import Noticer
+from gui.controls import widgets
+from gui.controls.readout import Readout
 from gui.view import Context, View
 
 TIMELINE_POSITIONS = 10_000

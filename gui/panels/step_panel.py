@@ -2,9 +2,9 @@
 
 from engine.i18n import _
 from engine.run import Moment
-from gui import widgets
-from gui.panels.arithmetic import Arithmetic
-from gui.readout import Readout
+from gui.controls import widgets
+from gui.controls.arithmetic import Arithmetic
+from gui.controls.readout import Readout
 from gui.view import Context, View
 
 

@@ -2,9 +2,10 @@
 
 from engine import messages
 from engine.i18n import _
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
+from gui.controls.readout import Readout
 from gui.player import SPEEDS
-from gui.readout import Readout
 from gui.view import Context, View
 
 

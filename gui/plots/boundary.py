@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPen
 
+from engine.analysis.projection import Projection
 from engine.arrays import Floats
 from engine.models.learner import Line, Model
-from engine.projection import Projection
 from gui import theme
 from gui.plots import drawing
 from gui.plots.plot import Frame

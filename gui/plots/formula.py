@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
 from gui import theme
-from gui.typeset import Style, typeset
+from gui.controls.typeset import Style, typeset
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 SHIFTS = {"": 0.0, "sub": 0.2, "super": -0.35}  # of the size of type

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.analysis.dragged_line import start_with_line
+from engine.analysis.projection import Slice
 from engine.arrays import Floats
-from engine.by_hand import start_with_line
-from engine.projection import Slice
 from gui import theme
 from gui.plots.boundary import Picture, weight_arrow
 from gui.plots.plane import Plane

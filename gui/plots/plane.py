@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 
+from engine.analysis.projection import Projection
 from engine.arrays import Floats
 from engine.data.problem import Part
 from engine.i18n import _
 from engine.models.learner import Model, Step
 from engine.notation import class_title
-from engine.projection import Projection
 from gui import theme
 from gui.document import Document
 from gui.overlay import Overlay

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
+from engine.analysis.projection import Projection
 from engine.arrays import Floats, Indices
 from engine.data.dataset import Dataset
 from engine.i18n import _
-from engine.projection import Projection
 from gui import theme
 from gui.document import Document
 from gui.plots import drawing

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
+from engine.analysis.borders import border_segments
+from engine.analysis.projection import Projection
 from engine.arrays import Floats, Indices
-from engine.borders import border_segments
 from engine.models.learner import Model
-from engine.projection import Projection
 from gui import theme
 from gui.plots import drawing
 from gui.plots.plot import Frame

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import (
 from engine import messages, saving
 from engine.models.catalogue import MODELS
 from engine.run import Run
-from gui.panels.arithmetic import Arithmetic
+from gui.controls.arithmetic import Arithmetic
+from gui.controls.readout import Readout
+from gui.controls.widgets import Picker
 from gui.panels.deck import TABS
 from gui.plots.plot import Plot
-from gui.readout import Readout
-from gui.widgets import Picker
 from tests.helpers import experiment_of, overlapping
 
 ACTIONS = int(os.environ.get("ABUSE_ACTIONS", 400))

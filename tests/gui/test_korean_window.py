@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit,
 from engine.data.dataset import REST
 from engine.models.catalogue import MODELS
 from engine.settings import WHOLE_SET
-from gui import theme, widgets
+from gui import theme
+from gui.controls import widgets
 from gui.dialogs.preview import Preview
 from gui.keeping import preferences
 from gui.look import Look

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.projection import AlongWeights
 from engine.arrays import Floats, Mask, Vector
 from engine.data.problem import Part
 from engine.models.learner import Model
 from engine.models.network import rules
 from engine.models.network.learner import Network
-from engine.projection import AlongWeights
 
 SURVEYED_ROWS = 200
 

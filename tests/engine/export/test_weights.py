@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.export.files import replacing
+from engine.export.reading_weights import apply_weights
 from engine.export.weights import export_weights
-from engine.reading_weights import apply_weights
 from engine.run import Run
 from tests.helpers import builtin, overlapping
 

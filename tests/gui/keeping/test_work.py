@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
 from engine import saving
+from gui.companions.pins import Pins
 from gui.keeping.failures import catch_failures
 from gui.keeping.preferences import home
-from gui.pins import Pins
 from tests.conftest import ROOT
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
@@ -189,7 +189,7 @@ def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
 def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
-    monkeypatch.setattr("gui.panels.results_panel.ResultsPanel.refresh", lambda view: [][0])
+    monkeypatch.setattr("gui.tabs.results_panel.ResultsPanel.refresh", lambda view: [][0])
     user.workspace.deck.show_tab("results")
     monkeypatch.undo()
     assert failures == [IndexError]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from engine.analysis.chain import PHASES
 from engine.i18n import _
-from gui import widgets
+from gui.controls import widgets
 from gui.lessons.course import Course
 from gui.lessons.vocabulary import FIELDS
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from engine import saving
+from gui.companions.pins import Pins
 from gui.keeping.preferences import home
 from gui.lessons.prose import spoken
 from gui.lessons.record import Record
-from gui.pins import Pins
 from tests.conftest import ROOT
 from tests.helpers import builtin
 

@@ -2,10 +2,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton
 
 from engine.models.catalogue import MODELS
+from gui.controls.widgets import Entry, Picker
 from gui.dialogs.preview import Preview
 from gui.panels.model_panel import ModelPanel
 from gui.panels.settings_panel import SettingsPanel
-from gui.widgets import Entry, Picker
 from tests.helpers import builtin
 
 SHARED = {"Epochs", "Start", "Order", "Batch", "Bias", "Seed", "Degree", "L1 penalty", "L2 penalty"}

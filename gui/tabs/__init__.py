@@ -1,0 +1,1 @@
+"""The views of the deck at the upper right, which `gui.panels.deck` lists."""

@@ -1,0 +1,116 @@
+"""Weights: the loss over two of them, or all of them as bars with their history."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from engine.analysis import descent
+from engine.analysis.trail import Trail
+from engine.arrays import Indices, Matrix
+from engine.i18n import _
+from engine.models.neuron.learner import Neuron
+from engine.notation import number
+from gui import theme
+from gui.controls import widgets
+from gui.controls.readout import Readout
+from gui.plots.weight_bars import WeightBars, WeightHistory
+from gui.tabs.captioned import Captioned
+from gui.tabs.contours_page import ContoursPage
+from gui.view import Context
+
+TRAIL_SECONDS = 0.008
+
+
+class WeightsPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._trail: Trail | None = None
+        self._catch_up = QTimer(self, singleShot=True, interval=0)
+        self._catch_up.timeout.connect(self.refresh_if_shown)
+        self.pages = widgets.Choices(self)
+        self.pages.add("contours", widgets.tool_button(_("Contours"), role="tab"))
+        self.pages.add("bars", widgets.tool_button(_("Bars and history"), role="tab"))
+        self.pages.chosen.connect(self._turn_to)
+        self.contours = ContoursPage(context)
+        self.contours.outdated.connect(self.refresh_if_shown)
+        self.bars, self.history = WeightBars(), WeightHistory()
+        self.bars.dragged.connect(self._choose_bar)
+        self.history.dragged.connect(self._jump)
+        self.picker = widgets.Picker(_("Weight to follow"))
+        self.picker.picked.connect(self._choose)
+        self.value = Readout(theme.font(bold=True))
+        chosen = widgets.row()
+        chosen.addWidget(self.picker, 3)
+        chosen.addWidget(self.value, 2)
+        self._all = widgets.holder(widgets.column(chosen, self.bars, self.history, gap=2))
+        self._titled: object = None
+        header = widgets.row(*self.pages.by_key.values(), widgets.STRETCH, self.contours.fit_button, gap=2)
+        self.set_body(widgets.column(header, self.contours, self._all, gap=2))
+
+    def refresh(self) -> None:
+        if not (neuron := self.neuron()):
+            return
+        has_plane = len(descent.trained(neuron)) > 1
+        in_bars = self.memory.get("weights-page") == "bars" or not has_plane
+        self.pages.show_choice("bars" if in_bars else "contours")
+        self.pages.by_key["contours"].setEnabled(has_plane)
+        self._all.setVisible(in_bars)
+        for widget in (self.contours, self.contours.fit_button):
+            widget.setVisible(not in_bars)
+        steps, path = self._path(neuron)
+        if not in_bars:
+            self.say(
+                _("Each place is a choice of weights, and lines join equal losses: click to start there.")
+            )
+            self.contours.show_path(neuron, path)
+            return
+        if has_plane:
+            self.say(
+                _("Each bar is a weight now, and below are the largest so far: click a bar to follow it.")
+            )
+        else:
+            self.say(
+                _("With one weight and no bias there are no contours, so here is the weight and its history.")
+            )
+        self._show_all(neuron, steps, path)
+
+    def _path(self, neuron: Neuron) -> tuple[Indices, Matrix]:
+        if self._trail is None or self._trail.learner is not neuron:
+            self._trail = Trail(neuron)
+        step = self.document.moment.step
+        if not self._trail.extend(step, TRAIL_SECONDS):
+            self._catch_up.start()
+        return self._trail.until(step)
+
+    def _show_all(self, neuron: Neuron, steps: Indices, path: Matrix) -> None:
+        moment = self.document.moment
+        now = neuron.paper_weights(moment.model.state)
+        chosen = min(self.memory.get("weights-followed", 0), neuron.inputs)
+        if self._titled is not neuron.problem:
+            self._titled = neuron.problem
+            self.picker.set_options((j, descent.title(neuron, j)) for j in range(len(now)))
+        self.picker.show_value(chosen)
+        self.value.show_text(f"= {number(now[chosen])}", "weight")
+        self.history.show_history(
+            np.append(steps, moment.step), np.vstack([path, now]), chosen, partial(descent.symbol, neuron)
+        )
+        self.bars.show_weights(now, chosen, self.history.frame.top)
+
+    def _turn_to(self, page: str) -> None:
+        self.memory["weights-page"] = page
+        self.refresh()
+
+    def _choose(self, index: int) -> None:
+        self.memory["weights-followed"] = index
+        self.refresh()
+
+    def _choose_bar(self, across: float, _up: float) -> None:
+        self._choose(max(round(across) - 1, 0))
+
+    def _jump(self, step: float, _up: float) -> None:
+        self.document.go_to(round(step))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._catch_up.stop()
