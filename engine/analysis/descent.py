@@ -16,7 +16,7 @@ from engine.models.neuron.learner import Neuron
 from engine.notation import feature_title, subscript
 
 MOST_NUMBERS = 200_000  # in a temporary array
-SATURATED = 8  # a search that ends with every margin below this was not running away
+SATURATED = 8  # beyond this margin, a row hardly pulls
 
 
 class Minimum(NamedTuple):
@@ -146,10 +146,10 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if len(place):
         options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 2000}
         place = minimize(loss_and_slope, place, jac=True, method="L-BFGS-B", options=options).x
-    margins = signed @ (basis @ place)
-    if neuron.kind == rules.LOGISTIC and margins.max() > SATURATED:
+    if neuron.kind == rules.LOGISTIC:
         unpenalised = signed[:, neuron.inputs :] if is_penalised else signed @ basis
-        if (margins.min() > 0 and not is_penalised) or _has_endless_descent(unpenalised, progress):
+        margins = signed @ (basis @ place)
+        if (margins.min() > 0 and not is_penalised) or _runs_away(unpenalised, margins, progress):
             return Minimum(
                 None, _("With every weight free there is no minimum: the loss keeps falling as they grow.")
             )
@@ -167,6 +167,14 @@ def _whitening(inputs: Matrix) -> Matrix:
     _left, spreads, directions = np.linalg.svd(triangle, full_matrices=False)
     kept = spreads > 1e-10 * spreads[0]
     return np.asarray((directions[kept] / sizes).T / spreads[kept] * len(inputs) ** 0.5)
+
+
+def _runs_away(signed: Matrix, margins: Floats, progress: Callable[[float], None]) -> bool:
+    """The rows that still pull hold the search where it ended, unless they leave a direction free."""
+    pulling = signed[margins < SATURATED]
+    if not signed.size or (len(pulling) and np.linalg.matrix_rank(pulling, rtol=1e-8) == signed.shape[1]):
+        return False
+    return _has_endless_descent(signed, progress)
 
 
 def _has_endless_descent(signed: Matrix, progress: Callable[[float], None]) -> bool:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from engine.analysis import descent
 from engine.run import Run
@@ -43,7 +43,7 @@ def test_minima_are_those_of_scikit_learn_on_features_of_unlike_size(bias):
     data = overlapping(60, 2).data
     X = data.X * (1000, 0.01) + (500, 0)
     exact = {
-        "adaline": LinearRegression(fit_intercept=bias, tol=1e-12),
+        "adaline": Ridge(alpha=0, solver="svd", fit_intercept=bias),
         "logistic": LogisticRegression(C=1e15, solver="newton-cholesky", tol=1e-12, fit_intercept=bias),
     }
     for model, peer in exact.items():
