@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.i18n import _, ngettext
 from engine.models.learner import Learner, Model, Score
-from engine.notation import class_name, number, percent
+from engine.notation import as_shown, number, percent
 from engine.run import Moment
 
 
@@ -70,7 +70,7 @@ def about_data(learner: Learner) -> str:
         return _("There is only one point, so almost any line gets it right.")
     if (train.y == train.y[0]).all():
         return _("Every point is of class “{name}”, so there is nothing to separate yet.").format(
-            name=class_name(classes[train.y[0]])
+            name=as_shown(classes[train.y[0]])
         )
     places = list(map(np.ndarray.tobytes, train.sample.X + 0.0))  # adding 0 turns −0 into 0
     if len(set(zip(places, train.sample.y.tolist(), strict=True))) > len(set(places)):
@@ -86,7 +86,7 @@ def about_line(moment: Moment) -> str:
     if not line.weights.any():
         predicted = moment.model.respond(np.zeros((1, len(line.weights)))).predicted[0]
         return _("Every weight is 0, so there is no line: everything is predicted “{name}”.").format(
-            name=class_name(problem.classes[predicted])
+            name=as_shown(problem.classes[predicted])
         )
     if moment.status == "converged" and _has_tie(moment.model, line.threshold):
         return _("A point lies exactly on the line, and the rule for ties puts it in its own class.")

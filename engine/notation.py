@@ -134,7 +134,7 @@ def superscript(power: int) -> str:
 def column_title(name: str) -> str:
     """A nameless column in the user's language; any other name as it is."""
     nameless = re.fullmatch(r"column (\d+)", name)
-    return _("column {number}").format(number=nameless[1]) if nameless else name
+    return _("column {number}").format(number=nameless[1]) if nameless else as_shown(name)
 
 
 def feature_title(name: str) -> str:
@@ -142,13 +142,14 @@ def feature_title(name: str) -> str:
     return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else column_title(name)
 
 
-def class_name(name: str) -> str:
+def as_shown(name: str) -> str:
+    """A name of the product's own in the user's language; a user's name as it is."""
     return _(name) if isinstance(name, OwnWord) else name
 
 
 def class_title(name: str) -> str:
     """A bare number would not read as a class."""
-    return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else class_name(name)
+    return _("class {number}").format(number=name) if re.fullmatch(r"[-+]?[\d.]+", name) else as_shown(name)
 
 
 def plain(formula: str) -> str:

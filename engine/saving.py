@@ -6,12 +6,14 @@ import types
 import typing
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.data.builtins import BUILTINS, Recipe
+from engine.data.builtins import load as load_builtin
 from engine.data.dataset import Dataset
 from engine.errors import InputError, reason_of
 from engine.experiment import Experiment
@@ -121,7 +123,7 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
     for entry in (description, *pins):
         number = _typed(dict(entry).get("arrays", 0), int)
         if number not in sets:
-            sets[number] = _dataset(entry["data"], archive, number)
+            sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
         experiments.append(_experiment(entry, sets[number]))
     return Saved(experiments[0], step, tuple(experiments[1:]))
 
@@ -136,6 +138,15 @@ def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -
     )
     if not classes_fit or X.shape != data.X.shape:
         raise ValueError(described)
+    return data
+
+
+def _with_own_words(data: Dataset, origin: dict[str, Any] | None) -> Dataset:
+    """A built-in's names are stored in English, and must still be shown in the user's language."""
+    if origin and not BUILTINS[origin["name"]].real:
+        own = load_builtin(Recipe(origin["name"]))
+        if (own.features, own.classes) == (data.features, data.classes):
+            return replace(data, features=own.features, classes=own.classes)
     return data
 
 

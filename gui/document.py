@@ -81,11 +81,15 @@ class Document(QObject):
 
     def restock(self, experiment: Experiment, title: str = "") -> None:
         """Restart on a built-in dataset or an empty plane."""
-        rate = self.experiment.settings.rate
+        old, new = self.experiment.settings, experiment.settings
         self.restocked.emit(experiment)
         self.restart(title or _("change the data"), experiment)
-        if experiment.applied.rate != rate and "rate" in experiment.kind.settings:
-            self.tell(_("The rate is now {rate:g}, to suit this data.").format(rate=experiment.settings.rate))
+        if new.model != old.model:
+            self.tell(
+                _("The model is now {model}, to suit this data.").format(model=_(experiment.kind.title))
+            )
+        elif new.rate != old.rate and "rate" in experiment.kind.settings:
+            self.tell(_("The rate is now {rate:g}, to suit this data.").format(rate=new.rate))
 
     def load(self, title: str, make: Callable[[Progress], Experiment]) -> None:
         """Restock with an experiment that takes a while to make, unless another edit comes first."""

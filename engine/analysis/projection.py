@@ -120,7 +120,10 @@ class AlongWeights(Projection):
     @property
     def caption(self) -> str:
         if not self._has_line:
-            return _("Seen along the data's two main directions.")
+            return _(
+                "Seen along the data's two main directions. "
+                "The shading is a slice; wrong points are marked by the full model."
+            )
         return _("Seen along the weights: the line is exact, and the points move as it learns.")
 
     def follow(self, model: Model) -> None:

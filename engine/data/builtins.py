@@ -11,6 +11,7 @@ from engine.data import generators
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.i18n import N_, _
+from engine.notation import OwnWord
 
 SIZES = (2, 2_000_000)
 NOISES = (0.0, 100.0)
@@ -68,7 +69,8 @@ def _gate(outputs: list[int], recipe: Recipe) -> Dataset:
 
 def _study_hours(recipe: Recipe) -> Dataset:
     hours = np.arange(2.0, 15, 2)
-    return Dataset(recipe.name, ("hours",), ("fail", "pass"), hours, (hours > 7).astype(np.int64), "result")
+    feature, *classes = map(OwnWord, (N_("hours"), N_("fail"), N_("pass")))
+    return Dataset(recipe.name, (feature,), tuple(classes), hours, (hours > 7).astype(np.int64), "result")
 
 
 def _generated(shape: generators.Shape, recipe: Recipe) -> Dataset:

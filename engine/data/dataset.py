@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Indices, Matrix, frozen
 from engine.errors import InputError
 from engine.i18n import _
+from engine.notation import as_shown
 
 # Beyond this, squares and sums of a run could overflow.
 LARGEST_VALUE = 1e30
@@ -51,7 +52,7 @@ class Dataset:
         return tuple(self._find_class(name.strip()) for name in names)
 
     def _find_class(self, name: str) -> int:
-        for spelling in (str, str.casefold, _as_number):
+        for spelling in (str, as_shown, str.casefold, _as_number):
             known = [spelling(label) for label in self.classes]
             if spelling(name) in known:
                 return known.index(spelling(name))

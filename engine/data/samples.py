@@ -1,18 +1,25 @@
 """New samples, typed or pasted, as points that a model can be asked about."""
 
+import re
+
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 from engine.data import tables
 from engine.data.dataset import LARGEST_VALUE
 from engine.data.problem import Problem
 from engine.errors import InputError
 from engine.i18n import _
 
+FAR = 3  # times a feature's range
+
 
 def samples_from(text: str, problem: Problem) -> Floats:
     """Columns are matched by name where there is a header, and otherwise taken in the features' order."""
-    table = tables.read_text(text)
+    try:
+        table = tables.read_text(text)
+    except InputError:  # its advice is for files
+        raise InputError(_why_no_table(text, len(problem.features))) from None
     if any(column.named for column in table.columns):
         columns = [_named(table, feature) for feature in problem.features]
     elif len(table.columns) == len(problem.features):
@@ -26,6 +33,24 @@ def samples_from(text: str, problem: Problem) -> Floats:
             _("Line {line} has a value that is missing or too large.").format(line=table.lines[row])
         )
     return points
+
+
+def _why_no_table(text: str, count: int) -> str:
+    for line, values in enumerate(text.splitlines(), 1):
+        if (given := len(re.findall(r"[^,;\s]+", values))) not in (0, count):
+            message = _("Line {line} needs one value for each feature: {count} in all, not {given}.")
+            return message.format(line=line, count=count, given=given)
+    return _("Divide the values alike on every line, such as by a comma and a space.")
+
+
+def are_far_out(points: Floats, problem: Problem) -> Mask:
+    """Whether a value lies so far beyond its feature's range that its unit is probably wrong."""
+    known = problem.points(problem.train.sample.rows)
+    if len(known) < 2:
+        return np.zeros(len(points), bool)
+    low, high = known.min(axis=0), known.max(axis=0)
+    beyond = np.maximum(low - points, points - high)
+    return np.asarray(((beyond > FAR * (high - low)) & (high > low)).any(axis=1))
 
 
 def _named(table: tables.Table, feature: str) -> Floats:

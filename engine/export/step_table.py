@@ -65,6 +65,11 @@ def as_latex(table: list[list[str]]) -> str:
     lines = [" & ".join(map(_latex, row)) + r" \\" for row in table]
     return "\n".join(
         [
+            *(
+                []
+                if lines[0].isascii()
+                else [r"% The heading needs a package for its script, such as kotex."]
+            ),
             rf"\begin{{tabular}}{{{'r' * len(table[0])}}}",
             r"\hline",
             lines[0],

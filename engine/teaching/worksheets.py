@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import N_, _, ngettext
 from engine.models.learner import Line
-from engine.notation import feature_title, number, plain, subscript
+from engine.notation import as_shown, feature_title, number, plain, subscript
 from engine.run import Run
 from engine.settings import Settings
 from engine.teaching import exercises
@@ -131,11 +131,11 @@ def _worksheet(experiment: Experiment, count: int | None, version: str, origin: 
     start, symbols = steps[0].before, [plain(symbol) for symbol in weight_symbols(learner)]
     xs, targets = [f"x{subscript(j)}" for j in inputs], [number(value) for value in learner.targets]
     titles = [
-        x if feature_title(name) == x else f"{x}: {name}"
+        x if feature_title(name) == x else f"{x}: {feature_title(name)}"
         for x, name in zip(xs, problem.features, strict=True)
     ]
     classes = tuple(
-        f"y = {y}" if name.replace("−", "-") in ("0", "1", "-1") else f"y = {y}: {name}"
+        f"y = {y}" if name.replace("−", "-") in ("0", "1", "-1") else f"y = {y}: {as_shown(name)}"
         for y, name in zip(targets, problem.classes, strict=True)
     )
     samples = [[str(i + 1), *map(number, train.X[i]), targets[train.y[i]]] for i in range(len(train))]
@@ -186,7 +186,11 @@ def _tasks(steps: int, threshold: str, *, exact: bool, draws: bool) -> list[str]
     if draws:
         plot += " " + _("Draw the starting boundary, where z = {threshold}, as a dashed line.")
     work = ngettext("Fill in the table for {count} step.", "Fill in the table for {count} steps.", steps)
-    work += " " + _("Each row ends with the new weights.") + ("" if exact else " " + _("Keep four decimals."))
+    work += (
+        " "
+        + _("Each row ends with the new weights.")
+        + ("" if exact else " " + _("Keep four decimals; rounding may change the last."))
+    )
     draw = _("Draw the final boundary, where z = {threshold}, as a solid line.")
     return [text.format(threshold=threshold, count=steps) for text in (plot, work, draw)]
 

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.export.animation import Film, steps_to_film
 from engine.i18n import _
+from gui import theme
 from gui.controls import widgets
 from gui.dialogs.export import ask_export_path, write_in_background
 from gui.dialogs.pictures import plots_in_sight
 from gui.dialogs.stretch import StretchDialog
+from gui.plots.formula import draw_words
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -72,13 +74,29 @@ class Camera(QObject):
         elif document.is_ready and document.settled:
             for plot in plots_in_sight(self._window):
                 plot.finish_drawing()
-            self._film.add(_pixels(self._subject.grab().toImage()))
+            self._film.add(_pixels(self._picture()))
             if len(self._film) == len(self._steps) or document.moment.status:
                 self._finish()
                 self._done()
             else:
                 document.go_to(self._steps[len(self._film)])
                 self._progress.setValue(len(self._film))
+
+    def _picture(self) -> QImage:
+        """A plot by itself does not say how far training has gone, so that is set above it."""
+        picture, workspace = self._subject.grab().toImage(), self._window.workspace
+        if self._subject is workspace:
+            return picture
+        ratio, band = picture.devicePixelRatio(), theme.px(28)
+        titled = QImage(picture.width(), picture.height() + round(band * ratio), QImage.Format.Format_RGB32)
+        titled.setDevicePixelRatio(ratio)
+        titled.fill(theme.colour(theme.colours.card))
+        with QPainter(titled) as painter:
+            painter.drawImage(0, band, picture)
+            centre = QPointF(self._subject.width() / 2, band / 2)
+            text = workspace.transport.position.text
+            draw_words(painter, centre, text, size=13, colour=theme.colours.ink, room=self._subject.width())
+        return titled
 
     def _finish(self) -> None:
         self._timer.stop()

@@ -13,6 +13,7 @@ from engine.data import tables
 from engine.data.dataset import REST, with_class
 from engine.experiment import Experiment
 from engine.i18n import N_, _
+from engine.models.catalogue import default_settings
 from engine.settings import Settings
 from gui import icons, theme
 from gui.controls import widgets
@@ -200,7 +201,9 @@ class Preview(QDialog):
 
     def _show_reading(self, reading: tables.Reading) -> None:
         data, earlier = reading.dataset, self._experiment
-        settings = earlier.settings if earlier and earlier.data.classes == data.classes else Settings()
+        settings = (
+            earlier.settings if earlier and earlier.data.classes == data.classes else self._fresh_settings()
+        )
         self._experiment = Experiment(data, settings)
         size = _("Rows: {rows:,}. Features: {features:,}.").format(
             rows=len(data), features=len(data.features)
@@ -208,6 +211,10 @@ class Preview(QDialog):
         self.notes.setPlainText(_in_window_terms("\n".join([size, *reading.notes])))
         self._show_classes(self._experiment)
         self._show_outcome("")
+
+    def _fresh_settings(self) -> Settings:
+        """The model stays the one that the user has chosen."""
+        return default_settings(self._document.experiment.settings.model)
 
     def _show_classes(self, experiment: Experiment) -> None:
         names = experiment.data.classes
@@ -219,8 +226,8 @@ class Preview(QDialog):
 
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
-            two = Experiment(self._experiment.data, Settings())
-            self._experiment = two.with_all_classes() if wanted else two
+            fresh = Experiment(self._experiment.data, self._fresh_settings())
+            self._experiment = fresh.with_all_classes(wanted)
             self._show_classes(self._experiment)
 
     def _choose_class(self, place: int, label: int) -> None:

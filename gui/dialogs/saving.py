@@ -68,9 +68,9 @@ def when_safe(window: "Window", go_on: Callable[[], object]) -> None:
     window.player.pause()
     is_on_screen = unsaved is window.document.experiment
     question = (
-        _("The experiment has changes that are not saved.")
+        _("The experiment has changes that are not saved. Save them?")
         if is_on_screen
-        else _("The experiment that you had before this dataset is not saved.")
+        else _("The experiment that you had before this dataset is not saved. Save it?")
     )
     box = message_box(window, question, QMessageBox.Icon.Question)
     for button, text in (

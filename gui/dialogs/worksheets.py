@@ -34,7 +34,7 @@ class WorksheetsDialog(QDialog):
         self.model = widgets.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in RULES])
         self.model.show_value(experiment.settings.model if experiment.settings.model in RULES else RULES[0])
         self.versions, self.seed, self.steps = QLineEdit("1"), QLineEdit("0"), QLineEdit()
-        self.steps.setPlaceholderText(_("one or two epochs"))
+        self.steps.setPlaceholderText(_("automatic"))
         self.paper = widgets.Picker(_("Paper"), zip(PAPERS, ("A4", _("US Letter")), strict=True))
         self.paper.show_value(PAPERS[QLocale().territory() == QLocale.Country.UnitedStates])
         form = QFormLayout(horizontalSpacing=theme.px(12), verticalSpacing=theme.px(7))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolButton
 from engine.analysis.projection import AlongWeights, Projection, Slice
 from engine.data.problem import SAMPLE_ROWS
 from engine.i18n import N_, _
-from engine.notation import class_name, class_title, feature_title
+from engine.notation import as_shown, class_title, feature_title
 from gui import icons, theme
 from gui.controls import widgets
 from gui.controls.widgets import STRETCH
@@ -175,6 +175,8 @@ class PlanePanel(View):
         notes = [projection.caption, *projection.problem.notes]
         if projection.moves_with_model and self.document.overlays:
             notes.append(_("Other runs are drawn under “Two features”."))
+        if self.plane.skews_angles and self.document.moment.model.line:
+            notes.append(_("The axes' units differ, so w does not look perpendicular to the line."))
         if not self.document.settled:
             notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
         text = " ".join(filter(None, notes))
@@ -213,7 +215,7 @@ class PlanePanel(View):
         button.setMinimumWidth(theme.px(NARROWEST_CLASS))  # so that ten fit beside the tools
         button.setAccessibleName(text)
         hint = _("Click the plane to add a point of class “{name}”. The right button adds the next class.")
-        button.setToolTip(widgets.tip(hint.format(name=class_name(name))))
+        button.setToolTip(widgets.tip(hint.format(name=as_shown(name))))
 
     def _name_first_view(self) -> None:
         """A model with no one line has no weights to look along."""

@@ -131,6 +131,10 @@ class Plane(Plot):
         self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
 
     @property
+    def skews_angles(self) -> bool:
+        return len(self.projection.columns) == 2 and not self.box.state["aspectLocked"]
+
+    @property
     def _margin(self) -> float | None:
         return self.moment.model.learner.margin
 

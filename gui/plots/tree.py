@@ -17,6 +17,7 @@ from gui.plots.formula import LEFT, draw_words
 LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
 MOST_WIDTH, MOST_HEIGHT = 120, 76
 BAR_HEIGHT = 15
+QUESTION_WIDTHS = (170, 110, 70, 14)  # the last is only an ellipsis: a click shows the question
 
 
 class Scene(NamedTuple):
@@ -139,11 +140,16 @@ class TreeDiagram(Canvas):
         for node in sorted(nodes, key=lambda node: node != scene.node):
             if int(scene.tree.left[node]) not in self.boxes:
                 continue
-            text = metrics.elidedText(
-                question(scene.learner, scene.tree, node), Qt.TextElideMode.ElideMiddle, theme.px(170)
-            )
-            room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))
-            room.moveCenter(QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11)))
-            if not any(room.intersects(other) for other in taken):
-                ink = theme.colours.weight if node == scene.node else theme.colours.ink
-                taken.append(drawing.tag(painter, room.center(), text, ink, QRectF(self.rect()), font=font))
+            whole = question(scene.learner, scene.tree, node)
+            for width in QUESTION_WIDTHS:
+                text = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, theme.px(width))
+                room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))
+                room.moveCenter(
+                    QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11))
+                )
+                if not any(room.intersects(other) for other in taken):
+                    ink = theme.colours.weight if node == scene.node else theme.colours.ink
+                    taken.append(
+                        drawing.tag(painter, room.center(), text, ink, QRectF(self.rect()), font=font)
+                    )
+                    break

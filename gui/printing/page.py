@@ -94,5 +94,6 @@ def _font(size: float, bold: bool) -> QFont:
     font = QFont(FAMILIES)
     font.setPixelSize(round(size * FINE))
     font.setBold(bold)
+    font.setFeature(QFont.Tag("calt"), 0)  # a sign that is shaped to its neighbours is lost when copied
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font

@@ -12,7 +12,7 @@ from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.i18n import N_, _
-from engine.notation import SYMBOLS, column_title, feature_title, number
+from engine.notation import SYMBOLS, as_shown, column_title, feature_title, number
 from engine.settings import parse_number
 from gui import theme
 from gui.controls import widgets
@@ -94,7 +94,7 @@ class PointsTable(QAbstractTableModel):
         """The text and its colour."""
         colours, beyond = theme.colours, column - self.class_column
         if beyond == 0:
-            return self.dataset.classes[self.dataset.y[row]], theme.colour(colours.ink)
+            return as_shown(self.dataset.classes[self.dataset.y[row]]), theme.colour(colours.ink)
         if beyond > len(FIGURES):
             return _(SETS[self._table.sets[row]]), theme.colour(colours.muted)
         if beyond < 0:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from engine.arrays import Floats
-from engine.data.samples import samples_from
+from engine.data.samples import are_far_out, samples_from
 from engine.i18n import _
 from engine.notation import class_title, digits_to_tell_apart, feature_title, number
 from gui import theme
@@ -36,7 +36,7 @@ class PredictPanel(View):
         self.error.hide()
         self.predictions = QPlainTextEdit(readOnly=True)
         self.predictions.setAccessibleName(_("Predictions"))
-        self.predictions.setTabStopDistance(theme.px(36))
+        self.predictions.setTabStopDistance(theme.px(125))
         heading = widgets.label(_("Predictions at this step"), "heading")
         self.setLayout(widgets.column(self._caption, self.samples, self.error, heading, self.predictions))
 
@@ -87,12 +87,18 @@ class PredictPanel(View):
             self.predictions.clear()
             return
         response, lines = model.respond(self._points[:most]), []
+        far_out = are_far_out(self._points[:most], model.learner.problem)
         for row, (z, output, place) in enumerate(
             zip(*(values.tolist() for values in response[:3]), strict=True), 1
         ):
             digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
             name = class_title(model.learner.problem.classes[place])
-            lines.append(f"{row}\t{name}\tz = {number(z, digits)}\ta = {number(output, digits)}")
+            doubt = (
+                "\n      " + _("Far outside the training data. Is the unit right?")
+                if far_out[row - 1]
+                else ""
+            )
+            lines.append(f"{row}.  {name} \tz = {number(z, digits)} \ta = {number(output, digits)}{doubt}")
         self.predictions.setPlainText("\n".join(lines))
         if len(lines) < len(self._points):
             self._resting.start()

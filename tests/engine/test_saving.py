@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
+from engine.i18n import set_language
+from engine.notation import class_title
 from engine.run import Run
 from engine.saving import VERSION, Saved, load, save
 from tests.helpers import builtin, experiment_of
@@ -94,3 +96,13 @@ def test_a_damaged_file_is_refused_or_unharmed(tmp_path_factory, place, cut):
     else:
         assert opened.experiment.settings == load(FILES / "version-1.nscope").experiment.settings
         assert opened.experiment.data.X.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+def test_the_study_hours_are_shown_translated_also_after_saving(tmp_path):
+    save(Saved(builtin("study-hours"), 0), tmp_path / "a.nscope")
+    set_language("ko")
+    data = load(tmp_path / "a.nscope").experiment.data
+    assert (data.classes, [class_title(name) for name in data.classes]) == (
+        ("fail", "pass"),
+        ["불합격", "합격"],
+    )

@@ -15,6 +15,7 @@ from engine.notation import (
     Explanation,
     Row,
     Section,
+    as_shown,
     class_title,
     digits_to_tell_apart,
     factor,
@@ -128,7 +129,7 @@ class Story:
         if self.size > 1:
             remarks.append(_("last of {count:,}").format(count=self.size))
         targets = np.array([self._target(k) for k in range(self.sizes[-1])])
-        name = problem.classes[self.label]
+        name = as_shown(problem.classes[self.label])
         return [
             Row("[x]", f"= {listed(self.a[0])}", remark=", ".join(remarks)),
             *term_rows(problem, self.row, in_full=self.in_full),
@@ -180,7 +181,7 @@ class Story:
         ]
 
     def _prediction(self) -> list[Row]:
-        last, name = self.network.depth, self.network.problem.classes[self.predicted]
+        last, name = self.network.depth, as_shown(self.network.problem.classes[self.predicted])
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
             is_tied = (self.z[-1] == self.z[-1].max()).sum() > 1

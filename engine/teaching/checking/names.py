@@ -27,7 +27,13 @@ def role_of(name: str) -> tuple[str, int | None]:
 
     >>> role_of("weight_2"), role_of("new b"), role_of("loss")
     (('weight', 2), ('bias', None), ('', None))
+    >>> role_of("가중치(w1)"), role_of("bias (b)"), role_of("gradient (w1)")
+    (('weight', 1), ('bias', None), ('', None))
     """
+    if glossed := re.fullmatch(r"([^()]+)\((\D[^()]*)\)\s*", name):
+        word_role, symbol_role = map(role_of, glossed.groups())
+        if word_role[0] and word_role[0] == symbol_role[0]:
+            return symbol_role if word_role[1] is None else word_role
     word = _OLD.sub("", _NEW.sub("", squeezed(name)))
     if numbered := re.fullmatch(rf"(?:{_WORDS['weight']})x?([0-9]{{1,6}})", word):
         return "weight", int(numbered[1])

@@ -79,7 +79,8 @@ def _of_table(table: tables.Table, name: str) -> Log:
         and "." in table.written[1][0]
     ):
         columns, lines = [LogColumn("", c.values[1:], c.written[1:]) for c in columns], lines[1:]
-    return Log(name, columns, lines, table.notes)
+    # A log's encoding changes no number, and there is no option for it.
+    return Log(name, columns, lines, tuple(note for note in table.notes if "--encoding" not in note))
 
 
 def _printed_file(path: Path, encoding: str) -> Log | None:

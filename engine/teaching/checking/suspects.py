@@ -83,7 +83,11 @@ class Suspects:
             ("scale", "none", _("The features are not scaled, but here they are.")),
             ("scale", "standard", _("The features are scaled, but here they are not.")),
             ("batch", 1, _("The weights move after every sample, but here they move once for a batch.")),
-            ("batch", WHOLE_SET, _("The weights move once for the whole set, not once for each step here.")),
+            (
+                "batch",
+                WHOLE_SET,
+                _("This is batch gradient descent. To check it as such, set the batch to all."),
+            ),
             ("test_size", 0.0, _("Every row is trained on, but here some are held out.")),
             ("init", "zeros", _("The weights start at 0, which is not the start that is set here.")),
             ("init", "ones", _("The weights start at 1, which is not the start that is set here.")),

@@ -59,7 +59,7 @@ def test_an_animation_has_a_frame_for_each_step_and_leaves_the_cursor(user, tmp_
     user.window.commands["export-animation"].trigger()
     user.qtbot.waitUntil((tmp_path / "run.gif").exists, timeout=20_000)
     with Image.open(tmp_path / "run.gif") as film:
-        assert (film.n_frames, film.size) == (4, user.plane.size().toTuple())
+        assert (film.n_frames, film.size) == (4, (user.plane.width(), user.plane.height() + 28))
         assert np.asarray(film.convert("RGB"))[0, 0].min() > 245
     assert user.document.moment.step == 5
 
