@@ -1,10 +1,9 @@
 """Frames with Compare, scikit-learn or the code open, and the longest stall while they work."""
 
-import time
 from collections.abc import Iterator
 
-from benchmarks.common import Figure, overlapping, seconds
-from benchmarks.stage import app, frame_times, paint, window_on
+from benchmarks.common import Figure, overlapping
+from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall, window_on
 from engine.analysis import comparison
 from engine.experiment import Experiment
 from engine.settings import Settings
@@ -12,7 +11,6 @@ from gui.companions.pins import Pins
 from gui.window import Window
 
 TABS = ("compare", "scikit-learn", "code")
-LONGEST_STALL = 0.1
 
 
 def measure() -> Iterator[Figure]:
@@ -22,7 +20,7 @@ def measure() -> Iterator[Figure]:
     first = window_on(small)
     first.document.go_to(first.document.run.end)
     for tab in TABS:
-        window = window_on(small)
+        window = launched(small)
         _open(window, tab)
         for each in (window, first):
             each.document.go_to(1000)
@@ -35,7 +33,7 @@ def measure() -> Iterator[Figure]:
             "≤ 1.5",
         )
     for tab in TABS:
-        stall = _open(window_on(large), tab)
+        stall = _open(launched(large), tab)
         yield (
             f"longest stall, {tab}, 10,000 points ({stall * 1000:.0f} of 100 ms)",
             stall / LONGEST_STALL,
@@ -46,17 +44,9 @@ def measure() -> Iterator[Figure]:
 def _open(window: Window, tab: str) -> float:
     """Open a view, with four runs for Compare, and go to the end. Returns the longest stall."""
     document = window.document
-    window.show()
-    paint(window)
-    stalls = [seconds(lambda: window.workspace.deck.show_tab(tab))]
+    acts = [lambda: window.workspace.deck.show_tab(tab), lambda: document.go_to(document.run.end)]
     if tab == "compare":
-        stalls.append(
-            seconds(lambda: document.companion(Pins).compare(comparison.sweep(document.experiment)))
-        )
-    stalls.append(seconds(lambda: document.go_to(document.run.end)))
-    worker = document.companion(Pins) if tab == "compare" else window.workspace.deck.views[tab]
-    while worker.is_busy or window.workspace.status.noticer.is_busy or not document.is_ready:
-        stalls.append(seconds(app.processEvents))
-        time.sleep(0.001)
+        acts.insert(1, lambda: document.companion(Pins).compare(comparison.sweep(document.experiment)))
+    stall = max(longest_stall(window, act) for act in acts)
     window.hide()
-    return max(stalls)
+    return stall

@@ -4,7 +4,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,28 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import Figure, overlapping, seconds
-from benchmarks.stage import app, frame_times, window_on
+from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall
 from engine.experiment import Experiment, opening_example
 from engine.settings import Settings
-from gui.app import warm_up
 from gui.panels.deck import TABS
 from gui.window import Window
 
 SHAPES = ((200, 2), (200, 30), (10_000, 2), (10_000, 30), (100_000, 2), (100_000, 30), (10_000, 784))
 SETTINGS = Settings(model="logistic", rate=0.01, epochs=5)
-LIMIT_SECONDS = 0.1
-RESTING_SECONDS = 0.5
-
-
-def longest_stall(window: Window, act: Callable[[], object]) -> float:
-    """The longest turn of the event loop, from the action until the window has been at rest for a while."""
-    document, longest, resting_since = window.document, seconds(act), time.perf_counter()
-    while time.perf_counter() - resting_since < RESTING_SECONDS:
-        longest = max(longest, seconds(app.processEvents))
-        if not (document.is_ready and document.settled) or document.tasks.running:
-            resting_since = time.perf_counter()
-        time.sleep(0.001)
-    return longest
 
 
 def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]]:
@@ -58,7 +43,7 @@ def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]
 
 
 def frames() -> Iterator[Figure]:
-    small, large = (window_on(Experiment(overlapping(rows, 2), SETTINGS)) for rows in (200, 100_000))
+    small, large = (launched(Experiment(overlapping(rows, 2), SETTINGS)) for rows in (200, 100_000))
     few, many = frame_times(*((window, partial(window.document.move_by, 1)) for window in (small, large)))
     yield f"a frame at 100,000 points beside one at 200 ({many * 1000:.1f} ms)", many / few, "≤ 2"
     large.show()
@@ -74,17 +59,21 @@ def frames() -> Iterator[Figure]:
 
 
 def freezes() -> Iterator[Figure]:
-    window = window_on(opening_example())
-    window.show()
-    longest_stall(window, partial(warm_up, window))
+    window = launched(opening_example())
     for rows, features in SHAPES:
         worst = sorted(stalls(window, Experiment(overlapping(rows, features), SETTINGS)), reverse=True)
         named = "; ".join(f"{name} {taken * 1000:.0f}" for taken, name in worst[:3])
         yield (
             f"longest stall beside 100 ms, {rows:,} × {features} ({named})",
-            worst[0][0] / LIMIT_SECONDS,
+            worst[0][0] / LONGEST_STALL,
             "≤ 1",
         )
+    stall = longest_stall(window, window.commands["lessons"].trigger)
+    yield (
+        f"longest stall beside 100 ms, opening the lessons ({stall * 1000:.0f})",
+        stall / LONGEST_STALL,
+        "≤ 1",
+    )
     window.hide()
 
 

@@ -3,15 +3,18 @@
 import os
 import statistics
 import tempfile
+import time
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.common import seconds
 from engine.experiment import Experiment
+from gui.app import warm_up
 from gui.window import Window
 
 ROUNDS, FRAMES = 6, 25
+LONGEST_STALL, RESTING_SECONDS = 0.1, 0.35
 HOME = tempfile.TemporaryDirectory()
 os.environ["NEURONSCOPE_HOME"] = HOME.name
 app = QApplication.instance() or QApplication([])
@@ -52,3 +55,22 @@ def frame_times(*contenders: Contender) -> list[float]:
             taken += [seconds(frame) for _frame in range(FRAMES)][3:]
             window.hide()
     return [statistics.median(taken) for taken in times]
+
+
+def longest_stall(window: Window, act: Callable[[], object]) -> float:
+    """The longest turn of the event loop, from the action until the window has been at rest for a while."""
+    document, longest, resting_since = window.document, seconds(act), time.perf_counter()
+    while time.perf_counter() - resting_since < RESTING_SECONDS:
+        longest = max(longest, seconds(app.processEvents))
+        if not (document.is_ready and document.settled) or document.tasks.running:
+            resting_since = time.perf_counter()
+        time.sleep(0.001)
+    return longest
+
+
+def launched(experiment: Experiment) -> Window:
+    """A window on screen, once it has loaded what a launch loads in the background."""
+    window = window_on(experiment)
+    window.show()
+    longest_stall(window, lambda: warm_up(window))
+    return window

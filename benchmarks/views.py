@@ -1,10 +1,9 @@
 """Frames with each view open, beside the first screen's; and the longest that a view stalls the window."""
 
-import time
 from collections.abc import Iterator
 
-from benchmarks.common import Figure, overlapping, seconds
-from benchmarks.stage import app, frame_times, paint, window_on
+from benchmarks.common import Figure, overlapping
+from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall, window_on
 from engine.experiment import Experiment
 from engine.settings import Settings
 from gui.window import Window
@@ -19,13 +18,12 @@ VIEWS: list[tuple[str, dict[str, str]]] = [
     ("results", {}),
 ]
 SETTINGS = Settings(model="logistic", rate=0.01)
-LONGEST_STALL = 0.1
-QUIET_SECONDS = 0.4
 
 
 def measure() -> Iterator[Figure]:
     small, large = (Experiment(overlapping(rows, 2), SETTINGS) for rows in (200, 10_000))
-    first, other, crowded = window_on(small), window_on(small), window_on(large)
+    first, other, crowded = window_on(small), window_on(small), launched(large)
+    crowded.hide()
     for key, memory in VIEWS:
         name = " ".join([key, *memory.values()])
         for window in (first, other):
@@ -55,25 +53,13 @@ def _longest_stall(window: Window, key: str) -> float:
     deck.show_tab("step")
     document.restart("reset", document.experiment.with_settings(rate=SETTINGS.rate))
     window.show()
-    paint(window)
-    _wait_for_quiet(window)
-    stalls = []
-    for act in (
+    longest_stall(window, lambda: None)
+    acts = (
         lambda: deck.show_tab(key),
         lambda: document.move_by(1),
         lambda: document.go_to(document.run.end),
         lambda: document.set("edit", rate=2 * SETTINGS.rate),
-    ):
-        stalls += [seconds(act), _wait_for_quiet(window)]
+    )
+    stall = max(longest_stall(window, act) for act in acts)
     window.hide()
-    return max(stalls)
-
-
-def _wait_for_quiet(window: Window) -> float:
-    """Returns the longest turn of the event loop."""
-    longest, busy_at = 0.0, time.perf_counter()
-    while time.perf_counter() - busy_at < QUIET_SECONDS:
-        longest = max(longest, seconds(lambda: (time.sleep(0.001), app.processEvents())))
-        if window.document.tasks.running or not window.document.is_ready:
-            busy_at = time.perf_counter()
-    return longest
+    return stall

@@ -8,7 +8,7 @@ from engine.teaching.lessons.lesson import Lesson
 from engine.teaching.lessons.reading import ENDING, read_lesson
 from engine.teaching.lessons.working import rehearse
 from gui.dialogs.asking import ask_open_path, warn
-from gui.lessons.course import Course
+from gui.lessons.course import Course, shelf
 from gui.lessons.vocabulary import VOCABULARY
 from gui.panels.sidebar import LessonSwitch
 from gui.tasks import Progress
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 
 def show_lessons(window: "Window") -> None:
+    window.document.tasks.start(_("Opening…"), lambda _progress: shelf(), lambda _lessons: _show(window))
+
+
+def _show(window: "Window") -> None:
     window.document.companion(LessonSwitch).turn(True)
     window.document.companion(Course).show_controls(False)
     window.remember("sidebar-hidden", False)
@@ -32,10 +36,11 @@ def open_lesson_path(window: "Window", path: Path) -> None:
     def read(progress: Progress) -> Lesson:
         lesson = read_lesson(path, VOCABULARY)
         rehearse(lesson, progress)
+        shelf()
         return lesson
 
     def begin(lesson: Lesson) -> None:
-        show_lessons(window)
+        _show(window)
         window.document.companion(Course).begin_own(lesson)
 
     window.document.tasks.start(

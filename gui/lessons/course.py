@@ -1,5 +1,6 @@
 """Where the learner is in the lessons. It outlives the panel, so a change of language keeps the place."""
 
+from functools import cache
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
 LOOK_MILLISECONDS = 100
 
 
+@cache
+def shelf() -> list[Lesson]:
+    """The built-in lessons. Reading them takes longer than a frame, so a task does it first."""
+    return built_in_lessons(VOCABULARY)
+
+
 class Course(QObject):
     """A page goes: worked out, predicted (`picked`), done (`answer`)."""
 
@@ -29,7 +36,7 @@ class Course(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document, self._window = document, cast("Window", document.parent())
-        self.built_in = built_in_lessons(VOCABULARY)
+        self.built_in = shelf()
         self.own: dict[str, Lesson] = {}
         self.record = Record()
         self.lesson: Lesson | None = None

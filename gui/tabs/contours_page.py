@@ -50,6 +50,9 @@ class ContoursPage(QWidget):
         self.minimum: Latest[Minimum] = Latest(self.document.tasks, self)
         self.contours.answered.connect(self.outdated)
         self.minimum.answered.connect(self._take_in_minimum)
+        self._exact_gradient: Latest[Vector] = Latest(self.document.tasks, self)
+        self._exact_gradient.answered.connect(self.outdated)
+        self._is_sampled = False
         self._loss: object = None
         self._subject: object = None
         self._fitted: object = None  # the size of the plot that the axes were fitted to
@@ -72,7 +75,7 @@ class ContoursPage(QWidget):
         self.plot.set_titles(*(descent.title(neuron, index) for index in axes))
         for picker, index in zip(self.pickers, axes, strict=True):
             picker.show_value(index)
-        whole = descent.gradient(neuron, before, self.document.affordable(neuron.problem.train))
+        whole = self._whole_gradient(neuron, before)
         own = descent.step_gradient(neuron, step) if step else 0 * whole
         both = list(axes)
         journey = Journey(
@@ -88,6 +91,17 @@ class ContoursPage(QWidget):
         self._survey(neuron)
         self.plot.legend.show_keys(self._keys(neuron))
         self.note.show_text(self._note(neuron, before), "muted")
+
+    def _whole_gradient(self, neuron: Neuron, at: Vector) -> Vector:
+        """On a sample at once, and on a large set in the background when things stand still."""
+        train, exact = neuron.problem.train, self._exact_gradient
+        self._is_sampled = train.sample is not train
+        if self._is_sampled and self.document.settled:
+            exact.ask((self._loss, at.tobytes()), lambda _progress: descent.gradient(neuron, at, train))
+            if exact.is_current and exact.answer is not None:
+                self._is_sampled = False
+                return exact.answer
+        return descent.gradient(neuron, at, train.sample)
 
     def _axes(self, neuron: Neuron) -> tuple[int, int]:
         across, up = self.memory.get("weights-axes", (0, 1))
@@ -138,7 +152,6 @@ class ContoursPage(QWidget):
 
     def _keys(self, neuron: Neuron) -> list[Key]:
         colours = theme.colours
-        is_sampled = len(self.document.affordable(neuron.problem.train)) < len(neuron.problem.train)
         keys: list[Key] = [
             (Stroke(colours.loss), descent.surface_name(neuron)),
             (Stroke(colours.weight), _("path")),
@@ -147,7 +160,10 @@ class ContoursPage(QWidget):
                 Stroke(colours.sample, shape="arrow"),
                 _("−∇, this sample") if neuron.batch == 1 else _("−∇, this batch"),
             ),
-            (Stroke(colours.ink, shape="arrow"), _("−∇, many rows") if is_sampled else _("−∇, all rows")),
+            (
+                Stroke(colours.ink, shape="arrow"),
+                _("−∇, many rows") if self._is_sampled else _("−∇, all rows"),
+            ),
         ]
         return (
             keys
@@ -213,6 +229,7 @@ class ContoursPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.contours.stop()
         self.minimum.stop()
+        self._exact_gradient.stop()
         self._surveyed = None
 
 
