@@ -46,7 +46,11 @@ def frames() -> Iterator[Figure]:
     small, large = (launched(Experiment(overlapping(rows, 2), SETTINGS)) for rows in (200, 100_000))
     few, many = frame_times(*((window, partial(window.document.move_by, 1)) for window in (small, large)))
     yield f"a frame at 100,000 points beside one at 200 ({many * 1000:.1f} ms)", many / few, "≤ 2"
-    large.show()
+
+
+def memory() -> Iterator[Figure]:
+    """It comes first, as a process has only one peak."""
+    large = launched(Experiment(overlapping(100_000, 2), SETTINGS))
     for _stall in stalls(large, large.document.experiment):
         pass
     large.hide()
@@ -119,5 +123,5 @@ def command_line() -> Iterator[Figure]:
 
 
 def measure() -> Iterator[Figure]:
-    for part in (frames, freezes, command_line):
+    for part in (memory, frames, freezes, command_line):
         yield from part()

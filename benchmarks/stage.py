@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.common import seconds
 from engine.experiment import Experiment
-from gui.app import warm_up
+from gui.app import make_room_for_threads, warm_up
 from gui.window import Window
 
 ROUNDS, FRAMES = 6, 25
 LONGEST_STALL, RESTING_SECONDS = 0.1, 0.35
 HOME = tempfile.TemporaryDirectory()
 os.environ["NEURONSCOPE_HOME"] = HOME.name
+make_room_for_threads()
 app = QApplication.instance() or QApplication([])
 app.setStyle("Fusion")
 

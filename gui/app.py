@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from gui.window import Window
 
+M_ARENA_MAX = -8  # of glibc's malloc.h
+
 
 def open_window(file: Path | None) -> int:
     if obstacle := _obstacle():
@@ -33,6 +35,7 @@ def open_window(file: Path | None) -> int:
 
 def start(file: Path | None) -> "tuple[QApplication, Window]":
     gc.disable()  # nothing made at launch is garbage; the first task turns collection back on
+    make_room_for_threads()
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
@@ -82,6 +85,14 @@ def warm_up(window: "Window") -> None:
 
     title = _("Compiling the training loop…")
     tasks.start(title, compile_rules, lambda _none: tasks.start("", import_scikit_learn), cancellable=False)
+
+
+def make_room_for_threads() -> None:
+    """Before any thread starts."""
+    # After each compiled call, the window waits this long for a busy task to hand the interpreter back.
+    sys.setswitchinterval(0.001)
+    if sys.platform == "linux":  # or each thread keeps the memory that it has freed
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _obstacle() -> str:
