@@ -8,7 +8,8 @@ from engine.arrays import Floats, Vector
 from engine.models import tally
 from engine.models.learner import Learner
 
-GROWTH = 14  # the gap after a point is the steps so far, divided by this
+# The gap after a point is the steps so far divided by the first; later, the epochs by the second.
+STEP_GROWTH, EPOCH_GROWTH = 8, 28
 EVERY_EPOCH_UNTIL = 100
 # A small set keeps every step for longer: its loss jumps about, and gaps would hide that.
 MOST_IN_A_ROW, ROWS_IN_A_ROW = 600, 8000
@@ -57,10 +58,10 @@ class History:
         if step < self._every_step_until:
             return step + 1
         per_epoch = self._learner.steps_per_epoch
-        epoch, gap = step // per_epoch, max(1, step // GROWTH)
+        epoch, gap = step // per_epoch, max(1, step // STEP_GROWTH)
         if epoch < EVERY_EPOCH_UNTIL:
             return min(step + gap, (epoch + 1) * per_epoch)
-        return (epoch + epoch // (2 * GROWTH)) * per_epoch
+        return (epoch + epoch // EPOCH_GROWTH) * per_epoch
 
     def measure_waiting(self) -> None:
         """Points are measured many at a time, as a call costs more than a small set does."""

@@ -23,14 +23,17 @@ class Order:
         self._steps_per_epoch = -(-self._rows // batch)
         epochs = max(1, BLOCK_ROWS // self._rows)
         self._steps_per_block = epochs * self._steps_per_epoch
-        self._in_order = _in_order(self._rows, epochs)
-        self._shuffler = _Shuffler(self._in_order, seed) if shuffled else None
+        in_order = _in_order(self._rows, epochs)
+        self._in_order = in_order.ravel()
+        self._shuffler = _Shuffler(in_order, seed) if shuffled else None
 
     def rows(self, step: int, count: int) -> Indices:
         """The rows of the `count` steps that follow `step`, or of fewer where the block ends."""
         block, first = divmod(step, self._steps_per_block)
         epochs = self._shuffler.block(block) if self._shuffler else self._in_order
-        return epochs.ravel()[self._offset(first) : self._offset(first + count)]
+        if self._batch == 1:
+            return epochs[first : first + count]
+        return epochs[self._offset(first) : self._offset(first + count)]
 
     def _offset(self, step: int) -> int:
         epoch, within = divmod(step, self._steps_per_epoch)
@@ -56,7 +59,7 @@ class _Shuffler:
         if number not in self._recent:
             start, self._random.bit_generator.state = self._states.at_or_before(number)
             for drawn in range(start, number + 1):
-                block = self._random.permuted(self._in_order, axis=1)
+                block = self._random.permuted(self._in_order, axis=1).ravel()
                 self._states.offer(drawn + 1, self._random.bit_generator.state)
             self._recent = {n: kept for n, kept in self._recent.items() if abs(n - number) == 1} | {
                 number: block
