@@ -1,6 +1,5 @@
 """An exported weights file, laid onto the open dataset as its starting weights."""
 
-import csv
 import json
 import re
 import zipfile
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.data import tables
 from engine.data.dataset import Dataset
 from engine.errors import InputError, reason_of
 from engine.experiment import Experiment
@@ -18,10 +18,10 @@ from engine.export.weights import FORMAT, VERSION
 from engine.i18n import _
 from engine.models.catalogue import model_kind
 from engine.saving import typed_fields
-from engine.settings import Settings
+from engine.settings import Settings, parse_number
 
 MOST_BYTES = 100 * 2**20
-CSV_HEADER = b"term,name,value"
+COLUMNS = ("term", "name", "value")
 _MADE_UP_NAME = re.compile(r"(x|column )\d+")
 
 
@@ -30,7 +30,9 @@ def is_weights_file(path: Path) -> bool:
         if path.is_file():
             with path.open("rb") as file:
                 start = file.read(200)
-            return path.suffix.lower() == ".npz" or FORMAT.encode() in start or CSV_HEADER in start[:18]
+            words = re.findall(r"[a-z]+", start.decode("ascii", "ignore").replace("\0", "").lower())
+            is_table = {*COLUMNS, "w"} <= set(words)
+            return path.suffix.lower() == ".npz" or FORMAT.encode() in start or is_table
     return False
 
 
@@ -57,7 +59,6 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
         AttributeError,
         RecursionError,
         zipfile.BadZipFile,
-        csv.Error,
     ) as error:
         raise InputError(
             _("“{name}” is damaged, or is not a Neuronscope weights file.").format(name=path.name)
@@ -84,18 +85,24 @@ def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
             {key: flat[f"layers_{layer + 1}_{key}"] for key in ("weights", "bias")} for layer in range(depth)
         ]
         return flat | {"settings": settings, "layers": layers}
-    text = path.read_text("utf-8-sig")
-    if path.suffix.lower() != ".csv":
-        return dict(json.loads(text))
-    if not re.search(r"^threshold,", text, re.MULTILINE) or experiment.kind.family != "neuron":
+    if FORMAT.encode() in (content := path.read_bytes()) or path.suffix.lower() == ".json":
+        return dict(json.loads(content))
+    return _read_table(path, experiment)
+
+
+def _read_table(path: Path, experiment: Experiment) -> dict[str, Any]:
+    """It may have been through a spreadsheet. It names no model, and only the second class."""
+    table = tables.read_table(path)
+    terms, names, values = map(table.column, COLUMNS)
+    # As written, since a feature may be called NA.
+    written = [row[table.columns.index(names)].strip().removeprefix("'") for row in table.written]
+    rows = {terms.text(row): (name, values.text(row)) for row, name in enumerate(written)}
+    if "threshold" not in rows or experiment.kind.family != "neuron":
         raise InputError(
             _("A CSV file of weights opens only onto a single neuron. Export JSON or NPZ instead.")
         )
-    # The table names no model, and only the second class.
-    *weights, bias, threshold = [
-        (name.removeprefix("'"), float(value))
-        for _term, name, value in list(csv.reader(text.splitlines()))[1:]
-    ]
+    wanted = [*(f"w{j}" for j in range(1, max(len(rows) - 1, 2))), "b", "threshold"]
+    *weights, bias, threshold = [(rows[term][0], parse_number(rows[term][1])) for term in wanted]
     other = [name for name in experiment.problem.classes if name != threshold[0]]
     return {
         "format": FORMAT,

@@ -145,7 +145,7 @@ class _Inquiry:
         if differing and (move := differing.weights - before.weights).any():
             ratio = float((trial.layout.values[rows] - before.weights) @ move / (move @ move))
             rates.insert(0, float(f"{rate * ratio:.2g}"))
-        return rates
+        return [rate for rate in rates if np.isfinite(rate)]  # a log may hold nan
 
     def _around(self, trial: Trial, right: Suspect, rows: int) -> tuple[Compared, Compared | None]:
         """The last row that agrees, or the start; and the row after it."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.export.files import replacing
-from engine.export.reading_weights import apply_weights
+from engine.export.reading_weights import apply_weights, is_weights_file
 from engine.export.weights import export_weights
 from engine.run import Run
 from tests.helpers import builtin, overlapping
@@ -108,3 +108,11 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
         file.write(b"half of the new")
         raise OSError(28, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("weights.json", "old")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp949"])
+def test_a_weights_table_that_a_spreadsheet_saved_still_opens(tmp_path, encoding):
+    path, lines = tmp_path / "w.csv", ['"Term";"Name";"Value"', "w1;x1;0,2", "w2;x2;0,1", ";;", "b;절편;-0,3"]
+    path.write_text("\r\n".join([*lines, "threshold;1;0", "", ""]), encoding, newline="")
+    assert is_weights_file(path)
+    assert apply_weights(path, builtin("and"))[0].settings.init == (0.2, 0.1, -0.3)

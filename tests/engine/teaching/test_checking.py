@@ -295,3 +295,14 @@ def test_divergence_and_missing_numbers():
 def test_what_cannot_be_checked(text, message):
     with pytest.raises(InputError, match=message):
         verdict_on(text, builtin("and"))
+
+
+@pytest.mark.parametrize("cell", ["nan", "-inf", "", "#DIV/0!", "1e308"])
+@pytest.mark.parametrize("row", [0, 1, 5, 14])
+def test_a_cell_that_is_no_usable_number_is_the_first_difference(cell, row):
+    experiment = builtin("study-hours")
+    rows = [[str(step), f"{w:.5f}", f"{b:.5f}"] for step, (w, b) in enumerate(program(experiment, 2))]
+    rows[row][1] = cell
+    verdict = check(read_pasted("\n".join(map(",".join, [["step", "w1", "b"], *rows]))), experiment)
+    assert report.as_json(verdict)["first_difference"] == max(row, 1)
+    assert report.weight_rows(verdict)[0].agrees is False
