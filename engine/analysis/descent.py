@@ -16,6 +16,7 @@ from engine.models.neuron.learner import Neuron
 from engine.notation import feature_title, subscript
 
 MOST_NUMBERS = 200_000  # in a temporary array
+BLOCK_ROWS = 5000
 SATURATED = 8  # beyond this margin, a row hardly pulls
 
 
@@ -163,16 +164,26 @@ def _whitening(inputs: Matrix) -> Matrix:
     """Directions in which z changes equally fast, so that features of any scale are solved alike."""
     sizes = np.abs(inputs).max(axis=0)
     sizes[sizes == 0] = 1
-    triangle = np.linalg.qr(inputs / sizes, mode="r")
-    _left, spreads, directions = np.linalg.svd(triangle, full_matrices=False)
+    _left, spreads, directions = np.linalg.svd(_triangle(inputs / sizes), full_matrices=False)
     kept = spreads > 1e-10 * spreads[0]
     return np.asarray((directions[kept] / sizes).T / spreads[kept] * len(inputs) ** 0.5)
+
+
+def _triangle(rows: Matrix) -> Matrix:
+    """R of their QR decomposition. By blocks, as NumPy stops other threads for the whole of a narrow one."""
+    triangle = rows[:0]
+    for first in range(0, len(rows), BLOCK_ROWS):
+        block = np.vstack([triangle, rows[first : first + BLOCK_ROWS]])
+        triangle = np.asarray(np.linalg.qr(block, mode="r"))
+    return triangle
 
 
 def _runs_away(signed: Matrix, margins: Floats, progress: Callable[[float], None]) -> bool:
     """The rows that still pull hold the search where it ended, unless they leave a direction free."""
     pulling = signed[margins < SATURATED]
-    if not signed.size or (len(pulling) and np.linalg.matrix_rank(pulling, rtol=1e-8) == signed.shape[1]):
+    if not signed.size or (
+        len(pulling) and np.linalg.matrix_rank(_triangle(pulling), rtol=1e-8) == signed.shape[1]
+    ):
         return False
     return _has_endless_descent(signed, progress)
 

@@ -31,6 +31,7 @@ class PlanePanel(View):
         self._shown = (0, 1)  # the two features of a slice
         self._tool = ""  # until one is chosen
         self._fitted: object = None
+        self._offered: object = None  # what the tools depend on
         self._follows_data = True  # until the user pans, zooms or edits
         self._source: object = None
         self._named_for: object = None
@@ -121,11 +122,13 @@ class PlanePanel(View):
     def refresh(self) -> None:
         document, plane = self.document, self.plane
         projection = self._projection()
-        is_new = projection is not plane.projection or self._fitted is None
+        problem = projection.problem
+        offered = problem.classes, problem.features, projection.columns, document.run.experiment.can_add_class
         plane.show_moment(projection)
         self._show_snapping()
         self._name_first_view()
-        if is_new:
+        if offered != self._offered:
+            self._offered = offered
             self._show_tools()
             self._show_view_choice()
         experiment, targets = document.moment.experiment, document.run.learner.targets

@@ -17,6 +17,7 @@ from gui.plots.legend import Stroke
 from gui.plots.plot import Frame, Plot, round_up
 
 FEWEST_STEPS = 10
+JAGGED = 8  # times the plot's height, up and down in all
 
 
 class Series(NamedTuple):
@@ -164,7 +165,8 @@ class LossPlot(Plot):
             past += 1
         pixels = self._pixels(frame, steps, values)
         colour, style = series.stroke.colour, series.stroke.style
-        width = 2 if style == drawing.SOLID else 1
+        is_jagged = np.abs(np.diff(pixels[:, 1])).sum() > JAGGED * frame.height  # thick, it would be a blot
+        width = 2 if style == drawing.SOLID and not is_jagged else 1
         drawing.curve(painter, pixels[max(past - 1, 0) :], drawing.pen(colour, 1, style, opacity=0.45))
         drawing.curve(painter, pixels[:past], drawing.pen(colour, width, style))
         if past:

@@ -71,7 +71,8 @@ class ContoursPage(QWidget):
         step, axes = moment.shown, self._axes(neuron)
         before = neuron.paper_weights((step.before if step else moment.model).state)
         self._follow_loss(neuron)
-        self.minimum.ask(self._loss, partial(_compiled_minimum, neuron))
+        if self.contours.answer:  # after the first picture, or all the threads would hold up the window
+            self.minimum.ask(self._loss, partial(_compiled_minimum, neuron))
         self.plot.set_titles(*(descent.title(neuron, index) for index in axes))
         for picker, index in zip(self.pickers, axes, strict=True):
             picker.show_value(index)
@@ -96,7 +97,7 @@ class ContoursPage(QWidget):
         """On a sample at once, and on a large set in the background when things stand still."""
         train, exact = neuron.problem.train, self._exact_gradient
         self._is_sampled = train.sample is not train
-        if self._is_sampled and self.document.settled:
+        if self._is_sampled and self.document.settled and self.contours.answer:
             exact.ask((self._loss, at.tobytes()), lambda _progress: descent.gradient(neuron, at, train))
             if exact.is_current and exact.answer is not None:
                 self._is_sampled = False

@@ -75,6 +75,14 @@ def test_one_stray_row_among_many_gives_a_minimum():
     )
 
 
+def test_the_minimum_over_several_blocks_of_rows_is_the_least_squares_one():
+    experiment = overlapping(12_000, 3, model="adaline")
+    peer = Ridge(alpha=0).fit(experiment.data.X, experiment.data.y)
+    assert descent.minimum(experiment.learner()).parameters == pytest.approx(
+        [*peer.coef_, peer.intercept_], rel=1e-5
+    )
+
+
 def test_a_repeated_feature_makes_a_valley():
     found = descent.minimum(experiment_of([[0, 0], [1, 1], [2, 2]], [0, 1, 1], model="adaline").learner())
     assert "one of many" in found.remark
