@@ -1,7 +1,7 @@
 """Results: the confusion matrix, the scores, the ROC curve, and the threshold that moves them."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from engine.analysis.functions import logit, probability
 from engine.analysis.results import Results, threshold_of
@@ -48,7 +48,8 @@ class ResultsPanel(Captioned):
         self.chance = widgets.Entry(_("Threshold on the probability"), 58)
         self.chance.setToolTip(widgets.tip(_("The same threshold as a probability, σ(z)")))
         self.chance.entered.connect(self._type_chance)
-        self._chance_box = widgets.holder(widgets.row(widgets.label("p"), self.chance))
+        self._chance_box = widgets.holder(widgets.row(widgets.label("p ="), self.chance))
+        self._chance_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.reset = widgets.push_button(_("Reset"), self._reset)
 
         self._counts = widgets.row(gap=14)
