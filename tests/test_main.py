@@ -82,12 +82,20 @@ def test_bad_input_gets_one_message(neuronscope, tmp_path, arguments, cause):
 
 
 def test_a_long_run_shows_progress_and_stops_quietly_on_ctrl_c():
-    with subprocess.Popen([sys.executable, ROOT / "main.py", *LONG_RUN], stderr=subprocess.PIPE) as process:
-        seen = b""
-        while b"Training:" not in seen and process.poll() is None:
-            seen += process.stderr.read1()
-        process.send_signal(signal.SIGINT)
-        assert b"Traceback" not in process.stderr.read()
+    with subprocess.Popen(
+        [sys.executable, ROOT / "main.py", *LONG_RUN],
+        stderr=subprocess.PIPE,
+        # A test run in the background inherits a deaf ear for Ctrl+C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            seen = b""
+            while b"Training:" not in seen and process.poll() is None:
+                seen += process.stderr.read1()
+            process.send_signal(signal.SIGINT)
+            assert b"Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     assert process.returncode == 130
 
 
