@@ -1,6 +1,7 @@
 """What is wrong with the input, in words for the user."""
 
 import errno
+from pathlib import Path
 
 from engine.i18n import N_, _
 
@@ -24,3 +25,7 @@ _REASONS = {
 def reason_of(error: OSError) -> str:
     """The system's words for it, which Python leaves in English."""
     return _(_REASONS[error.errno]) if error.errno in _REASONS else error.strerror or str(error)
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(_("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error)))

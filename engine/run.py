@@ -13,7 +13,6 @@ from engine.history import History
 from engine.keyframes import Keyframes
 from engine.models import tally
 from engine.models.learner import Model, Score, Step
-from engine.order import Order
 
 Status = Literal["finished", "converged", "diverged"]
 
@@ -67,14 +66,13 @@ class Run:
     def __init__(self, experiment: Experiment, *, running_loss: bool = False) -> None:
         self.experiment = experiment
         self.learner = learner = experiment.learner(running_loss=running_loss)
-        settings, start = learner.settings, learner.start()
+        start = learner.start()
         self.length = learner.length
         self.end = self.length  # comes earlier, once the run is found to converge or diverge
         self.status: Status = "finished"
         self.frontier = 0  # the furthest step reached
         self.history = History(learner, start)
-        shuffled = settings.order == "shuffled"
-        self._order = Order(len(learner.problem.train), learner.batch, shuffled=shuffled, seed=settings.seed)
+        self._order = learner.new_order()
         self._compiled = False
         self._record = learner.new_record()
         self._work_per_step = learner.work_per_step

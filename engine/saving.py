@@ -15,7 +15,7 @@ import numpy as np
 from engine.data.builtins import BUILTINS, Recipe
 from engine.data.builtins import load as load_builtin
 from engine.data.dataset import Dataset
-from engine.errors import InputError, reason_of
+from engine.errors import InputError, unreadable
 from engine.experiment import Experiment
 from engine.export.files import replacing
 from engine.i18n import _
@@ -29,11 +29,12 @@ MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that 
 DESCRIPTION_BYTES = 20 * 2**20
 MOST_PINS = 3  # the live run is the fourth
 COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
-_DAMAGE = (
+DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
     LookupError,
+    AttributeError,
     TypeError,
     ValueError,
     RuntimeError,
@@ -95,13 +96,11 @@ def load(path: Path) -> Saved:
                 message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
                 raise InputError(message.format(name=path.name))
             return _saved(description, archive)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
         raise InputError(message.format(name=path.name)) from error
     except OSError as error:
-        raise InputError(
-            _("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error))
-        ) from error
+        raise unreadable(path, error) from error
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:

@@ -169,9 +169,9 @@ def parse_whole(text: str) -> int:
 def parse_batch(text: str) -> int:
     if text.strip().lower() in ("all", _("all")):
         return WHOLE_SET
-    if not text.strip().isdecimal() or int(text) < 1:
+    if not text.strip().replace(",", "").isdecimal() or parse_whole(text) < 1:
         raise InputError(_("A batch is a size of 1 or more, or all."))
-    return int(text)
+    return parse_whole(text)
 
 
 def parse_hidden(text: str) -> tuple[int, ...]:

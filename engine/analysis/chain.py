@@ -56,10 +56,10 @@ class Chain:
         label = int(train.y[step.rows[0]])
         self.y = rules.target(rule, label)
         z, self.a, self.e = (float(value) for value in step.record[0, :3])
-        self.loss = rules.loss(rule, self.y, z)
         self.predicted = int(z >= rule.cutoff)
         self.is_right = self.predicted == label
-        self.z = next((tie for tie in (neuron.threshold, 0.0) if abs(z - tie) <= rule.tolerance), z)
+        self.z = neuron.paper_z(z, self.y)
+        self.loss = rules.loss(rule, self.y, self.z if neuron.margin else z)
         self.is_step, self.is_linear = rule.kind == rules.PERCEPTRON, rule.kind in (rules.ADALINE, rules.SVM)
         self.is_hinge, self._is_log = rule.kind == rules.SVM, rule.kind == rules.LOGISTIC and not rule.squared
         self._pull = float(neuron.pulls(step.record[:1])[0])

@@ -7,7 +7,6 @@ import numpy as np
 from engine.arrays import Indices, Matrix
 from engine.models import tally
 from engine.models.neuron.learner import Neuron
-from engine.order import Order
 from engine.run import SLICE_WORK
 
 MOST_NUMBERS_KEPT_CLOSELY = 200
@@ -18,13 +17,7 @@ class Trail:
 
     def __init__(self, learner: Neuron) -> None:
         self.learner = learner
-        settings = learner.settings
-        self._order = Order(
-            len(learner.problem.train),
-            learner.batch,
-            shuffled=settings.order == "shuffled",
-            seed=settings.seed,
-        )
+        self._order = learner.new_order()
         self._state, self._record = learner.start(), learner.new_record()
         start = learner.paper_weights(self._state)
         self._growth = 100 if len(start) <= MOST_NUMBERS_KEPT_CLOSELY else 10

@@ -8,6 +8,7 @@ from engine.arrays import Floats, Mask
 from engine.data import tables
 from engine.data.dataset import LARGEST_VALUE
 from engine.data.problem import Problem
+from engine.data.tables.cells import folded
 from engine.errors import InputError
 from engine.i18n import _
 
@@ -21,7 +22,7 @@ def samples_from(text: str, problem: Problem) -> Floats:
     except InputError:  # its advice is for files
         raise InputError(_why_no_table(text, len(problem.features))) from None
     if any(column.named for column in table.columns):
-        columns = [_named(table, feature) for feature in problem.features]
+        columns = [_named(table, feature, problem) for feature in problem.features]
     elif len(table.columns) == len(problem.features):
         columns = [_numbers(column) for column in table.columns]
     else:
@@ -53,14 +54,18 @@ def are_far_out(points: Floats, problem: Problem) -> Mask:
     return np.asarray(((beyond > FAR * (high - low)) & (high > low)).any(axis=1))
 
 
-def _named(table: tables.Table, feature: str) -> Floats:
+def _named(table: tables.Table, feature: str, problem: Problem) -> Floats:
     columns = {column.name.casefold(): column for column in table.columns}
     if feature.casefold() in columns:
         return _numbers(columns[feature.casefold()])
     name, is_one_hot, level = feature.casefold().partition("=")
     if is_one_hot and name in columns:
-        texts = [columns[name].text(row).casefold() for row in range(len(table))]
-        return np.array([text == level if text else np.nan for text in texts], dtype=np.float64)
+        texts = [columns[name].text(row) for row in range(len(table))]
+        known = {folded(each) for each in problem.data.features}
+        for text in (text for text in texts if text and folded(f"{name}={text}") not in known):
+            message = _("The data has no value “{text}” in the column “{name}”.")
+            raise InputError(message.format(text=text, name=columns[name].name))
+        return np.array([folded(text) == folded(level) if text else np.nan for text in texts], np.float64)
     raise InputError(
         _("The first line is a header, but it does not name the feature “{name}”.").format(name=feature)
     )

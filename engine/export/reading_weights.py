@@ -2,7 +2,6 @@
 
 import json
 import re
-import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,12 +11,12 @@ import numpy as np
 
 from engine.data import tables
 from engine.data.dataset import Dataset
-from engine.errors import InputError, reason_of
+from engine.errors import InputError, unreadable
 from engine.experiment import Experiment
 from engine.export.weights import FORMAT, VERSION
 from engine.i18n import _
 from engine.models.catalogue import model_kind
-from engine.saving import typed_fields
+from engine.saving import DAMAGE, typed_fields
 from engine.settings import Settings, parse_number
 
 MOST_BYTES = 100 * 2**20
@@ -52,21 +51,12 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
         classes, class_note = _match_classes(list(content["classes"]), experiment)
         applied = replace(experiment, settings=_settings(content, features, classes, experiment.settings))
         applied.learner().start()
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        RecursionError,
-        zipfile.BadZipFile,
-    ) as error:
+    except DAMAGE as error:
         raise InputError(
             _("“{name}” is damaged, or is not a Neuronscope weights file.").format(name=path.name)
         ) from error
     except OSError as error:
-        raise InputError(
-            _("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error))
-        ) from error
+        raise unreadable(path, error) from error
     said = _("Step 0 now has the weights of “{name}”.").format(name=path.name)
     return applied, " ".join(filter(None, (said, feature_note, class_note)))
 
@@ -103,17 +93,20 @@ def _read_table(path: Path, experiment: Experiment) -> dict[str, Any]:
         )
     wanted = [*(f"w{j}" for j in range(1, max(len(rows) - 1, 2))), "b", "threshold"]
     *weights, bias, threshold = [(rows[term][0], parse_number(rows[term][1])) for term in wanted]
+    problem, inputs = experiment.problem, [name for name, _value in weights]
+    is_mapped = bool(problem.terms) and tuple(inputs) == problem.input_names
+    settings = vars(experiment.settings) | ({} if is_mapped else {"degree": 1, "terms": ()})
     other = [name for name in experiment.problem.classes if name != threshold[0]]
     return {
         "format": FORMAT,
         "version": VERSION,
         "model": experiment.settings.model,
-        "features": [name for name, _value in weights],
+        "features": problem.features if is_mapped else inputs,
         "classes": [other[0], threshold[0]],
         "weights": [value for _name, value in weights],
         "bias": bias[1],
         "threshold": threshold[1],
-        "settings": {},
+        "settings": json.loads(json.dumps(settings)),  # as a weights file would hold them
     }
 
 

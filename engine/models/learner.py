@@ -13,6 +13,7 @@ from engine.i18n import N_, _
 from engine.models import tally
 from engine.models.compiled import Kernel
 from engine.notation import Explanation
+from engine.order import Order
 from engine.settings import WHOLE_SET, Settings
 
 # Work is counted in multiplications. Plain Python does about this many while Numba loads.
@@ -115,6 +116,10 @@ class Learner(ABC):
     @abstractmethod
     def start(self) -> OutVector:
         """The state at step 0: the tally, then the parameters, then any memory of the optimiser."""
+
+    def new_order(self) -> Order:
+        shuffled = self.settings.order == "shuffled"
+        return Order(len(self.problem.train), self.batch, shuffled=shuffled, seed=self.settings.seed)
 
     @abstractmethod
     def new_record(self) -> OutMatrix: ...

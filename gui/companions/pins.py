@@ -91,7 +91,10 @@ class Pins(QObject):
         self.remove(pin)
         if all(other.experiment != live for other in self.pins):
             self._add(live, pin.slot)
-        self._document.edit(_("switch to a pinned run"), lambda _old: chosen)
+        if chosen.data is live.data:
+            self._document.edit(_("switch to a pinned run"), lambda _old: chosen)
+        else:  # as other data, which Save must not write over the open file
+            self._document.restart(_("switch to a pinned run"), chosen, pin.moment.step if pin.moment else 0)
         self._document.changed.emit()
 
     def _add(self, experiment: Experiment, slot: int | None = None) -> None:

@@ -243,6 +243,9 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the groove takes the handle there, rather than a page towards it."""
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._end_gesture()
         handle = theme.px(14)
         place = round(event.position().x() - handle / 2)
         self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, self.width() - handle))

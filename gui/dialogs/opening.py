@@ -77,8 +77,7 @@ def restore(window: "Window") -> None:
 def _open_experiment(window: "Window", path: Path, offer: Copy | None) -> None:
     def show(saved: saving.Saved) -> None:
         window.document.restart(_("open a file"), saved.experiment, saved.step)
-        if saved.pins:
-            window.document.companion(Pins).replace_with(saved.pins)
+        window.document.companion(Pins).replace_with(saved.pins)
         if offer is None:
             window.work.mark_saved(saved.experiment, path)
             add_recent(path)

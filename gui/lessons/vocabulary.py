@@ -27,7 +27,7 @@ class Remembered(NamedTuple):
 REMEMBERED = {
     "tab": Remembered("tab", tuple(TABS), "step"),
     "functions": Remembered("functions-page", tuple(PAGES), "activations"),
-    "marker": Remembered("functions-marker-z", range(-int(REACH), int(REACH)), None),
+    "marker": Remembered("functions-marker-z", range(-int(REACH), int(REACH) + 1), None),
     "phase": Remembered("neuron-phase", tuple(phase.key for phase in PHASES), None),
     "weights": Remembered("weights-page", ("contours", "bars"), "contours"),
     "plot": Remembered("loss-quantity", tuple(QUANTITIES), "loss"),

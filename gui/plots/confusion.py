@@ -105,7 +105,7 @@ class ConfusionMatrix(Canvas):
             self.chosen.emit(
                 *(((self.lit[0] + down) % count, (self.lit[1] + across) % count) if self.lit else (0, 0))
             )
-        elif event.key() == Qt.Key.Key_Return:
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.chosen.emit(*(self.lit or (0, 0)))
         else:
             super().keyPressEvent(event)

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from engine.analysis.network_survey import Survey
 from engine.arrays import Vector
 from engine.i18n import _
 from engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
 from engine.models.network.learner import Network, Signals
-from engine.models.network.survey import Survey
 from engine.notation import class_title, feature_title, number
 from gui import theme
 from gui.plots import drawing

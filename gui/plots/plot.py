@@ -144,7 +144,7 @@ def _multiples(unit: float, low: float, high: float) -> list[float]:
 class Plot(pg.GraphicsView):
     """It has no menu, and no mouse handling until a subclass adds some."""
 
-    def __init__(self, name: str, *, axes: bool = True) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(background=theme.colour(theme.colours.card))
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # a dropped file is the window's
@@ -164,9 +164,6 @@ class Plot(pg.GraphicsView):
         grid.addItem(self.across, 1, 1)
         grid.addItem(self.legend, 2, 0, 1, 2)
         self.setCentralItem(grid)
-        if not axes:
-            self.across.hide()
-            self.up.hide()
         self._layers: list[Layer] = []
         self.frame = Frame(0, 1, 0, 1, 1, 1)
         self.box.sigRangeChanged.connect(self._reframe)

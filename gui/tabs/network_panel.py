@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize
 
+from engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
 from engine.errors import InputError
 from engine.i18n import _
 from engine.models.learner import Step
 from engine.models.network.explanation import Story, phase_sentence, phases
 from engine.models.network.layout import Weight
 from engine.models.network.learner import Network
-from engine.models.network.survey import SURVEYED_ROWS, Surveyor
 from engine.settings import MOST_LAYERS, parse_number
 from gui import icons, theme
 from gui.controls import widgets

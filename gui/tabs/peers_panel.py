@@ -56,7 +56,10 @@ class PeersPanel(RestingView):
         layout.addWidget(self.weights, 4)
         layout.addStretch(0)
         self.setLayout(layout)
+
+    def refresh(self) -> None:
         self.modes.show_choice(self._mode)
+        super().refresh()
 
     @property
     def _mode(self) -> str:

@@ -16,6 +16,13 @@ SHOWN_WHILE_MOVING = 20
 TYPING_PAUSE_MILLISECONDS = 200
 
 
+class Typed:
+    """The samples outlive the view, which a change of theme or size builds anew."""
+
+    def __init__(self, _document: object) -> None:
+        self.text = ""
+
+
 class PredictPanel(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -31,7 +38,8 @@ class PredictPanel(View):
         self.samples = QPlainTextEdit(tabChangesFocus=True)
         self.samples.setAccessibleName(_("New samples"))
         self.samples.setFixedHeight(theme.px(130))
-        self.samples.textChanged.connect(self._typing.start)
+        self.samples.setPlainText(self.document.companion(Typed).text)
+        self.samples.textChanged.connect(self._note_typing)
         self.error = widgets.label(role="alarm", wrap=True)
         self.error.hide()
         self.predictions = QPlainTextEdit(readOnly=True)
@@ -55,6 +63,10 @@ class PredictPanel(View):
             self._parse()
         if self.document.moment is not self._shown:
             self._show_predictions(SHOWN_WHILE_MOVING)
+
+    def _note_typing(self) -> None:
+        self.document.companion(Typed).text = self.samples.toPlainText()
+        self._typing.start()
 
     def _parse(self) -> None:
         text, problem = self.samples.toPlainText(), self.document.run.learner.problem

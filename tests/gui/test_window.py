@@ -242,3 +242,17 @@ def test_the_first_screen_fits_1280_by_720(user):
     assert needed.width() <= 1280
     assert needed.height() <= user.workspace.height()
     assert user.workspace.deck.views["step"].text.verticalScrollBar().maximum() == 0
+
+
+def test_a_forest_trains_on_from_where_it_was(user):
+    user.open(builtin("moons", model="forest", steps=10))
+    user.press(Key.Key_End)
+    user.window.commands["train-on"].trigger()
+    user.window.player.pause()
+    user.wait()
+    assert (user.document.moment.step, user.document.run.length) == (10, 20)
+
+
+def test_a_right_click_leaves_a_slider_alone(user):
+    user.qtbot.mouseClick(user.workspace.status.timeline, Qt.MouseButton.RightButton)
+    assert user.document.moment.step == 0

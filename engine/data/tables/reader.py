@@ -12,7 +12,7 @@ from engine.data.tables.delimited import read_delimited
 from engine.data.tables.libsvm import is_libsvm, read_libsvm
 from engine.data.tables.options import Progress, ReadOptions, no_progress, part_of
 from engine.data.tables.table import Table
-from engine.errors import InputError, reason_of
+from engine.errors import InputError, unreadable
 from engine.i18n import _
 
 # Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose, and
@@ -66,8 +66,7 @@ def _read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError(_("There is no file “{path}”.").format(path=path)) from None
     except OSError as error:
-        message = _("“{path}” cannot be read: {reason}.")
-        raise InputError(message.format(path=path, reason=reason_of(error))) from None
+        raise unreadable(path, error) from None
     limits.check_bytes(len(data))
     return data
 

@@ -63,9 +63,7 @@ class _Story:
         self.errors = step.record[: self.size, rules.ERROR]
         z, self.a, self.e = step.record[0, :3].tolist()
         self.predicted = int(z >= self.rule.cutoff)
-        edges = (neuron.threshold, 0.0, self.y) if neuron.margin else (neuron.threshold, 0.0)
-        ties = [tie for tie in edges if abs(z - tie) <= self.rule.tolerance]
-        self.z = ties[0] if ties else z
+        self.z = neuron.paper_z(z, self.y)
         if self.rule.kind in (rules.ADALINE, rules.SVM):
             self.a = self.z
         self.z_digits = digits_to_tell_apart(self.z, neuron.threshold)

@@ -172,6 +172,11 @@ class Neuron(Learner):
         """The weights that training moves, and then the descent's memory. A pocket comes before them."""
         return state[tally.PARAMETERS + self.rule.pocket * (self.inputs + 3) :]
 
+    def paper_z(self, z: float, y: float) -> float:
+        """A z within the tolerance of the threshold, of 0 or of the margin is on it."""
+        edges = (self.threshold, 0.0, y) if self.margin else (self.threshold, 0.0)
+        return next((edge for edge in edges if abs(z - edge) <= self.rule.tolerance), z)
+
     def pulls(self, record: Matrix) -> Floats:
         """−∂L/∂z for each row of a record."""
         errors, outputs = record[:, rules.ERROR], record[:, rules.OUTPUT]

@@ -109,11 +109,10 @@ def _printed(name: str, text: str) -> Log | None:
     lines = [(number, line) for number, line in _whole_lines(text) if not _SUMMARY.search(line)]
     records = _records(lines) or [(number, {"": re.findall(_NUMBER, line)}) for number, line in lines]
     shapes = [tuple((key, len(cells)) for key, cells in fields.items() if cells) for _line, fields in records]
-    if not any(shapes):
+    counts = Counter(filter(None, (tuple(filter(_is_weight, shape)) for shape in shapes)))
+    if not counts:
         return None
-    weights = Counter(filter(None, (tuple(filter(_is_weight, shape)) for shape in shapes))).most_common(1)[0][
-        0
-    ]
+    weights = counts.most_common(1)[0][0]
     kept = [record for record, shape in zip(records, shapes, strict=True) if set(weights) <= set(shape)]
     columns = []
     for key, cells in kept[-1][1].items():

@@ -10,7 +10,6 @@ from engine.arrays import Floats, Indices
 from engine.experiment import Experiment
 from engine.models import tally
 from engine.models.neuron.learner import Neuron
-from engine.order import Order
 from engine.teaching.method import Method
 
 # A method is plain Python. It is given up after this many samples, so that a verdict comes in good time.
@@ -22,9 +21,7 @@ class Walk(ABC):
 
     def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
         self.learner = learner = cast(Neuron, experiment.learner())
-        settings, self._tick = experiment.settings, tick
-        shuffled = settings.order == "shuffled"
-        self._order = Order(len(learner.problem.train), learner.batch, shuffled=shuffled, seed=settings.seed)
+        self._order, self._tick = learner.new_order(), tick
         self.step = self.updates = 0
         self.has_stopped = False
         self.weights: Floats = learner.parameters(learner.start())

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.errors import InputError, reason_of
+from engine.errors import InputError, unreadable
 from engine.i18n import _
 from engine.settings import parse_number
 from engine.teaching.lessons import setups
@@ -68,8 +68,7 @@ def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        message = _("“{path}” cannot be read: {reason}.")
-        raise InputError(message.format(path=path, reason=reason_of(error))) from error
+        raise unreadable(path, error) from error
     if len(content) > MOST_BYTES:
         raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
     match = from_bytes(content, **DETECTION).best()

@@ -65,3 +65,8 @@ def test_many_inputs_show_their_largest_terms():
 def test_every_phase_has_its_section_of_the_arithmetic():
     sections = Run(overlapping(4, 2)).at(1).last.explain().sections
     assert {phase.section for phase in PHASES} <= {section.phase for section in sections}
+
+
+def test_a_sample_on_the_margin_has_no_hinge_loss():
+    chain = chain_of(experiment_of([[1, 1]], [1], model="svm", init=(0.7, 0.2, 0.1)))
+    assert (chain.z, chain.loss) == (1, 0)

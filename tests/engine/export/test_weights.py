@@ -116,3 +116,21 @@ def test_a_weights_table_that_a_spreadsheet_saved_still_opens(tmp_path, encoding
     path.write_text("\r\n".join([*lines, "threshold;1;0", "", ""]), encoding, newline="")
     assert is_weights_file(path)
     assert apply_weights(path, builtin("and"))[0].settings.init == (0.2, 0.1, -0.3)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_weights_table_leaves_the_settings_as_they_are(tmp_path, degree):
+    moment = Run(builtin("and", rate=0.5, convention="plus-minus", tie="negative", degree=degree)).at(0)
+    export_weights(moment, tmp_path / "w.csv")
+    applied = apply_weights(tmp_path / "w.csv", moment.experiment)[0]
+    assert (applied.settings.rate, applied.settings.degree, Run(applied).at(0).train.correct) == (
+        0.5,
+        degree,
+        3,
+    )
+
+
+def test_an_empty_archive_is_called_damaged(tmp_path):
+    (tmp_path / "w.npz").touch()
+    with pytest.raises(InputError, match="damaged"):
+        apply_weights(tmp_path / "w.npz", builtin("and"))

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from engine.analysis.network_survey import Surveyor
 from engine.models.network import rules
 from engine.models.network.explanation import Story
 from engine.models.network.layout import Weight
-from engine.models.network.survey import Surveyor
 from engine.run import Run
 from tests.helpers import builtin, experiment_of
 

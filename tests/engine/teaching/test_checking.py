@@ -306,3 +306,8 @@ def test_a_cell_that_is_no_usable_number_is_the_first_difference(cell, row):
     verdict = check(read_pasted("\n".join(map(",".join, [["step", "w1", "b"], *rows]))), experiment)
     assert report.as_json(verdict)["first_difference"] == max(row, 1)
     assert report.weight_rows(verdict)[0].agrees is False
+
+
+def test_a_printed_log_without_weights_is_refused():
+    with pytest.raises(InputError):
+        check(read_pasted("epoch=1 w=[]\nepoch=2 w=[]\n"), builtin("and"))

@@ -193,3 +193,14 @@ def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     user.workspace.deck.show_tab("results")
     monkeypatch.undo()
     assert failures == [IndexError]
+
+
+def test_a_pin_on_other_data_is_not_saved_over_the_open_file(user, tmp_path):
+    pins = user.document.companion(Pins)
+    pins.pin_live()
+    user.click(user.find(QToolButton, "XOR"))
+    user.answer(tmp_path / "xor")
+    user.press(Qt.Key.Key_S, CTRL)
+    pins.swap(pins.pins[0])
+    user.wait()
+    assert (user.document.experiment.data.name, user.window.work.path) == ("blobs", None)

@@ -120,3 +120,9 @@ def test_a_result_that_outlives_its_view_is_dropped(user):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.wait()
     assert user.tab("features") is not old
+
+
+def test_typed_samples_outlast_a_change_of_theme(user):
+    user.tab("predict").samples.setPlainText("1, 2")
+    user.window.remember("theme", "dark")
+    assert user.tab("predict").samples.toPlainText() == "1, 2"

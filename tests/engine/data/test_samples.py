@@ -1,0 +1,15 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.data.samples import samples_from
+from engine.errors import InputError
+from tests.helpers import builtin
+
+
+def test_a_text_value_is_spelled_as_freely_as_in_the_table_and_must_be_known():
+    gate = builtin("and")
+    problem = gate.with_data(replace(gate.data, features=("colour=blue", "colour=Dark Red"))).problem
+    assert samples_from("colour,size\ndarkred,1\nBLUE,2", problem).tolist() == [[0, 1], [1, 0]]
+    with pytest.raises(InputError, match="bleu"):
+        samples_from("colour,size\nbleu,1\nblue,2", problem)
