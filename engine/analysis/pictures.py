@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Vector
+from engine.data.dataset import Dataset
 from engine.data.problem import Problem
 from engine.models.learner import Model
 
@@ -18,10 +19,10 @@ class Picture(NamedTuple):
     output: float | None = None  # for the row in question
 
 
-def side_of(problem: Problem) -> int | None:
+def side_of(data: Dataset) -> int | None:
     """Of the square, if the dataset's features can be one."""
-    side = math.isqrt(len(problem.data.features))
-    return side if side >= SMALLEST_SIDE and side * side == len(problem.data.features) else None
+    side = math.isqrt(len(data.features))
+    return side if side >= SMALLEST_SIDE and side * side == len(data.features) else None
 
 
 def _square(values: Vector, largest: float) -> Floats:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from engine.analysis.pictures import side_of
 from engine.experiment import Experiment
 from engine.i18n import N_, _
 from gui import icons
@@ -27,7 +28,7 @@ def family(*names: str) -> Callable[[Experiment], bool]:
 
 
 def has_pictures(experiment: Experiment) -> bool:
-    return len(experiment.features) == 8 * 8
+    return side_of(experiment.data) is not None
 
 
 NEURON = family("neuron")

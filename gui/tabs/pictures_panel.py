@@ -72,7 +72,7 @@ class PicturesPanel(Captioned):
     def refresh(self) -> None:
         moment, gallery = self.document.moment, self.gallery
         problem, step = moment.model.learner.problem, moment.shown
-        if pictures.side_of(problem) is None:
+        if pictures.side_of(problem.data) is None:
             self.say(
                 _("This view is for data whose features are the pixels of a square, such as Digits."),
                 applies=False,

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from engine.models.network.layout import Weight
-from tests.helpers import builtin
+from gui.panels.deck import TABS
+from tests.helpers import builtin, overlapping
 
 
 def opened(user, tab, experiment, step=0):
@@ -100,3 +101,10 @@ def test_an_svm_is_drawn_beside_the_widest_line(user):
     data = user.document.experiment.data
     margins = (2 * data.y - 1) * widest.respond(data.X).z
     assert [margins[data.y == label].min() for label in (0, 1)] == pytest.approx([1, 1])
+
+
+def test_pictures_are_offered_for_any_square_and_without_some_pixels(user):
+    for experiment in (builtin("digits", features=tuple(range(1, 64))), overlapping(20, 784)):
+        user.open(experiment)
+        assert TABS["pictures"].suits(experiment)
+        assert user.tab("pictures").body.isVisible()
