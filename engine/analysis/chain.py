@@ -63,7 +63,7 @@ class Chain:
         self.is_step, self.is_linear = rule.kind == rules.PERCEPTRON, rule.kind in (rules.ADALINE, rules.SVM)
         self.is_hinge, self._is_log = rule.kind == rules.SVM, rule.kind == rules.LOGISTIC and not rule.squared
         self._pull = float(neuron.pulls(step.record[:1])[0])
-        self._optimised = neuron.update(step).formulas("")[-1].body
+        self._step = step
         if self.is_linear:
             self.a = self.z
         self.links = self._links(step)
@@ -140,7 +140,7 @@ class Chain:
 
     @property
     def descended(self) -> str:
-        return "½[L]" if descent.is_halved(self.neuron) else "[L]"
+        return "½[L]" if self.neuron.descends_half else "[L]"
 
     @property
     def slope_texts(self) -> tuple[str, str]:
@@ -182,7 +182,8 @@ class Chain:
 
     def _update_formula(self, link: Link) -> str:
         if not self.neuron.rule.descent.is_plain:
-            return f"{link.weight} {self._optimised.replace('[w]', link.weight)}"
+            optimised = self.neuron.update(self._step).formulas("")[-1].body
+            return f"{link.weight} {optimised.replace('[w]', link.weight)}"
         pull = f"[e]·[σ]′·{link.input}" if self.neuron.rule.squared else f"[e]·{link.input}"
         mean = pull if self.size == 1 else _("mean({term})").format(term=pull)
         return f"{link.weight} ← {link.weight} + [η]·{mean}"

@@ -54,11 +54,6 @@ def identity(neuron: Neuron) -> object:
     )
 
 
-def is_halved(neuron: Neuron) -> bool:
-    """A squared error's step descends half of it."""
-    return neuron.kind == rules.ADALINE or neuron.rule.squared
-
-
 def _is_penalised(neuron: Neuron) -> bool:
     return bool(neuron.settings.l1 or neuron.settings.l2)
 
@@ -67,7 +62,9 @@ def surface_name(neuron: Neuron) -> str:
     if neuron.kind == rules.SVM:  # its reported loss holds the penalty already
         return _(neuron.loss_name)
     name = (
-        "max(0, −y·z)" if neuron.kind == rules.PERCEPTRON else "½ " * is_halved(neuron) + _(neuron.loss_name)
+        "max(0, −y·z)"
+        if neuron.kind == rules.PERCEPTRON
+        else "½ " * neuron.descends_half + _(neuron.loss_name)
     )
     return _("{loss} + penalty").format(loss=name) if _is_penalised(neuron) else name
 
@@ -83,7 +80,7 @@ def losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
     if neuron.kind == rules.PERCEPTRON:
         means = _distances_wrong(parameters, part) * (2 if neuron.settings.convention == "plus-minus" else 1)
     else:
-        means = shown_losses(neuron, parameters, part) / (2 if is_halved(neuron) else 1)
+        means = shown_losses(neuron, parameters, part) / (2 if neuron.descends_half else 1)
     if _is_penalised(neuron) and neuron.kind != rules.SVM:
         means += [neuron.rule.descent.penalty(row[:-1]) for row in parameters]
     return means

@@ -244,7 +244,7 @@ class _Story:
             doubled = self.neuron.settings.convention == "plus-minus"
             loss = ("2·" if doubled else "") + "max(0, −[y]·[z]), [y] = ±1"
         else:
-            loss = "½[L]" if self.rule.kind == rules.ADALINE or self.rule.squared else "[L]"
+            loss = "½[L]" if self.neuron.descends_half else "[L]"
         if self.rule.descent.is_plain:
             meaning = _("of {loss}; then [w] ← [w] − [η]·[∇]")
         else:

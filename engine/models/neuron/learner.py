@@ -172,6 +172,11 @@ class Neuron(Learner):
         """The weights that training moves, and then the descent's memory. A pocket comes before them."""
         return state[tally.PARAMETERS + self.rule.pocket * (self.inputs + 3) :]
 
+    @property
+    def descends_half(self) -> bool:
+        """A squared error's step descends half of it."""
+        return self.kind == rules.ADALINE or self.rule.squared
+
     def paper_z(self, z: float, y: float) -> float:
         """A z within the tolerance of the threshold, of 0 or of the margin is on it."""
         edges = (self.threshold, 0.0, y) if self.margin else (self.threshold, 0.0)
