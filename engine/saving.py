@@ -22,7 +22,7 @@ from engine.i18n import _
 from engine.settings import Settings
 
 FORMAT = "neuronscope-experiment"
-VERSION = 1
+VERSION = 2
 ENDING = ".nscope"
 DESCRIPTION = "experiment.json"
 MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
@@ -52,7 +52,8 @@ def save(saved: Saved, path: Path) -> None:
     sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
     description = {
         "format": FORMAT,
-        "version": VERSION,
+        # Without filled gaps, a file stays readable by the releases that know only version 1.
+        "version": VERSION if any(data.fills_gaps for data in sets) else 1,
         **_described(saved.experiment),
         "step": saved.step,
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
@@ -72,8 +73,9 @@ def save(saved: Saved, path: Path) -> None:
 
 def _described(experiment: Experiment) -> dict[str, Any]:
     data = experiment.data
+    kept = ("name", "features", "classes", "label", *(("fills_gaps", "one_hot") if data.fills_gaps else ()))
     return {
-        "data": {"name": data.name, "features": data.features, "classes": data.classes, "label": data.label},
+        "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
         "settings": vars(experiment.settings),
     }
@@ -135,7 +137,8 @@ def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -
         and y.ndim == 1
         and 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
     )
-    if not classes_fit or X.shape != data.X.shape:
+    groups_fit = all(group and set(group) <= set(range(len(data.features))) for group in data.one_hot)
+    if not classes_fit or not groups_fit or X.shape != data.X.shape:
         raise ValueError(described)
     return data
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Indices, Matrix, frozen
+from engine.arrays import Floats, Indices, Matrix, frozen
 from engine.errors import InputError
 from engine.i18n import _
 from engine.notation import as_shown
@@ -20,7 +20,10 @@ REST = -1
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`y` indexes `classes`. NaN in `X` is a missing value: its row is left out while that column is used."""
+    """`y` indexes `classes`. NaN in `X` is a gap.
+
+    While its column is used, a gap costs its row; or, if `fills_gaps`, the training rows give it a value.
+    """
 
     name: str
     features: tuple[str, ...]
@@ -28,6 +31,9 @@ class Dataset:
     X: Matrix
     y: Indices
     label: str = "class"
+    fills_gaps: bool = False
+    # The 0/1 features that each text column became.
+    one_hot: tuple[tuple[int, ...], ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
@@ -64,12 +70,20 @@ class Dataset:
             )
         )
 
+    def means(self, rows: Indices | slice) -> Floats:
+        """Each feature's mean over those of these rows that have it, or 0 if none has."""
+        X = self.X[rows]
+        counts = np.sum(~np.isnan(X), axis=0)
+        low, high = (find.reduce(X, axis=0, initial=np.nan) for find in (np.fmin, np.fmax))
+        # Rounding must not put a constant feature's mean beside its value.
+        return np.where(low == high, low, np.nansum(X, axis=0) / np.maximum(counts, 1))
+
     def with_points(self, columns: Sequence[int], values: ArrayLike, label: int) -> "Dataset":
         """New rows with these values in these columns, and any other column at its mean."""
         values = np.reshape(values, (-1, len(columns)))
         added = np.zeros((len(values), len(self.features)))
         if len(columns) < len(self.features):
-            added += np.nansum(self.X, axis=0) / np.maximum(np.sum(~np.isnan(self.X), axis=0), 1)
+            added += self.means(slice(None))
         added[:, list(columns)] = values
         return replace(self, X=np.vstack([self.X, added]), y=np.append(self.y, [label] * len(added)))
 

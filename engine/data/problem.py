@@ -67,6 +67,7 @@ class Problem:
     test: Part
     scaling: Scaling | None
     notes: tuple[str, ...]  # all that was done to the data, in words
+    fill: Vector | None = None  # what a gap in each feature becomes
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -97,8 +98,8 @@ class Problem:
         return np.asarray(np.maximum(X.max(axis=0, initial=0.0), -X.min(axis=0, initial=0.0)))
 
     def points(self, rows: Indices) -> Matrix:
-        """These rows of the dataset, in the user's own units."""
-        return _select(self.data.X, rows, self.preparation.features)
+        """These rows of the dataset, in the user's own units, with any gaps filled."""
+        return _filled(_select(self.data.X, rows, self.preparation.features), self.fill)
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
@@ -110,9 +111,10 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
     _check(data, preparation)
     notes: list[str] = []
     labels, classes = _choose_classes(data, preparation.classes, notes)
-    rows = _complete_rows(data, np.flatnonzero(labels >= 0), preparation.features, notes)
+    rows = _usable_rows(data, np.flatnonzero(labels >= 0), preparation.features, notes)
     train_rows, test_rows = _split(rows, labels[rows], preparation, notes)
-    train_points = _unscaled_inputs(data, train_rows, preparation)
+    fill = _fill_values(data, train_rows, preparation.features) if data.fills_gaps else None
+    train_points = _unscaled_inputs(data, train_rows, preparation, fill)
     if count := len(preparation.terms):
         message = ngettext(
             "{count:,} further input is made from the features.",
@@ -124,9 +126,9 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
     if scaling:
         notes.append(_("The model's inputs are scaled to mean 0 and deviation 1."))
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
-    test_points = _unscaled_inputs(data, test_rows, preparation)
+    test_points = _unscaled_inputs(data, test_rows, preparation, fill)
     test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)
-    return Problem(data, preparation, classes, train, test, scaling, tuple(notes))
+    return Problem(data, preparation, classes, train, test, scaling, tuple(notes), fill)
 
 
 def _check(data: Dataset, preparation: Preparation) -> None:
@@ -143,12 +145,12 @@ def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
     return X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1)
 
 
-def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation) -> Matrix:
+def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation, fill: Vector | None) -> Matrix:
     if len(rows) * len(preparation.terms) > MOST_MAPPED_VALUES:
         raise InputError(
             _("That is too many inputs for so many rows. Choose a lower degree or fewer features.")
         )
-    inputs = mapped(_select(data.X, rows, preparation.features), preparation.terms)
+    inputs = mapped(_filled(_select(data.X, rows, preparation.features), fill), preparation.terms)
     if preparation.terms and np.abs(inputs).max(initial=0.0) > LARGEST_VALUE:
         raise InputError(
             _("A product of the features is beyond ±{limit:g}. Choose a lower degree.").format(
@@ -181,18 +183,34 @@ def _choose_classes(
     return place[data.y], names
 
 
-def _complete_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:
+def _usable_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:
     if not np.isnan(data.X.sum()):
         return rows
     missing = np.isnan(_select(data.X, rows, features)).any(axis=1)
-    if count := int(missing.sum()):
-        message = ngettext(
-            "{count:,} row with a missing value is left out.",
-            "{count:,} rows with a missing value are left out.",
-            count,
-        )
-        notes.append(message.format(count=count))
+    if not (count := int(missing.sum())):
+        return rows
+    if data.fills_gaps:
+        notes.append(_("A gap takes the training rows' mean, or their commonest value for text."))
+        return rows
+    message = ngettext(
+        "{count:,} row with a missing value is left out.",
+        "{count:,} rows with a missing value are left out.",
+        count,
+    )
+    notes.append(message.format(count=count))
     return rows[~missing]
+
+
+def _fill_values(data: Dataset, train_rows: Indices, features: tuple[int, ...]) -> Vector:
+    """Of equally common texts, the first. A feature that no training row has is filled with 0."""
+    fill = data.means(train_rows)
+    for group in map(list, data.one_hot):
+        fill[group] = np.arange(len(group)) == fill[group].argmax()
+    return frozen(fill[list(features)], np.float64)
+
+
+def _filled(points: Matrix, fill: Vector | None) -> Matrix:
+    return points if fill is None else np.where(np.isnan(points), fill, points)
 
 
 def _split(

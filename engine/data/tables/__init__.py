@@ -1,17 +1,20 @@
 """Reading users' tables: `read_table`, then `guess_roles`, then `to_dataset`."""
 
-from engine.data.tables.conversion import Reading, to_dataset
+from engine.data.tables.conversion import MISSING_CHOICES, Reading, to_dataset
 from engine.data.tables.options import ReadOptions
 from engine.data.tables.reader import read_table, read_text
-from engine.data.tables.roles import Roles, guess_roles
+from engine.data.tables.roles import ALL_FEATURES, Roles, Unfit, guess_roles
 from engine.data.tables.table import Column, Table
 
 __all__ = [
+    "ALL_FEATURES",
+    "MISSING_CHOICES",
     "Column",
     "ReadOptions",
     "Reading",
     "Roles",
     "Table",
+    "Unfit",
     "guess_roles",
     "read_table",
     "read_text",

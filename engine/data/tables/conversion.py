@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -11,36 +12,61 @@ from engine.data.tables import limits
 from engine.data.tables.cells import Kind, kind_of
 from engine.data.tables.classes import Levels, count_levels, is_measurement, levels_of, with_second_class
 from engine.data.tables.phrases import listed, shortened
-from engine.data.tables.roles import Roles, Unfit, unfit
+from engine.data.tables.roles import Roles, Unfit, repeats, unfit
 from engine.data.tables.table import Column, Table
 from engine.errors import InputError
 from engine.i18n import N_, _, ngettext
 from engine.notation import column_title
 
+MISSING_CHOICES = ("drop", "fill")
 _LEFT_OUT = {
     Unfit.EMPTY: N_("Left out as empty: {columns}."),
     Unfit.ROW_ID: N_("Left out as row ids: {columns}."),
-    Unfit.TEXT: N_("Left out as text: {columns}. Chosen with --features, text becomes one-hot features."),
+    Unfit.RESULT: N_("Left out as the results of an earlier run: {columns}."),
+    Unfit.LABEL_COPY: N_("Left out as a copy of the label: {columns}. --features can bring it back."),
+    Unfit.TEXT: N_("Left out as text: {columns}. With --features all, text becomes one-hot features."),
+    Unfit.FREE_TEXT: N_("Left out as text with too many different values: {columns}."),
     Unfit.MOSTLY_MISSING: N_("Left out because most values are missing: {columns}."),
     None: N_("Left out because they were not chosen: {columns}."),
 }
 _BLOCK_CELLS = 2**16
+_MOST_GRADES = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     dataset: Dataset
     notes: tuple[str, ...]
+    # What a gap in a feature does, of MISSING_CHOICES; None if there are no gaps.
+    missing: str | None
+    # For each row of the table, whether it has a label and is not dropped for a gap.
+    kept: Mask
+    # The reason for each unused column, by its number; None if it was only not chosen.
+    left_out: dict[int, Unfit | None]
 
 
-def to_dataset(table: Table, roles: Roles) -> Reading:
+def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Reading:
+    """Unless `missing` says, rows with gaps are dropped where few are lost, and otherwise filled."""
     label, features = table.column(roles.label), [table.column(number) for number in roles.features]
     _check_roles(table, label, features)
     classes = levels_of(label)
     one_hot = {column: levels_of(column) for column in features if not column.numeric}
-    names = [name for column in features for name in _feature_names(column, one_hot)]
+    names: list[str] = []
+    groups = []
+    for column in features:
+        if column.numeric:
+            names.append(column.name)
+        else:
+            groups.append(tuple(range(len(names), len(names) + len(one_hot[column].names))))
+            names += [f"{column.name}={name}" for name in one_hot[column].names]
     limits.check_shape(len(table), len(names))
     labelled = ~label.missing
+    gappy = [column for column in features if (column.missing & labelled).any()]
+    complete = reduce(np.logical_and, (~column.missing for column in gappy), labelled)
+    if not gappy:
+        missing = None
+    elif missing is None:
+        missing = "fill" if _dropping_costs_much(classes.codes[labelled], complete[labelled]) else "drop"
     X, y, class_names = (
         _matrix(features, one_hot, labelled, len(names)),
         classes.codes if labelled.all() else classes.codes[labelled],
@@ -49,18 +75,27 @@ def to_dataset(table: Table, roles: Roles) -> Reading:
     if len(class_names) == 1:
         class_names = with_second_class(classes.names[0])
         y = y + class_names.index(classes.names[0])
+    fills = missing == "fill"
     try:
-        dataset = Dataset(table.name, tuple(names), class_names, X, y, label.name)
+        dataset = Dataset(table.name, tuple(names), class_names, X, y, label.name, fills, tuple(groups))
     except InputError as error:
         raise _too_large(table, features) or error from None
+    used = {label, *features}
+    left_out = {column.number: unfit(column, table, label) for column in table.columns if column not in used}
     notes = (
         *table.notes,
-        *_label_notes(dataset, label, classes),
-        *_column_notes(table, label, features, one_hot),
-        *_row_notes(table, label, features),
-        *_leak_notes(features, one_hot, classes),
+        *_label_notes(dataset, label, classes, [table.column(number) for number in roles.candidates]),
+        *_column_notes(table, label, left_out, one_hot),
+        *_row_notes(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
+        *_leak_notes(features, label),
     )
-    return Reading(dataset, notes)
+    return Reading(dataset, notes, missing, labelled if fills else complete, left_out)
+
+
+def _dropping_costs_much(classes: Indices, complete: Mask) -> bool:
+    """Whether it would take a whole class, or over a third of the rows."""
+    lost_class = len(np.unique(classes[complete])) < len(np.unique(classes))
+    return lost_class or 3 * int(np.count_nonzero(~complete)) > len(complete)
 
 
 def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> None:
@@ -129,10 +164,6 @@ def _too_large(table: Table, features: Sequence[Column]) -> InputError | None:
     return None
 
 
-def _feature_names(column: Column, one_hot: dict[Column, Levels]) -> list[str]:
-    return [column.name] if column.numeric else [f"{column.name}={name}" for name in one_hot[column].names]
-
-
 def _matrix(features: Sequence[Column], one_hot: dict[Column, Levels], kept: Mask, width: int) -> Floats:
     X = np.empty((np.count_nonzero(kept), width))
     # A block at a time, so that turning columns into rows stays in the processor's cache.
@@ -155,7 +186,7 @@ def _indicators(levels: Levels, rows: slice) -> Floats:
     return np.where(codes < 0, np.nan, np.arange(len(levels.names))[:, None] == codes)
 
 
-def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[str]:
+def _label_notes(dataset: Dataset, label: Column, classes: Levels, rivals: Sequence[Column]) -> Iterator[str]:
     counts = [
         f"{name} ({count:,})" for name, count in zip(dataset.classes, dataset.class_counts, strict=True)
     ]
@@ -164,6 +195,15 @@ def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[s
     else:
         message = _("The label is column {number}, with the classes {classes}.")
     yield message.format(column=column_title(label.name), number=label.number, classes=listed(counts))
+    if rivals:
+        message = _("That label is a guess. It could also be: {columns}. Choose with --label.")
+        yield message.format(columns=_titles(rivals))
+    if label.numeric and len(classes.names) > _MOST_GRADES:
+        message = _(
+            "“{column}” looks like a number to predict, but only classes can be learned here: "
+            "each of its {count} values counts as a class of its own, in no order."
+        )
+        yield message.format(column=column_title(label.name), count=len(classes.names))
     if len(classes.names) == 1:
         yield _("Every row is of the class “{name}”, so the other class is empty.").format(
             name=classes.names[0]
@@ -173,14 +213,16 @@ def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[s
         yield message.format(labels=listed(classes.merged))
 
 
+def _titles(columns: Sequence[Column]) -> str:
+    return listed([column_title(column.name) for column in columns])
+
+
 def _column_notes(
-    table: Table, label: Column, features: Sequence[Column], one_hot: dict[Column, Levels]
+    table: Table, label: Column, left_out: dict[int, Unfit | None], one_hot: dict[Column, Levels]
 ) -> Iterator[str]:
-    used = {label, *features}
-    reasons = {column: unfit(column, table) for column in table.columns if column not in used}
     for kind, message in _LEFT_OUT.items():
-        if names := [column_title(column.name) for column, reason in reasons.items() if reason is kind]:
-            yield _(message).format(columns=listed(names))
+        if columns := [table.column(number) for number, reason in left_out.items() if reason is kind]:
+            yield _(message).format(columns=_titles(columns))
     for column in table.columns:
         if not column.numeric and column is not label and (row := _word_among_numbers(column)) is not None:
             message = _(
@@ -204,45 +246,37 @@ def _word_among_numbers(column: Column) -> int | None:
     return None if word is None else int(np.argmax(column.codes == word))
 
 
-def _row_notes(table: Table, label: Column, features: Sequence[Column]) -> Iterator[str]:
-    if len(lines := table.lines[label.missing]):
+def _row_notes(unlabelled: Indices, lines: Indices, gappy: Sequence[Column], *, fills: bool) -> Iterator[str]:
+    if len(unlabelled):
         message = ngettext(
             "{count:,} row has no label and is dropped: line {lines}.",
             "{count:,} rows have no label and are dropped: lines {lines}.",
+            len(unlabelled),
+        )
+        yield message.format(count=len(unlabelled), lines=listed(unlabelled))
+    if not gappy:
+        return
+    if fills:
+        message = ngettext(
+            "{count:,} row is kept, with its gaps in {columns} filled: line {lines}.",
+            "{count:,} rows are kept, with their gaps in {columns} filled: lines {lines}.",
             len(lines),
         )
-        yield message.format(count=len(lines), lines=listed(lines))
-    gappy = [column for column in features if (column.missing & ~label.missing).any()]
-    if gappy:
-        lines = table.lines[np.logical_or.reduce([column.missing for column in gappy]) & ~label.missing]
+    else:
         message = ngettext(
             "{count:,} row is dropped for a missing value in {columns}: line {lines}.",
             "{count:,} rows are dropped for a missing value in {columns}: lines {lines}.",
             len(lines),
         )
-        names = listed([column_title(column.name) for column in gappy])
-        yield message.format(count=len(lines), columns=names, lines=listed(lines))
+    said = message.format(count=len(lines), columns=_titles(gappy), lines=listed(lines))
+    yield said + " " + _("--missing changes that.")
 
 
-def _leak_notes(features: Sequence[Column], one_hot: dict[Column, Levels], classes: Levels) -> Iterator[str]:
+def _leak_notes(features: Sequence[Column], label: Column) -> Iterator[str]:
     for column in features:
-        values = column.values if column.numeric else one_hot[column].codes
-        # The first rows clear nearly every column.
-        if all(
-            _one_to_one(values[rows], classes.codes[rows], ~column.missing[rows], whole=rows.stop is None)
-            for rows in (slice(1000), slice(None))
-        ):
+        if repeats(column, label):
             message = _(
                 "The feature “{column}” only repeats the label, so a model can copy the answer from it. "
                 "Leave it out with --features."
             )
             yield message.format(column=column_title(column.name))
-
-
-def _one_to_one(values: Floats | Indices, classes: Indices, present: Mask, *, whole: bool) -> bool:
-    present = present & (classes >= 0)
-    values, classes = values[present], classes[present]
-    found, first, inverse = np.unique(classes, return_index=True, return_inverse=True)
-    if whole and not 2 <= len(found) <= len(classes) // 2:
-        return False
-    return bool((values == values[first][inverse]).all()) and len(set(values[first])) == len(found)

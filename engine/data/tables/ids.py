@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.tables.table import Column, Table
 
-_FEWEST_ROWS = 20
+FEWEST_ROWS = 20
 _SAMPLE = 20_000
 _ID_NAME = re.compile(
     r"(?i:(.*[\s_.-])?(id|uid|uuid)|id[\s_.-].*|unnamed: 0(\.\d)?|row[\s_.]?(names?|number|num|no|id)"
@@ -37,7 +37,7 @@ def is_row_id(column: Column, table: Table) -> bool:
     if marked:
         return True
     # Beside nothing but a label, even 1, 2, 3 is the measurement.
-    if len(table) < _FEWEST_ROWS or len(table.columns) < 3:
+    if len(table) < FEWEST_ROWS or len(table.columns) < 3:
         return False
     if column.named:
         return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

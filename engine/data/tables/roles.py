@@ -1,26 +1,20 @@
-"""Which column is the label, and which are features."""
+"""Which columns are features, beside the label."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from engine.data.tables.classes import count_levels, is_measurement
-from engine.data.tables.ids import is_row_id
+import numpy as np
+
+from engine.data.tables.classes import count_levels, is_measurement, levels_of
+from engine.data.tables.ids import FEWEST_ROWS, is_row_id
+from engine.data.tables.label import guess_label
 from engine.data.tables.table import Column, Table
 
-# From the surest down: a passenger's “class” gives way to “survived”.
-_LABEL_NAMES = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(class[\s_]?)?labels?|target([\s_]?(class|variable))?|레이블|라벨|타깃|타겟|정답",
-        r"outcome|survived|diagnosis|species|variety|churn|exited|attrition|admit(ted)?|pass(ed)?|purchased"
-        r"|합격(\s?여부)?|생존(\s?여부)?|품종|진단",
-        r"class(es)?|클래스|y",
-        r"result|output|결과|판정",
-    )
-)
-_CALENDAR = re.compile(r"year|month|day|date|연도|년도|년|월|일|날짜|fold|split|set", re.IGNORECASE)
+# As a choice of features: text columns too.
+ALL_FEATURES = ("all",)
+# What an export of the points adds after the label.
+_RESULTS = ("set", "z", "output", "loss")
 _FEW_CATEGORIES = 20
 
 
@@ -30,6 +24,8 @@ class Roles:
 
     label: int
     features: tuple[int, ...]
+    # Where the label is only a guess: the other columns that could be it, the likeliest first.
+    candidates: tuple[int, ...] = field(default=(), compare=False)
 
 
 class Unfit(Enum):
@@ -37,88 +33,76 @@ class Unfit(Enum):
 
     EMPTY = auto()
     ROW_ID = auto()
-    TEXT = auto()
+    RESULT = auto()
+    LABEL_COPY = auto()
     MOSTLY_MISSING = auto()
+    FREE_TEXT = auto()
+    TEXT = auto()
 
 
 def guess_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
     """A guess is always made, so that a preview can show it; `to_dataset` says if it cannot be used."""
-    chosen = None if features is None else list(dict.fromkeys(map(table.column, features)))
-    target = _guess_label(table, chosen or []) if label is None else table.column(label)
+    every = tuple(features or ()) == ALL_FEATURES and all(column.name != "all" for column in table.columns)
+    chosen = None if features is None or every else list(dict.fromkeys(map(table.column, features)))
+    results = _results(table)
+    if label is not None:
+        target, rivals = table.column(label), []
+    elif results:
+        target, rivals = table.columns[-len(results) - 1], []
+    else:
+        target, rivals = guess_label(table, chosen or [])
     if chosen is None:
-        chosen = _guess_features(table, target)
-    return Roles(target.number, tuple(column.number for column in chosen))
+        chosen = _guess_features(table, target, with_text=every)
+    return Roles(target.number, *(tuple(column.number for column in each) for each in (chosen, rivals)))
 
 
-def unfit(column: Column, table: Table) -> Unfit | None:
+def unfit(column: Column, table: Table, label: Column) -> Unfit | None:
     missing = int(column.missing.sum())
     if missing == len(table):
         return Unfit.EMPTY
     if is_row_id(column, table):
         return Unfit.ROW_ID
-    if not column.numeric:
-        return Unfit.TEXT
-    return Unfit.MOSTLY_MISSING if 2 * missing > len(table) else None
+    if column in _results(table):
+        return Unfit.RESULT
+    # In a truth table, a column may match the label by chance.
+    if len(table) >= FEWEST_ROWS and repeats(column, label):
+        return Unfit.LABEL_COPY
+    if 2 * missing > len(table):
+        return Unfit.MOSTLY_MISSING
+    if column.numeric:
+        return None
+    return Unfit.FREE_TEXT if is_measurement(column) or 2 < count_levels(column) == len(table) else Unfit.TEXT
 
 
-def _guess_features(table: Table, label: Column) -> list[Column]:
-    reasons = {column: unfit(column, table) for column in table.columns if column is not label}
-    if measurements := [column for column, reason in reasons.items() if reason is None]:
-        return measurements
-    # Without any measurement, the table is one of categories.
+def repeats(column: Column, label: Column) -> bool:
+    """Whether the column's values and the label's match one to one."""
+    if column.numeric and len(np.unique(column.values[:1000])) > count_levels(label) + 1:
+        return False
+    if count_levels(column) != count_levels(label) or is_measurement(label):
+        return False
+    present = ~column.missing & ~label.missing
+    values, classes = (levels_of(each).codes[present] for each in (column, label))
+    found, first, inverse = np.unique(classes, return_index=True, return_inverse=True)
+    matched = (values == values[first][inverse]).all() and len(set(values[first])) == len(found)
+    return bool(matched) and 2 <= len(found) <= len(classes) // 2
+
+
+def _results(table: Table) -> tuple[Column, ...]:
+    """The model's own answers, in a table that this program wrote."""
+    last = table.columns[1:][-len(_RESULTS) :]
+    # A name that was already taken has its column's number added.
+    return last if tuple(column.name.partition(" (")[0] for column in last) == _RESULTS else ()
+
+
+def _guess_features(table: Table, label: Column, *, with_text: bool) -> list[Column]:
+    reasons = {column: unfit(column, table, label) for column in table.columns if column is not label}
+    wanted = (None, Unfit.TEXT) if with_text else (None,)
+    if fit := [column for column, reason in reasons.items() if reason in wanted]:
+        return fit
+    # Without any measurement, the table is one of categories; and a lone column is all that there is.
     return [
         column
         for column, reason in reasons.items()
-        if (reason is Unfit.TEXT and count_levels(column) <= min(_FEW_CATEGORIES, len(table) - 1))
-        or reason is Unfit.MOSTLY_MISSING
-    ]
-
-
-def _guess_label(table: Table, features: Sequence[Column]) -> Column:
-    if table.declared_label:
-        return table.column(table.declared_label)
-    free = [column for column in table.columns if column not in features] or list(table.columns)
-    filled = [column for column in free if not column.missing.all()] or free
-    if named := _named_label(filled):
-        return named
-    usable = [column for column in filled if unfit(column, table) in (None, Unfit.TEXT)] or filled
-    # Names and remarks after the label are not it.
-    while len(usable) > 2 and not usable[-1].numeric and _is_remark(usable[-1], table):
-        usable.pop()
-    first, last = usable[0], usable[-1]
-    texts = [column for column in reversed(usable) if not column.numeric]
-    if _holds_classes(last):
-        graded = last.numeric and count_levels(last) > 10
-        return first if graded and texts == [first] and not first.named and _holds_classes(first) else last
-    if count_levels(last) == 1 and (len(table) < 20 or len(usable) < 3):
-        return last
-    beside = usable[-2:-1] if count_levels(last) == 1 or _CALENDAR.fullmatch(last.name) else []
-    # The last pixel of a picture is constant too, and the one before it is no label either.
-    others = [*(column for column in beside if count_levels(column) <= 10), *texts, first]
-    return next(filter(_holds_classes, others), last)
-
-
-def _named_label(columns: Sequence[Column]) -> Column | None:
-    coordinates = any(column.name.casefold() == "x" for column in columns)
-    for pattern in _LABEL_NAMES:
-        for column in reversed(columns):
-            if coordinates and column.name.casefold() == "y":
-                continue
-            if pattern.fullmatch(column.name) and not is_measurement(column):
-                last = columns[-1]
-                also_last = any(names.fullmatch(last.name) for names in _LABEL_NAMES)
-                surest = pattern is _LABEL_NAMES[0]
-                return last if also_last and not surest and _holds_classes(last) else column
-    return None
-
-
-def _holds_classes(column: Column) -> bool:
-    return count_levels(column) > 1 and not is_measurement(column) and not _CALENDAR.fullmatch(column.name)
-
-
-def _is_remark(column: Column, table: Table) -> bool:
-    return (
-        is_measurement(column)
-        or 2 * column.missing.sum() > len(table)
-        or 4 < len(table) == count_levels(column)
-    )
+        if reason in (Unfit.TEXT, Unfit.MOSTLY_MISSING)
+        and (column.numeric or count_levels(column) <= min(_FEW_CATEGORIES, len(table) - 1))
+    ] or [column for column, reason in reasons.items() if reason is Unfit.LABEL_COPY]

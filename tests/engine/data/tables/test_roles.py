@@ -106,17 +106,17 @@ def test_class_order(labels, classes):
 
 def test_missing_values_one_hot_and_notes():
     table = read_text("name,age,sex,y\nKim,20,M,1\nLee,?,F,0\nPark,30,m,\nChoi,40,NA,0\nHan,50,F,1\n")
-    reading = reading_of(table, features=["age", "sex"])
+    reading = to_dataset(table, guess_roles(table, features=["age", "sex"]), "drop")
     assert reading.dataset.features == ("age", "sex=F", "sex=M")
     expected = [[20, 0, 1], [np.nan, 1, 0], [40, np.nan, np.nan], [50, 1, 0]]
     np.testing.assert_array_equal(reading.dataset.X, expected)
     assert reading.dataset.y.tolist() == [1, 0, 0, 1]
     assert reading.notes[1:] == (
         "The label is “y” (column 4), with the classes 0 (2), 1 (2).",
-        "Left out as text: name. Chosen with --features, text becomes one-hot features.",
+        "Left out as text with too many different values: name.",
         "The text column “sex” becomes a 0/1 feature for each of: F, M.",
         "1 row has no label and is dropped: line 4.",
-        "2 rows are dropped for a missing value in age, sex: lines 3, 5.",
+        "2 rows are dropped for a missing value in age, sex: lines 3, 5. --missing changes that.",
     )
 
 
@@ -131,7 +131,9 @@ def test_a_mostly_missing_column_is_left_out_rather_than_most_rows():
 
 
 def test_only_a_feature_that_repeats_the_label_is_pointed_out():
-    notes = reading_of(table_of("a,separates,copy,y", A, BINARY * 10 + B, 5 - BINARY, BINARY)).notes
+    table = table_of("a,separates,copy,y", A, BINARY * 10 + B, 5 - BINARY, BINARY)
+    assert guess_roles(table).features == (1, 2)
+    notes = reading_of(table, features=["a", "separates", "copy"]).notes
     assert [note.split()[2] for note in notes if "repeats" in note] == ["“copy”"]
 
 

@@ -1,0 +1,124 @@
+"""Guesses which column is the label."""
+
+import re
+from collections.abc import Sequence
+
+from engine.data.tables.classes import count_levels, is_measurement
+from engine.data.tables.ids import is_row_id
+from engine.data.tables.table import Column, Table
+
+# From the surest down: a passenger's “class” gives way to “survived”.
+_NAMES = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(class[\s_]?)?labels?|target([\s_]?(class|variable))?|레이블|라벨|타깃|타겟|정답",
+        r"outcome|survived|diagnosis|species|variety|churn(ed)?|exited|attrition|admit(ted)?|pass(ed)?"
+        r"|purchased|합격(\s?여부)?|생존(\s?여부)?|품종|진단",
+        r"class(es)?|클래스|y",
+        r"result|output|결과|판정",
+    )
+)
+# These often name a label, but also a feature, so they leave it a guess.
+_LIKELY_NAME = re.compile(
+    r"(is[\s_]?)?(default(ed)?|spam|fraud|approved|accepted|hired|bought|clicked|left|died|death|deceased"
+    r"|survival|malignant|diabetic|stroke|cancer|disease|chd|bankrupt|legendary|winner)\??"
+    r"|(class|target|label)[\s_.-].*|.*[\s_.-](class|target|label|outcome|churn)"
+    r"|(personal[\s_.]?loan|loan[\s_.]?status|heart[\s_.]?disease|death[\s_.]?event)"
+    r"|response|decision|cultivar|quality|direction|status|(구매|이탈|부도|연체|당뇨|사망)\s?(여부|유무)?|등급",
+    re.IGNORECASE,
+)
+_CALENDAR = re.compile(r"year|month|day|date|연도|년도|년|월|일|날짜|fold|split|set", re.IGNORECASE)
+_TRAIT = re.compile(r"sex|gender|성별", re.IGNORECASE)
+_FEW_CLASSES = 5
+_MOST_RIVALS = 5
+
+
+def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[Column]]:
+    """The label, and the other columns that could be it. There are none where the file leaves no doubt."""
+    if table.declared_label:
+        return table.column(table.declared_label), []
+    free = [column for column in table.columns if column not in features] or list(table.columns)
+    filled = [column for column in free if not column.missing.all()] or free
+    if named := _named(filled):
+        return named, []
+    usable = [column for column in filled if not is_row_id(column, table)] or filled
+    # Names and remarks after the label are not it.
+    while len(usable) > 2 and _is_remark(usable[-1], table):
+        usable.pop()
+    candidates = [column for column in usable if _holds_classes(column)]
+    label = _likeliest(usable, candidates, table)
+    rivals = [column for column in candidates if column is not label]
+    rivals.sort(key=lambda column: (column not in (usable[0], usable[-1]), count_levels(column)))
+    return label, rivals[:_MOST_RIVALS]
+
+
+def _named(columns: Sequence[Column]) -> Column | None:
+    coordinates = any(column.name.casefold() == "x" for column in columns)
+    for pattern in _NAMES:
+        for column in reversed(columns):
+            if coordinates and column.name.casefold() == "y":
+                continue
+            if pattern.fullmatch(column.name) and not is_measurement(column):
+                last = columns[-1]
+                also_last = any(names.fullmatch(last.name) for names in _NAMES)
+                return last if also_last and pattern is not _NAMES[0] and _holds_classes(last) else column
+    return None
+
+
+def _likeliest(usable: Sequence[Column], candidates: Sequence[Column], table: Table) -> Column:
+    first, last = usable[0], usable[-1]
+    hinted = [column for column in candidates if _LIKELY_NAME.fullmatch(column.name)]
+    texts = [column for column in reversed(candidates) if not column.numeric]
+    # Beside a last column of two classes, such a name is as likely to be a feature's.
+    if hinted and (last in hinted or not (last in candidates and count_levels(last) == 2)):
+        return hinted[-1]
+    if last in candidates:
+        return next((each for each in (first, *texts) if _outranks_last(each, usable, candidates)), last)
+    constant = count_levels(last) == 1
+    # A few points typed by hand may all be of one class.
+    if constant and (len(table) < 8 or len(usable) < 3 or (len(table) < 20 and len(usable) < 4)):
+        return last
+    beside = usable[-2:-1] if constant or _CALENDAR.fullmatch(last.name) else []
+    # The last pixel of a picture is constant too, and the one before it is no label either.
+    others = [
+        *(column for column in beside if count_levels(column) <= 10 and not _is_one_of_many(column, usable)),
+        *([first] if count_levels(first) == 2 else []),
+        *texts,
+        first,
+    ]
+    others.sort(key=lambda column: bool(_TRAIT.fullmatch(column.name)))
+    return next((column for column in others if column in candidates), last)
+
+
+def _outranks_last(column: Column, usable: Sequence[Column], candidates: Sequence[Column]) -> bool:
+    """Whether the column stands out from the rest, while the last does not."""
+    last = usable[-1]
+    if column not in candidates or _TRAIT.fullmatch(column.name) or _is_one_of_many(column, usable):
+        return False
+    only_text = [each for each in usable if not each.numeric] == [column]
+    leading = column.number == 1
+    if count_levels(last) > _FEW_CLASSES:
+        two_valued = leading and count_levels(column) == 2 and (last.numeric or not last.named)
+        if only_text or two_valued:
+            return True
+    return leading and not column.numeric and _is_one_of_many(last, usable)
+
+
+def _is_one_of_many(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether most columns hold the same values as this one, as votes and ratings do."""
+
+    def values(each: Column) -> set[object]:
+        return set(each.distinct[:21].tolist() if each.numeric else each.categories[:21])
+
+    own, others = values(column), [each for each in columns[-50:] if each is not column]
+    return len(others) > 2 and 2 * sum(values(each) == own for each in others) > len(others)
+
+
+def _holds_classes(column: Column) -> bool:
+    return count_levels(column) > 1 and not is_measurement(column) and not _CALENDAR.fullmatch(column.name)
+
+
+def _is_remark(column: Column, table: Table) -> bool:
+    return 2 * column.missing.sum() > len(table) or (
+        not column.numeric and (is_measurement(column) or 4 < len(table) == count_levels(column))
+    )
