@@ -6,8 +6,9 @@ import sys
 def main() -> int:
     try:
         from engine.commands.parser import parse
-        from engine.commands.running import run_command
+        from engine.commands.running import redirect_in_utf8, run_command
 
+        redirect_in_utf8()
         options = parse(sys.argv[1:])
         if options.command:
             return run_command(options)

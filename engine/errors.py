@@ -27,5 +27,10 @@ def reason_of(error: OSError) -> str:
     return _(_REASONS[error.errno]) if error.errno in _REASONS else error.strerror or str(error)
 
 
+def failure_of(error: OSError) -> str:
+    """In words, where it is not known what the file was wanted for."""
+    return f"{error.filename}: {reason_of(error)}." if error.filename else f"{reason_of(error)}."
+
+
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(_("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error)))

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
-from engine.errors import InputError
+from engine.errors import InputError, failure_of
 
 Result = TypeVar("Result")
 Progress = Callable[[float], None]
@@ -108,6 +108,8 @@ class Tasks(QObject):
             return
         if isinstance(task.error, InputError):
             task.failed(str(task.error))
+        elif isinstance(task.error, OSError):
+            task.failed(failure_of(task.error))
         elif task.error:
             raise task.error
         else:

@@ -1,16 +1,24 @@
 """What every command shares while it runs: notes, progress and the exit status."""
 
 import argparse
+import io
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from engine.errors import InputError
+from engine.errors import InputError, failure_of
 
 DONE, FAILED, BAD_INPUT = range(3)
 QUIET_SECONDS = 1.0
+
+
+def redirect_in_utf8() -> None:
+    """Windows gives a file or a pipe its code page, which lacks signs such as − and ₁."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def run_command(options: argparse.Namespace) -> int:
@@ -23,6 +31,9 @@ def run_command(options: argparse.Namespace) -> int:
     except BrokenPipeError:  # the reader, such as head, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
+    except OSError as error:
+        note(f"neuronscope: {failure_of(error)}")
+        return BAD_INPUT
     return status
 
 

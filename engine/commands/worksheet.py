@@ -8,6 +8,7 @@ from engine.commands.experiment_options import add_experiment_options, experimen
 from engine.commands.running import DONE, progress_bar
 from engine.errors import InputError
 from engine.experiment import Experiment
+from engine.export.files import check_targets
 from engine.i18n import _
 from engine.settings import Settings
 from engine.teaching.exercises import POINTS
@@ -51,8 +52,7 @@ def run(options: argparse.Namespace) -> int:
     for target in (path, key):
         if target.suffix.lower() != ".pdf":
             raise InputError(_("Worksheets are PDF files, so {path} must end in .pdf.").format(path=target))
-    if path.resolve() == key.resolve():
-        raise InputError(_("{path} is named for two outputs. Choose another name.").format(path=path))
+    check_targets([path, key], [Path(options.data)] if options.data else [])
     source = _settings(options) if options.data is None else _experiment(options)
     steps = options.steps
     if options.epochs is not None:

@@ -1,11 +1,20 @@
 """A run as a table with one row for each step, streamed, at full precision."""
 
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from engine.analysis.trials import trial
+from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.export.files import write_csv
+from engine.export.files import is_stream, write_csv
+from engine.i18n import _
+from engine.models.learner import Learner, Step
 from engine.run import Run
+
+LARGE_BYTES = 100_000_000  # from here on, the size is told first
+LONGEST_CELL = 25
+SAMPLED_ROWS = 50
 
 
 def trace_rows(
@@ -13,19 +22,53 @@ def trace_rows(
 ) -> Iterator[Sequence[object]]:
     run = Run(experiment)
     learner = run.learner
-    places = learner.problem.train.rows
     yield ["step", "epoch", "sample" if learner.batch == 1 else "samples", *learner.trace_columns()]
     for step in run.steps(steps):
-        sample = int(places[step.rows[0]]) + 1 if learner.batch == 1 else len(step.rows)
-        yield [
-            step.number,
-            (step.number - 1) // learner.steps_per_epoch + 1,
-            sample,
-            *learner.trace_values(step),
-        ]
+        yield _row(learner, step, step.number)
         if step.number % 64 == 0:
             progress(step.number / steps)
 
 
+def _row(learner: Learner, step: Step, number: int) -> list[object]:
+    sample = int(learner.problem.train.rows[step.rows[0]]) + 1 if learner.batch == 1 else len(step.rows)
+    return [number, (number - 1) // learner.steps_per_epoch + 1, sample, *learner.trace_values(step)]
+
+
 def export_trace(experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None]) -> None:
     write_csv(path, trace_rows(experiment, steps, progress), names=())
+
+
+def forecast_trace(
+    experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None] = lambda share: None
+) -> str:
+    """A large trace's size in words, and nothing for a small one. One that cannot fit is refused."""
+    if steps * (len(experiment.learner().trace_columns()) + 3) * LONGEST_CELL < LARGE_BYTES:
+        return ""
+    steps, size = trace_size(experiment, steps, progress)
+    if size < LARGE_BYTES:
+        return ""
+    forecast = _("A trace of {steps:,} steps takes about {size}.").format(steps=steps, size=_in_units(size))
+    if not is_stream(path) and size > (free := shutil.disk_usage(path.resolve().parent).free):
+        refusal = _("The disk has only {free} free. Shorten the run.").format(free=_in_units(free))
+        raise InputError(f"{forecast} {refusal}")
+    return forecast
+
+
+def trace_size(experiment: Experiment, steps: int, progress: Callable[[float], None]) -> tuple[int, int]:
+    """The rows and the bytes to expect, from a short trial, which also finds a run that stops early."""
+    run, moment = trial(experiment, progress, most=steps)
+    if moment.status:
+        steps = min(steps, moment.step)
+    lasts = [run.at(moment.step - back).last for back in reversed(range(min(SAMPLED_ROWS, moment.step)))]
+    rows = [",".join(map(str, _row(run.learner, last, steps // 2))) + "\r\n" for last in lasts if last]
+    return steps, steps * sum(map(len, rows)) // max(len(rows), 1)
+
+
+def _in_units(size: float) -> str:
+    """
+    >>> _in_units(123_456_789), _in_units(999_900_000), _in_units(4.26e12)
+    ('120 MB', '1 GB', '4.3 TB')
+    """
+    size = float(f"{size:.2g}")
+    unit, name = (1e12, "TB") if size >= 1e12 else (1e9, "GB") if size >= 1e9 else (1e6, "MB")
+    return f"{size / unit:,g} {name}"

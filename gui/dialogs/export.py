@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.analysis.point_table import export_points
+from engine.errors import InputError
 from engine.export import weights
-from engine.export.trace import export_trace
+from engine.export.files import check_targets
+from engine.export.trace import export_trace, forecast_trace
 from engine.i18n import _
-from gui.dialogs.asking import ask_save_path, warn
+from gui.companions.sources import Sources
+from gui.dialogs.asking import ask_save_path, confirm, warn
 from gui.tasks import Progress
 
 if TYPE_CHECKING:
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 
 
 Write = Callable[[Path, Progress], object]
+
+LONGEST_STEM = 50  # letters of up to four bytes, in a name of at most 255
 
 
 def export_file(window: "Window", title: str, kind: str, formats: Mapping[str, str], write: Write) -> None:
@@ -26,7 +31,19 @@ def export_file(window: "Window", title: str, kind: str, formats: Mapping[str, s
 
 def ask_export_path(window: "Window", title: str, kind: str, formats: Mapping[str, str]) -> Path | None:
     window.player.pause()
-    return ask_save_path(window, title, f"{Path(window.document.experiment.data.name).name}-{kind}", formats)
+    stem = Path(window.document.experiment.data.name).name[:LONGEST_STEM]
+    path = ask_save_path(window, title, f"{stem}-{kind}", formats)
+    return path if path and may_write(window, path) else None
+
+
+def may_write(window: "Window", *targets: Path) -> bool:
+    """The command line's check. If not, the user has been told why."""
+    try:
+        check_targets(targets, window.document.companion(Sources).in_use)
+    except InputError as error:
+        warn(window, str(error))
+        return False
+    return True
 
 
 def write_in_background(window: "Window", path: Path, write: Write) -> None:
@@ -51,8 +68,21 @@ def export_weights(window: "Window") -> None:
 def export_steps(window: "Window") -> None:
     run = window.document.run
     experiment, steps = run.experiment, run.end
-    formats = {".csv": _("CSV table")}
-    export_file(window, _("Export the trace"), "trace", formats, partial(export_trace, experiment, steps))
+    path = ask_export_path(window, _("Export the trace"), "trace", {".csv": _("CSV table")})
+    if path is None:
+        return
+
+    def write(forecast: str) -> None:
+        if not forecast or confirm(window, f"{forecast} " + _("Write it?")):
+            write_in_background(window, path, partial(export_trace, experiment, steps))
+
+    window.document.tasks.start(
+        _("Writing {name}…").format(name=path.name),
+        partial(forecast_trace, experiment, steps, path),
+        write,
+        failed=lambda message: warn(window, message),
+        writes=True,
+    )
 
 
 def export_bare_points(window: "Window") -> None:

@@ -15,6 +15,7 @@ from engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 from gui import theme
 from gui.controls import widgets
 from gui.dialogs.asking import ask_save_path, confirm, warn
+from gui.dialogs.export import may_write
 from gui.printing.worksheets import write_worksheets
 from gui.tasks import Progress
 
@@ -105,6 +106,8 @@ def make_worksheets(window: "Window") -> None:
     if path is None:
         return
     key = key_path(path)
+    if not may_write(window, path, key):
+        return
     if key.exists() and not confirm(window, _("{name} already exists. Replace it?").format(name=key.name)):
         return
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF
 from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
-from engine.export.files import replacing
+from engine.export.files import write_together
 from engine.i18n import _
 from engine.teaching.worksheets import Worksheet
 from gui.printing.grid import Grid
@@ -25,9 +25,7 @@ def write_worksheets(
     _application()
     blank = _pdf(sheets, paper, lambda share: progress(share / 2), answers=False)
     filled = _pdf(sheets, paper, lambda share: progress((1 + share) / 2), answers=True)
-    with replacing(path) as first, replacing(key) as second:  # an old key never stays beside new sheets
-        first.write(blank)
-        second.write(filled)
+    write_together({path: blank, key: filled})
 
 
 @cache
