@@ -9,6 +9,8 @@ import threading
 import types
 import typing
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -61,10 +63,14 @@ def _compile(function: Callable[..., Any]) -> Any:
     # Numba's cache watches only the kernel's own file. The name makes it watch all that it may call.
     renamed = types.FunctionType(function.__code__, function.__globals__)
     renamed.__qualname__ += "_" + _fingerprint(function)
-    try:
-        return numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(renamed)
-    except (RuntimeError, OSError):  # nowhere to keep a cache
-        return numba.njit(signature, nogil=True, **_OPTIONS)(renamed)
+    jit = partial(numba.njit, nogil=True, **_OPTIONS)
+    # A damaged cache can raise anything. A fault of the kernel's own is raised again by the last try.
+    with suppress(Exception):
+        return jit(signature, cache=True)(renamed)
+    with suppress(Exception):
+        jit(cache=True)(renamed).recompile()  # empties the cache
+        return jit(signature, cache=True)(renamed)
+    return jit(signature)(renamed)  # nowhere to keep one
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:
