@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Indices
+from engine.data.builtins import BUILTINS
 from engine.data.problem import Part
+from engine.experiment import Experiment
 from engine.models.learner import Model
 
 
@@ -20,7 +22,7 @@ class ClassScores(NamedTuple):
 
 
 class Roc(NamedTuple):
-    """From (0, 0) to (1, 1). Each point counts every z from its threshold up as the second class."""
+    """From (0, 0) to (1, 1). Each point calls positive every z on the positive class's side of its threshold."""
 
     rates: Floats  # false positive rate, true positive rate
     thresholds: Floats  # midway between neighbouring values of z, so that none is a tie
@@ -37,11 +39,12 @@ class Results:
     z: Floats
     predicted: Indices
     classes: int
+    positive: int = 1  # of two classes, the one that is looked for
 
     @classmethod
-    def of(cls, model: Model, part: Part) -> "Results":
+    def of(cls, model: Model, part: Part, positive: int = 1) -> "Results":
         response = model.respond_to(part)
-        return cls(part, response.z, response.predicted, len(model.learner.problem.classes))
+        return cls(part, response.z, response.predicted, len(model.learner.problem.classes), positive)
 
     def worked_out(self) -> "Results":
         """With its slow parts done now, for a caller in the background."""
@@ -57,6 +60,14 @@ class Results:
     @property
     def accuracy(self) -> float | None:
         return _share(self.matrix.trace(), len(self.part))
+
+    @property
+    def false_positives(self) -> int:
+        return int(self.matrix[1 - self.positive, self.positive])
+
+    @property
+    def false_negatives(self) -> int:
+        return int(self.matrix[self.positive, 1 - self.positive])
 
     def scores(self, place: int) -> ClassScores:
         """Of one class against all the others."""
@@ -74,26 +85,35 @@ class Results:
     @property
     def roc_point(self) -> Floats:
         """Where the model's own threshold lies on the curve."""
-        return np.asarray(self.matrix[:, 1] / np.maximum(self.matrix.sum(axis=1), 1))
+        called = self.matrix[:, self.positive] / np.maximum(self.matrix.sum(axis=1), 1)
+        return np.asarray(called[[1 - self.positive, self.positive]])
 
     @cached_property
     def roc(self) -> Roc | None:
         """None unless there are two classes, and the set holds both."""
         if self.classes != 2 or not self.matrix.sum(axis=1).all():
             return None
-        order = np.argsort(-self.z)
-        z, positives = self.z[order], np.cumsum(self.part.y[order])
+        side = 1 if self.positive else -1  # a low z speaks for the first class
+        order = np.argsort(-side * self.z)
+        z, positives = side * self.z[order], np.cumsum(self.part.y[order] == self.positive)
         ends = np.append(np.flatnonzero(z[1:] != z[:-1]), len(z) - 1)
         counts = np.vstack([(0, 0), np.column_stack([ends + 1 - positives[ends], positives[ends]])])
         rates = counts / counts[-1]
         spare = (z[0] - z[-1]) / 50 or max(abs(z[0]), 1) / 2
         thresholds = np.concatenate([[z[0] + spare], (z[ends[:-1]] + z[ends[:-1] + 1]) / 2, [z[-1] - spare]])
-        return Roc(rates, thresholds, float(np.trapezoid(rates[:, 1], rates[:, 0])))
+        return Roc(rates, side * thresholds, float(np.trapezoid(rates[:, 1], rates[:, 0])))
 
     def histogram(self, low: float, high: float, bins: int) -> Indices:
         """For each class, how many rows have their z in each of `bins` equal stretches."""
         places = np.clip((self.z - low) / (high - low) * bins, 0, bins - 1).astype(np.int64)
         return np.bincount(self.part.y * bins + places, minlength=self.classes * bins).reshape(-1, bins)
+
+
+def usual_positive(experiment: Experiment) -> int:
+    """The second class, unless a built-in dataset is about finding the first."""
+    label = BUILTINS[experiment.origin.name].positive if experiment.origin else None
+    place = None if label is None else experiment.place_of(label)
+    return 1 if place is None else place
 
 
 def threshold_of(model: Model) -> float:

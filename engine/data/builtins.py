@@ -38,6 +38,7 @@ class Builtin:
     size: int | None = None  # generators only
     noise: float | None = None
     real: bool = False  # measured data, which comes from scikit-learn
+    positive: int | None = None  # the class that is looked for, where that is not the second
 
     def suggestion(self, model: str) -> dict[str, Any]:
         return {**self.suggests, **self.suggests_for.get(model, {}), "model": model}
@@ -110,14 +111,14 @@ def _generator_builtin(
     return Builtin(title, summary, partial(_generated, shape), suggests_for=rates, size=size, noise=noise)
 
 
-def _real_builtin(title: str, summary: str, adaline_rate: float) -> Builtin:
+def _real_builtin(title: str, summary: str, adaline_rate: float, positive: int | None = None) -> Builtin:
     suggests = {"scale": "standard", "test_size": 0.2, "order": "shuffled", "epochs": 20}
     rates: dict[str, dict[str, Any]] = {
         "adaline": {"rate": adaline_rate},
         **{model: {"rate": 0.01} for model in ("logistic", "svm", "softmax")},
     }
     rates |= {"network": {"rate": 0.02, "hidden": (16,)}, "forest": {"steps": 30}}
-    return Builtin(title, summary, _from_scikit_learn, suggests, rates, real=True)
+    return Builtin(title, summary, _from_scikit_learn, suggests, rates, real=True, positive=positive)
 
 
 BUILTINS: dict[str, Builtin] = {
@@ -160,7 +161,10 @@ BUILTINS: dict[str, Builtin] = {
     "iris": _real_builtin(N_("Iris"), N_("Fisher's 150 flowers: 4 features, 3 species."), 0.01),
     "wine": _real_builtin(N_("Wine"), N_("178 wines: 13 features, 3 cultivars."), 0.003),
     "breast-cancer": _real_builtin(
-        N_("Breast cancer"), N_("569 tumours from Wisconsin: 30 features, malignant or benign."), 0.001
+        N_("Breast cancer"),
+        N_("569 tumours from Wisconsin: 30 features, malignant or benign."),
+        0.001,
+        positive=0,
     ),
     "digits": _real_builtin(N_("Digits"), N_("1,797 handwritten digits of 8×8 pixels."), 0.001),
 }

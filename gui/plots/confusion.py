@@ -14,6 +14,7 @@ from gui.plots.markers import Mark, draw_mark
 
 Cell = tuple[int, int]  # true class, predicted class
 
+# By whether the class is the positive one, and whether the prediction is.
 CELL_NAMES = {
     (0, 0): N_("true neg."),
     (0, 1): N_("false pos."),
@@ -33,13 +34,17 @@ class ConfusionMatrix(Canvas):
         self.counts: list[list[int]] = []
         self.lit: Cell | None = None
         self._classes: tuple[str, ...] = ()
+        self._positive = 1
 
-    def show_matrix(self, matrix: Indices, classes: tuple[str, ...], lit: Cell | None) -> None:
-        shown = matrix.tolist(), classes, lit
-        if shown != (self.counts, self._classes, self.lit):
-            self.counts, self._classes, self.lit = shown
+    def show_matrix(self, matrix: Indices, classes: tuple[str, ...], positive: int, lit: Cell | None) -> None:
+        shown = matrix.tolist(), classes, positive, lit
+        if shown != (self.counts, self._classes, self._positive, self.lit):
+            self.counts, self._classes, self._positive, self.lit = shown
             self.setAccessibleDescription(str(self.counts))
             self.update()
+
+    def cell_name(self, actual: int, predicted: int) -> str:
+        return _(CELL_NAMES[actual == self._positive, predicted == self._positive])
 
     def cell_box(self, actual: int, predicted: int) -> QRectF:
         left, top, count = theme.px(76), theme.px(36), len(self.counts)
@@ -76,7 +81,7 @@ class ConfusionMatrix(Canvas):
         centre, is_pair = box.center(), len(self.counts) == 2
         if is_pair:
             draw_words(
-                painter, centre + QPointF(0, theme.px(11)), _(CELL_NAMES[cell]), size=10.5, room=box.width()
+                painter, centre + QPointF(0, theme.px(11)), self.cell_name(*cell), size=10.5, room=box.width()
             )
             centre -= QPointF(0, theme.px(7))
         if count or len(self.counts) < 6:

@@ -74,14 +74,14 @@ class SumsPlot(Draggable):
 
     def __init__(self) -> None:
         super().__init__(_("The threshold among the values of z"))
-        self.threshold = 0.0
+        self.threshold, self.positive = 0.0, 1
         self._counts = np.zeros((2, BINS), np.int64)
         self.up.hide()
         self.set_titles(_("z of each point"), "")
         self._bars = self.add_layer(self._draw)
 
     def show_results(self, results: Results, threshold: float, *, hold_range: bool) -> None:
-        self.threshold = threshold
+        self.threshold, self.positive = threshold, results.positive
         if not hold_range:
             low, high = min(float(results.z.min()), threshold), max(float(results.z.max()), threshold)
             left, right = self.frame.left, self.frame.right
@@ -115,3 +115,6 @@ class SumsPlot(Draggable):
         drawing.tag(
             painter, QPointF(edge, 0), "‹ " + _("threshold") + " ›", colours.weight, frame.rect, backing=1
         )
+        side = _("called positive ›") if self.positive else _("‹ called positive")
+        corner = QPointF(self.positive * frame.width, frame.height)
+        drawing.tag(painter, corner, side, colours.muted, frame.rect, backing=0)

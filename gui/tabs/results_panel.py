@@ -4,7 +4,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from engine.analysis.functions import logit, probability
-from engine.analysis.results import Results, threshold_of
+from engine.analysis.results import Results, threshold_of, usual_positive
 from engine.i18n import _
 from engine.notation import class_title, number, percent
 from engine.settings import parse_number, parse_share
@@ -35,6 +35,11 @@ class ResultsPanel(Captioned):
         self.sets.add("train", widgets.tool_button(_("Training set"), role="tab"))
         self.sets.add("test", widgets.tool_button(_("Test set"), role="tab"))
         self.sets.chosen.connect(self._choose_set)
+        self.positive = widgets.Picker(_("Positive class"))
+        self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
+        self.positive.setMaximumWidth(theme.px(170))
+        self.positive.setToolTip(widgets.tip(_("The class that is looked for. Training does not change.")))
+        self.positive.picked.connect(self._choose_positive)
         self.note = Readout(theme.font(11.5))
         self.matrix, self.table = ConfusionMatrix(), ScoreTable()
         self.matrix.chosen.connect(self._choose_cell)
@@ -46,9 +51,10 @@ class ResultsPanel(Captioned):
         self.entry = widgets.Entry(_("Threshold on z"), 66)
         self.entry.entered.connect(self._type)
         self.chance = widgets.Entry(_("Threshold on the probability"), 58)
-        self.chance.setToolTip(widgets.tip(_("The same threshold as a probability, σ(z)")))
+        self.chance.setToolTip(widgets.tip(_("The same threshold as a probability of the positive class")))
         self.chance.entered.connect(self._type_chance)
-        self._chance_box = widgets.holder(widgets.row(widgets.label("p ="), self.chance))
+        self.chance_name = widgets.label()
+        self._chance_box = widgets.holder(widgets.row(self.chance_name, self.chance))
         self._chance_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.reset = widgets.push_button(_("Reset"), self._reset)
 
@@ -61,7 +67,8 @@ class ResultsPanel(Captioned):
             )
         )
         self._curves = widgets.holder(widgets.row(self.roc, self.sums, gap=4))
-        body = widgets.column(widgets.row(*self.sets.by_key.values(), 8, self.note, gap=2), gap=4)
+        top = widgets.row(*self.sets.by_key.values(), 8, self.positive, 8, self.note, gap=2)
+        body = widgets.column(top, gap=4)
         body.addLayout(self._counts, 2)
         body.addWidget(self._curves, 3)
         body.addWidget(self._threshold_row)
@@ -79,7 +86,7 @@ class ResultsPanel(Captioned):
         self._show_note(results, chosen)
         self._light(results)
         problem = self.document.run.learner.problem
-        self.matrix.show_matrix(results.matrix, problem.classes, self._cell)
+        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, self._cell)
         is_pair, movable = results.classes == 2, self._has_threshold
         self._counts.setDirection(
             QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom
@@ -87,7 +94,12 @@ class ResultsPanel(Captioned):
         self._curves.setVisible(is_pair)
         self._threshold_row.setVisible(movable)
         self.sums.setVisible(movable)
+        self.positive.setVisible(is_pair)
         if is_pair:
+            self.positive.set_options(
+                enumerate(_("positive: {name}").format(name=class_title(name)) for name in problem.classes)
+            )
+            self.positive.show_value(results.positive)
             self.table.show_rows(self._pair_scores())
             self.roc.show_results(results)
         else:
@@ -110,37 +122,65 @@ class ResultsPanel(Captioned):
         """On samples at once, and on large sets in the background when things stand still."""
         model = self.document.moment.model
         parts = [part for part in (model.learner.problem.train, model.learner.problem.test) if len(part)]
-        if model is not self._shown:
+        positive = self._positive_place
+        if model is not self._shown or positive != self._results[0].positive:
             self._shown = model
             self._exact.forget()
-            self._results = [Results.of(model, part.sample) for part in parts]
+            self._results = [Results.of(model, part.sample, positive) for part in parts]
         if self._exact.answer:
             self._results = self._exact.answer
         elif self.document.settled and self.document.run.history.is_sampled:
-            self._exact.ask(model, lambda progress: [Results.of(model, part).worked_out() for part in parts])
+            self._exact.ask(
+                model, lambda progress: [Results.of(model, part, positive).worked_out() for part in parts]
+            )
 
     def _show_note(self, results: Results, chosen: str) -> None:
         problem = self.document.run.learner.problem
         if len(results.part) < len(getattr(problem, chosen)):
             note = _("a sample of {count:,} rows").format(count=len(results.part))
         elif results.classes == 2:
-            note = _("positive: {name}").format(name=class_title(problem.classes[1]))
+            note = ""
         else:
             note = _("accuracy {share}").format(share=_percent(results.accuracy))
         if not len(problem.test):
-            note = _("{note} · nothing is held out").format(note=note)
+            note = _("{note} · nothing is held out").format(note=note) if note else _("nothing is held out")
         self.note.show_text(note, "muted")
 
     def _pair_scores(self) -> list[list[str]]:
         columns = [["", _("Accuracy"), _("Precision"), _("Recall"), _("F1"), _("ROC area")]]
         for title, results in zip((_("Training"), _("Test")), self._results, strict=False):
             area = f"{results.roc.area:.3f}" if results.roc else UNDEFINED
-            columns.append([title, *map(_percent, (results.accuracy, *results.scores(1))), area])
+            columns.append(
+                [title, *map(_percent, (results.accuracy, *results.scores(results.positive))), area]
+            )
         return [list(row) for row in zip(*columns, strict=True)]
 
     def _choose_set(self, key: str) -> None:
         self.memory["results-set"] = key
         self.refresh()
+
+    # The positive class
+
+    @property
+    def _positive_place(self) -> int:
+        """A choice holds for that class of that data, wherever the class stands."""
+        experiment = self.document.run.experiment
+        choices, chosen = self._positive_choices, self.memory.get("results-positive")
+        return choices.index(chosen) if chosen in choices else usual_positive(experiment)
+
+    @property
+    def _positive_choices(self) -> list[str]:
+        problem = self.document.run.learner.problem
+        return [f"{problem.data.name}: {name}" for name in problem.classes if len(problem.classes) == 2]
+
+    def _choose_positive(self, place: int) -> None:
+        self.memory["results-positive"] = self._positive_choices[place]
+        self.refresh()
+
+    @property
+    def _side(self) -> int:
+        """The sign of z that speaks for the positive class."""
+        return 1 if self._results[0].positive else -1
 
     # A cell's points
 
@@ -174,7 +214,8 @@ class ResultsPanel(Captioned):
         self.slider.show_value(round((threshold - frame.left) / (frame.right - frame.left) * SLIDER_PLACES))
         self.entry.show_text(number(threshold))
         self._chance_box.setVisible(self.document.run.learner.gives_probability)
-        self.chance.show_text(f"{probability(threshold):.3g}")
+        self.chance_name.setText("p =" if results.positive else "1 − p =")
+        self.chance.show_text(f"{probability(self._side * threshold):.3g}")
         self.reset.setEnabled(self.document.experiment.settings.threshold is not None)
 
     def _set_threshold(self, threshold: float | None, gesture: object = None) -> None:
@@ -201,7 +242,9 @@ class ResultsPanel(Captioned):
     def _type_chance(self, text: str) -> None:
         self.document.edit(
             _("move the threshold"),
-            lambda experiment: experiment.with_settings(threshold=logit(parse_share(text))),
+            lambda experiment: experiment.with_settings(
+                threshold=self._side * logit(parse_share(text)) + 0.0
+            ),
         )
 
     def _reset(self) -> None:

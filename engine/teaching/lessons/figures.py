@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.analysis import functions
 from engine.analysis.chain import Chain
-from engine.analysis.results import Results
+from engine.analysis.results import Results, usual_positive
 from engine.data.problem import Part
 from engine.experiment import Experiment
 from engine.models.neuron.learner import Neuron
@@ -47,13 +47,20 @@ def _setting(name: str, moment: Moment) -> Value | None:
 
 
 def _scores(prefix: str, part: str) -> dict[str, Figure]:
-    def of_rows(read: Callable[[Moment, Part], float], write: Callable[[float], str]) -> Figure:
+    def of_rows(read: Callable[[Moment, Part], float | None], write: Callable[[float], str]) -> Figure:
         return Figure(
             lambda m: read(m, rows) if len(rows := getattr(m.model.learner.problem, part)) else None, write
         )
 
     def cell(true: int, predicted: int) -> Figure:
         return of_rows(lambda m, rows: int(Results.of(m.model, rows).matrix[true, predicted]), count)
+
+    def of_positive(read: Callable[[Results], float | None], write: Callable[[float], str]) -> Figure:
+        def of(moment: Moment, rows: Part) -> float | None:
+            results = Results.of(moment.model, rows, usual_positive(moment.experiment))
+            return read(results) if results.classes == 2 else None
+
+        return of_rows(of, write)
 
     def figure(read: Callable[[Any], float], write: Callable[[float], str]) -> Figure:
         return Figure(lambda moment: read(score) if (score := getattr(moment, part)) else None, write)
@@ -65,8 +72,13 @@ def _scores(prefix: str, part: str) -> dict[str, Figure]:
         prefix + "accuracy": figure(lambda score: score.accuracy, percent),
         prefix + "loss": figure(lambda score: score.loss, number),
         prefix + "second_share": of_rows(lambda m, rows: float(np.mean(rows.y == 1)), percent),
+        # These two take the second class as positive. Those after them take the one that Results opens with.
         prefix + "false_positives": cell(0, 1),
         prefix + "false_negatives": cell(1, 0),
+        prefix + "false_alarms": of_positive(lambda results: results.false_positives, count),
+        prefix + "missed": of_positive(lambda results: results.false_negatives, count),
+        prefix + "precision": of_positive(lambda each: each.scores(each.positive).precision, percent),
+        prefix + "recall": of_positive(lambda each: each.scores(each.positive).recall, percent),
     }
 
 
