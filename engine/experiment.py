@@ -1,7 +1,8 @@
 """An experiment: data and settings, as one immutable value. Every edit makes a new one."""
 
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -25,6 +26,8 @@ class Experiment:
     data: Dataset
     settings: Settings
     origin: Recipe | None = None  # the built-in that the data began as
+    # By model, what a user's file suggests in place of the plain defaults.
+    suggests_for: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of_builtin(cls, recipe: Recipe, **options: Any) -> "Experiment":
@@ -194,8 +197,8 @@ class Experiment:
         return Experiment(builtins.blank(), default_settings(self.settings.model))
 
     def _suggested(self, model: str) -> Settings:
-        suggestion = BUILTINS[self.origin.name].suggestion(model) if self.origin else {"model": model}
-        return default_settings(**suggestion)
+        own = {**self.suggests_for.get(model, {}), "model": model}
+        return default_settings(**(BUILTINS[self.origin.name].suggestion(model) if self.origin else own))
 
 
 def opening_example() -> Experiment:
