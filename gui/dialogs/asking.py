@@ -1,5 +1,6 @@
 """Asking for a file, and telling of a failure."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,7 @@ def ask_save_path(window: "Window", title: str, stem: str, formats: Mapping[str,
     if path and path.suffix.lower() not in formats:  # such as rate0.1
         path = path.with_name(path.name + endings[dialog.selectedNameFilter()])
         question = _("{name} already exists. Replace it?").format(name=path.name)
-        if path.exists() and not confirm(window, question):
+        if os.path.lexists(path) and not confirm(window, question):
             return None
     return path
 

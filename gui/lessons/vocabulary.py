@@ -33,6 +33,7 @@ REMEMBERED = {
     "plot": Remembered("loss-quantity", tuple(QUANTITIES), "loss"),
     "axis": Remembered("loss-log", ("log",), None),
     "results": Remembered("results-set", ("train", "test"), "train"),
+    "positive": Remembered("results-positive", ("breast-cancer: malignant", "breast-cancer: benign"), None),
     "plane": Remembered("many-features", ("along", "slice"), "along"),
     "sklearn": Remembered("peers-mode", ("matched", "defaults"), "matched"),
 }
