@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Indices, Matrix, Vector, frozen
 from engine.data.dataset import LARGEST_VALUE, REST, Dataset
 from engine.data.feature_maps import Term, mapped
+from engine.data.precision import resolving
 from engine.errors import InputError
 from engine.i18n import _, ngettext
 from engine.notation import THE_REST
@@ -24,6 +25,7 @@ class Preparation(NamedTuple):
     seed: int
     scale: str
     terms: tuple[Term, ...] = ()
+    single_precision: bool = False  # as scikit-learn's trees compare
 
 
 class Scaling(NamedTuple):
@@ -125,6 +127,9 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
     scaling = Scaling.of(train_points) if preparation.scale == "standard" and len(train_rows) else None
     if scaling:
         notes.append(_("The model's inputs are scaled to mean 0 and deviation 1."))
+    elif preparation.single_precision and (moved := resolving(train_points)):
+        scaling = Scaling(*moved)
+        notes.append(_("Features whose values lie too close for a tree to tell apart are spread out first."))
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
     test_points = _unscaled_inputs(data, test_rows, preparation, fill)
     test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)

@@ -25,7 +25,7 @@ def data_source(problem: Problem, *, brief: bool) -> str:
             _table("test", problem, problem.test, brief=brief),
             "X_test = test[:, :-1]\ny_test = test[:, -1].astype(int)",
         ]
-    return "\n".join(parts + _terms(problem) + _scaling(problem))
+    return "\n".join(parts + _filling(problem) + _terms(problem) + _scaling(problem))
 
 
 def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
@@ -33,7 +33,9 @@ def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
     if not len(part):
         return f"{name} = np.empty((0, {columns}))"
     shown = slice(ROWS_IN_BRIEF if brief else None)
-    values = np.column_stack([problem.points(part.rows[shown]), part.y[shown]])
+    values = np.column_stack(
+        [problem.data.X[part.rows[shown]][:, problem.preparation.features], part.y[shown]]
+    )
     if not brief and values.size > MOST_LISTED_VALUES:
         text = "\n".join(" ".join(map(repr, row.tolist())) for row in values)
         return f'{name} = np.loadtxt("""\\\n{text}\n""".splitlines(), ndmin=2)'
@@ -44,10 +46,21 @@ def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
 
 
 def _row(values: list[float], *, brief: bool) -> str:
-    cells = [repr(value).removesuffix(".0") for value in values]
+    cells = [repr(value).removesuffix(".0").replace("nan", "np.nan") for value in values]
     if brief and len(cells) > COLUMNS_IN_BRIEF:
         cells[COLUMNS_IN_BRIEF - 2 : -1] = ["..."]
     return ", ".join(cells)
+
+
+def _filling(problem: Problem) -> list[str]:
+    if problem.fill is None:
+        return []
+    return [
+        "\n# A gap takes the training rows' mean,\n# or their commonest value for text.",
+        wrapped("fill = np.array([", map(repr, problem.fill.tolist()), "])"),
+        "X = np.where(np.isnan(X), fill, X)",
+        *(["X_test = np.where(np.isnan(X_test), fill, X_test)"] if len(problem.test) else []),
+    ]
 
 
 def _terms(problem: Problem) -> list[str]:
@@ -61,14 +74,19 @@ def _terms(problem: Problem) -> list[str]:
 def _scaling(problem: Problem) -> list[str]:
     if not problem.scaling:
         return []
-    lines = ["\n# Scale by the training rows alone.", "mean, std = X.mean(axis=0), X.std(axis=0)"]
-    if (problem.scaling.std == 1).any():
-        lines += [
-            "constant = (np.ptp(X, axis=0) == 0) | (std < 1e-60)",
-            "mean[constant], std[constant] = X[0, constant], 1",
+    if problem.preparation.scale == "standard":
+        lines = ["\n# Scale by the training rows alone.", "mean, std = X.mean(axis=0), X.std(axis=0)"]
+        if (problem.scaling.std == 1).any():
+            lines += [
+                "constant = (np.ptp(X, axis=0) == 0) | (std < 1e-60)",
+                "mean[constant], std[constant] = X[0, constant], 1",
+            ]
+        scaled = "{0} = ({0} - mean) / std"
+    else:
+        lines = [
+            "\n# Trees compare in single precision,\n# so values that lie close are spread out.",
+            wrapped("origin = np.array([", map(repr, problem.scaling.mean.tolist()), "])"),
+            wrapped("unit = np.array([", map(repr, problem.scaling.std.tolist()), "])"),
         ]
-    return [
-        *lines,
-        "X = (X - mean) / std",
-        *(["X_test = (X_test - mean) / std"] if len(problem.test) else []),
-    ]
+        scaled = "{0} = ({0} - origin) / unit"
+    return [*lines, scaled.format("X"), *([scaled.format("X_test")] if len(problem.test) else [])]
