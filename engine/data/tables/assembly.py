@@ -1,6 +1,6 @@
 """Turns a filled grid into a table, with a note on everything that was passed over."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,17 +17,15 @@ from engine.errors import InputError
 from engine.i18n import _, ngettext
 
 
-def assemble(
-    name: str, grid: Grid, options: ReadOptions, progress: Progress, as_text: Collection[int] = ()
-) -> Table:
+def assemble(name: str, grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     if not grid.size:
         raise InputError(_("There are no rows of data.")) if grid.layout.declared else no_rows()
-    typed = type_columns(grid, options, as_text, part_of(progress, 0, 0.8))
+    typed = type_columns(grid, options, part_of(progress, 0, 0.8))
     totals = [] if grid.layout.declared else find_totals(grid, typed.columns)
     total_lines = grid.lines[totals].tolist()
     if totals:
         grid.drop(totals)
-        typed = type_columns(grid, options, as_text, part_of(progress, 0.8, 1))
+        typed = type_columns(grid, options, part_of(progress, 0.8, 1))
     if not grid.size or not typed.columns:
         raise no_rows()
     places = [column.number - 1 for column in typed.columns]
@@ -37,7 +35,9 @@ def assemble(
         lines=frozen(grid.lines, np.int64),
         options=replace(options, decimal=typed.decimal, header=grid.layout.header_line),
         written=tuple(tuple(cells[place].strip() for place in places) for cells in grid.written),
-        notes=(*_layout_notes(grid, total_lines), *typed.notes),
+        notes=(*grid.layout.notes, *_layout_notes(grid, total_lines), *typed.notes),
+        declared_label=grid.layout.label if grid.layout.label in [place + 1 for place in places] else None,
+        ignored=grid.layout.ignored,
     )
 
 

@@ -40,10 +40,12 @@ class Kind(Enum):
 
 
 def tidy(cell: str) -> str:
-    """The text that a person sees in the cell, less the apostrophe that keeps it from being a formula."""
+    """The text that a person sees in the cell, less single quotes or the apostrophe that guards a formula."""
     if not cell.isprintable():
         cell = " ".join(_INVISIBLE.sub("", cell).split())
     cell = unicodedata.normalize("NFC", cell.strip())
+    if len(cell) > 1 and cell[0] == cell[-1] == "'" and cell.count("'") == 2:
+        return cell[1:-1].strip()
     return cell[1:] if cell.startswith(_FORMULA_GUARDS) else cell
 
 

@@ -1,7 +1,7 @@
 """Decides, from all of its cells, whether a column holds numbers and how they are written."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -44,12 +44,11 @@ class Typed:
     notes: tuple[str, ...]
 
 
-def type_columns(grid: Grid, options: ReadOptions, as_text: Collection[int], progress: Progress) -> Typed:
-    """`as_text` holds the indices of columns that the format declares to be text."""
+def type_columns(grid: Grid, options: ReadOptions, progress: Progress) -> Typed:
     drafts = []
     for index, name in enumerate(_unique_names(grid.layout.names)):
         draft = _Draft(grid, index, name, partial(progress, index / grid.width))
-        if index not in as_text:
+        if index not in grid.layout.texts:
             draft.read_numbers(options.decimal)
         drafts.append(draft)
     marks = {draft.mark for draft in drafts if draft.mark}
@@ -176,19 +175,37 @@ class _Draft:
         if self.unit:
             message = _("In column “{column}”, the numbers are read without their unit, “{unit}”.")
             notes.append(message.format(column=column_title(self.name), unit=self.unit))
-        if any(text.endswith("%") for text in self.texts[:_SLICE]):
+        percent = np.fromiter(
+            (text.endswith(("%", "％", "%)")) for text in self.texts), bool, len(self.texts)
+        )
+        percent &= ~np.isnan(reading) & (self.counts > 0)
+        if percent.any():
+            self._refuse_bare_numbers(values, percent)
             message = _("In column “{column}”, percentages are read as fractions: 50% is 0.5.")
             notes.append(message.format(column=column_title(self.name)))
         return self._column(True, values, (), ())
+
+    def _refuse_bare_numbers(self, values: Floats, percent: Mask) -> None:
+        """Beside 27%, 89 may be 89% as well as 8900%. Only 0 is the same either way."""
+        bare = np.nan_to_num(values) != 0
+        bare[self.rows[percent[self.codes]]] = False
+        for row in np.flatnonzero(bare)[:1]:
+            message = _(
+                "Column “{column}” mixes percentages with plain numbers: line {line} has “{value}”, "
+                "but line {other} has {number}. Write them all in one way."
+            )
+            other = {"other": self.grid.lines[row], "number": number_text(values[row])}
+            raise InputError(message.format(**other, **self._example(percent)))
 
     def as_text(self) -> Column:
         if self.all_differ and len(self.texts) > _SLICE and not self.parsed:
             return self._as_names()
         codes = np.full(self.grid.size, MISSING, np.int32)
         known: dict[str, int] = {}
+        marks = MISSING_MARKS - {value.casefold() for value in self.grid.layout.texts.get(self.index, ())}
 
         def code_of(text: str) -> int:
-            missing = len(text) < 8 and text.casefold() in MISSING_MARKS
+            missing = len(text) < 8 and text.casefold() in marks
             return MISSING if missing else known.setdefault(text, len(known))
 
         texts = self.texts

@@ -11,7 +11,7 @@ from engine.data.dataset import LARGEST_VALUE, Dataset
 from engine.data.tables import limits
 from engine.data.tables.cells import Kind, kind_of
 from engine.data.tables.classes import Levels, count_levels, is_measurement, levels_of, with_second_class
-from engine.data.tables.phrases import listed, shortened
+from engine.data.tables.phrases import listed, shortened, uncomputed
 from engine.data.tables.roles import Roles, Unfit, repeats, unfit
 from engine.data.tables.table import Column, Table
 from engine.errors import InputError
@@ -21,6 +21,7 @@ from engine.notation import column_title
 MISSING_CHOICES = ("drop", "fill")
 _LEFT_OUT = {
     Unfit.EMPTY: N_("Left out as empty: {columns}."),
+    Unfit.IGNORED: N_("Left out because the file marks them so: {columns}."),
     Unfit.ROW_ID: N_("Left out as row ids: {columns}."),
     Unfit.RESULT: N_("Left out as the results of an earlier run: {columns}."),
     Unfit.LABEL_COPY: N_("Left out as a copy of the label: {columns}. --features can bring it back."),
@@ -84,7 +85,8 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
     left_out = {column.number: unfit(column, table, label) for column in table.columns if column not in used}
     notes = (
         *table.notes,
-        *_label_notes(dataset, label, classes, [table.column(number) for number in roles.candidates]),
+        *_label_notes(dataset, label, classes),
+        *_guess_notes(table, roles),
         *_column_notes(table, label, left_out, one_hot),
         *_row_notes(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
         *_leak_notes(features, label),
@@ -108,6 +110,8 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
         )
     for column in (label, *features):
         if column.missing.all():
+            if column.number in table.uncomputed:
+                raise InputError(uncomputed(f"“{column_title(column.name)}”"))
             message = _("Column “{column}” is empty. Choose others with --label and --features.")
             raise InputError(message.format(column=column_title(column.name)))
     if is_measurement(label):
@@ -186,7 +190,7 @@ def _indicators(levels: Levels, rows: slice) -> Floats:
     return np.where(codes < 0, np.nan, np.arange(len(levels.names))[:, None] == codes)
 
 
-def _label_notes(dataset: Dataset, label: Column, classes: Levels, rivals: Sequence[Column]) -> Iterator[str]:
+def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[str]:
     counts = [
         f"{name} ({count:,})" for name, count in zip(dataset.classes, dataset.class_counts, strict=True)
     ]
@@ -195,9 +199,6 @@ def _label_notes(dataset: Dataset, label: Column, classes: Levels, rivals: Seque
     else:
         message = _("The label is column {number}, with the classes {classes}.")
     yield message.format(column=column_title(label.name), number=label.number, classes=listed(counts))
-    if rivals:
-        message = _("That label is a guess. It could also be: {columns}. Choose with --label.")
-        yield message.format(columns=_titles(rivals))
     if label.numeric and len(classes.names) > _MOST_GRADES:
         message = _(
             "“{column}” looks like a number to predict, but only classes can be learned here: "
@@ -211,6 +212,14 @@ def _label_notes(dataset: Dataset, label: Column, classes: Levels, rivals: Seque
     if classes.merged:
         message = _("Labels that differ only in letter case, spacing or a full stop are one class: {labels}.")
         yield message.format(labels=listed(classes.merged))
+
+
+def _guess_notes(table: Table, roles: Roles) -> Iterator[str]:
+    if roles.candidates:
+        message = _("That label is a guess. It could also be: {columns}. Choose with --label.")
+        yield message.format(columns=_titles([table.column(number) for number in roles.candidates]))
+    elif roles.guessed:
+        yield _("That label is a guess: no other column seems to hold classes.")
 
 
 def _titles(columns: Sequence[Column]) -> str:

@@ -9,6 +9,7 @@ from engine.data.tables import limits
 from engine.data.tables.grid import Grid
 from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
 from engine.data.tables.options import SPACES, Progress, ReadOptions
+from engine.data.tables.orange import orange_layout
 from engine.data.tables.splitting import Cursor, count_line_ends, find_delimiter, first_lines
 from engine.errors import InputError
 from engine.i18n import _
@@ -29,7 +30,7 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
         next(cursor)
     rows = (row for row in cursor.rows(delimiter, len(text)) if not is_blank(row.cells))
     sample = take_sample(rows, options.header)
-    layout = find_layout(sample, options.header)
+    layout = (options.header in (None, 1) and orange_layout(sample)) or find_layout(sample, options.header)
     if delimiter == SPACES and layout.header_line:
         layout = _with_spaced_names(layout, sample, text)
     if layout.unnamed > 1 and options.header is None:

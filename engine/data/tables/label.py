@@ -33,14 +33,19 @@ _FEW_CLASSES = 5
 _MOST_RIVALS = 5
 
 
-def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[Column]]:
-    """The label, and the other columns that could be it. There are none where the file leaves no doubt."""
+def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[Column] | None]:
+    """The label, and the other columns that could be it; None for those where the file itself says which."""
     if table.declared_label:
-        return table.column(table.declared_label), []
-    free = [column for column in table.columns if column not in features] or list(table.columns)
-    filled = [column for column in free if not column.missing.all()] or free
+        return table.column(table.declared_label), None
+    taken = {*table.ignored, *(column.number for column in features)}
+    free = [column for column in table.columns if column.number not in taken] or list(table.columns)
+    filled = [
+        column for column in free if column.number in table.uncomputed or not column.missing.all()
+    ] or free
     if named := _named(filled):
-        return named, []
+        return named, None
+    if filled[-1].missing.all():
+        return filled[-1], []
     usable = [column for column in filled if not is_row_id(column, table)] or filled
     # Names and remarks after the label are not it.
     while len(usable) > 2 and _is_remark(usable[-1], table):

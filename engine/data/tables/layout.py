@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,6 +42,12 @@ class Layout:
     common_words: frozenset[str] = frozenset()
     # Whether the format states all this, so that every row is data.
     declared: bool = False
+    # What a format may state besides: the label's column and those that are no features, by their numbers;
+    label: int | None = None
+    ignored: frozenset[int] = frozenset()
+    # and by their indices, the columns that are text whatever they look like, with any values it lists.
+    texts: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def is_blank(cells: Sequence[str]) -> bool:

@@ -20,7 +20,7 @@ from engine.errors import InputError
 from engine.i18n import _
 
 _ROW = re.compile(r"([^\s:,;]+)(?:\s+qid:\d+)?((?:\s+\d+:[^\s:,;]+)*+)")
-_CLOCK = re.compile(r"\s0\d:")
+_CLOCKS = re.compile(r"\S+(\s+[0-2]?\d:[0-5]\d)+")
 _BLOCK_ENTRIES = 50_000
 
 
@@ -38,7 +38,8 @@ def is_libsvm(text: str) -> bool:
     # A row of zeros is a bare label, and says nothing either way.
     telling = [line for line in lines if len(line.split(maxsplit=1)) > 1]
     fitting = [line for line in telling if _ROW.fullmatch(line.rstrip(":")) and ":" in line]
-    return bool(fitting) and 2 * len(fitting) >= len(telling) and not any(map(_CLOCK.search, fitting))
+    times = all(map(_CLOCKS.fullmatch, fitting)) and any(re.search(r"[\s:]0\d", line) for line in fitting)
+    return bool(fitting) and 2 * len(fitting) >= len(telling) and not times
 
 
 def read_libsvm(text: str, progress: Progress) -> Grid:
@@ -54,7 +55,8 @@ def read_libsvm(text: str, progress: Progress) -> Grid:
         limits.check_shape(size, last - first + 2)
         progress(0.8 * cursor.position / len(text))
     names = ("label", *(f"x{index}" for index in range(first, last + 1)))
-    grid = Grid(Layout(names, (True,) * len(names), declared=True), size, ".")
+    note = _("The file is in LIBSVM's form: the label is column 1, and an absent index is 0.")
+    grid = Grid(Layout(names, (True,) * len(names), declared=True, label=1, notes=(note,)), size, ".")
     dense = np.zeros((len(names) - 1, size))
     for block in blocks:
         start = grid.extend(block.lines)

@@ -22,6 +22,10 @@ def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         message = _("The table has more than the limit of {limit:,} rows. Save a part of it and open that.")
         raise InputError(message.format(limit=MAX_ROWS))
-    if rows * columns > MAX_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
         message = _("The table has more than the limit of {limit:,} cells. Save a part of it and open that.")
         raise InputError(message.format(limit=MAX_CELLS))

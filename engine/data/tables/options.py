@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engine.data.tables.phrases import listed
 from engine.errors import InputError
 from engine.i18n import _
 
@@ -34,6 +35,15 @@ class ReadOptions:
             raise InputError(_("--decimal takes “.” or “,”."))
         if self.header is not None and self.header < 0:
             raise InputError(_("--header takes a line number from 1, or 0 for no header."))
+
+
+def find_sheet(names: list[str], wanted: str) -> str:
+    spellings = {str(number): name for number, name in enumerate(names, 1)}
+    spellings |= {name.strip().casefold(): name for name in names}
+    if found := spellings.get(wanted.strip().casefold()):
+        return found
+    message = _("There is no sheet “{sheet}”. The sheets are: {sheets}.")
+    raise InputError(message.format(sheet=wanted, sheets=listed(names)))
 
 
 def no_progress(_done: float) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.arrays import Indices
+from engine.i18n import _
 
 _LISTED = 20
 _LONGEST = 40
@@ -11,6 +12,14 @@ _LONGEST = 40
 def listed(items: Sequence[object] | Indices) -> str:
     shown = ", ".join(shortened(str(item)) for item in items[:_LISTED])
     return shown + ", …" if len(items) > _LISTED else shown
+
+
+def uncomputed(columns: str) -> str:
+    message = _(
+        "Formulas in {columns} hold no values, because they were never calculated. "
+        "Open the workbook in a spreadsheet program, and save it again."
+    )
+    return message.format(columns=columns)
 
 
 def shortened(text: str) -> str:

@@ -5,13 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.data.tables import limits
+from engine.data.tables import limits, packed
 from engine.data.tables.arff import is_arff, read_arff
+from engine.data.tables.arrays import read_arrays
 from engine.data.tables.assembly import assemble
+from engine.data.tables.brackets import without_brackets
 from engine.data.tables.delimited import read_delimited
 from engine.data.tables.libsvm import is_libsvm, read_libsvm
-from engine.data.tables.options import Progress, ReadOptions, no_progress, part_of
+from engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from engine.data.tables.phrases import listed, shortened
 from engine.data.tables.table import Table
+from engine.data.tables.variables import JSON_START, NPY_MARK, Variables, from_json, from_matlab, from_numpy
 from engine.errors import InputError, unreadable
 from engine.i18n import _
 
@@ -25,27 +29,20 @@ DETECTION: dict[str, Any] = {
     "preemptive_behaviour": False,
 }
 _GUESS_ALL = ReadOptions()
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_XLS_MARK = b"\xd0\xcf\x11\xe0"
+_MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
+# A zip with one of these is a workbook or another document, not a folder of tables.
+_DOCUMENT_PARTS = frozenset({"xl/workbook.xml", "[Content_Types].xml", "mimetype", "experiment.json"})
+_MOST_WRAPPERS = 2
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_MARKUP = re.compile(r'\s*(<(!doctype|html|\?xml|table|meta|head)|\[?\s*\{\s*"|%PDF|\{\\rtf)', re.IGNORECASE)
+_MARKUP = re.compile(r"\s*(<(!doctype|html|\?xml|table|meta|head)|%PDF|\{\\rtf)", re.IGNORECASE)
 
 
 def read_table(path: Path, options: ReadOptions = _GUESS_ALL, progress: Progress | None = None) -> Table:
     progress = progress or no_progress
     progress(0)
-    data = _read_bytes(path)
-    if data.startswith(_WORKBOOK_MARKS):
-        from engine.data.tables.workbook import read_workbook
-
-        table = read_workbook(path.stem, data, options, progress)
-    else:
-        text, encoding = _decode(data, options.encoding)
-        del data
-        table = _read(path.stem, text, replace(options, sheet=None, encoding=encoding), progress)
-        if not encoding.lower().startswith("utf") and not text.isascii():
-            note = _("The text is read as {encoding}. If letters look wrong, choose another with --encoding.")
-            table = replace(table, notes=(note.format(encoding=encoding.upper()), *table.notes))
+    table = _read_file(path.stem, _read_bytes(path), options, progress)
     progress(1)
     return table
 
@@ -55,6 +52,59 @@ def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
     limits.check_bytes(len(text))
     # A pasted block may lack its last line end without being cut off.
     return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None), no_progress)
+
+
+def _read_file(name: str, data: bytes, options: ReadOptions, progress: Progress, wrappers: int = 0) -> Table:
+    if wrappers > _MOST_WRAPPERS:
+        raise _not_text()
+    if data.startswith(packed.GZIP_MARK):
+        return _read_file(Path(name).stem, packed.gunzipped(data), options, progress, wrappers + 1)
+    members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
+    if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
+        from engine.data.tables.workbook import read_workbook
+
+        return read_workbook(name, data, options, progress)
+    if data.startswith(NPY_MARK) or (members and all(member.endswith(".npy") for member in members)):
+        limits.check_bytes(sum((members or {}).values()))
+        return _read_variables(name, from_numpy(data), None, progress)
+    if _MATLAB.match(data):
+        return _read_variables(name, from_matlab(data), None, progress)
+    if members is not None:
+        names = list(members)
+        several = len(names) > 1
+        member = (
+            find_sheet(names, options.sheet)
+            if several and options.sheet
+            else packed.likeliest_member(members)
+        )
+        inner = replace(options, sheet=None) if several else options
+        try:
+            table = _read_file(
+                Path(member).stem, packed.unzipped(data, member), inner, progress, wrappers + 1
+            )
+        except InputError as error:
+            raise InputError(f"{_member_note(member, names)} {error}") if several else error from None
+        if not several:
+            return table
+        notes = (_member_note(member, names), *table.notes)
+        return replace(table, notes=notes, sheets=tuple(names), options=replace(table.options, sheet=member))
+    text, encoding = _decode(data, options.encoding)
+    del data
+    table = _read(name, text, replace(options, sheet=None, encoding=encoding), progress)
+    if not encoding.lower().startswith("utf") and not text.isascii():
+        note = _("The text is read as {encoding}. If letters look wrong, choose another with --encoding.")
+        table = replace(table, notes=(note.format(encoding=encoding.upper()), *table.notes))
+    return table
+
+
+def _member_note(member: str, names: list[str]) -> str:
+    message = _("“{name}” is read from the archive. --sheet chooses among: {names}.")
+    return message.format(name=shortened(member), names=listed(names))
+
+
+def _read_variables(name: str, variables: Variables, encoding: str | None, progress: Progress) -> Table:
+    grid = read_arrays(variables, part_of(progress, 0.3, 0.6))
+    return assemble(name, grid, ReadOptions(encoding=encoding, decimal="."), part_of(progress, 0.6, 1))
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -95,14 +145,13 @@ def _read(name: str, text: str, options: ReadOptions, progress: Progress) -> Tab
     _check_is_table(text)
     reading, finishing = part_of(progress, 0.05, 0.9), part_of(progress, 0.9, 1)
     fixed = ReadOptions(encoding=options.encoding, decimal=".")
+    if JSON_START.match(text):
+        return _read_variables(name, from_json(text), options.encoding, progress)
     if is_arff(text):
-        grid, as_text = read_arff(text, reading)
-        return assemble(name, grid, fixed, finishing, as_text)
+        return assemble(name, read_arff(text, reading), fixed, finishing)
     if options.delimiter is None and is_libsvm(text):
-        table = assemble(name, read_libsvm(text, reading), fixed, finishing)
-        note = _("The file is in LIBSVM's form: the label is column 1, and an absent index is 0.")
-        return replace(table, declared_label=1, notes=(note, *table.notes))
-    grid, options = read_delimited(text, options, reading)
+        return assemble(name, read_libsvm(text, reading), fixed, finishing)
+    grid, options = read_delimited(without_brackets(text), options, reading)
     return assemble(name, grid, options, finishing)
 
 
@@ -113,7 +162,7 @@ def _check_is_table(text: str) -> None:
     if len(_CONTROL.findall(start)) > max(1, len(start) // 20):
         raise _not_text()
     if _MARKUP.match(start):
-        raise InputError(_("This is a web page, JSON or a document, not a table. Save it as CSV or xlsx."))
+        raise InputError(_("This is a web page or a document, not a table. Save it as CSV or xlsx."))
 
 
 def _not_text() -> InputError:

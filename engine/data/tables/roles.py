@@ -24,6 +24,7 @@ class Roles:
 
     label: int
     features: tuple[int, ...]
+    guessed: bool = field(default=False, compare=False)
     # Where the label is only a guess: the other columns that could be it, the likeliest first.
     candidates: tuple[int, ...] = field(default=(), compare=False)
 
@@ -32,6 +33,7 @@ class Unfit(Enum):
     """Why a column is no feature unless it is asked for."""
 
     EMPTY = auto()
+    IGNORED = auto()
     ROW_ID = auto()
     RESULT = auto()
     LABEL_COPY = auto()
@@ -46,20 +48,23 @@ def guess_roles(table: Table, label: str | None = None, features: Sequence[str] 
     chosen = None if features is None or every else list(dict.fromkeys(map(table.column, features)))
     results = _results(table)
     if label is not None:
-        target, rivals = table.column(label), []
+        target, rivals = table.column(label), None
     elif results:
-        target, rivals = table.columns[-len(results) - 1], []
+        target, rivals = table.columns[-len(results) - 1], None
     else:
         target, rivals = guess_label(table, chosen or [])
     if chosen is None:
         chosen = _guess_features(table, target, with_text=every)
-    return Roles(target.number, *(tuple(column.number for column in each) for each in (chosen, rivals)))
+    numbers, candidates = (tuple(column.number for column in each) for each in (chosen, rivals or ()))
+    return Roles(target.number, numbers, rivals is not None, candidates)
 
 
 def unfit(column: Column, table: Table, label: Column) -> Unfit | None:
     missing = int(column.missing.sum())
     if missing == len(table):
         return Unfit.EMPTY
+    if column.number in table.ignored:
+        return Unfit.IGNORED
     if is_row_id(column, table):
         return Unfit.ROW_ID
     if column in _results(table):

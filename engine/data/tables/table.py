@@ -66,6 +66,9 @@ class Table:
     sheets: tuple[str, ...] = ()
     # The number of the label's column, where the format fixes it.
     declared_label: int | None = None
+    # The numbers of the columns that the file marks as no features, and of those with formulas but no values.
+    ignored: frozenset[int] = frozenset()
+    uncomputed: frozenset[int] = frozenset()
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -23,19 +23,21 @@ from engine.data.tables.cells import Kind, kind_of, number_text
 from engine.data.tables.delimited import take_sample
 from engine.data.tables.grid import Grid
 from engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
-from engine.data.tables.options import Progress, ReadOptions, no_progress, part_of
-from engine.data.tables.phrases import listed
+from engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from engine.data.tables.phrases import listed, uncomputed
 from engine.data.tables.table import Table
-from engine.data.tables.xlsx_size import damaged, sheet_shapes
+from engine.data.tables.xlsx_size import Survey, damaged, survey_sheets
 from engine.errors import InputError
 from engine.i18n import _
+from engine.notation import column_title
 
 # A number to which `_text` has added a fourth decimal.
 _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
 
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    shapes = sheet_shapes(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
+    surveys = survey_sheets(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
+    shapes = {name: survey.shape for name, survey in surveys.items()}
     with _clear_errors():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -44,7 +46,7 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progre
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = _guess_sheet(book, visible or names, shapes, part_of(progress, 0.2, 0.4))
     else:
-        sheet = _load(book, _find_sheet(names, options.sheet), shapes)
+        sheet = _load(book, find_sheet(names, options.sheet), shapes)
     rows = _rows(sheet, options.decimal or ".", part_of(progress, 0.4, 0.9))
     sample = take_sample(rows, options.header)
     if not sample:
@@ -54,12 +56,25 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progre
     grid.add_rows(chain(sample, rows))
     resolved = ReadOptions(sheet=sheet.name, decimal=options.decimal)
     table = assemble(name, grid, resolved, part_of(progress, 0.9, 1))
-    notes = table.notes
+    survey = surveys.get(sheet.name, Survey())
+    notes = (*table.notes, *_unseen_notes(table, survey))
     if len(names) > 1:
         message = _("The sheet “{sheet}” is read. --sheet chooses among: {sheets}.")
         notes = (message.format(sheet=sheet.name, sheets=listed(names)), *notes)
     written = tuple(tuple(_PADDED.sub(r"\1", cell) for cell in cells) for cells in table.written)
-    return replace(table, sheets=tuple(names), notes=notes, written=written)
+    return replace(
+        table, sheets=tuple(names), notes=notes, written=written, uncomputed=frozenset(survey.uncomputed)
+    )
+
+
+def _unseen_notes(table: Table, survey: Survey) -> Iterator[str]:
+    if lines := sorted(survey.hidden_rows.intersection(table.lines.tolist())):
+        yield _("Rows that are hidden in the sheet are read too: {lines}.").format(lines=listed(lines))
+    titles = {column.number: column_title(column.name) for column in table.columns}
+    if names := [title for number, title in titles.items() if number in survey.hidden_columns]:
+        yield _("Columns that are hidden in the sheet are read too: {columns}.").format(columns=listed(names))
+    if survey.uncomputed:
+        yield uncomputed(listed([titles.get(number, number) for number in sorted(survey.uncomputed)]))
 
 
 @contextmanager
@@ -77,22 +92,13 @@ def _clear_errors() -> Iterator[None]:
         raise
 
 
-def _find_sheet(names: list[str], wanted: str) -> str:
-    spellings = {str(number): name for number, name in enumerate(names, 1)}
-    spellings |= {name.strip().casefold(): name for name in names}
-    if found := spellings.get(wanted.strip().casefold()):
-        return found
-    message = _("There is no sheet “{sheet}”. The sheets are: {sheets}.")
-    raise InputError(message.format(sheet=wanted, sheets=listed(names)))
-
-
 def _load(book: CalamineWorkbook, name: str, shapes: dict[str, tuple[int, int]]) -> CalamineSheet:
     try:
         limits.check_shape(*shapes.get(name, (0, 0)))
     except InputError as error:
         raise InputError(_("Sheet “{sheet}”: {problem}").format(sheet=name, problem=error)) from None
     with _clear_errors():
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        return book.get_sheet_by_name(name, load_merged_cells=True)
 
 
 def _guess_sheet(
@@ -123,13 +129,30 @@ def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Ro
     # The library starts at the sheet's first row, but at the first column in use.
     margin = [""] * sheet.start[1]
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    merges = sorted(_merges(sheet), reverse=True)
+    # For each column under a merged cell: the last line that it covers, and its text.
+    covering: dict[int, tuple[int, str]] = {}
     for line, values in enumerate(rows, 1):
         if line % 128 == 0:
             progress(line / (sheet.end[0] + 1))
         if values.count("") < len(values):
             cells = margin + [_text(value, decimal) for value in values]
+            while merges and merges[-1][0] <= line:
+                top, bottom, column = merges.pop()
+                if top == line and column < len(cells):
+                    covering[column] = bottom, cells[column]
+            for column, (bottom, text) in covering.items():
+                if line <= bottom:
+                    cells[column] = text
             if not is_blank(cells):
                 yield Row(line, cells)
+
+
+def _merges(sheet: CalamineSheet) -> Iterator[tuple[int, int, int]]:
+    """The first and last line, and the column, of each cell that is merged down over several rows."""
+    for (top, column), (bottom, _right) in sheet.merged_cell_ranges:
+        if bottom > top:
+            yield top + 1, bottom + 1, column
 
 
 def _text(value: object, decimal: str) -> str:

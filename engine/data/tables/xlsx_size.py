@@ -4,7 +4,9 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
@@ -15,25 +17,64 @@ from engine.i18n import _
 
 # Cells that hold something. One that is only formatted closes its own tag.
 _CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Za-z]+)(\d{1,12})["'][^>]*+(?<!/)>(?!</)""")
+# A formula whose result is an empty text has the type “str”.
+_UNCOMPUTED = re.compile(
+    rb'<c r="([A-Z]+)\d+"(?![^<>]*t="str")[^<>]*+><f[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+_HIDDEN = re.compile(rb'<(?:row|col)(?=[^<>]*\shidden="(?:1|true)")\s[^<>]*+>')
+_PLACE = re.compile(rb'\s(r|min|max)="(\d{1,9})"')
 _CHUNK = 2**20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError, RuntimeError, ValueError)
 
 
-def sheet_shapes(data: bytes, progress: Progress) -> dict[str, tuple[int, int]]:
-    """The rows and columns that each sheet's cells span, by its name."""
-    shapes = {}
-    for done, name, shape in _measure(data):
+@dataclass
+class Survey:
+    """What the library does not tell of a sheet. Rows and columns count from 1."""
+
+    # The first and the last that are filled.
+    rows: set[int] = field(default_factory=set)
+    columns: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    # Columns with a formula that has no stored value.
+    uncomputed: set[int] = field(default_factory=set)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return _span(self.rows), _span(self.columns)
+
+    def add(self, xml: bytes) -> None:
+        if cells := _CELL.findall(xml):
+            letters, digits = map(set, zip(*cells, strict=True))
+            self.rows = _ends(self.rows | set(map(int, digits)))
+            self.columns = _ends(self.columns | set(map(_column_number, letters)))
+        if b"<f" in xml:
+            self.uncomputed.update(map(_column_number, _UNCOMPUTED.findall(xml)))
+        if b'hidden="1"' in xml or b'hidden="true"' in xml:
+            for tag in _HIDDEN.findall(xml):
+                at = {name: int(value) for name, value in _PLACE.findall(tag)}
+                if b"r" in at:
+                    self.hidden_rows.add(at[b"r"])
+                else:
+                    last = min(at.get(b"max", 0), limits.MAX_COLUMNS)
+                    self.hidden_columns.update(range(at.get(b"min", 1), last + 1))
+
+
+def survey_sheets(data: bytes, progress: Progress) -> dict[str, Survey]:
+    """By each sheet's name."""
+    surveys: defaultdict[str, Survey] = defaultdict(Survey)
+    for done, name, xml in _pieces(data):
         progress(done)
         if name is not None:
-            shapes[name] = shape
-    return shapes
+            surveys[name].add(xml)
+    return dict(surveys)
 
 
 def damaged() -> InputError:
     return InputError(_("The workbook is cut off or damaged. Get it again, or save it anew as xlsx or CSV."))
 
 
-def _measure(data: bytes) -> Iterator[tuple[float, str | None, tuple[int, int]]]:
+def _pieces(data: bytes) -> Iterator[tuple[float, str | None, bytes]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             total = sum(member.file_size for member in archive.infolist())
@@ -45,18 +86,12 @@ def _measure(data: bytes) -> Iterator[tuple[float, str | None, tuple[int, int]]]
                 name = (
                     names.get(PurePosixPath(member.filename).name) if "sheets/" in member.filename else None
                 )
-                rows: set[int] = set()
-                columns: set[int] = set()
                 rest = b""
                 with archive.open(member) as stream:
                     while chunk := stream.read(_CHUNK):
                         done += len(chunk)
-                        if name is not None and (cells := _CELL.findall(rest + chunk)):
-                            letters, digits = map(set, zip(*cells, strict=True))
-                            rows = _ends(rows | set(map(int, digits)))
-                            columns = _ends(columns | set(map(_column_number, letters)))
+                        yield done / total, name, rest + chunk
                         rest = chunk[-256:]
-                        yield done / total, name, (_span(rows), _span(columns))
     except _DAMAGE:
         raise damaged() from None
 
@@ -66,7 +101,9 @@ def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
     try:
         workbook, relations = archive.read("xl/workbook.xml"), archive.read("xl/_rels/workbook.xml.rels")
     except KeyError:
-        message = _("This is an archive, but no xlsx workbook. Unpack it, or save the table as xlsx or CSV.")
+        message = _(
+            "This is a document of another kind, not an xlsx workbook. Save the table as xlsx or CSV."
+        )
         raise InputError(message) from None
     targets = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(relations)}
     return {

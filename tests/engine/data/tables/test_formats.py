@@ -146,7 +146,7 @@ def test_times_of_day_are_not_libsvm():
         (np.random.default_rng(0).bytes(3000), "not text"),
         (bytes(3000), "not text"),
         (b"<html><table><tr><td>1</td></tr></table>", "web page"),
-        (b'[{"x": 1, "y": 2}]', "JSON"),
+        (b'[{"x": 1, "y": 2}', "JSON is cut off"),
         (b"a,b,y\n1,2,0\n3,4,1\n5,6", "cut off: line 4"),
         (b"1,setosa\n2,virginica\n" * 10 + b"3,virg", "cut off: line 21"),
         (ARFF[:80].encode(), "cut off"),

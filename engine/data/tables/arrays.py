@@ -1,0 +1,94 @@
+"""Lays named arrays, such as X and y, side by side as the columns of one table."""
+
+import math
+import re
+
+import numpy as np
+
+from engine.data.tables import limits
+from engine.data.tables.grid import Grid
+from engine.data.tables.layout import Layout
+from engine.data.tables.options import Progress
+from engine.data.tables.phrases import listed
+from engine.data.tables.variables import Variables
+from engine.errors import InputError
+from engine.i18n import _
+
+_HELD_OUT = re.compile(r"[xy]_?(test|val|valid|cv)|(.*_)?(test|val|valid)(_.*)?", re.IGNORECASE)
+_COLUMN_NAMES = ("feature_names", "columns")
+_NO_COLUMNS = (*_COLUMN_NAMES, "target_names", "index")
+_TARGET = re.compile(r"(train_)?(y|t|labels?|targets?)(_?train)?", re.IGNORECASE)
+
+
+def read_arrays(variables: Variables, progress: Progress) -> Grid:
+    if {"format", "model", "classes"} <= variables.keys():
+        raise InputError(_("This file holds a model's weights, not a table."))
+    arrays = _with_same_rows(variables)
+    rows = len(next(iter(arrays.values())))
+    limits.check_shape(rows, sum(math.prod(array.shape[1:]) for array in arrays.values()))
+    titles = next((variables[name].ravel() for name in _COLUMN_NAMES if name in variables), ())
+    columns: list[tuple[str, np.ndarray]] = []
+    # The label follows the features, in whichever order they were saved.
+    for name, array in sorted(arrays.items(), key=lambda item: item[1].size == rows):
+        matrix = array.reshape(rows, -1)
+        if _TARGET.fullmatch(name) and _is_one_hot(matrix):
+            matrix = matrix.astype(str).argmax(axis=1)[:, None]
+        width = matrix.shape[1]
+        stem = name if sum(each.size > rows for each in arrays.values()) > 1 else "x"
+        numbered = [f"{stem}{number}" for number in range(1, width + 1)]
+        names = [name] if width == 1 else list(map(_text, titles)) if len(titles) == width else numbered
+        columns += zip(names, matrix.T, strict=True)
+    vectors = sum(array.size == rows for array in arrays.values())
+    targets = [place for place, (name, _cells) in enumerate(columns, 1) if _TARGET.fullmatch(name)]
+    label = len(columns) if vectors == 1 < len(arrays) else targets[0] if targets and not vectors else None
+    unused = [name for name in variables if name not in arrays and name not in _NO_COLUMNS]
+    notes = (_("Not read from the file: {names}.").format(names=listed(unused)),) if unused else ()
+    names = [name for name, _cells in columns]
+    grid = Grid(
+        Layout(tuple(names), (True,) * len(names), declared=True, label=label, notes=notes), rows, "."
+    )
+    grid.extend(np.arange(1, rows + 1))
+    for index, (raw, (_name, cells)) in enumerate(zip(grid.columns, columns, strict=True)):
+        progress(index / len(columns))
+        if cells.dtype.kind in "biuf":
+            raw.put_numbers(0, cells)
+        else:
+            raw.put_texts(0, list(map(_text, cells.tolist())))
+    return grid
+
+
+def _with_same_rows(variables: Variables) -> Variables:
+    """The largest array, and those that have a value for each of its rows."""
+    arrays = {
+        name: array.ravel() if array.size == max(array.shape) and array.dtype != object else array
+        for name, array in variables.items()
+        if array.ndim and array.size and array.dtype.kind not in "cV"
+    }
+    if any(array.ndim > 1 for array in arrays.values()):
+        arrays = {name: array for name, array in arrays.items() if name not in _NO_COLUMNS}
+        arrays = {name: array for name, array in arrays.items() if not _HELD_OUT.fullmatch(name)} or arrays
+    if not arrays:
+        raise InputError(_("There are no rows of data."))
+    name = max(arrays, key=lambda name: arrays[name].size)
+    lengths = {len(array) for array in arrays.values() if array.ndim == 1}
+    # Some courses keep each sample in a column.
+    if arrays[name].ndim == 2 and len(arrays[name]) not in lengths and arrays[name].shape[1] in lengths:
+        arrays[name] = arrays[name].T
+    rows = len(arrays[name])
+    for other, array in arrays.items():
+        if len(array) != rows and (_TARGET.fullmatch(other) or arrays[name].ndim == 1):
+            message = _("“{name}” has {rows:,} rows, but “{other}” has {count:,}.")
+            raise InputError(message.format(name=name, rows=rows, other=other, count=len(array)))
+    return {name: array for name, array in arrays.items() if len(array) == rows}
+
+
+def _is_one_hot(matrix: np.ndarray) -> bool:
+    ones = (matrix == 1) | (matrix == "1") if matrix.dtype == object else matrix == 1
+    return matrix.shape[1] > 1 and bool((ones.sum(axis=1) == 1).all())
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    # JSON may spell half of a surrogate pair, which no file could hold.
+    return "" if value is None else str(value).encode(errors="replace").decode()
