@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.experiment import Experiment
+from engine.export.latex import as_latex
 from engine.i18n import N_, _
 from engine.notation import number, subscript
 from engine.run import Run
@@ -12,7 +13,6 @@ from engine.run import Run
 MOST_STEPS = 500
 MOST_COLUMNS = 14
 SYMBOL_OF = {"output": "a", "error": "e"}
-_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 def step_table(experiment: Experiment, first: int, last: int) -> list[list[str]]:
@@ -59,40 +59,6 @@ def as_markdown(table: list[list[str]]) -> str:
         for name in table[0]
     ]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---:"] * len(header), *table[1:]])
-
-
-def as_latex(table: list[list[str]]) -> str:
-    lines = [" & ".join(map(_latex, row)) + r" \\" for row in table]
-    return "\n".join(
-        [
-            *(
-                []
-                if lines[0].isascii()
-                else [r"% The heading needs a package for its script, such as kotex."]
-            ),
-            rf"\begin{{tabular}}{{{'r' * len(table[0])}}}",
-            r"\hline",
-            lines[0],
-            r"\hline",
-            *lines[1:],
-            r"\hline",
-            r"\end{tabular}",
-            "",
-        ]
-    )
-
-
-def _latex(cell: str) -> str:
-    r"""
-    >>> print(*map(_latex, ["w12", "−3.5×10⁻⁷", "…", "mean_z"]))
-    $w_{12}$ $-3.5\times10^{-7}$ $\dots$ mean z
-    """
-    if symbol := re.fullmatch(r"([a-z])(\d*)", cell):
-        return f"${symbol[1]}_{{{symbol[2]}}}$" if symbol[2] else f"${cell}$"
-    if not re.match(r"[−\d…]", cell):
-        return cell.replace("_", " ")
-    cell = re.sub(r"×10(.+)", lambda power: rf"\times10^{{{power[1].translate(_SUPERSCRIPTS)}}}", cell)
-    return "$" + cell.replace("−", "-").replace("…", r"\dots") + "$"
 
 
 class Format(NamedTuple):
