@@ -11,10 +11,11 @@ import numpy as np
 from engine.arrays import Indices, Matrix
 from engine.data.problem import Part
 from engine.export.literals import wrapped
-from engine.i18n import _
+from engine.i18n import N_, _
 from engine.models.learner import Learner
 
 MOST_FED_VALUES = 10_000_000
+WHOLE_EPOCHS = N_("It trains to the end of the epoch.")
 
 
 def epochs_holding(learner: Learner, steps: int) -> int:
@@ -59,9 +60,13 @@ def shared_differences(learner: Learner, steps: int, feed: Feed | None) -> Itera
     if learner.settings.order == "shuffled" and not feed:
         yield _("It shuffles in its own way, so it meets the samples in another order.")
     if (steps % learner.steps_per_epoch or not steps) and not (feed and feed.stop):
-        yield _("It trains to the end of the epoch.")
+        yield _(WHOLE_EPOCHS)
     if learner.settings.loss == "squared":
         yield _("It lowers the cross-entropy, not the squared error.")
+
+
+def shared_trials(learner: Learner, steps: int) -> dict[str, dict[str, Any]]:
+    return {_(WHOLE_EPOCHS): {"steps": epochs_holding(learner, steps) * learner.steps_per_epoch}}
 
 
 class Layers(NamedTuple):
@@ -97,6 +102,8 @@ class Call:
     layers: Layers | None = None
     plus_minus: bool = False  # whether a regressor's targets are ±1
     differences: tuple[str, ...] = ()  # from the run that it stands beside
+    # For a difference that need not matter: changes to the run that remove it alone.
+    trials: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     bridge: Mapping[str, Any] = field(default_factory=dict)  # changes to that run which would remove them
 
     def fit(self, train: Part) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.analysis.peers.causes import AGREEMENT, causes, gap_between
 from engine.analysis.peers.table import Peer, peers_of
 from engine.analysis.separation import maximum_margin
 from engine.analysis.trials import Progress, affordable_steps, reach
@@ -18,7 +19,6 @@ from engine.models.learner import Model
 from engine.notation import number
 from engine.run import Moment
 
-AGREEMENT = 1e-6  # of the largest weight
 WORK = 1_000_000_000
 SOURCE_WIDTH = 56
 
@@ -82,9 +82,13 @@ def _fit(peer: Peer, ours: Moment, progress: Progress, *, matched: bool) -> Fit:
         return Fit(peer.name, _("It diverged."), source)
     if parameters.shape != ours.model.parameters.shape:
         return Fit(peer.name, " ".join(call.differences), source, model, None, _accuracies(model))
-    gap = float(np.abs(parameters - ours.model.parameters).max())
-    agrees = gap <= AGREEMENT * float(np.abs(parameters).max())
-    verdict = _agreement(gap, len(parameters)) if agrees else _disagreement(call.differences, ours)
+    gap = gap_between(parameters, ours.model.parameters)
+    dust = 1e-13 * experiment.applied.rate * problem.largest_input  # what rounding leaves of weights of 0
+    agrees = gap <= max(AGREEMENT * float(np.abs(parameters).max()), min(dust, 1e-12))
+    if agrees:
+        verdict = _agreement(gap, len(parameters))
+    else:
+        verdict = " ".join([_("The weights differ."), *causes(peer, call, ours, parameters, progress)])
     if agrees and experiment.applied.threshold is not None:
         verdict += " " + _("The scores differ by this run's moved threshold.")
     return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)
@@ -128,13 +132,6 @@ def _agreement(gap: float, count: int) -> str:
         count,
     )
     return text.format(count=count, gap=number(gap))
-
-
-def _disagreement(differences: tuple[str, ...], ours: Moment) -> str:
-    if ours.status == "diverged":
-        differences = (_("This run diverges, and it guards against that in its own way."), *differences)
-    rounding = _("The settings are equivalent, but training magnifies differences in rounding.")
-    return " ".join([_("The weights differ."), *(differences or [rounding])])
 
 
 def _widest(experiment: Experiment) -> Fit:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.peers.call import Call, Feed, Layers, epochs_holding, shared_differences
+from engine.analysis.peers.call import Call, Feed, Layers, epochs_holding, shared_differences, shared_trials
 from engine.experiment import Experiment
 from engine.i18n import _
 from engine.models.learner import Model
@@ -41,7 +41,15 @@ def mlp(experiment: Experiment, steps: int) -> Call:
     if met == len(learner.problem.classes) and learner.outputs == (met if met > 2 else 1):
         layers = Layers(learner.layers(learner.starting_weights), "hidden" in experiment.kind.settings)
     differences = (*shared_differences(learner, steps, feed), *_differences(learner, layers))
-    return Call("neural_network", "MLPClassifier", options, feed=feed, layers=layers, differences=differences)
+    return Call(
+        "neural_network",
+        "MLPClassifier",
+        options,
+        feed=feed,
+        layers=layers,
+        differences=differences,
+        trials=shared_trials(learner, steps),
+    )
 
 
 def _differences(learner: Network, layers: Layers | None) -> Iterator[str]:

@@ -5,15 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.peers.call import Call, Feed, epochs_holding, shared_differences
+from engine.analysis.peers.call import Call, Feed, epochs_holding, shared_differences, shared_trials
 from engine.experiment import Experiment
-from engine.i18n import _
+from engine.i18n import N_, _
 from engine.models.learner import Learner, Model
 from engine.settings import Settings
 
 SGD_LOSSES = {"perceptron": "perceptron", "adaline": "squared_error", "logistic": "log_loss", "svm": "hinge"}
 # What every stepwise estimator is held to.
 FIXED = {"batch": 1, "optimiser": "plain", "l1": 0.0, "pocket": False, "loss": "cross-entropy"}
+REASONS = {
+    "batch": N_("It has no batches: it updates after every sample."),
+    "optimiser": N_("It has neither momentum nor Adam."),
+    "l1": N_("It applies the L1 penalty after each update, and stops a weight at 0."),
+    "l2": N_("The rate times L2 is over 1. There its penalty stops a weight at 0, and this one overshoots."),
+    "pocket": N_("It has no pocket: it answers with its last weights."),
+    "convention": N_("It counts z = 0 as a mistake for both classes, as the convention “±1, margin” does."),
+}
 
 
 def perceptron(experiment: Experiment, steps: int) -> Call:
@@ -58,7 +66,12 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
     options |= {} if settings.bias else {"fit_intercept": False}
     *weights, bias = learner.parameters(learner.start()).tolist()
     wanted = FIXED | ({"convention": "margin"} if learner.counts_updates and not learner.margin else {})
+    wanted |= {"l2": 0.0} if settings.rate * settings.l2 > 1 else {}
     bridge = {key: value for key, value in wanted.items() if getattr(settings, key) != value}
+    trials = {_(REASONS[key]): {key: value} for key, value in bridge.items() if key in REASONS}
+    if "convention" in bridge:  # with steps of the same size
+        same = {"rate": settings.rate * factor, "l1": settings.l1 / factor, "l2": settings.l2 / factor}
+        trials[_(REASONS["convention"])] |= same
     return Call(
         "linear_model",
         name,
@@ -66,7 +79,8 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
         start={"coef_init": weights, "intercept_init": [bias]} if any(weights) or bias else {},
         feed=feed,
         plus_minus=name == "SGDRegressor" and learner.targets[0] < 0,
-        differences=(*_differences(name, learner, bridge), *shared_differences(learner, steps, feed)),
+        differences=(*trials, *_differences(name, learner), *shared_differences(learner, steps, feed)),
+        trials=trials | shared_trials(learner, steps),
         bridge=bridge,
     )
 
@@ -78,18 +92,6 @@ def _penalty(settings: Settings, factor: int) -> dict[str, Any]:
     return {"penalty": "l1" if settings.l1 else "l2", "alpha": total / factor} if total else {"penalty": None}
 
 
-def _differences(name: str, learner: Learner, unmatched: dict[str, Any]) -> Iterator[str]:
-    reasons = {
-        "batch": _("It has no batches: it updates after every sample."),
-        "optimiser": _("It has neither momentum nor Adam."),
-        "l1": _("Its L1 penalty stops a weight at 0, where this one lets it cross."),
-        "pocket": _("It has no pocket: it answers with its last weights."),
-        "convention": _(
-            "It counts z = 0 as a mistake for both classes, as the convention “±1, margin” does."
-        ),
-    }
-    yield from (reasons[key] for key in unmatched if key in reasons)
-    if learner.counts_updates and not unmatched:
-        yield _("Where a sum is exactly on the border on paper, rounding may put it on either side.")
+def _differences(name: str, learner: Learner) -> Iterator[str]:
     if name == "SGDClassifier" and learner.settings.model == "adaline" and not learner.targets[0]:
         yield _("Its targets are −1 and +1, not 0 and 1.")

@@ -6,6 +6,7 @@ import sklearn.neural_network
 import sklearn.svm
 import sklearn.tree
 
+from engine.analysis.peers import linear
 from engine.analysis.peers.fitting import beside
 from engine.errors import InputError
 from engine.models.catalogue import MODELS
@@ -73,6 +74,39 @@ def test_a_difference_is_explained(experiment, reason):
     fit = beside(experiment).fits[0]
     assert not fit.agrees
     assert reason in fit.verdict
+
+
+@pytest.mark.parametrize(
+    ("experiment", "cause"),
+    [
+        (builtin("overlap", model="logistic", l2=2, rate=1, epochs=1), "rate times L2"),
+        (builtin("overlap", l2=1.5, rate=1, epochs=1, init=(1, 2, 0.3)), "rate times L2"),
+        (builtin("overlap", init="random", pocket=True, epochs=2), "no pocket"),
+        (builtin("and", optimiser="momentum", momentum=0), "z = 0"),
+        (builtin("overlap", model="logistic", rate=10, epochs=30, order="shuffled"), "magnifies"),
+        (builtin("study-hours", model="perceptron", rate=0.3, epochs=30), "border on paper"),
+    ],
+)
+def test_only_what_moved_the_weights_is_named(experiment, cause):
+    verdict = beside(experiment).fits[0].verdict
+    known = ["rate times L2", "no pocket", "z = 0", "momentum", "magnifies", "border on paper", "diverges"]
+    assert [each for each in known if each in verdict] == [cause]
+
+
+def test_causes_that_hide_each_other_are_named_and_rounding_is_not():
+    verdict = beside(builtin("and", pocket=True)).fits[0].verdict
+    assert "z = 0" in verdict
+    assert "rounding" not in verdict
+
+
+def test_rounding_is_not_blamed_for_what_is_unknown(monkeypatch):
+    monkeypatch.setattr(linear, "_penalty", lambda settings, factor: {"penalty": "l2", "alpha": 0.5})
+    assert "cause is not known" in beside(builtin("overlap", model="logistic", epochs=1)).fits[0].verdict
+
+
+def test_matching_removes_a_penalty_that_overshoots():
+    experiment = builtin("overlap", model="logistic", l2=2, rate=1, epochs=1)
+    assert beside(experiment.with_settings(**beside(experiment).fits[0].bridge)).fits[0].agrees
 
 
 @pytest.mark.parametrize("options", [{}, {"batch": 5, "optimiser": "momentum", "l1": 0.1}, {"pocket": True}])
