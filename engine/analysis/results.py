@@ -22,7 +22,7 @@ class ClassScores(NamedTuple):
 
 
 class Roc(NamedTuple):
-    """From (0, 0) to (1, 1). Each point calls positive every z on the positive class's side of its threshold."""
+    """From (0, 0) to (1, 1). Each point calls every z on one side of its threshold positive."""
 
     rates: Floats  # false positive rate, true positive rate
     thresholds: Floats  # midway between neighbouring values of z, so that none is a tie

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from engine.analysis.results import Results, threshold_of
+from engine.analysis.results import Results, threshold_of, usual_positive
 from engine.data.problem import Part
 from engine.run import Run
+from engine.teaching.lessons.figures import FIGURES
 from tests.helpers import builtin, experiment_of, overlapping
 
 
-def results_of(experiment, step):
+def results_of(experiment, step, positive=1):
     model = Run(experiment).at(step).model
-    return Results.of(model, model.learner.problem.train)
+    return Results.of(model, model.learner.problem.train, positive)
 
 
 @pytest.mark.parametrize("model", ["perceptron", "adaline", "logistic"])
@@ -32,20 +33,25 @@ def test_many_classes_are_scored_one_against_the_rest():
     assert results.roc is None
 
 
-def test_roc_curve_with_tied_sums():
+@pytest.mark.parametrize("positive", [0, 1])
+def test_roc_curve_with_tied_sums(positive):
     random = np.random.default_rng(1)
     X, y = random.integers(4, size=(60, 2)), random.integers(2, size=60)
-    results = results_of(experiment_of(X, y, init=(1, 2, -3)), 0)
-    false, true, _thresholds = metrics.roc_curve(y, results.z, drop_intermediate=False)
+    results = results_of(experiment_of(X, y, init=(1, 2, -3)), 0, positive)
+    score = results.z if positive else -results.z
+    false, true, _thresholds = metrics.roc_curve(y, score, pos_label=positive, drop_intermediate=False)
     assert results.roc.rates == pytest.approx(np.column_stack([false, true]))
-    assert results.roc.area == pytest.approx(metrics.roc_auc_score(y, results.z))
+    assert results.roc.area == pytest.approx(metrics.roc_auc_score(y == positive, score))
 
 
-def test_each_threshold_of_the_curve_leads_to_its_point():
+@pytest.mark.parametrize("positive", [0, 1])
+def test_each_threshold_of_the_curve_leads_to_its_point(positive):
     experiment = overlapping(20, 2, model="logistic")
-    roc = results_of(experiment, 30).roc
+    roc = results_of(experiment, 30, positive).roc
     for rates, threshold in zip(roc.rates, roc.thresholds, strict=True):
-        assert results_of(experiment.with_settings(threshold=threshold), 30).roc_point == pytest.approx(rates)
+        assert results_of(
+            experiment.with_settings(threshold=threshold), 30, positive
+        ).roc_point == pytest.approx(rates)
 
 
 def test_what_is_undefined_is_none():
@@ -56,3 +62,27 @@ def test_what_is_undefined_is_none():
 def test_the_threshold_is_the_rules_own_until_it_is_moved():
     assert threshold_of(Run(builtin("and", model="adaline")).at(0).model) == 0.5
     assert threshold_of(Run(builtin("and", threshold=-2.0)).at(0).model) == -2
+
+
+@pytest.mark.parametrize("classes", [None, (1, 0), (1, -1), (-1, 1), (0, -1)])
+def test_malignant_is_positive_wherever_it_stands(classes):
+    experiment = builtin("breast-cancer", classes=classes, test_size=0)
+    assert np.sum(experiment.problem.train.y == usual_positive(experiment)) == 212
+    assert usual_positive(builtin("and")) == 1
+
+
+def test_lessons_count_as_results_does_and_the_older_figures_keep_to_the_second_class():
+    moment = Run(builtin("breast-cancer", model="logistic", threshold=1.0)).at(20)
+    test = moment.model.learner.problem.test
+    y, predicted = test.y, moment.model.respond_to(test).predicted
+    missed, alarms = np.sum((y == 0) & (predicted == 1)), np.sum((y == 1) & (predicted == 0))
+    assert missed != alarms
+    expected = {
+        "missed": missed,
+        "false_alarms": alarms,
+        "precision": metrics.precision_score(y, predicted, pos_label=0),
+        "recall": metrics.recall_score(y, predicted, pos_label=0),
+        "false_positives": missed,
+        "false_negatives": alarms,
+    }
+    assert {name: FIGURES[f"test_{name}"].read(moment) for name in expected} == pytest.approx(expected)

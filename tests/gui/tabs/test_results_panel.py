@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from sklearn import metrics
 
+from engine.notation import percent
 from tests.helpers import builtin, overlapping
 
 
@@ -67,3 +69,31 @@ def test_a_threshold_can_be_typed_as_a_probability(user):
     assert user.document.experiment.settings.threshold == pytest.approx(-1.386294)
     user.type(panel.chance, "1")
     assert "between 0 and 1" in user.workspace.status.sentence.text
+
+
+def test_all_of_it_follows_the_positive_class_and_training_does_not(user, panel):
+    user.open(builtin("breast-cancer", model="logistic"))
+    user.document.go_to(30)
+    user.wait()
+    assert panel.positive.currentText() == "positive: malignant"
+    for positive, other in ((0, 1), (1, 0)):
+        user.type(panel.chance, "0.2")
+        moment = user.document.moment
+        train = moment.model.learner.problem.train
+        benign = 1 / (1 + np.exp(-moment.model.respond_to(train).z))
+        called = (benign if positive else 1 - benign) >= 0.2
+        predicted = np.where(called, positive, other)
+        scores = metrics.precision_recall_fscore_support(
+            train.y, predicted, pos_label=positive, average="binary"
+        )
+        assert [row[1] for row in panel.table.rows[2:5]] == list(map(percent, scores[:3]))
+        cells = [(0, 0), (0, 1), (1, 0), (1, 1)]
+        named = {panel.matrix.cell_name(*cell): panel.matrix.counts[cell[0]][cell[1]] for cell in cells}
+        tn, fp, fn, tp = metrics.confusion_matrix(train.y == positive, called).ravel()
+        assert named == {"true neg.": tn, "false pos.": fp, "false neg.": fn, "true pos.": tp}
+        assert panel.roc.results.roc_point == pytest.approx([fp / (fp + tn), tp / (tp + fn)])
+        assert (panel.chance.text(), panel.sums.positive) == ("0.2", positive)
+        panel.positive.activated.emit(other)
+        assert user.document.moment is moment
+    user.open(builtin("overlap"))
+    assert panel.positive.value == 1
