@@ -77,8 +77,8 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
             "restore": Command(
                 N_("Restore unsaved work"),
-                lazy("gui.dialogs.opening:restore"),
-                enabled=lambda w: w.work.recovery.offers,
+                lazy("gui.dialogs.experiments:restore"),
+                enabled=lambda w: w.work.recovery.offers or w.work.left_behind,
             ),
         },
         {

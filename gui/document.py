@@ -1,10 +1,14 @@
-"""The experiment, the cursor and undo. Gestures come in, and one signal goes out to the views."""
+"""The state, the cursor and undo. Gestures come in, and one signal goes out to the views."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
+from weakref import WeakSet
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.arrays import Indices
 from engine.data.dataset import Dataset
 from engine.data.problem import Part, prepare
 from engine.errors import InputError
@@ -13,6 +17,8 @@ from engine.i18n import _
 from engine.models.learner import Score
 from engine.run import Run
 from gui.overlay import Overlay
+from gui.row_tags import RowTags
+from gui.state import Source, State
 from gui.tasks import Progress, Task, Tasks
 from gui.undo import Entry, UndoStack
 
@@ -26,21 +32,23 @@ class Document(QObject):
     """`experiment` is the newest edit. `run` and `moment` follow it: at once, or when its data is ready."""
 
     changed = Signal()
-    restocked = Signal(object)  # this built-in or empty experiment is about to replace the present one
-    noticed = Signal(str, bool)  # a passing message, and whether it tells of a failure
+    noticed = Signal(str, bool)  # a note on the present state, and whether it tells of a failure
 
     def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.complain)
         self.undo_stack = UndoStack()
-        self.experiment = experiment
+        self.state = State(experiment, source=Source((experiment,)))
+        self.stock = WeakSet([experiment.data])  # built-in data, as it came
+        self._row_tags = RowTags()
         self.run = Run(experiment)
         self.moment = self.run.at(0)
         self.goal = 0
         self.running_loss = False
         self.selection: frozenset[int] = frozenset()  # rows of the dataset
         self.phase = ""  # the section of the arithmetic that is lit
+        self.is_quizzing = False  # a lesson's question is open, which no remark may answer
         self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = []
         self._companions: dict[object, Any] = {}
         self.loads = 0  # how often the data was replaced, not merely edited
@@ -54,36 +62,56 @@ class Document(QObject):
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._become_settled)
 
+    @property
+    def experiment(self) -> Experiment:
+        return self.state.experiment
+
     # Edits
 
+    def change(self, title: str, state: State, *, gesture: object = None) -> None:
+        """The cursor keeps its place. Changes with the same `gesture` undo as one."""
+        if state != self.state:
+            entry = Entry(self.state, title, None)
+            self._switch(state, None, lambda: self.undo_stack.push(entry, gesture))
+
+    def amend(self, state: State) -> None:
+        """A late consequence of the last change, which undoes with it."""
+        self._switch(state, None)
+
+    def enter(self, title: str, state: State, step: int = 0, *, gesture: object = None) -> None:
+        """A change that also moves the cursor: to step 0, unless told otherwise."""
+        entry = Entry(self.state, title, self._epochs)
+        self._switch(
+            state,
+            lambda run: step / run.learner.steps_per_epoch,
+            lambda: self.undo_stack.push(entry, gesture),
+        )
+
     def edit(self, title: str, make: Callable[[Experiment], Experiment], *, gesture: object = None) -> None:
-        """The cursor keeps its place. Edits with the same `gesture` undo as one."""
         try:
             experiment = make(self.experiment)
         except InputError as error:
             self.complain(str(error))
             return
-        if experiment != self.experiment:
-            entry = Entry(self.experiment, title, None)
-            self._switch(experiment, None, lambda: self.undo_stack.push(entry, gesture))
+        if experiment.origin != self.experiment.origin:  # a built-in was drawn anew
+            self.stock.add(experiment.data)
+        self.change(title, replace(self.state, experiment=experiment), gesture=gesture)
 
     def set(self, title: str, *, gesture: object = None, **settings: Any) -> None:
         self.edit(title, lambda experiment: experiment.with_settings(**settings), gesture=gesture)
 
     def restart(self, title: str, experiment: Experiment, step: int = 0, *, gesture: object = None) -> None:
-        """An edit that also moves the cursor: to step 0, unless told otherwise."""
-        entry = Entry(self.experiment, title, self._epochs)
-        self._switch(
-            experiment,
-            lambda run: step / run.learner.steps_per_epoch,
-            lambda: self.undo_stack.push(entry, gesture),
-        )
+        """Other data gets a source of its own, so that a habitual Ctrl+S cannot put it over the open file."""
+        source = self.state.source if experiment.data is self.experiment.data else Source()
+        self.enter(title, State(experiment, self.state.pins, source), step, gesture=gesture)
 
     def restock(self, experiment: Experiment, title: str = "") -> None:
         """Restart on a built-in dataset or an empty plane."""
         old, new = self.experiment.settings, experiment.settings
-        self.restocked.emit(experiment)
-        self.restart(title or _("change the data"), experiment)
+        self.stock.add(experiment.data)
+        self.enter(title or _("change the data"), State(experiment, self.state.pins, Source((experiment,))))
+        if self.experiment is not experiment:  # it was refused
+            return
         if new.model != old.model:
             self.tell(
                 _("The model is now {model}, to suit this data.").format(model=_(experiment.kind.title))
@@ -103,21 +131,45 @@ class Document(QObject):
     def clear(self) -> None:
         self.restock(self.experiment.cleared(), _("clear the points"))
 
+    def newest_rows(self, rows: Sequence[int] | Indices) -> list[int]:
+        """Rows as the screen numbers them, in the data of the newest edit."""
+        return self._row_tags.find(rows, self.run.experiment.data, self.experiment.data)
+
     def edit_points(
-        self, title: str, change: Callable[[Dataset], Dataset], *, gesture: object = None
+        self,
+        title: str,
+        change: Callable[[Dataset], Dataset],
+        *,
+        gesture: object = None,
+        kept: Indices | None = None,
     ) -> None:
-        # Rows are numbered as on screen, so this must wait while newer data is being prepared.
-        if self.experiment.data is self.run.experiment.data:
-            self.edit(
-                title, lambda experiment: experiment.with_data(change(experiment.data)), gesture=gesture
-            )
+        """`change` gets the newest data. If it drops or reorders rows, `kept` names those that it keeps."""
+
+        def make(experiment: Experiment) -> Experiment:
+            if experiment.data.features != self.run.experiment.data.features:
+                raise InputError(_("Other data is on its way to the screen. Try again once it is there."))
+            data = change(experiment.data)
+            self._row_tags.follow(experiment.data, data, kept)
+            return experiment.with_data(data)
+
+        self.edit(title, make, gesture=gesture)
+
+    def keep_rows(self, title: str, kept: Indices, *, gesture: object = None) -> None:
+        self.edit_points(title, lambda data: data.with_rows(kept), gesture=gesture, kept=kept)
+
+    def delete_points(self, title: str, shown: Sequence[int] | Indices, *, gesture: object = None) -> None:
+        if rows := self.newest_rows(shown):
+            self.keep_rows(title, np.delete(np.arange(len(self.experiment.data)), rows), gesture=gesture)
 
     def delete_selection(self) -> None:
-        self.edit_points(_("delete points"), lambda data: data.without_rows(sorted(self.selection)))
+        self.delete_points(_("delete points"), list(self.selection))
 
     def start_from(self, parameters: Iterable[float], gesture: object = None) -> None:
         try:
-            experiment = self.run.experiment.with_settings(init=tuple(map(float, parameters)))
+            shown = self.run.experiment
+            if shown.settings == self.experiment.settings:  # only points can be newer, and they stay
+                shown = self.experiment
+            experiment = shown.with_settings(init=tuple(map(float, parameters)))
         except InputError as error:
             self.complain(str(error))
         else:
@@ -134,8 +186,8 @@ class Document(QObject):
 
     def _travel(self, *, back: bool) -> None:
         if self.undo_stack.past if back else self.undo_stack.future:
-            experiment, _title, epochs = self.undo_stack.travel(self.experiment, self._epochs, back=back)
-            self._switch(experiment, None if epochs is None else lambda run: epochs)
+            state, _title, epochs = self.undo_stack.travel(self.state, self._epochs, back=back)
+            self._switch(state, None if epochs is None else lambda run: epochs)
 
     def reword(self) -> None:
         """The language has changed, and the prepared data holds sentences."""
@@ -144,16 +196,23 @@ class Document(QObject):
 
     def show_running_loss(self, shown: bool) -> None:
         self.running_loss = shown
-        self._switch(self.experiment, None)
+        self._switch(self.state, None)
 
     def _switch(
         self,
-        experiment: Experiment,
+        state: State,
         epochs: Callable[[Run], float] | None,
         record: Callable[[], None] = lambda: None,
     ) -> None:
-        """Make `experiment` the present one. `epochs` gives the cursor's new place, if it has one."""
-        self._cancel_loading()
+        """Make `state` the present one. `epochs` gives the cursor's new place, if it has one."""
+        experiment = state.experiment
+        if experiment is not self.experiment or epochs:
+            self._cancel_loading()
+        if epochs is None and self._needs_no_new_run_yet(state):
+            record()
+            self.state = state
+            self.changed.emit()
+            return
         if self._preparing:  # the newest edit wins
             self._preparing.cancel()
             epochs = epochs or self._awaited_epochs
@@ -166,11 +225,18 @@ class Document(QObject):
                 self.complain(str(error))
                 return
         record()
-        self.experiment = experiment
+        self.state = state
         if run:
             self._adopt(run, epochs)
         else:
             self._prepare(experiment, epochs)
+
+    def _needs_no_new_run_yet(self, state: State) -> bool:
+        """Pins need none. Edits of points let a fit end first, so that a drag is seen to move."""
+        old, new = self.experiment, state.experiment
+        if state is self.state or state.source is not self.state.source:
+            return False
+        return new is old or (self._preparing is not None and replace(new, data=old.data) == old)
 
     def _prepare(self, experiment: Experiment, epochs: Callable[[Run], float] | None) -> None:
         running_loss = self.running_loss
@@ -181,9 +247,10 @@ class Document(QObject):
             return Run(experiment, running_loss=running_loss)
 
         def refuse(message: str) -> None:
-            self._preparing, self.experiment = None, self.run.experiment
-            while self.undo_stack.past and self.undo_stack.past.pop().experiment is not self.experiment:
-                pass
+            self._preparing, past = None, self.undo_stack.past
+            while past and self.experiment is not self.run.experiment:
+                self.state = past.pop().state
+            self.state = replace(self.state, experiment=self.run.experiment)
             self.complain(message)
 
         if self._preparing:
@@ -205,9 +272,13 @@ class Document(QObject):
         self._kept_epochs = epochs(run) if epochs else self._epochs
         if replaced or len(new) != len(old):
             self.selection = frozenset()
+        elif self.selection:
+            self.selection = frozenset(self._row_tags.find(list(self.selection), old, new))
         self.run, self._preparing = run, None
         self.goal = round(self._epochs * run.learner.steps_per_epoch)
         self._pursue()
+        if self._preparing is None and self.run.experiment != self.experiment:  # points were edited meanwhile
+            self._prepare(self.experiment, None)
 
     # The cursor
 

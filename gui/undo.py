@@ -1,15 +1,15 @@
-"""Undo is a stack of experiments."""
+"""Undo is a stack of states."""
 
 from typing import NamedTuple
 
-from engine.experiment import Experiment
+from gui.state import State
 
 MOST_EDITS = 500
 MOST_BYTES = 200 * 2**20
 
 
 class Entry(NamedTuple):
-    experiment: Experiment
+    state: State
     title: str
     epochs: float | None  # where the cursor stood, if the edit moved it
 
@@ -29,7 +29,7 @@ class UndoStack:
         while len(self.past) > MOST_EDITS or (len(self.past) > 1 and self._bytes() > MOST_BYTES):
             del self.past[0]
 
-    def travel(self, present: Experiment, epochs: float, *, back: bool) -> Entry:
+    def travel(self, present: State, epochs: float, *, back: bool) -> Entry:
         source, destination = (self.past, self.future) if back else (self.future, self.past)
         entry = source.pop()
         destination.append(Entry(present, entry.title, None if entry.epochs is None else epochs))
@@ -37,4 +37,6 @@ class UndoStack:
         return entry
 
     def _bytes(self) -> int:
-        return sum(data.X.nbytes for data in {entry.experiment.data for entry in self.past})
+        return sum(
+            data.X.nbytes for data in {run.data for entry in self.past for run in entry.state.experiments}
+        )

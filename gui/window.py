@@ -16,6 +16,7 @@ from gui.keys import FocusKeys
 from gui.look import Look
 from gui.menus import build_menus, update_actions
 from gui.player import Player
+from gui.state import State
 from gui.view import Context
 from gui.workspace import Workspace
 
@@ -28,7 +29,7 @@ class Window(QMainWindow):
         self.document: Document = Document(experiment, self)
         self.player: Player = Player(self.document)
         self.work: Work = self.document.companion(Work)
-        self._may_close = False
+        self._let_go: list[State] = []  # unsaved work that the user agreed to quit without
         self.commands: dict[str, QAction] = {}
         self._look: Look | None = None
         self._resized = QTimer(self, singleShot=True, interval=150)
@@ -37,6 +38,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._update_title()
         self.work.changed.connect(self._update_title)
+        self.work.changed.connect(self._update_actions)
         self.work.recovery.offers_changed.connect(self._update_actions)
         self.setMinimumSize(900, 560)  # not the views' own minimum, which shrinks with the window
         self.resize(self._opening_size())
@@ -104,13 +106,15 @@ class Window(QMainWindow):
         open_brought(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.work.recalled.emit()
-        if self.work.unsaved and not self._may_close:
+        let_go, self._let_go = self._let_go, []
+        if any(each.state not in let_go for each in self.work.unsaved):
             from gui.dialogs.saving import when_safe
 
             event.ignore()
-            when_safe(self, self._close_anyway)
-        elif self.document.tasks.is_writing:
+            when_safe(self, self._close_anyway, let_go)
+            return
+        self.work.recalled.emit()
+        if self.document.tasks.is_writing:
             event.ignore()
             self._close_anyway()
         else:
@@ -123,12 +127,11 @@ class Window(QMainWindow):
             preferences.write("window", self.memory)
 
     def _close_anyway(self) -> None:
-        agreed = self.work.unsaved
+        agreed = [each.state for each in self.work.unsaved]
 
         def close() -> None:
-            self._may_close = self.work.unsaved in (agreed, None)
+            self._let_go = agreed
             self.close()
-            self._may_close = False
 
         QTimer.singleShot(20, self, close)
 
@@ -161,7 +164,7 @@ class Window(QMainWindow):
         self.rest_focus()
 
     def _update_title(self) -> None:
-        name = self.work.path.name if self.work.path else self.document.experiment.data.name
+        name = self.document.state.name
         self.setWindowTitle(f"{name}{'*' if self.work.unsaved else ''} – Neuronscope")
 
     def _update_actions(self) -> None:

@@ -1,7 +1,7 @@
 """Pinned runs. They follow the cursor in epochs, replay in time slices, and outlive every view."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
@@ -13,6 +13,7 @@ from engine.run import Moment, Run
 from engine.saving import MOST_PINS as MOST_PINS
 from gui.document import Document
 from gui.overlay import Overlay, look
+from gui.state import Pinned, State
 from gui.tasks import Progress, Task
 
 LETTERS = "ABC"
@@ -21,8 +22,10 @@ SLICE_SECONDS = 0.005
 
 @dataclass(eq=False)
 class Pin:
+    """The run of one of the document's pins."""
+
     experiment: Experiment
-    slot: int  # decides its letter, colour and dashes
+    slot: int
     preparing: Task | None = None
     run: Run | None = None
     moment: Moment | None = None  # at the cursor
@@ -33,9 +36,10 @@ class Pins(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.pins: list[Pin] = []
+        self._pins: list[Pin] = []
+        self._pinned: tuple[Pinned, ...] = ()
         self._live_end: Moment | None = None
-        self._contest: Experiment | None = None  # the live run of a set whose longest is still to be found
+        self._contest: State | None = None  # a set whose longest run is still to be found
         self._described: tuple[object, list[comparison.TableRow]] = None, []
         self._catch_up = QTimer(self, singleShot=True, interval=0)
         self._catch_up.timeout.connect(document.changed)
@@ -44,6 +48,23 @@ class Pins(QObject):
         self._is_watched = False
         self._scoring: Task | None = None
         document.overlay_sources.append(self.overlays)
+
+    @property
+    def pins(self) -> list[Pin]:
+        if (pinned := self._document.state.pins) is not self._pinned:
+            known = {(pin.slot, pin.experiment): pin for pin in self._pins}
+            self._pinned = pinned
+            self._pins = [
+                known.pop((each.slot, each.experiment), None) or Pin(each.experiment, each.slot)
+                for each in pinned
+            ]
+            for gone in known.values():
+                if gone.preparing:
+                    gone.preparing.cancel()
+            for pin in self._pins:
+                if not (pin.run or pin.preparing):
+                    self._prepare(pin)
+        return self._pins
 
     @property
     def can_pin(self) -> bool:
@@ -55,52 +76,51 @@ class Pins(QObject):
         waiting = any(pin.run is None for pin in self.pins) or self._scoring is not None
         return waiting or self._catch_up.isActive() or self._finishing.isActive()
 
-    def pin_live(self) -> None:
-        if self.can_pin:
-            self._add(self._document.experiment)
-            self._document.changed.emit()
-
-    def remove(self, *pins: Pin) -> None:
-        for pin in pins:
-            if pin.preparing:
-                pin.preparing.cancel()
-        self.pins = [pin for pin in self.pins if pin not in pins]
-        self._document.changed.emit()
-
     @property
     def experiments(self) -> tuple[Experiment, ...]:
-        return tuple(pin.experiment for pin in self.pins)
+        return self._document.state.experiments[1:]
 
-    def replace_with(self, experiments: Iterable[Experiment]) -> None:
-        self.remove(*self.pins)
-        for experiment in experiments:
-            self._add(experiment)
+    def pin_live(self) -> None:
+        if self.can_pin:
+            state = self._document.state
+            slot = min(set(range(MOST_PINS)) - {pin.slot for pin in state.pins})
+            self._document.change(_("pin a run"), _with_live_pinned(state, slot))
+
+    def remove(self, *pins: Pin) -> None:
+        self._document.change(_("unpin"), _without(self._document.state, *pins))
+
+    def replace_with(self, experiments: Sequence[Experiment]) -> None:
+        state = self._document.state
+        pins = tuple(Pinned(slot, each, state.source) for slot, each in enumerate(experiments))
+        self._document.amend(replace(state, pins=pins))
 
     def compare(self, experiments: Sequence[Experiment]) -> None:
         """Replace the pins with these, of which the live run is one or becomes one."""
-        document = self._document
+        document, source = self._document, self._document.state.source
         live = document.experiment if document.experiment in experiments else experiments[-1]
-        self.replace_with(experiment for experiment in experiments if experiment != live)
-        document.edit(_("compare runs"), lambda _old: live)
-        self._contest = document.experiment
-        document.go_to(0)
+        others = enumerate(experiment for experiment in experiments if experiment != live)
+        pins = tuple(Pinned(slot, other, source, ready_made=True) for slot, other in others)
+        self._contest = State(live, pins, source)
+        document.enter(_("compare runs"), self._contest)
 
     def swap(self, pin: Pin) -> None:
         """Make a pinned run the live one, and pin the live one in its place."""
-        live, chosen = self._document.experiment, pin.experiment
-        self.remove(pin)
-        if all(other.experiment != live for other in self.pins):
-            self._add(live, pin.slot)
-        if chosen.data is live.data:
-            self._document.edit(_("switch to a pinned run"), lambda _old: chosen)
-        else:  # as other data, which Save must not write over the open file
-            self._document.restart(_("switch to a pinned run"), chosen, pin.moment.step if pin.moment else 0)
-        self._document.changed.emit()
+        document, title, state = self._document, _("switch to a pinned run"), self._swapped(pin)
+        if pin.experiment.data is document.experiment.data:
+            document.change(title, state)
+        else:
+            document.enter(title, state, pin.moment.step if pin.moment else 0)
 
-    def _add(self, experiment: Experiment, slot: int | None = None) -> None:
-        free = min(set(range(MOST_PINS)) - {pin.slot for pin in self.pins})
-        pin = Pin(experiment, free if slot is None else slot)
-        self.pins = sorted([*self.pins, pin], key=lambda each: each.slot)
+    def _swapped(self, pin: Pin, *, ready_made: bool = False) -> State:
+        state = self._document.state
+        chosen, rest = next(each for each in state.pins if each.slot == pin.slot), _without(state, pin)
+        if state.experiment not in rest.experiments[1:]:
+            rest = _with_live_pinned(rest, pin.slot, ready_made=ready_made)
+        source = state.source if chosen.experiment.data is state.experiment.data else chosen.source
+        return State(chosen.experiment, rest.pins, source)
+
+    def _prepare(self, pin: Pin) -> None:
+        experiment = pin.experiment
 
         def prepare(_progress: Progress) -> Run:
             experiment.kind.learner_class().compile()
@@ -115,7 +135,8 @@ class Pins(QObject):
         self._document.changed.emit()
 
     def _refuse(self, pin: Pin, message: str) -> None:
-        self.remove(pin)
+        if pin in self.pins:
+            self._document.amend(_without(self._document.state, pin))
         self._document.complain(message)
 
     # What the views show
@@ -193,5 +214,15 @@ class Pins(QObject):
             return
         contest, self._contest = self._contest, None
         longest = max(reversed(lengths), key=lengths.__getitem__)
-        if contest is self._document.experiment and lengths[longest] > self._live_end.epochs:
-            self.swap(longest)
+        if contest is self._document.state and lengths[longest] > self._live_end.epochs:
+            self._document.amend(self._swapped(longest, ready_made=True))
+
+
+def _with_live_pinned(state: State, slot: int, *, ready_made: bool = False) -> State:
+    pins = [*state.pins, Pinned(slot, state.experiment, state.source, ready_made)]
+    return replace(state, pins=tuple(sorted(pins, key=lambda pin: pin.slot)))
+
+
+def _without(state: State, *pins: Pin) -> State:
+    slots = {pin.slot for pin in pins}
+    return replace(state, pins=tuple(pin for pin in state.pins if pin.slot not in slots))

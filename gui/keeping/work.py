@@ -1,17 +1,31 @@
-"""Whether the experiment is saved, and where."""
+"""The one place that decides what is unsaved work."""
 
 from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.data.dataset import Dataset
 from engine.experiment import Experiment
+from engine.i18n import _
 from gui.document import Document
-from gui.keeping.recovery import Recovery
+from gui.keeping.recovery import Recovery, Unsaved
+from gui.state import Source, Stamp, State, stamp_of
+
+
+class Left(NamedTuple):
+    """A state that the window has moved on from, and the user's own runs that went with it."""
+
+    state: State
+    runs: list[Experiment]
 
 
 class Work(QObject):
-    """Moving the cursor is not work, and nor is looking through the built-in datasets."""
+    """Moving the cursor is not work, and nor is looking through the built-in datasets or the lessons.
+
+    Changes to what is on screen are work. Points, pins and changes to a file remain so after other data,
+    a set of ready-made pins or a lesson's page has taken their place, however far back Undo reaches.
+    """
 
     changed = Signal()
     recalled = Signal()  # whoever has set the work aside must bring it back now
@@ -20,61 +34,131 @@ class Work(QObject):
         super().__init__(document)
         self._document = document
         self.recovery = Recovery(document)
-        self._seen = document.experiment, document.loads
-        self._safe = document.experiment  # can be had again, so need not be kept
-        self._stock: Dataset | None = self._safe.data  # the built-in or empty data, as it came
-        self._file: tuple[Path, Experiment] | None = None
-        self._replaced: Experiment | None = None
-        self._aside: tuple[Experiment, Path | None] | None = None
-        self._returning: Experiment | None = None
-        self.unsaved: Experiment | None = None
-        self.path: Path | None = None
+        self._seen = document.state
+        self._aside: tuple[State, int] | None = None
+        self._left: list[Left] = []
+        self._files: WeakSet[Source] = WeakSet()
+        self.unsaved: list[Unsaved] = []  # what would be missed most comes first
         document.changed.connect(self._follow)
-        document.restocked.connect(self._take_stock)
 
-    def mark_saved(self, experiment: Experiment, path: Path | None) -> None:
-        """Without a path, it is as it was read from a table."""
-        if self._aside and experiment is not self._aside[0]:
-            return  # what was saved is not the user's own work
-        self._safe, self._stock, self._replaced = experiment, None, None
-        self.path, self._file = path, (path, experiment) if path else None
-        if self._aside:
-            self._aside, self.path = (experiment, path), None
-        self._judge()
+    @property
+    def path(self) -> Path | None:
+        return self._document.state.source.path
+
+    @property
+    def tables(self) -> list[Path]:
+        """The files that the data in this window was read from."""
+        states = [*self._in_hand, *(left.state for left in self._left)]
+        return [each.source.table for state in states for each in (state, *state.pins) if each.source.table]
+
+    @property
+    def left_behind(self) -> list[Unsaved]:
+        """Unsaved work that is neither on screen nor waiting for a lesson to end."""
+        return [each for each in self.unsaved if each.state not in self._in_hand]
+
+    @property
+    def _in_hand(self) -> list[State]:
+        return [self._document.state, *(self._aside[:1] if self._aside else ())]
+
+    def open(self, state: State, step: int = 0) -> None:
+        """For after the user has saved all unsaved work, or let it go."""
+        self._files.add(state.source)
+        self._document.enter(_("open a file"), state, step)
+        self._left.clear()
+        self.judge()
+
+    def open_table(self, experiment: Experiment, path: Path | None) -> None:
+        """Without a path it was pasted, and cannot be had again. The pins stay, to be compared with it."""
+        source = Source((experiment,), table=path.absolute()) if path else Source()
+        self.open(State(experiment, self._document.state.pins, source))
+
+    def mark_saved(self, state: State, path: Path, stamp: Stamp | None = None) -> None:
+        if isinstance(state, Experiment):
+            self._left.clear()
+            if path is None:
+                self._document.state.source.holds = (state,)
+                self.judge()
+                return
+            state, stamp = self._document.state, stamp_of(path)
+        for other in self._files:
+            if other.path and other.path.resolve() == path.resolve():
+                other.holds = ()
+        source = state.source
+        was_left = any(left.state == state for left in self._left) and state not in self._in_hand
+        if not was_left or all(source is not each.source for each in self._in_hand):
+            source.holds, source.path, source.stamp = state.experiments, path, stamp
+            self._files.add(source)
+        self._left = [left for left in self._left if left.state != state]
+        self.judge()
 
     def set_aside(self) -> None:
-        """Until `resume`, the present experiment stays the one that is kept, whatever the window shows."""
-        self._aside, self.path = (self._document.experiment, self.path), None
+        """Until `resume`, the present state stays the user's own, whatever the window shows."""
+        self._aside = self._document.state, self._document.goal
 
     def resume(self) -> None:
-        """The document has been given that experiment again, though its data may not be ready yet."""
-        if self._aside:
-            (self._returning, self.path), self._aside = self._aside, None
-            self._judge()
-
-    def _take_stock(self, experiment: Experiment) -> None:
-        """Work on the user's own points or file stays unsaved when stock data replaces it."""
-        if self._aside:
-            return
-        if self.unsaved and self.unsaved.data is not self._stock and len(self.unsaved.data):
-            self._replaced = self.unsaved
-        self._safe, self._stock = experiment, experiment.data
+        """The document has been given that state again."""
+        self._aside = None
+        self.judge()
 
     def _follow(self) -> None:
-        experiment, loads = self._document.experiment, self._document.loads
-        is_own = self._aside is not None or experiment is self._returning
-        if self._document.run.experiment is experiment:
-            self._returning = None
-        # Other data must not go over the open file by a habitual Ctrl+S.
-        if loads != self._seen[1] and not is_own:
-            self.path = self._file[0] if self._file and experiment == self._file[1] else None
-        if experiment is not self._seen[0] or loads != self._seen[1]:
-            self._judge()
+        old, new = self._seen, self._document.state
+        if new is old:
+            return
+        self._seen = new
+        is_aside = self._aside is not None and old is self._aside[0]
+        # What is back in its place is judged on screen, where the user may now change or delete it.
+        self._left = [left for left in self._left if not _is_back(left, new)]
+        if not is_aside and (runs := [run for run in self._own_runs(old) if _is_displaced(run, old, new)]):
+            self._left.insert(0, Left(old, runs))
+        self.judge()
 
-    def _judge(self) -> None:
-        self._seen = self._document.experiment, self._document.loads
-        experiment = self._aside[0] if self._aside else self._document.experiment
-        is_safe = experiment == self._safe or (self._file is not None and experiment == self._file[1])
-        self.unsaved = self._replaced if is_safe else experiment
+    def judge(self) -> None:
+        document = self._document
+        own, step = self._aside or (document.state, document.goal)
+        found = [Unsaved(own, step, is_slight=not self._own_runs(own))] if self._is_changed(own) else []
+        if document.state is not own and self._own_runs(document.state):  # on a lesson's page
+            found.insert(0, Unsaved(document.state, document.goal))
+        for state, runs in self._left:
+            kept = [run for each in found for run in each.state.experiments]
+            if any(run not in kept and not self._is_filed(run) for run in runs):
+                found.append(Unsaved(state, 0))
+        self.unsaved = sorted(found, key=lambda each: each.is_slight)
         self.recovery.keep(self.unsaved)
         self.changed.emit()
+
+    def _is_filed(self, run: Experiment) -> bool:
+        return any(source.path and run in source.holds for source in self._files)
+
+    def _is_changed(self, state: State) -> bool:
+        if state.source.path:
+            return state.experiments != state.source.holds
+        at_stake = state.experiments[1:] if state.experiment in state.source.holds else state.experiments
+        return not all(map(self._is_filed, at_stake))
+
+    def _own_runs(self, state: State) -> list[Experiment]:
+        """Those that no file holds and no click would bring back."""
+        live = state.experiment
+        is_own = state.source.path or (len(live.data) and live.data not in self._document.stock)
+        runs = [live] if is_own and live not in state.source.holds else []
+        runs += [pin.experiment for pin in state.pins if not pin.ready_made]
+        return [run for run in runs if not self._is_filed(run)]
+
+
+def _is_displaced(run: Experiment, old: State, new: State) -> bool:
+    """Whether it gave way to something else. An edit, an unpinning or their undoing is the user's wish."""
+    has_other_source = new.source is not old.source
+    if run is old.experiment and (has_other_source or new.experiment.origin != run.origin):
+        return True
+    has_new_set = any(pin.ready_made and pin not in old.pins for pin in new.pins)
+    return (has_other_source or has_new_set) and run in _pinned(old) and run not in _pinned(new)
+
+
+def _is_back(left: Left, state: State) -> bool:
+    was_live = left.state.experiment
+    return left.state == state or all(
+        run == state.experiment if run is was_live else run in _pinned(state) for run in left.runs
+    )
+
+
+def _pinned(state: State) -> list[Experiment]:
+    return [pin.experiment for pin in state.pins if not pin.ready_made]

@@ -53,6 +53,12 @@ class Course(QObject):
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
         self._watch.timeout.connect(self._look)
         self._window.work.recalled.connect(self.leave)
+        self.changed.connect(self._keep_the_answer_back)
+
+    def _keep_the_answer_back(self) -> None:
+        if self.awaits_prediction != self._document.is_quizzing:
+            self._document.is_quizzing = self.awaits_prediction
+            self._document.changed.emit()
 
     @property
     def awaits_prediction(self) -> bool:
@@ -159,10 +165,20 @@ class Course(QObject):
                 "", lambda _progress: worked.answer_if_done(moment, views), self._judge, failed=self._fail
             )
 
+    def _excuse_asked_points(self) -> None:
+        """Points that the task told the learner to add belong to the lesson, and need no saving."""
+        data = self._document.experiment.data
+        if self.worked and len(self.worked.moments["start"].experiment.data) < len(data) <= len(
+            self.worked.moments["goal"].experiment.data
+        ):
+            self._document.stock.add(data)
+            self._window.work.judge()
+
     def _judge(self, answer: Written | None) -> None:
         self._task = None
         if answer is not None and self.lesson:
             self._watch.stop()
             self.answer, self.controls_shown = answer, False
             self.record.mark(self.lesson, self.index)
+            self._excuse_asked_points()
             self.changed.emit()

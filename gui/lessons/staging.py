@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject
 from engine.experiment import Experiment
 from engine.teaching.lessons.lesson import Value
 from engine.teaching.lessons.working import Views
-from gui.companions.pins import Pin, Pins
+from gui.companions.pins import Pins
 from gui.lessons.vocabulary import REMEMBERED
 from gui.player import SPEEDS
+from gui.state import Source, State
 from gui.undo import UndoStack
 
 if TYPE_CHECKING:
@@ -20,10 +21,9 @@ USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "spee
 
 
 class Own(NamedTuple):
-    experiment: Experiment
+    state: State
     step: int
     undo_stack: UndoStack
-    pins: list[Pin]
     views: Views
 
 
@@ -49,16 +49,20 @@ class Staging(QObject):
     def open_page(self, experiment: Experiment, step: int, views: Mapping[str, Value]) -> None:
         if self._own is None:
             self._borrow()
-        self._pins.remove(*self._pins.pins)
-        self.put(experiment, step)
+        self.put(experiment, step, keep_pins=False)
         self.show({**USUAL, **views})
 
-    def put(self, experiment: Experiment, step: int) -> None:
+    def put(self, experiment: Experiment, step: int, *, keep_pins: bool = True) -> None:
+        document = self._window.document
+        document.stock.add(experiment.data)
+        self._enter(State(experiment, document.state.pins if keep_pins else (), Source((experiment,))), step)
+
+    def _enter(self, state: State, step: int) -> None:
         """Undo does not lead back over this."""
         document = self._window.document
         self._window.player.pause()
         document.undo_stack = UndoStack()
-        document.restart("", experiment, step)
+        document.enter("", state, step)
         document.undo_stack = UndoStack()
 
     def compare(self, others: Sequence[Experiment]) -> None:
@@ -80,7 +84,7 @@ class Staging(QObject):
     def _turn_tab(self) -> None:
         """Which tabs there are depends on the model, so this waits until the new run is there."""
         window, document = self._window, self._window.document
-        if document.run.experiment is document.experiment:
+        if not document.waiting_for:
             document.changed.disconnect(self._turn_tab)
             window.workspace.deck.refresh()
             window.memory["tab"], self._awaited_tab = self._awaited_tab, None
@@ -90,14 +94,12 @@ class Staging(QObject):
         document = self._window.document
         self._window.player.pause()
         self._window.work.set_aside()
-        self._own = Own(document.experiment, document.goal, document.undo_stack, self._pins.pins, self.views)
-        self._pins.pins = []
+        self._own = Own(document.state, document.goal, document.undo_stack, self.views)
 
     def give_back(self) -> None:
         own, self._own = self._own, None
         if own:
-            self._pins.remove(*self._pins.pins)
-            self.put(own.experiment, own.step)
-            self._window.document.undo_stack, self._pins.pins = own.undo_stack, own.pins
+            self._enter(own.state, own.step)
+            self._window.document.undo_stack = own.undo_stack
             self._window.work.resume()
             self.show(own.views)

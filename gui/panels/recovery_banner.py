@@ -6,6 +6,7 @@ from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QFrame
 
 from engine.i18n import _
+from gui import theme
 from gui.controls import widgets
 from gui.keeping.work import Work
 from gui.view import Context
@@ -38,8 +39,13 @@ class RecoveryBanner(QFrame):
             with suppress(OSError):
                 written = QDateTime.fromSecsSinceEpoch(int(offers[0].path.stat().st_mtime))
                 when = QLocale().toString(written, "yyyy-MM-dd hh:mm")
-                self.text.setText(
-                    _("Neuronscope closed with unsaved work, last changed at {time}.").format(time=when)
+                text = (
+                    _("Neuronscope closed with unsaved work on “{name}”, last changed at {time}.")
+                    if offers[0].name
+                    else _("Neuronscope closed with unsaved work, last changed at {time}.")
                 )
+                place = f"  (1/{len(offers)})" if len(offers) > 1 else ""
+                name = widgets.elided(offers[0].name, self.text, theme.px(180))
+                self.text.setText(text.format(name=name, time=when) + place)
         if self.parent() or not offers:
             self.setVisible(bool(offers))

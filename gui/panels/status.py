@@ -1,5 +1,7 @@
 """The foot of the window: the timeline, the score, one sentence on what is going on, and progress."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
@@ -10,25 +12,37 @@ from gui import theme
 from gui.companions.noticer import Noticer
 from gui.controls import widgets
 from gui.controls.readout import Readout
+from gui.keeping.work import Work
+from gui.state import State
 from gui.view import Context, View
 
 TIMELINE_POSITIONS = 10_000
 NOTICE_MILLISECONDS = 8000
 
 
+class Note(NamedTuple):
+    """A passing message. It goes as soon as the state or the step that it speaks of does."""
+
+    text: str = ""
+    is_failure: bool = False
+    state: State | None = None  # None: it holds for any
+    step: int | None = None  # None: for any, or the cursor is still on its way
+
+
 class Status(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._about_data: tuple[object, str] = None, ""
-        self._notice = "", False
+        self._note = Note()
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MILLISECONDS)
         self._notice_timer.timeout.connect(self._drop_notice)
-        self._notice_step = 0
+        self._is_scrubbing = False
         self._scrubbed_end = 0
         self.noticer = self.document.companion(Noticer)
 
         self.timeline = widgets.Slider(_("Timeline"), 1)
         self.timeline.moved.connect(self._scrub)
+        self.timeline.sliderReleased.connect(self.refresh)
         self.length = widgets.tool_button("", role="tab", hint=_("Go to a step…"))
         self.length.clicked.connect(context.actions["go-to"].trigger)
         self.score = Readout(theme.font(bold=True), behind="window")
@@ -52,31 +66,44 @@ class Status(View):
         )
         self.noticer.found.connect(self.refresh_if_shown)
         self.document.noticed.connect(self._show_notice)
+        self.document.companion(Work).recovery.failed.connect(self._show_warning)
         self.document.tasks.changed.connect(self._show_activity)
 
     def _scrub(self, position: int) -> None:
-        self.document.go_to(round(position / self.timeline.maximum() * self._scrubbed_end))
+        self._is_scrubbing = True  # a click moves the handle before it takes hold of it
+        try:
+            self.document.go_to(round(position / self.timeline.maximum() * self._scrubbed_end))
+        finally:
+            self._is_scrubbing = False
 
     def refresh(self) -> None:
         document = self.document
         moment, end = document.moment, document.run.end
-        if not self.timeline.isSliderDown():  # finding an earlier end must not rescale it under the mouse
+        if not (self._is_scrubbing or self.timeline.isSliderDown()):  # nothing may move it under the mouse
+            step = moment.step if self.context.player.playing else document.goal
             self._scrubbed_end = end
             self.timeline.show_value(
-                round(moment.step / max(end, 1) * min(end, TIMELINE_POSITIONS)),
+                round(step / max(end, 1) * min(end, TIMELINE_POSITIONS)),
                 max(1, min(end, TIMELINE_POSITIONS)),
             )
         self.length.setText(ngettext("{count:,} step", "{count:,} steps", end).format(count=end))
         self.score.show_text(self._score_text())
         self.score.make_room()
-        if moment.step != self._notice_step:
-            self._notice = "", False
-        sentence, remedy = self._sentence()
-        text, is_alarm = self._notice if self._notice[0] else (sentence, moment.status == "diverged")
-        self._show_remedy("" if self._notice[0] else remedy)
+        note, (sentence, remedy) = self._current_note(), self._sentence()
+        is_diverged = moment.status == "diverged" and not document.is_quizzing
+        text, is_alarm = (note.text, note.is_failure) if note.text else (sentence, is_diverged)
+        self._show_remedy("" if note.text else remedy)
         self.sentence.show_text(text, "error" if is_alarm else "ink")
         self.train_on.setVisible(self.context.actions["train-on"].isEnabled())
         self._show_activity()
+
+    def _current_note(self) -> Note:
+        document, note = self.document, self._note
+        if note.state and (note.state != document.state or note.step not in (None, document.moment.step)):
+            self._note = Note()
+        elif note.state and note.step is None and document.is_ready:
+            self._note = note._replace(step=document.moment.step)
+        return self._note
 
     def _score_text(self) -> str:
         train, test = self.document.scores
@@ -94,6 +121,10 @@ class Status(View):
             return _(
                 "A model is compiled on its first use, which takes some seconds. The views will follow."
             ), ""
+        if self.document.is_quizzing:
+            return _("Make your prediction in the lesson first."), ""
+        if self.document.waiting_for:  # any remark would be about the run that is being replaced
+            return "", ""
         if self._about_data[0] is not learner.problem:
             self._about_data = learner.problem, messages.about_data(learner)
         about_data, notice = self._about_data[1], self.noticer.current()
@@ -131,10 +162,16 @@ class Status(View):
             self.progress.setValue(round(1000 * (share or 0)))
 
     def _show_notice(self, text: str, is_failure: bool) -> None:
-        self._notice, self._notice_step = (text, is_failure), self.document.moment.step
-        self._notice_timer.start()
-        self.refresh()
+        self._show_note(Note(text, is_failure, self.document.state))
+
+    def _show_warning(self, text: str) -> None:
+        self._show_note(Note(text, is_failure=True))
 
     def _drop_notice(self) -> None:
-        self._notice = "", False
+        self._note = Note()
+        self.refresh()
+
+    def _show_note(self, note: Note) -> None:
+        self._note = note
+        self._notice_timer.start()
         self.refresh()

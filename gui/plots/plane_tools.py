@@ -53,7 +53,7 @@ class EditablePlane(Plane):
         return self._on_drag is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.pointer.has_cross_hair = False
+        self._hide_cross_hair()
         self._press(self.pixel_of(event), event.button())
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
@@ -70,6 +70,7 @@ class EditablePlane(Plane):
 
     def _begin(self, pixel: Floats, place: int, other: bool) -> None:
         row = self._row_at(pixel)
+        newest = [] if row is None else self.document.newest_rows([row])
         can_place = bool(self.projection.columns)
         if not other and (move_line := self._line_grip(pixel)):
             self._on_drag = move_line
@@ -77,21 +78,22 @@ class EditablePlane(Plane):
             self._on_drag = self._erase
             self._erase(pixel)
         elif self.tool == "flip":
-            self._on_click = None if row is None else lambda: self._flip(row)
+            self._on_click = (lambda: self._flip(newest[0])) if newest else None
         elif self.tool == "brush" and can_place:
             self._on_drag = lambda to: self._brush(to, place)
             self._spray(pixel, place)
-        elif self.tool == "add" and can_place and (row is None or other):
+        elif self.tool == "add" and can_place and (not newest or other):
             self._on_click = lambda: self.add(pixel[None], place)
         else:
             self._on_click = lambda: self.document.select([] if row is None else [row])
-            if row is not None and can_place:
-                self._on_drag = lambda to: self._drag(row, to)
+            if newest and can_place:
+                self._on_drag = lambda to: self._drag(newest[0], to)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
         inside = self.frame.rect.contains(*pixel.tolist())
-        self.pointer.pixel, self.pointer.has_cross_hair = pixel if inside else None, False
+        self._hide_cross_hair()
+        self.pointer.pixel = pixel if inside else None
         self.pointer.radius = theme.px({"brush": BRUSH_RADIUS, "erase": ERASER_RADIUS}.get(self.tool, 0))
         if self._on_drag is None:
             self.viewport().setCursor(self._cursor_at(pixel) if inside else Qt.CursorShape.ArrowCursor)
@@ -119,6 +121,8 @@ class EditablePlane(Plane):
             self.show_cross_hair()
 
     def show_cross_hair(self, shown: bool = True) -> None:
+        if self.pointer.has_cross_hair and not shown:
+            self.document.tell("")  # its keys no longer apply
         self.pointer.has_cross_hair = shown
         middle = self.pointer.place(np.array([self.frame.width, self.frame.height]) / 2)
         self.pointer.pixel = self.frame.pixels(middle) if shown else None
@@ -129,6 +133,9 @@ class EditablePlane(Plane):
             )
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hide_cross_hair()
+
+    def _hide_cross_hair(self) -> None:
         if self.pointer.has_cross_hair:
             self.show_cross_hair(False)
 
@@ -206,7 +213,8 @@ class EditablePlane(Plane):
 
     def add(self, pixels: Floats, place: int) -> None:
         values = np.array([self._snapped(pixel) for pixel in pixels])
-        label, columns = self.document.experiment.label_of(place), self.projection.columns
+        experiment, columns = self.document.experiment, self.projection.columns
+        label = experiment.label_of(min(place, len(experiment.classes) - 1))
         self._edit(_("add points"), lambda data: data.with_points(columns, values, label))
 
     def _brush(self, pixel: Floats, place: int) -> None:
@@ -224,17 +232,19 @@ class EditablePlane(Plane):
             self._snapped(np.clip(pixel, 0, (self.frame.width, self.frame.height))),
             self.projection.columns,
         )
-        if row < len(self.projection.problem.data) and columns:
+        if row < len(self.document.experiment.data) and columns:
             self._edit(_("move a point"), lambda data: data.with_values(row, columns, values))
 
     def _erase(self, pixel: Floats) -> None:
         rows: Indices = self.scatter.rows[self._distances(pixel) <= theme.px(ERASER_RADIUS)]
         if len(rows):
-            self._edit(_("erase points"), lambda data: data.without_rows(rows))
+            self.navigated.emit()
+            self.document.delete_points(_("erase points"), rows, gesture=self._gesture)
 
     def _flip(self, row: int) -> None:
-        label = self.document.experiment.next_label(row)
-        self._edit(_("flip a label"), lambda data: data.with_label(row, label))
+        experiment = self.document.experiment
+        if row < len(experiment.data) and experiment.place_of(int(experiment.data.y[row])) is not None:
+            self._edit(_("flip a label"), lambda data: data.with_label(row, experiment.next_label(row)))
 
     def _pan(self, pixel: Floats) -> None:
         across, up = (self._last - pixel) * self.frame.units_per_pixel

@@ -144,10 +144,10 @@ class PointsPanel(View):
             self.grid.edit(self.grid.currentIndex())
 
     def _shift(self, by: int) -> None:
-        rows = sorted(self.document.selection, reverse=by > 0)
-        if rows and 0 <= rows[0] + by < len(self.table.dataset):
-            order = np.arange(len(self.table.dataset))
+        document = self.document
+        rows = sorted(document.newest_rows(list(document.selection)), reverse=by > 0)
+        if rows and 0 <= rows[0] + by < len(document.experiment.data):
+            order = np.arange(len(document.experiment.data))
             for row in rows:
                 order[[row, row + by]] = order[[row + by, row]]
-            self.document.edit_points(_("reorder points"), lambda data: data.with_rows(order))
-            self.document.select(row + by for row in rows)
+            document.keep_rows(_("reorder points"), order)

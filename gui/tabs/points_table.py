@@ -115,8 +115,9 @@ class PointsTable(QAbstractTableModel):
         return figures
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        row, column, text = index.row(), index.column(), str(value)
-        if text != self.cell(row, column, exact=True)[0]:
+        column, text, newest = index.column(), str(value), self._document.newest_rows([index.row()])
+        if newest and text != self.cell(index.row(), column, exact=True)[0]:
+            (row,) = newest
             if column < self.class_column:
                 self._document.edit_points(
                     _("move a point"), lambda data: data.with_values(row, [column], parse_number(text))

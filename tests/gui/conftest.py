@@ -20,6 +20,10 @@ class User:
     def workspace(self):
         return self.window.workspace
 
+    @property
+    def unsaved(self):
+        return [each.state.experiment for each in self.window.work.unsaved]
+
     def tab(self, key):
         view = self.workspace.deck.show_tab(key)
         self.wait()

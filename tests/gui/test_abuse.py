@@ -21,13 +21,16 @@ from PySide6.QtWidgets import (
 )
 
 from engine import messages, saving
+from engine.analysis import comparison
 from engine.models.catalogue import MODELS
 from engine.run import Run
+from gui.companions.pins import Pins
 from gui.controls.arithmetic import Arithmetic
 from gui.controls.readout import Readout
 from gui.controls.widgets import Picker
 from gui.panels.deck import TABS
 from gui.plots.plot import Plot
+from tests.gui.ledger import Ledger
 from tests.helpers import experiment_of, overlapping
 
 ACTIONS = int(os.environ.get("ABUSE_ACTIONS", 400))
@@ -65,7 +68,8 @@ AWKWARD_DATA = [
 
 
 class RandomUser:
-    def __init__(self, user, folder):
+    def __init__(self, user, folder, ledger):
+        self.ledger = ledger
         self.user, self.window, self.document, self.qtbot = user, user.window, user.document, user.qtbot
         self.random, self.file, self.log = random.Random(SEED), folder / "kept.nscope", []
         self._dismisser = QTimer(self.window, interval=5)
@@ -81,8 +85,12 @@ class RandomUser:
                 QTimer.singleShot(0, entry, entry.trigger)
         for dialog in self.window.findChildren(QDialog):
             discard = isinstance(dialog, QMessageBox) and dialog.button(QMessageBox.StandardButton.Discard)
-            if dialog.isVisible():
-                discard.click() if discard else dialog.reject()
+            if dialog.isVisible() and discard:
+                if not dialog.button(QMessageBox.StandardButton.NoToAll):  # the last such question
+                    self.ledger.let_go()
+                discard.click()
+            elif dialog.isVisible():
+                dialog.reject()
 
     def any(self, kind):
         found = [
@@ -145,6 +153,22 @@ class RandomUser:
             self.qtbot.mouseMove(plot.viewport(), end)
             self.qtbot.mouseRelease(plot.viewport(), button, pos=end)
 
+    def draw(self):
+        plane = self.user.plane
+        place = QPoint(self.random.randrange(plane.width()), self.random.randrange(plane.height()))
+        self.window.workspace.plane_panel.choose_class(0)
+        self.qtbot.mouseClick(plane.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    def pin(self):
+        pins, has_points = self.document.companion(Pins), len(self.document.experiment.data) > 0
+        self.log.append(deed := self.random.choice(["pin", "pin", "pin", "swap", "remove", "race"]))
+        if deed == "pin" and has_points:
+            pins.pin_live()
+        elif deed == "race" and has_points:
+            pins.compare(comparison.race(self.document.experiment))
+        elif deed in ("swap", "remove") and pins.pins:
+            getattr(pins, deed)(self.random.choice(pins.pins))
+
     def wheel(self):
         if plot := self.any(Plot):
             place, turn = QPointF(plot.rect().center()), QPoint(0, self.random.randint(-900, 900))
@@ -165,6 +189,7 @@ class RandomUser:
             self.window.open_path(self.file)
         elif self.document.is_ready:
             saving.save(saving.Saved(self.document.experiment, self.document.goal), self.file)
+            self.ledger.note_file(self.file)
 
     def resize(self):
         self.window.resize(self.random.randint(900, 1900), self.random.randint(560, 1100))
@@ -172,7 +197,7 @@ class RandomUser:
     def act(self):
         weights = {
             "command": 14, "step": 18, "tab": 8, "model": 5, "click": 20, "pick": 6, "type": 6, "slide": 6,
-            "point": 12, "wheel": 2, "load": 1.5, "save_or_open": 1, "resize": 0.5,
+            "point": 12, "wheel": 2, "load": 1.5, "save_or_open": 1, "resize": 0.5, "draw": 5, "pin": 5,
         }  # fmt: skip
         (name,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append(name)
@@ -185,6 +210,8 @@ class RandomUser:
     def check(self):
         """The screen's numbers are those of a fresh run."""
         self.window.player.pause()
+        self.user.wait()
+        self.ledger.check()
         self.user.wait()
         shown, workspace = self.document.moment, self.window.workspace
         fresh = Run(self.document.experiment, running_loss=self.document.running_loss).at(shown.step)
@@ -213,10 +240,10 @@ class RandomUser:
                 assert not NOT_A_NUMBER.search(text.replace("“nan”", "")), text
 
 
-def test_random_use_raises_nothing_and_shows_true_numbers(user, tmp_path, monkeypatch):
+def test_random_use_raises_nothing_loses_nothing_and_shows_true_numbers(user, tmp_path, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _traceback: failures.append(error))
-    driver = RandomUser(user, tmp_path)
+    driver = RandomUser(user, tmp_path, Ledger(user, monkeypatch))
     for count in range(1, ACTIONS + 1):
         try:
             driver.act()
@@ -228,3 +255,4 @@ def test_random_use_raises_nothing_and_shows_true_numbers(user, tmp_path, monkey
             data, settings = user.document.experiment.data, user.document.experiment.settings
             error.add_note(f"action {count}: {driver.log[-14:]}\n{data.name} {data.X.shape} {settings}")
             raise
+    assert driver.ledger.checked

@@ -23,13 +23,15 @@ app.exec()
 DIE_WHILE_SAVING = """
 import os, signal, sys, numpy as np
 from pathlib import Path
+from gui.state import stamp_of
 from gui.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
 def save():
     if not window.document.tasks.is_writing and not window.work.path:
         np.lib.format.write_array = np.save = lambda *args, **options: os.kill(os.getpid(), signal.SIGKILL)
-        window.work.path = Path(sys.argv[1])
+        window.document.state.source.path = Path(sys.argv[1])
+        window.document.state.source.stamp = stamp_of(window.work.path)
         window.commands["save"].trigger()
 window.document.tasks.changed.connect(save)
 app.exec()
@@ -76,7 +78,7 @@ def test_changed_settings_of_a_saved_file_outlast_a_look_at_a_built_in(user, tmp
     user.document.set("rate", rate=0.75)
     user.click(user.find(QToolButton, "XOR"))
     user.click(user.find(QToolButton, "AND"))
-    assert user.window.work.unsaved.settings.rate == 0.75
+    assert user.unsaved[0].settings.rate == 0.75
 
 
 def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
@@ -88,6 +90,7 @@ def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
     user.answer(tmp_path / "lab")
     user.press(Qt.Key.Key_S, CTRL)
     pins.remove(*pins.pins)
+    user.answer(Button.Discard)
     user.window.open_path(tmp_path / "lab.nscope")
     user.wait()
     assert [(len(pin.experiment.data), pin.experiment.settings.rate) for pin in pins.pins] == [
@@ -109,7 +112,7 @@ def test_saving_and_opening_again(user, tmp_path):
     user.window.open_path(tmp_path / "lecture.nscope")
     user.wait()
     assert (user.document.moment.step, user.document.moment.model.state.tolist()) == (33, state)
-    assert (user.window.work.path, user.window.work.unsaved) == (tmp_path / "lecture.nscope", None)
+    assert (user.window.work.path, user.window.work.unsaved) == (tmp_path / "lecture.nscope", [])
 
 
 @pytest.mark.parametrize("home_is_usable", [True, False])
@@ -157,7 +160,7 @@ def test_a_save_with_no_room_says_so_and_loses_nothing(user, tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (waiting, list(tmp_path.iterdir())) == ([], [path])
-    assert (len(saving.load(path).experiment.data), len(user.window.work.unsaved.data)) == (20, 21)
+    assert (len(saving.load(path).experiment.data), len(user.unsaved[0].data)) == (20, 21)
 
 
 @pytest.mark.parametrize("remembered", ["{", "[1]", '{"split-right": 3, "tab": [], "geometry": 5}'])

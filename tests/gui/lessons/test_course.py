@@ -45,21 +45,52 @@ def test_the_experiment_comes_back_with_its_cursor_undo_pins_and_views(student):
     user.wait()
     assert (student.course.index, student.panel.sheet.isVisible()) == (1, True)
     student.click(student.panel.leave)
-    assert (document.experiment, document.moment.step, student.window.work.unsaved) == (own, 33, own)
+    assert (document.experiment, document.moment.step, user.unsaved) == (own, 33, [own])
     assert (user.workspace.deck.current, len(document.companion(Pins).pins)) == ("results", 1)
     document.undo()
     assert len(document.experiment.data) == 20
 
 
-def test_a_crash_in_a_lesson_leaves_the_users_work_and_not_the_lessons(student):
+def test_a_crash_in_a_lesson_leaves_the_users_points_and_those_drawn_on_the_page(student):
     draw(student)
     student.begin("02-perceptron")
     student.user.click_at((0.5, 0.5))
     student.document.restock(builtin("xor"))
     student.user.qtbot.wait(350)
     student.user.wait()
-    (copy,) = (home() / "unsaved").glob("*.nscope")
-    assert len(saving.load(copy).experiment.data) == 21
+    copies = (home() / "unsaved").glob("*.nscope")
+    assert sorted(len(saving.load(copy).experiment.data) for copy in copies) == [5, 21]
+
+
+def test_quit_and_cancel_leave_the_page_as_it_was(student):
+    draw(student)
+    student.begin("02-perceptron")
+    student.user.click_at((0.5, 0.5))
+    page = student.document.experiment
+    waiting = student.user.answer(Button.Discard, Button.Cancel)
+    student.user.press(Qt.Key.Key_Q, CTRL)
+    assert (waiting, student.course.lesson.key, student.document.experiment) == ([], "02-perceptron", page)
+    assert len(student.user.unsaved) == 2
+
+
+def test_points_drawn_on_a_page_can_be_had_back_after_turning_it(student):
+    student.begin("02-perceptron")
+    student.user.click_at((0.5, 0.5))
+    page = student.document.experiment
+    student.click(student.panel.next)
+    student.window.commands["restore"].trigger()
+    assert (student.course.lesson, student.document.experiment, student.user.unsaved) == (None, page, [page])
+
+
+def test_the_status_line_says_nothing_of_the_run_while_a_question_is_open(student):
+    student.begin("03-failure")
+    student.click(student.panel.next)
+    student.user.press(Qt.Key.Key_End)
+    status = student.user.workspace.status
+    student.user.qtbot.waitUntil(lambda: status.noticer.current() is not None, timeout=30_000)
+    assert (status.sentence.text, status.remedy.text()) == ("Make your prediction in the lesson first.", "")
+    student.click(student.panel.sheet.choices[0])
+    assert status.noticer.current().text in status.sentence.text
 
 
 def test_quitting_in_a_lesson_asks_about_the_users_work(student, tmp_path):
@@ -93,18 +124,23 @@ def test_saving_a_page_leaves_the_open_file_alone(student, tmp_path, model):
         4,
     ]
     student.click(student.panel.closer)
-    assert (work.path, work.unsaved) == (mine, own)
+    assert (work.path, user.unsaved) == (mine, [own])
     assert user.workspace.sidebar.controls.isVisible()
 
 
-def test_opening_a_file_leaves_the_lesson_and_asks_first(student, tmp_path):
+def test_opening_a_file_asks_first_and_only_then_leaves_the_lesson(student, tmp_path):
     saving.save(saving.Saved(builtin("moons"), 0), tmp_path / "other.nscope")
     own = draw(student)
     student.begin("02-perceptron")
     waiting = student.user.answer(Button.Cancel)
     student.window.open_path(tmp_path / "other.nscope")
     student.user.wait()
-    assert (waiting, student.course.lesson, student.document.experiment) == ([], None, own)
+    assert (waiting, student.course.lesson.key, student.user.unsaved) == ([], "02-perceptron", [own])
+    waiting = student.user.answer(Button.Discard)
+    student.window.open_path(tmp_path / "other.nscope")
+    student.user.wait()
+    assert (waiting, student.course.lesson, student.user.unsaved) == ([], None, [])
+    assert student.document.experiment.data.name == "moons"
 
 
 def test_progress_is_remembered_and_a_skipped_page_is_not_done(student):

@@ -1,0 +1,100 @@
+"""Keeps its own account of the points and pins that a user has made, to hold the crash copies against."""
+
+from engine import saving
+from engine.i18n import _
+from gui.companions.pins import Pins
+from gui.document import Document
+from gui.keeping.preferences import home
+from gui.keeping.work import Work
+from gui.lessons.course import Course
+
+
+def points_of(experiment):
+    return "points", experiment.data.X.tobytes(), experiment.data.y.tobytes()
+
+
+def pin_of(experiment):
+    return "pin", points_of(experiment), experiment.settings
+
+
+def contents(*experiments):
+    """A pinned run that has become the live one is not lost, nor are points that only a pin holds."""
+    return {key(experiment) for experiment in experiments for key in (points_of, pin_of)}
+
+
+class Ledger:
+    """`owed` grows with what the user makes, and shrinks only by the user's own edits and answers."""
+
+    def __init__(self, user, monkeypatch):
+        self.user, self.document = user, user.document
+        self.made, self.owed, self.saved = set(), set(), set()
+        self.checked = 0
+        self._comparing = set()  # the titles of such edits, in any language
+        for kind, method, note in (
+            (Document, "edit_points", self._edited),
+            (Document, "_travel", self._travelled),
+            (Pins, "pin_live", self._pinned),
+            (Pins, "swap", self._pinned),
+            (Pins, "remove", self._wished),
+            (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
+            (Course, "_excuse_asked_points", self._did_a_task),
+            (Work, "mark_saved", lambda _old, new: self.note_file(new.source.path)),
+        ):
+            monkeypatch.setattr(kind, method, self._noting(getattr(kind, method), note))
+
+    def _noting(self, method, note):
+        def noted(*arguments, **options):
+            old = self.document.state
+            method(*arguments, **options)
+            note(old, self.document.state)
+
+        return noted
+
+    @staticmethod
+    def _on_screen(state):
+        pins = [pin.experiment for pin in state.pins if not pin.ready_made]
+        return {points_of(state.experiment), *map(pin_of, pins), *map(points_of, pins)}
+
+    def _wished(self, old, new):
+        self.owed -= self._on_screen(old) - self._on_screen(new)
+        self.owed |= (self._on_screen(new) - self._on_screen(old)) & self.made
+
+    def _edited(self, old, new):
+        if len(new.experiment.data) and points_of(new.experiment) != points_of(old.experiment):
+            self.made.add(points_of(new.experiment))
+        self.owed.discard(points_of(old.experiment) if new is not old else None)
+        self._wished(old, new)
+
+    def _pinned(self, old, new):
+        self.made |= {pin_of(pin.experiment) for pin in new.pins if pin not in old.pins}
+        self._wished(old, new)
+
+    def _travelled(self, old, new):
+        stack = self.document.undo_stack
+        is_redo = bool(stack.past) and stack.past[-1].state is old
+        redid_a_race = is_redo and stack.past[-1].title in self._comparing
+        if old.source is new.source and old.experiment.origin == new.experiment.origin and not redid_a_race:
+            self._wished(old, new)
+
+    def _did_a_task(self, _old, new):
+        if new.experiment.data in self.document.stock:
+            self.owed.discard(points_of(new.experiment))
+
+    def note_file(self, path):
+        if path:
+            file = saving.load(path)
+            self.saved |= contents(file.experiment, *file.pins)
+
+    def let_go(self):
+        self.owed.clear()
+
+    def check(self):
+        """A kill now would lose nothing, and quitting would ask about all of it."""
+        work, owed = self.user.window.work, self.owed - self.saved
+        self.user.qtbot.waitUntil(lambda: work.recovery.is_current, timeout=30_000)
+        copies = [saving.load(path) for path in (home() / "unsaved").glob("*.nscope")]
+        on_disk = contents(*(run for copy in copies for run in (copy.experiment, *copy.pins)))
+        asked_about = contents(*(run for each in work.unsaved for run in each.state.experiments))
+        assert [kind for kind, *_rest in owed - on_disk] == [], "a kill would lose these"
+        assert [kind for kind, *_rest in owed - asked_about] == [], "quitting would lose these"
+        self.checked += len(owed)
