@@ -70,7 +70,13 @@ class Experiment:
         terms = terms_of(len(self.features), settings.degree, settings.terms)
         seed = settings.seed if settings.test_size else 0
         preparation = Preparation(
-            self.features, self.classes, settings.test_size, seed, settings.scale, terms
+            self.features,
+            self.classes,
+            settings.test_size,
+            seed,
+            settings.scale,
+            terms,
+            single_precision=self.kind.family == "tree",
         )
         return prepare(self.data, preparation)
 

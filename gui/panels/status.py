@@ -128,7 +128,7 @@ class Status(View):
         if self._about_data[0] is not learner.problem:
             self._about_data = learner.problem, messages.about_data(learner)
         about_data, notice = self._about_data[1], self.noticer.current()
-        if notice and (moment.status == "diverged" or not about_data):
+        if notice and (notice.remedy or notice.kind != "inseparable" or not about_data):
             ending = "" if moment.status == "diverged" else messages.ending(moment)
             return f"{ending} {notice.text}".strip(), notice.remedy.title if notice.remedy else ""
         said = " ".join(filter(None, [messages.ending(moment), about_data or messages.about_line(moment)]))
