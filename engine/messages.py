@@ -44,7 +44,7 @@ def ending(moment: Moment) -> str:
         ).format(updates=moment.updates, epoch=round(moment.epochs))
     if moment.status == "diverged":
         reason = _("Diverged after step {step:,}: each update overshoots by more than the last.")
-        return f"{reason.format(step=moment.step)} {moment.model.learner.divergence_advice()}".strip()
+        return reason.format(step=moment.step)
     if moment.status == "finished" and moment.step:
         if moment.epochs.is_integer():
             epochs = int(moment.epochs)

@@ -55,7 +55,8 @@ def test_the_trace_has_a_row_for_each_step(neuronscope, tmp_path):
 def test_divergence_exits_with_one_and_still_prints(neuronscope):
     done = neuronscope("train", "blobs", "--model", "adaline", "--rate", 1, "--json")
     assert (done.returncode, json.loads(done.stdout)["status"]) == (1, "diverged")
-    assert "Try a rate" in done.stderr
+    assert done.stderr.count("Diverged") == 1
+    assert "Try: --rate 0." in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -99,8 +100,11 @@ def test_a_long_run_shows_progress_and_stops_quietly_on_ctrl_c():
     assert process.returncode == 130
 
 
-def test_a_small_run_imports_neither_qt_nor_numba(neuronscope):
-    imported = neuronscope("train", "and", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+@pytest.mark.parametrize("arguments", ["and", "xor", "and --model logistic"])
+def test_a_small_run_imports_neither_qt_nor_numba(neuronscope, arguments):
+    imported = neuronscope(
+        "train", *arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    ).stderr
     assert "engine.run" in imported
     assert not any(name in imported for name in ("PySide6", "numba", "sklearn"))
 

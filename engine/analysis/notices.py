@@ -1,28 +1,22 @@
-"""What to notice: the one thing about a run that most needs saying, and its remedy if it has one."""
+"""What to notice: the one thing about a run that most needs saying, and a remedy that a trial bears out."""
 
-import math
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from engine.analysis import symptoms
+from engine.analysis.remedies import Remedies, Remedy
 from engine.analysis.separation import is_separable
-from engine.analysis.trials import Progress, trial
-from engine.arrays import Floats
-from engine.data.feature_maps import mapped, terms_of
+from engine.analysis.trials import Progress, Trials, epoch_losses
+from engine.arrays import Indices
 from engine.history import Curves
 from engine.i18n import _, ngettext
-from engine.notation import feature_title, number
+from engine.notation import as_shown, feature_title, number, percent
 from engine.run import Moment
-from engine.settings import RANGES
 
 UNEVEN_SCALES = 20
-MOST_SQUARED_FEATURES = 4  # with many more, products would separate almost anything
-
-
-class Remedy(NamedTuple):
-    title: str
-    changes: Mapping[str, Any]  # of settings
+LARGE_OFFSET = 10  # deviations
 
 
 class Notice(NamedTuple):
@@ -36,35 +30,63 @@ class Observer:
     """Watches one run. What is slow to find is found once, so give it a thread of its own."""
 
     def __init__(self, moment: Moment) -> None:
-        self._experiment, self._learner = moment.experiment, moment.model.learner
+        self._learner = moment.model.learner
         self._settings, self._problem = moment.experiment.applied, moment.model.learner.problem
         self._applies = moment.experiment.kind.settings
         self._counts_mistakes = self._learner.counts_updates and not self._learner.margin
         self._has_penalty = bool(self._settings.l1 or self._settings.l2)
-        self._trials: dict[float, Floats | None] = {}
+        self._has_layers = "hidden" in self._applies and bool(self._settings.hidden)
         self._progress: Progress = lambda share: None
+        self._trials = Trials(moment.experiment, lambda share: self._progress(share))
+        self._remedies = Remedies(moment.experiment, self._trials)
 
     def notice(
         self, moment: Moment, curves: Curves, progress: Progress = lambda share: None
     ) -> Notice | None:
         is_done = moment.status == "converged" and self._learner.has_epochs
-        if is_done or len(set(self._problem.train.sample.y.tolist())) < 2:
+        if is_done or not self._trials.wrong_by_guessing:
             return None
         self._progress = progress
         if moment.status == "diverged":
             return self._diverged(moment)
-        return (
+        cause = (
             self._about_layers()
-            or self._uneven_scales()
+            or self._penalty_too_strong(moment)
+            or self._about_scales()
+            or self._sorted_rows(moment)
             or self._rate_too_large(moment, curves)
+            or self._plateau(moment, curves)
             or self._test_loss_rises(moment, curves)
             or self._about_separation(moment)
             or self._weights_grow(moment)
         )
+        if moment.status and self._only_guesses(moment):
+            return self._no_better_than_guessing(moment, cause)
+        return cause
+
+    def _only_guesses(self, moment: Moment) -> bool:
+        """Whether an epoch or more has left the model no better than always naming the commonest class."""
+        return bool(moment.epochs >= 1 and moment.train and moment.train.correct <= self._counts.max())
+
+    @cached_property
+    def _counts(self) -> Indices:
+        return np.bincount(self._problem.train.y)
+
+    def _no_better_than_guessing(self, moment: Moment, cause: Notice | None) -> Notice:
+        text = _("This is no better than always guessing “{name}” ({share}).").format(
+            name=as_shown(self._problem.classes[self._counts.argmax()]),
+            share=percent(self._counts.max() / self._counts.sum()),
+        )
+        # That no line is perfect does not explain a line that is useless, if other settings find a good one.
+        if cause is None or (cause.kind in ("inseparable", "cycling") and self._remedies.better_settings):
+            return Notice("majority", text, self._remedies.better_settings, moment.step)
+        remedy = cause.remedy or self._remedies.better_settings
+        return Notice(cause.kind, f"{text} {cause.text}", remedy, moment.step)
 
     def _diverged(self, moment: Moment) -> Notice | None:
-        if self._stable_rate is None:
-            return None
+        if cause := self._about_scales():
+            text = _("Diverged after step {step:,}.").format(step=moment.step)
+            return cause._replace(text=f"{text} {cause.text}", since=moment.step)
         text = _("Diverged after step {step:,}: the rate {rate} is too large, and {stable} would be stable.")
         return self._about_rate(text, moment.step, since=moment.step)
 
@@ -72,86 +94,97 @@ class Observer:
         # A rule that counts mistakes has no slope to overshoot.
         if self._counts_mistakes or "rate" not in self._applies:
             return None
-        losses = symptoms.epoch_losses(curves, moment.step)
-        if len(losses) < 2 or not self._is_too_large(self._settings.rate, losses) or not self._stable_rate:
+        losses = epoch_losses(curves, moment.step)
+        if len(losses) < 2 or not self._remedies.is_too_large(self._settings.rate, losses):
             return None
         text = _("The rate {rate} is too large: its steps overshoot, and {stable} would be stable.")
         return self._about_rate(text, moment.step, since=self._learner.steps_per_epoch)
 
-    def _about_rate(self, text: str, step: int, *, since: int) -> Notice:
-        stable = number(self._stable_rate)
-        remedy = Remedy(_("Use rate {rate}").format(rate=stable), {"rate": self._stable_rate})
-        said = text.format(step=step, rate=number(self._settings.rate), stable=stable)
+    def _about_rate(self, text: str, step: int, *, since: int) -> Notice | None:
+        if not (remedy := self._remedies.stable_rate):
+            return None
+        said = text.format(step=step, rate=number(self._settings.rate), stable=number(remedy.changes["rate"]))
         return Notice("rate", said, remedy, since)
 
-    @cached_property
-    def _stable_rate(self) -> float | None:
-        """The largest power of ten below the rate that, when tried, is not too large itself."""
-        highest = math.ceil(math.log10(self._settings.rate) - 1e-9) - 1
-        for power in range(highest, round(math.log10(RANGES["rate"][0])) - 1, -1):
-            rate = float(f"1e{power}")
-            if (losses := self._tried(rate)) is not None and not self._is_too_large(rate, losses):
-                return rate
-        return None
-
-    def _is_too_large(self, rate: float, losses: Floats) -> bool:
-        if symptoms.overshoots(losses):
-            return True
-        gentler = self._tried(max(float(f"{rate / 10:.12g}"), RANGES["rate"][0]))
-        return gentler is not None and symptoms.lags_behind(losses, gentler)
-
-    def _tried(self, rate: float) -> Floats | None:
-        """The losses by epoch at another rate; None if that diverges."""
-        if rate not in self._trials:
-            self._progress(0.0)
-            run, end = trial(self._experiment.with_settings(rate=rate), self._progress)
-            diverged = end.status == "diverged"
-            self._trials[rate] = None if diverged else symptoms.epoch_losses(run.history.curves(), end.step)
-        return self._trials[rate]
-
-    def _uneven_scales(self) -> Notice | None:
+    def _about_scales(self) -> Notice | None:
         if self._problem.scaling or "rate" not in self._applies:
             return None
-        if self._spread is None or self._spread.factor < UNEVEN_SCALES:
-            return None
-        text = _("Features differ in scale by a factor of {factor} (“{widest}” against “{narrowest}”).")
-        factor = float(f"{self._spread.factor:.2g}")
-        said = text.format(
-            factor=f"{factor:,.0f}" if factor < 1e7 else number(factor),
-            widest=feature_title(self._spread.widest),
-            narrowest=feature_title(self._spread.narrowest),
-        )
-        return Notice("scale", said, Remedy(_("Scale them"), {"scale": "standard"}))
+        found = self._uneven_scales or self._large_offset
+        return found._replace(remedy=self._remedies.scaling) if found and self._remedies.scaling else None
 
     @cached_property
-    def _spread(self) -> symptoms.Spread | None:
-        return symptoms.spread(self._problem)
+    def _uneven_scales(self) -> Notice | None:
+        spread = symptoms.spread(self._problem)
+        if spread is None or spread.factor < UNEVEN_SCALES:
+            return None
+        text = _("Features differ in scale by a factor of {factor} (“{widest}” against “{narrowest}”).")
+        factor = float(f"{spread.factor:.2g}")
+        said = text.format(
+            factor=f"{factor:,.0f}" if factor < 1e7 else number(factor),
+            widest=feature_title(spread.widest),
+            narrowest=feature_title(spread.narrowest),
+        )
+        return Notice("scale", said)
+
+    @cached_property
+    def _large_offset(self) -> Notice | None:
+        offset = symptoms.largest_offset(self._problem)
+        if offset is None or abs(offset.mean) < LARGE_OFFSET * offset.deviation:
+            return None
+        text = _("“{name}” lies far from 0: its mean is {mean}, and its deviation only {deviation}.")
+        said = text.format(
+            name=feature_title(offset.feature), mean=number(offset.mean), deviation=number(offset.deviation)
+        )
+        return Notice("offset", said)
+
+    def _sorted_rows(self, moment: Moment) -> Notice | None:
+        if moment.epochs < 1 or not self._meets_sorted_rows or not self._remedies.shuffling:
+            return None
+        text = _("The rows are sorted by class, so each epoch ends leaning towards the last class.")
+        return Notice("sorted", text, self._remedies.shuffling, self._learner.steps_per_epoch)
+
+    @cached_property
+    def _meets_sorted_rows(self) -> bool:
+        in_order = self._settings.order == "fixed" and self._learner.steps_per_epoch > 1
+        return "order" in self._applies and in_order and symptoms.is_sorted(self._problem.train.y)
+
+    def _penalty_too_strong(self, moment: Moment) -> Notice | None:
+        if not self._has_penalty or not self._only_guesses(moment) or not self._remedies.weaker_penalty:
+            return None
+        text = _("The penalty is so strong that it undoes whatever is learned.")
+        return Notice("penalty", text, self._remedies.weaker_penalty, moment.step)
+
+    def _plateau(self, moment: Moment, curves: Curves) -> Notice | None:
+        if not self._has_layers or not symptoms.is_level(epoch_losses(curves, moment.step)):
+            return None
+        if not moment.train or moment.train.accuracy == 1 or not self._remedies.another_start:
+            return None
+        text = _("The network is stuck on a plateau: from another start, the same layers do better.")
+        return Notice("plateau", text, self._remedies.another_start, moment.step)
 
     def _test_loss_rises(self, moment: Moment, curves: Curves) -> Notice | None:
+        """It has no remedy: to stop where the test loss is lowest would choose a model by its test set."""
         if self._counts_mistakes or not self._learner.can_overtrain:
             return None
         if (best := symptoms.overfits_after(curves, moment.step)) is None:
             return None
-        if not self._learner.has_epochs:
-            text = _(
-                "Test loss is rising since step {step:,} while training loss falls: this is overfitting."
-            )
-            remedy = Remedy(_("Stop at step {step:,}").format(step=best), {"steps": best})
-            return Notice("overfitting", text.format(step=best), remedy, best + 1)
-        epoch = best // self._learner.steps_per_epoch
-        text = _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
-        remedy = Remedy(_("Stop at epoch {epoch:,}").format(epoch=epoch), {"epochs": epoch, "steps": None})
-        return Notice("overfitting", text.format(epoch=epoch), remedy, best + 1)
+        text = (
+            _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
+            if self._learner.has_epochs
+            else _("Test loss is rising since step {step:,} while training loss falls: this is overfitting.")
+        )
+        said = text.format(step=best, epoch=best // self._learner.steps_per_epoch)
+        return Notice("overfitting", said, since=best + 1)
 
     def _about_layers(self) -> Notice | None:
-        if "hidden" not in self._applies or not self._settings.hidden:
+        if not self._has_layers:
             return None
         if self._settings.init in ("zeros", "ones") and max(self._settings.hidden) > 1:
             text = _("The neurons of each hidden layer start alike, so they learn alike and act as one.")
-            return Notice("symmetry", text, Remedy(_("Start at random"), {"init": "random"}))
+            return Notice("symmetry", text, self._remedies.if_it_helps(_("Start at random"), init="random"))
         if self._settings.activation == "linear":
             text = _("With linear activations, all the layers together can do no more than one.")
-            return Notice("linear", text, Remedy(_("Use tanh"), {"activation": "tanh"}))
+            return Notice("linear", text, self._remedies.if_it_helps(_("Use tanh"), activation="tanh"))
         return None
 
     def _weights_grow(self, moment: Moment) -> Notice | None:
@@ -161,13 +194,15 @@ class Observer:
         if not moment.train or moment.train.accuracy < 1:
             return None
         text = _("Every training point is right, so the weights grow without end, to be ever more certain.")
-        strength = min(0.01 if moment.model.line else 0.001, 0.1 / self._settings.rate)
-        return Notice(
-            "growing", text, Remedy(_("Add a penalty"), {"l2": strength}), self._learner.steps_per_epoch
-        )
+        remedy = self._remedies.penalty(0.01 if moment.model.line else 0.001)
+        return Notice("growing", text, remedy, self._learner.steps_per_epoch)
 
     def _about_separation(self, moment: Moment) -> Notice | None:
-        if self._learner.line(moment.model.state) is None or moment.epochs < 1 or self._separable is None:
+        if self._learner.line(moment.model.state) is None or moment.epochs < 1:
+            return None
+        if not self._counts_mistakes and moment.train and moment.train.accuracy == 1:
+            return None
+        if self._separable is None:
             return None
         if not self._separable:
             return self._inseparable(moment)
@@ -180,7 +215,8 @@ class Observer:
         per_epoch, is_curved = self._learner.steps_per_epoch, bool(self._problem.terms)
         if self._separable_with_bias:
             text = _("These points cannot be separated without a bias, but they can with one.")
-            return Notice("no-bias", text, Remedy(_("Use a bias"), {"bias": True}), per_epoch)
+            return Notice("no-bias", text, self._remedies.if_it_helps(_("Use a bias"), bias=True), per_epoch)
+        way_out = self._remedies.way_out
         if self._cycle and moment.step >= self._cycle.again * per_epoch and not is_curved:
             first, again = self._cycle
             text = ngettext(
@@ -188,25 +224,13 @@ class Observer:
                 "No line separates these points, so the weights are cycling, every {count:,} epochs.",
                 again - first,
             )
-            return Notice("cycling", text.format(count=again - first), self._way_out, again * per_epoch)
+            return Notice("cycling", text.format(count=again - first), way_out, again * per_epoch)
         text = (
             _("No boundary made of these inputs separates the points, so some stay wrong.")
             if is_curved
             else _("No line separates these points, so some stay wrong.")
         )
-        return Notice("inseparable", text, self._way_out, per_epoch)
-
-    @cached_property
-    def _way_out(self) -> Remedy | None:
-        """Squares and products, if they would separate the points; or else the pocket."""
-        features, train = len(self._problem.features), self._problem.train
-        if self._settings.degree == 1 and features <= MOST_SQUARED_FEATURES:
-            inputs = mapped(self._problem.points(train.rows), terms_of(features, 2, self._settings.terms))
-            if is_separable(inputs, train.y, bias=self._settings.bias):
-                return Remedy(_("Let it curve"), {"degree": 2})
-        if "pocket" in self._applies and not self._settings.pocket:
-            return Remedy(_("Keep the best"), {"pocket": True})
-        return None
+        return Notice("inseparable", text, way_out, per_epoch)
 
     @cached_property
     def _separable_with_bias(self) -> bool:

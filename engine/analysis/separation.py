@@ -4,7 +4,6 @@ Both are settled on a few rows at a time: solve, add the rows that the answer ge
 """
 
 import numpy as np
-from scipy.optimize import linprog, nnls
 
 from engine.arrays import Floats, Indices, Matrix
 from engine.models.learner import Line
@@ -38,6 +37,8 @@ def is_separable(X: Matrix, y: Indices, *, bias: bool = True) -> bool | None:
 
 def _widest_in_a_box(signed: Matrix) -> Floats | None:
     """The linear programme: the largest t with signed·w ≥ t in every row, and each weight within ±1."""
+    from scipy.optimize import linprog  # slow to import, and most commands never ask
+
     rows, inputs = signed.shape
     answer = linprog(
         np.append(np.zeros(inputs), -1),
@@ -54,6 +55,8 @@ def maximum_margin(X: Matrix, y: Indices) -> Line | None:
 
     Its w is the shortest with w·(p − n) ≥ 2 for every pair of a positive and a negative point.
     """
+    from scipy.optimize import nnls
+
     positive, negative = X[y == 1], X[y == 0]
     if not (len(positive) and len(negative) and is_separable(X, y)):
         return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.trials import Progress, affordable_steps
-from engine.arrays import Floats
+from engine.arrays import Floats, Indices
 from engine.data.problem import Problem
 from engine.history import Curves
 from engine.models import tally
@@ -20,6 +20,12 @@ class Spread(NamedTuple):
     narrowest: str
 
 
+class Offset(NamedTuple):
+    feature: str
+    mean: float
+    deviation: float
+
+
 class Cycle(NamedTuple):
     """Epoch `again` ends with the weights that epoch `first` ended with. Epoch 0 is the start."""
 
@@ -29,23 +35,41 @@ class Cycle(NamedTuple):
 
 def spread(problem: Problem) -> Spread | None:
     """How far the deviations of the features differ. A constant feature has no scale."""
+    names, _means, deviations = _varying(problem)
+    if len(names) < 2:
+        return None
+    factor = float(deviations.max() / deviations.min())
+    return Spread(factor, names[deviations.argmax()], names[deviations.argmin()])
+
+
+def largest_offset(problem: Problem) -> Offset | None:
+    """The feature whose mean is the most deviations away from 0."""
+    offsets = [Offset(*each) for each in zip(*_varying(problem), strict=True)]
+    return max(offsets, key=lambda offset: abs(offset.mean) / offset.deviation, default=None)
+
+
+def _varying(problem: Problem) -> tuple[list[str], Floats, Floats]:
+    """The name, mean and deviation of each feature that is not constant."""
     points = problem.points(problem.train.sample.rows)
     varying = np.flatnonzero((np.abs(points - points[:1]) > 1e-60).any(axis=0))
-    if len(varying) < 2:
-        return None
-    deviations = points[:, varying].std(axis=0)
-    widest, narrowest = (problem.features[varying[j]] for j in (deviations.argmax(), deviations.argmin()))
-    return Spread(float(deviations.max() / deviations.min()), widest, narrowest)
+    points = points[:, varying]
+    return [problem.features[j] for j in varying], points.mean(axis=0), points.std(axis=0)
+
+
+def is_sorted(y: Indices) -> bool:
+    """Whether the class changes from row to row under a fifth as often as it would in a random order."""
+    shares = np.bincount(y) / len(y)
+    return bool(np.count_nonzero(np.diff(y)) < 0.2 * len(y) * (1 - shares @ shares))
 
 
 def find_cycle(learner: Learner, progress: Progress) -> Cycle | None:
     """In a fixed order, an epoch that ends where an earlier one did is repeated for ever."""
-    learner.compile()
     state, record, rows = learner.start(), learner.new_record(), np.arange(len(learner.problem.train))
     unit = learner.settings.rate * float(learner.problem.largest_inputs.max(initial=1.0))
     seen: dict[bytes, int] = {}
     for epoch in range(min(affordable_steps(learner) // learner.steps_per_epoch, LONGEST_CYCLE) + 1):
         progress(0.0)
+        learner.get_ready_for(epoch * len(rows))
         place = (np.round(state[tally.PARAMETERS :] / unit, 10) + 0.0).tobytes()
         if seen.setdefault(place, epoch) != epoch:
             return Cycle(seen[place], epoch)
@@ -53,11 +77,6 @@ def find_cycle(learner: Learner, progress: Progress) -> Cycle | None:
         if state[tally.STATUS] != tally.TRAINING:
             break
     return None
-
-
-def epoch_losses(curves: Curves, step: int) -> Floats:
-    """The training loss at the start, and at the ends of epochs up to `step`."""
-    return curves.train_loss[(curves.steps <= step) & np.isin(curves.steps, [0, *curves.epoch_ends])]
 
 
 def overshoots(losses: Floats) -> bool:
@@ -73,6 +92,13 @@ def lags_behind(losses: Floats, gentler: Floats) -> bool:
     count = min(len(losses), len(gentler))
     recent = slice(count // 2, count)
     return count > 3 and bool((losses[recent] > 1.5 * gentler[recent] + 0.02 * losses[0]).all())
+
+
+def is_level(losses: Floats) -> bool:
+    """Whether the last quarter of the epochs has hardly lowered a loss that is still high."""
+    if len(losses) < 20:
+        return False
+    return bool(losses[-1] > max(0.95 * losses[-len(losses) // 4], 0.2 * losses[0]))
 
 
 def overfits_after(curves: Curves, step: int) -> int | None:

@@ -1,15 +1,24 @@
 """Runs that are made on the side, to find something out."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.data.problem import SAMPLE_ROWS
 from engine.experiment import Experiment
+from engine.history import Curves
 from engine.models.learner import Learner
 from engine.run import Moment, Run
-from engine.settings import LONGEST_RUN
+from engine.settings import LONGEST_RUN, Settings
 
 Progress = Callable[[float], None]
 
 TRIAL_WORK = 100_000_000  # multiplications: a tenth of a second or so
+SAMPLE_WORK = 60_000_000  # for each of many trials on a sample
 
 
 def affordable_steps(learner: Learner, work: int = TRIAL_WORK, most: int = LONGEST_RUN) -> int:
@@ -26,11 +35,92 @@ def trial(
     """A run of its own, taken as far as is affordable."""
     experiment.kind.learner_class().compile()
     run = Run(experiment)
-    steps = affordable_steps(run.learner, work, most)
-    while left := run.work_towards(steps, 0.02):
-        progress(1 - left / steps)
-    return run, run.at(steps)
+    return run, _take(run, affordable_steps(run.learner, work, most), progress)
 
 
 def reach(experiment: Experiment, progress: Progress, work: int, most: int = LONGEST_RUN) -> Moment:
     return trial(experiment, progress, work, most)[1]
+
+
+def _take(run: Run, steps: int, progress: Progress) -> Moment:
+    while left := run.work_towards(steps, 0.02):
+        progress(1 - left / steps)
+    return run.at(steps)
+
+
+def epoch_losses(curves: Curves, step: int) -> Floats:
+    """The training loss at the start, and at the ends of epochs up to `step`."""
+    return curves.train_loss[(curves.steps <= step) & np.isin(curves.steps, [0, *curves.epoch_ends])]
+
+
+class Outcome(NamedTuple):
+    """How a trial ends, on its training rows. One that diverges gets every row wrong."""
+
+    wrong: int
+    losses: Floats  # by epoch
+    size: float  # of all the weights together
+    diverged: bool = False
+
+    @property
+    def loss(self) -> float:
+        return math.inf if self.diverged else float(self.losses[-1])
+
+    def beats(self, other: "Outcome") -> bool:
+        """Fewer rows wrong, or as many at a clearly lower loss."""
+        return self.wrong < other.wrong or (self.wrong == other.wrong and self.loss < 0.9 * other.loss)
+
+    def clearly_beats(self, other: "Outcome") -> bool:
+        """By more rows than luck is likely to give."""
+        if other.diverged or not self.wrong:
+            return self.wrong < other.wrong
+        return other.wrong - self.wrong >= max(3, 0.05 * other.wrong)
+
+
+class Trials:
+    """Tries changes of settings on the training rows, or on a sample of them in their order."""
+
+    def __init__(self, experiment: Experiment, progress: Progress, *, sampled: bool = True) -> None:
+        train = experiment.problem.train
+        places = _affordable_rows(experiment) if sampled else np.arange(len(train))
+        self._is_sample = len(places) < len(train)
+        if self._is_sample:
+            settings = replace(experiment.settings, classes=experiment.classes, test_size=0.0)
+            experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
+        self.experiment, self.progress, self.rows = experiment, progress, len(places)
+        self.wrong_by_guessing = self.rows - int(np.bincount(train.y[places], minlength=1).max())
+        self._outcomes: dict[Settings, Outcome] = {}
+        self._rows_trained = 0
+
+    def __call__(self, **changes: Any) -> Outcome:
+        experiment = self.experiment.with_settings(**changes)
+        if experiment.settings not in self._outcomes:
+            self.progress(0.0)
+            self._outcomes[experiment.settings] = self._try(Run(experiment))
+        return self._outcomes[experiment.settings]
+
+    def _try(self, run: Run) -> Outcome:
+        steps = affordable_steps(run.learner, SAMPLE_WORK)
+        # Loading Numba pays only once the trials together are long enough.
+        self._rows_trained += steps * run.learner.work_per_step // run.learner.work_per_row
+        if run.work_towards(steps, 0.01):
+            run.learner.get_ready_for(2 * self._rows_trained)
+        end = _take(run, steps, self.progress)
+        curves = run.history.curves()
+        losses = epoch_losses(curves, end.step)
+        if end.status == "diverged" or end.train is None:
+            return Outcome(self.rows, losses, math.inf, diverged=True)
+        size = float(np.linalg.norm(end.model.parameters))
+        accuracy = end.train.accuracy
+        if self._is_sample:  # where its last step lands is luck, which the whole set would not share
+            accuracy = float(curves.train_accuracy[curves.steps >= end.step / 2].mean())
+        return Outcome(round(self.rows * (1 - accuracy)), np.append(losses[:-1], end.train.loss), size)
+
+
+def _affordable_rows(experiment: Experiment) -> Indices:
+    """Places in the training set: as many as a trial of the full length can pay for."""
+    rows = len(experiment.problem.train)
+    if rows <= SAMPLE_ROWS or experiment.kind.family == "tree":  # no trial is made of a tree
+        return np.arange(rows)
+    learner = experiment.learner()
+    count = max(SAMPLE_ROWS, rows * SAMPLE_WORK // max(learner.length * learner.work_per_step, 1))
+    return np.sort(np.random.default_rng(0).choice(rows, min(count, rows), replace=False))

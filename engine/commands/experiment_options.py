@@ -2,7 +2,7 @@
 
 import argparse
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,6 +29,7 @@ from engine.settings import (
 
 Value = TypeVar("Value")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
+NOT_OF_TRAINING = ("model", "features", "classes")  # among the settings
 
 
 def add_experiment_options(parser: argparse.ArgumentParser) -> None:
@@ -90,13 +91,18 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--features",
         type=_listed,
         metavar="C,C",
-        help=_("the columns to learn from (default: every usable one)"),
+        help=_("the columns to learn from; all takes text columns too (default: every usable one)"),
     )
     add(
         "--classes",
         type=_listed,
         metavar="NEG,POS",
         help=_("labels as written, two or as many as the model takes; rest stands for all others"),
+    )
+    add(
+        "--missing",
+        choices=("drop", "fill"),
+        help=_("leave out rows with gaps, or fill them (default: drop, unless that costs too many)"),
     )
     add("--scale", choices=CHOICES["scale"], help=_("standard gives each feature mean 0 and deviation 1"))
     add(
@@ -146,6 +152,27 @@ def _add_further_options(parser: argparse.ArgumentParser) -> None:
     add("--pocket", action="store_true", default=None, help=_("a perceptron keeps its best weights so far"))
 
 
+def as_options(settings: Mapping[str, Any]) -> str:
+    """What to type for these settings.
+
+    >>> as_options({"test_size": 0.2, "hidden": (8, 8), "pocket": True, "l2": 0.0})
+    '--test-size 0.2 --hidden 8,8 --pocket --l2 0'
+    """
+
+    def typed(value: Any) -> str:
+        return ",".join(map(typed, value)) if isinstance(value, tuple) else str(value).removesuffix(".0")
+
+    return " ".join(
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {typed(value)}")
+        for name, value in settings.items()
+    )
+
+
+def has_training_settings(options: argparse.Namespace) -> bool:
+    names = (field.name for field in fields(Settings) if field.name not in NOT_OF_TRAINING)
+    return any(getattr(options, name, None) is not None for name in names)
+
+
 def experiment_from(options: argparse.Namespace) -> Experiment:
     """The experiment that the options describe. How the data was understood goes to standard error."""
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
@@ -172,26 +199,28 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
 
 def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
     _refuse(
-        options, ("label", *READING_OPTIONS), _("--{option} applies to files, not to a built-in dataset.")
+        options,
+        ("label", "missing", *READING_OPTIONS),
+        _("--{option} applies to files, not to a built-in dataset."),
     )
     experiment = Experiment.of_builtin(
         Recipe(options.data, options.size, options.noise, options.seed or 0), **given
     )
     defaults = vars(default_settings(experiment.settings.model)) | {"model": Settings.model}
-    suggested = [
-        f"--{name.replace('_', '-')} {','.join(map(str, value)) if isinstance(value, tuple) else value}"
+    suggested = {
+        name: value
         for name, value in vars(experiment.applied).items()
         if name not in given
         and value != defaults[name]
         and not (name == "epochs" and ("steps" in given or experiment.settings.steps is not None))
-    ]
+    }
     if suggested:
-        note(_("Suggested by this dataset: {options}").format(options=" ".join(suggested)))
+        note(_("Suggested by this dataset: {options}").format(options=as_options(suggested)))
     return _with_features(experiment, options.features)
 
 
 def _with_features(experiment: Experiment, names: list[str] | None) -> Experiment:
-    if not names:
+    if not names or names == ["all"]:
         return experiment
     features = tuple(_find_feature(experiment.data, name) for name in names)
     return experiment.with_settings(features=features, init=experiment.settings.init)
@@ -212,7 +241,9 @@ def _from_file(options: argparse.Namespace, given: dict[str, Any]) -> Experiment
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
     with progress_bar(_("Reading")) as report:
         table = tables.read_table(path, how, report)
-    reading = tables.to_dataset(table, tables.guess_roles(table, options.label, options.features))
+    reading = tables.to_dataset(
+        table, tables.guess_roles(table, options.label, options.features), options.missing
+    )
     for text in reading.notes:
         note(text)
     return Experiment(reading.dataset, settings)

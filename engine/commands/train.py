@@ -4,11 +4,13 @@ import argparse
 from pathlib import Path
 
 from engine import messages
+from engine.commands import advice
 from engine.commands.experiment_options import add_experiment_options, experiment_from
 from engine.commands.running import DONE, FAILED, note, progress_bar
-from engine.errors import InputError
+from engine.commands.terminal import narrowed, widened
 from engine.export import weights
-from engine.export.trace import export_trace
+from engine.export.files import check_targets
+from engine.export.trace import export_trace, forecast_trace
 from engine.i18n import _
 from engine.run import Moment, Run
 
@@ -45,8 +47,12 @@ def run(options: argparse.Namespace) -> int:
 
         program.format_of(options.code)
     targets = [path for path in (*options.export, options.trace, options.code) if path]
-    _check_targets(targets, Path(options.data))
-    training = Run(experiment_from(options))
+    check_targets(targets, [Path(options.data)])
+    experiment = experiment_from(options)
+    suggested = advice.suggested_settings(experiment, options)
+    training = Run(experiment.with_settings(**suggested))
+    if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
+        note(size)
     moment = _finish(training)
     if options.trace:
         with progress_bar(_("Writing the trace")) as report:
@@ -57,21 +63,11 @@ def run(options: argparse.Namespace) -> int:
         program.export_code(moment, options.code)
     for path in targets:
         note(_("Wrote {path}").format(path=path))
-    if ending := messages.ending(moment):
+    if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
-    print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="")
+    print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="", flush=True)
+    advice.print_notice(training, moment, suggested)
     return FAILED if moment.status == "diverged" else DONE
-
-
-def _check_targets(targets: list[Path], data: Path) -> None:
-    """Found before training, so that a long run is not wasted."""
-    for index, path in enumerate(targets):
-        if not path.parent.is_dir():
-            raise InputError(_("Cannot write {path}: its folder does not exist.").format(path=path))
-        if path.exists() and data.is_file() and path.samefile(data):
-            raise InputError(_("{path} is the data itself. Choose another name.").format(path=path))
-        if path.resolve() in [earlier.resolve() for earlier in targets[:index]]:
-            raise InputError(_("{path} is named for two outputs. Choose another name.").format(path=path))
 
 
 def _finish(training: Run) -> Moment:
@@ -84,14 +80,26 @@ def _finish(training: Run) -> Moment:
     return training.finish()
 
 
-def _summary(moment: Moment) -> str:
-    rows = [(term, f"{value:.10g}", name) for term, name, value in weights.weight_table(moment)]
-    rows = [
-        (term, value, _("{name} from here up").format(name=name) if term == "threshold" else name)
-        for term, value, name in rows
+def _weight_lines(moment: Moment) -> list[str]:
+    """With scaling, the weights that training found stand beside those for the user's own units."""
+    table, model = weights.weight_table(moment), moment.model
+    is_scaled = model.learner.problem.scaling and "rate" in moment.experiment.kind.settings
+    trained = model.parameters.tolist() if is_scaled else []
+    rows: list[tuple[str, ...]] = [("", _("in your units"), _("as trained"), "")] if trained else []
+    for place, (term, name, value) in enumerate(table):
+        values = [value, trained[place] if place < len(trained) else value] if trained else [value]
+        meaning = _("{name} from here up").format(name=name) if term == "threshold" else name
+        rows.append((term, *(f"{each:.10g}" for each in values), meaning))
+    cells = [list(map(widened, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        narrowed("  ".join([term.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), meaning])).rstrip()
+        for term, *numbers, meaning in cells
     ]
-    widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
-    lines = [f"{term:<{widths[0]}}  {value:>{widths[1]}}  {name}" for term, value, name in rows]
+
+
+def _summary(moment: Moment) -> str:
+    lines = _weight_lines(moment)
     if moment.train:
         lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))
     if moment.test:

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from engine.data.problem import Part, Problem
-from engine.i18n import N_, _
+from engine.i18n import N_
 from engine.models import tally
 from engine.models.compiled import Kernel
 from engine.notation import Explanation
@@ -190,13 +190,6 @@ class Learner(ABC):
     def ending(self, step: int) -> str:
         """Why a run stops at its last step, if epochs and updates do not say it."""
         return ""
-
-    def divergence_advice(self) -> str:
-        if self.settings.rate * self.settings.l2 > 1:
-            return _("The L2 penalty overshoots: keep the rate times λ below 1.")
-        return (
-            _("Try a lower rate.") if self.problem.scaling else _("Try a lower rate, or scale the features.")
-        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from engine.experiment import Experiment
 from engine.export.reading_weights import apply_weights, is_weights_file
 from engine.i18n import _
 from gui.companions.pins import Pins
+from gui.companions.sources import Sources
 from gui.dialogs.asking import ask_open_path, warn
 from gui.dialogs.preview import Preview, Read
 from gui.dialogs.saving import when_safe
@@ -20,7 +21,9 @@ from gui.keeping.recovery import Copy
 if TYPE_CHECKING:
     from gui.window import Window
 
-TABLE_ENDINGS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm"
+TABLE_ENDINGS = (
+    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab *.gz *.zip *.json *.npz *.mat"
+)
 
 
 def open_file(window: "Window") -> None:
@@ -111,6 +114,7 @@ def _preview(window: "Window", name: str, read: Read, path: Path | None) -> None
     def show(experiment: Experiment) -> None:
         window.document.restart(_("open a file"), experiment)
         if path:
+            window.document.companion(Sources).add(experiment.data, path)
             window.work.mark_saved(experiment, None)
             add_recent(path)
 

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QTableView, QWidget
 
+from engine.analysis.suggestions import Suggestion, suggest
+from engine.arrays import Mask
 from engine.data import tables
 from engine.data.dataset import REST, with_class
 from engine.experiment import Experiment
@@ -19,6 +22,7 @@ from gui import icons, theme
 from gui.controls import widgets
 from gui.controls.all_classes import AllClasses
 from gui.dialogs.asking import warn
+from gui.dialogs.preview_advice import SuggestedSettings
 from gui.dialogs.preview_table import PreviewTable
 from gui.document import Document
 from gui.tasks import Progress, Task
@@ -33,7 +37,9 @@ TITLES = {
     "decimal": N_("Decimal mark"),
     "header": N_("Header"),
     "label": N_("Label"),
+    "features all": N_("Use text columns too"),
     "features": N_("Features"),
+    "missing": N_("Fill gaps"),
 }
 OPTION = re.compile(f"--({'|'.join(TITLES)})")
 CHOICES = {
@@ -66,6 +72,9 @@ class Preview(QDialog):
         self._options = tables.ReadOptions()
         self._task: Task | None = None
         self._experiment: Experiment | None = None
+        self._reading: tables.Reading | None = None
+        self._missing: str | None = None  # what the user has said of gaps
+        self._text_columns: set[int] = set()  # those that are features only on request
         self.table: PreviewTable | None = None
         self._build()
         self.resize(min(theme.px(940), window.width() - 40), min(theme.px(600), window.height() - 40))
@@ -101,6 +110,20 @@ class Preview(QDialog):
         self.notes.setFixedHeight(theme.px(112))
         self.error = widgets.label(role="alarm", wrap=True)
 
+        self.fill_gaps = QCheckBox(_("Fill gaps"))
+        self.fill_gaps.setToolTip(widgets.tip(_("Otherwise, a row with a gap is left out.")))
+        self.fill_gaps.clicked.connect(self._fill_gaps)
+        self.use_text = QCheckBox(_("Use text columns too"))
+        self.use_text.clicked.connect(self._use_text)
+        self.size_line = widgets.label()
+        self.size_line.setFont(theme.font(bold=True))
+        self.suggested = SuggestedSettings(self._document.tasks)
+        rows = widgets.row(self.size_line, widgets.STRETCH, self.fill_gaps, self.use_text, gap=14)
+        advice = widgets.row(self.suggested, gap=14)
+        advice.addWidget(self.suggested.reason, 1)
+        self.fill_gaps.hide()
+        self.use_text.hide()
+
         self.classes = widgets.Picker(_("Negative class")), widgets.Picker(_("Positive class"))
         for place, picker in enumerate(self.classes):
             picker.setMinimumWidth(theme.px(140))
@@ -131,7 +154,17 @@ class Preview(QDialog):
             self.open_button,
         )
         self.setLayout(
-            widgets.column(options, self.grid, self.notes, self.error, foot, gap=8, margins=(12, 12, 12, 12))
+            widgets.column(
+                options,
+                self.grid,
+                rows,
+                self.notes,
+                self.error,
+                advice,
+                foot,
+                gap=8,
+                margins=(12, 12, 12, 12),
+            )
         )
 
     def _first_line(self) -> int:
@@ -157,21 +190,40 @@ class Preview(QDialog):
     def _reread(self) -> None:
         read, options = self._read, self._options
 
-        def read_and_guess(progress: Progress) -> tuple[tables.Table, tables.Roles]:
+        def read_and_guess(progress: Progress) -> tuple[tables.Table, tables.Roles, set[int]]:
             table = read(options, progress)
-            return table, tables.guess_roles(table)
+            return table, *_guess(table, None)
 
         self._start(read_and_guess, lambda found: self._show_table(*found))
 
-    def _show_table(self, table: tables.Table, roles: tables.Roles) -> None:
+    def _show_table(self, table: tables.Table, roles: tables.Roles, text_columns: set[int]) -> None:
         if self.table:
             self.table.deleteLater()
         self.table = PreviewTable(table, roles, self)
         self.table.roles_changed.connect(self._convert)
+        self.table.label_chosen.connect(
+            lambda number: self._start(
+                lambda _progress: _guess(table, str(number)), lambda found: self._show_roles(*found)
+            )
+        )
         self.grid.setModel(self.table)
-        if len(table.columns) <= 200:
-            self.grid.resizeColumnsToContents()
         self._show_options(table.options, table.sheets)
+        self._show_roles(roles, text_columns)
+
+    def _show_roles(self, roles: tables.Roles, text_columns: set[int]) -> None:
+        if self.table:
+            self._text_columns = text_columns
+            self.table.show_roles(roles)
+            self._convert()
+
+    def _use_text(self, wanted: bool) -> None:
+        if self.table:
+            roles, text = self.table.roles, self._text_columns
+            features = {*roles.features, *text} if wanted else {*roles.features} - text
+            self._show_roles(replace(roles, features=tuple(sorted(features))), text)
+
+    def _fill_gaps(self, wanted: bool) -> None:
+        self._missing = "fill" if wanted else "drop"
         self._convert()
 
     def _show_options(self, options: tables.ReadOptions, sheets: tuple[str, ...]) -> None:
@@ -196,21 +248,48 @@ class Preview(QDialog):
 
     def _convert(self) -> None:
         if self.table:
-            table, roles = self.table.table, self.table.roles
-            self._start(lambda _progress: tables.to_dataset(table, roles), self._show_reading)
+            table, roles, missing = self.table.table, self.table.roles, self._missing
+            self.use_text.setVisible(bool(self._text_columns))
+            self.use_text.setChecked(self._text_columns <= {*roles.features})
+            self._start(lambda _progress: tables.to_dataset(table, roles, missing), self._show_reading)
 
     def _show_reading(self, reading: tables.Reading) -> None:
         data, earlier = reading.dataset, self._experiment
         settings = (
             earlier.settings if earlier and earlier.data.classes == data.classes else self._fresh_settings()
         )
-        self._experiment = Experiment(data, settings)
-        size = _("Rows: {rows:,}. Features: {features:,}.").format(
-            rows=len(data), features=len(data.features)
+        self._reading = reading
+        self.fill_gaps.setVisible(reading.missing is not None)
+        self.fill_gaps.setChecked(reading.missing == "fill")
+        self.notes.setPlainText(_in_window_terms("\n".join(reading.notes)))
+        self._try(Experiment(data, settings))
+
+    def _try(self, experiment: Experiment) -> None:
+        """Find the rows that will train, and whether the plain defaults would fail on them."""
+        if self.table is None:
+            return
+        table, label = self.table.table, self.table.roles.label
+
+        def work(progress: Progress) -> tuple[Mask, Suggestion | None]:
+            training = np.zeros(len(table), bool)
+            training[np.flatnonzero(~table.column(label).missing)[experiment.problem.train.rows]] = True
+            return training, suggest(experiment, progress)
+
+        self._experiment = experiment
+        self._show_classes(experiment)
+        self._start(work, lambda found: self._show_trial(experiment, *found))
+
+    def _show_trial(self, experiment: Experiment, training: Mask, suggestion: Suggestion | None) -> None:
+        size = _("Rows that will train: {rows:,} of {all:,}. Features: {features:,}.")
+        self.size_line.setText(
+            size.format(rows=int(training.sum()), all=len(training), features=len(experiment.features))
         )
-        self.notes.setPlainText(_in_window_terms("\n".join([size, *reading.notes])))
-        self._show_classes(self._experiment)
+        if self.table and self._reading:
+            self.table.show_use(training, self._reading.left_out)
+        self.suggested.offer(experiment, suggestion)
         self._show_outcome("")
+        if not training.any():
+            self.open_button.setEnabled(False)
 
     def _fresh_settings(self) -> Settings:
         """The model stays the one that the user has chosen."""
@@ -227,15 +306,13 @@ class Preview(QDialog):
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
             fresh = Experiment(self._experiment.data, self._fresh_settings())
-            self._experiment = fresh.with_all_classes(wanted)
-            self._show_classes(self._experiment)
+            self._try(fresh.with_all_classes(wanted))
 
     def _choose_class(self, place: int, label: int) -> None:
         if self._experiment:
-            self._experiment = self._experiment.with_settings(
-                classes=with_class(self._experiment.classes, place, label)
+            self._try(
+                self._experiment.with_settings(classes=with_class(self._experiment.classes, place, label))
             )
-            self._show_classes(self._experiment)
 
     def _refuse(self, message: str) -> None:
         if self.table is None and not self.isVisible():
@@ -245,6 +322,10 @@ class Preview(QDialog):
                 return
             self._show_options(self._options, ())
         self.notes.clear()
+        self.size_line.clear()
+        self.suggested.clear()
+        if self.table:
+            self.table.show_use(None, {})
         self._show_outcome(_in_window_terms(message))
 
     def _show_outcome(self, error: str) -> None:
@@ -253,6 +334,8 @@ class Preview(QDialog):
         if error:
             self._class_box.hide()
             self.all_classes.hide()
+        if self.table and self.table.columnCount() <= 200:
+            self.grid.resizeColumnsToContents()
         self._busy.hide()
         self.open_button.setEnabled(not error)
         if not self.isVisible():
@@ -264,8 +347,16 @@ class Preview(QDialog):
             self._task.cancel()
         self.hide()
         if result == QDialog.DialogCode.Accepted and self._experiment:
-            self.chosen.emit(self._experiment)
+            self.chosen.emit(self.suggested.applied_to(self._experiment))
+        self.suggested.clear()
         super().done(result)
+
+
+def _guess(table: tables.Table, label: str | None) -> tuple[tables.Roles, set[int]]:
+    """The roles, and the further columns that `--features all` would bring in."""
+    roles = tables.guess_roles(table, label)
+    every = tables.guess_roles(table, str(roles.label), tables.ALL_FEATURES)
+    return roles, {*every.features} - {*roles.features}
 
 
 def _in_window_terms(message: str) -> str:

@@ -15,7 +15,7 @@ from engine.models import descent, tally
 from engine.models.arithmetic import Update
 from engine.models.learner import Learner, Line, Reader, Response, Step, unscaled
 from engine.models.neuron import explanation, rules
-from engine.notation import Explanation, class_title, number
+from engine.notation import Explanation, class_title
 from engine.settings import Settings
 
 # Past this, y − z no longer depends on y in floating point: nothing is being learned.
@@ -280,19 +280,6 @@ class Neuron(Learner):
     def predictor_source(self, state: Vector) -> str:
         *weights, bias = self.parameters(state).tolist()
         return PREDICTOR.format(weights=weights, bias=bias, threshold=self.threshold, cutoff=self.rule.cutoff)
-
-    def divergence_advice(self) -> str:
-        if self.kind != rules.ADALINE or not self.rule.descent.is_plain:
-            return super().divergence_advice()
-        X = self.problem.train.X
-        # Below 2/‖x‖², a step of the squared error cannot overshoot by more than it corrects.
-        stable = 1 / (float(np.einsum("ij,ij->i", X, X).max()) + 1)
-        advice = (
-            _("Try a rate of {rate} or less.")
-            if self.problem.scaling
-            else _("Try a rate of {rate} or less, or scale the features.")
-        )
-        return advice.format(rate=number(10 ** math.floor(math.log10(stable))))
 
 
 class Perceptron(Neuron):

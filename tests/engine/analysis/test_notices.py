@@ -6,6 +6,7 @@ import pytest
 from engine.analysis.notices import Observer
 from engine.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
+from tests.troubles import large_offset, sorted_by_class
 
 
 def notice(experiment, step=None):
@@ -19,9 +20,13 @@ def remedied(experiment):
     return experiment.with_settings(**notice(experiment).remedy.changes)
 
 
+def accuracy(experiment):
+    return Run(experiment).finish().train.accuracy
+
+
 def test_a_cycle_is_told_only_once_it_has_come_round():
     experiment = builtin("xor")
-    found, run = notice(experiment), Run(experiment)
+    found, run = notice(experiment, 100), Run(experiment)
     assert found.kind == "cycling"
     assert run.at(found.since).model.parameters == pytest.approx(run.at(found.since - 4).model.parameters)
     assert notice(experiment, found.since - 1).kind == "inseparable"
@@ -62,9 +67,11 @@ def test_a_full_batch_is_stable_just_below_the_bound_from_its_curvature():
 
 
 def test_uneven_scales_are_measured():
-    experiment = experiment_of([[0, 0, 7], [1, 300, 7], [2, 600, 7]], [0, 1, 1], model="logistic")
+    X = np.column_stack([np.arange(20) / 10, 30 * (np.arange(20) * 7 % 20), np.full(20, 7)])
+    experiment = experiment_of(X, [0] * 10 + [1] * 10, model="logistic", order="shuffled")
     assert "factor of 300 (“x₂” against “x₁”)" in notice(experiment, 0).text
     assert notice(remedied(experiment), 0) is None
+    assert accuracy(experiment) < accuracy(remedied(experiment)) == 1
 
 
 def test_logistic_weights_grow_only_where_a_line_separates():
@@ -73,10 +80,10 @@ def test_logistic_weights_grow_only_where_a_line_separates():
     assert notice(builtin("overlap", model="logistic")).kind == "inseparable"
 
 
-def test_stopping_early_lowers_a_rising_test_loss():
+def test_a_rising_test_loss_is_told_but_chooses_no_model():
     experiment = overlapping(80, 30, model="logistic", rate=0.02, test_size=0.5)
     assert notice(experiment).kind == "overfitting"
-    assert Run(remedied(experiment)).finish().test.loss < Run(experiment).finish().test.loss / 1.05
+    assert notice(experiment).remedy is None
 
 
 def test_one_class_has_nothing_to_notice():
@@ -116,9 +123,58 @@ def test_layers_that_cannot_help(options, kind):
 
 def test_a_tree_overfits_by_splits():
     experiment = overlapping(400, 2, model="tree", test_size=0.5, steps=100)
-    assert Run(remedied(experiment)).finish().test.loss < Run(experiment).finish().test.loss
+    assert (notice(experiment).kind, notice(experiment).remedy) == ("overfitting", None)
 
 
 def test_more_trees_are_never_called_overfitting():
     found = notice(builtin("iris", model="forest"), 7)
     assert found is None or found.kind != "overfitting"
+
+
+def test_a_large_mean_is_named_in_place_of_a_tiny_rate():
+    experiment = large_offset(model="adaline")
+    assert Run(experiment).finish().status == "diverged"
+    assert notice(experiment).kind == "offset"
+    assert "“x₁” lies far from 0: its mean is 2021, and its deviation only 1.4142" in notice(experiment).text
+    assert accuracy(remedied(experiment)) > 0.85
+
+
+def test_sorted_rows_are_named_only_where_the_order_counts():
+    experiment = sorted_by_class()
+    assert notice(experiment).kind == "sorted"
+    assert accuracy(remedied(experiment)) > accuracy(experiment) + 0.1
+    assert notice(sorted_by_class(model="logistic", batch=0)).kind == "inseparable"
+
+
+@pytest.mark.parametrize("penalty", [{"l1": 5}, {"l2": 8}])
+def test_a_penalty_that_stops_all_learning(penalty):
+    experiment = builtin("and", model="logistic", rate=0.1, **penalty)
+    assert notice(experiment).kind == "penalty"
+    assert accuracy(remedied(experiment)) == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_stuck_network_gets_a_start_that_solves_xor(seed):
+    experiment = builtin("xor", model="network", hidden=(2,), seed=seed)
+    if accuracy(experiment) < 1:
+        assert notice(experiment).kind == "plateau"
+        assert accuracy(remedied(experiment)) == 1
+    else:
+        assert notice(experiment).kind == "growing"
+
+
+def test_no_start_is_offered_to_a_network_that_is_too_small():
+    found = notice(builtin("xor", model="network", hidden=(1,)))
+    assert found is None or found.kind != "plateau"
+
+
+def test_guessing_is_named_at_the_end_and_with_no_remedy_where_none_helps():
+    experiment = experiment_of([[1]] * 10, [0, 1, 1, 1, 1] * 2, model="logistic")
+    assert "no better than always guessing “1” (80%)" in notice(experiment).text
+    assert notice(experiment).remedy is None
+    assert "guessing" not in notice(experiment, 50).text
+
+
+def test_a_remedy_that_does_not_help_is_not_offered():
+    found = notice(builtin("xor", model="network", hidden=(1,), activation="linear", epochs=0))
+    assert (found.kind, found.remedy) == ("linear", None)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from gui.dialogs.preview import Preview
 from gui.dialogs.preview_table import FEATURE, LABEL
 from gui.keeping.preferences import recent_files
+from tests.troubles import as_csv, uneven_scales
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 MARKS = "id,<b>hours,club,sleep,result\n1,1,art,5,fail\n2,2,go,?,fail\n3,7,go,6,pass\n4,9,art,7,pass\n"
@@ -68,3 +70,58 @@ def test_a_bad_file_gets_one_message_and_changes_nothing(user, tmp_path, name):
     assert box.text()
     box.close()
     assert user.document.experiment is before
+
+
+def previewed(user, path, text):
+    path.write_text(text)
+    user.window.open_path(path)
+    user.wait()
+    return user.shown(Preview)
+
+
+def test_suggestions_are_ticked_and_follow_the_model(user, tmp_path):
+    preview = previewed(user, tmp_path / "shop.csv", as_csv(uneven_scales()))
+    assert preview.suggested.text().startswith("Suggested: scale the features")
+    user.click(preview.open_button)
+    experiment = user.document.experiment
+    assert experiment.settings.scale == "standard"
+    assert experiment.with_model("adaline").settings.scale == "standard"
+    assert experiment.with_model("tree").settings.scale == "none"
+    assert experiment.with_settings(rate=0.5).with_model("adaline").settings.rate == 0.5
+
+
+def test_one_click_gives_the_plain_defaults(user, tmp_path):
+    preview = previewed(user, tmp_path / "shop.csv", as_csv(uneven_scales()))
+    preview.suggested.click()
+    user.click(preview.open_button)
+    assert user.document.experiment.with_model("adaline").settings.scale == "none"
+    assert user.document.experiment.settings.scale == "none"
+
+
+def test_gaps_and_text_columns_are_one_click_each(user, marks):
+    preview = previewed(user, marks, MARKS)
+    assert preview.size_line.text() == "Rows that will train: 3 of 4. Features: 2."
+    struck = [preview.table.index(row, 0).data(Qt.ItemDataRole.FontRole) is not None for row in range(2, 6)]
+    assert struck == [False, True, False, False]
+    for box in (preview.fill_gaps, preview.use_text):
+        box.click()
+        user.wait()
+    assert preview.size_line.text() == "Rows that will train: 4 of 4. Features: 4."
+    user.click(preview.open_button)
+    assert user.document.run.learner.problem.train.X.shape == (4, 4)
+
+
+def test_a_copy_of_the_label_comes_back_in_one_click(user, tmp_path):
+    rows = "".join(f"{n * 7 % 11},{n % 2},{['no', 'yes'][n % 2]}\n" for n in range(30))
+    preview = previewed(user, tmp_path / "ship.csv", "age,alive,survived\n" + rows)
+    assert preview.table.index(FEATURE, 1).data() == "copy of the label"
+    tick(user, preview, FEATURE, 1)
+    user.click(preview.open_button)
+    assert user.document.experiment.data.features == ("age", "alive")
+
+
+def test_arrays_open_as_a_table(user, tmp_path):
+    np.savez(tmp_path / "data.npz", X=[[1.0, 2], [3, 4], [5, 7]], y=[0, 1, 1])
+    user.window.open_path(tmp_path / "data.npz")
+    user.click(user.shown(Preview).open_button)
+    assert user.document.experiment.data.X.tolist() == [[1, 2], [3, 4], [5, 7]]

@@ -1,0 +1,147 @@
+"""Changes of settings that would mend a run. Each is offered only if a trial shows that it helps."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engine.analysis import suggestions, symptoms
+from engine.analysis.suggestions import Changes, tenth
+from engine.analysis.trials import Trials
+from engine.arrays import Floats
+from engine.data.builtins import BUILTINS
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.notation import number
+from engine.settings import RANGES
+
+MOST_SQUARED_FEATURES = 4  # with many more, products would separate almost anything
+OTHER_STARTS = 6
+MOST_TYPED_WEIGHTS = 100
+
+
+class Remedy(NamedTuple):
+    title: str
+    changes: Mapping[str, Any]  # of settings
+
+
+class Remedies:
+    def __init__(self, experiment: Experiment, trials: Trials) -> None:
+        self._experiment, self._settings, self._trials = experiment, experiment.applied, trials
+        # One outlying row can make a rate unstable, so rates are tried on them all.
+        is_whole = trials.rows == len(experiment.problem.train)
+        self._on_all_rows = trials if is_whole else Trials(experiment, trials.progress, sampled=False)
+
+    def if_it_helps(self, title: str, **changes: Any) -> Remedy | None:
+        return Remedy(title, changes) if self._trials(**changes).beats(self._trials()) else None
+
+    @cached_property
+    def better_settings(self) -> Remedy | None:
+        if "rate" not in self._experiment.kind.settings:
+            return None
+        return _worded(suggestions.better_settings(self._trials))
+
+    @cached_property
+    def scaling(self) -> Remedy | None:
+        return self._alone_or_with_more(_("Scale them"), "scale", "standard")
+
+    @cached_property
+    def shuffling(self) -> Remedy | None:
+        remedy = self._alone_or_with_more(_("Shuffle them"), "order", "shuffled")
+        return remedy if remedy and self._trials(**remedy.changes).clearly_beats(self._trials()) else None
+
+    def _alone_or_with_more(self, title: str, name: str, value: str) -> Remedy | None:
+        """One change; or more with it, where they do clearly better still."""
+        alone, more = {name: value}, suggestions.better_settings(self._trials, keeping=name)
+        if more and self._trials(**more).clearly_beats(self._trials(**alone)):
+            without = {other: value for other, value in more.items() if other != name}
+            return _worded(more) if self._trials(**more).beats(self._trials(**without)) else None
+        return self.if_it_helps(title, **alone)
+
+    @cached_property
+    def stable_rate(self) -> Remedy | None:
+        """The largest power of ten below the rate that is not too large itself."""
+        highest = math.ceil(math.log10(self._settings.rate) - 1e-9) - 1
+        for power in range(highest, round(math.log10(RANGES["rate"][0])) - 1, -1):
+            rate = float(f"1e{power}")
+            outcome = self._on_all_rows(rate=rate)
+            if not outcome.diverged and not self.is_too_large(rate, outcome.losses):
+                remedy = Remedy(_("Use rate {rate}").format(rate=number(rate)), {"rate": rate})
+                return remedy if outcome.loss < self._on_all_rows().loss else None
+        return None
+
+    def is_too_large(self, rate: float, losses: Floats) -> bool:
+        if symptoms.overshoots(losses):
+            return True
+        gentler = self._on_all_rows(rate=tenth(rate))
+        return not gentler.diverged and symptoms.lags_behind(losses, gentler.losses)
+
+    @cached_property
+    def weaker_penalty(self) -> Remedy | None:
+        """The strongest that keeps most of what no penalty at all would gain over guessing."""
+        strengths = {name: value for name in ("l1", "l2") if (value := getattr(self._settings, name))}
+        none = dict.fromkeys(strengths, 0.0)
+        free = self._trials(**none)
+        gain = self._trials.wrong_by_guessing - free.wrong
+        if gain <= 0 or not free.clearly_beats(self._trials()):
+            return None
+        for _cut in range(suggestions.MOST_RATE_CUTS):
+            strengths = {name: tenth(value) for name, value in strengths.items()}
+            if self._trials(**strengths).wrong <= free.wrong + 0.1 * gain:
+                return Remedy(_("Weaken the penalty"), strengths)
+        return Remedy(_("Remove the penalty"), none)
+
+    def penalty(self, strength: float) -> Remedy | None:
+        """One that holds the weights down, and costs no point."""
+        strength = min(strength, 0.1 / self._settings.rate)
+        for l2 in (strength, tenth(strength)):
+            held, free = self._trials(l2=l2), self._trials()
+            if held.size < free.size and held.wrong <= free.wrong:
+                return Remedy(_("Add a penalty"), {"l2": l2})
+        return None
+
+    @cached_property
+    def another_start(self) -> Remedy | None:
+        stuck = self._trials()
+        for changes in self._other_starts():
+            outcome = self._trials(**changes)
+            if outcome.loss < 0.5 * stuck.loss and outcome.clearly_beats(stuck):
+                return Remedy(_("Try another start"), changes)
+        return None
+
+    def _other_starts(self) -> Iterator[Changes]:
+        """By another seed; or as numbers, where the seed also draws the points or the test set."""
+        origin = self._experiment.origin
+        draws_rows = self._settings.test_size or (origin and BUILTINS[origin.name].size)
+        for seed in [seed for seed in range(OTHER_STARTS + 1) if seed != self._settings.seed]:
+            changes = {"seed": seed} if self._settings.init == "random" else {"seed": seed, "init": "random"}
+            if not draws_rows:
+                yield changes
+                continue
+            learner = self._trials.experiment.with_settings(**changes).learner()
+            if len(weights := learner.parameters(learner.start())) <= MOST_TYPED_WEIGHTS:
+                yield {"init": tuple(round(weight, 2) for weight in weights.tolist())}
+
+    @cached_property
+    def way_out(self) -> Remedy | None:
+        """Squares and products, if they halve the mistakes; or else the pocket."""
+        if self._settings.degree == 1 and len(self._experiment.features) <= MOST_SQUARED_FEATURES:
+            with suppress(InputError):  # the products are too large
+                curved, straight = self._trials(degree=2), self._trials()
+                if curved.clearly_beats(straight) and 2 * curved.wrong <= self._fewest_wrong_by_a_line():
+                    return Remedy(_("Let it curve"), {"degree": 2})
+        return self.if_it_helps(_("Keep the best"), pocket=True) if self._could_use_pocket else None
+
+    def _fewest_wrong_by_a_line(self) -> int:
+        return (self._trials(pocket=True) if self._could_use_pocket else self._trials()).wrong
+
+    @property
+    def _could_use_pocket(self) -> bool:
+        return "pocket" in self._experiment.kind.settings and not self._settings.pocket
+
+
+def _worded(changes: Changes) -> Remedy | None:
+    words = suggestions.in_words(changes)
+    return Remedy(words[0].upper() + words[1:], changes) if changes else None

@@ -1,0 +1,90 @@
+"""Scaling, order and rate for a file on which the plain defaults would fail, found by trials."""
+
+from typing import Any, NamedTuple
+
+from engine.analysis.trials import Outcome, Progress, Trials
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.notation import number, percent
+from engine.settings import RANGES
+
+Changes = dict[str, Any]  # of settings
+
+MOST_RATE_CUTS = 6  # each to a tenth
+
+
+class Suggestion(NamedTuple):
+    changes: Changes
+    reason: str
+
+
+def suggest(experiment: Experiment, progress: Progress = lambda share: None) -> Suggestion | None:
+    """A run fails if it diverges, or gains less than half as much over guessing as other settings do."""
+    if "rate" not in experiment.kind.settings:
+        return None
+    trials = Trials(experiment, progress)
+    guessing = trials.wrong_by_guessing
+    if not guessing or 2 * trials().wrong <= guessing:
+        return None
+    changes = better_settings(trials)
+    plain, better = trials(), trials(**changes)
+    if not changes or 2 * (guessing - plain.wrong) > max(guessing - better.wrong, 0):
+        return None
+    text = (
+        _("In a trial, the plain defaults diverged, and these got {better} right.")
+        if plain.diverged
+        else _("In a trial, the plain defaults got {plain} right, and these {better}.")
+    )
+    before, after = (percent(1 - outcome.wrong / trials.rows) for outcome in (plain, better))
+    return Suggestion(changes, text.format(plain=before, better=after))
+
+
+def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
+    """Scaled, shuffled and at a gentler rate, less whatever is not needed. Empty unless clearly better."""
+    settings, plain = trials.experiment.settings, trials()
+    wanted = {"scale": "standard", "order": "shuffled"}
+    changes = {name: value for name, value in wanted.items() if getattr(settings, name) != value}
+    changes = _with_best_rate(trials, changes)
+    fewest = trials(**changes).wrong
+    for name in [name for name in reversed(changes) if name != keeping]:
+        fewer = {other: value for other, value in changes.items() if other != name}
+        if _is_as_good(trials(**fewer), trials(**changes), fewest):
+            changes, fewest = fewer, min(fewest, trials(**fewer).wrong)
+    return changes if trials(**changes).clearly_beats(plain) else {}
+
+
+def _is_as_good(outcome: Outcome, other: Outcome, fewest_wrong: int) -> bool:
+    return outcome.wrong <= 1.05 * fewest_wrong and outcome.loss <= 1.2 * other.loss
+
+
+def _with_best_rate(trials: Trials, changes: Changes) -> Changes:
+    """The rate is cut for as long as that lowers the loss, or the run is still unstable."""
+    rate = trials.experiment.settings.rate
+    for _cut in range(MOST_RATE_CUTS):
+        rate = tenth(rate)
+        now, gentler = trials(**changes), {**changes, "rate": rate}
+        if not now.diverged and trials(**gentler).loss >= 0.99 * now.loss:
+            break
+        changes = gentler
+    return changes
+
+
+def tenth(rate: float) -> float:
+    """
+    >>> tenth(0.7)
+    0.07
+    """
+    return max(float(f"{rate / 10:.12g}"), RANGES["rate"][0])
+
+
+def in_words(changes: Changes) -> str:
+    """
+    >>> in_words({"scale": "standard", "rate": 0.01})
+    'scale the features, use rate 0.01'
+    """
+    words = {
+        "scale": _("scale the features"),
+        "order": _("shuffle the rows"),
+        "rate": _("use rate {rate}").format(rate=number(changes.get("rate", 0))),
+    }
+    return ", ".join(words[name] for name in changes)
