@@ -78,6 +78,7 @@ def _described(experiment: Experiment) -> dict[str, Any]:
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
         "settings": vars(experiment.settings),
+        "suggests_for": experiment.suggests_for,
     }
 
 
@@ -156,7 +157,11 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
     origin = described["origin"] and Recipe(**typed_fields(Recipe, described["origin"]))
     if origin and origin.name not in BUILTINS:
         raise ValueError(origin)
-    experiment = Experiment(data, Settings(**typed_fields(Settings, described["settings"])), origin or None)
+    suggested = {
+        model: typed_fields(Settings, each) for model, each in described.get("suggests_for", {}).items()
+    }
+    settings = Settings(**typed_fields(Settings, described["settings"]))
+    experiment = Experiment(data, settings, origin or None, suggested)
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
 

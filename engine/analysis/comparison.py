@@ -85,7 +85,12 @@ def _data_versions(experiments: Sequence[Experiment]) -> list[str]:
         next(
             i
             for i, other in enumerate(sets)
-            if other is data or (np.array_equal(other.y, data.y) and np.array_equal(other.X, data.X, True))
+            if other is data
+            or (
+                other.fills_gaps == data.fills_gaps
+                and np.array_equal(other.y, data.y)
+                and np.array_equal(other.X, data.X, True)
+            )
         )
         for data in sets
     ]

@@ -75,7 +75,7 @@ class Slice(Projection):
         return centre
 
     def places(self, part: Part) -> Floats:
-        across, *up = (self.problem.data.X[part.rows, column] for column in self.columns)
+        across, *up = (self.problem.values(part.rows, column) for column in self.columns)
         return np.column_stack([across, up[0] if up else self._targets[part.y]])
 
     def points(self, places: Floats) -> Floats:

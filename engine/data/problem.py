@@ -101,7 +101,19 @@ class Problem:
 
     def points(self, rows: Indices) -> Matrix:
         """These rows of the dataset, in the user's own units, with any gaps filled."""
-        return _filled(_select(self.data.X, rows, self.preparation.features), self.fill)
+        return self.filled(_select(self.data.X, rows, self.preparation.features))
+
+    def filled(self, points: Floats) -> Floats:
+        return _filled(points, self.fill)
+
+    def values(self, rows: Indices, column: int) -> Floats:
+        """One column of the dataset, which must be among the features, with any gaps filled."""
+        values = self.data.X[rows, column]
+        return (
+            values
+            if self.fill is None
+            else _filled(values, self.fill[self.preparation.features.index(column)])
+        )
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
@@ -214,7 +226,7 @@ def _fill_values(data: Dataset, train_rows: Indices, features: tuple[int, ...]) 
     return frozen(fill[list(features)], np.float64)
 
 
-def _filled(points: Matrix, fill: Vector | None) -> Matrix:
+def _filled(points: Floats, fill: Floats | None) -> Floats:
     return points if fill is None else np.where(np.isnan(points), fill, points)
 
 

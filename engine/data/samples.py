@@ -28,7 +28,7 @@ def samples_from(text: str, problem: Problem) -> Floats:
     else:
         message = _("Each line needs one value for each feature: {count} in all, not {given}.")
         raise InputError(message.format(count=len(problem.features), given=len(table.columns)))
-    points = np.column_stack(columns)
+    points = problem.filled(np.column_stack(columns))
     for row in np.flatnonzero(~(np.abs(points) <= LARGEST_VALUE).all(axis=1))[:1]:
         raise InputError(
             _("Line {line} has a value that is missing or too large.").format(line=table.lines[row])

@@ -12,7 +12,7 @@ predict(rows) takes one value for each of FEATURES in every row, in their own un
 
 FEATURES = {features!r}
 CLASSES = {classes!r}
-{scaling}{classify}{terms}
+{fill}{scaling}{classify}{terms}
 
 def predict(rows):
     if hasattr(rows, "columns") and set(FEATURES) <= set(rows.columns):
@@ -22,7 +22,7 @@ def predict(rows):
         X = X.reshape(-1, len(FEATURES))
     if X.ndim != 2 or X.shape[1] != len(FEATURES):
         raise ValueError(f"Each row needs {{len(FEATURES)}} values: {{FEATURES}}")
-    if not np.isfinite(X).all():
+{filling}    if not np.isfinite(X).all():
         raise ValueError("A value is missing or infinite.")
     return [CLASSES[number] for number in classify({inputs})]
 '''
@@ -53,6 +53,8 @@ def predictor_source(moment: Moment) -> str:
         scaling=f"MEAN = np.array({scaling.mean.tolist()!r})\nSTD = np.array({scaling.std.tolist()!r})\n"
         if scaling
         else "",
+        fill="" if problem.fill is None else f"FILL = np.array({problem.fill.tolist()!r})  # for a gap\n",
+        filling="" if problem.fill is None else "    X = np.where(np.isnan(X), FILL, X)\n",
         classify=classify,
         inputs=f"({inputs} - MEAN) / STD" if scaling else inputs,
     )

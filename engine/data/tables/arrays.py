@@ -64,7 +64,8 @@ def _with_same_rows(variables: Variables) -> Variables:
         for name, array in variables.items()
         if array.ndim and array.size and array.dtype.kind not in "cV"
     }
-    if any(array.ndim > 1 for array in arrays.values()):
+    # Among plain columns, “test” and “index” are names like any other.
+    if any(array.ndim > 1 for array in arrays.values()) or len(set(map(len, arrays.values()))) > 1:
         arrays = {name: array for name, array in arrays.items() if name not in _NO_COLUMNS}
         arrays = {name: array for name, array in arrays.items() if not _HELD_OUT.fullmatch(name)} or arrays
     if not arrays:

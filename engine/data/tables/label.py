@@ -27,6 +27,8 @@ _LIKELY_NAME = re.compile(
     r"|response|decision|cultivar|quality|direction|status|(구매|이탈|부도|연체|당뇨|사망)\s?(여부|유무)?|등급",
     re.IGNORECASE,
 )
+# These name a label only at the end.
+_GRADE = re.compile(r"(.*[\s_])?(grade|rating|type|category|group|cluster)|g3|성적|학점|종류", re.IGNORECASE)
 _CALENDAR = re.compile(r"year|month|day|date|연도|년도|년|월|일|날짜|fold|split|set", re.IGNORECASE)
 _TRAIT = re.compile(r"sex|gender|성별", re.IGNORECASE)
 _FEW_CLASSES = 5
@@ -72,11 +74,14 @@ def _named(columns: Sequence[Column]) -> Column | None:
 
 def _likeliest(usable: Sequence[Column], candidates: Sequence[Column], table: Table) -> Column:
     first, last = usable[0], usable[-1]
-    hinted = [column for column in candidates if _LIKELY_NAME.fullmatch(column.name)]
+    few = [column for column in candidates if column is last or count_levels(column) <= 10]
+    hinted = [column for column in few if _LIKELY_NAME.fullmatch(column.name)]
     texts = [column for column in reversed(candidates) if not column.numeric]
     # Beside a last column of two classes, such a name is as likely to be a feature's.
     if hinted and (last in hinted or not (last in candidates and count_levels(last) == 2)):
         return hinted[-1]
+    if last in candidates and _GRADE.fullmatch(last.name):
+        return last
     if last in candidates:
         return next((each for each in (first, *texts) if _outranks_last(each, usable, candidates)), last)
     constant = count_levels(last) == 1
@@ -102,10 +107,8 @@ def _outranks_last(column: Column, usable: Sequence[Column], candidates: Sequenc
         return False
     only_text = [each for each in usable if not each.numeric] == [column]
     leading = column.number == 1
-    if count_levels(last) > _FEW_CLASSES:
-        two_valued = leading and count_levels(column) == 2 and (last.numeric or not last.named)
-        if only_text or two_valued:
-            return True
+    if count_levels(last) > _FEW_CLASSES and (only_text or (leading and count_levels(column) == 2)):
+        return True
     return leading and not column.numeric and _is_one_of_many(last, usable)
 
 

@@ -33,6 +33,12 @@ def reading_of(table, **given):
         ("a,kind,year", (A, KINDS, 2007 + BINARY), 2),
         ("a,b,name", (A, BINARY, [f"name {row}" for row in range(N)]), 2),
         ("a,b,source", (A, BINARY, ["lab"] * N), 2),
+        ("type,a,habitat", (np.array(["e", "p"])[BINARY], KINDS, [f"h{row % 7}" for row in range(N)]), 1),
+        ("gender,a,level", (np.array(["F", "M"])[BINARY], A, np.arange(N) % 7), 3),
+        ("smoker,a,grade", (BINARY, A, np.arange(N) % 7), 3),
+        ("a,default,job", (A, BINARY, KINDS), 2),
+        ("a,stroke,ill", (A, BINARY, BINARY[::-1]), 3),
+        ("", (np.array(["left", "right"])[BINARY], *RANDOM.choice(["y", "n"], (6, N))), 1),
         ("a,b,id", (A, BINARY, range(N)), 2),
     ],
 )
