@@ -13,6 +13,7 @@ from engine.i18n import _
 from gui.companions.pins import Pins
 from gui.companions.sources import Sources
 from gui.dialogs.asking import ask_open_path, warn
+from gui.dialogs.experiments import open_experiment
 from gui.dialogs.preview import Preview, Read
 from gui.dialogs.saving import when_safe
 from gui.keeping.preferences import add_recent
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from gui.window import Window
 
 TABLE_ENDINGS = (
+    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab "
+    "*.json *.jsonl *.npz *.npy *.mat *.gz *.zip"
+)
     "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab *.gz *.zip *.json *.npz *.mat"
 )
 
@@ -46,7 +50,7 @@ def open_path(window: "Window", path: Path) -> None:
     """Nothing changes, and nothing is asked, until the file has been read."""
     window.player.pause()
     if path.suffix.lower() == saving.ENDING:
-        _open_experiment(window, path, None)
+        open_experiment(window, path)
     elif path.suffix.lower() == ".toml":
         from gui.dialogs.lessons import open_lesson_path
 
@@ -72,29 +76,6 @@ def open_brought(window: "Window", brought: QMimeData) -> None:
         _preview(window, _("Pasted data"), lambda options, _progress: tables.read_text(text, options), None)
 
 
-def restore(window: "Window") -> None:
-    offer = window.work.recovery.offers[0]
-    _open_experiment(window, offer.path, offer)
-
-
-def _open_experiment(window: "Window", path: Path, offer: Copy | None) -> None:
-    def show(saved: saving.Saved) -> None:
-        window.document.restart(_("open a file"), saved.experiment, saved.step)
-        window.document.companion(Pins).replace_with(saved.pins)
-        if offer is None:
-            window.work.mark_saved(saved.experiment, path)
-            add_recent(path)
-        elif offer in window.work.recovery.offers:
-            window.work.recovery.take_over(offer)
-
-    window.document.tasks.start(
-        _("Opening…"),
-        lambda _progress: saving.load(path),
-        lambda saved: when_safe(window, lambda: show(saved)),
-        failed=lambda message: warn(window, message),
-    )
-
-
 def _open_weights(window: "Window", path: Path) -> None:
     document, experiment = window.document, window.document.experiment
 
@@ -112,10 +93,8 @@ def _open_weights(window: "Window", path: Path) -> None:
 
 def _preview(window: "Window", name: str, read: Read, path: Path | None) -> None:
     def show(experiment: Experiment) -> None:
-        window.document.restart(_("open a file"), experiment)
+        window.work.open_table(experiment, path)
         if path:
-            window.document.companion(Sources).add(experiment.data, path)
-            window.work.mark_saved(experiment, None)
             add_recent(path)
 
     preview = Preview(window, window.document, name, read)

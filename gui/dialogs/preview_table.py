@@ -54,7 +54,7 @@ class PreviewTable(QAbstractTableModel):
         if role == Role.DisplayRole:
             if row >= ROLE_ROWS:
                 return self._rows[row - ROLE_ROWS][index.column()]
-            if row == LABEL and self.roles.candidates:
+            if row == LABEL and self.roles.guessed:
                 return (
                     _("a guess") if plays[LABEL] else _("or this?") * (column.number in self.roles.candidates)
                 )
