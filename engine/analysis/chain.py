@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.analysis import descent
 from engine.i18n import N_, _
+from engine.models.arithmetic import NOT_PLAIN_DESCENT
 from engine.models.learner import Step
 from engine.models.neuron import rules
 from engine.models.neuron.learner import Neuron
@@ -190,7 +191,11 @@ class Chain:
 
     def sentence(self, phase: str) -> str:
         """What happens in a phase; with none, how to read the whole diagram."""
+        if phase == "update" and not self.neuron.rule.descent.is_plain:
+            return _(NOT_PLAIN_DESCENT)
         column = 0 if self.is_step else 1 if self.is_linear else 2
+        if phase == "prediction" and self.decision:  # a moved threshold is no longer the step's own
+            column = 1
         said = (_SENTENCES | _OF_THE_HINGE if self.is_hinge else _SENTENCES)[phase]
         return _(said if isinstance(said, str) else said[column])
 

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from engine.arrays import Vector
 from engine.data.problem import Problem
-from engine.i18n import _, ngettext
+from engine.i18n import N_, _, ngettext
 from engine.models import descent
 from engine.models.descent import Descent
 from engine.notation import Row, digits_to_tell_apart, factor, number
 
 LISTED_TERMS = 5
+NOT_PLAIN_DESCENT = N_(
+    "Each weight's gradient goes through the penalty or the optimiser, which sets its step."
+)
 
 
 def listed(values: Vector, most: int = 4) -> str:
@@ -44,6 +47,10 @@ def term_rows(problem: Problem, row: int, *, in_full: bool) -> list[Row]:
     return rows
 
 
+def outweighed() -> str:
+    return _("The penalty or the optimiser's memory outweighs this sample's pull on the weights.")
+
+
 class Update(NamedTuple):
     """What `descent.descend` did in one step: the parameters and its memory, before and after."""
 
@@ -52,6 +59,26 @@ class Update(NamedTuple):
     new: Vector
     old_memory: Vector
     memory: Vector
+
+    def without_the_loss(self) -> str:
+        """What moves the weights where the loss does not; otherwise empty."""
+        has_gradient = descent.parts(self.memory)[descent.GRADIENT].any()
+        if self.how.is_plain or has_gradient or (self.old == self.new).all():
+            return ""
+        if descent.parts(self.old_memory)[descent.M].any():
+            return _(
+                "The loss has no gradient here, "
+                "but the optimiser's memory of earlier steps still moves the weights."
+            )
+        return _("The loss has no gradient here, so only the penalty moves the weights, towards 0.")
+
+    def why_still(self) -> str:
+        """Why no weight moves, though the loss pulls on some."""
+        parts = descent.parts(self.memory)
+        direction = parts[descent.PENALISED if self.how.optimiser == descent.PLAIN else descent.M]
+        if parts[descent.GRADIENT].any() and not direction.any():
+            return _("Nothing changes: the penalty or the optimiser's memory cancels the gradient.")
+        return _("Nothing changes: the step is too small to alter the weights' last digit.")
 
     def formulas(self, gradient: str) -> list[Row]:
         """The rule in symbols. `gradient` is the formula of the loss's own gradient."""

@@ -16,13 +16,13 @@ class StepPanel(View):
         if not with_summary:
             self.summary.hide()
         self.text = Arithmetic(_("The arithmetic of this step"))
-        self.in_full = widgets.tool_button(_("All terms"), role="tab", checkable=True)
+        self.in_full = widgets.tool_button(_("In full"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
         self._has_summary = with_summary
         self.setLayout(widgets.column(widgets.row(self.summary, self.in_full), self.text, gap=3))
 
     def refresh(self) -> None:
-        shown = self.document.moment, self.in_full.isChecked()
+        shown = self.document.moment, self.in_full.isChecked(), self.document.phase
         if shown != self._shown:
             self._shown = shown
             self._show(self.document.moment)
@@ -38,4 +38,7 @@ class StepPanel(View):
         preview = _("Preview of step 1. {summary}").format(summary=explanation.summary)
         self.summary.show_text(explanation.summary if moment.last else preview)
         self.in_full.setVisible(explanation.abridged and self._has_summary)
-        self.text.show_sections(explanation.sections)
+        sections, lit = explanation.sections, self.document.phase
+        if lit and all(section.phase != lit for section in sections):  # walking to a phase asks for its rows
+            sections += [each for each in moment.shown.explain(in_full=True).sections if each.phase == lit]
+        self.text.show_sections(sections)

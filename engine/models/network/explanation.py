@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.i18n import _, ngettext
 from engine.models import descent
-from engine.models.arithmetic import listed, term_rows
+from engine.models.arithmetic import NOT_PLAIN_DESCENT, listed, outweighed, term_rows
 from engine.models.learner import Step
 from engine.models.network import rules
 from engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
@@ -60,6 +60,8 @@ def phase_sentence(network: "Network", phase: str) -> str:
         )
     elif way == "loss":
         sentence = _("The output is compared with the target y, which gives the loss.")
+    elif way == "update" and not network.net.descent.is_plain:
+        sentence = _(NOT_PLAIN_DESCENT)
     elif way == "update":
         sentence = _("Each weight's gradient is its neuron's δ times its input. The weights move against it.")
     elif int(layer) == network.depth:
@@ -297,18 +299,27 @@ class Story:
         ]
 
     def summary(self) -> str:
-        if (self.change.old == self.change.new).all():
+        change = self.change.new - self.change.old
+        if not change.any():
             if not self.gradient.any():
                 return _("Nothing changes: every gradient is 0.")
-            return _("Nothing changes: the step is too small to alter the weights' last digit.")
-        if self.network.hidden and not self.network.layers(self.gradient)[0].any():
+            return self.change.why_still()
+        if sentence := self.change.without_the_loss():
+            return sentence
+        is_stopped = self.delta[-1].any() and not self.delta[1].any()
+        if is_stopped and not self.network.layers(self.gradient)[0].any():
             return _(
                 "No gradient reaches the first layer: zero weights or flat neurons stop it on the way back."
             )
         if self.size > 1:
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
+        if not self.net.descent.is_plain and change @ self.gradient >= 0:
+            return outweighed()
         if self.predicted == self.label:
             return _("Right, but the output is not yet the target, so the weights still move.")
         if self.network.hidden:
             return _("Wrong: the error flows back through the layers, and each weight moves by its share.")
-        return _("Wrong: the true class's sum is raised, and any other is lowered.")
+        sums = self.network.layers(change)[0] @ np.append(self.a[0], 1.0)
+        if all(np.sign(moved) == 2 * self._target(k) - 1 for k, moved in enumerate(sums)):
+            return _("Wrong: each sum is moved towards its target, up for a 1 and down for a 0.")
+        return _("Wrong: each weight's gradient is its neuron's δ times its input.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.i18n import _, ngettext
-from engine.models.arithmetic import listed, term_rows
+from engine.models.arithmetic import listed, outweighed, term_rows
 from engine.models.learner import Step
 from engine.models.neuron import rules
 from engine.notation import (
@@ -41,11 +41,14 @@ def explain(neuron: "Neuron", step: Step, *, in_full: bool) -> Explanation:
         Section("error", _("Error"), story.error()),
         Section("loss", _("Loss"), story.loss()),
         Section("update", _("Update"), story.update()),
-        Section("gradient", _("Gradient"), story.gradient()),
     ]
     if neuron.rule.pocket:
-        sections.insert(-1, Section("pocket", _("Pocket"), story.pocket()))
-    abridged = neuron.inputs > story.most_listed or len(step.rows) > LISTED_ERRORS
+        sections.append(Section("pocket", _("Pocket"), story.pocket()))
+    # The perceptron's loss is written with y = ±1, which would jar beside a y of 0.
+    gradient_on_request = neuron.rule.kind == rules.PERCEPTRON and neuron.low_target == 0
+    if in_full or not gradient_on_request:
+        sections.append(Section("gradient", _("Gradient"), story.gradient()))
+    abridged = gradient_on_request or neuron.inputs > story.most_listed or len(step.rows) > LISTED_ERRORS
     return Explanation(sections, story.summary(), abridged)
 
 
@@ -71,11 +74,12 @@ class _Story:
             self.z_digits = max(self.z_digits, digits_to_tell_apart(self.z, self.y))
         self.z_text = number(self.z, self.z_digits)
         self.sample_loss = rules.loss(self.rule, self.y, self.z if neuron.margin else z)
-        pulls = neuron.pulls(step.record[: self.size])
+        self.pulls = pulls = neuron.pulls(step.record[: self.size])
         self.pull = np.append(pulls @ train.X[step.rows], pulls.sum()) / self.size
         self.pull_symbol = "[e]·[σ]′" if self.rule.squared else "[e]"
         self.summed = self._largest(self.old[:-1] * self.x if self.old[:-1].any() else self.x)
-        self.updated = self._largest(self.pull[:-1]) if self.pull.any() else self.summed
+        self.change = self.new - self.old
+        self.updated = self._largest(self.change[:-1]) if self.change[:-1].any() else self.summed
 
     def _largest(self, values: Floats) -> list[int]:
         if self.in_full or len(values) <= self.most_listed:
@@ -216,15 +220,16 @@ class _Story:
         wrong = self.neuron.pocket_mistakes(self.step.after.state)[1]
         verdict = _("the pocket takes the new weights") if wrong < kept else _("the pocket keeps its own")
         weights = self.neuron.line(self.step.after.state)
+        held = Row(
+            "[w]", f"= {listed(weights.weights)},  [b] = {number(weights.bias)}", remark=_("these predict")
+        )
+        if not self.errors.any() and not self.rule.descent.is_plain:
+            return [held]  # what only a penalty has moved is not counted again
         return [
             Row("", _("mistakes of the new weights"), f"= {wrong}"),
             Row("", _("mistakes of the pocket's"), f"= {kept}"),
             Row("", f"{wrong} {'<' if wrong < kept else '≥'} {kept}", remark=verdict),
-            Row(
-                "[w]",
-                f"= {listed(weights.weights)},  [b] = {number(weights.bias)}",
-                remark=_("these predict"),
-            ),
+            held,
         ]
 
     def _updated(self, symbol: str, j: int, formula: str, pull: str, remark: str) -> Row:
@@ -255,35 +260,45 @@ class _Story:
         ]
 
     def summary(self) -> str:
-        if not self.errors.any():
-            if (self.old != self.new).any():
-                if self.neuron.settings.optimiser == "plain":
-                    return _("e = 0, so only the penalty moves the weights, towards 0.")
-                return _("e = 0, but the optimiser's memory of earlier steps still moves the weights.")
-            if self.rule.kind == rules.SVM:
-                return _("Nothing changes: the sample is beyond the margin, so e = 0.")
-            if self.rule.kind == rules.PERCEPTRON:
-                return _("Nothing changes: the prediction is right, so e = 0.")
-            return _("Nothing changes: the output equals the target to the last digit, so e = 0.")
-        if (self.old == self.new).all():
-            if self.size > 1 and np.allclose(
-                self.pull if self.rule.has_bias else self.pull[:-1], 0, atol=1e-15
-            ):
-                return _("Nothing changes: the errors in this batch cancel.")
-            if not self.x.any() and not self.rule.has_bias:
-                return _("Nothing changes: every input is 0, and there is no bias to move.")
-            return _("Nothing changes: the step is too small to alter the weights' last digit.")
+        has_inputs = bool(self.neuron.problem.train.X[self.step.rows].any())
+        if sentence := self.neuron.update(self.step).without_the_loss():
+            return sentence
+        if not self.change.any():
+            return self._why_still(has_inputs)
+        if not self.change[:-1].any():
+            if has_inputs:
+                return _("Only b moves: this step leaves w as it is.")
+            return _("Every input is 0, so w stays as it is, and only b moves.")
         if self.size > 1:
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
+        if not self.rule.descent.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
+            return outweighed()
         if self.predicted != self.label:
             if self.rule.squared and abs(self.e) > 0.95:
-                return _("Badly wrong, yet the step is tiny: the sigmoid is flat here, so σ′ is nearly 0.")
+                return _(
+                    "Badly wrong, yet the sigmoid is flat here: σ′ is nearly 0, which shrinks the gradient."
+                )
             if self.e > 0:
                 return _("Wrong before the step: z is too low, so w moves towards x.")
-            if self.e < 0:
-                return _("Wrong before the step: z is too high, so w moves away from x.")
+            return _("Wrong before the step: z is too high, so w moves away from x.")
         if self.rule.kind == rules.SVM:
             return _("Right, but on or inside the margin, so the sample still pushes the line away.")
-        if self.rule.by_margin:
+        if self.rule.by_margin and self.z == 0:
             return _("z is exactly 0, which this convention counts as a mistake.")
         return _("Right, but the output is not yet the target, so the weights still move.")
+
+    def _why_still(self, has_inputs: bool) -> str:
+        if not self.errors.any():
+            if self.rule.kind == rules.SVM:
+                return _("Nothing changes: the sample is beyond the margin, so e = 0.")
+            predicted = self.step.record[: self.size, rules.Z] >= self.rule.cutoff
+            all_right = (predicted == self.neuron.problem.train.y[self.step.rows]).all()
+            if self.rule.kind == rules.PERCEPTRON and all_right:
+                return _("Nothing changes: the prediction is right, so e = 0.")
+            return _("Nothing changes: the output equals the target to the last digit, so e = 0.")
+        if not has_inputs and not self.rule.has_bias:
+            return _("Nothing changes: every input is 0, and there is no bias to move.")
+        pull = self.pull if self.rule.has_bias else self.pull[:-1]
+        if self.size > 1 and np.abs(pull).max() < 1e-15 * np.abs(self.pulls).max():
+            return _("Nothing changes: the errors in this batch cancel.")
+        return self.neuron.update(self.step).why_still()

@@ -202,6 +202,8 @@ class Neuron(Learner):
         return self._without_dust(self._working(state)[: self.inputs + 1])
 
     def _without_dust(self, weights: Vector) -> Vector:
+        if self.settings.l1:  # which pulls by a weight's sign, however small the weight
+            return weights
         is_dust = np.abs(weights) <= self._dust
         return (
             np.where(is_dust & (weights != self.starting_weights), 0.0, weights) if is_dust.any() else weights

@@ -31,6 +31,15 @@ def _impurity(counts: Floats, symbol: str) -> list[Row]:
     ]
 
 
+def _impurity_after(tree: Tree, node: int) -> float:
+    sides = tree.counts[[tree.left[node], tree.right[node]]]
+    return float(sum(side.sum() * gini(side) for side in sides) / sides.sum())
+
+
+def _gain(tree: Tree, node: int) -> float:
+    return max(round(gini(tree.counts[node]) - _impurity_after(tree, node), 14), 0.0)
+
+
 def split_sections(learner: "Trees", tree: Tree, node: int) -> list[Section]:
     """The impurity of a node and, unless it is a leaf, of its two sides."""
     counts = tree.counts[node]
@@ -40,8 +49,7 @@ def split_sections(learner: "Trees", tree: Tree, node: int) -> list[Section]:
         return [*sections, Section("prediction", _("Predict"), [Row("[ŷ]", "", remark=name)])]
     yes, no = tree.counts[tree.left[node]], tree.counts[tree.right[node]]
     rows, total = int(counts.sum()), int(tree.counts[0].sum())
-    after = float(yes.sum() * gini(yes) + no.sum() * gini(no)) / rows
-    gain = max(round(gini(counts) - after, 14), 0.0)
+    after, gain = _impurity_after(tree, node), _gain(tree, node)
     mean = " + ".join(f"{int(side.sum())}/{rows}·{number(gini(side))}" for side in (yes, no))
     gains = [
         Row("[G]′", f"= {mean}", f"= {number(after)}"),
@@ -62,6 +70,8 @@ def split_sections(learner: "Trees", tree: Tree, node: int) -> list[Section]:
 def of_split(learner: "DecisionTree", step: Step) -> Explanation:
     tree, node = learner.grown, learner.node_of(step.number)
     summary = _("Of all the questions that any leaf could ask, “{question}” lowers the impurity most.")
+    if _gain(tree, node) == 0:
+        summary = _("No question lowers the impurity yet, but after “{question}” a later one may.")
     return Explanation(
         split_sections(learner, tree, node), summary.format(question=question(learner, tree, node))
     )

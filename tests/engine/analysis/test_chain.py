@@ -63,7 +63,7 @@ def test_many_inputs_show_their_largest_terms():
 
 
 def test_every_phase_has_its_section_of_the_arithmetic():
-    sections = Run(overlapping(4, 2)).at(1).last.explain().sections
+    sections = Run(overlapping(4, 2)).at(1).last.explain(in_full=True).sections
     assert {phase.section for phase in PHASES} <= {section.phase for section in sections}
 
 

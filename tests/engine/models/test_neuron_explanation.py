@@ -22,7 +22,14 @@ def test_a_perceptron_step_reads_as_on_paper():
         "w₂ ← −0.9 + 0.1·1·1 = −0.8",
         "b ← b + η·e = 0.1 + 0.1·1 = 0.2",
     ]
-    assert lines(step, "gradient")[0] == "∇ = −e·(x, 1) = (−2, −1, −1)"
+    assert lines(step, "gradient", in_full=True)[0] == "∇ = −e·(x, 1) = (−2, −1, −1)"
+
+
+@pytest.mark.parametrize(("convention", "on_request"), [("zero-one", True), ("plus-minus", False)])
+def test_a_loss_in_plus_and_minus_one_stands_beside_a_target_of_zero_only_on_request(convention, on_request):
+    short = Run(experiment_of([(2, 1)], [0], convention=convention)).at(1).last.explain()
+    assert short.abridged == on_request
+    assert ("±1" in str(short.sections)) != on_request
 
 
 def test_rounding_dust_is_never_shown():
