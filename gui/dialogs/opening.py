@@ -10,14 +10,11 @@ from engine.data import tables
 from engine.experiment import Experiment
 from engine.export.reading_weights import apply_weights, is_weights_file
 from engine.i18n import _
-from gui.companions.pins import Pins
-from gui.companions.sources import Sources
 from gui.dialogs.asking import ask_open_path, warn
 from gui.dialogs.experiments import open_experiment
 from gui.dialogs.preview import Preview, Read
 from gui.dialogs.saving import when_safe
 from gui.keeping.preferences import add_recent
-from gui.keeping.recovery import Copy
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -25,8 +22,6 @@ if TYPE_CHECKING:
 TABLE_ENDINGS = (
     "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab "
     "*.json *.jsonl *.npz *.npy *.mat *.gz *.zip"
-)
-    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab *.gz *.zip *.json *.npz *.mat"
 )
 
 
