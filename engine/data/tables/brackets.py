@@ -3,11 +3,12 @@
 import re
 
 from engine.data.tables import limits
+from engine.data.tables.layout import PADDING
 from engine.errors import InputError
 from engine.i18n import _
 
-_START = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[(])")
-_END = re.compile(r"[\s,;]*(?:\w+=[^\[\]]*)?\)?[\s;]*")
+_START = re.compile(PADDING + r"(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[(])")
+_END = re.compile(r"[\s,;]*(?:\w+=[^\[\]]*)?\)?;?" + PADDING)
 _TOKEN = re.compile(r"""(?:np\.\w+)?\(|[\[\])]|"[^"\n]*"|'[^'\n]*'""")
 _BETWEEN = re.compile(r"[\s,]*")
 

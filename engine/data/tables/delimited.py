@@ -30,7 +30,7 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
         next(cursor)
     rows = (row for row in cursor.rows(delimiter, len(text)) if not is_blank(row.cells))
     sample = take_sample(rows, options.header)
-    layout = (options.header in (None, 1) and orange_layout(sample)) or find_layout(sample, options.header)
+    layout = orange_layout(sample, options.header) or find_layout(sample, options.header)
     if delimiter == SPACES and layout.header_line:
         layout = _with_spaced_names(layout, sample, text)
     if layout.unnamed > 1 and options.header is None:

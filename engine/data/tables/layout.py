@@ -14,6 +14,8 @@ from engine.i18n import _
 SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000
 _COMMENT = re.compile(r"\s*(#|%|//|```)")
+# A pattern for what may stand around JSON or a printed list: spaces, comments and Markdown's fences.
+PADDING = r"(?:\s|(?:#|//|```).*)*+"
 _RULE = re.compile(r"[-=_+:|]{3,}")
 _TYPE_WORDS = frozenset(
     {"discrete", "continuous", "string", "str", "text", "nominal", "categorical", "category", "factor"}

@@ -49,10 +49,10 @@ def guess_roles(table: Table, label: str | None = None, features: Sequence[str] 
     results = _results(table)
     if label is not None:
         target, rivals = table.column(label), None
-    elif results:
-        target, rivals = table.columns[-len(results) - 1], None
+    elif results and not is_measurement(before := table.columns[table.columns.index(results[0]) - 1]):
+        target, rivals = before, None
     else:
-        target, rivals = guess_label(table, chosen or [])
+        target, rivals = guess_label(table, [*results, *(chosen or [])])
     if chosen is None:
         chosen = _guess_features(table, target, with_text=every)
     numbers, candidates = (tuple(column.number for column in each) for each in (chosen, rivals or ()))
@@ -81,22 +81,36 @@ def unfit(column: Column, table: Table, label: Column) -> Unfit | None:
 
 def repeats(column: Column, label: Column) -> bool:
     """Whether the column's values and the label's match one to one."""
-    if column.numeric and len(np.unique(column.values[:1000])) > count_levels(label) + 1:
+    # The first rows clear nearly every column.
+    early = column.values[:1000] if column.numeric else column.codes[:1000]
+    known = label.values[:1000] if label.numeric else label.codes[:1000]
+    present = ~column.missing[:1000] & ~label.missing[:1000]
+    if column.numeric and not _decides(known[present], early[present]):
         return False
     if count_levels(column) != count_levels(label) or is_measurement(label):
         return False
     present = ~column.missing & ~label.missing
     values, classes = (levels_of(each).codes[present] for each in (column, label))
-    found, first, inverse = np.unique(classes, return_index=True, return_inverse=True)
-    matched = (values == values[first][inverse]).all() and len(set(values[first])) == len(found)
-    return bool(matched) and 2 <= len(found) <= len(classes) // 2
+    matched = _decides(classes, values) and _decides(values, classes)
+    return matched and 2 <= len(np.unique(classes)) <= len(classes) // 2
+
+
+def _decides(causes: np.ndarray, effects: np.ndarray) -> bool:
+    """Whether rows that agree in the first also agree in the second."""
+    _found, first, inverse = np.unique(causes, return_index=True, return_inverse=True)
+    return bool((effects == effects[first][inverse]).all())
 
 
 def _results(table: Table) -> tuple[Column, ...]:
-    """The model's own answers, in a table that this program wrote."""
-    last = table.columns[1:][-len(_RESULTS) :]
+    """The model's own answers, in a table that this program wrote. Columns may have been added since."""
+    last = table.columns[2:][-10:]
     # A name that was already taken has its column's number added.
-    return last if tuple(column.name.partition(" (")[0] for column in last) == _RESULTS else ()
+    names = tuple(column.name.partition(" (")[0] for column in last)
+    for wanted in (_RESULTS, _RESULTS[1:]):
+        for start in range(len(names)):
+            if names[start : start + len(wanted)] == wanted:
+                return last[start : start + len(wanted)]
+    return ()
 
 
 def _guess_features(table: Table, label: Column, *, with_text: bool) -> list[Column]:

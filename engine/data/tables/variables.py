@@ -2,9 +2,10 @@
 
 import io
 import json
-import math
 import re
 import struct
+import subprocess
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,17 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.tables import limits
+from engine.data.tables import limits, mat_to_npz
+from engine.data.tables.layout import PADDING
 from engine.errors import InputError
 from engine.i18n import _
 
 Variables = dict[str, np.ndarray]
 
 NPY_MARK = b"\x93NUMPY"
-JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
-_SPACE = re.compile(r"\s*")
+JSON_START = re.compile(PADDING + r'\[?\s*\{\s*"')
+_SPACE = re.compile(PADDING)
 _MAT_HEADER, _MAT_COMPRESSED = 128, 15
-_MAT_CONTAINERS = ("cell", "struct", "object")
 # The flags with which a cell, a struct, an object or a sparse matrix begins.
 _MAT_UNBOUNDED = re.compile(rb"\x06\0\0\0\x08\0\0\0[\x01-\x03\x05]")
 
@@ -39,29 +40,16 @@ def from_numpy(data: bytes) -> Variables:
 
 
 def from_matlab(data: bytes) -> Variables:
-    from scipy.io import loadmat, whosmat
-
+    if not data.startswith(b"MATLAB 5") or data[126:_MAT_HEADER] != b"IM":
+        raise InputError(_("This MATLAB file cannot be read. Save it again with the option -v7."))
     with _clear_errors("MATLAB"):
-        if not data.startswith(b"MATLAB 5") or data[126:_MAT_HEADER] != b"IM":
-            raise InputError(_("This MATLAB file cannot be read. Save it again with the option -v7."))
         containers = sum(len(_MAT_UNBOUNDED.findall(element)) for element in _mat_elements(data))
-        found = whosmat(io.BytesIO(data))
-        limits.check_cells(sum(math.prod(shape) for _name, shape, _kind in found))
-        # A cell inside a cell could claim any size, and would be given the memory.
-        flat = containers <= sum(kind in (*_MAT_CONTAINERS, "sparse") for _name, _shape, kind in found)
-        plain = [
-            name for name, _shape, kind in found if kind not in _MAT_CONTAINERS or (flat and kind == "cell")
-        ]
-        loaded = loadmat(io.BytesIO(data), variable_names=plain, squeeze_me=True)
-        arrays = {name: loaded[name] if name in plain else None for name, _shape, _kind in found}
-        return {name: _dense(array) for name, array in arrays.items()}
-
-
-def _dense(array: Any) -> np.ndarray:
-    if hasattr(array, "toarray"):
-        array.check_format()
-        return np.asarray(array.toarray())
-    return np.asarray(array)
+        command = [sys.executable, "-P", mat_to_npz.__file__, str(limits.MAX_CELLS), str(containers)]
+        done = subprocess.run(command, input=data, capture_output=True)
+        if done.returncode == mat_to_npz.TOO_LARGE:
+            limits.check_cells(limits.MAX_CELLS + 1)
+        done.check_returncode()
+    return {name.strip(): array for name, array in from_numpy(done.stdout).items()}
 
 
 def _mat_elements(data: bytes) -> Iterator[bytes]:

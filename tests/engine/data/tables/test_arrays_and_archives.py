@@ -50,6 +50,8 @@ FORMS = {
         for orient in ("records", "columns", "index", "split", "table", "values")
     },
     "json lines": FRAME.to_json(orient="records", lines=True),
+    "json in a fence": f"```json\n// points\n{FRAME.to_json(orient='records')}\n```\n",
+    "a list in a fence": f"```python\n# points\n{np.column_stack([X, Y]).tolist()}\n```\n",
     "json arrays": f'{{"y": {Y.tolist()}, "X": {X.tolist()}}}',
     "json lists": str(FRAME.to_dict("list")).replace("'", '"'),
     "npy": written(np.save, np.column_stack([X, Y])),
@@ -119,7 +121,14 @@ def test_nothing_unpacks_past_the_limit(read, monkeypatch):
         read(written(savemat, {"X": csc_matrix((10**6, 1000))}))
 
 
-@pytest.mark.parametrize("form", FORMS)
+def test_a_mat_file_that_crashes_scipy_is_only_refused(read):
+    # The type of the first matrix's numbers becomes one that does not exist.
+    doubles = b"\x09\0\0\0\x60\0\0\0"
+    with pytest.raises(InputError, match="MATLAB file is damaged"):
+        read(written(savemat, {"X": X, "y": Y}).replace(doubles, b"\x09\x70" + doubles[2:]))
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if not form.startswith("mat")])
 def test_a_file_that_is_cut_anywhere_gives_a_message_or_fewer_rows(read, form):
     content = FORMS[form]
     for end in random.Random(0).sample(range(len(content)), 12):

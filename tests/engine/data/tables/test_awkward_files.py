@@ -92,6 +92,18 @@ def test_exported_results_are_no_features():
     assert guess_roles(read_text("x,z,loss,label\n1,2,3,0\n4,5,6,1")).features == (1, 2, 3)
 
 
+def test_exported_results_are_found_in_an_edited_file():
+    roles = guess_roles(read_text("a,ok,z,output,loss,age\n1.5,0,-2,0,0,31\n4.5,1,3,1,0,40"))
+    assert (roles.label, roles.features) == (2, (1, 6))
+
+
+def test_oranges_flags_hold_below_a_title():
+    roles = guess_roles(
+        read_text("Fruit\n\nripe\tlot\tmass\tbox\nd\tc\tc\td\nclass\tmeta\n" + "0\t7\t2\t1\n1\t8\t3\t0\n")
+    )
+    assert (roles.label, roles.features, roles.guessed) == (1, (3, 4), False)
+
+
 def test_all_features_brings_in_text():
     assert reading_of("yes-no-columns.csv").dataset.features == ("age",)
     data = reading_of("yes-no-columns.csv", features=["all"]).dataset
