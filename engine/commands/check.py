@@ -10,12 +10,14 @@ from engine.commands.terminal import narrowed, widened
 from engine.i18n import _
 from engine.notation import plain
 from engine.teaching.checking import report
+from engine.teaching.checking.judging import PERS, check
 from engine.teaching.checking.reading import read_log
-from engine.teaching.checking.verdict import PERS, Verdict, check
+from engine.teaching.checking.verdict import Verdict
 
 EXAMPLES = """\
   neuronscope check log.csv and
   neuronscope check output.txt study-hours --per epoch
+  neuronscope check losses.txt and --model logistic --rate 0.5 --epochs 10
   neuronscope check log.csv marks.csv --model adaline --rate 0.01 --json
 """
 
@@ -35,13 +37,17 @@ def run(options: argparse.Namespace) -> int:
     experiment = experiment_from(options)
     for text in log.notes:
         note(f"{log.name}: {text}")
-    if options.epochs is not None or options.steps is not None:
-        note(_("The check runs for as long as the trace does, whatever length is given."))
-    verdict = check(log, experiment, options.per, any_start=options.init in (None, "random"))
+    verdict = check(
+        log,
+        experiment,
+        options.per,
+        any_start=options.init in (None, "random"),
+        whole_run=options.epochs is not None or options.steps is not None,
+    )
     for text in verdict.notes:
         note(text)
     print(json.dumps(report.as_json(verdict), indent=2) if options.json else _summary(verdict))
-    return FAILED if verdict.difference else DONE
+    return DONE if verdict.matches else FAILED
 
 
 def _summary(verdict: Verdict) -> str:

@@ -65,6 +65,11 @@ class Method:
     sums_batch: bool = False
     swaps_classes: bool = False
     input_scale: float = 1.0
+    still: tuple[int, ...] = ()  # the places of weights that never move
+
+    # Whoever takes one step after another sees to these two.
+    resets: bool = False  # each epoch begins from the starting weights
+    keeps_gradients: str = ""  # for how long they add up: run or epoch
 
     # Ways in which right programs differ.
     weight_type: Any = np.float64
@@ -118,6 +123,8 @@ class Method:
         if self.l1 or self.l2:
             penalised = slice(None if self.penalises_bias else count)
             new[penalised] -= self.rate * (self.l2 * weights + self.l1 * np.sign(weights))[penalised]
+        for place in self.still:
+            new[:count][place] = weights[:count][place]
         if self.refreshes == "afterwards":
             z, a, e = self._forward(new, x, label, {})
         return Working(z, a, e, new if self.decimals is None else new.round(self.decimals))

@@ -14,6 +14,7 @@ class Slip(NamedTuple):
     text: str
     ways: tuple[Mapping[str, Any], ...]  # each is a change to the right method
     models: tuple[str, ...] = ()  # empty for all
+    needs_run: bool = False  # one step cannot show it
 
 
 class Cause(NamedTuple):
@@ -21,7 +22,20 @@ class Cause(NamedTuple):
     text: str
 
 
+WEIGHT_STILL = Slip(
+    "weight-not-updated",
+    N_("A weight is never updated. Check that the update reaches every weight, the first and the last too."),
+    ({"still": (0,)}, {"still": (-1,)}),
+    needs_run=True,
+)
+
 SLIPS = (
+    Slip(
+        "no-update",
+        N_("The weights never change. Check that the update runs, and that its result is stored."),
+        ({"rate": 0.0},),
+        needs_run=True,
+    ),
     Slip(
         "error-sign",
         N_("The error has the wrong sign. It is target minus output, and the update is added."),
@@ -141,13 +155,28 @@ SLIPS = (
         ({"penalises_bias": True},),
     ),
     Slip("classes-swapped", N_("The two classes have each other's targets."), ({"swaps_classes": True},)),
+    WEIGHT_STILL,
+    Slip(
+        "weights-reset",
+        N_("The weights go back to their start in each epoch. Set them once, before the loop over epochs."),
+        ({"resets": True},),
+        needs_run=True,
+    ),
+    Slip(
+        "gradients-not-cleared",
+        N_(
+            "The gradients are not cleared, so each step repeats the earlier ones. Set them to 0 in each step."
+        ),
+        ({"keeps_gradients": "run"}, {"keeps_gradients": "epoch"}),
+        needs_run=True,
+    ),
 )
 
 
-def slipped(right: Method) -> Iterator[tuple[Cause, Mapping[str, Any]]]:
+def slipped(right: Method, *, in_run: bool = False) -> Iterator[tuple[Cause, Mapping[str, Any]]]:
     """Each slip that can be made in this method, with the change that makes it."""
     for slip in SLIPS:
-        if not slip.models or right.model in slip.models:
+        if (not slip.models or right.model in slip.models) and (in_run or not slip.needs_run):
             for way in slip.ways:
                 if right.but(**way) != right:
                     yield Cause(slip.name, _(slip.text)), way

@@ -5,16 +5,27 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
+from engine.data.builtins import BUILTINS
 from engine.data.dataset import LARGEST_VALUE
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _
-from engine.teaching.checking.reading import Log
-from engine.teaching.checking.verdict import Verdict, check
+from engine.models.catalogue import default_settings
+from engine.teaching.checking.judging import check
+from engine.teaching.checking.log import Log
+from engine.teaching.checking.verdict import UndecidedError, Verdict
 from gui import theme
 from gui.document import Document
 from gui.overlay import Overlay
 from gui.tasks import Progress, Task
+
+
+def _has_own_length(experiment: Experiment) -> bool:
+    """A length that the user set is asked of the log, as one on the command line is."""
+    settings, origin = experiment.settings, experiment.origin
+    suggested = BUILTINS[origin.name].suggestion(settings.model) if origin else {"model": settings.model}
+    usual = default_settings(**suggested)
+    return (settings.epochs, settings.steps) != (usual.epochs, usual.steps)
 
 
 class Checker(QObject):
@@ -26,6 +37,7 @@ class Checker(QObject):
         self.log: Log | None = None
         self.verdict: Verdict | None = None
         self.complaint = ""
+        self.doubt = ""  # why the log cannot decide
         self.is_shown = False
         self._asked: tuple[Experiment, str] | None = None
         self._task: Task | None = None
@@ -49,8 +61,13 @@ class Checker(QObject):
         self._jumps = self._asked is None or self._asked[1] != per
         self._asked = experiment, per
 
-        def work(progress: Progress) -> Verdict:
-            return check(log, experiment, per, tick=lambda: progress(0))
+        def work(progress: Progress) -> Verdict | UndecidedError:
+            try:
+                return check(
+                    log, experiment, per, whole_run=_has_own_length(experiment), tick=lambda: progress(0)
+                )
+            except UndecidedError as doubt:
+                return doubt
 
         self._start(_("Checking the log…"), work, self._take_verdict)
 
@@ -77,14 +94,18 @@ class Checker(QObject):
     def _start(self, title: str, work: Callable[[Progress], object], done: Callable[..., None]) -> None:
         if self._task:
             self._task.cancel()
-        self.verdict, self.complaint = None, ""
+        self.verdict, self.complaint, self.doubt = None, "", ""
         self._task = self._document.tasks.start(title, work, done, failed=self._fail)
 
     def _take_log(self, log: Log) -> None:
         self._task, self.log = None, log
         self.changed.emit()
 
-    def _take_verdict(self, verdict: Verdict) -> None:
+    def _take_verdict(self, verdict: Verdict | UndecidedError) -> None:
+        if isinstance(verdict, UndecidedError):
+            self._task, self.doubt = None, verdict.advice
+            self._document.changed.emit()
+            return
         self._task, self.verdict = None, verdict
         try:
             if self._jumps:
@@ -100,6 +121,8 @@ class Checker(QObject):
     def _overlays(self) -> Iterator[Overlay]:
         moment, difference = self._document.moment, self.verdict and self.verdict.difference
         if not (self.is_shown and difference and self._asked and self._asked[0] == moment.experiment):
+            return
+        if self.verdict and self.verdict.compared == "losses":
             return
         if moment.step == difference.step and (np.abs(difference.logged) <= LARGEST_VALUE).all():
             model = moment.model.with_parameters(difference.logged)

@@ -3,15 +3,24 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QPainter, QShowEvent
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from engine.i18n import _
 from engine.notation import plain
 from engine.teaching.checking import report
+from engine.teaching.checking.judging import PERS, obstacle
 from engine.teaching.checking.reading import read_log, read_pasted
-from engine.teaching.checking.verdict import PERS, obstacle
+from engine.teaching.checking.verdict import UndecidedError
 from gui import theme
 from gui.companions.checker import Checker
 from gui.controls import widgets
@@ -110,14 +119,15 @@ class CheckPanel(View):
     def refresh(self) -> None:
         checker, moment = self.checker, self.document.moment
         checker.follow(self._per)
-        shown = checker.verdict, checker.complaint, checker.is_busy, moment.experiment
+        shown = checker.verdict, checker.complaint, checker.doubt, checker.is_busy, moment.experiment
         if shown != self._shown:
             self._shown = shown
             self._show_verdict()
         verdict = checker.verdict
         is_there = moment.step == checker.step
         self.go.setVisible(checker.step is not None and not is_there)
-        is_worked = bool(verdict and is_there and (self._per == "step" or not verdict.difference))
+        is_one_step = verdict and verdict.compared == "weights" and checker.step == verdict.steps + 1
+        is_worked = bool(verdict and is_there and (is_one_step or not verdict.difference))
         for widget in (self._worked_title, self.worked):
             widget.setVisible(is_worked)
         if is_worked and moment.last:
@@ -133,6 +143,8 @@ class CheckPanel(View):
             headline, said = report.headline(verdict), report.explanation(verdict)
         elif checker.is_busy:
             headline, said = _("Checking…"), []
+        elif checker.doubt:
+            headline, said = UndecidedError.headline(), [checker.doubt]
         else:
             headline = reason or _("Does your own program take the same steps?")
             how = _(
@@ -171,6 +183,16 @@ class CheckPanel(View):
             text = brought.text()
             self.checker.read(lambda: read_pasted(text))
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While this view shows, the key for Paste brings a log, unless a text box has used it."""
+        is_key = event.type() in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
+        if not (is_key and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._paste()
+        return True
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -190,5 +212,6 @@ class CheckPanel(View):
 
     def _set_shown(self, shown: bool) -> None:
         self.checker.is_shown = shown
+        (self.window().installEventFilter if shown else self.window().removeEventFilter)(self)
         if self.checker.verdict:  # the student's line comes and goes with this view
             self.document.changed.emit()

@@ -1,1 +1,1 @@
-"""Check my code: `reading` a student's log, and the `verdict` on it."""
+"""Check my code: `reading` a student's log, and `judging` it."""

@@ -1,26 +1,43 @@
-"""Which slip explains the row at which a log parts from the right weights."""
+"""Which slip explains a log. One is named only if it gives every row."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from engine.i18n import _
+from engine.teaching.checking.candidate_programs import Candidate, Candidates
 from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.suspects import Suspect
-from engine.teaching.checking.trial import Compared, Trial
-from engine.teaching.checking.walks import MethodWalk, Walk
+from engine.teaching.checking.layouts import Layout
+from engine.teaching.checking.replays import MethodReplay, Replay
+from engine.teaching.checking.trial import Compared, Start, Trial
 from engine.teaching.slips import Cause
 
-EVIDENCE = 40  # rows past the first difference that a slip is tested on
+OVERFLOWING = 1e12
 
 
-def habit(trial: Trial, rows: int, slips: list[Suspect]) -> Suspect | None:
-    """The slip that, made at every step, agrees for longest past the `rows` that are right."""
-    reach = [trial.agreed(suspect.walk, rows + EVIDENCE) for suspect in slips]
-    return slips[reach.index(max(reach))] if max(reach, default=0) > rows else None
+def habit(trial: Trial, rows: int, slips: list[Candidate], candidates: Candidates) -> Candidate | None:
+    """The likeliest slip that, made at every step, gives the whole log. The first `rows` are right."""
+    promising = [slip for slip in slips if trial.agreed(slip.replay, rows + 1) > rows]
+    exact = next((slip for slip in promising if reproduces(trial, slip.replay)), None)
+    decimals = trial.layout.precision.decimals
+    rounded = (
+        slip._replace(replay=replay)
+        for slip in promising
+        for replay in candidates.roundings(slip.replay, decimals)
+        if reproduces(trial, replay)
+    )
+    return exact or next(rounded, None)
 
 
-def onset(trial: Trial, rows: int, right: Walk, slipping: Walk) -> int:
+def reproduces(trial: Trial, replay: Replay) -> bool:
+    """Past an overflow, there is nothing more to reproduce."""
+    rows = trial.agreed(replay)
+    rest = np.abs(trial.layout.values[rows:]).max(axis=1, initial=0)
+    return not len(rest) or (trial.moves(rows) > 1 and not (rest < OVERFLOWING).any())
+
+
+def onset(trial: Trial, rows: int, right: Replay, slipping: Replay) -> int:
     """The first row that shows the slip. Its round 0.1 may have passed for a rounded 0.09."""
     pairs = zip(trial.layout.values, trial.rows(right), trial.rows(slipping), strict=False)
     first = rows
@@ -33,7 +50,7 @@ def onset(trial: Trial, rows: int, right: Walk, slipping: Walk) -> int:
 
 
 def lapse(
-    trial: Trial, rows: int, slips: list[Suspect], before: Compared, differing: Compared
+    trial: Trial, rows: int, right: Replay, slips: list[Candidate], before: Compared, differing: Compared
 ) -> Cause | None:
     """What went wrong in this row alone, as it may in a table that was worked by hand."""
     logged, units = trial.layout.values[rows], trial.layout.precision.units[rows]
@@ -42,10 +59,31 @@ def lapse(
     is_next = differing.step > before.step if trial.timing.of_updates else differing.step == before.step + 1
     if not is_next or (logged == before.weights).all():  # too many slips would explain no change
         return None
-    for suspect in slips:
-        if isinstance(suspect.walk, MethodWalk) and len(suspect.walk.weights) == len(logged):
-            once = suspect.walk.begun(before.weights, differing.step - 1)
+    for candidate in slips:
+        if isinstance(candidate.replay, MethodReplay) and len(candidate.replay.weights) == len(logged):
+            once = candidate.replay.begun(before.weights, differing.step - 1)
             once.go_to(differing.step)
-            if agrees(logged, once.weights, units, 1e-9).all():
-                return suspect.cause
+            if agrees(logged, once.weights, units, 1e-9).all() and _goes_on(trial, rows, right, once):
+                return candidate.cause
     return None
+
+
+def _goes_on(trial: Trial, row: int, right: Replay, slipped: Replay) -> bool:
+    """Whether the rows from `row` on are right, given the slip in it."""
+    layout = Layout([c._replace(values=c.values[row:]) for c in trial.layout.columns])
+    layout.precision = trial.layout.precision._replace(units=trial.layout.precision.units[row:])
+    counts = trial.timing.counts[row:]
+    timing = trial.timing._replace(counts=counts - counts[0] * trial.timing.of_updates)
+    start = Start(slipped.weights, float(layout.precision.units[0].min()), slipped.step)
+    return reproduces(replace(trial, layout=layout, timing=timing, start=start), right)
+
+
+def is_some_samples_step(trial: Trial, row: int, right: Replay, before: Compared) -> bool:
+    """Whether the row would be right if the samples came in another order."""
+    logged, units = trial.layout.values[row], trial.layout.precision.units[row]
+    for step in range(trial.steps_per_epoch):
+        once = right.begun(np.append(before.weights, right.weights[len(logged) :]), step)
+        once.go_to(step + 1)
+        if agrees(logged, once.weights[: len(logged)], units, 1e-6).all():
+            return True
+    return False

@@ -8,8 +8,8 @@ import numpy as np
 from engine.errors import InputError
 from engine.i18n import _
 from engine.teaching.checking.digits import Precision, precision_of
+from engine.teaching.checking.log import Log, LogColumn
 from engine.teaching.checking.names import is_old, names_feature, role_of, squeezed
-from engine.teaching.checking.reading import Log, LogColumn
 
 
 class Layout:
@@ -19,12 +19,18 @@ class Layout:
         self.columns, self.note = columns, note
         self.values = np.column_stack([column.values for column in columns])
 
+    @property
+    def is_guess(self) -> bool:
+        """Numbers without a name may be anything, until some program gives them."""
+        return not all(column.name for column in self.columns)
+
     @cached_property
     def precision(self) -> Precision:
         return precision_of(self.values, [column.written for column in self.columns])
 
 
 def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
+    """Empty if the log has no weights for these features."""
     count = len(features)
     named = [column for column in log.columns if column.name]
     named.sort(key=lambda column: not is_old(column.name))  # the last of a name wins
@@ -47,12 +53,23 @@ def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
     slope = [column for column in named if squeezed(column.name) == "a"]  # as in a·x + b
     if count == 1 and slope and bias and not weights:
         return [Layout(slope + bias)]
-    unnamed = [column for column in log.columns if not column.name]
-    if not weights and (found := _by_position(unnamed, count, bias)):
-        return found
-    if not log.columns:
-        raise InputError(_("{name} holds no numbers.").format(name=log.name))
-    raise InputError(
+    return [] if weights else _by_position(_unnamed(log), count, bias)
+
+
+def loss_layouts(log: Log) -> list[Layout]:
+    named = sorted(log.named("loss"), key=lambda column: "err" in column.name.casefold())
+    return [Layout([column]) for column in named[:1] or _unnamed(log)[:3]]
+
+
+def no_weights(log: Log, count: int) -> InputError:
+    columns = log.columns or next((part.columns for part in (log.final, log.losses, log.start) if part), [])
+    if not columns:
+        return InputError(
+            _(
+                "{name} holds no weights and no losses. Print them as in “step 1: w = [0.1 0.2], b = -0.1”."
+            ).format(name=log.name)
+        )
+    return InputError(
         _(
             "The weights were not found in {name}. This experiment needs the columns {wanted}, and the log "
             "has: {found}."
@@ -60,9 +77,22 @@ def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
             name=log.name,
             wanted=", ".join(["w1", "…", f"w{count}"] if count > 3 else [f"w{j + 1}" for j in range(count)])
             + ", b",
-            found=", ".join(column.name or _("(no name)") for column in log.columns[:40]),
+            found=", ".join(column.name or _("(no name)") for column in columns[:40]),
         )
     )
+
+
+def _unnamed(log: Log) -> list[LogColumn]:
+    """Without a first column that numbers the rows."""
+    columns = [column for column in log.columns if not column.name]
+    if (
+        len(columns) > 1
+        and len(log.lines) > 2
+        and _counts(columns[0])
+        and np.diff(columns[0].values).min() > 0
+    ):
+        return columns[1:]
+    return columns
 
 
 def _either_end(columns: Sequence[LogColumn]) -> list[Layout]:

@@ -2,15 +2,25 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
+WEIGHTS, COUNTERS = ("weight", "bias"), ("step", "epoch", "sample")
 _WORDS = {
-    "weight": r"w|weights?|coefs?|coefficients?|theta|θ|beta|β|params?|slope|가중치|기울기",
-    "bias": r"b|b0|wb|bias|biases|intercept|절편|y절편|편향|바이어스",
-    "step": r"steps?|t|k|iter|iterations?|it|updates?|스텝|단계|반복",
-    "epoch": r"epochs?|ep|pass|에포크|에폭",
+    "weight": r"w|ws|wts?|wgts?|weights?|weightvector|coefs?|coeffs?|coefficients?|thetas?|θ|betas?|β|params?"
+    r"|parameters|slope|가중치|기울기|웨이트",
+    "bias": r"b|b0|b1|wb|wtb|bias|biases|biasweight|wbias|intercept|절편|y절편|편향|바이어스",
+    "step": r"steps?|t|k|iter|itr|iterations?|it|updates?|스텝|단계|반복",
+    "epoch": r"epochs?|ep|pass|에포크|에폭|에포치",
     "sample": r"samples?|i|idx|index|row|example|batch|샘플",
+    "loss": r"(?:train|training|total|sum|avg|mean|epoch|log|n|num)?"
+    r"(?:loss|losses|cost|mse|sse|bce|crossentropy|errors?|err|mistakes|misclassifi[a-z]+)"
+    r"|(?:총|평균)?(?:손실|비용|오차|오류|에러|오분류)(?:값|합|함수)?",
 }
-_NEW = re.compile(r"^(new|updated|next|self)|(new|after|updated|next)$")
+_ANOTHER_THING = re.compile(
+    r"(?i)\b(?:delta|grad|gradients?|changes?|norm|shape|decay|val|validation|test)\b|변화|그래디언트|검증|테스트"
+)
+_EARLIER = re.compile(r"(?i)\b(?:old|prev|previous|before(?! training))\b|이전|(?:갱신|업데이트|수정) 전")
+_NEW = re.compile(r"^(new|updated|next|self|final|initial)|(new|after|updated|next)$")
 _OLD = re.compile(r"^(old|prev)|(old|before|prev)$")
 
 
@@ -22,10 +32,11 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+@lru_cache(4096)
 def role_of(name: str) -> tuple[str, int | None]:
     """What a column holds, or "" if its name does not say; and a weight's number, if it has one.
 
-    >>> role_of("weight_2"), role_of("new b"), role_of("loss")
+    >>> role_of("weight_2"), role_of("new b"), role_of("rate")
     (('weight', 2), ('bias', None), ('', None))
     >>> role_of("가중치(w1)"), role_of("bias (b)"), role_of("gradient (w1)")
     (('weight', 1), ('bias', None), ('', None))
@@ -38,6 +49,33 @@ def role_of(name: str) -> tuple[str, int | None]:
     if numbered := re.fullmatch(rf"(?:{_WORDS['weight']})x?([0-9]{{1,6}})", word):
         return "weight", int(numbered[1])
     return next((role for role, words in _WORDS.items() if re.fullmatch(words, word)), ""), None
+
+
+def names_in(label: str) -> list[str]:
+    """What the words before a printed number name, each in one spelling.
+
+    >>> names_in("Cost after iteration"), names_in("변경된 가중치="), names_in("delta w:"), names_in("old wt1")
+    (['loss', 'step'], ['w'], [], ['old w1'])
+    """
+    return list(_names_in(label))
+
+
+@lru_cache(4096)
+def _names_in(label: str) -> tuple[str, ...]:
+    if _ANOTHER_THING.search(label):
+        return ()
+    label = re.sub(r"(?i)\b(bias) weight|\b(?:epochs|iterations|steps)\b", r"\1", label)
+    names = []
+    for word in re.findall(r"[^\W\d][\w.]*", label):
+        role, number = role_of(word)
+        if role in WEIGHTS:
+            age = "old " if is_old(word) or _EARLIER.search(label) else ""
+            names.append(age + ("b" if role == "bias" else f"w{'' if number is None else number}"))
+        elif role:
+            names.append(role)
+    if "w" in names and any(re.fullmatch(r"w\d+", name) for name in names):  # “weights: w1 = …”
+        return tuple(names[names.index("w") + 1 :] or names)
+    return tuple(dict.fromkeys(names))
 
 
 def is_old(name: str) -> bool:

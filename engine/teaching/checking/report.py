@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from engine.arrays import Floats
 from engine.i18n import _, ngettext
 from engine.notation import digits_to_tell_apart, number
 from engine.teaching.checking.verdict import Difference, Verdict
@@ -19,6 +20,18 @@ class WeightRow(NamedTuple):
 
 
 def headline(verdict: Verdict) -> str:
+    if verdict.short_of:
+        return ngettext(
+            "Your trace is incomplete: {steps:,} step of the {asked:,} asked for.",
+            "Your trace is incomplete: {steps:,} steps of the {asked:,} asked for.",
+            verdict.steps,
+        ).format(steps=verdict.steps, asked=verdict.short_of)
+    if verdict.compared == "final-weights":
+        if verdict.difference is None:
+            return _("Your final weights are right for step {step:,}.").format(step=verdict.steps)
+        return _(
+            "Your final weights differ from those after step {step:,}: line {line:,} of your log."
+        ).format(step=verdict.difference.step, line=verdict.difference.line)
     if verdict.difference is None:
         return ngettext(
             "Your trace is right: {rows:,} row, up to step {steps:,}.",
@@ -34,6 +47,12 @@ def headline(verdict: Verdict) -> str:
 
 def explanation(verdict: Verdict) -> list[str]:
     sentences = []
+    if verdict.short_of:
+        sentences.append(
+            _(
+                "It is right as far as it goes. Check that your loop runs to the end, and that the log is whole."
+            )
+        )
     if verdict.parting:
         tie = _(
             "At step {step:,}, z is exactly on the threshold on paper. Floating point just misses it, so "
@@ -62,7 +81,11 @@ def weight_rows(verdict: Verdict) -> list[WeightRow]:
     difference = verdict.difference
     if difference is None:
         return []
-    inputs = verdict.experiment.problem.train.X.shape[1]
+    if verdict.compared == "losses":
+        symbols = ["[L]"]
+    else:
+        symbols = [*(f"[w_{j + 1}]" for j in range(verdict.experiment.problem.train.X.shape[1])), "[b]"]
+    inputs = len(symbols) - 1
     places = sorted(range(len(difference.logged)), key=lambda j: (bool(difference.agreeing[j]), j < inputs))
     rows = []
     for j in sorted(places[:MOST_WEIGHTS]):
@@ -73,26 +96,36 @@ def weight_rows(verdict: Verdict) -> list[WeightRow]:
         is_number, agrees = math.isfinite(values[2]), bool(difference.agreeing[j])
         extra = digits_to_tell_apart(values[1], values[2]) if is_number and not agrees else 0
         before, right, logged = (number(v, extra) if math.isfinite(v) else _("no number") for v in values)
-        rows.append(WeightRow(f"[w_{j + 1}]" if j < inputs else "[b]", before, right, logged, agrees))
+        rows.append(WeightRow(symbols[j], before if math.isfinite(values[0]) else "", right, logged, agrees))
     return rows
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:
     difference = verdict.difference
     cause = difference.cause if difference else None
+    of_weights, of_loss = (None, difference) if verdict.compared == "losses" else (difference, None)
     return {
-        "matches": difference is None,
+        "matches": verdict.matches,
         "first_difference": difference and difference.step,
         "cause": cause and cause.name,
         "explanation": " ".join(explanation(verdict)),
         "epoch": difference and _epoch(verdict, difference),
         "line": difference and difference.line,
-        "right": difference and difference.right.tolist(),
-        "logged": difference and [v if math.isfinite(v) else None for v in difference.logged.tolist()],
+        "right": of_weights and _numbers(of_weights.right),
+        "logged": of_weights and _numbers(of_weights.logged),
+        "right_loss": of_loss and _numbers(of_loss.right)[0],
+        "logged_loss": of_loss and _numbers(of_loss.logged)[0],
+        "compared": verdict.compared,
+        "steps_agreeing": verdict.steps,
+        "short_of": verdict.short_of,
         "rows_agreeing": verdict.rows,
         "rounded_tie": verdict.parting,
         "notes": list(verdict.notes),
     }
+
+
+def _numbers(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]
 
 
 def _epoch(verdict: Verdict, difference: Difference) -> int:

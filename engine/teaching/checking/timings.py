@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.arrays import Floats, Indices
 from engine.i18n import _
+from engine.teaching.checking.log import Log
 from engine.teaching.checking.names import role_of
-from engine.teaching.checking.reading import Log
 
 FURTHEST_STEP = 10**9
 
@@ -18,9 +18,15 @@ class Timing(NamedTuple):
     note: str = ""
     of_updates: bool = False
     is_stated: bool = True  # whether it goes with the `per` that the user gave
+    lag: int = 0  # steps that the program took after its last row, if it logs before each step
 
 
 def timings(log: Log, per: str, steps_per_epoch: int) -> list[Timing]:
+    epochs = [_whole(column.values) for column in log.named("epoch")]
+    # One row of the first epoch may as well be its first step.
+    counts_epochs = any(each is not None and (np.diff(each) > 0).all() and each[-1] > 1 for each in epochs)
+    if counts_epochs and not log.named("step"):
+        per = "epoch"
     other = "epoch" if per == "step" else "step"
     note = _("The log has a row for each epoch.") if per == "step" else _("The log has a row for each step.")
     found = [
@@ -39,8 +45,10 @@ def _timings(log: Log, per: str, steps_per_epoch: int) -> Iterator[Timing]:
     rows, size = np.arange(len(log.lines)), steps_per_epoch if per == "epoch" else 1
     from_start = _("The first row holds the starting weights.")
     for numbers in _numberings(log, per, steps_per_epoch):
-        for counts in (numbers, numbers + 1, numbers - 1):  # from 1; from 0; logged before the step
-            yield Timing(counts * size, "" if counts[0] else from_start)
+        yield Timing(numbers * size, "" if numbers[0] else from_start)
+        if numbers[0] != 1:  # counted from 0
+            yield Timing((numbers + 1) * size)
+        yield Timing((numbers - 1) * size, "" if numbers[0] > 1 else from_start, lag=size)
     yield Timing((rows + 1) * size)
     yield Timing(rows * size, from_start)
     if per == "step":

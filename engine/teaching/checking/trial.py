@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ import numpy as np
 from engine.arrays import Floats, Mask
 from engine.teaching.checking.digits import agrees
 from engine.teaching.checking.layouts import Layout
+from engine.teaching.checking.replays import Replay
 from engine.teaching.checking.timings import Timing
-from engine.teaching.checking.walks import Walk
 
 FLOAT32_ERROR, FLOAT64_ERROR = 6e-8, 1e-11
 
@@ -27,47 +28,80 @@ class Compared(NamedTuple):
         return bool(self.agreeing.all())
 
 
+class Start(NamedTuple):
+    """Weights from the log, to train on from."""
+
+    weights: Floats  # the bias may be missing
+    unit: float  # of their last digit
+    step: int = 0
+    line: int | None = None  # that calls them the start; None if they are just the first row
+
+    @classmethod
+    def of(cls, layout: Layout, step: int = 0, line: int | None = None) -> "Start":
+        return cls(layout.values[0], float(layout.precision.units[0].min()), step, line)
+
+
 @dataclass(frozen=True, eq=False)
 class Trial:
     layout: Layout
     timing: Timing
     steps_per_epoch: int
-    own_start: bool = False  # training begins from the log's first row
+    start: Start | None = None
+
+    @property
+    def from_first_row(self) -> bool:
+        return self.start is not None and self.start.line is None
 
     @property
     def is_usual(self) -> bool:
-        return self.timing.is_stated and not self.own_start
+        return self.timing.is_stated and not self.from_first_row
 
-    def begin(self, walk: Walk) -> Walk:
-        if not self.own_start:
-            return walk.begun()
-        first = self.layout.values[0]
-        return walk.begun(np.append(first, walk.weights[len(first) :]))
+    def moves(self, rows: int | None = None) -> int:
+        """How often the first `rows` rows change."""
+        return int(np.diff(self.layout.values[:rows], axis=0).any(axis=1).sum())
 
-    def rows(self, walk: Walk) -> Iterator[Compared]:
-        """Each row beside the walk's weights, until the log ends or the walk does."""
-        walk, precision = self.begin(walk), self.layout.precision
-        error = FLOAT32_ERROR if precision.may_be_float32 else FLOAT64_ERROR
-        start_error = 2 * float(precision.units[0].min()) * self.own_start
-        start_error = min(start_error, walk.learner.settings.rate / 20)
-        # A row for each epoch stays one for each epoch, if the walk has batches of another size.
-        per_epoch = not (self.timing.counts % self.steps_per_epoch).any()
-        stretch = walk.learner.steps_per_epoch / self.steps_per_epoch if per_epoch else 1
-        largest = 0.0
-        for count, logged, units in zip(
-            self.timing.counts.tolist(), self.layout.values, precision.units, strict=True
-        ):
+    def begin(self, replay: Replay) -> Replay:
+        if self.start is None:
+            return replay.begun()
+        first = self.start.weights
+        return replay.begun(
+            np.append(first, replay.weights[len(first) :]), self._step(replay, self.start.step)
+        )
+
+    def rows(self, replay: Replay) -> Iterator[Compared]:
+        """Each row beside the replay's weights, until the log ends or the replay does."""
+        replay, largest = self.begin(replay), 0.0
+        for count, logged, units in self._logged():
             if self.timing.of_updates:
-                walk.go_to_update(count)
+                replay.go_to_update(count)
             else:
-                walk.go_to(round(count * stretch))
-            if walk.has_stopped:
+                replay.go_to(self._step(replay, count))
+            if replay.has_stopped:
                 return
-            true = walk.weights[: len(logged)].astype(np.float64)
+            true = replay.weights[: len(logged)].astype(np.float64)
             largest = max(largest, float(np.abs(true).max()))
-            drift = largest * error * (8 + 2 * math.sqrt(walk.step)) + start_error
-            yield Compared(walk.step, true, agrees(logged, true, units, drift) & math.isfinite(largest))
+            agreeing = agrees(logged, true, units, self._drift(replay, largest))
+            yield Compared(replay.step, true, agreeing & math.isfinite(largest))
 
-    def agreed(self, walk: Walk, most: int | None = None) -> int:
+    def _logged(self) -> Iterator[tuple[int, Floats, Floats]]:
+        return zip(self.timing.counts.tolist(), self.layout.values, self.layout.precision.units, strict=True)
+
+    @cached_property
+    def _is_per_epoch(self) -> bool:
+        return not (self.timing.counts % self.steps_per_epoch).any()
+
+    def _step(self, replay: Replay, count: int) -> int:
+        """A row for each epoch stays one for each epoch, if the replay has batches of another size."""
+        if self._is_per_epoch:
+            return count // self.steps_per_epoch * replay.learner.steps_per_epoch
+        return count
+
+    def _drift(self, replay: Replay, size: float) -> float:
+        """How far rounding, in the program and in its logged start, may have moved a number of this size."""
+        error = FLOAT32_ERROR if self.layout.precision.may_be_float32 else FLOAT64_ERROR
+        at_start = min(2 * self.start.unit, replay.learner.settings.rate / 20) if self.start else 0.0
+        return size * error * (8 + 2 * math.sqrt(replay.step)) + at_start
+
+    def agreed(self, replay: Replay, most: int | None = None) -> int:
         """How many rows agree, from the first on."""
-        return sum(1 for _row in takewhile(lambda row: row.agrees, islice(self.rows(walk), most)))
+        return sum(1 for _row in takewhile(lambda row: row.agrees, islice(self.rows(replay), most)))

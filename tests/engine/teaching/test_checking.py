@@ -13,7 +13,7 @@ from engine.export.trace import export_trace
 from engine.run import Run
 from engine.teaching.checking import report
 from engine.teaching.checking.reading import read_log, read_pasted
-from engine.teaching.checking.verdict import check
+from engine.teaching.checking.judging import check
 from tests.helpers import builtin, experiment_of, overlapping
 
 POINTS = [[2, 1], [-1, 2], [1, -3], [-2, -1], [3, 2]], [1, 0, 1, 0, 0]
@@ -182,6 +182,11 @@ def test_a_slip_made_once_by_hand():
     experiment = experiment_of(*POINTS, model="adaline")
     rows = program(experiment, 1)
     rows[4][2] = rows[3][2]
+    assert (
+        verdict_on(table(rows, form="{:.4f}".format), experiment).difference.cause is None
+    )  # row 5 forgets it
+    last = experiment_of(POINTS[0][::-1], POINTS[1][::-1], model="adaline")
+    rows[5] = program(last, 1, start=rows[4])[1]
     difference = verdict_on(table(rows, form="{:.4f}".format), experiment).difference
     assert (difference.step, difference.cause.name) == (4, "bias-not-updated")
 

@@ -1,3 +1,5 @@
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.helpers import builtin
@@ -39,4 +41,26 @@ def test_a_run_is_lengthened_to_reach_the_difference(user):
 
 
 def test_a_log_without_weights_is_refused_in_words(user):
-    assert "w1, w2, b" in paste(user, "loss,accuracy\n0.5,0.7\n0.4,0.8\n").headline.text()
+    assert "w1, w2, b" in paste(user, "rate,accuracy\n0.5,0.7\n0.4,0.8\n").headline.text()
+
+
+def test_the_paste_key_brings_a_log_only_while_the_view_shows(user):
+    user.open(builtin("and"))
+    user.window.commands["check"].trigger()
+    panel = user.workspace.deck.views["check"]
+    QApplication.clipboard().setText(OTHER_TIE_RULE)
+    QTest.keySequence(user.window.windowHandle(), QKeySequence.StandardKey.Paste)
+    user.wait()
+    assert "tie rule" in panel.explanation.text()
+    assert len(user.document.experiment.data) == 4
+
+
+def test_each_kind_of_verdict(user):
+    user.open(builtin("and", model="logistic", rate=0.5, epochs=10))
+    assert "1 step of the 40" in paste(user, "step 1: w = [0.0 0.0], b = -0.25").headline.text()
+    panel = paste(user, "Final weights: [1.4321 1.2987] bias: -1.9012")
+    assert "cannot tell" in panel.headline.text()
+    assert "starting weights" in panel.explanation.text()
+    panel = paste(user, "epoch 1 loss 0.62455\nepoch 2 loss 0.57154\nepoch 3 loss 0.60000")
+    assert panel.comparison.rows == [("[L]", "0.5715", "0.5282", "0.6", False)]
+    assert not user.document.overlays

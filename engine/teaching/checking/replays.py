@@ -16,10 +16,11 @@ from engine.teaching.method import Method
 MOST_METHOD_ROWS = 500_000
 
 
-class Walk(ABC):
+class Replay(ABC):
     """Unlike a run, it has no set length, and goes on past convergence as a student's program may."""
 
     def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
+        self.experiment = experiment
         self.learner = learner = cast(Neuron, experiment.learner())
         self._order, self._tick = learner.new_order(), tick
         self.step = self.updates = 0
@@ -27,19 +28,27 @@ class Walk(ABC):
         self.weights: Floats = learner.parameters(learner.start())
 
     def begun(self, weights: Floats | None = None, step: int = 0) -> Self:
-        """A walk of its own, from the start or from the weights given."""
-        walk = copy.copy(self)
-        walk.step = step
-        walk._begin(self.weights if weights is None else weights)
-        return walk
+        """A replay of its own, from the start or from the weights given."""
+        replay = copy.copy(self)
+        replay.step = step
+        replay._begin(self.weights if weights is None else weights)
+        return replay
 
     def go_to(self, step: int) -> None:
         while self.step < step and not self.has_stopped:
             self._tick()
             self._advance(self._order.rows(self.step, min(step - self.step, 4096)))
 
+    def next_rows(self) -> Indices:
+        """The samples of the coming step."""
+        return self._order.rows(self.step, 1)
+
+    def next_weights(self) -> Floats:
+        """The weights that the coming step begins with."""
+        return self.weights
+
     def go_to_update(self, count: int) -> None:
-        """If two epochs bring no update, none will come: the walk then moves on by one step."""
+        """If two epochs bring no update, none will come: the replay then moves on by one step."""
         step = self.step
         while self.updates < count and not self.has_stopped:
             if self.step > step + 2 * self.learner.steps_per_epoch:
@@ -54,7 +63,7 @@ class Walk(ABC):
     def _advance(self, rows: Indices) -> None: ...
 
 
-class LoopWalk(Walk):
+class LoopReplay(Replay):
     def _begin(self, weights: Floats) -> None:
         learner = self.learner
         if weights is not self.weights:
@@ -73,29 +82,43 @@ class LoopWalk(Walk):
         self.weights, self.updates = self._logged().copy(), int(state[tally.UPDATES])
 
 
-class PocketWalk(LoopWalk):
+class PocketReplay(LoopReplay):
     def _logged(self) -> Floats:
         return self.learner.parameters(self._state)
 
 
-class MethodWalk(Walk):
+class MethodReplay(Replay):
     method: Method
 
     def by(self, method: Method) -> Self:
-        walk = copy.copy(self)
-        walk.method = method
-        return walk
+        replay = copy.copy(self)
+        replay.method = method
+        return replay
 
     def _begin(self, weights: Floats) -> None:
         self.weights, self._rows_done = weights.astype(self.method.weight_type), 0
+        self._start, self._carried = self.weights, 0 * self.weights
 
     def _advance(self, rows: Indices) -> None:
         train, batch, done = self.learner.problem.train, self.learner.batch, 0
         while done < len(rows):
             within = self.step % self.learner.steps_per_epoch
             taken = rows[done : done + min(batch, len(train) - within * batch)]
+            self.weights = self.next_weights()
             working = self.method.work_batch(self.weights, train.X[taken], train.y[taken])
-            self.weights, self.updates = working.weights, self.updates + (working.e != 0)
+            self.weights = self._with_old_gradients(working.weights, within)
+            self.updates += working.e != 0
             self.step, done = self.step + 1, done + len(taken)
         self._rows_done += done
         self.has_stopped = self._rows_done > MOST_METHOD_ROWS
+
+    def next_weights(self) -> Floats:
+        is_reset = self.method.resets and self.step % self.learner.steps_per_epoch == 0
+        return self._start if is_reset else self.weights
+
+    def _with_old_gradients(self, new: Floats, within: int) -> Floats:
+        if not self.method.keeps_gradients:
+            return new
+        is_cleared = within == 0 and self.method.keeps_gradients == "epoch"
+        self._carried = new - self.weights + (0 if is_cleared else self._carried)
+        return self.weights + self._carried

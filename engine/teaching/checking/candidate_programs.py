@@ -12,49 +12,58 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from engine.notation import number
 from engine.settings import WHOLE_SET, Settings
-from engine.teaching.checking.walks import LoopWalk, MethodWalk, PocketWalk, Walk
+from engine.teaching.checking.replays import LoopReplay, MethodReplay, PocketReplay, Replay
 from engine.teaching.method import Method, further_options, has_method
-from engine.teaching.slips import Cause, slipped
+from engine.teaching.slips import WEIGHT_STILL, Cause, slipped
 
 _TYPES = ((np.float64, np.float64), (np.float32, np.float32), (np.float32, np.float64))
 _ADDING = ("bias-last", "dot", "bias-first", "dot-bias-first", "dot-bias-last")
 
 
-class Suspect(NamedTuple):
-    walk: Walk
+class Candidate(NamedTuple):
+    replay: Replay
     cause: Cause | None = None  # None for a right program
     note: str = ""
 
 
-class Suspects:
+class Candidates:
     def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
         self._experiment, self._tick = experiment, tick
-        self.loop = Suspect(LoopWalk(experiment, tick))
-        self._method = Method.of(self.loop.walk.learner)
-        self._by_hand = MethodWalk(experiment, tick) if has_method(experiment) else None
+        self.loop = Candidate(LoopReplay(experiment, tick))
+        self._method = Method.of(self.loop.replay.learner)
+        self._by_hand = MethodReplay(experiment, tick) if has_method(experiment) else None
 
-    def innocent(self, decimals: int) -> Iterator[Suspect]:
+    def innocent(self, decimals: int) -> Iterator[Candidate]:
         """Other right programs: they log a pocket, use plain floats, or go on from rounded weights."""
         if self._experiment.applied.pocket:
-            yield Suspect(
-                PocketWalk(self._experiment, self._tick), note=_("The log holds the pocket's weights.")
+            yield Candidate(
+                PocketReplay(self._experiment, self._tick), note=_("The log holds the pocket's weights.")
             )
-        if self._by_hand:
-            floats = self._method.but(tolerance=0.0)
-            for weights, inputs in _TYPES:
-                for adding in _ADDING if floats.has_ties else ["dot"]:
-                    yield Suspect(
-                        self._by_hand.by(floats.but(weight_type=weights, input_type=inputs, adding=adding))
-                    )
-            if 2 <= decimals <= 8:
-                yield Suspect(self._by_hand.by(self._method.but(decimals=decimals)))
+        yield from map(Candidate, self.roundings(self.loop.replay, decimals))
 
-    def slips(self) -> Iterator[Suspect]:
-        for cause, way in slipped(self._method):
+    def roundings(self, replay: Replay, decimals: int) -> Iterator[Replay]:
+        """The same program in plain floats, or going on from rounded weights."""
+        if not has_method(replay.experiment):
+            return
+        if not isinstance(replay, MethodReplay):
+            replay = MethodReplay(replay.experiment, self._tick).by(Method.of(replay.learner))
+        floats = replay.method.but(tolerance=0.0)
+        for weights, inputs in _TYPES:
+            for adding in _ADDING if floats.has_ties else ["dot"]:
+                yield replay.by(floats.but(weight_type=weights, input_type=inputs, adding=adding))
+        if 2 <= decimals <= 8:
+            yield replay.by(replay.method.but(decimals=decimals))
+
+    def slips(self, still: tuple[int, ...]) -> Iterator[Candidate]:
+        """`still` holds the places of the weights that the log never moves."""
+        ways = list(slipped(self._method, in_run=True))
+        if still:
+            ways.append((Cause(WEIGHT_STILL.name, _(WEIGHT_STILL.text)), {"still": still}))
+        for cause, way in ways:
             if self._leaves_weights_alone(way):
                 continue
             if self._by_hand:
-                yield Suspect(self._by_hand.by(self._method.but(**way)), cause)
+                yield Candidate(self._by_hand.by(self._method.but(**way)), cause)
             elif way.keys() <= self._experiment.kind.settings:
                 yield from self._with(cause, way)
 
@@ -65,14 +74,15 @@ class Suspects:
             {"refreshes": "afterwards"},
             {"error": "reversed", "factor": -1.0},
             {"bias_rate": method.rate},
-            {"sums_batch": self.loop.walk.learner.batch == 1},
+            {"sums_batch": self.loop.replay.learner.batch == 1},
             {"penalises_bias": not (method.l1 or method.l2)},
+            {"keeps_gradients": "epoch" if self.loop.replay.learner.steps_per_epoch == 1 else ""},
         ]
         return way in unseen
 
-    def settings(self, rates: list[float]) -> Iterator[Suspect]:
+    def settings(self, rates: list[float]) -> Iterator[Candidate]:
         """Right programs for an experiment that differs from this one in a single setting."""
-        settings, learner = self._experiment.settings, self.loop.walk.learner
+        settings, learner = self._experiment.settings, self.loop.replay.learner
         for name, value, text in (
             ("order", "fixed", _("The samples are taken in their fixed order, but here they are shuffled.")),
             (
@@ -104,9 +114,9 @@ class Suspects:
         if self._by_hand and learner.problem.scaling:
             text = _("Scaling divides by the sample deviation (n − 1). Here it is the population's (n).")
             method = self._method.but(input_scale=math.sqrt(1 - 1 / len(learner.problem.train)))
-            yield Suspect(self._by_hand.by(method), Cause("sample-deviation", text))
+            yield Candidate(self._by_hand.by(method), Cause("sample-deviation", text))
 
-    def _with(self, cause: Cause, changes: Mapping[str, Any]) -> Iterator[Suspect]:
+    def _with(self, cause: Cause, changes: Mapping[str, Any]) -> Iterator[Candidate]:
         with suppress(InputError):  # such as a rate beyond the limits
             if (changed := self._experiment.with_settings(**changes)) != self._experiment:
-                yield Suspect(LoopWalk(changed, self._tick), cause)
+                yield Candidate(LoopReplay(changed, self._tick), cause)

@@ -1,0 +1,57 @@
+"""Why a log may fail to decide, and what to log or give so that it does."""
+
+from engine.i18n import _
+
+
+def only_start(name: str) -> str:
+    return _("{name} holds only the starting weights. Log the weights after each step too.").format(name=name)
+
+
+def unknown_start() -> str:
+    return _(
+        "Its starting weights are not known, and it may have drawn them at random. Print them in full before "
+        "training, as in “initial weights: [0.3 -0.1] bias: 0.2”, or give them as the start (--init)."
+    )
+
+
+def unknown_order() -> str:
+    return _(
+        "The samples are shuffled, and your program may shuffle them in another way. Take them in their "
+        "fixed order, both there and here (--order fixed)."
+    )
+
+
+def unnamed_numbers() -> str:
+    return _(
+        "Its numbers have no names, and are not the weights or the losses of this experiment. Name them w1, "
+        "w2, b and so on, and log the starting weights too."
+    )
+
+
+def unknown_loss() -> str:
+    return _(
+        "Its losses are not those of this experiment, but it may work them out in another way, or start from "
+        "other weights. Log the weights (w1, w2, b and so on) at the start and after each step."
+    )
+
+
+def few_losses() -> str:
+    return _("Its losses agree, but so few digits may do that by chance. Log the weights after each step.")
+
+
+def unknown_length() -> str:
+    return _(
+        "It has only final weights, and no epoch of this run ends on them. Give the number of epochs "
+        "(--epochs) and the start (--init), or log the weights at the start and after each step."
+    )
+
+
+def unknown_final_start(weights: str) -> str:
+    return _(
+        "It has only final weights. From the start that is set here they would be {weights}, but your "
+        "program may start elsewhere. Print its starting weights, or give them as the start (--init)."
+    ).format(weights=weights)
+
+
+def out_of_reach() -> str:
+    return _("Training diverges before its first row. Lower the rate, or log the weights after each step.")

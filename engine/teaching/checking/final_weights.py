@@ -1,0 +1,69 @@
+"""A log of one row of weights, which does not say how long they were trained for."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from engine.notation import number
+from engine.teaching.checking import doubts
+from engine.teaching.checking.candidate_programs import Candidate
+from engine.teaching.checking.digits import agrees
+from engine.teaching.checking.inquiry import Brief, Inquiry
+from engine.teaching.checking.layouts import Layout
+from engine.teaching.checking.log import Log
+from engine.teaching.checking.timings import Timing
+from engine.teaching.checking.trial import Compared, Start, Trial
+from engine.teaching.checking.verdict import Difference, UndecidedError
+from engine.teaching.slips import Cause
+
+
+class FinalInquiry(Inquiry):
+    compared = "final-weights"
+
+    def __init__(self, log: Log, layouts: list[Layout], brief: Brief, *, is_labelled: bool) -> None:
+        super().__init__(log, layouts, brief)
+        self._is_labelled = is_labelled  # or else it may be the first row of a log that was cut off
+        self._length = brief.length or brief.likely_length or self.loop.replay.learner.length
+
+    def _trials(self) -> Iterator[Trial]:
+        readings = list(product(self.layouts, self.starts))
+        if not self._is_labelled and any(self._after(0, *each).agreed(self.loop.replay) for each in readings):
+            raise UndecidedError(doubts.only_start(self.log.name))
+        yield from (self._after(self._length, *reading) for reading in readings)
+        for reading in readings:
+            if step := self._step_that_fits(self._after(0, *reading)):
+                yield self._after(step, *reading)
+
+    def _after(self, step: int, layout: Layout, start: Start | None) -> Trial:
+        return Trial(layout, Timing(np.array([step])), self.per_epoch, start)
+
+    def _step_that_fits(self, trial: Trial) -> int | None:
+        replay, logged = trial.begin(self.loop.replay), trial.layout.values[0]
+        if (logged == replay.weights[: len(logged)]).all():
+            return None
+        last = self.brief.length or max(self._length, replay.learner.length)
+        for step in [*[1] * (not self._is_labelled), *range(self.per_epoch, last + 1, self.per_epoch)]:
+            replay.go_to(step)
+            if agrees(logged, replay.weights[: len(logged)], trial.layout.precision.units[0], 1e-9).all():
+                return step
+        return None
+
+    def _lapse(self, *_row: object) -> Cause | None:
+        return None
+
+    def _doubt(
+        self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
+    ) -> str:
+        if difference is None:
+            return ""
+        if not self.brief.length and not (difference.cause and self._is_labelled):
+            return doubts.unknown_length()
+        if difference.cause:
+            return ""
+        if trial.layout.is_guess:
+            return doubts.unnamed_numbers()
+        if not self.brief.knows_start:
+            return doubts.unknown_final_start(", ".join(map(number, difference.right[:8])))
+        is_shuffled = self.experiment.settings.order == "shuffled" and self.per_epoch > 1
+        return doubts.unknown_order() if is_shuffled else ""

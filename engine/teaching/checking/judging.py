@@ -1,0 +1,109 @@
+"""Judges a log by the best that it holds: rows of weights, or else losses and final weights."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.i18n import _
+from engine.models.neuron.learner import Neuron
+from engine.teaching.checking.final_weights import FinalInquiry
+from engine.teaching.checking.inquiry import Brief, Inquiry
+from engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
+from engine.teaching.checking.log import Log
+from engine.teaching.checking.losses import LossInquiry
+from engine.teaching.checking.names import COUNTERS
+from engine.teaching.checking.trial import Start
+from engine.teaching.checking.verdict import UndecidedError, Verdict
+
+PERS = ("step", "epoch")
+
+
+def obstacle(experiment: Experiment) -> str:
+    if not issubclass(experiment.kind.learner_class(), Neuron):
+        return _("Logs can be checked for a single neuron, not for this model.")
+    return "" if len(experiment.problem.train) else _("There are no points to learn from yet.")
+
+
+def check(
+    log: Log,
+    experiment: Experiment,
+    per: str = "step",
+    *,
+    any_start: bool = True,
+    whole_run: bool = False,
+    tick: Callable[[], None] = lambda: None,
+) -> Verdict:
+    """Raises UndecidedError if the log cannot tell.
+
+    `any_start` lets the log begin from weights of its own. With `whole_run`, it must reach the
+    experiment's last step. `tick` is called often, and may raise.
+    """
+    if reason := obstacle(experiment):
+        raise InputError(reason)
+    inputs = experiment.problem.input_names
+    starts = (
+        [Start.of(each, line=log.start.lines[0]) for each in layouts(log.start, inputs)] if log.start else []
+    )
+    length = experiment.learner().length if whole_run else None
+    knows_start = bool(starts) or not any_start or isinstance(experiment.settings.init, tuple)
+    with np.errstate(all="ignore"):
+        return _judged(log, Brief(experiment, per, length, starts, any_start, knows_start, tick))
+
+
+def _judged(log: Log, brief: Brief) -> Verdict:
+    inputs = brief.experiment.problem.input_names
+    weights = layouts(log, inputs)
+    is_lone = len(log.lines) == 1 and not any(map(log.named, COUNTERS))
+    final = log.final or (log if is_lone else None)
+    final = final if final and layouts(final, inputs) else None
+    doubt = None
+    if weights and not is_lone:
+        try:
+            return _with_summary(Inquiry(log, weights, brief).verdict(), final, brief)
+        except UndecidedError as error:
+            if not weights[0].is_guess:
+                raise
+            doubt = error
+    by_losses = None
+    if losses := loss_layouts(log.losses or log) if log.losses or not is_lone else []:
+        try:
+            by_losses = LossInquiry(log.losses or log, losses, brief).verdict()
+        except UndecidedError as error:
+            doubt = doubt or error
+    if final:
+        return _by_final(final, by_losses, brief, is_labelled=final is not log)
+    if by_losses:
+        return by_losses
+    raise doubt or no_weights(log, len(inputs))
+
+
+def _final_verdict(final: Log, brief: Brief, *, is_labelled: bool = True) -> Verdict:
+    columns = layouts(final, brief.experiment.problem.input_names)
+    return FinalInquiry(final, columns, brief, is_labelled=is_labelled).verdict()
+
+
+def _with_summary(verdict: Verdict, final: Log | None, brief: Brief) -> Verdict:
+    """Final weights can show that a run went on to its end after the last row."""
+    if final is None or verdict.difference:
+        return verdict
+    with suppress(UndecidedError):
+        if verdict.short_of and (ending := _final_verdict(final, brief)).matches:
+            return replace(verdict, rows=verdict.rows + 1, steps=ending.steps, short_of=None)
+    text = _("Line {line:,} is a summary, and is not checked.").format(line=final.lines[0])
+    return replace(verdict, notes=(*verdict.notes, text))
+
+
+def _by_final(final: Log, by_losses: Verdict | None, brief: Brief, *, is_labelled: bool) -> Verdict:
+    if by_losses and by_losses.difference:
+        return by_losses
+    if by_losses:
+        brief = brief._replace(likely_length=by_losses.steps, knows_start=True)
+    verdict = _final_verdict(final, brief, is_labelled=is_labelled)
+    if by_losses and verdict.difference and brief.experiment.settings.model != "perceptron":
+        # The right method gave the losses, so no slip gives the whole log.
+        return replace(verdict, rows=by_losses.rows, difference=verdict.difference._replace(cause=None))
+    return replace(verdict, rows=verdict.rows + by_losses.rows) if by_losses else verdict
