@@ -55,3 +55,10 @@ def unknown_final_start(weights: str) -> str:
 
 def out_of_reach() -> str:
     return _("Training diverges before its first row. Lower the rate, or log the weights after each step.")
+
+
+def chaotic(step: int) -> str:
+    return _(
+        "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
+        "programs agree. Check with a lower rate or fewer epochs."
+    ).format(step=step)

@@ -1,6 +1,7 @@
 """A log of one row of weights, which does not say how long they were trained for."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ from engine.teaching.checking.layouts import Layout
 from engine.teaching.checking.log import Log
 from engine.teaching.checking.timings import Timing
 from engine.teaching.checking.trial import Compared, Start, Trial
-from engine.teaching.checking.verdict import Difference, UndecidedError
+from engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
 from engine.teaching.slips import Cause
 
 
@@ -25,13 +26,23 @@ class FinalInquiry(Inquiry):
         super().__init__(log, layouts, brief)
         self._is_labelled = is_labelled  # or else it may be the first row of a log that was cut off
         self._length = brief.length or brief.likely_length or self.loop.replay.learner.length
+        self._may_stop_early = not (brief.length or brief.likely_length)
+
+    def verdict(self) -> Verdict:
+        """With a known length, an early stop is the last explanation to be tried."""
+        if not self._may_stop_early:
+            with suppress(UndecidedError):
+                if not (verdict := super().verdict()).difference or verdict.difference.cause:
+                    return verdict
+            self._may_stop_early = True
+        return super().verdict()
 
     def _trials(self) -> Iterator[Trial]:
         readings = list(product(self.layouts, self.starts))
         if not self._is_labelled and any(self._after(0, *each).agreed(self.loop.replay) for each in readings):
             raise UndecidedError(doubts.only_start(self.log.name))
         yield from (self._after(self._length, *reading) for reading in readings)
-        for reading in readings:
+        for reading in readings if self._may_stop_early else ():
             if step := self._step_that_fits(self._after(0, *reading)):
                 yield self._after(step, *reading)
 

@@ -22,7 +22,7 @@ from engine.teaching.checking.causes import habit, is_some_samples_step, lapse, 
 from engine.teaching.checking.digits import agrees
 from engine.teaching.checking.layouts import Layout
 from engine.teaching.checking.log import Log
-from engine.teaching.checking.replays import MethodReplay
+from engine.teaching.checking.replays import LoopReplay, MethodReplay
 from engine.teaching.checking.timings import timings
 from engine.teaching.checking.trial import Compared, Start, Trial
 from engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
@@ -95,7 +95,7 @@ class Inquiry:
                     return self._concluded(trial, self.loop, rows, [])
                 right_but_short = right_but_short or trial
         if right_but_short:
-            return self._concluded(right_but_short, self.loop, self.total, [])
+            return self._concluded(right_but_short, self._finisher(right_but_short), self.total, [])
         agreed = self.agreed
         # Rows that agree again after a stray one tell two readings apart.
         leader = max(agreed, key=lambda t: (self._worth(t, agreed[t]), self._recovery(t, agreed[t])))
@@ -109,6 +109,12 @@ class Inquiry:
             if rows < self.total and (further := trial.agreed(candidate.replay)) > rows:
                 right, rows = candidate, further
         return self._concluded(trial, right, rows, slips)
+
+    def _finisher(self, trial: Trial) -> Candidate:
+        """In plain floats, a perceptron may have converged where the exact one goes on."""
+        others = self.candidates.innocent(0) if self.experiment.settings.model == "perceptron" else ()
+        done = (c for c in others if trial.agreed(c.replay) == self.total and not self._is_short(trial, c))
+        return next(done, self.loop)
 
     def _slips(self, leader: Trial) -> list[Candidate]:
         slips = [
@@ -208,6 +214,10 @@ class Inquiry:
         if difference and not difference.cause and self._is_far(trial):
             notes.append(_("The first row comes so late that only other settings were tried as causes."))
         short_of = self.brief.length if rows == self.total and self._is_short(trial, right) else None
+        if not differing and not short_of and before.step + self._lag(trial) < (self.brief.length or 0):
+            notes.append(
+                _("No row is due after step {step:,}, so the rest is not checked.").format(step=before.step)
+            )
         said = tuple(filter(None, notes))
         return Verdict(experiment, rows, before.step, difference, said, parting, short_of, self.compared)
 
@@ -263,7 +273,9 @@ class Inquiry:
             return ""
         settings = self.experiment.settings
         follows = any(t.moves(count) for t, count in self.agreed.items() if t.from_first_row)
-        if self._recovery(trial, rows + 1) and trial.moves():
+        if self._is_chaotic(trial, difference):
+            return doubts.chaotic(difference.step)
+        if not trial.from_first_row and trial.moves() and self._recovery(trial, rows + 1):
             return ""  # a stray row
         if trial.layout.is_guess and not trial.moves(rows) and not (rows and before.weights.any()):
             return doubts.unnamed_numbers()
@@ -280,6 +292,16 @@ class Inquiry:
             if not is_one_step or is_some_samples_step(trial, rows, right.replay, before):
                 return doubts.unknown_order()
         return ""
+
+    def _is_chaotic(self, trial: Trial, difference: Difference) -> bool:
+        """Whether the last bit of the rate changes this row's weights out of recognition."""
+        if self.experiment.settings.model in ("perceptron", "svm") or trial.timing.of_updates:
+            return False
+        nudged = self.experiment.with_settings(rate=self.experiment.settings.rate * (1 - 1e-14))
+        replay = trial.begin(LoopReplay(nudged, self.brief.tick))
+        replay.go_to(difference.step)
+        gap = np.abs(replay.weights[: len(difference.right)] - difference.right).max()
+        return bool(100 * gap > np.abs(difference.logged - difference.right).max())
 
     def _may_be_trained(self, trial: Trial) -> bool:
         """Whether a first row that is taken for the start could as well come after some steps."""

@@ -75,7 +75,7 @@ def _judged(log: Log, brief: Brief) -> Verdict:
         except UndecidedError as error:
             doubt = doubt or error
     if final:
-        return _by_final(final, by_losses, brief, is_labelled=final is not log)
+        return _by_final(final, by_losses, brief, is_labelled=final is not log or bool(log.losses))
     if by_losses:
         return by_losses
     raise doubt or no_weights(log, len(inputs))

@@ -58,7 +58,9 @@ def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
 
 def loss_layouts(log: Log) -> list[Layout]:
     named = sorted(log.named("loss"), key=lambda column: "err" in column.name.casefold())
-    return [Layout([column]) for column in named[:1] or _unnamed(log)[:3]]
+    unnamed = _unnamed(log)
+    changing = [column for column in unnamed if np.ptp(column.values)]  # so not a rate
+    return [Layout([column]) for column in named[:1] or changing[:3] or unnamed[-1:]]
 
 
 def no_weights(log: Log, count: int) -> InputError:

@@ -65,7 +65,7 @@ class LossInquiry(Inquiry):
             timings(self.log, per, self.per_epoch), self.layouts, self.starts
         ):
             if not timing.of_updates:
-                yield LossTrial(layout, timing, self.per_epoch, start)
+                yield LossTrial(layout, timing._replace(is_stated=True), self.per_epoch, start)
 
     def _still(self, trial: Trial) -> tuple[int, ...]:
         return ()
@@ -95,10 +95,10 @@ class LossInquiry(Inquiry):
         values, units = trial.layout.values[:, 0], trial.layout.precision.units[:, 0]
         are_counts = (values * 2 * len(self.experiment.problem.train) % 1 < 1e-9).all()
         are_counts |= self.experiment.settings.model == "perceptron"
+        is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
         if difference is None:
-            is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
             return "" if is_telling else doubts.few_losses()
-        if are_counts and trial.moves() and not self.brief.knows_start:
+        if not is_telling or (are_counts and not self.brief.knows_start):
             return doubts.unknown_loss()
         is_established = trial.moves(rows) >= (3 if are_counts else 1)
         return "" if is_established or (difference.cause and self.total > 2) else doubts.unknown_loss()

@@ -18,6 +18,7 @@ _WORDS = {
 }
 _ANOTHER_THING = re.compile(
     r"(?i)\b(?:delta|grad|gradients?|changes?|norm|shape|decay|val|validation|test)\b|변화|그래디언트|검증|테스트"
+    r"|\bdot\b|\w ?[@*·] ?\w"  # a product with the weights
 )
 _EARLIER = re.compile(r"(?i)\b(?:old|prev|previous|before(?! training))\b|이전|(?:갱신|업데이트|수정) 전")
 _NEW = re.compile(r"^(new|updated|next|self|final|initial)|(new|after|updated|next)$")

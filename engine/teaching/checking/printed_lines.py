@@ -45,7 +45,8 @@ def printed_lines(text: str) -> Iterator[Line]:
             line = re.sub(r"(?<=\d),(?=\d)", ".", line)
         if line.strip() and not line.lstrip().startswith("#"):
             whole = f"{heading} {line}" if re.match(rf"[\s\[(]*{NUMBER}", line) else line
-            yield Line(number, whole, fields := _fields(whole))
+            for part in re.split(r"\},\s*\{", whole):  # a list of dicts
+                yield Line(number, part, fields := _fields(part))
             is_heading = line.rstrip().endswith((":", "=")) and not fields and names_in(line)
             heading = line if is_heading else ""
         number += 1 + line.count("\v")
@@ -62,7 +63,9 @@ def _fields(line: str) -> dict[str, list[str]]:
         if not cells:
             continue
         end = value.end()
-        if words := re.findall(r"[^\W\d]\w*|->|→", label):
+        if role_of(name)[0] in WEIGHTS and label.strip() in ("->", "→", "=>"):
+            waiting = [name]  # the old value, then the new
+        elif words := re.findall(r"[^\W\d]\w*|->|→", label):
             waiting = names_in(label) or [_other_name(words)]
             is_count = len(cells) == 1 and cells[0].isdecimal() and not re.search(r"[=:]\s*$", label)
             if (

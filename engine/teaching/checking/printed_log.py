@@ -24,10 +24,7 @@ def printed_log(name: str, text: str) -> Log:
     ending = _entries(final, WEIGHTS)[-1:]
     if len(rows) > 2 and _is_summary(rows):
         ending = [rows.pop()]
-    usual = Counter(tuple(row.fields) for row in rows).most_common(1)
-    rows = rows[:1] + [  # an epoch's summary may repeat its last step
-        row for old, row in pairwise(rows) if tuple(row.fields) == usual[0][0] or not _repeats(old, row)
-    ]
+    rows = _without_echoes(rows, lines)
     losses = _entries([line for line in body if not _FINAL.search(line.text)], ("loss",))
     return (_log(name, _with_epochs(rows, body)) or Log(name, [], []))._replace(
         start=_log(name, _entries(start, WEIGHTS)),
@@ -102,6 +99,15 @@ def _unnamed(lines: list[Line], end: int | None) -> list[Line]:
         return has_fractions, len(shapes[shape]) * min(shape[0], 3) * (1 + shape[1])
 
     return shapes[max(shapes, key=likelihood)] if shapes else []
+
+
+def _without_echoes(rows: list[Line], lines: list[Line]) -> list[Line]:
+    """An epoch's summary, a line of another form, may repeat the epoch's last step."""
+    forms = {line.number: tuple(line.fields) for line in lines}
+    usual = Counter(forms[row.number] for row in rows).most_common(1)
+    return rows[:1] + [
+        row for old, row in pairwise(rows) if forms[row.number] == usual[0][0] or not _repeats(old, row)
+    ]
 
 
 def _repeats(old: Line, new: Line) -> bool:

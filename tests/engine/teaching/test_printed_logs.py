@@ -1,6 +1,6 @@
 """What programs print, right and with a slip. The program here shares no code with the engine."""
 
-from contextlib import suppress
+import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -170,9 +170,9 @@ def test_a_right_program_is_right(model, style):
 )
 def test_a_slip_is_named(slip, style):
     text = printed(run(slip=slip), **STYLES[style])
-    if style.startswith("final") and slip in ("weights-reset", "no-update"):  # the same as a shorter run
-        with suppress(UndecidedError):
-            assert not verdict_on(text, experiment()).matches
+    if style in ("final bare", "final plain") and slip == "no-update":
+        with pytest.raises(UndecidedError, match="only the starting weights"):
+            verdict_on(text, experiment())
     else:
         assert verdict_on(text, experiment()).difference.cause.name == slip
 
@@ -261,3 +261,37 @@ def test_every_third_epoch_reaches_the_end_if_no_further_row_is_due():
     text = printed(steps, **WEIGHTS["from epoch 0"])
     assert verdict_on(text, experiment()).matches
     assert verdict_on(text, experiment(epochs=10)).short_of == 50
+
+
+def test_steps_without_an_update_are_rows_too():
+    steps = run("perceptron", start=RANDOM)
+    for style in WEIGHTS.values():
+        log = read_pasted(printed(steps, **style))
+        assert len(log.lines) == (40 if "step" in style else 8)
+
+
+def test_a_list_of_dicts_on_one_line():
+    rows = [{"step": s.k, "w": s.w.tolist(), "b": s.b} for s in run()]
+    rows[6]["b"] = 0.5
+    assert verdict_on(json.dumps(rows), experiment()).difference.step == 7
+
+
+def test_a_product_with_the_weights_is_no_weights():
+    text = printed(run(), step=lambda s: f"np.dot(X, W) : {X @ s.w}\nW : {s.p}")
+    assert verdict_on(text, experiment()).matches
+
+
+def test_plain_floats_may_converge_on_weights_that_the_exact_run_passes():
+    verdict = verdict_on("Final weights: [0.2 0.1] bias: -0.2", builtin("and", epochs=10))
+    assert (verdict.matches, verdict.steps) == (True, 40)
+
+
+def test_chaos_is_not_blamed_on_the_program():
+    hours, passed, w, b, lines = np.arange(2, 15, 2), np.arange(7) > 2, 0.0, 0.0, []
+    for epoch in range(1, 401):
+        for x, y in zip(hours, passed, strict=True):
+            e = y - (1 + np.tanh((w * x + b) / 2)) / 2
+            w, b = w + e * x * 0.3, b + e * 0.3
+        lines.append(f"epoch {epoch} w={w} b={b}")
+    with pytest.raises(UndecidedError, match="lower rate"):
+        verdict_on("\n".join(lines), builtin("study-hours", rate=0.3, epochs=400))
