@@ -66,10 +66,7 @@ class Update(NamedTuple):
         if self.how.is_plain or has_gradient or (self.old == self.new).all():
             return ""
         if descent.parts(self.old_memory)[descent.M].any():
-            return _(
-                "The loss has no gradient here, "
-                "but the optimiser's memory of earlier steps still moves the weights."
-            )
+            return _("The loss has no gradient here, but the optimiser's memory still moves the weights.")
         return _("The loss has no gradient here, so only the penalty moves the weights, towards 0.")
 
     def why_still(self) -> str:

@@ -70,7 +70,7 @@ CLAIMS = {
     "The loss has no gradient here, so only the penalty moves the weights, towards 0": lambda p: (
         is_zero(p.gradient) and p.moved.any() and ((p.new - p.old) * p.old < 0)[p.moved].all()
     ),
-    "The loss has no gradient here, but the optimiser's memory of earlier steps still moves the weights": (
+    "The loss has no gradient here, but the optimiser's memory still moves the weights": (
         lambda p: is_zero(p.gradient) and p.moved.any() and has_memory(p)
     ),
     "Every input is 0, so w stays as it is, and only b moves": lambda p: (

@@ -86,7 +86,7 @@ CORNERS = [
     (ONE, {"init": (1, 1, 0)}, "prediction is right"),
     (ONE, {"init": (1, 1, 0), "threshold": 5}, "output equals"),
     (ONE, {"init": (1, 1, 0), "l2": 0.1, "optimiser": "momentum", "model": "svm"}, "only the penalty"),
-    (ONE, {"init": (0.3, 0.3, 0), "optimiser": "momentum", "model": "svm"}, "memory of earlier"),
+    (ONE, {"init": (0.3, 0.3, 0), "optimiser": "momentum", "model": "svm"}, "memory still"),
     (ONE, {"init": (1, 1, 0), "model": "svm"}, "beyond the margin"),
     (ONE, {"init": (0.1, 0.1, 0), "model": "svm"}, "inside the margin"),
     (ONE, {"convention": "margin"}, "exactly 0"),
