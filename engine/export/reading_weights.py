@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -25,13 +26,16 @@ _MADE_UP_NAME = re.compile(r"(x|column )\d+")
 
 
 def is_weights_file(path: Path) -> bool:
-    with suppress(OSError):
+    with suppress(OSError, *DAMAGE):
+        if path.is_file() and path.suffix.lower() == ".npz":  # other arrays are data
+            with zipfile.ZipFile(path) as archive:
+                return {"format.npy", "model.npy"} <= set(archive.namelist())
         if path.is_file():
             with path.open("rb") as file:
                 start = file.read(200)
             words = re.findall(r"[a-z]+", start.decode("ascii", "ignore").replace("\0", "").lower())
             is_table = {*COLUMNS, "w"} <= set(words)
-            return path.suffix.lower() == ".npz" or FORMAT.encode() in start or is_table
+            return FORMAT.encode() in start or is_table
     return False
 
 

@@ -11,7 +11,6 @@ from engine.export import weights
 from engine.export.files import check_targets
 from engine.export.trace import export_trace, forecast_trace
 from engine.i18n import _
-from gui.companions.sources import Sources
 from gui.dialogs.asking import ask_save_path, confirm, warn
 from gui.tasks import Progress
 
@@ -39,7 +38,7 @@ def ask_export_path(window: "Window", title: str, kind: str, formats: Mapping[st
 def may_write(window: "Window", *targets: Path) -> bool:
     """The command line's check. If not, the user has been told why."""
     try:
-        check_targets(targets, window.document.companion(Sources).in_use)
+        check_targets(targets, window.work.tables)
     except InputError as error:
         warn(window, str(error))
         return False

@@ -115,6 +115,6 @@ class SumsPlot(Draggable):
         drawing.tag(
             painter, QPointF(edge, 0), "‹ " + _("threshold") + " ›", colours.weight, frame.rect, backing=1
         )
-        side = _("called positive ›") if self.positive else _("‹ called positive")
+        side = _("positive ›") if self.positive else _("‹ positive")
         corner = QPointF(self.positive * frame.width, frame.height)
         drawing.tag(painter, corner, side, colours.muted, frame.rect, backing=0)

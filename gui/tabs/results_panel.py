@@ -37,6 +37,7 @@ class ResultsPanel(Captioned):
         self.sets.chosen.connect(self._choose_set)
         self.positive = widgets.Picker(_("Positive class"))
         self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
+        self.positive.setMinimumWidth(theme.px(90))
         self.positive.setMaximumWidth(theme.px(170))
         self.positive.setToolTip(widgets.tip(_("The class that is looked for. Training does not change.")))
         self.positive.picked.connect(self._choose_positive)
