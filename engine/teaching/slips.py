@@ -31,12 +31,6 @@ WEIGHT_STILL = Slip(
 
 SLIPS = (
     Slip(
-        "no-update",
-        N_("The weights never change. Check that the update runs, and that its result is stored."),
-        ({"rate": 0.0},),
-        needs_run=True,
-    ),
-    Slip(
         "error-sign",
         N_("The error has the wrong sign. It is target minus output, and the update is added."),
         ({"error": "reversed"}, {"error": "reversed", "factor": -1.0}),
@@ -80,6 +74,12 @@ SLIPS = (
         "bias-not-updated",
         N_("The bias is not updated. It moves like a weight whose input is 1: b + η·e."),
         ({"bias": False},),
+    ),
+    Slip(
+        "no-update",
+        N_("The weights never change. Check that the update runs, and that its result is stored."),
+        ({"rate": 0.0},),
+        needs_run=True,
     ),
     Slip("bias-not-in-sum", N_("The bias is left out of the sum: z = w·x + b."), ({"bias_in_sum": False},)),
     Slip("bias-updated", N_("The bias is updated, but here it is held at 0."), ({"bias": True},)),
@@ -164,9 +164,7 @@ SLIPS = (
     ),
     Slip(
         "gradients-not-cleared",
-        N_(
-            "The gradients are not cleared, so each step repeats the earlier ones. Set them to 0 in each step."
-        ),
+        N_("The gradients are not cleared, so each step repeats earlier ones. Set them to 0 in each step."),
         ({"keeps_gradients": "run"}, {"keeps_gradients": "epoch"}),
         needs_run=True,
     ),

@@ -103,7 +103,7 @@ def _by_final(final: Log, by_losses: Verdict | None, brief: Brief, *, is_labelle
     if by_losses:
         brief = brief._replace(likely_length=by_losses.steps, knows_start=True)
     verdict = _final_verdict(final, brief, is_labelled=is_labelled)
-    if by_losses and verdict.difference and brief.experiment.settings.model != "perceptron":
+    if by_losses and verdict.difference:
         # The right method gave the losses, so no slip gives the whole log.
         return replace(verdict, rows=by_losses.rows, difference=verdict.difference._replace(cause=None))
     return replace(verdict, rows=verdict.rows + by_losses.rows) if by_losses else verdict

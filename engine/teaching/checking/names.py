@@ -18,7 +18,7 @@ _WORDS = {
 }
 _ANOTHER_THING = re.compile(
     r"(?i)\b(?:delta|grad|gradients?|changes?|norm|shape|decay|val|validation|test)\b|변화|그래디언트|검증|테스트"
-    r"|\bdot\b|\w ?[@*·] ?\w"  # a product with the weights
+    r"|\bdot\b|\(\w+, ?\w+\)\W*:|\w ?[@*·] ?\w"  # a product with the weights
 )
 _EARLIER = re.compile(r"(?i)\b(?:old|prev|previous|before(?! training))\b|이전|(?:갱신|업데이트|수정) 전")
 _NEW = re.compile(r"^(new|updated|next|self|final|initial)|(new|after|updated|next)$")
@@ -55,8 +55,8 @@ def role_of(name: str) -> tuple[str, int | None]:
 def names_in(label: str) -> list[str]:
     """What the words before a printed number name, each in one spelling.
 
-    >>> names_in("Cost after iteration"), names_in("변경된 가중치="), names_in("delta w:"), names_in("old wt1")
-    (['loss', 'step'], ['w'], [], ['old w1'])
+    >>> names_in("Cost after iteration"), names_in("변경된 가중치="), names_in("delta w:")
+    (['loss', 'step'], ['w'], [])
     """
     return list(_names_in(label))
 

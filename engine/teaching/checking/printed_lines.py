@@ -8,7 +8,7 @@ from engine.teaching.checking.names import COUNTERS, WEIGHTS, names_in, role_of
 
 NUMBER = r"(?<![A-Za-z\d_.θβ])(?:[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf)\b)"
 WRAPPING = re.compile(
-    r"\b(?:np\.\w+|array|tensor|matrix)(?=\()|,\s*(?:dtype|device|requires_grad|grad_fn)=[\w.<>':]+"
+    r"\b(?:np\.(?:float|int|array)\d*|array|tensor|matrix)(?=\()|,\s*(?:dtype|device|requires_grad|grad_fn)=[\w.<>':]+"
 )
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CLOCK = re.compile(r"\d{4}-\d\d-\d\d|(?<!\d)\d\d?:\d\d:\d\d(?:[.,]\d+)?")

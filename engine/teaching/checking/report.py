@@ -49,9 +49,7 @@ def explanation(verdict: Verdict) -> list[str]:
     sentences = []
     if verdict.short_of:
         sentences.append(
-            _(
-                "It is right as far as it goes. Check that your loop runs to the end, and that the log is whole."
-            )
+            _("It is right as far as it goes. Check that the loop runs to its end and the log is whole.")
         )
     if verdict.parting:
         tie = _(
