@@ -76,7 +76,7 @@ class Dataset:
         counts = np.sum(~np.isnan(X), axis=0)
         low, high = (find.reduce(X, axis=0, initial=np.nan) for find in (np.fmin, np.fmax))
         # Rounding must not put a constant feature's mean beside its value.
-        return np.where(low == high, low, np.nansum(X, axis=0) / np.maximum(counts, 1))
+        return np.asarray(np.where(low == high, low, np.nansum(X, axis=0) / np.maximum(counts, 1)))
 
     def with_points(self, columns: Sequence[int], values: ArrayLike, label: int) -> "Dataset":
         """New rows with these values in these columns, and any other column at its mean."""

@@ -31,6 +31,7 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         "model": experiment.settings.model,
         "features": list(learner.problem.features),
         **({"inputs": list(learner.problem.input_names)} if learner.problem.terms else {}),
+        **({} if learner.problem.fill is None else {"fill": learner.problem.fill.tolist()}),
         "classes": list(learner.problem.classes),
         **learner.exported(moment.model.state),
         "settings": settings,

@@ -16,7 +16,7 @@ from engine.models.functions import lead
 from engine.models.learner import Learner, Reader, Response, Step
 from engine.models.tree import explanation, export
 from engine.models.tree.nodes import Narrow, Tree, gini, narrowed
-from engine.notation import Explanation
+from engine.notation import Explanation, number
 from engine.settings import Settings
 
 MOST_TREES = 1000
@@ -82,6 +82,16 @@ class Trees(Learner):
         """In the user's own units."""
         scaling, features = self.problem.scaling, np.maximum(tree.feature, 0)
         return tree.threshold * scaling.std[features] + scaling.mean[features] if scaling else tree.threshold
+
+    def threshold_text(self, tree: Tree, node: int) -> str:
+        """With digits enough to place it among its feature's values: a Unix time needs ten."""
+        value, problem = float(self.thresholds(tree)[node]), self.problem
+        column = problem.preparation.features[tree.feature[node]]
+        step = float(np.ptp(problem.values(problem.train.sample.rows, column))) / 100
+        extra = 0
+        while step and extra < 14 and len({number(value + k * step, extra) for k in (-1, 0, 1)}) < 3:
+            extra += 1
+        return number(value, extra and extra + 1)
 
     def readers(self, state: Vector, x: Matrix) -> list[Reader]:
         return [Reader(_("importance"), np.array([row[2] for row in self.weight_table(state)]), None)]

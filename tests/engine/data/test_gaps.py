@@ -8,6 +8,7 @@ from engine.data.tables import guess_roles, read_text, to_dataset
 from engine.experiment import Experiment
 from engine.export.code.program import script
 from engine.export.predictor import predictor_source
+from engine.export.weights import weights_file
 from engine.models.catalogue import default_settings
 from engine.saving import Saved, load, save
 
@@ -91,6 +92,7 @@ def test_generated_code_fills_as_the_run_does(model):
     exec(script(moment), program)
     np.testing.assert_allclose(program["X"], problem.train.X, atol=1e-12)
     np.testing.assert_allclose(program["X_test"], problem.test.X, atol=1e-12)
+    assert weights_file(moment)["fill"] == program["fill"].tolist()
     exec(predictor_source(moment), predictor)
     expected = [problem.classes[place] for place in moment.model.respond_to(problem.test).predicted]
     assert predictor["predict"](problem.data.X[problem.test.rows]) == expected

@@ -35,6 +35,14 @@ def test_a_tree_tells_close_values_apart(model, values):
     assert predictor["predict"](values) == list(map(str, Y))
 
 
+@pytest.mark.parametrize(
+    ("values", "text"), [(STEPS + 1.7e9, "1.7000000245×10⁹"), (STEPS / 10, "2.45"), (STEPS + 2000, "2024.5")]
+)
+def test_a_threshold_is_shown_with_the_digits_that_matter(values, text):
+    learner = experiment_of(values, Y, model="tree", steps=1).learner()
+    assert learner.threshold_text(learner.grown, 0) == text
+
+
 @pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits", "moons", "xor"])
 def test_ordinary_values_reach_scikit_learn_as_they_are(name):
     assert builtin(name, model="tree", scale="none").problem.scaling is None
