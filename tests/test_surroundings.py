@@ -21,13 +21,19 @@ def test_a_damaged_cache_is_rebuilt(neuronscope, tmp_path):
     there = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     command = "train", "overlap", "--model=logistic", "--epochs=30000", "--json"
     expected = neuronscope(*command, env=there).stdout
-    (first, second, *_others), machine_code = (sorted(tmp_path.rglob(f"*.{kind}")) for kind in ("nbi", "nbc"))
-    first.write_bytes(b"")
-    second.write_bytes(b"not a pickle")
-    machine_code[-1].write_bytes(machine_code[-1].read_bytes()[:100])
+    (index,), (zeroed,), (cut,) = (
+        tmp_path.rglob(name) for name in ("*.measure_*.nbi", "*.advance_*.nbc", "*.forward_*.nbc")
+    )
+    code = zeroed.read_bytes()
+    damage = {index: b"", zeroed: code[:2000] + bytes(4096) + code[6096:], cut: cut.read_bytes()[:100]}
+    for path, content in damage.items():
+        path.write_bytes(content)
     done = neuronscope(*command, env=there)
     assert (done.returncode, done.stdout) == (0, expected)
-    assert min(path.stat().st_size for path in (first, second, *machine_code)) > 100
+    assert all(path.read_bytes() != content for path, content in damage.items())
+    rebuilt = zeroed.stat().st_mtime_ns
+    assert neuronscope(*command, env=there).stdout == expected
+    assert zeroed.stat().st_mtime_ns == rebuilt
 
 
 @pytest.mark.parametrize(

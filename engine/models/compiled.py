@@ -8,10 +8,11 @@ import hashlib
 import threading
 import types
 import typing
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -64,13 +65,31 @@ def _compile(function: Callable[..., Any]) -> Any:
     renamed = types.FunctionType(function.__code__, function.__globals__)
     renamed.__qualname__ += "_" + _fingerprint(function)
     jit = partial(numba.njit, nogil=True, **_OPTIONS)
-    # A damaged cache can raise anything. A fault of the kernel's own is raised again by the last try.
-    with suppress(Exception):
-        return jit(signature, cache=True)(renamed)
-    with suppress(Exception):
-        jit(cache=True)(renamed).recompile()  # empties the cache
-        return jit(signature, cache=True)(renamed)
-    return jit(signature)(renamed)  # nowhere to keep one
+    with suppress(Exception):  # a fault of the kernel's own is raised again below
+        folder = Path(jit(cache=True)(renamed).stats.cache_path)
+        with _sealed(folder, renamed.__qualname__):
+            return jit(signature, cache=True)(renamed)
+    return jit(signature)(renamed)  # nowhere to keep a cache
+
+
+@contextmanager
+def _sealed(folder: Path, name: str) -> Iterator[None]:
+    """Drop a kernel's cache unless it is as it was last left: Numba would run damaged machine code."""
+
+    def cached() -> list[Path]:
+        return sorted(folder.glob(f"*.{name}-*.nb[ic]"))
+
+    def digest() -> bytes:
+        return hashlib.sha256(b"".join(path.read_bytes() for path in cached())).digest()
+
+    seal = folder / f"{name}.sha256"
+    sealed = seal.read_bytes() if seal.exists() else b""
+    if sealed != digest():
+        for path in cached():
+            path.unlink(missing_ok=True)
+    yield
+    if sealed != (now := digest()):
+        seal.write_bytes(now)
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:
