@@ -35,8 +35,8 @@ def unknown_loss() -> str:
     )
 
 
-def few_losses() -> str:
-    return _("Its losses agree, but so few digits may do that by chance. Log the weights after each step.")
+def few_digits() -> str:
+    return _("Its numbers agree, but so few digits may do that by chance. Log the weights after each step.")
 
 
 def unknown_length() -> str:
@@ -62,3 +62,7 @@ def chaotic(step: int) -> str:
         "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
         "programs agree. Check with a lower rate or fewer epochs."
     ).format(step=step)
+
+
+def unknown_per() -> str:
+    return _("It may have a row for each step or for each epoch. Say which (--per), or number the rows.")

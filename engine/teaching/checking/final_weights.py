@@ -67,7 +67,10 @@ class FinalInquiry(Inquiry):
         self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
     ) -> str:
         if difference is None:
-            return ""
+            logged, units = trial.layout.values[0], trial.layout.precision.units[0]
+            moved = np.abs(logged - trial.begin(right.replay).weights[: len(logged)])
+            is_telling = self.experiment.settings.model == "perceptron" or (moved > 10 * units).any()
+            return "" if is_telling else doubts.few_digits()
         if not self.brief.length and not (difference.cause and self._is_labelled):
             return doubts.unknown_length()
         if difference.cause:

@@ -90,7 +90,12 @@ class Inquiry:
             if right_but_short and trial.from_first_row:
                 break
             rows = self.agreed[trial] = trial.agreed(self.loop.replay)
-            if rows == self.total and not trial.from_first_row and self._worth(trial, rows) > 0:
+            fits_length = trial.timing.counts[-1] == self.brief.length
+            if (
+                rows == self.total
+                and not trial.from_first_row
+                and (self._worth(trial, rows) > 0 or fits_length)
+            ):
                 if not self._is_short(trial, self.loop):
                     return self._concluded(trial, self.loop, rows, [])
                 right_but_short = right_but_short or trial
@@ -268,30 +273,52 @@ class Inquiry:
     ) -> str:
         """Why the verdict cannot be trusted, if it cannot."""
         if difference is None:
-            return doubts.unknown_start() if self._may_be_trained(trial) else ""
+            is_unsure = self._may_be_trained(trial) or (trial.from_first_row and self._is_short(trial, right))
+            return doubts.unknown_start() if is_unsure else ""
+        if any(
+            count == self.total and not (t.start or t.timing.is_stated) for t, count in self.agreed.items()
+        ):
+            return doubts.unknown_per()
+        if self._may_lie_in_start(trial, rows, difference):
+            return doubts.unknown_start()
         if difference.cause:
             return ""
-        settings = self.experiment.settings
-        follows = any(t.moves(count) for t, count in self.agreed.items() if t.from_first_row)
         if self._is_chaotic(trial, difference):
             return doubts.chaotic(difference.step)
-        if not trial.from_first_row and trial.moves() and self._recovery(trial, rows + 1):
-            return ""  # a stray row
+        if self._is_stray(trial, rows):
+            return ""
         if trial.layout.is_guess and not trial.moves(rows) and not (rows and before.weights.any()):
             return doubts.unnamed_numbers()
-        if trial.from_first_row:
-            is_rough = trial.start and (trial.start.step or trial.start.unit >= 1e-3)
-            if not has_method(self.experiment) or (is_rough and settings.model in ("perceptron", "svm")):
-                return doubts.unknown_start()
-        elif not rows and not self.brief.knows_start:
-            cannot_follow = not has_method(self.experiment) or not trial.moves() or settings.init == "random"
-            if follows or cannot_follow:
-                return doubts.unknown_start()
+        settings = self.experiment.settings
         if settings.order == "shuffled" and self.per_epoch > 1 and before.step < 2 * self.per_epoch:
             is_one_step = difference.step == before.step + 1 and self.loop.replay.learner.batch == 1
             if not is_one_step or is_some_samples_step(trial, rows, right.replay, before):
                 return doubts.unknown_order()
         return ""
+
+    def _is_stray(self, trial: Trial, row: int) -> bool:
+        return bool(not trial.from_first_row and trial.moves() and self._recovery(trial, row + 1))
+
+    def _may_lie_in_start(self, trial: Trial, rows: int, difference: Difference) -> bool:
+        """Whether a start that is unknown, or known only roughly, could make the difference."""
+        settings, start, cause = self.experiment.settings, trial.start, difference.cause
+        has_ties = settings.model in ("perceptron", "svm")
+        if cause and not (start and start.may_be_rounded and cause.name == "tie-rule"):
+            return False
+        if start:
+            if start.step and (has_ties or not has_method(self.experiment)):
+                return True  # a row says nothing of the last digit that decides a tie, or of momentum
+            gap = np.abs(difference.logged - difference.right).max()
+            return start.may_be_rounded and bool(start.unit >= 1e-3 if has_ties else gap < 4 * start.unit)
+        if rows or self.brief.knows_start or self._is_stray(trial, rows):
+            return False
+        first = Start.of(trial.layout)
+        return (
+            any(t.moves(count) for t, count in self.agreed.items() if t.from_first_row)
+            or (first.may_be_rounded and first.unit > settings.rate / 40)  # too rough to train on from
+            or not (has_method(self.experiment) and trial.moves())
+            or settings.init == "random"
+        )
 
     def _is_chaotic(self, trial: Trial, difference: Difference) -> bool:
         """Whether the last bit of the rate changes this row's weights out of recognition."""

@@ -52,7 +52,7 @@ class LossTrial(Trial):
             drift = self._drift(replay, max(1.0, *np.nan_to_num(np.abs(logged), posinf=0)))
             fits = possible & agrees(logged, values, units, drift)
             possible = fits if fits.any() else possible
-            yield Compared(replay.step, values[[possible.argmax()]], fits.any(keepdims=True))
+            yield Compared(replay.step, values[[possible.argmax()]], np.array([fits.any()]))
 
 
 class LossInquiry(Inquiry):
@@ -97,7 +97,7 @@ class LossInquiry(Inquiry):
         are_counts |= self.experiment.settings.model == "perceptron"
         is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
         if difference is None:
-            return "" if is_telling else doubts.few_losses()
+            return "" if is_telling else doubts.few_digits()
         if not is_telling or (are_counts and not self.brief.knows_start):
             return doubts.unknown_loss()
         is_established = trial.moves(rows) >= (3 if are_counts else 1)

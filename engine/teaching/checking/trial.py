@@ -36,6 +36,11 @@ class Start(NamedTuple):
     step: int = 0
     line: int | None = None  # that calls them the start; None if they are just the first row
 
+    @property
+    def may_be_rounded(self) -> bool:
+        """People type starts such as 0.25 and −0.5. Others were probably printed with digits missing."""
+        return self.unit > 0 and not np.allclose(self.weights * 20, np.round(self.weights * 20), 0, 1e-9)
+
     @classmethod
     def of(cls, layout: Layout, step: int = 0, line: int | None = None) -> "Start":
         return cls(layout.values[0], float(layout.precision.units[0].min()), step, line)

@@ -295,3 +295,26 @@ def test_chaos_is_not_blamed_on_the_program():
         lines.append(f"epoch {epoch} w={w} b={b}")
     with pytest.raises(UndecidedError, match="lower rate"):
         verdict_on("\n".join(lines), builtin("study-hours", rate=0.3, epochs=400))
+
+
+def test_a_start_with_too_few_digits_is_asked_for_in_full():
+    steps = run(start=(0.414, 0.724, 0.304))
+    text = "initial w=[0.41 0.72] b=0.30\n" + printed(steps, **WEIGHTS["numbered weights"])
+    with pytest.raises(UndecidedError, match="in full"):
+        verdict_on(text, experiment())
+
+
+def test_epochs_that_all_end_alike_are_not_taken_for_steps():
+    on, text = (
+        builtin("xor", model="perceptron", epochs=5),
+        "w=[-0.1 0.0] b=-0.1\n" + "w=[-0.1 0.0] b=0.0\n" * 4,
+    )
+    assert verdict_on(text, on).matches
+    assert verdict_on(text, on, per="epoch", whole_run=False).matches
+    with pytest.raises(UndecidedError, match="--per"):
+        verdict_on(text, on, whole_run=False)
+
+
+def test_final_weights_with_too_few_digits_prove_nothing():
+    with pytest.raises(UndecidedError, match="few digits"):
+        verdict_on("final w=[0.00 0.00] b=0.00", builtin("xor", model="logistic", rate=0.001, epochs=3))
