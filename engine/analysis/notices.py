@@ -149,10 +149,10 @@ class Observer:
         return "order" in self._applies and in_order and symptoms.is_sorted(self._problem.train.y)
 
     def _penalty_too_strong(self, moment: Moment) -> Notice | None:
-        if not self._has_penalty or not self._only_guesses(moment) or not self._remedies.weaker_penalty:
+        if not self._has_penalty or moment.epochs < 1 or not self._remedies.weaker_penalty:
             return None
         text = _("The penalty is so strong that it undoes whatever is learned.")
-        return Notice("penalty", text, self._remedies.weaker_penalty, moment.step)
+        return Notice("penalty", text, self._remedies.weaker_penalty, self._learner.steps_per_epoch)
 
     def _plateau(self, moment: Moment, curves: Curves) -> Notice | None:
         if not self._has_layers or not symptoms.is_level(epoch_losses(curves, moment.step)):

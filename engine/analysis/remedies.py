@@ -18,6 +18,7 @@ from engine.notation import number
 from engine.settings import RANGES
 
 MOST_SQUARED_FEATURES = 4  # with many more, products would separate almost anything
+LITTLE_GAIN = 0.15  # of what could be gained over guessing
 OTHER_STARTS = 6
 MOST_TYPED_WEIGHTS = 100
 
@@ -85,11 +86,12 @@ class Remedies:
         none = dict.fromkeys(strengths, 0.0)
         free = self._trials(**none)
         gain = self._trials.wrong_by_guessing - free.wrong
-        if gain <= 0 or not free.clearly_beats(self._trials()):
+        stops_learning = self._trials.wrong_by_guessing - self._trials().wrong <= LITTLE_GAIN * gain
+        if gain <= 0 or not stops_learning or not free.clearly_beats(self._trials()):
             return None
         for _cut in range(suggestions.MOST_RATE_CUTS):
             strengths = {name: tenth(value) for name, value in strengths.items()}
-            if self._trials(**strengths).wrong <= free.wrong + 0.1 * gain:
+            if self._trials(**strengths).wrong <= free.wrong + LITTLE_GAIN * gain:
                 return Remedy(_("Weaken the penalty"), strengths)
         return Remedy(_("Remove the penalty"), none)
 

@@ -1,5 +1,6 @@
 """Scaling, order and rate for a file on which the plain defaults would fail, found by trials."""
 
+import math
 from typing import Any, NamedTuple
 
 from engine.analysis.trials import Outcome, Progress, Trials
@@ -19,16 +20,15 @@ class Suggestion(NamedTuple):
 
 
 def suggest(experiment: Experiment, progress: Progress = lambda share: None) -> Suggestion | None:
-    """A run fails if it diverges, or gains less than half as much over guessing as other settings do."""
+    """None unless the plain run fails, and other settings do clearly better."""
     if "rate" not in experiment.kind.settings:
         return None
     trials = Trials(experiment, progress)
-    guessing = trials.wrong_by_guessing
-    if not guessing or 2 * trials().wrong <= guessing:
+    if not trials.wrong_by_guessing or not _fails(trials, fewest_wrong=0):
         return None
     changes = better_settings(trials)
     plain, better = trials(), trials(**changes)
-    if not changes or 2 * (guessing - plain.wrong) > max(guessing - better.wrong, 0):
+    if not changes or not _fails(trials, better.wrong):
         return None
     text = (
         _("In a trial, the plain defaults diverged, and these got {better} right.")
@@ -37,6 +37,12 @@ def suggest(experiment: Experiment, progress: Progress = lambda share: None) -> 
     )
     before, after = (percent(1 - outcome.wrong / trials.rows) for outcome in (plain, better))
     return Suggestion(changes, text.format(plain=before, better=after))
+
+
+def _fails(trials: Trials, fewest_wrong: int) -> bool:
+    """Whether the loss ends above its start, or the gain over guessing is at most half of the best."""
+    plain, guessing = trials(), trials.wrong_by_guessing
+    return plain.loss > plain.losses[0] or 2 * (guessing - plain.wrong) <= max(guessing - fewest_wrong, 0)
 
 
 def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
@@ -48,13 +54,14 @@ def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
     fewest = trials(**changes).wrong
     for name in [name for name in reversed(changes) if name != keeping]:
         fewer = {other: value for other, value in changes.items() if other != name}
-        if _is_as_good(trials(**fewer), trials(**changes), fewest):
+        if _is_as_good(trials(**fewer), trials(**changes), fewest) and trials(**fewer).clearly_beats(plain):
             changes, fewest = fewer, min(fewest, trials(**fewer).wrong)
     return changes if trials(**changes).clearly_beats(plain) else {}
 
 
 def _is_as_good(outcome: Outcome, other: Outcome, fewest_wrong: int) -> bool:
-    return outcome.wrong <= 1.05 * fewest_wrong and outcome.loss <= 1.2 * other.loss
+    luck = math.sqrt(fewest_wrong)
+    return outcome.wrong <= fewest_wrong + luck and outcome.loss <= 1.2 * other.loss
 
 
 def _with_best_rate(trials: Trials, changes: Changes) -> Changes:

@@ -98,6 +98,7 @@ class Preview(QDialog):
 
         self.grid = QTableView()
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setWordWrap(False)
         self.grid.setTabKeyNavigation(False)
         self.grid.setAccessibleName(_("The table's first rows, with each column's role"))
         self.grid.verticalHeader().setDefaultSectionSize(theme.px(23))
@@ -261,7 +262,6 @@ class Preview(QDialog):
         self._reading = reading
         self.fill_gaps.setVisible(reading.missing is not None)
         self.fill_gaps.setChecked(reading.missing == "fill")
-        self.notes.setPlainText(_in_window_terms("\n".join(reading.notes)))
         self._try(Experiment(data, settings))
 
     def _try(self, experiment: Experiment) -> None:
@@ -270,22 +270,25 @@ class Preview(QDialog):
             return
         table, label = self.table.table, self.table.roles.label
 
-        def work(progress: Progress) -> tuple[Mask, Suggestion | None]:
-            training = np.zeros(len(table), bool)
-            training[np.flatnonzero(~table.column(label).missing)[experiment.problem.train.rows]] = True
-            return training, suggest(experiment, progress)
+        def work(progress: Progress) -> tuple[Mask, tuple[str, ...], Suggestion | None]:
+            problem, training = experiment.problem, np.zeros(len(table), bool)
+            training[np.flatnonzero(~table.column(label).missing)[problem.train.rows]] = True
+            return training, problem.notes, suggest(experiment, progress)
 
         self._experiment = experiment
         self._show_classes(experiment)
         self._start(work, lambda found: self._show_trial(experiment, *found))
 
-    def _show_trial(self, experiment: Experiment, training: Mask, suggestion: Suggestion | None) -> None:
+    def _show_trial(
+        self, experiment: Experiment, training: Mask, notes: tuple[str, ...], suggestion: Suggestion | None
+    ) -> None:
         size = _("Rows that will train: {rows:,} of {all:,}. Features: {features:,}.")
         self.size_line.setText(
             size.format(rows=int(training.sum()), all=len(training), features=len(experiment.features))
         )
         if self.table and self._reading:
             self.table.show_use(training, self._reading.left_out)
+            self.notes.setPlainText(_in_window_terms("\n".join([*self._reading.notes, *notes])))
         self.suggested.offer(experiment, suggestion)
         self._show_outcome("")
         if not training.any():

@@ -178,3 +178,8 @@ def test_guessing_is_named_at_the_end_and_with_no_remedy_where_none_helps():
 def test_a_remedy_that_does_not_help_is_not_offered():
     found = notice(builtin("xor", model="network", hidden=(1,), activation="linear", epochs=0))
     assert (found.kind, found.remedy) == ("linear", None)
+
+
+def test_a_penalty_is_blamed_only_where_it_leaves_next_to_nothing():
+    assert notice(builtin("overlap", model="logistic", l1=3)).kind == "penalty"
+    assert notice(builtin("overlap", model="logistic", l1=0.01)).kind == "inseparable"

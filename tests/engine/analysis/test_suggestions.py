@@ -59,3 +59,10 @@ def test_a_large_file_is_tried_on_a_sample_in_its_order():
     labels = Trials(sorted_by_class(200_000), lambda share: None).experiment.data.y.tolist()
     assert len(labels) == 50_000
     assert labels == sorted(labels)
+
+
+def test_a_loss_that_ends_above_its_start_is_a_failure_too():
+    experiment = sorted_by_class(model="logistic")
+    run = Run(experiment)
+    assert run.finish().train.loss > run.at(0).train.loss
+    assert suggest(experiment).changes["order"] == "shuffled"
