@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from engine.analysis.symptoms import is_sorted
 from engine.analysis.trials import Outcome, Progress, Trials
 from engine.experiment import Experiment
 from engine.i18n import _
@@ -52,7 +53,9 @@ def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
     changes = {name: value for name, value in wanted.items() if getattr(settings, name) != value}
     changes = _with_best_rate(trials, changes)
     fewest = trials(**changes).wrong
-    for name in [name for name in reversed(changes) if name != keeping]:
+    # A tiny rate can hide that the rows are sorted, but shuffling is what mends it.
+    kept = {keeping, "order"} if is_sorted(trials.experiment.problem.train.y) else {keeping}
+    for name in [name for name in reversed(changes) if name not in kept]:
         fewer = {other: value for other, value in changes.items() if other != name}
         if _is_as_good(trials(**fewer), trials(**changes), fewest) and trials(**fewer).clearly_beats(plain):
             changes, fewest = fewer, min(fewest, trials(**fewer).wrong)
