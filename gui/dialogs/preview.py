@@ -339,6 +339,8 @@ class Preview(QDialog):
             self.all_classes.hide()
         if self.table and self.table.columnCount() <= 200:
             self.grid.resizeColumnsToContents()
+            for column in range(self.table.columnCount()):  # Qt allows too little for a styled tick
+                self.grid.setColumnWidth(column, self.grid.columnWidth(column) + theme.px(10))
         self._busy.hide()
         self.open_button.setEnabled(not error)
         if not self.isVisible():
