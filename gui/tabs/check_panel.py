@@ -156,7 +156,7 @@ class CheckPanel(View):
         self.comparison.show_rows(report.weight_rows(verdict) if verdict else [])
         self.explanation.setText("\n\n".join(said))
         self.explanation.setVisible(bool(said))
-        self.example.setVisible(not verdict and not checker.is_busy)
+        self.example.setVisible(not (verdict or checker.is_busy or checker.doubt))
         notes = " ".join([*log.notes, *verdict.notes]) if log and verdict else ""
         self.notes.setText(": ".join(filter(None, [log.name if log else "", notes])))
         self.go.setText(_("Go to step {step:,}").format(step=checker.step or 0))

@@ -71,7 +71,7 @@ class FinalInquiry(Inquiry):
             moved = np.abs(logged - trial.begin(right.replay).weights[: len(logged)])
             is_telling = self.experiment.settings.model == "perceptron" or (moved > 10 * units).any()
             return "" if is_telling else doubts.few_digits()
-        if not self.brief.length and not (difference.cause and self._is_labelled):
+        if not self.brief.length:  # a higher rate, say, ends much where a longer run does
             return doubts.unknown_length()
         if difference.cause:
             return ""

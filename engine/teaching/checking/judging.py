@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.i18n import _
 from engine.models.neuron.learner import Neuron
+from engine.teaching.checking import doubts
 from engine.teaching.checking.final_weights import FinalInquiry
 from engine.teaching.checking.inquiry import Brief, Inquiry
 from engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
@@ -78,6 +79,8 @@ def _judged(log: Log, brief: Brief) -> Verdict:
         return _by_final(final, by_losses, brief, is_labelled=final is not log or bool(log.losses))
     if by_losses:
         return by_losses
+    if brief.starts and not doubt:
+        raise UndecidedError(doubts.only_start(log.name))
     raise doubt or no_weights(log, len(inputs))
 
 

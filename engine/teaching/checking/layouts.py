@@ -106,6 +106,8 @@ def _either_end(columns: Sequence[LogColumn]) -> list[Layout]:
 
 def _by_position(columns: list[LogColumn], count: int, bias: list[LogColumn]) -> list[Layout]:
     """Counters may come before the weights, and a loss after them."""
+    if len(columns) > 3 * count + 12:  # more than a step's inputs, changes and results could fill
+        return []
     if bias or len(columns) == count:
         return [Layout(columns[-count:] + bias)] if len(columns) >= count else []
     starts = range(len(columns) - count)

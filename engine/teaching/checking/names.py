@@ -13,7 +13,7 @@ _WORDS = {
     "epoch": r"epochs?|ep|pass|에포크|에폭|에포치",
     "sample": r"samples?|i|idx|index|row|example|batch|샘플",
     "loss": r"(?:train|training|total|sum|avg|mean|epoch|log|n|num)?"
-    r"(?:loss|losses|cost|mse|sse|bce|crossentropy|errors?|err|mistakes|misclassifi[a-z]+)"
+    r"(?:loss|losses|costs?|mse|sse|bce|crossentropy|errors?|err|mistakes|misclassifi[a-z]+)"
     r"|(?:총|평균)?(?:손실|비용|오차|오류|에러|오분류)(?:값|합|함수)?",
 }
 _ANOTHER_THING = re.compile(

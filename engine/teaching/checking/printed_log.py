@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from engine.teaching.checking.log import Log, spread
 from engine.teaching.checking.names import COUNTERS, WEIGHTS, role_of
-from engine.teaching.checking.printed_lines import Line, printed_lines
+from engine.teaching.checking.printed_lines import NUMBER, Line, printed_lines
 
 _START = re.compile(r"(?i)\b(?:init|initial\w*|start|starting|before training)\b|초기|학습 전")
 _FINAL = re.compile(
@@ -15,7 +15,7 @@ _FINAL = re.compile(
 
 
 def printed_log(name: str, text: str) -> Log:
-    lines = _headed(list(printed_lines(text)))
+    lines = _headed(_unrolled(list(printed_lines(text))))
     start, body, final = _sections(lines)
     rows = _entries(body, WEIGHTS)
     if not rows and len(_entries(final, WEIGHTS)) > 1:  # “trained weights”, after each epoch
@@ -31,6 +31,22 @@ def printed_log(name: str, text: str) -> Log:
         final=_log(name, ending),
         losses=_log(name, _with_epochs(losses, body)),
     )
+
+
+def _unrolled(lines: list[Line]) -> list[Line]:
+    """A history printed at once, as a list of rows or as a list for each name, becomes its rows."""
+    numeric = [line for line in lines if line.fields]
+    if len(numeric) != 1:
+        return lines
+    line = numeric[0]
+    rows = [re.findall(NUMBER, inner) for inner in re.findall(r"\[[^\[\]]*\]", line.text)]
+    if line.fields.keys() in ({""}, {"w"}) and len(rows) > 1 and min(map(len, rows)) > 1:
+        return [Line(line.number, "", dict.fromkeys(line.fields, row)) for row in rows]
+    lengths = set(map(len, line.fields.values()))
+    if len(lengths) == 1 and not line.fields.keys() & {"", "w"} and (count := lengths.pop()) > 1:
+        columns = line.fields.items()
+        return [Line(line.number, "", {name: [cells[k]] for name, cells in columns}) for k in range(count)]
+    return lines
 
 
 def _headed(lines: list[Line]) -> list[Line]:

@@ -68,5 +68,6 @@ def test_a_file_gets_no_suggested_settings(neuronscope, tmp_path):
         w1, w2, b = w1 + 0.1 * e * x1, w2 + 0.1 * e * x2, b + 0.1 * e
         lines.append(f"{w1:.4f},{w2:.4f},{b:.4f}")
     (tmp_path / "log.csv").write_text("\n".join(lines))
+    assert "--scale standard" in neuronscope("train", "data.csv").stderr
     done = neuronscope("check", "log.csv", "data.csv")
     assert (done.returncode, done.stdout) == (0, "Your trace is right: 80 rows, up to step 80.\n")

@@ -318,3 +318,27 @@ def test_epochs_that_all_end_alike_are_not_taken_for_steps():
 def test_final_weights_with_too_few_digits_prove_nothing():
     with pytest.raises(UndecidedError, match="few digits"):
         verdict_on("final w=[0.00 0.00] b=0.00", builtin("xor", model="logistic", rate=0.001, epochs=3))
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        lambda steps: [s.p.tolist() for s in steps],
+        lambda steps: np.array([s.p for s in steps]),
+        lambda steps: {
+            "w1": [s.w[0] for s in steps],
+            "w2": [s.w[1] for s in steps],
+            "b": [s.b for s in steps],
+        },
+        lambda steps: f"costs: {[s.loss for s in steps[4::5]]}",
+    ],
+)
+def test_a_history_printed_at_once(history):
+    assert verdict_on(str(history(run())), experiment()).matches
+    wrong = verdict_on(str(history(run(slip="bias-not-updated"))), experiment())
+    assert wrong.difference.cause.name == "bias-not-updated"
+
+
+def test_final_weights_of_a_longer_run_get_no_cause():
+    with pytest.raises(UndecidedError, match="--epochs"):
+        verdict_on(printed(run(epochs=80), **FINALS["named"]), experiment(), whole_run=False)
