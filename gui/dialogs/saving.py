@@ -81,7 +81,7 @@ def when_safe(window: "Window", go_on: Callable[[], object], let_go: Sequence[St
     state, step, _is_slight = first = waiting[0]
     buttons = {Button.Save: _("&Save"), Button.Discard: _("&Don't save")}
     if len(waiting) > 1:
-        buttons[Button.NoToAll] = _("Save &none of the {count}").format(count=len(waiting))
+        buttons[Button.NoToAll] = _("Save &none ({count} unsaved)").format(count=len(waiting))
     pressed = _ask(window, _question(window, first), buttons)
     if pressed == Button.Save:
         path = None if first in work.left_behind else state.source.path

@@ -17,7 +17,11 @@ class Left(NamedTuple):
     """A state that the window has moved on from, and the user's own runs that went with it."""
 
     state: State
-    runs: list[Experiment]
+    live: list[Experiment]  # the live run, or none
+    pins: list[Experiment]
+
+    def is_back_in(self, state: State) -> bool:
+        return all(run == state.experiment for run in self.live) and set(self.pins) <= set(_own_pins(state))
 
 
 class Work(QObject):
@@ -107,20 +111,29 @@ class Work(QObject):
         self._seen = new
         is_aside = self._aside is not None and old is self._aside[0]
         # What is back in its place is judged on screen, where the user may now change or delete it.
-        self._left = [left for left in self._left if not _is_back(left, new)]
-        if not is_aside and (runs := [run for run in self._own_runs(old) if _is_displaced(run, old, new)]):
-            self._left.insert(0, Left(old, runs))
+        self._left = [left for left in self._left if not left.is_back_in(new)]
+        left = self._displaced(old, new)
+        if not is_aside and (left.live or left.pins):
+            self._left.insert(0, left)
         self.judge()
+
+    def _displaced(self, old: State, new: State) -> Left:
+        """What gave way to something else. An edit, an unpinning or their undoing is the user's wish."""
+        has_other_source = new.source is not old.source
+        has_other_data = has_other_source or new.experiment.origin != old.experiment.origin
+        has_other_pins = has_other_source or any(pin.ready_made and pin not in old.pins for pin in new.pins)
+        pins = [run for run in _own_pins(old) if has_other_pins and run not in _own_pins(new)]
+        return Left(old, self._own_live(old) if has_other_data else [], pins)
 
     def judge(self) -> None:
         document = self._document
         own, step = self._aside or (document.state, document.goal)
-        found = [Unsaved(own, step, is_slight=not self._own_runs(own))] if self._is_changed(own) else []
-        if document.state is not own and self._own_runs(document.state):  # on a lesson's page
+        found = [Unsaved(own, step, is_slight=not self._is_precious(own))] if self._is_changed(own) else []
+        if document.state is not own and self._is_precious(document.state):  # on a lesson's page
             found.insert(0, Unsaved(document.state, document.goal))
-        for state, runs in self._left:
+        for state, live, pins in self._left:
             kept = [run for each in found for run in each.state.experiments]
-            if any(run not in kept and not self._is_filed(run) for run in runs):
+            if any(run not in kept and not self._is_filed(run) for run in (*live, *pins)):
                 found.append(Unsaved(state, 0))
         self.unsaved = sorted(found, key=lambda each: each.is_slight)
         self.recovery.keep(self.unsaved)
@@ -135,30 +148,15 @@ class Work(QObject):
         at_stake = state.experiments[1:] if state.experiment in state.source.holds else state.experiments
         return not all(map(self._is_filed, at_stake))
 
-    def _own_runs(self, state: State) -> list[Experiment]:
-        """Those that no file holds and no click would bring back."""
+    def _is_precious(self, state: State) -> bool:
+        """Whether it has something that no file holds and no click would bring back."""
+        return not all(map(self._is_filed, (*self._own_live(state), *_own_pins(state))))
+
+    def _own_live(self, state: State) -> list[Experiment]:
         live = state.experiment
         is_own = state.source.path or (len(live.data) and live.data not in self._document.stock)
-        runs = [live] if is_own and live not in state.source.holds else []
-        runs += [pin.experiment for pin in state.pins if not pin.ready_made]
-        return [run for run in runs if not self._is_filed(run)]
+        return [live] if is_own and live not in state.source.holds else []
 
 
-def _is_displaced(run: Experiment, old: State, new: State) -> bool:
-    """Whether it gave way to something else. An edit, an unpinning or their undoing is the user's wish."""
-    has_other_source = new.source is not old.source
-    if run is old.experiment and (has_other_source or new.experiment.origin != run.origin):
-        return True
-    has_new_set = any(pin.ready_made and pin not in old.pins for pin in new.pins)
-    return (has_other_source or has_new_set) and run in _pinned(old) and run not in _pinned(new)
-
-
-def _is_back(left: Left, state: State) -> bool:
-    was_live = left.state.experiment
-    return left.state == state or all(
-        run == state.experiment if run is was_live else run in _pinned(state) for run in left.runs
-    )
-
-
-def _pinned(state: State) -> list[Experiment]:
+def _own_pins(state: State) -> list[Experiment]:
     return [pin.experiment for pin in state.pins if not pin.ready_made]

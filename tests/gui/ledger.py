@@ -88,13 +88,16 @@ class Ledger:
     def let_go(self):
         self.owed.clear()
 
-    def check(self):
-        """A kill now would lose nothing, and quitting would ask about all of it."""
-        work, owed = self.user.window.work, self.owed - self.saved
-        self.user.qtbot.waitUntil(lambda: work.recovery.is_current, timeout=30_000)
+    def check_the_questions(self):
+        unsaved = self.user.window.work.unsaved
+        self._check_against([run for each in unsaved for run in each.state.experiments], "quitting")
+
+    def check_the_copies(self):
+        self.user.qtbot.waitUntil(lambda: self.user.window.work.recovery.is_current, timeout=30_000)
         copies = [saving.load(path) for path in (home() / "unsaved").glob("*.nscope")]
-        on_disk = contents(*(run for copy in copies for run in (copy.experiment, *copy.pins)))
-        asked_about = contents(*(run for each in work.unsaved for run in each.state.experiments))
-        assert [kind for kind, *_rest in owed - on_disk] == [], "a kill would lose these"
-        assert [kind for kind, *_rest in owed - asked_about] == [], "quitting would lose these"
-        self.checked += len(owed)
+        self._check_against([run for copy in copies for run in (copy.experiment, *copy.pins)], "a kill")
+
+    def _check_against(self, kept, event):
+        lost = [kind for kind, *_rest in self.owed - self.saved - contents(*kept)]
+        assert not lost, f"{event} would lose {lost}"
+        self.checked += len(self.owed - self.saved)

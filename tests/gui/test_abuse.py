@@ -203,6 +203,7 @@ class RandomUser:
         self.log.append(name)
         getattr(self, name)()
         self.qtbot.wait(1)
+        self.ledger.check_the_questions()
         if self.document.goal > LONGEST:
             self.window.player.pause()
             self.document.go_to(LONGEST // 10)
@@ -211,7 +212,7 @@ class RandomUser:
         """The screen's numbers are those of a fresh run."""
         self.window.player.pause()
         self.user.wait()
-        self.ledger.check()
+        self.ledger.check_the_copies()
         self.user.wait()
         shown, workspace = self.document.moment, self.window.workspace
         fresh = Run(self.document.experiment, running_loss=self.document.running_loss).at(shown.step)

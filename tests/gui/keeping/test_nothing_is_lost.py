@@ -99,6 +99,17 @@ def test_ready_made_pins_undo_in_one_step_and_leave_the_users_own_unsaved(user, 
     assert (user.document.state, rates(pins), len(user.unsaved)) == (before, [0.25, 0.5], 1)
 
 
+def test_a_replaced_pin_stays_unsaved_though_the_same_run_is_live(user):
+    pins = user.document.companion(Pins)
+    pins.pin_live()
+    before = user.document.state
+    pins.compare([before.experiment, before.experiment.with_settings(rate=0.5)])
+    user.document.set("rate", rate=0.25)
+    user.document.undo()
+    user.document.set("rate", rate=0.75)
+    assert [each.state for each in user.window.work.left_behind] == [before]
+
+
 def test_unpinning_and_swapping_undo(user):
     pins, document = pin_at_rates(user, 0.25, 0.5), user.document
     document.set("rate", rate=0.75)
