@@ -52,12 +52,10 @@ class Pins(QObject):
     @property
     def pins(self) -> list[Pin]:
         if (pinned := self._document.state.pins) is not self._pinned:
-            known = {(pin.slot, pin.experiment): pin for pin in self._pins}
+            known = {(pin.experiment, pin.slot): pin for pin in self._pins}
             self._pinned = pinned
-            self._pins = [
-                known.pop((each.slot, each.experiment), None) or Pin(each.experiment, each.slot)
-                for each in pinned
-            ]
+            keys = [(each.experiment, each.slot) for each in pinned]
+            self._pins = [known.pop(key) if key in known else Pin(*key) for key in keys]
             for gone in known.values():
                 if gone.preparing:
                     gone.preparing.cancel()
@@ -88,11 +86,6 @@ class Pins(QObject):
 
     def remove(self, *pins: Pin) -> None:
         self._document.change(_("unpin"), _without(self._document.state, *pins))
-
-    def replace_with(self, experiments: Sequence[Experiment]) -> None:
-        state = self._document.state
-        pins = tuple(Pinned(slot, each, state.source) for slot, each in enumerate(experiments))
-        self._document.amend(replace(state, pins=pins))
 
     def compare(self, experiments: Sequence[Experiment]) -> None:
         """Replace the pins with these, of which the live run is one or becomes one."""

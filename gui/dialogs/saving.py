@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from engine import saving
 from engine.i18n import _
 from gui.dialogs.asking import answer, ask_save_path, message_box, warn
+from gui.dialogs.export import may_write
 from gui.keeping.preferences import add_recent
 from gui.keeping.recovery import Unsaved
 from gui.state import Stamp, State, stamp_of
@@ -32,7 +33,7 @@ def _save(
 ) -> None:
     window.player.pause()
     target = _target(window, state, path)
-    if target is None:
+    if target is None or not may_write(window, target):
         return
 
     def write(_progress: object) -> Stamp | None:

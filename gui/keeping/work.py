@@ -10,7 +10,7 @@ from engine.experiment import Experiment
 from engine.i18n import _
 from gui.document import Document
 from gui.keeping.recovery import Recovery, Unsaved
-from gui.state import Source, Stamp, State, stamp_of
+from gui.state import Source, Stamp, State
 
 
 class Left(NamedTuple):
@@ -53,7 +53,11 @@ class Work(QObject):
     def tables(self) -> list[Path]:
         """The files that the data in this window was read from."""
         states = [*self._in_hand, *(left.state for left in self._left)]
-        return [each.source.table for state in states for each in (state, *state.pins) if each.source.table]
+        sources = [
+            *(state.source for state in states),
+            *(pin.source for state in states for pin in state.pins),
+        ]
+        return [source.table for source in sources if source.table]
 
     @property
     def left_behind(self) -> list[Unsaved]:
@@ -76,14 +80,7 @@ class Work(QObject):
         source = Source((experiment,), table=path.absolute()) if path else Source()
         self.open(State(experiment, self._document.state.pins, source))
 
-    def mark_saved(self, state: State, path: Path, stamp: Stamp | None = None) -> None:
-        if isinstance(state, Experiment):
-            self._left.clear()
-            if path is None:
-                self._document.state.source.holds = (state,)
-                self.judge()
-                return
-            state, stamp = self._document.state, stamp_of(path)
+    def mark_saved(self, state: State, path: Path, stamp: Stamp | None) -> None:
         for other in self._files:
             if other.path and other.path.resolve() == path.resolve():
                 other.holds = ()
