@@ -16,7 +16,6 @@ from engine.teaching.checking.log import Log
 from engine.teaching.checking.timings import Timing
 from engine.teaching.checking.trial import Compared, Start, Trial
 from engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
-from engine.teaching.slips import Cause
 
 
 class FinalInquiry(Inquiry):
@@ -58,9 +57,6 @@ class FinalInquiry(Inquiry):
             replay.go_to(step)
             if agrees(logged, replay.weights[: len(logged)], trial.layout.precision.units[0], 1e-9).all():
                 return step
-        return None
-
-    def _lapse(self, *_row: object) -> Cause | None:
         return None
 
     def _doubt(

@@ -12,13 +12,14 @@ from engine.i18n import _
 from engine.models.neuron.learner import Neuron
 from engine.teaching.checking import doubts
 from engine.teaching.checking.final_weights import FinalInquiry
-from engine.teaching.checking.inquiry import Brief, Inquiry
+from engine.teaching.checking.inquiry import Brief
 from engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
 from engine.teaching.checking.log import Log
 from engine.teaching.checking.losses import LossInquiry
 from engine.teaching.checking.names import COUNTERS
 from engine.teaching.checking.trial import Start
 from engine.teaching.checking.verdict import UndecidedError, Verdict
+from engine.teaching.checking.weight_rows import WeightsInquiry
 
 PERS = ("step", "epoch")
 
@@ -64,7 +65,7 @@ def _judged(log: Log, brief: Brief) -> Verdict:
     doubt = None
     if weights and not is_lone:
         try:
-            return _with_summary(Inquiry(log, weights, brief).verdict(), final, brief)
+            return _with_summary(WeightsInquiry(log, weights, brief).verdict(), final, brief)
         except UndecidedError as error:
             if not weights[0].is_guess:
                 raise

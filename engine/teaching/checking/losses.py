@@ -16,7 +16,6 @@ from engine.teaching.checking.replays import Replay
 from engine.teaching.checking.timings import timings
 from engine.teaching.checking.trial import Compared, Trial
 from engine.teaching.checking.verdict import Difference
-from engine.teaching.slips import Cause
 
 WAYS = 20  # of making one number from some samples; see _summaries
 
@@ -76,9 +75,6 @@ class LossInquiry(Inquiry):
     def _around(self, trial: Trial, right: Candidate, rows: int) -> tuple[Compared, Compared | None]:
         before, differing = super()._around(trial, right, rows)
         return before if rows else before._replace(weights=np.full(1, np.nan)), differing
-
-    def _lapse(self, *_row: object) -> Cause | None:
-        return None
 
     def _lag(self, trial: Trial) -> int:
         counts = trial.timing.counts

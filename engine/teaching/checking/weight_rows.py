@@ -1,0 +1,107 @@
+"""A log with rows of weights: how it may be read, and when it cannot decide."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from engine.data.dataset import LARGEST_VALUE
+from engine.teaching.checking import doubts
+from engine.teaching.checking.candidate_programs import Candidate
+from engine.teaching.checking.causes import is_some_samples_step, lapse
+from engine.teaching.checking.inquiry import Inquiry
+from engine.teaching.checking.replays import LoopReplay
+from engine.teaching.checking.timings import timings
+from engine.teaching.checking.trial import Compared, Start, Trial
+from engine.teaching.checking.verdict import Difference
+from engine.teaching.method import has_method
+from engine.teaching.slips import Cause
+
+
+class WeightsInquiry(Inquiry):
+    compared = "weights"
+
+    def _trials(self) -> Iterator[Trial]:
+        readings = list(product(timings(self.log, self.brief.per, self.per_epoch), self.layouts))
+        for (timing, layout), start in product(readings, self.starts):
+            yield Trial(layout, timing, self.per_epoch, start)
+        for timing, layout in [] if self.brief.starts else readings:
+            first = int(timing.counts[0])
+            if (
+                (first == 0 or not (self.brief.knows_start or timing.of_updates))
+                and (np.abs(layout.values[0]) < LARGEST_VALUE).all()
+                and not Trial(layout, timing, self.per_epoch).agreed(self.loop.replay, 1)
+            ):
+                yield Trial(layout, timing, self.per_epoch, Start.of(layout, first))
+
+    def _lapse(
+        self,
+        trial: Trial,
+        rows: int,
+        right: Candidate,
+        slips: list[Candidate],
+        before: Compared,
+        row: Compared,
+    ) -> Cause | None:
+        return lapse(trial, rows, right.replay, slips, before, row)
+
+    def _doubt(
+        self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
+    ) -> str:
+        if difference is None:
+            is_unsure = self._may_be_trained(trial) or (trial.from_first_row and self._is_short(trial, right))
+            return doubts.unknown_start() if is_unsure else ""
+        if any(
+            count == self.total and not (t.start or t.timing.is_stated) for t, count in self.agreed.items()
+        ):
+            return doubts.unknown_per()
+        if self._may_lie_in_start(trial, rows, difference):
+            return doubts.unknown_start()
+        if difference.cause:
+            return ""
+        if self._is_chaotic(trial, difference):
+            return doubts.chaotic(difference.step)
+        if self._is_stray(trial, rows):
+            return ""
+        if trial.layout.is_guess and not trial.moves(rows) and not (rows and before.weights.any()):
+            return doubts.unnamed_numbers()
+        settings = self.experiment.settings
+        if settings.order == "shuffled" and self.per_epoch > 1 and before.step < 2 * self.per_epoch:
+            is_one_step = difference.step == before.step + 1 and self.loop.replay.learner.batch == 1
+            if not is_one_step or is_some_samples_step(trial, rows, right.replay, before):
+                return doubts.unknown_order()
+        return ""
+
+    def _is_stray(self, trial: Trial, row: int) -> bool:
+        return bool(not trial.from_first_row and trial.moves() and self._recovery(trial, row + 1))
+
+    def _may_lie_in_start(self, trial: Trial, rows: int, difference: Difference) -> bool:
+        """Whether a start that is unknown, or known only roughly, could make the difference."""
+        settings, start, cause = self.experiment.settings, trial.start, difference.cause
+        has_ties = settings.model in ("perceptron", "svm")
+        if cause and not (start and start.may_be_rounded and cause.name == "tie-rule"):
+            return False
+        if start:
+            if start.step and (has_ties or not has_method(self.experiment)):
+                return True  # a row says nothing of the last digit that decides a tie, or of momentum
+            gap = np.abs(difference.logged - difference.right).max()
+            return start.may_be_rounded and bool(start.unit >= 1e-3 if has_ties else gap < 4 * start.unit)
+        if rows or self.brief.knows_start or self._is_stray(trial, rows):
+            return False
+        first = Start.of(trial.layout)
+        return (
+            any(t.moves(count) for t, count in self.agreed.items() if t.from_first_row)
+            or (first.may_be_rounded and first.unit > settings.rate / 40)  # too rough to train on from
+            or not (has_method(self.experiment) and trial.moves())
+            or settings.init == "random"
+        )
+
+    def _is_chaotic(self, trial: Trial, difference: Difference) -> bool:
+        """Whether the last bit of the rate changes this row's weights out of recognition."""
+        if self.experiment.settings.model in ("perceptron", "svm") or trial.timing.of_updates:
+            return False
+        nudged = self.experiment.with_settings(rate=self.experiment.settings.rate * (1 - 1e-14))
+        replay = trial.begin(LoopReplay(nudged, self.brief.tick))
+        replay.go_to(difference.step)
+        gap = np.abs(replay.weights[: len(difference.right)] - difference.right).max()
+        return bool(100 * gap > np.abs(difference.logged - difference.right).max())
