@@ -110,6 +110,7 @@ CORNERS = [
     (ONE, {"model": "svm", "init": (0.3, 2, 0), "l1": 1}, "only the penalty"),  # 0.3 − 3·0.1 is not quite 0
     (XOR, {"model": "tree"}, "No question"),
     (([[0], [1]], [0, 1]), {"model": "tree"}, "impurity most"),
+    (([[1_700_000_100], [1_700_000_160]], [0, 1]), {"model": "tree"}, "impurity most"),
 ]
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def question(learner: "Trees", tree: Tree, node: int) -> str:
     """Plain text, as it holds a feature's name."""
     name = feature_title(learner.problem.features[tree.feature[node]])
-    return f"{name} ≤ {number(learner.thresholds(tree)[node])}"
+    return f"{name} ≤ {learner.threshold_text(tree, node)}"
 
 
 def _impurity(counts: Floats, symbol: str) -> list[Row]:
