@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from tests.shown.expressions import ABSOLUTE, RAISED, agrees, sigmoid
+from tests.shown.expressions import ABSOLUTE, agrees, evaluate, sigmoid
 
 ACTIVATIONS = {  # each with its slope, from its output
     "sigmoid": (sigmoid, lambda a: a * (1 - a)),
@@ -252,7 +252,7 @@ class Tree(Paper):
 
 def read_question(text):
     name, edge = text.split(" ≤ ")
-    return "₁₂₃₄₅₆₇₈₉".index(name[1]), float(edge.replace("−", "-").replace("×10⁻", "e-").translate(RAISED))
+    return "₁₂₃₄₅₆₇₈₉".index(name[1]), evaluate(edge, {}).value
 
 
 class Forest(Paper):
