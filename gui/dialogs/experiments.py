@@ -1,6 +1,7 @@
 """Opening a saved experiment, and bringing unsaved work back."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,8 @@ def restore(window: "Window") -> None:
 
     def show(state: State, step: int) -> None:
         work.recalled.emit()
+        if state.source is window.document.state.source:  # or it would pass for an edit of what it replaces
+            state = replace(state, source=replace(state.source, holds=()))
         window.document.enter(_("restore unsaved work"), state, step)
 
     def take_over(state: State, step: int) -> None:

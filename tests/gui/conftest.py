@@ -2,7 +2,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QListView, QMessageBox
 
 from engine.experiment import opening_example
 from gui.window import Window
@@ -44,6 +44,7 @@ class User:
         def reply():
             dialog = QApplication.activeModalWidget()
             if isinstance(dialog, QFileDialog):
+                dialog.findChild(QListView, "listView").clearSelection()  # or it would win over the name
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
                 dialog.accept()
             elif isinstance(dialog, QInputDialog):

@@ -69,6 +69,14 @@ def test_points_outlast_drawing_the_built_in_anew_and_the_end_of_undo(user):
     assert user.unsaved == [user.document.experiment] == [drawn]
 
 
+def test_restoring_replaced_pins_keeps_the_points_drawn_since(user):
+    pins = pin_at_rates(user, 0.25)
+    pins.compare([user.document.experiment.with_settings(rate=rate) for rate in (0.5, 0.75)])
+    user.click_at((2, 3))
+    user.window.commands["restore"].trigger()
+    assert (rates(pins), [len(experiment.data) for experiment in user.unsaved]) == ([0.25], [20, 21])
+
+
 def test_points_that_are_undone_are_no_longer_work(user):
     user.click_at((2, 3))
     user.click(user.find(QToolButton, "XOR"))
@@ -81,8 +89,11 @@ def test_a_pin_is_work(user, tmp_path):
     user.document.companion(Pins).pin_live()
     assert [len(copy.pins) for copy in copies(user)] == [1]
     waiting = user.answer(Button.Cancel)
-    assert (user.window.close(), waiting) == (False, [])
+    user.press(Qt.Key.Key_Q, CTRL)
+    assert (user.window.isVisible(), waiting) == (True, [])
+    user.qtbot.waitUntil(lambda: not user.window.findChildren(QMessageBox))
     save_as(user, tmp_path / "lab")
+    assert user.window.windowTitle() == "lab.nscope – Neuronscope"
     user.click(user.find(QToolButton, "XOR"))
     assert user.unsaved == []
 
