@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from engine.data.dataset import Dataset
+from neuronscope.engine.data.dataset import Dataset
 
 GRID = 100
 

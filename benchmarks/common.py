@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.data.dataset import Dataset
+from neuronscope.engine.data.dataset import Dataset
 
 Figure = tuple[str, float, str]  # what, its ratio to the peer, the target
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from benchmarks.common import Figure, overlapping
 from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall, window_on
-from engine.analysis import comparison
-from engine.experiment import Experiment
-from engine.settings import Settings
-from gui.companions.pins import Pins
-from gui.window import Window
+from neuronscope.engine.analysis import comparison
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.window.main_window import Window
 
 TABS = ("compare", "scikit-learn", "code")
 

@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.bare_window import BareWindow
 from benchmarks.common import Figure, overlapping
 from benchmarks.stage import frame_times, window_on
-from engine.experiment import Experiment
-from engine.settings import Settings
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
 
 
 def measure() -> Iterator[Figure]:

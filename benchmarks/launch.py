@@ -14,10 +14,10 @@ ROUNDS = 9
 PEER = "import time, PySide6.QtWidgets, pyqtgraph; print(time.time())"
 # The real entry point, with a watcher that presses the step key once the plane has been painted.
 OURS = """
-import os, time, main, gui.app
+import os, time, neuronscope.__main__, neuronscope.gui.window.app
 from PySide6.QtCore import QEvent, QObject, QTimer
 
-def watched_start(file, start=gui.app.start):
+def watched_start(file, start=neuronscope.gui.window.app.start):
     app, window = start(file)
 
     def painted():
@@ -38,8 +38,8 @@ def watched_start(file, start=gui.app.start):
     window.workspace.plane_panel.plane.viewport().installEventFilter(Watcher(window))
     return app, window
 
-gui.app.start = watched_start
-main.main()
+neuronscope.gui.window.app.start = watched_start
+neuronscope.__main__.main()
 """
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from benchmarks.common import Figure, overlapping
 from benchmarks.stage import app, window_on
-from engine.experiment import Experiment
-from engine.settings import Settings
-from gui.player import SPEEDS
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state.player import SPEEDS
 
 MINUTES = 10
 TURNS = [(tab, speed) for speed in (50, 10_000) for tab in ("step", "neuron", "weights", "results", "points")]

@@ -10,10 +10,10 @@ from sklearn.neural_network import MLPClassifier
 from benchmarks.common import Figure, best_times, overlapping
 from benchmarks.stage import frame_times, window_on
 from benchmarks.training import RATE, fit, train
-from engine.data.dataset import Dataset
-from engine.experiment import Experiment
-from engine.models.catalogue import default_settings
-from engine.settings import Settings
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
 
 STEPS, PEER_STEPS = 2_000_000, 10_000  # MLPClassifier would take minutes over as many
 

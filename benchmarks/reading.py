@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.data.tables import guess_roles, read_table, to_dataset
+from neuronscope.engine.data.tables import guess_roles, read_table, to_dataset
 
 ROWS = 1_000_000
 FEATURES = 10

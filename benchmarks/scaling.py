@@ -12,10 +12,10 @@ import numpy as np
 
 from benchmarks.common import Figure, overlapping, seconds
 from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall
-from engine.experiment import Experiment, opening_example
-from engine.settings import Settings
-from gui.panels.deck import TABS
-from gui.window import Window
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment, opening_example
+from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.window.view_tabs import TABS
 
 SHAPES = ((200, 2), (200, 30), (10_000, 2), (10_000, 30), (100_000, 2), (100_000, 30), (10_000, 784))
 SETTINGS = Settings(model="logistic", rate=0.01, epochs=5)

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.common import seconds
-from engine.experiment import Experiment
-from gui.app import make_room_for_threads, warm_up
-from gui.window import Window
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.window.app import make_room_for_threads, warm_up
+from neuronscope.gui.window.main_window import Window
 
 ROUNDS, FRAMES = 6, 25
 LONGEST_STALL, RESTING_SECONDS = 0.1, 0.35

@@ -9,10 +9,10 @@ from itertools import product
 from sklearn.linear_model import SGDClassifier
 
 from benchmarks.common import Figure, best_times, overlapping
-from engine.data.dataset import Dataset
-from engine.experiment import Experiment
-from engine.run import Run
-from engine.settings import Settings
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
 
 STEPS = 5_000_000
 LOSSES = {"perceptron": "perceptron", "adaline": "squared_error", "logistic": "log_loss"}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from benchmarks.common import Figure, overlapping
 from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall, window_on
-from engine.experiment import Experiment
-from engine.settings import Settings
-from gui.window import Window
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.window.main_window import Window
 
 # A tab's key, and what its view remembers: each of its pages is measured.
 VIEWS: list[tuple[str, dict[str, str]]] = [

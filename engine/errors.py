@@ -3,7 +3,7 @@
 import errno
 from pathlib import Path
 
-from engine.i18n import N_, _
+from neuronscope.engine.i18n import N_, _
 
 
 class InputError(Exception):

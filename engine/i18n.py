@@ -22,7 +22,7 @@ def set_language(language: str | None) -> None:
     """Translate from now on. None follows the environment."""
     global _catalogue, _language
     _language = language or first_known(*environment_languages())
-    folder = str(files("resources") / "locale")
+    folder = str(files("neuronscope.resources") / "locale")
     _catalogue = gettext.translation(DOMAIN, folder, [_language], fallback=True)
 
 

@@ -9,7 +9,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.i18n import N_, _
+from neuronscope.engine.i18n import N_, _
 
 MARK = re.compile(r"\[([-+^]?)([^\]_]+)(?:_([^\]]+))?\]")
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from engine.experiment import opening_example
-from engine.export.animation import Film
-from engine.run import Run
-from gui.dialogs.animation import Camera
-from gui.window import Window
+from neuronscope.engine.export.animation import Film
+from neuronscope.engine.runs.experiment import opening_example
+from neuronscope.engine.runs.run import Run
+from neuronscope.gui.window.dialogs.animation import Camera
+from neuronscope.gui.window.main_window import Window
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 

@@ -18,8 +18,8 @@ from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from engine.i18n import DOMAIN, LANGUAGES, SOURCE_LANGUAGE
-from engine.notation import MARK
+from neuronscope.engine.i18n import DOMAIN, LANGUAGES, SOURCE_LANGUAGE
+from neuronscope.engine.notation import MARK
 
 ROOT = Path(__file__).parent.parent
 TRANSLATED = [code for code in LANGUAGES if code != SOURCE_LANGUAGE]
@@ -44,7 +44,9 @@ def po_path(code: str) -> Path:
 def extracted() -> Catalog:
     """Every message, in the order of the source, with the files that use it."""
     template = Catalog()
-    for path in sorted([*ROOT.glob("engine/**/*.py"), *ROOT.glob("gui/**/*.py")], key=Path.as_posix):
+    for path in sorted(
+        (path for top in ("api", "engine", "gui") for path in (ROOT / top).rglob("*.py")), key=Path.as_posix
+    ):
         for _line, message, _comments, _context in extract_from_file("python", path, KEYWORDS):
             template.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])
     return template

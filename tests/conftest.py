@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from engine.i18n import set_language
+from main import import_from_here
+
+import_from_here()
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
@@ -25,6 +27,8 @@ def own_folders(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def in_english():
     """Whichever language the test before has set."""
+    from neuronscope.engine.i18n import set_language
+
     set_language("en")
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.data.builtins import Recipe
-from engine.data.dataset import Dataset
-from engine.experiment import Experiment
-from engine.settings import Settings
+from neuronscope.engine.data.builtins import Recipe
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
 
 
 def experiment_of(X, y, **settings):

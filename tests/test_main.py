@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from engine import VERSION
+from neuronscope.engine import VERSION
 from tests.conftest import ROOT
 
 MARKS = "hours,sleep,result\n1,5,fail\n2,8,fail\n7,6,pass\n9,7,pass\n"
@@ -105,7 +105,7 @@ def test_a_small_run_imports_neither_qt_nor_numba(neuronscope, arguments):
     imported = neuronscope(
         "train", *arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     ).stderr
-    assert "engine.run" in imported
+    assert "neuronscope.engine.runs.run" in imported
     assert not any(name in imported for name in ("PySide6", "numba", "sklearn"))
 
 

@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.experiment import opening_example
-from engine.export.weights import export_weights
-from engine.run import Run
-from gui.companions.pins import Pins
-from gui.keeping import preferences
-from gui.lessons.course import Course
-from gui.window import Window
+from neuronscope.engine.export.weights import export_weights
+from neuronscope.engine.runs.experiment import opening_example
+from neuronscope.engine.runs.run import Run
+from neuronscope.gui.state import preferences
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.main_window import Window
 from tests.gui.conftest import user as user
 
 FOLDER = Path(__file__).parent / "files" / "released"

@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from engine import i18n
+from neuronscope.engine import i18n
 from scripts import translations
 from tests.conftest import ROOT
 

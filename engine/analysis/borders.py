@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats, Indices
 
 
 def border_segments(classes: Indices, depths: Floats) -> Floats:

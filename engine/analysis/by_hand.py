@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import descent
-from engine.analysis.functions import sigmoid_slope
-from engine.arrays import Matrix, Vector
-from engine.data.problem import Part
-from engine.i18n import _
-from engine.models.neuron import rules
-from engine.models.neuron.learner import Neuron
-from engine.notation import number
+from neuronscope.engine.analysis import loss_surface
+from neuronscope.engine.analysis.functions import sigmoid_slope
+from neuronscope.engine.arrays import Matrix, Vector
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.notation import number
 
 POINTS = 81
 
@@ -28,7 +28,7 @@ def natural_sizes(neuron: Neuron) -> Vector:
     """For each parameter, a size at which it alone takes the output from one target to the other."""
     X = neuron.problem.train.sample.X
     spread = np.where(np.ptp(X, axis=0) > 1e-60, X.std(axis=0), np.maximum(np.abs(X[0]), 1))
-    swing = 6.0 if neuron.kind == rules.LOGISTIC else 1.0
+    swing = 6.0 if neuron.kind == neuron_loop.LOGISTIC else 1.0
     weights = swing / spread
     return np.append(weights, swing + float((weights * np.abs(X.mean(axis=0))).max()))
 
@@ -38,14 +38,14 @@ def loss_along(neuron: Neuron, parameters: Vector, index: int, reach: float, par
     values = np.linspace(-reach, reach, POINTS)
     varied = np.tile(parameters, (POINTS, 1))
     varied[:, index] = values
-    losses = np.nan_to_num(descent.shown_losses(neuron, varied, part), nan=1e300, posinf=1e300)
+    losses = np.nan_to_num(loss_surface.shown_losses(neuron, varied, part), nan=1e300, posinf=1e300)
     return np.column_stack([values, losses])
 
 
 def midpoint(neuron: Neuron, w: float, b: float) -> Midpoint | None:
     if abs(w) < 1e-100:
         return None
-    slope = {rules.PERCEPTRON: None, rules.LOGISTIC: w * sigmoid_slope(0.0)}.get(neuron.kind, w)
+    slope = {neuron_loop.PERCEPTRON: None, neuron_loop.LOGISTIC: w * sigmoid_slope(0.0)}.get(neuron.kind, w)
     return Midpoint((neuron.own_threshold - b) / w, float(neuron.targets.mean()), slope)
 
 
@@ -63,7 +63,7 @@ def output_curve(neuron: Neuron, w: float, b: float, left: float, right: float) 
     if middle := midpoint(neuron, w, b):
         near = middle.x + np.append(np.linspace(-5, 5, 20) / w, (right - left) * np.array([-1e-4, 1e-4]))
         inputs = np.sort(np.append(inputs, near[(near > left) & (near < right)]))
-    return np.column_stack([inputs, [rules.output(neuron.rule, z) for z in (w * inputs + b).tolist()]])
+    return np.column_stack([inputs, [neuron_loop.output(neuron.rule, z) for z in (w * inputs + b).tolist()]])
 
 
 def shape_in_words(neuron: Neuron, middle: Midpoint | None) -> str:
@@ -75,9 +75,11 @@ def shape_in_words(neuron: Neuron, middle: Midpoint | None) -> str:
     where = where.format(value=f"{shift} = {number(middle.x)}")
     if middle.slope is None:
         return where
-    slope = "[w]/4" if neuron.kind == rules.LOGISTIC else "[w]"
+    slope = "[w]/4" if neuron.kind == neuron_loop.LOGISTIC else "[w]"
     return where + "      " + _("slope there {value}").format(value=f"{slope} = {number(middle.slope)}")
 
 
 def output_formula(neuron: Neuron) -> str:
-    return {rules.PERCEPTRON: "step(w·x + b)", rules.LOGISTIC: "σ(w·x + b)"}.get(neuron.kind, "w·x + b")
+    return {neuron_loop.PERCEPTRON: "step(w·x + b)", neuron_loop.LOGISTIC: "σ(w·x + b)"}.get(
+        neuron.kind, "w·x + b"
+    )

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import descent
-from engine.i18n import N_, _
-from engine.models.arithmetic import NOT_PLAIN_DESCENT
-from engine.models.learner import Step
-from engine.models.neuron import rules
-from engine.models.neuron.learner import Neuron
-from engine.notation import digits_to_tell_apart, factor, number
+from neuronscope.engine.analysis import loss_surface
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.arithmetic import NOT_PLAIN_DESCENT
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.notation import digits_to_tell_apart, factor, number
 
 MOST_INPUTS = 3
 
@@ -55,14 +55,20 @@ class Chain:
         self.neuron, self.size = neuron, len(step.rows)
         rule, train = neuron.rule, neuron.problem.train
         label = int(train.y[step.rows[0]])
-        self.y = rules.target(rule, label)
+        self.y = neuron_loop.target(rule, label)
         z, self.a, self.e = (float(value) for value in step.record[0, :3])
         self.predicted = int(z >= rule.cutoff)
         self.is_right = self.predicted == label
         self.z = neuron.paper_z(z, self.y)
-        self.loss = rules.loss(rule, self.y, self.z if neuron.margin else z)
-        self.is_step, self.is_linear = rule.kind == rules.PERCEPTRON, rule.kind in (rules.ADALINE, rules.SVM)
-        self.is_hinge, self._is_log = rule.kind == rules.SVM, rule.kind == rules.LOGISTIC and not rule.squared
+        self.loss = neuron_loop.loss(rule, self.y, self.z if neuron.margin else z)
+        self.is_step, self.is_linear = (
+            rule.kind == neuron_loop.PERCEPTRON,
+            rule.kind in (neuron_loop.ADALINE, neuron_loop.SVM),
+        )
+        self.is_hinge, self._is_log = (
+            rule.kind == neuron_loop.SVM,
+            rule.kind == neuron_loop.LOGISTIC and not rule.squared,
+        )
         self._pull = float(neuron.pulls(step.record[:1])[0])
         self._step = step
         if self.is_linear:
@@ -78,7 +84,7 @@ class Chain:
         terms = np.abs(old[:-1] * x if old[:-1].any() else x)
         shown = sorted(np.argsort(-terms, kind="stable")[:MOST_INPUTS].tolist())
         links = [
-            Link(f"[x_{j + 1}]", f"[w_{j + 1}]", descent.input_name(neuron, j), x[j], old[j], new[j])
+            Link(f"[x_{j + 1}]", f"[w_{j + 1}]", loss_surface.input_name(neuron, j), x[j], old[j], new[j])
             for j in shown
         ]
         return [*links, Link("", "[b]", "", 1.0, old[-1], new[-1])] if neuron.rule.has_bias else links
@@ -89,7 +95,7 @@ class Chain:
         if not self._is_log:
             return -self.e
         sign = 2 * self.y - 1
-        chance = rules.sigmoid(sign * self.z)  # of the true class
+        chance = neuron_loop.sigmoid(sign * self.z)  # of the true class
         return -sign / chance if chance else -sign * math.inf
 
     @property
@@ -97,7 +103,7 @@ class Chain:
         """∂a/∂z"""
         if self.is_step or self.is_linear:
             return float(self.is_linear)
-        return rules.sigmoid(self.z) * rules.sigmoid(-self.z)
+        return neuron_loop.sigmoid(self.z) * neuron_loop.sigmoid(-self.z)
 
     def by_weight(self, link: Link) -> float:
         """∂L/∂w: the product of the whole chain."""
@@ -110,7 +116,7 @@ class Chain:
             return [(-1, -1), (0, -1), (0, 1), (1, 1)]
         if self.is_linear:
             return [(-1, -1), (1, 1)]
-        return [(place / 6, 2 * rules.sigmoid(place) - 1) for place in range(-6, 7)]
+        return [(place / 6, 2 * neuron_loop.sigmoid(place) - 1) for place in range(-6, 7)]
 
     # As text
 
@@ -135,7 +141,7 @@ class Chain:
         sign = "≥" if neuron.settings.tie == "positive" else ">"
         if self.is_step:
             return f"[z] {sign} {number(neuron.threshold)}?" if neuron.threshold else ""
-        edge = rules.output(neuron.rule, neuron.threshold)
+        edge = neuron_loop.output(neuron.rule, neuron.threshold)
         is_readable = self.is_linear or abs(neuron.threshold) < 7
         return f"[a] {sign} {number(edge)}?" if is_readable else f"[z] {sign} {number(neuron.threshold)}?"
 

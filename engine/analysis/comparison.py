@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.experiment import Experiment
-from engine.i18n import N_, _
-from engine.models.catalogue import MODEL_SETTINGS
-from engine.notation import feature_title, number, percent
-from engine.run import Moment
-from engine.settings import RANGES, TITLES, WHOLE_SET
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.catalogue import MODEL_SETTINGS
+from neuronscope.engine.models.settings import RANGES, TITLES, WHOLE_SET
+from neuronscope.engine.notation import feature_title, number, percent
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment
 
 THREE_RULES = ("perceptron", "adaline", "logistic")
 ABSENT = "–"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.analysis.projection import Slice
-from engine.arrays import Floats
-from engine.models.learner import Model
+from neuronscope.engine.analysis.projection import Slice
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.models.learner import Model
 
 
 def start_with_line(model: Model, view: Slice, through: Floats, direction: Floats) -> tuple[float, ...]:

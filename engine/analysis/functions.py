@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from engine.data.builtins import Recipe
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import N_, _
-from engine.models.catalogue import MODELS
-from engine.models.neuron import rules
-from engine.models.neuron.learner import Neuron
-from engine.run import Moment
+from neuronscope.engine.data.builtins import Recipe
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment
 
 Function = Callable[[float], float]
 
@@ -41,13 +41,13 @@ def sample_of(moment: Moment) -> Sample | None:
     neuron, step = moment.model.learner, moment.shown
     if step is None or not isinstance(neuron, Neuron):
         return None
-    z, label = float(step.record[0, rules.Z]), int(neuron.problem.train.y[step.rows[0]])
+    z, label = float(step.record[0, neuron_loop.Z]), int(neuron.problem.train.y[step.rows[0]])
     z = 0.0 if abs(z) <= neuron.rule.tolerance else z
     return Sample(z, label, (2 * label - 1) * (z - neuron.own_threshold) / (1 - neuron.own_threshold))
 
 
 @cache
-def _rule(model: str, convention: str = "zero-one") -> rules.Rule:
+def _rule(model: str, convention: str = "zero-one") -> neuron_loop.Rule:
     neuron = Experiment.of_builtin(Recipe("and"), model=model, convention=convention).learner()
     assert isinstance(neuron, Neuron)
     return neuron.rule
@@ -55,20 +55,20 @@ def _rule(model: str, convention: str = "zero-one") -> rules.Rule:
 
 def sigmoid_slope(z: float) -> float:
     """σ(z)·(1 − σ(z)), in a form that keeps its digits when σ(z) rounds to 1."""
-    return rules.sigmoid(z) * rules.sigmoid(-z)
+    return neuron_loop.sigmoid(z) * neuron_loop.sigmoid(-z)
 
 
 def activations() -> list[Activation]:
     return [
-        Activation(N_("step"), partial(rules.output, _rule("perceptron")), lambda z: 0.0, True),
-        Activation(N_("sigmoid"), rules.sigmoid, sigmoid_slope),
+        Activation(N_("step"), partial(neuron_loop.output, _rule("perceptron")), lambda z: 0.0, True),
+        Activation(N_("sigmoid"), neuron_loop.sigmoid, sigmoid_slope),
         Activation(N_("tanh"), math.tanh, lambda z: 4 * sigmoid_slope(2 * z)),
         Activation(N_("ReLU"), lambda z: max(z, 0.0), lambda z: float(z > 0), True),
     ]
 
 
 def probability(z: float) -> float:
-    return rules.sigmoid(z)
+    return neuron_loop.sigmoid(z)
 
 
 def odds(z: float) -> float | None:
@@ -89,14 +89,14 @@ def logit(p: float) -> float:
 
 def log_loss(label: int, z: float) -> float:
     """−ln a for the second class and −ln(1 − a) for the first, where a = σ(z)."""
-    return rules.loss(_rule("logistic"), label, z)
+    return neuron_loop.loss(_rule("logistic"), label, z)
 
 
 def margin_losses() -> dict[str, MarginLoss]:
     """By model. With a target of +1, the margin is z itself."""
 
     def of(model: str) -> Function:
-        return partial(rules.loss, _rule(model, "plus-minus"), 1.0)
+        return partial(neuron_loop.loss, _rule(model, "plus-minus"), 1.0)
 
     return {
         "": MarginLoss(N_("Mistake"), "[m] < 0", of("perceptron")),

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import descent
-from engine.arrays import Floats, Matrix, Vector
-from engine.data.problem import Part
-from engine.models.neuron.learner import Neuron
+from neuronscope.engine.analysis import loss_surface
+from neuronscope.engine.arrays import Floats, Matrix, Vector
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.neuron.learner import Neuron
 
 Limits = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -57,7 +57,7 @@ def survey(
     for row, height in enumerate(up):
         progress(row / side)
         places = np.column_stack([across, np.full(side, height)])
-        losses[row] = descent.losses(neuron, cut.parameters(places), part)
+        losses[row] = loss_surface.losses(neuron, cut.parameters(places), part)
     losses = np.nan_to_num(losses, nan=1e300, posinf=1e300)
     # Closer together low down, or a long valley would hold none.
     lowest, highest = losses.min(), losses.max()

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.projection import AlongWeights
-from engine.arrays import Floats, Mask, Vector
-from engine.data.problem import Part
-from engine.models.learner import Model
-from engine.models.network import rules
-from engine.models.network.learner import Network
+from neuronscope.engine.analysis.projection import AlongWeights
+from neuronscope.engine.arrays import Floats, Mask, Vector
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.learner import Model
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.training import network_loop
 
 SURVEYED_ROWS = 200
 
@@ -39,14 +39,14 @@ class Surveyor:
         hidden, activation = sum(network.hidden), network.net.activation
         neurons = hidden + network.outputs
         a = network.evaluate(state, self._grid, self._labels, neurons)[2].T
-        if activation == rules.SIGMOID:
+        if activation == network_loop.SIGMOID:
             a[:hidden] = 2 * a[:hidden] - 1
-        elif activation != rules.TANH:
+        elif activation != network_loop.TANH:
             a[:hidden] = _by_largest(a[:hidden])
         if network.outputs == 1:
             a[-1] = 2 * a[-1] - 1
         dead = np.zeros(network.net.units, bool)
-        if activation == rules.RELU:
+        if activation == network_loop.RELU:
             outputs = network.evaluate(state, self.rows.X, self.rows.y, neurons)[2]
             dead[network.sizes[0] :][:hidden] = ~outputs[:, :hidden].any(axis=0)
         maps = np.concatenate([self._inputs, a]).reshape(-1, self.side, self.side)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import symptoms
-from engine.analysis.remedies import Remedies, Remedy
-from engine.analysis.separation import is_separable
-from engine.analysis.trials import Progress, Trials, epoch_losses
-from engine.arrays import Indices
-from engine.history import Curves
-from engine.i18n import _, ngettext
-from engine.notation import as_shown, feature_title, number, percent
-from engine.run import Moment
+from neuronscope.engine.analysis import symptoms
+from neuronscope.engine.analysis.remedies import Remedies, Remedy
+from neuronscope.engine.analysis.separation import is_separable
+from neuronscope.engine.analysis.trials import Progress, Trials, epoch_losses
+from neuronscope.engine.arrays import Indices
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import as_shown, feature_title, number, percent
+from neuronscope.engine.runs.history import Curves
+from neuronscope.engine.runs.run import Moment
 
 UNEVEN_SCALES = 20
 LARGE_OFFSET = 10  # deviations

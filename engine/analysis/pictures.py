@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Vector
-from engine.data.dataset import Dataset
-from engine.data.problem import Problem
-from engine.models.learner import Model
+from neuronscope.engine.arrays import Floats, Vector
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.models.learner import Model
 
 SMALLEST_SIDE = 8
 

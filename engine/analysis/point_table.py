@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.export.files import as_cell, write_csv
-from engine.models.learner import Model
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.files import as_cell, write_csv
+from neuronscope.engine.models.learner import Model
 
 TRAINING, TEST, UNUSED = range(3)
 SET_NAMES = ("train", "test", "")

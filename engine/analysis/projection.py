@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.data.problem import Part, Problem
-from engine.i18n import _
-from engine.models.learner import Line, Model, Response
-from engine.notation import feature_title
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Line, Model, Response
+from neuronscope.engine.notation import feature_title
 
 
 class Projection(ABC):

@@ -6,16 +6,16 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from engine.analysis import suggestions, symptoms
-from engine.analysis.suggestions import Changes, tenth
-from engine.analysis.trials import Trials
-from engine.arrays import Floats
-from engine.data.builtins import BUILTINS
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.notation import number
-from engine.settings import RANGES
+from neuronscope.engine.analysis import suggestions, symptoms
+from neuronscope.engine.analysis.suggestions import Changes, tenth
+from neuronscope.engine.analysis.trials import Trials
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.builtins import BUILTINS
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import RANGES
+from neuronscope.engine.notation import number
+from neuronscope.engine.runs.experiment import Experiment
 
 MOST_SQUARED_FEATURES = 4  # with many more, products would separate almost anything
 LITTLE_GAIN = 0.15  # of what could be gained over guessing

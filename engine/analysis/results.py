@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.data.builtins import BUILTINS
-from engine.data.problem import Part
-from engine.experiment import Experiment
-from engine.models.learner import Model
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.builtins import BUILTINS
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.learner import Model
+from neuronscope.engine.runs.experiment import Experiment
 
 
 class ClassScores(NamedTuple):

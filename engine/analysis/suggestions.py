@@ -3,12 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
-from engine.analysis.symptoms import is_sorted
-from engine.analysis.trials import Outcome, Progress, Trials
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.notation import number, percent
-from engine.settings import RANGES
+from neuronscope.engine.analysis.symptoms import is_sorted
+from neuronscope.engine.analysis.trials import Outcome, Progress, Trials
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import RANGES
+from neuronscope.engine.notation import number, percent
+from neuronscope.engine.runs.experiment import Experiment
 
 Changes = dict[str, Any]  # of settings
 

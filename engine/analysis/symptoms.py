@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.trials import Progress, affordable_steps
-from engine.arrays import Floats, Indices
-from engine.data.problem import Problem
-from engine.history import Curves
-from engine.models import tally
-from engine.models.learner import Learner
+from neuronscope.engine.analysis.trials import Progress, affordable_steps
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.runs.history import Curves
 
 LONGEST_CYCLE = 2000  # epochs
 

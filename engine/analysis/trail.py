@@ -4,10 +4,10 @@ import time
 
 import numpy as np
 
-from engine.arrays import Indices, Matrix
-from engine.models import tally
-from engine.models.neuron.learner import Neuron
-from engine.run import SLICE_WORK
+from neuronscope.engine.arrays import Indices, Matrix
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.runs.run import SLICE_WORK
 
 MOST_NUMBERS_KEPT_CLOSELY = 200
 

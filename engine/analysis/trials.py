@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.data.problem import SAMPLE_ROWS
-from engine.experiment import Experiment
-from engine.history import Curves
-from engine.models.learner import Learner
-from engine.run import Moment, Run
-from engine.settings import LONGEST_RUN, Settings
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.problem import SAMPLE_ROWS
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.settings import LONGEST_RUN, Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.history import Curves
+from neuronscope.engine.runs.run import Moment, Run
 
 Progress = Callable[[float], None]
 

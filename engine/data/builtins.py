@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.data import generators
-from engine.data.dataset import Dataset
-from engine.errors import InputError
-from engine.i18n import N_, _
-from engine.notation import OwnWord
+from neuronscope.engine.data import generators
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.notation import OwnWord
 
 SIZES = (2, 2_000_000)
 NOISES = (0.0, 100.0)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Indices, Matrix, frozen
-from engine.errors import InputError
-from engine.i18n import _
-from engine.notation import as_shown
+from neuronscope.engine.arrays import Floats, Indices, Matrix, frozen
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import as_shown
 
 # Beyond this, squares and sums of a run could overflow.
 LARGEST_VALUE = 1e30

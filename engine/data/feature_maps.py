@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.i18n import _
-from engine.notation import factor, feature_title, number, superscript
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import factor, feature_title, number, superscript
 
 MOST_INPUTS = 3000
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats, Indices
 
 Shape = Callable[[Indices, Floats, Floats], Floats]
 

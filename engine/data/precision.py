@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Mask, Matrix
+from neuronscope.engine.arrays import Floats, Mask, Matrix
 
 _SAME = 1e-7
 # A smaller share of a value is rounding, as in 0.1 + 0.2 beside 0.3.

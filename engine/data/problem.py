@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Matrix, Vector, frozen
-from engine.data.dataset import LARGEST_VALUE, REST, Dataset
-from engine.data.feature_maps import Term, mapped
-from engine.data.precision import resolving
-from engine.errors import InputError
-from engine.i18n import _, ngettext
-from engine.notation import THE_REST
+from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen
+from neuronscope.engine.data.dataset import LARGEST_VALUE, REST, Dataset
+from neuronscope.engine.data.feature_maps import Term, mapped
+from neuronscope.engine.data.precision import resolving
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import THE_REST
 
 SAMPLE_ROWS = 2000
 MOST_MAPPED_VALUES = 100_000_000

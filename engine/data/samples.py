@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
-from engine.data import tables
-from engine.data.dataset import LARGEST_VALUE
-from engine.data.problem import Problem
-from engine.data.tables.cells import folded
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.data import tables
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.data.tables.cells import folded
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 FAR = 3  # times a feature's range
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.problem import Problem, Scaling
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.problem import Problem, Scaling
 
 
 class Spread(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from engine.export.files import replacing
+from neuronscope.engine.files import replacing
 
 MOST_FRAMES = 120
 LAST_FRAME_MILLISECONDS = 1500

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.data import tables
-from engine.data.dataset import Dataset
-from engine.errors import InputError, unreadable
-from engine.experiment import Experiment
-from engine.export.weights import FORMAT, VERSION
-from engine.i18n import _
-from engine.models.catalogue import model_kind
-from engine.saving import DAMAGE, typed_fields
-from engine.settings import Settings, parse_number
+from neuronscope.engine.data import tables
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.export.weights import FORMAT, VERSION
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import model_kind
+from neuronscope.engine.models.settings import Settings, parse_number
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.saving import DAMAGE, typed_fields
 
 MOST_BYTES = 100 * 2**20
 COLUMNS = ("term", "name", "value")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.experiment import Experiment
-from engine.export.latex import as_latex
-from engine.i18n import N_, _
-from engine.notation import number, subscript
-from engine.run import Run
+from neuronscope.engine.export.latex import as_latex
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.notation import number, subscript
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
 
 MOST_STEPS = 500
 MOST_COLUMNS = 14

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from engine.analysis.trials import trial
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.export.files import is_stream, write_csv
-from engine.i18n import _
-from engine.models.learner import Learner, Step
-from engine.run import Run
+from neuronscope.engine.analysis.trials import trial
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.files import is_stream, write_csv
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Learner, Step
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
 
 LARGE_BYTES = 100_000_000  # from here on, the size is told first
 LONGEST_CELL = 25

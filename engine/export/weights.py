@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.export.files import as_cell, replacing, write_csv
-from engine.export.predictor import predictor_source
-from engine.i18n import N_, _
-from engine.models.learner import Score
-from engine.run import Moment
-from engine.settings import WHOLE_SET
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.files import as_cell, replacing, write_csv
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.learner import Score
+from neuronscope.engine.models.settings import WHOLE_SET
+from neuronscope.engine.runs.run import Moment
 
 FORMAT = "neuronscope-weights"
 VERSION = 1

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from engine.arrays import Vector
-from engine.data.problem import Problem
-from engine.i18n import N_, _, ngettext
-from engine.models import descent
-from engine.models.descent import Descent
-from engine.notation import Row, digits_to_tell_apart, factor, number
+from neuronscope.engine.arrays import Vector
+from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.models.training import descent
+from neuronscope.engine.models.training.descent import Descent
+from neuronscope.engine.notation import Row, digits_to_tell_apart, factor, number
 
 LISTED_TERMS = 5
 NOT_PLAIN_DESCENT = N_(

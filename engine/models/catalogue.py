@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.errors import InputError
-from engine.i18n import N_, _
-from engine.models.learner import Learner
-from engine.settings import MOST_CLASSES, Settings
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.settings import MOST_CLASSES, Settings
 
 
 @dataclass(frozen=True)
@@ -43,31 +43,31 @@ MODELS: dict[str, ModelKind] = {
     "perceptron": ModelKind(
         N_("Perceptron"),
         N_("Moves the line only when a point is on the wrong side."),
-        "engine.models.neuron.learner:Perceptron",
+        "neuronscope.engine.models.neuron.learner:Perceptron",
         _NEURON | {"convention", "pocket"},
     ),
     "adaline": ModelKind(
         N_("Adaline"),
         N_("Pulls the sum z towards the label, by the squared error."),
-        "engine.models.neuron.learner:Adaline",
+        "neuronscope.engine.models.neuron.learner:Adaline",
         _NEURON | _OPTIMISERS | {"convention"},
     ),
     "logistic": ModelKind(
         N_("Logistic"),
         N_("Turns the sum into a probability, and lowers the cross-entropy."),
-        "engine.models.neuron.learner:Logistic",
+        "neuronscope.engine.models.neuron.learner:Logistic",
         _NEURON | _OPTIMISERS | {"loss"},
     ),
     "svm": ModelKind(
         N_("Linear SVM"),
         N_("Pushes the line away from every point within its margin."),
-        "engine.models.neuron.learner:SupportVectorMachine",
+        "neuronscope.engine.models.neuron.learner:SupportVectorMachine",
         _NEURON | _OPTIMISERS,
     ),
     "softmax": ModelKind(
         N_("Softmax"),
         N_("One sum for each class, turned into probabilities."),
-        "engine.models.network.learner:Softmax",
+        "neuronscope.engine.models.network.learner:Softmax",
         _DESCENT | _OPTIMISERS,
         "network",
         MOST_CLASSES,
@@ -75,7 +75,7 @@ MODELS: dict[str, ModelKind] = {
     "network": ModelKind(
         N_("Network"),
         N_("Layers of neurons bend the boundary, by backpropagation."),
-        "engine.models.network.learner:Network",
+        "neuronscope.engine.models.network.learner:Network",
         _DESCENT | _OPTIMISERS | {"hidden", "activation", "loss"},
         "network",
         MOST_CLASSES,
@@ -84,7 +84,7 @@ MODELS: dict[str, ModelKind] = {
     "tree": ModelKind(
         N_("Decision tree"),
         N_("Asks about one feature at a time. A step is a split."),
-        "engine.models.tree.learner:DecisionTree",
+        "neuronscope.engine.models.trees.learner:DecisionTree",
         _TREES,
         "tree",
         MOST_CLASSES,
@@ -93,7 +93,7 @@ MODELS: dict[str, ModelKind] = {
     "forest": ModelKind(
         N_("Random forest"),
         N_("Trees grown on random samples vote. A step is a tree."),
-        "engine.models.tree.learner:Forest",
+        "neuronscope.engine.models.trees.learner:Forest",
         _TREES,
         "tree",
         MOST_CLASSES,

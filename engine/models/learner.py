@@ -7,14 +7,14 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
-from engine.data.problem import Part, Problem
-from engine.i18n import N_
-from engine.models import tally
-from engine.models.compiled import Kernel
-from engine.notation import Explanation
-from engine.order import Order
-from engine.settings import WHOLE_SET, Settings
+from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.i18n import N_
+from neuronscope.engine.models.settings import WHOLE_SET, Settings
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.models.training.compiled import Kernel
+from neuronscope.engine.models.training.order import Order
+from neuronscope.engine.notation import Explanation
 
 # Work is counted in multiplications. Plain Python does about this many while Numba loads.
 WORTH_COMPILING = 1_000_000

@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.builtins import PLANE_FEATURES
-from engine.data.dataset import Dataset
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.models.neuron import rules
-from engine.run import Run
-from engine.settings import Settings
-from engine.teaching.method import RULES, further_options
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.builtins import PLANE_FEATURES
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.method import RULES, further_options
 
 POINTS = 4
 MOST_PERCEPTRON_EPOCHS = 4
@@ -73,7 +73,7 @@ def pencil_start(random: np.random.RandomState, inputs: int, unit: float, *, bia
 def _is_instructive(experiment: Experiment) -> bool:
     run = Run(experiment)
     first_epoch = list(run.steps(POINTS))
-    errors: Floats = np.array([step.record[0, rules.ERROR] for step in first_epoch])
+    errors: Floats = np.array([step.record[0, neuron_loop.ERROR] for step in first_epoch])
     if experiment.settings.model == "perceptron":
         if not errors[0] or np.count_nonzero(errors) not in (2, 3):
             return False
@@ -82,4 +82,4 @@ def _is_instructive(experiment: Experiment) -> bool:
     if experiment.settings.model == "adaline":  # each step adds a decimal, unless the numbers are kind
         is_short = np.allclose(errors, errors.round(2), rtol=0, atol=1e-9)
         return bool(is_short and np.abs(errors).min() > 0.05 and np.abs(errors).max() <= 3)
-    return all(abs(step.record[0, rules.Z]) <= 3 for step in first_epoch)
+    return all(abs(step.record[0, neuron_loop.Z]) <= 3 for step in first_epoch)

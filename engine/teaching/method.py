@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.experiment import Experiment
-from engine.models.learner import Learner
-from engine.models.neuron import rules
-from engine.models.neuron.learner import Neuron
-from engine.settings import Settings
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.runs.experiment import Experiment
 
 RULES = ("perceptron", "adaline", "logistic")
 _PLAIN = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
@@ -166,7 +166,7 @@ class Method:
             above = z - ((self.low + 1) / 2 if self.model == "adaline" else 0)
             is_up = above >= -self.tolerance if self.tie == "positive" else above > self.tolerance
             return 1.0 if is_up else self.low
-        return rules.sigmoid(-z if self.output == "mirrored" else z)
+        return neuron_loop.sigmoid(-z if self.output == "mirrored" else z)
 
     def _error(self, y: float, z: float, a: float) -> float:
         if self.error == "thresholded":

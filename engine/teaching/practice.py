@@ -7,16 +7,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.i18n import _
-from engine.models.learner import Step
-from engine.models.neuron import rules
-from engine.notation import Row, Section, digits_to_tell_apart, number, plain
-from engine.settings import parse_number
-from engine.teaching.method import Method, Working
-from engine.teaching.slips import Cause, slipped
-from engine.teaching.statement import formulas
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number, plain
+from neuronscope.engine.teaching.method import Method, Working
+from neuronscope.engine.teaching.slips import Cause, slipped
+from neuronscope.engine.teaching.statement import formulas
 
 MOST_INPUTS = 4
 STAGES = ("z", "a", "e")  # the answers that come before the weights
@@ -76,7 +76,7 @@ class Question:
         self._x = learner.problem.train.X[step.rows[0]]
         self._label = int(learner.problem.train.y[step.rows[0]])
         self._old = _without_dust(step.before.parameters, self._method)
-        z, a, e = step.record[0, [rules.Z, rules.OUTPUT, rules.ERROR]].tolist()
+        z, a, e = step.record[0, [neuron_loop.Z, neuron_loop.OUTPUT, neuron_loop.ERROR]].tolist()
         z = 0.0 if abs(z) <= self._method.tolerance else z
         self.answers = self._listed(Working(z, a, e, _without_dust(step.after.parameters, self._method)))
         self._digits = next((extra for extra in range(12) if self._is_workable(extra)), 12)

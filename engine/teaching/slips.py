@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from engine.i18n import N_, _
-from engine.teaching.method import RULES, Method
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.teaching.method import RULES, Method
 
 PERCEPTRON, ADALINE, LOGISTIC = ((name,) for name in RULES)
 

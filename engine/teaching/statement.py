@@ -1,9 +1,9 @@
 """The rule of an exercise, as formulas: all that a student needs in order to work a step."""
 
-from engine.i18n import _
-from engine.models.learner import Learner
-from engine.notation import Row, number
-from engine.teaching.method import Method
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.notation import Row, number
+from neuronscope.engine.teaching.method import Method
 
 
 def weight_symbols(learner: Learner) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a worksheet says and what its key holds, as plain text and numbers. `gui.printing` draws it."""
+"""What a worksheet says and what its key holds, as plain text and numbers. `neuronscope.gui.printing` draws it."""
 
 import math
 from collections.abc import Iterator
@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import N_, _, ngettext
-from engine.models.learner import Line
-from engine.notation import as_shown, feature_title, number, plain, subscript
-from engine.run import Run
-from engine.settings import Settings
-from engine.teaching import exercises
-from engine.teaching.practice import Question
-from engine.teaching.statement import formulas, weight_symbols
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.models.learner import Line
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.notation import as_shown, feature_title, number, plain, subscript
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching import exercises
+from neuronscope.engine.teaching.practice import Question
+from neuronscope.engine.teaching.statement import formulas, weight_symbols
 
 MOST_POINTS, MOST_STEPS, MOST_VERSIONS = 12, 60, 500
 PAPERS = ("a4", "letter")

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPen
 
-from engine.analysis.projection import Projection
-from engine.arrays import Floats
-from engine.models.learner import Line, Model
-from gui import theme
-from gui.plots import drawing
-from gui.plots.plot import Frame
-from gui.plots.regions import FAINTEST, STRONGEST, Regions
+from neuronscope.engine.analysis.projection import Projection
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.models.learner import Line, Model
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.plots.regions import FAINTEST, STRONGEST, Regions
+from neuronscope.gui.widgets import theme
 
 SHADES = 100
 # Shares of the way to the frame's edge: closer near the boundary, where a steep model changes fastest.

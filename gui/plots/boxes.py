@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from engine.arrays import Floats
-from engine.i18n import _
-from engine.notation import feature_title, number
-from gui import theme
-from gui.plots import drawing
-from gui.plots.plot import Frame, Plot
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import feature_title, number
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.plot import Frame, Plot
+from neuronscope.gui.widgets import theme
 
 NAMED = 3  # the widest boxes carry their names
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.notation import plain
-from gui import theme
-from gui.plots.formula import draw_formula
+from neuronscope.engine.notation import plain
+from neuronscope.gui.plots.formula import draw_formula
+from neuronscope.gui.widgets import theme
 
 
 class Canvas(QWidget):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from gui import theme
-from gui.plots.canvas import Canvas
-from gui.plots.formula import LEFT, draw_words
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, draw_words
+from neuronscope.gui.widgets import theme
 
 TITLE, HEIGHT, LARGEST = 17, 44, 13
 

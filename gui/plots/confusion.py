@@ -3,14 +3,14 @@
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
-from engine.arrays import Indices
-from engine.i18n import N_, _
-from engine.notation import class_title
-from gui import theme
-from gui.plots import drawing
-from gui.plots.canvas import Canvas
-from gui.plots.formula import LEFT, RIGHT, draw_words
-from gui.plots.markers import Mark, draw_mark
+from neuronscope.engine.arrays import Indices
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.notation import class_title
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_words
+from neuronscope.gui.plots.markers import Mark, draw_mark
+from neuronscope.gui.widgets import theme
 
 Cell = tuple[int, int]  # true class, predicted class
 

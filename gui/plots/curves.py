@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.analysis.landscape import Limits
-from engine.arrays import Floats
-from gui import theme
-from gui.plots import drawing
-from gui.plots.draggable import Draggable
-from gui.plots.plot import Frame
+from neuronscope.engine.analysis.landscape import Limits
+from neuronscope.engine.arrays import Floats
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.widgets import theme
 
 Place = tuple[float, float]
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from gui.plots.plot import Plot
+from neuronscope.gui.plots.plot import Plot
 
 
 class Draggable(Plot):

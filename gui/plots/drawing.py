@@ -6,8 +6,8 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from engine.arrays import Floats
-from gui import theme
+from neuronscope.engine.arrays import Floats
+from neuronscope.gui.widgets import theme
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 ELIDE = Qt.TextElideMode.ElideRight

@@ -5,8 +5,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
-from gui import theme
-from gui.controls.typeset import Style, typeset
+from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.typeset import Style, typeset
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 SHIFTS = {"": 0.0, "sub": 0.2, "super": -0.35}  # of the size of type

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
-from gui import theme
-from gui.plots import drawing
-from gui.plots.markers import WRONG, Mark, draw_mark
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.markers import WRONG, Mark, draw_mark
+from neuronscope.gui.widgets import theme
 
 
 class Stroke(NamedTuple):

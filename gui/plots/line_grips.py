@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.analysis.dragged_line import start_with_line
-from engine.analysis.projection import Slice
-from engine.arrays import Floats
-from gui import theme
-from gui.plots.boundary import Picture, weight_arrow
-from gui.plots.plane import Plane
+from neuronscope.engine.analysis.dragged_line import start_with_line
+from neuronscope.engine.analysis.projection import Slice
+from neuronscope.engine.arrays import Floats
+from neuronscope.gui.plots.boundary import Picture, weight_arrow
+from neuronscope.gui.plots.plane import Plane
+from neuronscope.gui.widgets import theme
 
 REACH = 9
 

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from engine.arrays import Floats
-from engine.data.problem import SAMPLE_ROWS
-from engine.i18n import _
-from gui import theme
-from gui.document import Document
-from gui.plots import drawing
-from gui.plots.legend import Stroke
-from gui.plots.plot import Frame, Plot, round_up
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.problem import SAMPLE_ROWS
+from neuronscope.engine.i18n import _
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.legend import Stroke
+from neuronscope.gui.plots.plot import Frame, Plot, round_up
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.widgets import theme
 
 FEWEST_STEPS = 10
 JAGGED = 8  # times the plot's height, up and down in all

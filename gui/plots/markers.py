@@ -9,9 +9,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from engine.arrays import Floats, Indices
-from gui import icons, theme
-from gui.plots import drawing
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.widgets import icons, theme
 
 # Corners, turn in degrees, and how far every other corner is drawn in. The first class is a circle.
 SHAPES = [

@@ -7,18 +7,18 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from engine.analysis.network_survey import Survey
-from engine.arrays import Vector
-from engine.i18n import _
-from engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
-from engine.models.network.learner import Network, Signals
-from engine.notation import class_title, feature_title, number
-from gui import theme
-from gui.plots import drawing
-from gui.plots.canvas import Canvas
-from gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
-from gui.plots.network_places import LABEL, Places
-from gui.plots.tiles import draw_tile
+from neuronscope.engine.analysis.network_survey import Survey
+from neuronscope.engine.arrays import Vector
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
+from neuronscope.engine.models.network.learner import Network, Signals
+from neuronscope.engine.notation import class_title, feature_title, number
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
+from neuronscope.gui.plots.network_places import LABEL, Places
+from neuronscope.gui.plots.tiles import draw_tile
+from neuronscope.gui.widgets import theme
 
 THICKNESSES = 6
 FULL_WEIGHT = 3.0  # drawn thickest, unless some weight is larger

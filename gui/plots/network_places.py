@@ -6,9 +6,9 @@ from itertools import accumulate
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.models.network.layout import Weight, every_weight
-from engine.settings import MOST_NEURONS
-from gui import theme
+from neuronscope.engine.models.network.layout import Weight, every_weight
+from neuronscope.engine.models.settings import MOST_NEURONS
+from neuronscope.gui.widgets import theme
 
 TOP, BOTTOM, LARGEST_TILE = 24, 40, 46
 LABEL = 34, 13

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from engine.analysis.chain import PHASES, Chain, Link
-from engine.i18n import _, ngettext
-from engine.notation import digits_to_tell_apart, number, signed
-from gui import theme
-from gui.plots import drawing
-from gui.plots.canvas import Canvas
-from gui.plots.formula import LEFT, draw_formula, draw_words
+from neuronscope.engine.analysis.chain import PHASES, Chain, Link
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import digits_to_tell_apart, number, signed
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, draw_formula, draw_words
+from neuronscope.gui.widgets import theme
 
 ORDER = [phase.key for phase in PHASES]
 # In units of a design that is 438 wide and 250 high. The diagram is stretched to its room.

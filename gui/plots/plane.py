@@ -6,21 +6,29 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 
-from engine.analysis.projection import Projection
-from engine.arrays import Floats
-from engine.data.problem import Part
-from engine.i18n import _
-from engine.models.learner import Model, Step
-from engine.notation import class_title
-from gui import theme
-from gui.document import Document
-from gui.overlay import Overlay
-from gui.plots import drawing
-from gui.plots.boundary import Picture, draw_weight_arrow, weight_arrow
-from gui.plots.legend import Key, Stroke
-from gui.plots.markers import IN_MARGIN, SELECTED, WRONG, Mark, draw_badges, draw_marks, radius_for
-from gui.plots.plot import Frame, Plot
-from gui.plots.scatter import Scatter
+from neuronscope.engine.analysis.projection import Projection
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Model, Step
+from neuronscope.engine.notation import class_title
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.boundary import Picture, draw_weight_arrow, weight_arrow
+from neuronscope.gui.plots.legend import Key, Stroke
+from neuronscope.gui.plots.markers import (
+    IN_MARGIN,
+    SELECTED,
+    WRONG,
+    Mark,
+    draw_badges,
+    draw_marks,
+    radius_for,
+)
+from neuronscope.gui.plots.plot import Frame, Plot
+from neuronscope.gui.plots.scatter import Scatter
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.overlay import Overlay
+from neuronscope.gui.widgets import theme
 
 GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 GLIDE_BEGINS = 0.15  # the first frame already moves

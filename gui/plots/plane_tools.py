@@ -7,17 +7,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from engine.analysis.projection import Projection
-from engine.arrays import Floats, Indices
-from engine.data.dataset import Dataset
-from engine.i18n import _
-from gui import theme
-from gui.document import Document
-from gui.plots import drawing
-from gui.plots.line_grips import LineGrips
-from gui.plots.plane import Plane
-from gui.plots.plot import Frame
-from gui.plots.pointer import Pointer
+from neuronscope.engine.analysis.projection import Projection
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.i18n import _
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.line_grips import LineGrips
+from neuronscope.gui.plots.plane import Plane
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.plots.pointer import Pointer
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.widgets import theme
 
 BRUSH_RADIUS, ERASER_RADIUS = 24, 14
 BRUSH_SPACING, DRAG_THRESHOLD = 9, 4

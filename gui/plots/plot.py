@@ -14,11 +14,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
-from engine.arrays import Floats
-from engine.notation import digits_to_tell_apart, number, subscript
-from gui import theme
-from gui.plots import drawing
-from gui.plots.legend import Legend
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.notation import digits_to_tell_apart, number, subscript
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.legend import Legend
+from neuronscope.gui.widgets import theme
 
 FAR_PIXELS = 1e5  # Qt misdraws coordinates much beyond this
 

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Floats
-from engine.notation import class_title, digits_to_tell_apart, number
-from gui import theme
-from gui.plots import drawing
-from gui.plots.plane import Plane
-from gui.plots.plot import Frame
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.notation import class_title, digits_to_tell_apart, number
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.plane import Plane
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.widgets import theme
 
 
 class Pointer:

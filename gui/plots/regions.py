@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from engine.analysis.borders import border_segments
-from engine.analysis.projection import Projection
-from engine.arrays import Floats, Indices
-from engine.models.learner import Model
-from gui import theme
-from gui.plots import drawing
-from gui.plots.plot import Frame
+from neuronscope.engine.analysis.borders import border_segments
+from neuronscope.engine.analysis.projection import Projection
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.models.learner import Model
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.widgets import theme
 
 FAINTEST, STRONGEST = 0.07, 0.30
 # Most nodes and most multiplications for a grid: while the model moves, and once it stands still.

@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainte
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
 
-from engine.i18n import N_
-from gui import theme
-from gui.plots.canvas import Canvas
-from gui.plots.plot import Plot
+from neuronscope.engine.i18n import N_
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.plot import Plot
+from neuronscope.gui.widgets import theme
 
 IMAGE_SCALE = 3
 NO_CACHE = QGraphicsItem.CacheMode.NoCache

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.analysis.results import Results
-from engine.arrays import Floats
-from engine.i18n import _
-from gui import theme
-from gui.plots import drawing
-from gui.plots.draggable import Draggable
-from gui.plots.plot import Frame, round_up
+from neuronscope.engine.analysis.results import Results
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.plot import Frame, round_up
+from neuronscope.gui.widgets import theme
 
 BINS = 30
 

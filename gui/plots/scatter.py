@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.analysis.projection import Projection
-from engine.arrays import Floats, Indices
-from engine.data.problem import Part
-from engine.models.learner import Model
+from neuronscope.engine.analysis.projection import Projection
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.learner import Model
 
 EMPTY_RANGE = np.array([[-3.5, -3.5], [3.5, 3.5]])
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from engine.arrays import Floats
-from gui import theme
+from neuronscope.engine.arrays import Floats
+from neuronscope.gui.widgets import theme
 
 LEVELS = 63  # on each side of 0
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 
-from engine.i18n import _
-from engine.models.tree.explanation import question
-from engine.models.tree.learner import Trees
-from engine.models.tree.nodes import LEAF, Tree
-from gui import theme
-from gui.plots import drawing
-from gui.plots.canvas import Canvas
-from gui.plots.formula import LEFT, draw_words
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.trees.explanation import question
+from neuronscope.engine.models.trees.learner import Trees
+from neuronscope.engine.models.trees.nodes import LEAF, Tree
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, draw_words
+from neuronscope.gui.widgets import theme
 
 LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
 MOST_WIDTH, MOST_HEIGHT = 120, 76

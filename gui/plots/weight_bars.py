@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Floats, Indices
-from engine.i18n import _
-from gui import theme
-from gui.plots import drawing
-from gui.plots.draggable import Draggable
-from gui.plots.formula import LEFT, draw_words
-from gui.plots.plot import Frame, round_up
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.i18n import _
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.formula import LEFT, draw_words
+from neuronscope.gui.plots.plot import Frame, round_up
+from neuronscope.gui.widgets import theme
 
 MOST_LINES, MOST_POINTS, MOST_BARS = 5, 70, 200
 

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 
-from engine.analysis.landscape import Landscape
-from engine.arrays import Floats
-from engine.i18n import _
-from engine.notation import number
-from gui import theme
-from gui.plots import drawing
-from gui.plots.draggable import Draggable
-from gui.plots.plot import Frame
+from neuronscope.engine.analysis.landscape import Landscape
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.widgets import theme
 
 LONGEST_ARROW, SHORTEST_ARROW = 78, 20
 LOOSE_POINTS = 32  # the path's end is painted on every frame, and the rest once in this many points

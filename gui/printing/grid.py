@@ -3,11 +3,11 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF
 
-from engine.i18n import _
-from engine.models.learner import Line
-from engine.notation import number
-from engine.teaching.worksheets import Worksheet
-from gui.printing.page import ANSWER, CENTRE, FAINT, INK, MUTED, RIGHT, RULE, Page
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Line
+from neuronscope.engine.notation import number
+from neuronscope.engine.teaching.worksheets import Worksheet
+from neuronscope.gui.printing.page import ANSWER, CENTRE, FAINT, INK, MUTED, RIGHT, RULE, Page
 
 LEFT_ROOM, BOTTOM_ROOM = 40, 56
 

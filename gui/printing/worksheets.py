@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF
 from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
-from engine.export.files import write_together
-from engine.i18n import _
-from engine.teaching.worksheets import Worksheet
-from gui.printing.grid import Grid
-from gui.printing.page import ANSWER, INK, MUTED, RIGHT, Page
+from neuronscope.engine.files import write_together
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.worksheets import Worksheet
+from neuronscope.gui.printing.grid import Grid
+from neuronscope.gui.printing.page import ANSWER, INK, MUTED, RIGHT, Page
 
 PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 MARGIN, LEFT_COLUMN, GRID_HEIGHT = 44, 214, 290

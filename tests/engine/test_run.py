@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.keyframes import Keyframes
-from engine.order import Order
-from engine.run import Run
+from neuronscope.engine.models.training.keyframes import Keyframes
+from neuronscope.engine.models.training.order import Order
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.i18n import set_language
-from engine.notation import class_title
-from engine.run import Run
-from engine.saving import VERSION, Saved, load, save
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import set_language
+from neuronscope.engine.notation import class_title
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.saving import VERSION, Saved, load, save
 from tests.helpers import builtin, experiment_of
 
 FILES = Path(__file__).parent.parent / "files"

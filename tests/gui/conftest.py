@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QListView, QMessageBox
 
-from engine.experiment import opening_example
-from gui.window import Window
+from neuronscope.engine.runs.experiment import opening_example
+from neuronscope.gui.window.main_window import Window
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

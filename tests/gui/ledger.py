@@ -1,12 +1,12 @@
 """Keeps its own account of the points and pins that a user has made, to hold the crash copies against."""
 
-from engine import saving
-from engine.i18n import _
-from gui.companions.pins import Pins
-from gui.document import Document
-from gui.keeping.preferences import home
-from gui.keeping.work import Work
-from gui.lessons.course import Course
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs import saving
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.state.preferences import home
+from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.window.lessons.course import Course
 
 
 def points_of(experiment):

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.controls.code_box import CodeBox
-from gui.controls.wrapping import WORD_JOINER
+from neuronscope.gui.widgets.code_box import CodeBox
+from neuronscope.gui.widgets.wrapping import WORD_JOINER
 
 ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
 

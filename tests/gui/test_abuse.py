@@ -20,16 +20,16 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from engine import messages, saving
-from engine.analysis import comparison
-from engine.models.catalogue import MODELS
-from engine.run import Run
-from gui.companions.pins import Pins
-from gui.controls.arithmetic import Arithmetic
-from gui.controls.readout import Readout
-from gui.controls.widgets import Picker
-from gui.panels.deck import TABS
-from gui.plots.plot import Plot
+from neuronscope.engine.analysis import comparison
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs import messages, saving
+from neuronscope.engine.runs.run import Run
+from neuronscope.gui.plots.plot import Plot
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.widgets.arithmetic import Arithmetic
+from neuronscope.gui.widgets.controls import Picker
+from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.window.view_tabs import TABS
 from tests.gui.ledger import Ledger
 from tests.helpers import experiment_of, overlapping
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.models.catalogue import MODELS
-from engine.run import Run
-from gui.panels.deck import TABS
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs.run import Run
+from neuronscope.gui.window.view_tabs import TABS
 from tests.helpers import builtin
 
 FURTHER = list(MODELS)[3:]

@@ -7,15 +7,14 @@ from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtGui import QFontDatabase, QTextLayout
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QToolButton
 
-from engine.data.dataset import REST
-from engine.models.catalogue import MODELS
-from engine.settings import WHOLE_SET
-from gui import theme
-from gui.controls import widgets
-from gui.dialogs.preview import Preview
-from gui.keeping import preferences
-from gui.look import Look
-from gui.panels.deck import TABS
+from neuronscope.engine.data.dataset import REST
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.settings import WHOLE_SET
+from neuronscope.gui.state import preferences
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.dialogs.preview import Preview
+from neuronscope.gui.window.look import Look
+from neuronscope.gui.window.view_tabs import TABS
 from scripts.translations import stored
 from tests.gui.reading_the_screen import ScreenReader
 from tests.helpers import builtin
@@ -198,7 +197,7 @@ def test_settings_take_the_words_that_they_show(user, screen):
 
 
 def test_wrapped_lines_end_between_words(user):
-    text = widgets.caption("학습률(0.1)이 너무 커서 “x1”의 가중치가 z를 지나칩니다.").text()
+    text = controls.caption("학습률(0.1)이 너무 커서 “x1”의 가중치가 z를 지나칩니다.").text()
     layout = QTextLayout(text)
     layout.beginLayout()
     lines = []

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestCentroid
 
-from engine import saving
-from engine.export.predictor import predictor_source
-from engine.models import tally
-from engine.models.catalogue import MODELS, ModelKind
-from engine.models.learner import Learner, Reader, Response
-from engine.notation import Explanation, Row, Section
-from gui.panels.deck import TABS
+from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.models.catalogue import MODELS, ModelKind
+from neuronscope.engine.models.learner import Learner, Reader, Response
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.notation import Explanation, Row, Section
+from neuronscope.engine.runs import saving
+from neuronscope.gui.window.view_tabs import TABS
 from tests.helpers import builtin
 
 

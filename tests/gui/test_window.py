@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QSlider, QToolButton
 
-from engine.run import Run
-from gui import theme
+from neuronscope.engine.runs.run import Run
+from neuronscope.gui.widgets import theme
 from tests.helpers import builtin, experiment_of, overlapping
 
 Key, CTRL, SHIFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -156,7 +156,7 @@ def test_a_bad_setting_is_refused_in_words_and_changes_nothing(user):
 
 
 def test_the_weight_arrow_is_perpendicular_on_screen(user):
-    from gui.plots.boundary import weight_arrow
+    from neuronscope.gui.plots.boundary import weight_arrow
 
     user.press(Key.Key_Right)
     picture = user.plane.picture(user.document.moment.model)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.chain import PHASES, Chain
-from engine.models.network.explanation import Story, phase_sentence
-from engine.models.network.layout import every_weight
-from engine.notation import Row, Section
-from engine.run import Run
+from neuronscope.engine.analysis.chain import PHASES, Chain
+from neuronscope.engine.models.network.explanation import Story, phase_sentence
+from neuronscope.engine.models.network.layout import every_weight
+from neuronscope.engine.notation import Row, Section
+from neuronscope.engine.runs.run import Run
 
 
 class Told(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from engine.models.catalogue import MODELS, default_settings
-from engine.notation import Row, Section
-from engine.settings import CHOICES, NAMED_STARTS, Settings
+from neuronscope.engine.models.catalogue import MODELS, default_settings
+from neuronscope.engine.models.settings import CHOICES, NAMED_STARTS, Settings
+from neuronscope.engine.notation import Row, Section
 from tests.helpers import experiment_of
 from tests.shown.paper import on_paper
 from tests.shown.product import steps_of

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Indices, Matrix
-from engine.data.problem import Part
-from engine.export.literals import wrapped
-from engine.i18n import N_, _
-from engine.models.learner import Learner
+from neuronscope.engine.arrays import Indices, Matrix
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.literals import wrapped
+from neuronscope.engine.models.learner import Learner
 
 MOST_FED_VALUES = 10_000_000
 WHOLE_EPOCHS = N_("It trains to the end of the epoch.")

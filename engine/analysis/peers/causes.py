@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.peers.call import Call
-from engine.analysis.peers.table import Peer
-from engine.analysis.trials import Progress
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.i18n import _
-from engine.run import Moment, Run
+from neuronscope.engine.analysis.peers.call import Call
+from neuronscope.engine.analysis.peers.table import Peer
+from neuronscope.engine.analysis.trials import Progress
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs.run import Moment, Run
 
 AGREEMENT = 1e-6  # of the largest weight
 NUDGES = 8

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.analysis.peers.causes import AGREEMENT, causes, gap_between
-from engine.analysis.peers.table import Peer, peers_of
-from engine.analysis.separation import maximum_margin
-from engine.analysis.trials import Progress, affordable_steps, reach
-from engine.arrays import Floats
-from engine.data.dataset import LARGEST_VALUE
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _, ngettext
-from engine.models.learner import Model
-from engine.notation import number
-from engine.run import Moment
+from neuronscope.engine.analysis.peers.causes import AGREEMENT, causes, gap_between
+from neuronscope.engine.analysis.peers.table import Peer, peers_of
+from neuronscope.engine.analysis.separation import maximum_margin
+from neuronscope.engine.analysis.trials import Progress, affordable_steps, reach
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.learner import Model
+from neuronscope.engine.notation import number
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment
 
 WORK = 1_000_000_000
 SOURCE_WIDTH = 56

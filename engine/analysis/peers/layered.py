@@ -5,11 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.peers.call import Call, Feed, Layers, epochs_holding, shared_differences, shared_trials
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.models.learner import Model
-from engine.models.network.learner import Network
+from neuronscope.engine.analysis.peers.call import (
+    Call,
+    Feed,
+    Layers,
+    epochs_holding,
+    shared_differences,
+    shared_trials,
+)
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Model
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.runs.experiment import Experiment
 
 ACTIVATIONS = {"sigmoid": "logistic", "linear": "identity"}
 NEVER = -1e9  # the bias of a class that has no points

@@ -5,11 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.peers.call import Call, Feed, epochs_holding, shared_differences, shared_trials
-from engine.experiment import Experiment
-from engine.i18n import N_, _
-from engine.models.learner import Learner, Model
-from engine.settings import Settings
+from neuronscope.engine.analysis.peers.call import (
+    Call,
+    Feed,
+    epochs_holding,
+    shared_differences,
+    shared_trials,
+)
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.learner import Learner, Model
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
 
 SGD_LOSSES = {"perceptron": "perceptron", "adaline": "squared_error", "logistic": "log_loss", "svm": "hinge"}
 # What every stepwise estimator is held to.

@@ -4,11 +4,11 @@ import pkgutil
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.analysis.peers.call import Call
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.models.learner import Model
-from engine.settings import LONGEST_RUN
+from neuronscope.engine.analysis.peers.call import Call
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Model
+from neuronscope.engine.models.settings import LONGEST_RUN
+from neuronscope.engine.runs.experiment import Experiment
 
 KEPT_BY_DEFAULT = ("loss", "hidden_layer_sizes")  # options that say what is fitted, rather than how
 
@@ -53,7 +53,7 @@ class Peer(NamedTuple):
 
 
 def _function(name: str) -> Any:
-    return pkgutil.resolve_name(f"engine.analysis.peers.{name}")
+    return pkgutil.resolve_name(f"neuronscope.engine.analysis.peers.{name}")
 
 
 def _sgd(rule: str) -> Peer:

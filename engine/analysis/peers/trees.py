@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from engine.analysis.peers.call import Call
-from engine.experiment import Experiment
+from neuronscope.engine.analysis.peers.call import Call
+from neuronscope.engine.runs.experiment import Experiment
 
 
 def tree(experiment: Experiment, steps: int) -> Call:

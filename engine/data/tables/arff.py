@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.data.tables import limits
-from engine.data.tables.cells import parse_number, tidy
-from engine.data.tables.delimited import count_lines
-from engine.data.tables.grid import Grid
-from engine.data.tables.layout import Layout, Row
-from engine.data.tables.options import Progress
-from engine.data.tables.phrases import listed, shortened
-from engine.data.tables.splitting import Cursor
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import parse_number, tidy
+from neuronscope.engine.data.tables.delimited import count_lines
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.layout import Layout, Row
+from neuronscope.engine.data.tables.options import Progress
+from neuronscope.engine.data.tables.phrases import listed, shortened
+from neuronscope.engine.data.tables.splitting import Cursor
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

@@ -5,14 +5,14 @@ import re
 
 import numpy as np
 
-from engine.data.tables import limits
-from engine.data.tables.grid import Grid
-from engine.data.tables.layout import Layout
-from engine.data.tables.options import Progress
-from engine.data.tables.phrases import listed
-from engine.data.tables.variables import Variables
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.layout import Layout
+from neuronscope.engine.data.tables.options import Progress
+from neuronscope.engine.data.tables.phrases import listed
+from neuronscope.engine.data.tables.variables import Variables
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 _HELD_OUT = re.compile(r"[xy]_?(test|val|valid|cv)|(.*_)?(test|val|valid)(_.*)?", re.IGNORECASE)
 _COLUMN_NAMES = ("feature_names", "columns")

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import frozen
-from engine.data.tables.columns import type_columns
-from engine.data.tables.grid import Grid
-from engine.data.tables.layout import no_rows
-from engine.data.tables.options import Progress, ReadOptions, part_of
-from engine.data.tables.phrases import listed
-from engine.data.tables.table import Table
-from engine.data.tables.totals import find_totals
-from engine.errors import InputError
-from engine.i18n import _, ngettext
+from neuronscope.engine.arrays import frozen
+from neuronscope.engine.data.tables.columns import type_columns
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.layout import no_rows
+from neuronscope.engine.data.tables.options import Progress, ReadOptions, part_of
+from neuronscope.engine.data.tables.phrases import listed
+from neuronscope.engine.data.tables.table import Table
+from neuronscope.engine.data.tables.totals import find_totals
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _, ngettext
 
 
 def assemble(name: str, grid: Grid, options: ReadOptions, progress: Progress) -> Table:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
-from engine.data.tables.grid import Grid
-from engine.data.tables.options import SPACES
-from engine.data.tables.splitting import Cursor, count_line_ends
-from engine.data.tables.table import Codes
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.options import SPACES
+from neuronscope.engine.data.tables.splitting import Cursor, count_line_ends
+from neuronscope.engine.data.tables.table import Codes
 
 _BLOCK_LETTERS = 2**22
 # Footnotes and totals stand at the end; in a block of their own, they slow down nothing else.

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.data.tables import limits
-from engine.data.tables.layout import PADDING
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.layout import PADDING
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 _START = re.compile(PADDING + r"(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[(])")
 _END = re.compile(r"[\s,;]*(?:\w+=[^\[\]]*)?\)?;?" + PADDING)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Indices
-from engine.data.tables.cells import folded, number_text, parse_number
-from engine.data.tables.table import MISSING, Column
+from neuronscope.engine.arrays import Indices
+from neuronscope.engine.data.tables.cells import folded, number_text, parse_number
+from neuronscope.engine.data.tables.table import MISSING, Column
 
 MAX_CLASSES = 100
 # Each pair is a first class and its second.

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.arrays import Floats, Mask, frozen
-from engine.data.tables.cells import (
+from neuronscope.engine.arrays import Floats, Mask, frozen
+from neuronscope.engine.data.tables.cells import (
     MISSING_MARKS,
     Kind,
     is_gap,
@@ -21,13 +21,13 @@ from engine.data.tables.cells import (
     split_unit,
     tidy,
 )
-from engine.data.tables.grid import Grid, plain_numbers
-from engine.data.tables.options import Progress, ReadOptions
-from engine.data.tables.phrases import listed, shortened
-from engine.data.tables.table import MISSING, Column
-from engine.errors import InputError
-from engine.i18n import _, ngettext
-from engine.notation import column_title
+from neuronscope.engine.data.tables.grid import Grid, plain_numbers
+from neuronscope.engine.data.tables.options import Progress, ReadOptions
+from neuronscope.engine.data.tables.phrases import listed, shortened
+from neuronscope.engine.data.tables.table import MISSING, Column
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import column_title
 
 # With more words than this share, a column is text: ticket codes are mostly digits too.
 _STRAY_SHARE = 0.02

@@ -6,17 +6,23 @@ from functools import reduce
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Mask
-from engine.data.dataset import LARGEST_VALUE, Dataset
-from engine.data.tables import limits
-from engine.data.tables.cells import Kind, kind_of
-from engine.data.tables.classes import Levels, count_levels, is_measurement, levels_of, with_second_class
-from engine.data.tables.phrases import listed, shortened, uncomputed
-from engine.data.tables.roles import Roles, Unfit, repeats, unfit
-from engine.data.tables.table import Column, Table
-from engine.errors import InputError
-from engine.i18n import N_, _, ngettext
-from engine.notation import column_title
+from neuronscope.engine.arrays import Floats, Indices, Mask
+from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import Kind, kind_of
+from neuronscope.engine.data.tables.classes import (
+    Levels,
+    count_levels,
+    is_measurement,
+    levels_of,
+    with_second_class,
+)
+from neuronscope.engine.data.tables.phrases import listed, shortened, uncomputed
+from neuronscope.engine.data.tables.roles import Roles, Unfit, repeats, unfit
+from neuronscope.engine.data.tables.table import Column, Table
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.notation import column_title
 
 MISSING_CHOICES = ("drop", "fill")
 _LEFT_OUT = {

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from engine.data.tables import limits
-from engine.data.tables.grid import Grid
-from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
-from engine.data.tables.options import SPACES, Progress, ReadOptions
-from engine.data.tables.orange import orange_layout
-from engine.data.tables.splitting import Cursor, count_line_ends, find_delimiter, first_lines
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
+from neuronscope.engine.data.tables.options import SPACES, Progress, ReadOptions
+from neuronscope.engine.data.tables.orange import orange_layout
+from neuronscope.engine.data.tables.splitting import Cursor, count_line_ends, find_delimiter, first_lines
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 # Below this, importing pandas takes longer than reading without it.
 _LONG_TEXT = 2**21
@@ -45,7 +45,7 @@ def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple
     grid = Grid(layout, lines, options.decimal, aligned=delimiter == SPACES, doubtful_marks=doubtful)
     grid.add_rows(sample)
     if len(text) > _LONG_TEXT and not grid.keeps_all:
-        from engine.data.tables.blocks import add_blocks
+        from neuronscope.engine.data.tables.blocks import add_blocks
 
         add_blocks(grid, cursor, delimiter)
     grid.add_rows(cursor.rows(delimiter, len(text)))

@@ -6,13 +6,13 @@ from itertools import count, islice
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
-from engine.data.tables import limits
-from engine.data.tables.cells import Kind, folded, is_gap, kind_of, proven_mark, tidy
-from engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, is_blank, is_comment, is_rule
-from engine.data.tables.table import Codes
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import Kind, folded, is_gap, kind_of, proven_mark, tidy
+from neuronscope.engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, is_blank, is_comment, is_rule
+from neuronscope.engine.data.tables.table import Codes
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 # The code of a cell that is held as a number.
 PARSED = -1

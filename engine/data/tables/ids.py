@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.tables.table import Column, Table
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.tables.table import Column, Table
 
 FEWEST_ROWS = 20
 _SAMPLE = 20_000

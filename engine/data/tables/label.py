@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.data.tables.classes import count_levels, is_measurement
-from engine.data.tables.ids import is_row_id
-from engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.classes import count_levels, is_measurement
+from neuronscope.engine.data.tables.ids import is_row_id
+from neuronscope.engine.data.tables.table import Column, Table
 
 # From the surest down: a passenger's “class” gives way to “survived”.
 _NAMES = tuple(

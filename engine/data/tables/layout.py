@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.data.tables.cells import Kind, folded, kind_of, parse_number, tidy
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables.cells import Kind, folded, kind_of, parse_number, tidy
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.data.tables import limits
-from engine.data.tables.cells import is_gap
-from engine.data.tables.delimited import count_lines
-from engine.data.tables.grid import Grid, plain_numbers
-from engine.data.tables.layout import Layout
-from engine.data.tables.options import Progress
-from engine.data.tables.phrases import shortened
-from engine.data.tables.splitting import Cursor
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import is_gap
+from neuronscope.engine.data.tables.delimited import count_lines
+from neuronscope.engine.data.tables.grid import Grid, plain_numbers
+from neuronscope.engine.data.tables.layout import Layout
+from neuronscope.engine.data.tables.options import Progress
+from neuronscope.engine.data.tables.phrases import shortened
+from neuronscope.engine.data.tables.splitting import Cursor
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 _ROW = re.compile(r"([^\s:,;]+)(?:\s+qid:\d+)?((?:\s+\d+:[^\s:,;]+)*+)")
 _CLOCKS = re.compile(r"\S+(\s+[0-2]?\d:[0-5]\d)+")

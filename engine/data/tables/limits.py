@@ -1,7 +1,7 @@
 """The largest tables that are read."""
 
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 2_000_000

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.data.tables.phrases import listed
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables.phrases import listed
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 # Gets the share done, from 0 to 1. It cancels the read by raising.
 Progress = Callable[[float], None]

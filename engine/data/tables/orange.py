@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.data.tables.cells import is_gap, tidy
-from engine.data.tables.layout import Layout, Row
-from engine.i18n import _
+from neuronscope.engine.data.tables.cells import is_gap, tidy
+from neuronscope.engine.data.tables.layout import Layout, Row
+from neuronscope.engine.i18n import _
 
 _NUMERIC = ("c", "continuous")
 _TEXT = ("s", "string", "text", "t", "time")

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from engine.data.tables import limits
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 GZIP_MARK, ZIP_MARK = b"\x1f\x8b", b"PK\x03\x04"
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/])|/$")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.arrays import Indices
-from engine.i18n import _
+from neuronscope.engine.arrays import Indices
+from neuronscope.engine.i18n import _
 
 _LISTED = 20
 _LONGEST = 40

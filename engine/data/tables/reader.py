@@ -5,19 +5,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.data.tables import limits, packed
-from engine.data.tables.arff import is_arff, read_arff
-from engine.data.tables.arrays import read_arrays
-from engine.data.tables.assembly import assemble
-from engine.data.tables.brackets import without_brackets
-from engine.data.tables.delimited import read_delimited
-from engine.data.tables.libsvm import is_libsvm, read_libsvm
-from engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
-from engine.data.tables.phrases import listed, shortened
-from engine.data.tables.table import Table
-from engine.data.tables.variables import JSON_START, NPY_MARK, Variables, from_json, from_matlab, from_numpy
-from engine.errors import InputError, unreadable
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits, packed
+from neuronscope.engine.data.tables.arff import is_arff, read_arff
+from neuronscope.engine.data.tables.arrays import read_arrays
+from neuronscope.engine.data.tables.assembly import assemble
+from neuronscope.engine.data.tables.brackets import without_brackets
+from neuronscope.engine.data.tables.delimited import read_delimited
+from neuronscope.engine.data.tables.libsvm import is_libsvm, read_libsvm
+from neuronscope.engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from neuronscope.engine.data.tables.phrases import listed, shortened
+from neuronscope.engine.data.tables.table import Table
+from neuronscope.engine.data.tables.variables import (
+    JSON_START,
+    NPY_MARK,
+    Variables,
+    from_json,
+    from_matlab,
+    from_numpy,
+)
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.i18n import _
 
 # Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose, and
 # takes accents in valid UTF-8 for Korean; with next to nothing to score, the first that fits wins.
@@ -61,7 +68,7 @@ def _read_file(name: str, data: bytes, options: ReadOptions, progress: Progress,
         return _read_file(Path(name).stem, packed.gunzipped(data), options, progress, wrappers + 1)
     members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
     if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
-        from engine.data.tables.workbook import read_workbook
+        from neuronscope.engine.data.tables.workbook import read_workbook
 
         return read_workbook(name, data, options, progress)
     if data.startswith(NPY_MARK) or (members and all(member.endswith(".npy") for member in members)):

@@ -6,10 +6,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from engine.data.tables.classes import count_levels, is_measurement, levels_of
-from engine.data.tables.ids import FEWEST_ROWS, is_row_id
-from engine.data.tables.label import guess_label
-from engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.classes import count_levels, is_measurement, levels_of
+from neuronscope.engine.data.tables.ids import FEWEST_ROWS, is_row_id
+from neuronscope.engine.data.tables.label import guess_label
+from neuronscope.engine.data.tables.table import Column, Table
 
 # As a choice of features: text columns too.
 ALL_FEATURES = ("all",)

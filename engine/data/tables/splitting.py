@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.data.tables import limits
-from engine.data.tables.cells import Kind, kind_of
-from engine.data.tables.layout import Row, is_blank, is_comment
-from engine.data.tables.options import SPACES, Progress, no_progress
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import Kind, kind_of
+from neuronscope.engine.data.tables.layout import Row, is_blank, is_comment
+from neuronscope.engine.data.tables.options import SPACES, Progress, no_progress
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 # Of equals, the first wins: a comma is the likeliest to be part of a value.
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Indices, Mask, Vector, frozen
-from engine.data.tables.cells import number_text
-from engine.data.tables.options import ReadOptions
-from engine.data.tables.phrases import listed
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.arrays import Indices, Mask, Vector, frozen
+from neuronscope.engine.data.tables.cells import number_text
+from neuronscope.engine.data.tables.options import ReadOptions
+from neuronscope.engine.data.tables.phrases import listed
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 Codes = NDArray[np.int32]
 MISSING = -1

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.tables.cells import folded
-from engine.data.tables.grid import Grid
-from engine.data.tables.table import Column
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.tables.cells import folded
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.table import Column
 
 _SUM = r"(grand|sub-?)?totals?|sum|gesamt|summe|합계|총계|소계|총합|합|계|전체"
 _STATISTIC = r"average|avg|mean|median|min|max|count|std|stdev|sd|평균|표준편차|최대값?|최소값?|최댓값|최솟값"

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.tables import limits, mat_to_npz
-from engine.data.tables.layout import PADDING
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits, mat_to_npz
+from neuronscope.engine.data.tables.layout import PADDING
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 Variables = dict[str, np.ndarray]
 

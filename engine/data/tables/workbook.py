@@ -17,19 +17,19 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from engine.data.tables import limits
-from engine.data.tables.assembly import assemble
-from engine.data.tables.cells import Kind, kind_of, number_text
-from engine.data.tables.delimited import take_sample
-from engine.data.tables.grid import Grid
-from engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
-from engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
-from engine.data.tables.phrases import listed, uncomputed
-from engine.data.tables.table import Table
-from engine.data.tables.xlsx_size import Survey, damaged, survey_sheets
-from engine.errors import InputError
-from engine.i18n import _
-from engine.notation import column_title
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.assembly import assemble
+from neuronscope.engine.data.tables.cells import Kind, kind_of, number_text
+from neuronscope.engine.data.tables.delimited import take_sample
+from neuronscope.engine.data.tables.grid import Grid
+from neuronscope.engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
+from neuronscope.engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from neuronscope.engine.data.tables.phrases import listed, uncomputed
+from neuronscope.engine.data.tables.table import Table
+from neuronscope.engine.data.tables.xlsx_size import Survey, damaged, survey_sheets
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import column_title
 
 # A number to which `_text` has added a fourth decimal.
 _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
-from engine.data.tables import limits
-from engine.data.tables.options import Progress
-from engine.errors import InputError
-from engine.i18n import _
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.options import Progress
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
 
 # Cells that hold something. One that is only formatted closes its own tag.
 _CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Za-z]+)(\d{1,12})["'][^>]*+(?<!/)>(?!</)""")

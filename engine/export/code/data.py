@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.data.problem import Part, Problem
-from engine.export.literals import indented, wrapped
+from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.literals import indented, wrapped
 
 ROWS_IN_BRIEF = 12
 COLUMNS_IN_BRIEF = 40

@@ -1,11 +1,18 @@
 """Softmax regression and backpropagation as NumPy classes. A layer's w has a row for each neuron."""
 
-from engine.arrays import Floats
-from engine.export.code import optimisers
-from engine.export.code.stepwise import SIGMOID, Program, class_source, fit_method, method, training_source
-from engine.export.literals import indented, wrapped
-from engine.models.network.learner import Network
-from engine.run import Moment
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.export.code import optimisers
+from neuronscope.engine.export.code.stepwise import (
+    SIGMOID,
+    Program,
+    class_source,
+    fit_method,
+    method,
+    training_source,
+)
+from neuronscope.engine.literals import indented, wrapped
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.runs.run import Moment
 
 # Each activation of z, and its slope from its own value a.
 ACTIVATIONS = {

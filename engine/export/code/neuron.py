@@ -1,13 +1,24 @@
 """A single neuron as a NumPy class, with a line for each option that is in use and no others."""
 
-from engine.export.code import optimisers
-from engine.export.code.stepwise import SIGMOID, Program, class_source, fit_method, method, training_source
-from engine.export.literals import wrapped
-from engine.models.neuron import rules
-from engine.models.neuron.learner import Neuron
-from engine.run import Moment
+from neuronscope.engine.export.code import optimisers
+from neuronscope.engine.export.code.stepwise import (
+    SIGMOID,
+    Program,
+    class_source,
+    fit_method,
+    method,
+    training_source,
+)
+from neuronscope.engine.literals import wrapped
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.runs.run import Moment
 
-OUTPUTS = {rules.PERCEPTRON: "np.where({is_up}, 1, {low:g})", rules.ADALINE: "z", rules.LOGISTIC: SIGMOID}
+OUTPUTS = {
+    neuron_loop.PERCEPTRON: "np.where({is_up}, 1, {low:g})",
+    neuron_loop.ADALINE: "z",
+    neuron_loop.LOGISTIC: SIGMOID,
+}
 TOLERANCE = "# A z this near to a threshold is on it, as on paper.\nTINY = {:.3g}\n\n\n"
 
 

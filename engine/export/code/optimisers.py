@@ -1,7 +1,7 @@
 """Penalties and optimisers, as source that neurons and networks share."""
 
-from engine.models import descent
-from engine.settings import Settings
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.training import descent
 
 OPTIMISERS = {
     "momentum": """\

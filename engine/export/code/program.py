@@ -7,15 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.analysis.peers.table import peers_of
-from engine.errors import InputError
-from engine.export.code.data import data_source
-from engine.export.code.stepwise import WIDTH, Program
-from engine.export.files import replacing
-from engine.export.literals import indented
-from engine.export.predictor import predictor_source
-from engine.i18n import N_, _, untranslated
-from engine.run import Moment
+from neuronscope.engine.analysis.peers.table import peers_of
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.code.data import data_source
+from neuronscope.engine.export.code.stepwise import WIDTH, Program
+from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.files import replacing
+from neuronscope.engine.i18n import N_, _, untranslated
+from neuronscope.engine.literals import indented
+from neuronscope.engine.runs.run import Moment
 
 # The module of this package that writes each family's training. Any other family shows its predictor.
 WRITERS = {"neuron": "neuron", "network": "network", "tree": "trees"}
@@ -30,7 +30,7 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
     if not (writer := WRITERS.get(moment.experiment.kind.family)):
         return [Cell("The model", predictor_source(moment))]
-    program: Program = pkgutil.resolve_name(f"engine.export.code.{writer}:write")(moment)
+    program: Program = pkgutil.resolve_name(f"neuronscope.engine.export.code.{writer}:write")(moment)
     problem = moment.model.learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
     for part, title, suffix in ((problem.train, "training", ""), (problem.test, "test", "_test")):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.export.literals import indented
-from engine.models.learner import Learner
+from neuronscope.engine.literals import indented
+from neuronscope.engine.models.learner import Learner
 
 WIDTH = 56  # the window shows about this many letters
 SIGMOID = "1 / (1 + np.exp(-np.maximum(z, -709)))"

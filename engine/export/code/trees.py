@@ -1,8 +1,8 @@
 """Trees are fitted by scikit-learn, so their code is its call."""
 
-from engine.analysis.peers.table import peers_of
-from engine.export.code.stepwise import WIDTH, Program
-from engine.run import Moment
+from neuronscope.engine.analysis.peers.table import peers_of
+from neuronscope.engine.export.code.stepwise import WIDTH, Program
+from neuronscope.engine.runs.run import Moment
 
 
 def write(moment: Moment) -> Program:

@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.i18n import _, ngettext
-from engine.models import descent
-from engine.models.arithmetic import NOT_PLAIN_DESCENT, listed, outweighed, term_rows
-from engine.models.learner import Step
-from engine.models.network import rules
-from engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
-from engine.notation import (
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.arithmetic import NOT_PLAIN_DESCENT, listed, outweighed, term_rows
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
+from neuronscope.engine.models.training import descent, network_loop
+from neuronscope.engine.notation import (
     Explanation,
     Row,
     Section,
@@ -24,7 +23,7 @@ from engine.notation import (
 )
 
 if TYPE_CHECKING:
-    from engine.models.network.learner import Network
+    from neuronscope.engine.models.network.learner import Network
 
 FEW = 3  # neurons of a layer, terms of a sum and weights, in the abridged story
 MOST_WEIGHTS_IN_FULL = 200
@@ -123,7 +122,7 @@ class Story:
         return class_title(self.network.problem.classes[k]) if self.sizes[-1] > 1 else ""
 
     def _target(self, k: int) -> float:
-        return rules.target(self.sizes[-1], k, self.label)
+        return network_loop.target(self.sizes[-1], k, self.label)
 
     def _sample(self) -> list[Row]:
         problem = self.network.problem
@@ -171,7 +170,7 @@ class Story:
             power = f"{number(z)} − {factor(shift)}" if shift else number(z)
             output = f"exp({power}) / {factor(float(np.exp(self.z[layer] - shift).sum()))}"
         else:
-            output = FUNCTIONS[rules.SIGMOID if is_last else self.net.activation].format(number(z))
+            output = FUNCTIONS[network_loop.SIGMOID if is_last else self.net.activation].format(number(z))
         return [
             Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
             Row(
@@ -195,7 +194,7 @@ class Story:
         return [Row("[ŷ]", body, verdict, "" if name == str(self.predicted) else name)]
 
     def _loss(self) -> list[Row]:
-        result = f"= {number(rules.loss(self.net, self.z[-1], self.a[-1], self.label))}"
+        result = f"= {number(network_loop.loss(self.net, self.z[-1], self.a[-1], self.label))}"
         if self.net.squared:
             terms = [f"({number(self._target(k))} − {number(a)})[^2]" for k, a in enumerate(self.a[-1])]
             shown = terms if self.in_full or len(terms) <= FEW else [*terms[: FEW - 1], "…"]
@@ -221,7 +220,7 @@ class Story:
         a, result = float(self.a[layer][k]), f"= {number(self.delta[layer][k])}"
         if layer < self.network.depth:
             blame = self._sum(self.layers[layer][:, k], self.delta[layer + 1])
-            is_smooth = self.net.activation in (rules.SIGMOID, rules.TANH)
+            is_smooth = self.net.activation in (network_loop.SIGMOID, network_loop.TANH)
             slope = (
                 SLOPES[self.net.activation].format(a=factor(a))
                 if is_smooth
@@ -229,13 +228,13 @@ class Story:
             )
             body = f"= {slope}·({blame})"
         elif self.net.squared:
-            body = f"= ({number(a)} − {number(self._target(k))})·{SLOPES[rules.SIGMOID].format(a=factor(a))}"
+            body = f"= ({number(a)} − {number(self._target(k))})·{SLOPES[network_loop.SIGMOID].format(a=factor(a))}"
         else:
             body = f"= [a] − [y] = {number(a)} − {number(self._target(k))}"
         return [Row(self._symbol("δ", layer, k), body, result)]
 
     def _slope(self, layer: int, k: int) -> float:
-        return rules.slope(self.net.activation, float(self.a[layer][k]))
+        return network_loop.slope(self.net.activation, float(self.a[layer][k]))
 
     def _gradient(self, weight: Weight) -> Row:
         layer, k, j = weight
@@ -281,8 +280,8 @@ class Story:
             miss = f"[a] − [y] = {number(output)} − {number(self._target(k))}"
             factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self._target(k)))
             if self.net.squared:
-                slope = SLOPES[rules.SIGMOID].format(a=factor(output))
-                factors.append((f"∂{a}/∂{z}", slope, rules.slope(rules.SIGMOID, output)))
+                slope = SLOPES[network_loop.SIGMOID].format(a=factor(output))
+                factors.append((f"∂{a}/∂{z}", slope, network_loop.slope(network_loop.SIGMOID, output)))
         if is_bias(self.sizes, weight):
             factors.append((f"∂{z}/∂{w}", "1", 1.0))
         else:

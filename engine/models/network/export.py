@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.arrays import Matrix, Vector
-from engine.models.learner import Step
-from engine.models.network.layout import Weight, every_weight, is_bias
+from neuronscope.engine.arrays import Matrix, Vector
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias
 
 if TYPE_CHECKING:
-    from engine.models.network.learner import Network
+    from neuronscope.engine.models.network.learner import Network
 
 # The math module gives the same last digit as training did; NumPy's own functions need not.
 ACTIVATIONS = {

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector, frozen
-from engine.data.dataset import LARGEST_VALUE
-from engine.data.problem import Part, Problem
-from engine.errors import InputError
-from engine.i18n import N_, _
-from engine.models import descent, tally
-from engine.models.arithmetic import Update
-from engine.models.functions import lead
-from engine.models.learner import Learner, Reader, Response, Step
-from engine.models.network import explanation, export, rules
-from engine.models.network.layout import Weight
-from engine.notation import Explanation, class_title
-from engine.settings import CHOICES, MOST_NEURONS, Settings
+from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector, frozen
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.activations import lead
+from neuronscope.engine.models.arithmetic import Update
+from neuronscope.engine.models.learner import Learner, Reader, Response, Step
+from neuronscope.engine.models.network import explanation, export
+from neuronscope.engine.models.network.layout import Weight
+from neuronscope.engine.models.settings import CHOICES, MOST_NEURONS, Settings
+from neuronscope.engine.models.training import descent, network_loop, tally
+from neuronscope.engine.notation import Explanation, class_title
 
 
 class Signals(NamedTuple):
@@ -31,7 +31,7 @@ class Signals(NamedTuple):
 
 
 class Network(Learner):
-    kernels = (rules.advance, rules.evaluate, rules.gradient_sizes)
+    kernels = (network_loop.advance, network_loop.evaluate, network_loop.gradient_sizes)
     loss_name = N_("cross-entropy")
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
@@ -48,7 +48,7 @@ class Network(Learner):
             self.loss_name = N_("mean squared error")
         # Below this, a product of one weight from each layer can still be squared.
         limit = (1e140 / (problem.largest_input * (self.sizes[0] + 1))) ** (1 / self.depth) / MOST_NEURONS
-        self.net = rules.Net(
+        self.net = network_loop.Net(
             activation=CHOICES["activation"].index(settings.activation),
             softmax=self.outputs > 1 and not squared,
             squared=squared,
@@ -115,7 +115,7 @@ class Network(Learner):
             for number, layer in enumerate(self.layers(weights), 1):
                 neurons, inputs = layer[:, :-1].shape
                 # He's range before a ReLU, and Glorot's elsewhere, keep the signal's size steady.
-                is_relu = self.net.activation == rules.RELU and number < self.depth
+                is_relu = self.net.activation == network_loop.RELU and number < self.depth
                 bound = math.sqrt(6 / (inputs if is_relu else inputs + neurons))
                 layer[:, :-1] = random.uniform(-bound, bound, (neurons, inputs))
         return weights
@@ -135,7 +135,7 @@ class Network(Learner):
 
     def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
         train = self.problem.train
-        return rules.advance(self.net, self._sizes, train.X, train.y, rows, state, record)
+        return network_loop.advance(self.net, self._sizes, train.X, train.y, rows, state, record)
 
     def signals(self, step: Step) -> Signals:
         """Those of the step's sample; for a batch, of its last."""
@@ -151,14 +151,16 @@ class Network(Learner):
     def evaluate(self, state: Vector, X: Matrix, y: Indices, neurons: int) -> tuple[Floats, Floats, Floats]:
         """Each row's loss, and the z and a of the last `neurons` neurons."""
         out, scratch = np.empty((len(X), 1 + 2 * neurons)), np.empty((2, self.net.units))
-        rules.evaluate(self.net, self._sizes, X, y, self.parameters(state), scratch, out)
+        network_loop.evaluate(self.net, self._sizes, X, y, self.parameters(state), scratch, out)
         return out[:, 0], out[:, 1 : 1 + neurons], out[:, 1 + neurons :]
 
     def gradient_sizes(self, state: Vector, part: Part) -> list[float]:
         """For each layer, the mean of |∂L/∂w| over its weights and these rows."""
         total = np.zeros(self.net.parameters)
         scratch = np.empty((4, max(self.net.units, self.net.parameters)))
-        rules.gradient_sizes(self.net, self._sizes, part.X, part.y, self.parameters(state), scratch, total)
+        network_loop.gradient_sizes(
+            self.net, self._sizes, part.X, part.y, self.parameters(state), scratch, total
+        )
         return [float(layer[:, :-1].mean()) / max(len(part), 1) for layer in self.layers(total)]
 
     @staticmethod

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.i18n import _, ngettext
-from engine.models.arithmetic import listed, outweighed, term_rows
-from engine.models.learner import Step
-from engine.models.neuron import rules
-from engine.notation import (
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.arithmetic import listed, outweighed, term_rows
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.notation import (
     Explanation,
     Row,
     Section,
@@ -22,7 +22,7 @@ from engine.notation import (
 )
 
 if TYPE_CHECKING:
-    from engine.models.neuron.learner import Neuron
+    from neuronscope.engine.models.neuron.learner import Neuron
 
 INLINE_TERMS = 2
 LARGEST_TERMS = 3
@@ -45,7 +45,7 @@ def explain(neuron: "Neuron", step: Step, *, in_full: bool) -> Explanation:
     if neuron.rule.pocket:
         sections.append(Section("pocket", _("Pocket"), story.pocket()))
     # The perceptron's loss is written with y = ±1, which would jar beside a y of 0.
-    gradient_on_request = neuron.rule.kind == rules.PERCEPTRON and neuron.low_target == 0
+    gradient_on_request = neuron.rule.kind == neuron_loop.PERCEPTRON and neuron.low_target == 0
     if in_full or not gradient_on_request:
         sections.append(Section("gradient", _("Gradient"), story.gradient()))
     abridged = gradient_on_request or neuron.inputs > story.most_listed or len(step.rows) > LISTED_ERRORS
@@ -61,19 +61,19 @@ class _Story:
         self.step, self.size = step, len(step.rows)
         self.most_listed = LISTED_WITH_TERMS if neuron.problem.terms else LARGEST_TERMS + 1
         self.x, self.label = train.X[first], int(train.y[first])
-        self.y = rules.target(self.rule, self.label)
+        self.y = neuron_loop.target(self.rule, self.label)
         self.old, self.new = (neuron.paper_weights(model.state) for model in (step.before, step.after))
-        self.errors = step.record[: self.size, rules.ERROR]
+        self.errors = step.record[: self.size, neuron_loop.ERROR]
         z, self.a, self.e = step.record[0, :3].tolist()
         self.predicted = int(z >= self.rule.cutoff)
         self.z = neuron.paper_z(z, self.y)
-        if self.rule.kind in (rules.ADALINE, rules.SVM):
+        if self.rule.kind in (neuron_loop.ADALINE, neuron_loop.SVM):
             self.a = self.z
         self.z_digits = digits_to_tell_apart(self.z, neuron.threshold)
         if neuron.margin:
             self.z_digits = max(self.z_digits, digits_to_tell_apart(self.z, self.y))
         self.z_text = number(self.z, self.z_digits)
-        self.sample_loss = rules.loss(self.rule, self.y, self.z if neuron.margin else z)
+        self.sample_loss = neuron_loop.loss(self.rule, self.y, self.z if neuron.margin else z)
         self.pulls = pulls = neuron.pulls(step.record[: self.size])
         self.pull = np.append(pulls @ train.X[step.rows], pulls.sum()) / self.size
         self.pull_symbol = "[e]·[σ]′" if self.rule.squared else "[e]"
@@ -92,7 +92,7 @@ class _Story:
 
     def _class(self, label: int) -> str:
         name = self.neuron.problem.classes[label]
-        return "" if name == number(rules.target(self.rule, label)) else class_title(name)
+        return "" if name == number(neuron_loop.target(self.rule, label)) else class_title(name)
 
     def sample(self) -> list[Row]:
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
@@ -129,16 +129,16 @@ class _Story:
         return [*rows, Row("", "[b]", signed(number(b), b)), Row("[z]", "", result)]
 
     def activation(self) -> list[Row]:
-        if self.rule.kind == rules.PERCEPTRON:
+        if self.rule.kind == neuron_loop.PERCEPTRON:
             body = f"= step([z]) = step({self.z_text})"
-        elif self.rule.kind in (rules.ADALINE, rules.SVM):
+        elif self.rule.kind in (neuron_loop.ADALINE, neuron_loop.SVM):
             body = "= [z]"
         else:
             body = f"= [σ]([z]) = 1 / (1 + exp({number(-self.z)}))"
         return [Row("[a]", body, f"= {self._output()}")]
 
     def _output(self) -> str:
-        if self.rule.kind == rules.LOGISTIC:  # never a rounded 0.5 or 1 that hides which side it is on
+        if self.rule.kind == neuron_loop.LOGISTIC:  # never a rounded 0.5 or 1 that hides which side it is on
             return number(self.a, max(digits_to_tell_apart(self.a, edge, most=4) for edge in (0.5, 1.0)))
         return number(self.a, self.z_digits)
 
@@ -148,7 +148,7 @@ class _Story:
         threshold = number(self.neuron.threshold, self.z_digits)
         verdict = _("right") if self.predicted == self.label else _("wrong")
         reason = _("since {condition}").format(condition=f"[z] = {self.z_text} {sign} {threshold}")
-        body = f"= {number(rules.target(self.rule, self.predicted))},  {reason}"
+        body = f"= {number(neuron_loop.target(self.rule, self.predicted))},  {reason}"
         return [Row("[ŷ]", body, verdict, self._class(self.predicted))]
 
     def error(self) -> list[Row]:
@@ -173,11 +173,11 @@ class _Story:
         return rows
 
     def loss(self) -> list[Row]:
-        if self.rule.kind == rules.PERCEPTRON:
+        if self.rule.kind == neuron_loop.PERCEPTRON:
             body = "= " + _("1 if [a] ≠ [y], else 0")
-        elif self.rule.kind == rules.ADALINE:
+        elif self.rule.kind == neuron_loop.ADALINE:
             body = f"= ([y] − [z])[^2] = ({number(self.y)} − {factor(self.z)})[^2]"
-        elif self.rule.kind == rules.SVM:
+        elif self.rule.kind == neuron_loop.SVM:
             body = f"= max(0, 1 − [y]·[z]) = max(0, 1 − {factor(self.y * self.z, self.z_digits)})"
         elif self.rule.squared:
             body = f"= ([y] − [a])[^2] = ({number(self.y)} − {self._output()})[^2]"
@@ -245,7 +245,7 @@ class _Story:
         if self.rule.has_bias:
             shown.append(number(-self.pull[-1]))
         formula = "−" + self._mean(f"{self.pull_symbol}·{inputs}")
-        if self.rule.kind == rules.PERCEPTRON:
+        if self.rule.kind == neuron_loop.PERCEPTRON:
             doubled = self.neuron.settings.convention == "plus-minus"
             loss = ("2·" if doubled else "") + "max(0, −[y]·[z]), [y] = ±1"
         else:
@@ -281,7 +281,7 @@ class _Story:
             if self.e > 0:
                 return _("Wrong before the step: z is too low, so w moves towards x.")
             return _("Wrong before the step: z is too high, so w moves away from x.")
-        if self.rule.kind == rules.SVM:
+        if self.rule.kind == neuron_loop.SVM:
             return _("Right, but on or inside the margin, so the sample still pushes the line away.")
         if self.rule.by_margin and self.z == 0:
             return _("z is exactly 0, which this convention counts as a mistake.")
@@ -289,11 +289,11 @@ class _Story:
 
     def _why_still(self, has_inputs: bool) -> str:
         if not self.errors.any():
-            if self.rule.kind == rules.SVM:
+            if self.rule.kind == neuron_loop.SVM:
                 return _("Nothing changes: the sample is beyond the margin, so e = 0.")
-            predicted = self.step.record[: self.size, rules.Z] >= self.rule.cutoff
+            predicted = self.step.record[: self.size, neuron_loop.Z] >= self.rule.cutoff
             all_right = (predicted == self.neuron.problem.train.y[self.step.rows]).all()
-            if self.rule.kind == rules.PERCEPTRON and all_right:
+            if self.rule.kind == neuron_loop.PERCEPTRON and all_right:
                 return _("Nothing changes: the prediction is right, so e = 0.")
             return _("Nothing changes: the output equals the target to the last digit, so e = 0.")
         if not has_inputs and not self.rule.has_bias:

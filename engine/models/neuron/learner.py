@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
-from engine.data.problem import Part, Problem
-from engine.errors import InputError
-from engine.i18n import N_, _
-from engine.models import descent, tally
-from engine.models.arithmetic import Update
-from engine.models.learner import Learner, Line, Reader, Response, Step, unscaled
-from engine.models.neuron import explanation, rules
-from engine.notation import Explanation, class_title
-from engine.settings import Settings
+from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.arithmetic import Update
+from neuronscope.engine.models.learner import Learner, Line, Reader, Response, Step, unscaled
+from neuronscope.engine.models.neuron import explanation
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.training import descent, neuron_loop, tally
+from neuronscope.engine.notation import Explanation, class_title
 
 # Past this, y − z no longer depends on y in floating point: nothing is being learned.
 LABEL_DROWNED = 2.0**53
@@ -44,7 +44,7 @@ def classify(X):
 
 
 class Neuron(Learner):
-    kernels = (rules.advance, rules.forward, rules.measure)
+    kernels = (neuron_loop.advance, neuron_loop.forward, neuron_loop.measure)
     kind: ClassVar[int]
 
     @property
@@ -99,7 +99,7 @@ class Neuron(Learner):
         return weights
 
     @cached_property
-    def rule(self) -> rules.Rule:
+    def rule(self) -> neuron_loop.Rule:
         settings = self.settings
         largest = np.append(self.problem.largest_inputs, float(settings.bias))
         z_per_step = settings.rate * float(largest @ largest)
@@ -108,13 +108,13 @@ class Neuron(Learner):
         tolerance = 1e-12 * (min(z_per_step, 1e6 * settings.rate) + min(z_at_start, 1e3))
         how = descent.Descent.of(settings, LARGEST_WEIGHT / (self.problem.largest_input * (self.inputs + 1)))
         squared = settings.loss == "squared"
-        return rules.Rule(
+        return neuron_loop.Rule(
             kind=self.kind,
             rate=float(settings.rate),
             batch=self.batch,
             low=self.low_target,
-            by_margin=self.kind == rules.SVM
-            or (self.kind == rules.PERCEPTRON and settings.convention == "margin"),
+            by_margin=self.kind == neuron_loop.SVM
+            or (self.kind == neuron_loop.PERCEPTRON and settings.convention == "margin"),
             has_bias=settings.bias,
             tolerance=tolerance,
             step_cutoff=self._cutoff(0.0, tolerance),
@@ -151,18 +151,18 @@ class Neuron(Learner):
 
     def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
         train = self.problem.train
-        return rules.advance(self.rule, train.X, train.y, rows, state, record)
+        return neuron_loop.advance(self.rule, train.X, train.y, rows, state, record)
 
     def respond(self, state: Vector, X: Matrix, y: Indices) -> Response:
         record = np.empty((len(X), 4))
-        rules.forward(self.rule, X, y, state, record)
-        z, output = record[:, rules.Z], record[:, rules.OUTPUT]
+        neuron_loop.forward(self.rule, X, y, state, record)
+        z, output = record[:, neuron_loop.Z], record[:, neuron_loop.OUTPUT]
         predicted = (z >= self.rule.cutoff).astype(np.int64)
-        return Response(z, output, predicted, self.confidence(z, output), record[:, rules.LOSS])
+        return Response(z, output, predicted, self.confidence(z, output), record[:, neuron_loop.LOSS])
 
     def measure(self, states: Matrix, part: Part) -> Floats:
         scores = np.empty((len(states), 2))
-        rules.measure(self.rule, part.X, part.y, states, scores)
+        neuron_loop.measure(self.rule, part.X, part.y, states, scores)
         return scores
 
     def parameters(self, state: Vector) -> Vector:
@@ -175,7 +175,7 @@ class Neuron(Learner):
     @property
     def descends_half(self) -> bool:
         """A squared error's step descends half of it."""
-        return self.kind == rules.ADALINE or self.rule.squared
+        return self.kind == neuron_loop.ADALINE or self.rule.squared
 
     def paper_z(self, z: float, y: float) -> float:
         """A z within the tolerance of the threshold, of 0 or of the margin is on it."""
@@ -184,7 +184,7 @@ class Neuron(Learner):
 
     def pulls(self, record: Matrix) -> Floats:
         """−∂L/∂z for each row of a record."""
-        errors, outputs = record[:, rules.ERROR], record[:, rules.OUTPUT]
+        errors, outputs = record[:, neuron_loop.ERROR], record[:, neuron_loop.OUTPUT]
         return errors * outputs * (1 - outputs) if self.rule.squared else errors
 
     def pocket_mistakes(self, state: Vector) -> tuple[int, int]:
@@ -259,7 +259,7 @@ class Neuron(Learner):
         if self.batch > 1:
             return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
         train, row = self.problem.train, step.rows[0]
-        y = rules.target(self.rule, int(train.y[row]))
+        y = neuron_loop.target(self.rule, int(train.y[row]))
         return [*train.X[row].tolist(), y, *step.record[0].tolist(), *weights]
 
     def exported(self, state: Vector) -> dict[str, Any]:
@@ -285,7 +285,7 @@ class Neuron(Learner):
 
 
 class Perceptron(Neuron):
-    kind = rules.PERCEPTRON
+    kind = neuron_loop.PERCEPTRON
     loss_name = N_("share wrong")
     counts_updates = True
 
@@ -294,7 +294,7 @@ class Perceptron(Neuron):
 
 
 class Adaline(Neuron):
-    kind = rules.ADALINE
+    kind = neuron_loop.ADALINE
     loss_name = N_("mean squared error")
 
     @property
@@ -306,7 +306,7 @@ class Adaline(Neuron):
 
 
 class Logistic(Neuron):
-    kind = rules.LOGISTIC
+    kind = neuron_loop.LOGISTIC
     loss_name = N_("cross-entropy")
     gives_probability = True
 
@@ -324,7 +324,7 @@ class Logistic(Neuron):
 
 
 class SupportVectorMachine(Neuron):
-    kind = rules.SVM
+    kind = neuron_loop.SVM
     loss_name = N_("hinge loss")
     margin = 1.0
     counts_updates = True

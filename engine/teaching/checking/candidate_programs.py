@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.notation import number
-from engine.settings import WHOLE_SET, Settings
-from engine.teaching.checking.replays import LoopReplay, MethodReplay, PocketReplay, Replay
-from engine.teaching.method import Method, further_options, has_method
-from engine.teaching.slips import WEIGHT_STILL, Cause, slipped
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import WHOLE_SET, Settings
+from neuronscope.engine.notation import number
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.checking.replays import LoopReplay, MethodReplay, PocketReplay, Replay
+from neuronscope.engine.teaching.method import Method, further_options, has_method
+from neuronscope.engine.teaching.slips import WEIGHT_STILL, Cause, slipped
 
 _TYPES = ((np.float64, np.float64), (np.float32, np.float32), (np.float32, np.float64))
 _ADDING = ("bias-last", "dot", "bias-first", "dot-bias-first", "dot-bias-last")

@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from engine.i18n import _
-from engine.teaching.checking.candidate_programs import Candidate, Candidates
-from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.layouts import Layout
-from engine.teaching.checking.replays import MethodReplay, Replay
-from engine.teaching.checking.trial import Compared, Start, Trial
-from engine.teaching.slips import Cause
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.checking.candidate_programs import Candidate, Candidates
+from neuronscope.engine.teaching.checking.digits import agrees
+from neuronscope.engine.teaching.checking.layouts import Layout
+from neuronscope.engine.teaching.checking.replays import MethodReplay, Replay
+from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
+from neuronscope.engine.teaching.slips import Cause
 
 OVERFLOWING = 1e12
 

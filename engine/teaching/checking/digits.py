@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
+from neuronscope.engine.arrays import Floats, Mask
 
 SAMPLE = 400
 FLOAT32_DIGITS, FLOAT64_DIGITS = 9, 15

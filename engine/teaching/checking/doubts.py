@@ -1,6 +1,6 @@
 """Why a log may fail to decide, and what to log or give so that it does."""
 
-from engine.i18n import _
+from neuronscope.engine.i18n import _
 
 
 def only_start(name: str) -> str:

@@ -6,16 +6,16 @@ from itertools import product
 
 import numpy as np
 
-from engine.notation import number
-from engine.teaching.checking import doubts
-from engine.teaching.checking.candidate_programs import Candidate
-from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.inquiry import Brief, Inquiry
-from engine.teaching.checking.layouts import Layout
-from engine.teaching.checking.log import Log
-from engine.teaching.checking.timings import Timing
-from engine.teaching.checking.trial import Compared, Start, Trial
-from engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
+from neuronscope.engine.notation import number
+from neuronscope.engine.teaching.checking import doubts
+from neuronscope.engine.teaching.checking.candidate_programs import Candidate
+from neuronscope.engine.teaching.checking.digits import agrees
+from neuronscope.engine.teaching.checking.inquiry import Brief, Inquiry
+from neuronscope.engine.teaching.checking.layouts import Layout
+from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.timings import Timing
+from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
+from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
 
 
 class FinalInquiry(Inquiry):

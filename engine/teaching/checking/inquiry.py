@@ -13,20 +13,20 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from engine.data.dataset import LARGEST_VALUE
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.notation import number
-from engine.teaching.checking import doubts
-from engine.teaching.checking.candidate_programs import Candidate, Candidates
-from engine.teaching.checking.causes import habit, onset
-from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.layouts import Layout
-from engine.teaching.checking.log import Log
-from engine.teaching.checking.replays import MethodReplay
-from engine.teaching.checking.trial import Compared, Start, Trial
-from engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
-from engine.teaching.slips import Cause
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.checking import doubts
+from neuronscope.engine.teaching.checking.candidate_programs import Candidate, Candidates
+from neuronscope.engine.teaching.checking.causes import habit, onset
+from neuronscope.engine.teaching.checking.digits import agrees
+from neuronscope.engine.teaching.checking.layouts import Layout
+from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.replays import MethodReplay
+from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
+from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
+from neuronscope.engine.teaching.slips import Cause
 
 EVIDENCE = 40  # rows past the first difference that a reading is tested on
 FURTHEST_FIRST_ROW = 10_000  # samples; each slip has to be followed that far before it can fail

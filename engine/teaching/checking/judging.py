@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.models.neuron.learner import Neuron
-from engine.teaching.checking import doubts
-from engine.teaching.checking.final_weights import FinalInquiry
-from engine.teaching.checking.inquiry import Brief
-from engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
-from engine.teaching.checking.log import Log
-from engine.teaching.checking.losses import LossInquiry
-from engine.teaching.checking.names import COUNTERS
-from engine.teaching.checking.trial import Start
-from engine.teaching.checking.verdict import UndecidedError, Verdict
-from engine.teaching.checking.weight_rows import WeightsInquiry
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.checking import doubts
+from neuronscope.engine.teaching.checking.final_weights import FinalInquiry
+from neuronscope.engine.teaching.checking.inquiry import Brief
+from neuronscope.engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
+from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.losses import LossInquiry
+from neuronscope.engine.teaching.checking.names import COUNTERS
+from neuronscope.engine.teaching.checking.trial import Start
+from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
+from neuronscope.engine.teaching.checking.weight_rows import WeightsInquiry
 
 PERS = ("step", "epoch")
 

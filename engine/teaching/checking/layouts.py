@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.i18n import _
-from engine.teaching.checking.digits import Precision, precision_of
-from engine.teaching.checking.log import Log, LogColumn
-from engine.teaching.checking.names import is_old, names_feature, role_of, squeezed
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.checking.digits import Precision, precision_of
+from neuronscope.engine.teaching.checking.log import Log, LogColumn
+from neuronscope.engine.teaching.checking.names import is_old, names_feature, role_of, squeezed
 
 
 class Layout:

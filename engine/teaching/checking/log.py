@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.teaching.checking.names import role_of
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.teaching.checking.names import role_of
 
 
 class LogColumn(NamedTuple):

@@ -5,17 +5,17 @@ from itertools import product
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.i18n import _
-from engine.models import tally
-from engine.teaching.checking import doubts
-from engine.teaching.checking.candidate_programs import Candidate
-from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.inquiry import Inquiry
-from engine.teaching.checking.replays import Replay
-from engine.teaching.checking.timings import timings
-from engine.teaching.checking.trial import Compared, Trial
-from engine.teaching.checking.verdict import Difference
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.teaching.checking import doubts
+from neuronscope.engine.teaching.checking.candidate_programs import Candidate
+from neuronscope.engine.teaching.checking.digits import agrees
+from neuronscope.engine.teaching.checking.inquiry import Inquiry
+from neuronscope.engine.teaching.checking.replays import Replay
+from neuronscope.engine.teaching.checking.timings import timings
+from neuronscope.engine.teaching.checking.trial import Compared, Trial
+from neuronscope.engine.teaching.checking.verdict import Difference
 
 WAYS = 20  # of making one number from some samples; see _summaries
 

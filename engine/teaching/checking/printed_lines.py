@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.teaching.checking.names import COUNTERS, WEIGHTS, names_in, role_of
+from neuronscope.engine.teaching.checking.names import COUNTERS, WEIGHTS, names_in, role_of
 
 NUMBER = r"(?<![A-Za-z\d_.θβ])(?:[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf)\b)"
 WRAPPING = re.compile(

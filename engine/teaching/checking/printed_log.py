@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from engine.teaching.checking.log import Log, spread
-from engine.teaching.checking.names import COUNTERS, WEIGHTS, role_of
-from engine.teaching.checking.printed_lines import NUMBER, Line, printed_lines
+from neuronscope.engine.teaching.checking.log import Log, spread
+from neuronscope.engine.teaching.checking.names import COUNTERS, WEIGHTS, role_of
+from neuronscope.engine.teaching.checking.printed_lines import NUMBER, Line, printed_lines
 
 _START = re.compile(r"(?i)\b(?:init|initial\w*|start|starting|before training)\b|초기|학습 전")
 _FINAL = re.compile(

@@ -5,16 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.data import tables
-from engine.data.tables import limits
-from engine.data.tables.cells import parse_number
-from engine.data.tables.reader import DETECTION
-from engine.errors import InputError, unreadable
-from engine.i18n import _
-from engine.teaching.checking.log import Log, LogColumn, spread
-from engine.teaching.checking.names import role_of
-from engine.teaching.checking.printed_lines import NUMBER, WRAPPING, looks_printed, without_colours
-from engine.teaching.checking.printed_log import printed_log
+from neuronscope.engine.data import tables
+from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import parse_number
+from neuronscope.engine.data.tables.reader import DETECTION
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.checking.log import Log, LogColumn, spread
+from neuronscope.engine.teaching.checking.names import role_of
+from neuronscope.engine.teaching.checking.printed_lines import (
+    NUMBER,
+    WRAPPING,
+    looks_printed,
+    without_colours,
+)
+from neuronscope.engine.teaching.checking.printed_log import printed_log
 
 
 def read_log(path: Path) -> Log:

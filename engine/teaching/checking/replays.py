@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Self, cast
 
-from engine.arrays import Floats, Indices
-from engine.experiment import Experiment
-from engine.models import tally
-from engine.models.neuron.learner import Neuron
-from engine.teaching.method import Method
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.method import Method
 
 # A method is plain Python. It is given up after this many samples, so that a verdict comes in good time.
 MOST_METHOD_ROWS = 500_000

@@ -3,10 +3,10 @@
 import math
 from typing import Any, NamedTuple
 
-from engine.arrays import Floats
-from engine.i18n import _, ngettext
-from engine.notation import digits_to_tell_apart, number
-from engine.teaching.checking.verdict import Difference, Verdict
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import digits_to_tell_apart, number
+from neuronscope.engine.teaching.checking.verdict import Difference, Verdict
 
 MOST_WEIGHTS = 8
 

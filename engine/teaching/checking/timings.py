@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
-from engine.i18n import _
-from engine.teaching.checking.log import Log
-from engine.teaching.checking.names import role_of
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.names import role_of
 
 FURTHEST_STEP = 10**9
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
-from engine.teaching.checking.digits import agrees
-from engine.teaching.checking.layouts import Layout
-from engine.teaching.checking.replays import Replay
-from engine.teaching.checking.timings import Timing
+from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.teaching.checking.digits import agrees
+from neuronscope.engine.teaching.checking.layouts import Layout
+from neuronscope.engine.teaching.checking.replays import Replay
+from neuronscope.engine.teaching.checking.timings import Timing
 
 FLOAT32_ERROR, FLOAT64_ERROR = 6e-8, 1e-11
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.arrays import Floats, Mask
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.teaching.slips import Cause
+from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.slips import Cause
 
 
 class Difference(NamedTuple):

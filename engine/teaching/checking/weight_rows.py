@@ -5,17 +5,17 @@ from itertools import product
 
 import numpy as np
 
-from engine.data.dataset import LARGEST_VALUE
-from engine.teaching.checking import doubts
-from engine.teaching.checking.candidate_programs import Candidate
-from engine.teaching.checking.causes import is_some_samples_step, lapse
-from engine.teaching.checking.inquiry import Inquiry
-from engine.teaching.checking.replays import LoopReplay
-from engine.teaching.checking.timings import timings
-from engine.teaching.checking.trial import Compared, Start, Trial
-from engine.teaching.checking.verdict import Difference
-from engine.teaching.method import has_method
-from engine.teaching.slips import Cause
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.teaching.checking import doubts
+from neuronscope.engine.teaching.checking.candidate_programs import Candidate
+from neuronscope.engine.teaching.checking.causes import is_some_samples_step, lapse
+from neuronscope.engine.teaching.checking.inquiry import Inquiry
+from neuronscope.engine.teaching.checking.replays import LoopReplay
+from neuronscope.engine.teaching.checking.timings import timings
+from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
+from neuronscope.engine.teaching.checking.verdict import Difference
+from neuronscope.engine.teaching.method import has_method
+from neuronscope.engine.teaching.slips import Cause
 
 
 class WeightsInquiry(Inquiry):

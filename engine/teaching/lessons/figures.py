@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from engine.analysis import functions
-from engine.analysis.chain import Chain
-from engine.analysis.results import Results, usual_positive
-from engine.data.problem import Part
-from engine.experiment import Experiment
-from engine.models.neuron.learner import Neuron
-from engine.notation import digits_to_tell_apart, number, percent
-from engine.run import Moment
-from engine.teaching.lessons.lesson import Value
-from engine.teaching.lessons.setups import SETTINGS
+from neuronscope.engine.analysis import functions
+from neuronscope.engine.analysis.chain import Chain
+from neuronscope.engine.analysis.results import Results, usual_positive
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.notation import digits_to_tell_apart, number, percent
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.teaching.lessons.lesson import Value
+from neuronscope.engine.teaching.lessons.setups import SETTINGS
 
 if TYPE_CHECKING:
-    from engine.analysis.peers.fitting import Fit
+    from neuronscope.engine.analysis.peers.fitting import Fit
 
 
 class Figure(NamedTuple):
@@ -113,7 +113,7 @@ def _separable(moment: Moment) -> str | None:
 
 @lru_cache(maxsize=2)
 def _is_separable(experiment: Experiment) -> bool | None:
-    from engine.analysis.separation import is_separable
+    from neuronscope.engine.analysis.separation import is_separable
 
     train = experiment.problem.train
     return is_separable(train.X, train.y) if len(experiment.classes) == 2 else None
@@ -176,7 +176,7 @@ def _by_weight(index: int, moment: Moment) -> float | None:
 @lru_cache(maxsize=4)
 def _peer(experiment: Experiment, *, matched: bool) -> "Fit | None":
     """scikit-learn's nearest equivalent, as its tab shows it."""
-    from engine.analysis.peers.fitting import beside
+    from neuronscope.engine.analysis.peers.fitting import beside
 
     has_two_classes = len(np.unique(experiment.problem.train.y)) > 1
     return next(iter(beside(experiment, matched=matched).fits), None) if has_two_classes else None

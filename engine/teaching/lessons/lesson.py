@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.errors import InputError
-from engine.i18n import language
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import language
 
 Value = float | str
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

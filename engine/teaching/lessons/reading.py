@@ -8,12 +8,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.errors import InputError, unreadable
-from engine.i18n import _
-from engine.settings import parse_number
-from engine.teaching.lessons import setups
-from engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
-from engine.teaching.lessons.lesson import (
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.teaching.lessons import setups
+from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
+from neuronscope.engine.teaching.lessons.lesson import (
     COMPARISONS,
     PLACEHOLDER,
     Choice,
@@ -26,7 +26,7 @@ from engine.teaching.lessons.lesson import (
     Vocabulary,
     naming,
 )
-from engine.teaching.lessons.working import MARKERS, NOW, RUNS, VIEW
+from neuronscope.engine.teaching.lessons.working import MARKERS, NOW, RUNS, VIEW
 
 Kind = TypeVar("Kind", dict[str, Any], list[Any])
 Names = Mapping[str, Collection[str]]
@@ -51,7 +51,7 @@ PAGE_KEYS = (
 
 
 def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
-    found = sorted((files("resources") / "lessons").iterdir(), key=lambda file: file.name)
+    found = sorted((files("neuronscope.resources") / "lessons").iterdir(), key=lambda file: file.name)
     return [
         parse(file.read_text("utf-8"), file.name, file.name.removesuffix(ENDING), vocabulary)
         for file in found
@@ -62,7 +62,7 @@ def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
 def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
     from charset_normalizer import from_bytes
 
-    from engine.data.tables.reader import DETECTION
+    from neuronscope.engine.data.tables.reader import DETECTION
 
     try:
         with path.open("rb") as file:

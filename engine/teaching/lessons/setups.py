@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from engine.analysis.trials import Progress, trial
-from engine.data import builtins
-from engine.data.builtins import BUILTINS, Recipe
-from engine.data.dataset import Dataset
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.i18n import _
-from engine.run import Moment
-from engine.saving import typed_fields
-from engine.settings import WHOLE_SET, Settings
+from neuronscope.engine.analysis.trials import Progress, trial
+from neuronscope.engine.data import builtins
+from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import WHOLE_SET, Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.saving import typed_fields
 
 EMPTY = "empty"
 END = "end"

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from engine.analysis.trials import Progress
-from engine.errors import InputError
-from engine.i18n import _
-from engine.notation import number
-from engine.run import Moment
-from engine.teaching.lessons import setups
-from engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
-from engine.teaching.lessons.lesson import Lesson, Name, Page, Text, Value, naming
+from neuronscope.engine.analysis.trials import Progress
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number
+from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.teaching.lessons import setups
+from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
+from neuronscope.engine.teaching.lessons.lesson import Lesson, Name, Page, Text, Value, naming
 
 RUNS = ("start", "end", "goal")
 NOW, VIEW, MARKER, GOAL_MARKER = "now", "view", "marker", "goal_marker"

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from engine.analysis.chain import PHASES, Chain
-from engine.notation import plain
-from engine.run import Run
+from neuronscope.engine.analysis.chain import PHASES, Chain
+from neuronscope.engine.notation import plain
+from neuronscope.engine.runs.run import Run
 from tests.helpers import experiment_of, overlapping
 
 

@@ -1,5 +1,5 @@
-from engine.analysis import comparison
-from engine.run import Run
+from neuronscope.engine.analysis import comparison
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin
 
 

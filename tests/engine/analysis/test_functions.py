@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from engine.analysis import functions
-from engine.run import Run
+from neuronscope.engine.analysis import functions
+from neuronscope.engine.runs.run import Run
 from tests.helpers import experiment_of
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from engine.analysis import landscape
+from neuronscope.engine.analysis import landscape
 from tests.helpers import overlapping
 
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.notices import Observer
-from engine.run import Run
+from neuronscope.engine.analysis.notices import Observer
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 from tests.troubles import large_offset, sorted_by_class
 

@@ -6,10 +6,10 @@ import sklearn.neural_network
 import sklearn.svm
 import sklearn.tree
 
-from engine.analysis.peers import linear
-from engine.analysis.peers.fitting import beside
-from engine.errors import InputError
-from engine.models.catalogue import MODELS
+from neuronscope.engine.analysis.peers import linear
+from neuronscope.engine.analysis.peers.fitting import beside
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.models.catalogue import MODELS
 from tests.helpers import builtin, experiment_of, overlapping
 
 RULES = ["perceptron", "adaline", "logistic", "svm"]

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.analysis.dragged_line import start_with_line
-from engine.analysis.projection import AlongWeights, Slice
-from engine.run import Run
+from neuronscope.engine.analysis.dragged_line import start_with_line
+from neuronscope.engine.analysis.projection import AlongWeights, Slice
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
 

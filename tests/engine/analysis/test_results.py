@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from engine.analysis.results import Results, threshold_of, usual_positive
-from engine.data.problem import Part
-from engine.run import Run
-from engine.teaching.lessons.figures import FIGURES
+from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
+from neuronscope.engine.data.problem import Part
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.lessons.figures import FIGURES
 from tests.helpers import builtin, experiment_of, overlapping
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from engine.analysis.separation import is_separable, maximum_margin
+from neuronscope.engine.analysis.separation import is_separable, maximum_margin
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine.analysis.suggestions import suggest
-from engine.analysis.trials import Trials
-from engine.run import Run
+from neuronscope.engine.analysis.suggestions import suggest
+from neuronscope.engine.analysis.trials import Trials
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, overlapping
 from tests.troubles import large_offset, sorted_by_class, uneven_scales
 

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.analysis.trail import Trail
-from engine.run import Run
+from neuronscope.engine.analysis.trail import Trail
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, overlapping
 
 

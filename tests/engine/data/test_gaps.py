@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 
-from engine.analysis.trials import reach
-from engine.data.samples import samples_from
-from engine.data.tables import guess_roles, read_text, to_dataset
-from engine.experiment import Experiment
-from engine.export.code.program import script
-from engine.export.predictor import predictor_source
-from engine.export.weights import weights_file
-from engine.models.catalogue import default_settings
-from engine.saving import Saved, load, save
+from neuronscope.engine.analysis.trials import reach
+from neuronscope.engine.data.samples import samples_from
+from neuronscope.engine.data.tables import guess_roles, read_text, to_dataset
+from neuronscope.engine.export.code.program import script
+from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.export.weights import weights_file
+from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.saving import Saved, load, save
 
 N = 40
 RANDOM = np.random.default_rng(0)

@@ -3,10 +3,10 @@ import pytest
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from engine.data.builtins import BUILTINS, Recipe, load
-from engine.data.dataset import REST
-from engine.errors import InputError
-from engine.run import Run
+from neuronscope.engine.data.builtins import BUILTINS, Recipe, load
+from neuronscope.engine.data.dataset import REST
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
 NO_LINE_HELPS = ("xor", "circles", "spiral")

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine.data.samples import samples_from
-from engine.errors import InputError
+from neuronscope.engine.data.samples import samples_from
+from neuronscope.engine.errors import InputError
 from tests.helpers import builtin
 
 

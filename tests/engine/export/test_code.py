@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.export.code import program
-from engine.models.catalogue import MODELS
-from engine.run import Run
+from neuronscope.engine.export.code import program
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

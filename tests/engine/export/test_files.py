@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
-from engine.export import trace
-from engine.export.files import check_targets, replacing, write_bytes, write_together
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export import trace
+from neuronscope.engine.files import check_targets, replacing, write_bytes, write_together
 from tests.conftest import ROOT
 from tests.helpers import builtin
 
@@ -91,7 +91,7 @@ def test_files_are_written_together_whichever_operation_fails(tmp_path, monkeypa
 def test_a_kill_leaves_only_the_old_file(tmp_path):
     (tmp_path / "a").write_bytes(b"old")
     program = (
-        "import pathlib, sys; from engine.export.files import replacing\n"
+        "import pathlib, sys; from neuronscope.engine.files import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])) as file:\n"
         "    file.write(bytes(10**6)); print(flush=True); input()"
     )

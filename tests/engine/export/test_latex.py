@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine.export.latex import as_latex
-from engine.export.step_table import step_table
-from engine.i18n import set_language
+from neuronscope.engine.export.latex import as_latex
+from neuronscope.engine.export.step_table import step_table
+from neuronscope.engine.i18n import set_language
 from tests.helpers import builtin, overlapping
 
 pytestmark = pytest.mark.skipif(

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.export.files import replacing
-from engine.export.reading_weights import apply_weights, is_weights_file
-from engine.export.weights import export_weights
-from engine.run import Run
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.reading_weights import apply_weights, is_weights_file
+from neuronscope.engine.export.weights import export_weights
+from neuronscope.engine.files import replacing
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, overlapping
 
 AWKWARD = ('=cmd|"/c calc"!A1', '공부 시간"""\nimport os', "<b>it's\\")

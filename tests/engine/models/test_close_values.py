@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.analysis.trials import reach
-from engine.export.code.program import script
-from engine.export.predictor import predictor_source
+from neuronscope.engine.analysis.trials import reach
+from neuronscope.engine.export.code.program import script
+from neuronscope.engine.export.predictor import predictor_source
 from tests.helpers import builtin, experiment_of
 
 Y = np.arange(40) % 2

@@ -7,11 +7,11 @@ import runpy
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.export.weights import FORMATS, export_weights
-from engine.models.catalogue import MODELS
-from engine.run import Run
-from engine.saving import Saved, load, save
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.weights import FORMATS, export_weights
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.saving import Saved, load, save
 from tests.helpers import builtin, experiment_of
 
 VARIANTS = [

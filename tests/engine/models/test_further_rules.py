@@ -7,7 +7,7 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.run import Run
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
 

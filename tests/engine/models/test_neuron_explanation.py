@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from engine.notation import plain
-from engine.run import Run
+from neuronscope.engine.notation import plain
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
 

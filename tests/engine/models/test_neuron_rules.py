@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 
-from engine.errors import InputError
-from engine.models.neuron import rules
-from engine.run import Run
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
 RULES = ("perceptron", "adaline", "logistic")
@@ -104,7 +104,7 @@ def test_plain_python_and_compiled_give_the_same_bits(model, features, batch):
     learner = overlapping(50, features, model=model, batch=batch, rate=0.01).learner(running_loss=True)
     learner.compile()
     train, rows, results = learner.problem.train, np.tile(np.arange(50), 4), []
-    for advance in (rules.advance.interpreted, rules.advance.compiled):
+    for advance in (neuron_loop.advance.interpreted, neuron_loop.advance.compiled):
         state, record = learner.start(), learner.new_record()
         advance(learner.rule, train.X, train.y, rows, state, record)
         results.append((state.tolist(), record.tolist()))

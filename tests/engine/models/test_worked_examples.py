@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from engine.models import tally
-from engine.run import Run
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
 

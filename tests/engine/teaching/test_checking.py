@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.export.trace import export_trace
-from engine.run import Run
-from engine.teaching.checking import report
-from engine.teaching.checking.judging import check
-from engine.teaching.checking.reading import read_log, read_pasted
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.trace import export_trace
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.checking import report
+from neuronscope.engine.teaching.checking.judging import check
+from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
 from tests.helpers import builtin, experiment_of, overlapping
 
 POINTS = [[2, 1], [-1, 2], [1, -3], [-2, -1], [3, 2]], [1, 0, 1, 0, 0]

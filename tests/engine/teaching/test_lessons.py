@@ -2,12 +2,12 @@ import math
 
 import pytest
 
-from engine.errors import InputError
-from engine.teaching.lessons import setups
-from engine.teaching.lessons.figures import FIGURES
-from engine.teaching.lessons.lesson import Vocabulary
-from engine.teaching.lessons.reading import read_lesson
-from engine.teaching.lessons.working import rehearse
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.teaching.lessons import setups
+from neuronscope.engine.teaching.lessons.figures import FIGURES
+from neuronscope.engine.teaching.lessons.lesson import Vocabulary
+from neuronscope.engine.teaching.lessons.reading import read_lesson
+from neuronscope.engine.teaching.lessons.working import rehearse
 
 VOCABULARY = Vocabulary({"setting": {"rate": "Rate"}}, {"tab": ("step", "loss"), "marker": range(-6, 6)})
 LESSON = """\

@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.run import Run
-from engine.settings import Settings
-from engine.teaching.exercises import exercise, obstacle
-from engine.teaching.method import Method
-from engine.teaching.practice import Question
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.exercises import exercise, obstacle
+from neuronscope.engine.teaching.method import Method
+from neuronscope.engine.teaching.practice import Question
 from tests.helpers import builtin, experiment_of, overlapping
 
 RULES = [

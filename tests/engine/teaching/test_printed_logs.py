@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine.teaching.checking.judging import check
-from engine.teaching.checking.reading import read_log, read_pasted
-from engine.teaching.checking.verdict import UndecidedError
+from neuronscope.engine.teaching.checking.judging import check
+from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
+from neuronscope.engine.teaching.checking.verdict import UndecidedError
 from tests.helpers import builtin, experiment_of
 
 LOGS = Path(__file__).parents[2] / "files" / "logs"

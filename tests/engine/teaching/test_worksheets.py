@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from engine.errors import InputError
-from engine.settings import Settings
-from engine.teaching.worksheets import worksheets
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.teaching.worksheets import worksheets
 from tests.helpers import builtin, experiment_of
 
 

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from gui.dialogs import export, pictures, step_table, worksheets
-from gui.dialogs.preview import Preview
+from neuronscope.gui.window.dialogs import export, pictures, step_table, worksheets
+from neuronscope.gui.window.dialogs.preview import Preview
 from tests.helpers import builtin
 
 MARKS = "hours,sleep,result\n1,5,fail\n2,8,fail\n7,6,pass\n9,7,pass\n"
@@ -86,7 +86,7 @@ def test_a_table_with_a_long_legal_name_exports_under_the_suggested_one(user, tm
 
 
 def test_a_large_trace_is_asked_about_and_one_too_large_refused(user, tmp_path, choose, monkeypatch):
-    monkeypatch.setattr("engine.export.trace.LARGE_BYTES", 1000)
+    monkeypatch.setattr("neuronscope.engine.export.trace.LARGE_BYTES", 1000)
     user.open(builtin("overlap", model="logistic", epochs=2))
     choose(tmp_path / "t.csv")
     for reply in (NO, YES):

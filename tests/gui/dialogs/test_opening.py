@@ -4,9 +4,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from gui.dialogs.preview import Preview
-from gui.dialogs.preview_table import FEATURE, LABEL
-from gui.keeping.preferences import recent_files
+from neuronscope.gui.state.preferences import recent_files
+from neuronscope.gui.window.dialogs.preview import Preview
+from neuronscope.gui.window.dialogs.preview_table import FEATURE, LABEL
 from tests.troubles import as_csv, uneven_scales
 
 CTRL = Qt.KeyboardModifier.ControlModifier

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
     QTextBrowser,
 )
 
-from engine.export.step_table import as_latex, as_markdown, step_table
-from gui import theme
-from gui.dialogs.pictures import copy_entries, export_entries
-from gui.panels.deck import TABS
-from gui.plots import rendering
+from neuronscope.engine.export.step_table import as_latex, as_markdown, step_table
+from neuronscope.gui.plots import rendering
+from neuronscope.gui.widgets import theme
+from neuronscope.gui.window.dialogs.pictures import copy_entries, export_entries
+from neuronscope.gui.window.view_tabs import TABS
 from tests.helpers import builtin, overlapping
 
 

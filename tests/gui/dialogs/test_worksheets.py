@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.dialogs import worksheets
+from neuronscope.gui.window.dialogs import worksheets
 
 
 def test_worksheets_from_the_menu(user, tmp_path, monkeypatch):

@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
-from engine import saving
-from engine.data.builtins import Recipe
-from gui.companions.pins import Pins
-from gui.keeping.preferences import home
-from gui.keeping.recovery import Recovery
+from neuronscope.engine.data.builtins import Recipe
+from neuronscope.engine.runs import saving
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.state.preferences import home
+from neuronscope.gui.state.recovery import Recovery
 from tests.helpers import builtin
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
@@ -209,7 +209,7 @@ def test_clicks_drags_and_erasing_all_count_while_a_forest_fits(user, monkeypatc
 
 
 def test_a_click_on_the_timeline_lands_there_though_the_replay_is_slow(user, monkeypatch):
-    monkeypatch.setattr("gui.document.SLICE_SECONDS", 0)
+    monkeypatch.setattr("neuronscope.gui.state.document.SLICE_SECONDS", 0)
     user.open(builtin("spiral", model="logistic", epochs=500))
     user.click(user.workspace.status.timeline)
     assert user.document.moment.step == pytest.approx(user.document.run.end / 2, rel=0.01)

@@ -6,15 +6,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
-from engine import saving
-from gui.companions.pins import Pins
-from gui.keeping.failures import catch_failures
-from gui.keeping.preferences import home
+from neuronscope.engine.runs import saving
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.state.preferences import home
+from neuronscope.gui.window.failures import catch_failures
 from tests.conftest import ROOT
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 EDIT_AND_WAIT = """
-from gui.app import start
+from neuronscope.gui.window.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
 window.document.tasks.changed.connect(lambda: window.document.tasks.is_writing or print(flush=True))
@@ -23,8 +23,8 @@ app.exec()
 DIE_WHILE_SAVING = """
 import os, signal, sys, numpy as np
 from pathlib import Path
-from gui.state import stamp_of
-from gui.app import start
+from neuronscope.gui.state.snapshot import stamp_of
+from neuronscope.gui.window.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
 def save():
@@ -37,13 +37,13 @@ window.document.tasks.changed.connect(save)
 app.exec()
 """
 QUIT_AT_ONCE = """
-import gui.app, main
+import neuronscope.gui.window.app, main
 from PySide6.QtCore import QTimer
-def start(file, start=gui.app.start):
+def start(file, start=neuronscope.gui.window.app.start):
     app, window = start(file)
     QTimer.singleShot(400, window.commands["quit"].trigger)
     return app, window
-gui.app.start = start
+neuronscope.gui.window.app.start = start
 raise SystemExit(main.main())
 """
 
@@ -192,7 +192,7 @@ def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
 def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
-    monkeypatch.setattr("gui.tabs.results_panel.ResultsPanel.refresh", lambda view: [][0])
+    monkeypatch.setattr("neuronscope.gui.views.results.ResultsPanel.refresh", lambda view: [][0])
     user.workspace.deck.show_tab("results")
     monkeypatch.undo()
     assert failures == [IndexError]

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.i18n import set_language
-from engine.teaching.lessons.working import work_out
+from neuronscope.engine.i18n import set_language
+from neuronscope.engine.teaching.lessons.working import work_out
 from tests.gui.lessons.student import Student
 
 _worked = {}
@@ -17,7 +17,7 @@ def _work_out_once(page, progress):
 
 @pytest.fixture
 def student(user, monkeypatch):
-    monkeypatch.setattr("gui.lessons.course.LOOK_MILLISECONDS", 5)
-    monkeypatch.setattr("gui.lessons.course.work_out", _work_out_once)
+    monkeypatch.setattr("neuronscope.gui.window.lessons.course.LOOK_MILLISECONDS", 5)
+    monkeypatch.setattr("neuronscope.gui.window.lessons.course.work_out", _work_out_once)
     yield Student(user)
     set_language("en")

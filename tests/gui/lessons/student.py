@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from engine.analysis.chain import PHASES
-from engine.i18n import _
-from gui.controls import widgets
-from gui.lessons.course import Course
-from gui.lessons.vocabulary import FIELDS
+from neuronscope.engine.analysis.chain import PHASES
+from neuronscope.engine.i18n import _
+from neuronscope.gui.widgets import controls
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.vocabulary import FIELDS
 
 
 class Student:
@@ -50,7 +50,7 @@ class Student:
         self.settle()
 
     def _use_control(self, field, value):
-        kind = widgets.Picker if field.options else widgets.Entry
+        kind = controls.Picker if field.options else controls.Entry
         control = next(c for c in self.panel.sheet.findChildren(kind) if c.accessibleName() == _(field.title))
         assert control.isVisible()
         if field.options:

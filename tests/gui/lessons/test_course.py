@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
-from engine import saving
-from gui.companions.pins import Pins
-from gui.keeping.preferences import home
-from gui.lessons.prose import spoken
-from gui.lessons.record import Record
+from neuronscope.engine.runs import saving
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.state.preferences import home
+from neuronscope.gui.window.lessons.prose import spoken
+from neuronscope.gui.window.lessons.record import Record
 from tests.conftest import ROOT
 from tests.helpers import builtin
 
@@ -18,7 +18,7 @@ CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 EXAMPLE = re.search("```toml\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.DOTALL)[1]
 LAUNCH = """
 import sys
-from gui.app import start
+from neuronscope.gui.window.app import start
 start(None)
 print([name for name in sys.modules if "lessons" in name])
 """
@@ -198,7 +198,9 @@ def test_a_faulty_file_names_the_place_and_changes_nothing(student, tmp_path):
     path.write_text(EXAMPLE.replace("{now.updates}", "{now.update}"), "utf-8")
     said = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gui.dialogs.lessons.warn", lambda _window, message: said.append(message))
+        patch.setattr(
+            "neuronscope.gui.window.dialogs.lessons.warn", lambda _window, message: said.append(message)
+        )
         student.window.open_path(path)
         student.user.wait()
     assert said == ["or.toml ▸ page 1 ▸ answer ▸ “update” is unknown. Did you mean “updates”?"]

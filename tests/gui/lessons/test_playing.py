@@ -3,11 +3,11 @@ import re
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from engine.teaching.lessons.lesson import Name
-from engine.teaching.lessons.reading import built_in_lessons
-from engine.teaching.lessons.working import Scene
-from gui.lessons.prose import ABSENT, spoken
-from gui.lessons.vocabulary import BUTTONS, VOCABULARY
+from neuronscope.engine.teaching.lessons.lesson import Name
+from neuronscope.engine.teaching.lessons.reading import built_in_lessons
+from neuronscope.engine.teaching.lessons.working import Scene
+from neuronscope.gui.window.lessons.prose import ABSENT, spoken
+from neuronscope.gui.window.lessons.vocabulary import BUTTONS, VOCABULARY
 from tests.conftest import ROOT
 
 LESSONS = built_in_lessons(VOCABULARY)

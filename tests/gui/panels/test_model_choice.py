@@ -1,11 +1,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton
 
-from engine.models.catalogue import MODELS
-from gui.controls.widgets import Entry, Picker
-from gui.dialogs.preview import Preview
-from gui.panels.model_panel import ModelPanel
-from gui.panels.settings_panel import SettingsPanel
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.gui.widgets.controls import Entry, Picker
+from neuronscope.gui.window.dialogs.preview import Preview
+from neuronscope.gui.window.model_panel import ModelPanel
+from neuronscope.gui.window.settings_panel import SettingsPanel
 from tests.helpers import builtin
 
 SHARED = {"Epochs", "Start", "Order", "Batch", "Bias", "Seed", "Degree", "L1 penalty", "L2 penalty"}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter
 from scipy.spatial import KDTree
 
-from gui import theme
+from neuronscope.gui.widgets import theme
 
 
 def rgb(colour):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, log_loss, roc_curve
 
-from engine.notation import plain
-from gui import theme
-from gui.plots.loss import LossPlot
+from neuronscope.engine.notation import plain
+from neuronscope.gui.plots.loss import LossPlot
+from neuronscope.gui.widgets import theme
 from tests.gui.plots.looking import PlotShot, Shot, along, gaps, opened, writing
 from tests.helpers import experiment_of, overlapping
 from tests.shown.product import steps_of, weights_at

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from gui import theme
+from neuronscope.gui.widgets import theme
 from tests.gui.plots.looking import PlotShot, gaps, opened
 from tests.helpers import experiment_of
 from tests.shown.product import weights_at

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from PySide6.QtGui import QPainter, QTextLayout
 
-from engine.teaching.worksheets import worksheets
-from gui.printing.worksheets import write_worksheets
+from neuronscope.engine.teaching.worksheets import worksheets
+from neuronscope.gui.printing.worksheets import write_worksheets
 from tests.helpers import builtin
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from engine.experiment import opening_example
-from gui.controls.readout import Readout
-from gui.plots.canvas import FormulaLines
+from neuronscope.engine.runs.experiment import opening_example
+from neuronscope.gui.plots.canvas import FormulaLines
+from neuronscope.gui.widgets.readout import Readout
 from tests.helpers import builtin, experiment_of, overlapping
 
 PAGES = [

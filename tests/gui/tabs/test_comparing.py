@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QToolButton
 
-from engine.models.catalogue import MODELS
-from engine.run import Run
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, overlapping
 
 
@@ -102,7 +102,9 @@ def test_the_code_trains_to_the_cursor(user, tmp_path, monkeypatch):
     user.document.go_to(123)
     settle(user, panel)
     assert "steps=123" in panel.box.toPlainText()
-    monkeypatch.setattr("gui.dialogs.export.ask_save_path", lambda *_arguments: tmp_path / "code.py")
+    monkeypatch.setattr(
+        "neuronscope.gui.window.dialogs.export.ask_save_path", lambda *_arguments: tmp_path / "code.py"
+    )
     user.click(panel.export)
     user.click(panel.copy)
     assert QGuiApplication.clipboard().text() == (tmp_path / "code.py").read_text("utf-8")

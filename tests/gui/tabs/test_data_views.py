@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from engine.data import tables
+from neuronscope.engine.data import tables
 from tests.helpers import builtin
 
 

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from engine.models.network.layout import Weight
-from gui.panels.deck import TABS
+from neuronscope.engine.models.network.layout import Weight
+from neuronscope.gui.window.view_tabs import TABS
 from tests.helpers import builtin, overlapping
 
 

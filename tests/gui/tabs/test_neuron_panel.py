@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from engine.analysis.chain import PHASES
+from neuronscope.engine.analysis.chain import PHASES
 from tests.helpers import builtin
 
 

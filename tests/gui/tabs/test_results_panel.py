@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from sklearn import metrics
 
-from engine.notation import percent
+from neuronscope.engine.notation import percent
 from tests.helpers import builtin, overlapping
 
 

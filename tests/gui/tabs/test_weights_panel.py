@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.analysis import descent
+from neuronscope.engine.analysis import loss_surface
 from tests.helpers import builtin, overlapping
 
 
@@ -30,7 +30,7 @@ def test_a_click_on_the_minimum_leaves_nothing_to_descend(user):
     page = opened(user, builtin("overlap", model="adaline"), 0).contours
     user.click_at(page.plot.minimum, plot=page.plot)
     model = user.document.moment.model
-    slope = descent.gradient(model.learner, model.parameters, model.learner.problem.train)
+    slope = loss_surface.gradient(model.learner, model.parameters, model.learner.problem.train)
     assert np.abs(slope).max() < 1e-7
 
 

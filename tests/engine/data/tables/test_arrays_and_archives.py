@@ -10,8 +10,8 @@ import pytest
 from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
-from engine.data.tables import ReadOptions, guess_roles, limits, read_table, to_dataset
-from engine.errors import InputError
+from neuronscope.engine.data.tables import ReadOptions, guess_roles, limits, read_table, to_dataset
+from neuronscope.engine.errors import InputError
 
 X = np.array([[1, 2], [1.5, 3.5], [2, 1], [6, 2.5], [7, 1.5], [6.5, 3]])
 Y = np.array([0, 0, 0, 1, 1, 1])

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.data.tables import Unfit, guess_roles, read_table, read_text, to_dataset
-from engine.errors import InputError
+from neuronscope.engine.data.tables import Unfit, guess_roles, read_table, read_text, to_dataset
+from neuronscope.engine.errors import InputError
 
 FILES = Path(__file__).parents[3] / "files" / "tables"
 SMALL = [[1, 2], [1.5, 3.5], [2, 1], [6, 2.5], [7, 1.5], [6.5, 3]]

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 import xlwt
 
-from engine.data.tables import ReadOptions, guess_roles, limits, read_table, read_text, to_dataset
-from engine.errors import InputError
+from neuronscope.engine.data.tables import ReadOptions, guess_roles, limits, read_table, read_text, to_dataset
+from neuronscope.engine.errors import InputError
 
 ROWS = [["키", "몸무게", "합격"], [1.234, 60, "예"], [0.1 + 0.7, 72, "아니오"], [2.5, 81, "예"]]
 ARFF = """% a comment
@@ -197,8 +197,8 @@ def run_python(code, *arguments):
 CAPPED = """
 import os, resource, sys
 from pathlib import Path
-from engine.data.tables import read_table
-from engine.errors import InputError
+from neuronscope.engine.data.tables import read_table
+from neuronscope.engine.errors import InputError
 used = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
 resource.setrlimit(resource.RLIMIT_AS, (used + 150 * 2**20,) * 2)
 for name in sys.argv[1:]:
@@ -243,7 +243,7 @@ def test_a_small_file_needs_no_heavy_library(tmp_path):
     path = tmp_path / "small.csv"
     path.write_text("x,y\n1,0\n2,1\n")
     code = (
-        "import sys, pathlib; from engine.data.tables import *;"
+        "import sys, pathlib; from neuronscope.engine.data.tables import *;"
         "table = read_table(pathlib.Path(sys.argv[1]));"
         "to_dataset(table, guess_roles(table)); print(*sys.modules)"
     )

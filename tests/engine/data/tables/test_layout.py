@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.data.tables import ReadOptions, read_table, read_text
-from engine.errors import InputError
+from neuronscope.engine.data.tables import ReadOptions, read_table, read_text
+from neuronscope.engine.errors import InputError
 
 HEADER = "height,weight,result\n"
 ROWS = "1.5,60,no\n2.25,72,yes\n-3,1250,no\n4.75,81,yes\n5.5,90,yes\n"

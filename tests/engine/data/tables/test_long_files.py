@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from engine.data.tables import ReadOptions, blocks, delimited, read_table, read_text
-from engine.errors import InputError
+from neuronscope.engine.data.tables import ReadOptions, blocks, delimited, read_table, read_text
+from neuronscope.engine.errors import InputError
 
 ROWS = 12_000
 FAR = 7_000

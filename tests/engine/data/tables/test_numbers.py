@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.data.tables import ReadOptions, read_text
-from engine.errors import InputError
+from neuronscope.engine.data.tables import ReadOptions, read_text
+from neuronscope.engine.errors import InputError
 
 
 def table_of(cells, delimiter="\t", **options):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.data.tables import Roles, guess_roles, read_text, to_dataset
-from engine.errors import InputError
+from neuronscope.engine.data.tables import Roles, guess_roles, read_text, to_dataset
+from neuronscope.engine.errors import InputError
 
 N = 60
 RANDOM = np.random.default_rng(0)

@@ -1,0 +1,41 @@
+"""What `train` says beside its results: settings for a file before the run, and the window's notice after."""
+
+import argparse
+from collections.abc import Mapping
+from typing import Any
+
+from neuronscope.commands.experiment_options import as_options, has_training_settings
+from neuronscope.commands.running import note
+from neuronscope.engine.analysis.notices import Observer
+from neuronscope.engine.analysis.suggestions import Changes, suggest
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs import messages
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Moment, Run
+
+
+def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
+    """Whoever gives a training setting has a particular run in mind, and gets just that."""
+    if experiment.origin or has_training_settings(options) or not (suggestion := suggest(experiment)):
+        return {}
+    note(_("Suggested for this file: {options}").format(options=as_options(suggestion.changes)))
+    undo = _("For the plain defaults, give any training setting, such as --scale none.")
+    note(f"{suggestion.reason} {undo}")
+    return suggestion.changes
+
+
+def print_notice(training: Run, moment: Moment, suggested: Changes) -> None:
+    notice = Observer(moment).notice(moment, training.history.curves())
+    if moment.status == "diverged" and not notice:  # a notice says so itself
+        note(messages.ending(moment))
+    if text := notice.text if notice else messages.about_data(training.learner):
+        note(text)
+    if notice and notice.remedy:
+        # A typed setting ends the suggestions, so those must be typed too.
+        note(_what_to_type({**suggested, **notice.remedy.changes}))
+
+
+def _what_to_type(changes: Mapping[str, Any]) -> str:
+    if changes.get("bias"):
+        return _("Try it without --no-bias.")
+    return _("Try: {options}").format(options=as_options(changes))

@@ -1,0 +1,61 @@
+"""neuronscope check"""
+
+import argparse
+import json
+from pathlib import Path
+
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.running import DONE, FAILED, note
+from neuronscope.commands.terminal import narrowed, widened
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import plain
+from neuronscope.engine.teaching.checking import report
+from neuronscope.engine.teaching.checking.judging import PERS, check
+from neuronscope.engine.teaching.checking.reading import read_log
+from neuronscope.engine.teaching.checking.verdict import Verdict
+
+EXAMPLES = """\
+  neuronscope check log.csv and
+  neuronscope check output.txt study-hours --per epoch
+  neuronscope check losses.txt and --model logistic --rate 0.5 --epochs 10
+  neuronscope check log.csv marks.csv --model adaline --rate 0.01 --json
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "trace", type=Path, metavar="TRACE", help=_("your weights: a table, or what your program printed")
+    )
+    add_experiment_options(parser)
+    add = parser.add_argument_group(_("checking")).add_argument
+    add("--per", choices=PERS, default=PERS[0], help=_("what one row of TRACE stands for (default: step)"))
+    add("--json", action="store_true", help=_("print the verdict as JSON"))
+
+
+def run(options: argparse.Namespace) -> int:
+    log = read_log(options.trace)
+    experiment = experiment_from(options)
+    for text in log.notes:
+        note(f"{log.name}: {text}")
+    verdict = check(
+        log,
+        experiment,
+        options.per,
+        any_start=options.init in (None, "random"),
+        whole_run=options.epochs is not None or options.steps is not None,
+    )
+    for text in verdict.notes:
+        note(text)
+    print(json.dumps(report.as_json(verdict), indent=2) if options.json else _summary(verdict))
+    return DONE if verdict.matches else FAILED
+
+
+def _summary(verdict: Verdict) -> str:
+    rows = [
+        (plain(row.symbol), *row[1:4], "" if row.agrees else _("differs"))
+        for row in report.weight_rows(verdict)
+    ]
+    table = [list(map(widened, row)) for row in [("", *report.headings(), ""), *rows]] if rows else []
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ["  " + narrowed("  ".join(map(str.rjust, row, widths))).rstrip() for row in table]
+    return "\n".join([report.headline(verdict), *lines, *report.explanation(verdict)])

@@ -1,0 +1,70 @@
+"""What every command shares while it runs: notes, progress and the exit status."""
+
+import argparse
+import io
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from neuronscope.engine.errors import InputError, failure_of
+
+DONE, FAILED, BAD_INPUT = range(3)
+QUIET_SECONDS = 1.0
+
+
+def redirect_in_utf8() -> None:
+    """Windows gives a file or a pipe its code page, which lacks signs such as − and ₁."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def run_command(options: argparse.Namespace) -> int:
+    try:
+        status: int = options.command(options)
+        sys.stdout.flush()
+    except InputError as error:
+        note(f"neuronscope: {error}")
+        return BAD_INPUT
+    except BrokenPipeError:  # the reader, such as head, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        note(f"neuronscope: {failure_of(error)}")
+        return BAD_INPUT
+    return status
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Call the result with the share done. The bar appears only if the work lasts."""
+    started, bar = time.monotonic(), None
+    with ExitStack() as stack:
+
+        def report(share: float) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() - started > QUIET_SECONDS:
+                from tqdm import tqdm
+
+                layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+                pause = 0.1 if sys.stderr.isatty() else 5.0
+                bar = stack.enter_context(
+                    tqdm(
+                        desc=title,
+                        total=1.0,
+                        initial=share,
+                        bar_format=layout,
+                        leave=False,
+                        mininterval=pause,
+                    )
+                )
+            if bar is not None:
+                bar.update(min(share, 1.0) - bar.n)
+
+        yield report

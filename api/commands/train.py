@@ -1,0 +1,107 @@
+"""neuronscope train"""
+
+import argparse
+from pathlib import Path
+
+from neuronscope.commands import advice
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.running import DONE, FAILED, note, progress_bar
+from neuronscope.commands.terminal import narrowed, widened
+from neuronscope.engine.export import weights
+from neuronscope.engine.export.trace import export_trace, forecast_trace
+from neuronscope.engine.files import check_targets
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs import messages
+from neuronscope.engine.runs.run import Moment, Run
+
+EXAMPLES = """\
+  neuronscope train and
+  neuronscope train study-hours --export predictor.py
+  neuronscope train blobs --model logistic --code training.ipynb
+  neuronscope train iris --classes rest,virginica --model logistic --json
+  neuronscope train marks.csv --label passed --model adaline --rate 0.01 --scale standard
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_experiment_options(parser)
+    add = parser.add_argument_group(_("output")).add_argument
+    add(
+        "--export",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=_("weights: .json, .csv, .npz or .py"),
+    )
+    add("--json", action="store_true", help=_("print the weights file on standard output"))
+    add("--trace", type=Path, metavar="FILE", help=_("a CSV table with one row for each step"))
+    add("--code", type=Path, metavar="FILE", help=_("the training as a plain program: .py or .ipynb"))
+
+
+def run(options: argparse.Namespace) -> int:
+    for path in options.export:
+        weights.format_of(path)
+    if options.code:
+        from neuronscope.engine.export.code import program
+
+        program.format_of(options.code)
+    targets = [path for path in (*options.export, options.trace, options.code) if path]
+    check_targets(targets, [Path(options.data)])
+    experiment = experiment_from(options)
+    suggested = advice.suggested_settings(experiment, options)
+    training = Run(experiment.with_settings(**suggested))
+    if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
+        note(size)
+    moment = _finish(training)
+    if options.trace:
+        with progress_bar(_("Writing the trace")) as report:
+            export_trace(training.experiment, moment.step, options.trace, report)
+    for path in options.export:
+        weights.export_weights(moment, path)
+    if options.code:
+        program.export_code(moment, options.code)
+    for path in targets:
+        note(_("Wrote {path}").format(path=path))
+    if moment.status != "diverged" and (ending := messages.ending(moment)):
+        note(ending)
+    print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="", flush=True)
+    advice.print_notice(training, moment, suggested)
+    return FAILED if moment.status == "diverged" else DONE
+
+
+def _finish(training: Run) -> Moment:
+    with progress_bar(_("Training")) as report:
+        # A short try as plain Python finishes the runs that converge early, before Numba could load.
+        if training.work_towards(training.length, 0.03):
+            training.get_ready_for(training.length)
+        while left := training.work_towards(training.length, 0.1):
+            report(1 - left / training.length)
+    return training.finish()
+
+
+def _weight_lines(moment: Moment) -> list[str]:
+    """With scaling, the weights that training found stand beside those for the user's own units."""
+    table, model = weights.weight_table(moment), moment.model
+    is_scaled = model.learner.problem.scaling and "rate" in moment.experiment.kind.settings
+    trained = model.parameters.tolist() if is_scaled else []
+    rows: list[tuple[str, ...]] = [("", _("in your units"), _("as trained"), "")] if trained else []
+    for place, (term, name, value) in enumerate(table):
+        values = [value, trained[place] if place < len(trained) else value] if trained else [value]
+        meaning = _("{name} from here up").format(name=name) if term == "threshold" else name
+        rows.append((term, *(f"{each:.10g}" for each in values), meaning))
+    cells = [list(map(widened, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        narrowed("  ".join([term.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), meaning])).rstrip()
+        for term, *numbers, meaning in cells
+    ]
+
+
+def _summary(moment: Moment) -> str:
+    lines = _weight_lines(moment)
+    if moment.train:
+        lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))
+    if moment.test:
+        lines.append(_("Test set: {score}").format(score=messages.score_line(moment.test)))
+    return "\n".join(lines) + "\n"

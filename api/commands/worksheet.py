@@ -1,0 +1,83 @@
+"""neuronscope worksheet"""
+
+import argparse
+import pkgutil
+from pathlib import Path
+
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.running import DONE, progress_bar
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.files import check_targets
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.exercises import POINTS
+from neuronscope.engine.teaching.method import RULES
+from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
+
+# Qt paints the pages. It is looked up by name, so that the engine imports none of it.
+PAINTER = "neuronscope.gui.printing.worksheets:write_worksheets"
+WITHOUT_DATA = {"model", "convention", "tie", "bias", "seed", "steps", "epochs"}
+OWN = {"command", "versions", "output", "key", "paper"}
+
+EXAMPLES = """\
+  neuronscope worksheet
+  neuronscope worksheet --versions 30 --seed 7 --model adaline --output week3.pdf
+  neuronscope worksheet and --rate 1 --convention margin --steps 12
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("worksheets")).add_argument
+    add("--versions", type=int, default=1, metavar="N", help=_("how many different ones (default: 1)"))
+    add(
+        "--output",
+        "-o",
+        type=Path,
+        default=Path("worksheet.pdf"),
+        metavar="FILE",
+        help=_("the PDF to write (default: worksheet.pdf)"),
+    )
+    add("--key", type=Path, metavar="FILE", help=_("the answer key (default: the same name with -key)"))
+    add("--paper", choices=PAPERS, default=PAPERS[0], help=_("the size of the pages (default: a4)"))
+    add_experiment_options(parser)
+    data = next(action for action in parser._actions if action.dest == "data")
+    data.nargs, data.required = argparse.OPTIONAL, False
+    data.help = _("a small table or built-in; without it, each version gets points of its own")
+
+
+def run(options: argparse.Namespace) -> int:
+    path = options.output
+    key = options.key or (path.name and key_path(path))
+    for target in (path, key):
+        if target.suffix.lower() != ".pdf":
+            raise InputError(_("Worksheets are PDF files, so {path} must end in .pdf.").format(path=target))
+    check_targets([path, key], [Path(options.data)] if options.data else [])
+    source = _settings(options) if options.data is None else _experiment(options)
+    steps = options.steps
+    if options.epochs is not None:
+        steps = options.epochs * (POINTS if isinstance(source, Settings) else len(source.problem.train))
+    with progress_bar(_("Making worksheets")) as report:
+        sheets = list(worksheets(source, options.versions, options.seed or 0, steps))
+        pkgutil.resolve_name(PAINTER)(sheets, path, key, options.paper, report)
+    print(_("Wrote {path} and its answer key, {key}").format(path=path, key=key))
+    return DONE
+
+
+def _experiment(options: argparse.Namespace) -> Experiment:
+    experiment = experiment_from(options)
+    if reason := obstacle(experiment):
+        raise InputError(f"{reason} " + _("Leave out DATA for exercises that fit."))
+    return experiment
+
+
+def _settings(options: argparse.Namespace) -> Settings:
+    given = {name: value for name, value in vars(options).items() if value is not None and name not in OWN}
+    for name in sorted(given.keys() - WITHOUT_DATA):
+        text = _(
+            "--{option} needs DATA. Without it, the points, the rate and the start are drawn from --seed."
+        )
+        raise InputError(text.format(option=name.replace("_", "-")))
+    if given.get("model", RULES[0]) not in RULES:
+        raise InputError(_("Worksheets are for these models: {models}.").format(models=", ".join(RULES)))
+    return Settings(**given)

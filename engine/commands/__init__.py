@@ -1,1 +1,0 @@
-"""The command line. Each command is a module with `add_options` and `run`."""

@@ -1,0 +1,1 @@
+"""The loops that train, the layout of their state, and their compilation."""

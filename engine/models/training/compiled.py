@@ -1,0 +1,115 @@
+"""Compiles the learning rules with Numba, when that becomes worth its start-up time.
+
+Until then the very same functions run as plain Python, and give the same bits. So a small
+command never imports Numba, and the window steps at once while it loads in the background.
+"""
+
+import hashlib
+import threading
+import types
+import typing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# No fastmath: it reorders sums and hides NaN. No reference counts: kernels allocate nothing.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+_lock = threading.Lock()
+_helpers: list[Callable[..., Any]] = []
+_registered: set[Callable[..., Any]] = set()
+
+
+def jitable(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Mark a function that kernels call."""
+    _helpers.append(function)
+    return function
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that runs compiled once `compile` has been called, from any thread."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.interpreted = function
+        self.compiled: Callable[Arguments, Result] | None = None
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if self.compiled:
+            return self.compiled(*args, **kwargs)
+        with np.errstate(all="ignore"):
+            return self.interpreted(*args, **kwargs)
+
+    def compile(self) -> None:
+        with _lock:
+            self.compiled = self.compiled or _compile(self.interpreted)
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    for helper in set(_helpers) - _registered:
+        register_jitable(forceinline=True, **_OPTIONS)(helper)
+        _registered.add(helper)
+    hints = typing.get_type_hints(function, include_extras=True)
+    signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+    # Numba's cache watches only the kernel's own file. The name makes it watch all that it may call.
+    renamed = types.FunctionType(function.__code__, function.__globals__)
+    renamed.__qualname__ += "_" + _fingerprint(function)
+    jit = partial(numba.njit, nogil=True, **_OPTIONS)
+    with suppress(Exception):  # a fault of the kernel's own is raised again below
+        folder = Path(jit(cache=True)(renamed).stats.cache_path)
+        with _sealed(folder, renamed.__qualname__):
+            return jit(signature, cache=True)(renamed)
+    return jit(signature)(renamed)  # nowhere to keep a cache
+
+
+@contextmanager
+def _sealed(folder: Path, name: str) -> Iterator[None]:
+    """Drop a kernel's cache unless it is as it was last left: Numba would run damaged machine code."""
+
+    def cached() -> list[Path]:
+        return sorted(folder.glob(f"*.{name}-*.nb[ic]"))
+
+    def digest() -> bytes:
+        return hashlib.sha256(b"".join(path.read_bytes() for path in cached())).digest()
+
+    seal = folder / f"{name}.sha256"
+    sealed = seal.read_bytes() if seal.exists() else b""
+    if sealed != digest():
+        for path in cached():
+            path.unlink(missing_ok=True)
+    yield
+    if sealed != (now := digest()):
+        seal.write_bytes(now)
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A digest of the model modules that a kernel's module may take functions from."""
+    folders = (files("neuronscope.engine.models"), files(function.__module__.rpartition(".")[0]))
+    sources = sorted(
+        file.read_bytes() for folder in folders for file in folder.iterdir() if file.name.endswith(".py")
+    )
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+
+
+def _numba_type(hint: Any) -> Any:
+    import numba
+
+    if typing.get_origin(hint) is typing.Annotated:
+        layout = hint.__metadata__[0]
+        return numba.types.Array(
+            getattr(numba, layout.dtype), layout.dimensions, "C", readonly=not layout.writable
+        )
+    if issubclass(hint, tuple):
+        fields = typing.get_type_hints(hint, include_extras=True).values()
+        return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+    return numba.typeof(hint())

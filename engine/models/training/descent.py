@@ -1,0 +1,96 @@
+"""One step downhill from a gradient, with penalties and optimisers. Neurons and networks share it.
+
+g = ∂L/∂w + λ₂·w + λ₁·sign(w)             the penalties leave biases alone
+plain       w ← w − η·g
+momentum    m ← μ·m + g                    w ← w − η·m
+Adam        m ← β₁·m + (1 − β₁)·g          v ← β₂·v + (1 − β₂)·g²
+            w ← w − η·m̂ / (√v̂ + ε)         m̂ = m / (1 − β₁ᵗ), v̂ = v / (1 − β₂ᵗ)
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from neuronscope.engine.arrays import Matrix, OutVector, Vector
+from neuronscope.engine.models.settings import CHOICES, Settings
+from neuronscope.engine.models.training.compiled import jitable
+
+PLAIN, MOMENTUM, ADAM = range(3)
+BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+
+# A memory holds β₁ᵗ and β₂ᵗ, and then these parts, each with a number for every parameter.
+GRADIENT, PENALISED, NEXT, M, V, IS_WEIGHT = range(6)
+POWERS = 2
+
+
+class Descent(NamedTuple):
+    optimiser: int
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    limit: float  # a weight beyond this is divergence
+
+    @classmethod
+    def of(cls, settings: Settings, limit: float) -> "Descent":
+        numbers = settings.rate, settings.momentum, settings.l1, settings.l2, limit
+        return cls(CHOICES["optimiser"].index(settings.optimiser), *map(float, numbers))
+
+    @property
+    def is_plain(self) -> bool:
+        return self.optimiser == PLAIN and not self.l1 and not self.l2
+
+    def penalty(self, weights: Vector) -> float:
+        return self.l2 / 2 * float(weights @ weights) + self.l1 * float(np.abs(weights).sum())
+
+
+def new_memory(is_weight: Vector) -> OutVector:
+    return np.concatenate([np.ones(POWERS), np.zeros(IS_WEIGHT * len(is_weight)), is_weight])
+
+
+def parts(memory: Vector) -> Matrix:
+    """A row for each part."""
+    return memory[POWERS:].reshape(IS_WEIGHT + 1, -1)
+
+
+@jitable
+def sign(w: float) -> float:
+    return 1.0 if w > 0 else -1.0 if w < 0 else 0.0
+
+
+@jitable
+def descend(descent: Descent, w: OutVector, memory: OutVector, samples: int) -> bool:
+    """Step by the gradient summed over `samples`. A step that would diverge is refused, and w stays."""
+    n, gradient = len(w), memory[POWERS:]
+    g, following, is_weight = gradient[PENALISED * n :], gradient[NEXT * n :], gradient[IS_WEIGHT * n :]
+    m, v = gradient[M * n :], gradient[V * n :]
+    if descent.optimiser == ADAM:
+        memory[0], memory[1] = memory[0] * BETA_1, memory[1] * BETA_2
+    is_safe = True
+    for j in range(n):
+        if samples > 1:
+            gradient[j] /= samples
+        direction = gradient[j]
+        if descent.l1 or descent.l2:
+            direction += is_weight[j] * (descent.l2 * w[j] + descent.l1 * sign(w[j]))
+        g[j] = direction
+        if descent.optimiser == MOMENTUM:
+            direction = m[j] = descent.momentum * m[j] + g[j]
+        elif descent.optimiser == ADAM:
+            m[j] = BETA_1 * m[j] + (1 - BETA_1) * g[j]
+            v[j] = BETA_2 * v[j] + (1 - BETA_2) * (g[j] * g[j])
+            direction = m[j] / (1 - memory[0]) / (math.sqrt(v[j] / (1 - memory[1])) + EPSILON)
+            is_safe &= v[j] < 1e300
+        following[j] = w[j] - descent.rate * direction
+        is_safe &= abs(following[j]) <= descent.limit
+    if is_safe:
+        for j in range(n):
+            w[j] = following[j]
+    return is_safe
+
+
+@jitable
+def clear(values: OutVector) -> None:
+    for j in range(len(values)):
+        values[j] = 0.0

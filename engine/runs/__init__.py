@@ -1,0 +1,1 @@
+"""An experiment, its run, and the file that holds it."""

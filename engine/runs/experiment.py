@@ -1,0 +1,212 @@
+"""An experiment: data and settings, as one immutable value. Every edit makes a new one."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from neuronscope.engine.data import builtins
+from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.data.dataset import REST, Dataset
+from neuronscope.engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
+from neuronscope.engine.data.problem import Preparation, Problem, prepare
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import MODEL_SETTINGS, ModelKind, default_settings, model_kind
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.settings import MOST_CLASSES, RANGES, Settings
+
+
+@dataclass(frozen=True)
+class Experiment:
+    data: Dataset
+    settings: Settings
+    origin: Recipe | None = None  # the built-in that the data began as
+    # By model, what a user's file suggests in place of the plain defaults.
+    suggests_for: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of_builtin(cls, recipe: Recipe, **options: Any) -> "Experiment":
+        """A built-in with the settings it suggests, under whatever `options` override."""
+        builtin = BUILTINS[recipe.name]
+        model = options.get("model", builtin.suggests.get("model", Settings.model))
+        return cls(builtins.load(recipe), default_settings(**builtin.suggestion(model) | options), recipe)
+
+    @property
+    def kind(self) -> ModelKind:
+        return model_kind(self.settings.model)
+
+    @cached_property
+    def applied(self) -> Settings:
+        """The settings, with those that do not apply to the model at their defaults."""
+        idle = MODEL_SETTINGS - self.kind.settings - {"epochs"}
+        return replace(self.settings, **{name: getattr(Settings, name) for name in idle})
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        chosen = self.settings.features
+        return tuple(range(len(self.data.features))) if chosen is None else chosen
+
+    @property
+    def classes(self) -> tuple[int, ...]:
+        if self.settings.classes:
+            return self.settings.classes
+        if self.kind.most_classes == 2:
+            return self.data.commonest_pair()
+        commonest = np.argsort(-self.data.class_counts, kind="stable")[: self.kind.most_classes]
+        return tuple(sorted(commonest.tolist()))
+
+    @property
+    def problem(self) -> Problem:
+        settings = self.applied
+        if len(self.classes) > self.kind.most_classes:
+            raise InputError(
+                _("This model takes at most {count} classes.").format(count=self.kind.most_classes)
+            )
+        terms = terms_of(len(self.features), settings.degree, settings.terms)
+        seed = settings.seed if settings.test_size else 0
+        preparation = Preparation(
+            self.features,
+            self.classes,
+            settings.test_size,
+            seed,
+            settings.scale,
+            terms,
+            single_precision=self.kind.family == "tree",
+        )
+        return prepare(self.data, preparation)
+
+    @property
+    def starts_quickly(self) -> bool:
+        """Whether step 0 can be had within a frame or two: nothing big to prepare, import or compile."""
+        if self.settings.test_size and "train_test_split" not in dir(
+            sys.modules.get("sklearn.model_selection")
+        ):
+            return False
+        if self.kind.family == "tree":  # scikit-learn fits the whole run
+            return False
+        width, settings = len(self.data.features), self.applied
+        if settings.degree > 1 or settings.terms:
+            width += polynomial_inputs(len(self.features), settings.degree) + len(TOGGLES)
+        if self.kind.family == "network":  # too slow as plain Python for its maps
+            return self.kind.is_loaded and len(self.data) * width <= 200_000
+        return len(self.data) * width <= (400_000 if self.kind.learner_class().is_compiled() else 2_000)
+
+    def learner(self, *, running_loss: bool = False) -> Learner:
+        return self.kind.learner_class()(self.problem, self.applied, running_loss=running_loss)
+
+    def with_settings(self, **changes: Any) -> "Experiment":
+        changed = replace(self, settings=replace(self.settings, **changes))
+        return changed if "init" in changes else self._without_stale_start(changed)
+
+    def _without_stale_start(self, changed: "Experiment") -> "Experiment":
+        """Typed weights belong to the inputs and the neurons that they were typed for."""
+        if isinstance(changed.settings.init, str) or changed._wiring == self._wiring:
+            return changed
+        return changed.with_settings(init=default_settings(changed.settings.model).init)
+
+    @property
+    def _wiring(self) -> object:
+        settings = self.applied
+        layers = (settings.model, settings.hidden, len(self.classes)) if self.kind.family != "neuron" else ()
+        return self.features, settings.degree, set(settings.terms), layers
+
+    def with_model(self, model: str) -> "Experiment":
+        """Switch the rule. Settings that are still as suggested follow the new rule's suggestion."""
+        old, new = self._suggested(self.settings.model), self._suggested(model)
+        followed = {
+            name: value
+            for name, value in vars(new).items()
+            if getattr(self.settings, name) == getattr(old, name)
+        }
+        kind, chosen = model_kind(model), self.settings.classes
+        if (kind.family == "tree") != (self.kind.family == "tree"):  # a step is another thing there
+            followed["steps"] = new.steps
+        if kind.family != self.kind.family and kind.family != "neuron":  # it should bend the boundary itself
+            followed.update(degree=new.degree, terms=new.terms)
+        if chosen and (len(chosen) > kind.most_classes or (model == "softmax" and len(chosen) == 2)):
+            followed["classes"] = None
+        followed.update(model=model, threshold=None)
+        settings = replace(self.settings, **followed)
+        return self._without_stale_start(replace(self, settings=settings))
+
+    def with_data(self, data: Dataset) -> "Experiment":
+        """The same experiment on edited points. The choice of classes stays, though their counts change."""
+        kept = self.with_settings(classes=self.classes) if len(data.classes) > len(self.classes) else self
+        return self._without_stale_start(replace(kept, data=data))
+
+    @property
+    def can_add_class(self) -> bool:
+        return len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
+
+    def with_new_class(self) -> "Experiment":
+        """One more class, the last, with no points yet."""
+        names = self.data.classes
+        if len(names) >= MOST_CLASSES:
+            raise InputError(_("This model takes at most {count} classes.").format(count=MOST_CLASSES))
+        name = next(str(number) for number in count(len(names)) if str(number) not in names)
+        able = self.with_all_classes()
+        return able._without_stale_start(replace(able, data=replace(self.data, classes=(*names, name))))
+
+    def with_all_classes(self, wanted: bool = True) -> "Experiment":
+        """As many as any model takes, or else two. A rule for two classes gives way to softmax."""
+        if not wanted:
+            return self.with_settings(classes=self.data.commonest_pair())
+        able = self if self.kind.most_classes > 2 else self.with_model("softmax")
+        return able.with_settings(classes=None)
+
+    def label_of(self, place: int) -> int:
+        """The dataset's class for the model's first, second or later class."""
+        if self.classes[place] != REST:
+            return self.classes[place]
+        return next(label for label in range(len(self.data.classes)) if label not in self.classes)
+
+    def place_of(self, label: int) -> int | None:
+        """The reverse; None for a class that is left out."""
+        return next((self.classes.index(each) for each in (label, REST) if each in self.classes), None)
+
+    def next_label(self, row: int) -> int:
+        """The class that flipping this row gives it."""
+        label = int(self.data.y[row])
+        place = self.classes.index(label if label in self.classes else REST)
+        return self.label_of((place + 1) % len(self.classes))
+
+    def with_builtin(self, recipe: Recipe) -> "Experiment":
+        """Another dataset with its own suggestions, and the same rule unless it suggests one."""
+        return Experiment.of_builtin(
+            recipe, model=BUILTINS[recipe.name].suggests.get("model", self.settings.model)
+        )
+
+    def regenerated(self, recipe: Recipe) -> "Experiment":
+        data = builtins.load(recipe)
+        kept = self if data.classes == self.data.classes else self.with_settings(classes=None)
+        return self._without_stale_start(replace(kept, data=data, origin=recipe))
+
+    def longer(self) -> "Experiment":
+        """Twice the length."""
+        name = "epochs" if self.settings.steps is None else "steps"
+        return self.with_settings(
+            **{name: min(max(2 * getattr(self.settings, name), 1), int(RANGES[name][1]))}
+        )
+
+    def cleared(self) -> "Experiment":
+        """An empty plane. It keeps the axes and settings if points can be placed in them."""
+        if len(self.data.features) <= 2 and len(self.data.classes) <= self.kind.most_classes:
+            return replace(self.with_data(self.data.with_rows(self.data.y[:0])), origin=None)
+        return self.on_blank_plane()
+
+    def on_blank_plane(self) -> "Experiment":
+        return Experiment(builtins.blank(), default_settings(self.settings.model))
+
+    def _suggested(self, model: str) -> Settings:
+        own = {**self.suggests_for.get(model, {}), "model": model}
+        return default_settings(**(BUILTINS[self.origin.name].suggestion(model) if self.origin else own))
+
+
+def opening_example() -> Experiment:
+    """A few points and a line that is plainly wrong."""
+    return Experiment.of_builtin(Recipe("blobs"), init=(-0.9, 0.6, 0.3))

@@ -1,0 +1,82 @@
+"""The loss curve of a run: every step at first, then wider apart."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neuronscope.engine.arrays import Floats, Vector
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.training import tally
+
+# The gap after a point is the steps so far divided by the first; later, the epochs by the second.
+STEP_GROWTH, EPOCH_GROWTH = 8, 28
+EVERY_EPOCH_UNTIL = 100
+# A small set keeps every step for longer: its loss jumps about, and gaps would hide that.
+MOST_IN_A_ROW, ROWS_IN_A_ROW = 600, 8000
+
+
+class Curves(NamedTuple):
+    """Test values are empty without a test set. The last three have a value for each epoch's end."""
+
+    steps: Floats
+    train_loss: Floats
+    train_accuracy: Floats
+    test_loss: Floats
+    test_accuracy: Floats
+    epoch_ends: Floats
+    updates: Floats
+    running_loss: Floats
+
+
+class History:
+    def __init__(self, learner: Learner, start: Vector) -> None:
+        self._learner = learner
+        problem = learner.problem
+        self._parts = [part.sample for part in (problem.train, problem.test) if len(part)]
+        self.is_sampled = problem.train.sample is not problem.train or problem.test.sample is not problem.test
+        self.rows_per_point = sum(map(len, self._parts))
+        self._every_step_until = min(MOST_IN_A_ROW, ROWS_IN_A_ROW // max(self.rows_per_point, 1))
+        self._steps: list[int] = []
+        self._waiting: list[Vector] = []
+        self._measured = [np.empty((0, 2 + 2 * len(self._parts)))]
+        self.next_step = 0
+        self.add(0, start)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def add(self, step: int, state: Vector) -> None:
+        if self._steps and step <= self._steps[-1]:
+            return
+        self._steps.append(step)
+        self._waiting.append(state)
+        if step == self.next_step:
+            self.next_step = self._step_after(step)
+
+    def _step_after(self, step: int) -> int:
+        if step < self._every_step_until:
+            return step + 1
+        per_epoch = self._learner.steps_per_epoch
+        epoch, gap = step // per_epoch, max(1, step // STEP_GROWTH)
+        if epoch < EVERY_EPOCH_UNTIL:
+            return min(step + gap, (epoch + 1) * per_epoch)
+        return (epoch + epoch // EPOCH_GROWTH) * per_epoch
+
+    def measure_waiting(self) -> None:
+        """Points are measured many at a time, as a call costs more than a small set does."""
+        if self._waiting:
+            states = np.array(self._waiting)
+            scores = [self._learner.measure(states, part) / (1, len(part)) for part in self._parts]
+            tallies = states[:, [tally.LAST_EPOCH_UPDATES, tally.LAST_EPOCH_LOSS]]
+            self._measured.append(np.hstack([tallies, *scores]))
+            self._waiting.clear()
+
+    def curves(self) -> Curves:
+        self.measure_waiting()
+        self._measured = [np.vstack(self._measured)]
+        updates, running, *scores = self._measured[0].T
+        scores += [np.empty(0)] * (4 - len(scores))
+        steps = np.array(self._steps, dtype=np.float64)
+        ends = (steps > 0) & (steps % self._learner.steps_per_epoch == 0)
+        return Curves._make([steps, *scores, steps[ends], updates[ends], running[ends]])

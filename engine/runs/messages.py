@@ -1,0 +1,100 @@
+"""Plain sentences about a moment, shared by the window and the command line."""
+
+import numpy as np
+
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.learner import Learner, Model, Score
+from neuronscope.engine.notation import as_shown, number, percent
+from neuronscope.engine.runs.run import Moment
+
+
+def position(learner: Learner, step: int) -> str:
+    if step == 0:
+        return _("Before the first step")
+    if own := learner.position(step):
+        return own
+    epoch, within = divmod(step - 1, learner.steps_per_epoch)
+    text = (
+        _("Epoch {epoch:,} · sample {within:,} of {count:,} · step {step:,}")
+        if learner.batch == 1
+        else _("Epoch {epoch:,} · batch {within:,} of {count:,} · step {step:,}")
+    )
+    return text.format(epoch=epoch + 1, within=within + 1, count=learner.steps_per_epoch, step=step)
+
+
+def correct(score: Score) -> str:
+    return _("{correct:,} of {rows:,} correct").format(correct=score.correct, rows=score.rows)
+
+
+def score_line(score: Score) -> str:
+    return _("{correct} ({share}), loss {loss}").format(
+        correct=correct(score), share=percent(score.accuracy), loss=number(score.loss)
+    )
+
+
+def ending(moment: Moment) -> str:
+    """Why the run stops here; empty if it does not."""
+    if moment.status and moment.step and (own := moment.model.learner.ending(moment.step)):
+        return own
+    if moment.status == "converged":
+        return ngettext(
+            "Converged after {updates:,} update: epoch {epoch:,} had no mistake.",
+            "Converged after {updates:,} updates: epoch {epoch:,} had no mistake.",
+            moment.updates,
+        ).format(updates=moment.updates, epoch=round(moment.epochs))
+    if moment.status == "diverged":
+        reason = _("Diverged after step {step:,}: each update overshoots by more than the last.")
+        return reason.format(step=moment.step)
+    if moment.status == "finished" and moment.step:
+        if moment.epochs.is_integer():
+            epochs = int(moment.epochs)
+            text = ngettext(
+                "Reached the set length, {count:,} epoch.",
+                "Reached the set length, {count:,} epochs.",
+                epochs,
+            )
+            return text.format(count=epochs)
+        text = ngettext(
+            "Reached the set length, {count:,} step.", "Reached the set length, {count:,} steps.", moment.step
+        )
+        return text.format(count=moment.step)
+    return ""
+
+
+def about_data(learner: Learner) -> str:
+    """What makes the training set a special case; empty if nothing does."""
+    train, classes = learner.problem.train, learner.problem.classes
+    if not len(train):
+        return _("There are no points to learn from yet.")
+    if len(train) == 1:
+        return _("There is only one point, so almost any line gets it right.")
+    if (train.y == train.y[0]).all():
+        return _("Every point is of class “{name}”, so there is nothing to separate yet.").format(
+            name=as_shown(classes[train.y[0]])
+        )
+    places = list(map(np.ndarray.tobytes, train.sample.X + 0.0))  # adding 0 turns −0 into 0
+    if len(set(zip(places, train.sample.y.tolist(), strict=True))) > len(set(places)):
+        return _("Points of different classes share one place, so no model can get them all right.")
+    return ""
+
+
+def about_line(moment: Moment) -> str:
+    """What makes the boundary a special case; empty if nothing does."""
+    line, problem = moment.model.line, moment.model.learner.problem
+    if line is None or not len(problem.train):
+        return ""
+    if not line.weights.any():
+        predicted = moment.model.respond(np.zeros((1, len(line.weights)))).predicted[0]
+        return _("Every weight is 0, so there is no line: everything is predicted “{name}”.").format(
+            name=as_shown(problem.classes[predicted])
+        )
+    if moment.status == "converged" and _has_tie(moment.model, line.threshold):
+        return _("A point lies exactly on the line, and the rule for ties puts it in its own class.")
+    if len(line.weights) == 2 and line.weights[1] == 0:
+        return _("w₂ is 0, so the line is vertical: only the first feature counts.")
+    return ""
+
+
+def _has_tie(model: Model, threshold: float) -> bool:
+    distances = np.abs(model.respond_to(model.learner.problem.train.sample).z - threshold)
+    return bool(distances.min() <= 1e-12 * distances.max())

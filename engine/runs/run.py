@@ -1,0 +1,212 @@
+"""A run of an experiment: the model at any step, replayed from a bounded number of keyframes."""
+
+import copy
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from neuronscope.engine.arrays import Vector
+from neuronscope.engine.models.learner import Model, Score, Step
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.models.training.keyframes import Keyframes
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.history import History
+
+Status = Literal["finished", "converged", "diverged"]
+
+# Multiplications between looks at the clock: a millisecond or two, compiled or not.
+SLICE_WORK = {True: 2_000_000, False: 4_000}
+KEYFRAME_BYTES = 64 * 2**20
+MOST_KEYFRAMES = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """All that is true at one step of a run."""
+
+    experiment: Experiment
+    step: int
+    model: Model
+    last: Step | None  # the step that led here
+    upcoming: Step | None
+    status: Status | None  # set at the run's end only
+
+    @property
+    def shown(self) -> Step | None:
+        """The step whose arithmetic is on screen: step 0 previews the first."""
+        return self.last or self.upcoming
+
+    @property
+    def epochs(self) -> float:
+        return self.step / self.model.learner.steps_per_epoch
+
+    @property
+    def updates(self) -> int:
+        return int(self.model.state[tally.UPDATES])
+
+    @cached_property
+    def train(self) -> Score | None:
+        return self.model.score(self.model.learner.problem.train)
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self.model.score(self.model.learner.problem.test)
+
+    @cached_property
+    def sampled_scores(self) -> tuple[Score | None, Score | None]:
+        problem = self.model.learner.problem
+        return self.model.score(problem.train.sample), self.model.score(problem.test.sample)
+
+
+class Run:
+    """States are never changed once kept, so stepping, playing and jumping give the same bits."""
+
+    def __init__(self, experiment: Experiment, *, running_loss: bool = False) -> None:
+        self.experiment = experiment
+        self.learner = learner = experiment.learner(running_loss=running_loss)
+        start = learner.start()
+        self.length = learner.length
+        self.end = self.length  # comes earlier, once the run is found to converge or diverge
+        self.status: Status = "finished"
+        self.frontier = 0  # the furthest step reached
+        self.history = History(learner, start)
+        self._order = learner.new_order()
+        self._compiled = False
+        self._record = learner.new_record()
+        self._work_per_step = learner.work_per_step
+        self._keyframes: Keyframes[Vector] = Keyframes(
+            start,
+            spacing=max(1, SLICE_WORK[True] // self._work_per_step),
+            capacity=max(8, min(MOST_KEYFRAMES, KEYFRAME_BYTES // start.nbytes)),
+        )
+
+    def extended(self, experiment: Experiment, *, running_loss: bool) -> "Run | None":
+        """The run of an experiment that is merely longer, which takes over this run's work."""
+        length = {"epochs": experiment.settings.epochs, "steps": experiment.settings.steps}
+        if running_loss != self.learner.running_loss or experiment != self.experiment.with_settings(**length):
+            return None
+        if not self.learner.has_epochs:  # it was fitted for its length
+            return self if experiment == self.experiment else None
+        longer = copy.copy(self)
+        longer.experiment, longer.learner = experiment, copy.copy(self.learner)
+        longer.learner.settings = experiment.applied
+        longer.length = longer.learner.length
+        longer.end = longer.length if self.status == "finished" else self.end
+        return longer if longer.length >= self.length else None
+
+    def at(self, step: int) -> Moment:
+        """The moment after `step` steps, or the run's last if it ends sooner."""
+        self._state_at(max(step - 1, 0))
+        step = max(0, min(step, self.end))
+        last = self._take(step) if step else None
+        if last is None and step:  # this very step diverged
+            return self.at(step - 1)
+        model = last.after if last else Model(self.learner, self._state_at(0))
+        upcoming = self._try(step + 1, model) if step < self.end else None
+        return Moment(self.experiment, step, model, last, upcoming, self.status if step == self.end else None)
+
+    def finish(self) -> Moment:
+        return self.at(self.length)
+
+    def steps(self, count: int) -> Iterator[Step]:
+        """Every step from the first, for as long as the run lasts."""
+        self.get_ready_for(count)
+        model = Model(self.learner, self._state_at(0))
+        for number in range(1, min(count, self.length) + 1):
+            if model.state[tally.STATUS] != tally.TRAINING or not (step := self._try(number, model)):
+                return
+            yield step
+            model = step.after
+
+    def get_ready_for(self, step: int) -> None:
+        """Compile now, if that reaches `step` sooner."""
+        steps = step - self._keyframes.at_or_before(step)[0]
+        points = min(max(step - self.frontier, 0), 200)
+        rows_per_step = self._work_per_step // self.learner.work_per_row
+        self.learner.get_ready_for(steps * rows_per_step + points * self.history.rows_per_point)
+
+    def work_towards(self, step: int, seconds: float) -> int:
+        """Spend a little time on making `at(step)` quick. Returns the steps that are still to do."""
+        deadline = time.perf_counter() + seconds
+        reached, state = self._keyframes.at_or_before(max(step - 1, 0))
+        while reached < min(step - 1, self.end):
+            reached, state = self._slice(reached, state, step - 1)
+            if time.perf_counter() > deadline:
+                break
+        return max(0, min(step - 1, self.end) - reached)
+
+    def next_update(self, step: int) -> int | None:
+        """The first step after this one that has an error to correct."""
+        updates = self._state_at(step)[tally.UPDATES]
+        # Two epochs hold every sample, in any order; if none of them updates, none ever will.
+        limit, low, gap = step + 2 * self.learner.steps_per_epoch, step, 1
+        while low < min(limit, self.end):
+            high = min(low + gap, self.end)
+            if self._scout(low, high) == updates:
+                low, gap = high, 2 * gap
+            elif high - low > 1:
+                gap = (high - low) // 2
+            else:
+                return high
+        return None
+
+    def _scout(self, start: int, stop: int) -> float:
+        """The count of updates at `stop`, found without moving the frontier past `start`."""
+        state = self._state_at(start).copy()
+        while start < stop and state[tally.STATUS] == tally.TRAINING:
+            start += self.learner.advance(state, self._order.rows(start, stop - start), self._record)
+        return float(state[tally.UPDATES])
+
+    def _state_at(self, step: int) -> Vector:
+        self.get_ready_for(min(step, self.end))
+        reached, state = self._keyframes.at_or_before(min(step, self.end))
+        while reached < min(step, self.end):
+            reached, state = self._slice(reached, state, step)
+        return state
+
+    def _slice(self, step: int, state: Vector, goal: int) -> tuple[int, Vector]:
+        """Advance until the goal, a keyframe, or time to look at the clock, noting the curve's points."""
+        self._compiled = self._compiled or self.learner.is_compiled()
+        work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
+        stop = min(
+            goal, self.end, step + max(1, work // self._work_per_step), step - step % spacing + spacing
+        )
+        most_waiting = work // max(history.rows_per_point * self.learner.work_per_row, 1)
+        while True:
+            state = state.copy()
+            rows = self._order.rows(step, min(stop, history.next_step) - step)
+            step += self.learner.advance(state, rows, self._record)
+            if step == stop or state[tally.STATUS] != tally.TRAINING or history.waiting >= most_waiting:
+                break
+            if step == history.next_step:
+                history.add(step, state)
+        self._keep(step, state)
+        if history.waiting > most_waiting:
+            history.measure_waiting()
+        return step, state
+
+    def _keep(self, step: int, state: Vector) -> None:
+        if state[tally.STATUS] != tally.TRAINING:
+            self.end = step
+            self.status = "converged" if state[tally.STATUS] == tally.CONVERGED else "diverged"
+        self.frontier = max(self.frontier, step)
+        if step in (self.history.next_step, self.end):
+            self.history.add(step, state)
+        if state[tally.STATUS] != tally.DIVERGED:  # that state holds part of the refused step's tally
+            self._keyframes.offer(step, state)
+
+    def _take(self, number: int) -> Step | None:
+        step = self._try(number, Model(self.learner, self._state_at(number - 1)))
+        if step:
+            self._keep(number, step.after.state)
+        return step
+
+    def _try(self, number: int, before: Model) -> Step | None:
+        """One step, with its record; None if it diverges."""
+        state, record, rows = before.state.copy(), self.learner.new_record(), self._order.rows(number - 1, 1)
+        if not self.learner.advance(state, rows, record):
+            self.end, self.status = number - 1, "diverged"
+            return None
+        return Step(number, before, Model(self.learner, state), self.learner.rows_of(number, rows), record)

@@ -1,0 +1,185 @@
+"""The .nscope file: a zip of one JSON description and NumPy arrays. Nothing in it is ever run."""
+
+import json
+import math
+import types
+import typing
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.data.builtins import load as load_builtin
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.files import replacing
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+
+FORMAT = "neuronscope-experiment"
+VERSION = 2
+ENDING = ".nscope"
+DESCRIPTION = "experiment.json"
+MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
+DESCRIPTION_BYTES = 20 * 2**20
+MOST_PINS = 3  # the live run is the fourth
+COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    AttributeError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
+
+
+class Saved(NamedTuple):
+    experiment: Experiment
+    step: int
+    pins: tuple[Experiment, ...] = ()
+
+
+def save(saved: Saved, path: Path) -> None:
+    sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
+    description = {
+        "format": FORMAT,
+        # Without filled gaps, a file stays readable by the releases that know only version 1.
+        "version": VERSION if any(data.fills_gaps for data in sets) else 1,
+        **_described(saved.experiment),
+        "step": saved.step,
+        "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
+    }
+    size = sum(data.X.nbytes + data.y.nbytes for data in sets)
+    if size > MOST_BYTES - DESCRIPTION_BYTES:
+        message = _("With the pinned runs' data, the file would pass the limit of {limit} MB. Unpin some.")
+        raise InputError(message.format(limit=MOST_BYTES // 2**20))
+    packing = zipfile.ZIP_DEFLATED if size < COMPRESSED_BELOW else zipfile.ZIP_STORED
+    with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
+        archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
+        for number, data in enumerate(sets):
+            for name, array in zip(_members(number), (data.X, data.y), strict=True):
+                with archive.open(name, "w") as member:
+                    np.save(member, array, allow_pickle=False)
+
+
+def _described(experiment: Experiment) -> dict[str, Any]:
+    data = experiment.data
+    kept = ("name", "features", "classes", "label", *(("fills_gaps", "one_hot") if data.fills_gaps else ()))
+    return {
+        "data": {name: getattr(data, name) for name in kept},
+        "origin": experiment.origin and experiment.origin._asdict(),
+        "settings": vars(experiment.settings),
+        "suggests_for": experiment.suggests_for,
+    }
+
+
+def _members(number: int) -> tuple[str, str]:
+    return f"X{number or ''}.npy", f"y{number or ''}.npy"
+
+
+def load(path: Path) -> Saved:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                message = _("“{name}” unpacks to more than the limit of {limit} MB.")
+                raise InputError(message.format(name=path.name, limit=MOST_BYTES // 2**20))
+            description = json.loads(archive.read(DESCRIPTION))
+            if description["format"] != FORMAT:
+                raise ValueError(description["format"])
+            if description["version"] > VERSION:
+                message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
+                raise InputError(message.format(name=path.name))
+            return _saved(description, archive)
+    except DAMAGE as error:
+        message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
+        raise InputError(message.format(name=path.name)) from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
+    """Read no more than the member holds, whatever shape its header claims."""
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        if dtype.kind != kind or by_column:
+            raise ValueError(name)
+        return np.frombuffer(member.read(), dtype).reshape(shape)
+
+
+def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
+    step, pins = _typed(description["step"], int), description.get("pins", [])
+    if step < 0 or len(pins) > MOST_PINS:
+        raise ValueError(description)
+    sets: dict[int, Dataset] = {}
+    experiments = []
+    for entry in (description, *pins):
+        number = _typed(dict(entry).get("arrays", 0), int)
+        if number not in sets:
+            sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
+        experiments.append(_experiment(entry, sets[number]))
+    return Saved(experiments[0], step, tuple(experiments[1:]))
+
+
+def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
+    X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), "fi", strict=True))
+    data = Dataset(**typed_fields(Dataset, described), X=X, y=y)
+    classes_fit = (
+        len(data.classes) >= 2
+        and y.ndim == 1
+        and 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
+    )
+    groups_fit = all(group and set(group) <= set(range(len(data.features))) for group in data.one_hot)
+    if not classes_fit or not groups_fit or X.shape != data.X.shape:
+        raise ValueError(described)
+    return data
+
+
+def _with_own_words(data: Dataset, origin: dict[str, Any] | None) -> Dataset:
+    """A built-in's names are stored in English, and must still be shown in the user's language."""
+    if origin and not BUILTINS[origin["name"]].real:
+        own = load_builtin(Recipe(origin["name"]))
+        if (own.features, own.classes) == (data.features, data.classes):
+            return replace(data, features=own.features, classes=own.classes)
+    return data
+
+
+def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
+    origin = described["origin"] and Recipe(**typed_fields(Recipe, described["origin"]))
+    if origin and origin.name not in BUILTINS:
+        raise ValueError(origin)
+    suggested = {
+        model: typed_fields(Settings, each) for model, each in described.get("suggests_for", {}).items()
+    }
+    settings = Settings(**typed_fields(Settings, described["settings"]))
+    experiment = Experiment(data, settings, origin or None, suggested)
+    experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
+    return experiment
+
+
+def typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    """JSON values as the fields of `kind` declare them. Raises TypeError or KeyError for a misfit."""
+    hints = typing.get_type_hints(kind)
+    return {name: _typed(value, hints[name]) for name, value in dict(values).items()}
+
+
+def _typed(value: Any, hint: Any) -> Any:
+    for option in (
+        typing.get_args(hint) if typing.get_origin(hint) in (types.UnionType, typing.Union) else (hint,)
+    ):
+        if typing.get_origin(option) is tuple and isinstance(value, list):
+            return tuple(_typed(item, typing.get_args(option)[0]) for item in value)
+        if option is float and type(value) in (int, float) and math.isfinite(value):
+            return float(value)
+        if option is not float and type(value) is option:
+            return value
+    raise TypeError(value)

@@ -1,1 +1,0 @@
-"""Objects that go with a document, and outlive the views that show them."""

@@ -1,1 +1,0 @@
-"""Keeps the user's work and choices: saving, recovery after a crash, and what the window remembers."""

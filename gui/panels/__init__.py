@@ -1,1 +1,0 @@
-"""The parts of the first screen, one to a file."""

@@ -1,0 +1,129 @@
+"""A student's log and the verdict on it, which follows the experiment. It outlives the view."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from neuronscope.engine.data.builtins import BUILTINS
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.checking.judging import check
+from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.overlay import Overlay
+from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.widgets import theme
+
+
+def _has_own_length(experiment: Experiment) -> bool:
+    """A length that the user set is asked of the log, as one on the command line is."""
+    settings, origin = experiment.settings, experiment.origin
+    suggested = BUILTINS[origin.name].suggestion(settings.model) if origin else {"model": settings.model}
+    usual = default_settings(**suggested)
+    return (settings.epochs, settings.steps) != (usual.epochs, usual.steps)
+
+
+class Checker(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.log: Log | None = None
+        self.verdict: Verdict | None = None
+        self.complaint = ""
+        self.doubt = ""  # why the log cannot decide
+        self.is_shown = False
+        self._asked: tuple[Experiment, str] | None = None
+        self._task: Task | None = None
+        self._jumps = False
+        document.overlay_sources.append(self._overlays)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None and not self._task.cancelled
+
+    def read(self, read: Callable[[], Log]) -> None:
+        self.log = self._asked = None
+        self._start(_("Reading the log…"), lambda _progress: read(), self._take_log)
+        self.changed.emit()
+
+    def follow(self, per: str) -> None:
+        """Check again if the experiment has changed. Only a new log or a new `per` moves the cursor."""
+        log, experiment = self.log, self._document.run.experiment
+        if log is None or (experiment, per) == self._asked:
+            return
+        self._jumps = self._asked is None or self._asked[1] != per
+        self._asked = experiment, per
+
+        def work(progress: Progress) -> Verdict | UndecidedError:
+            try:
+                return check(
+                    log, experiment, per, whole_run=_has_own_length(experiment), tick=lambda: progress(0)
+                )
+            except UndecidedError as doubt:
+                return doubt
+
+        self._start(_("Checking the log…"), work, self._take_verdict)
+
+    @property
+    def step(self) -> int | None:
+        """The step that is worth a look."""
+        if self.verdict is None:
+            return None
+        return self.verdict.difference.step if self.verdict.difference else self.verdict.parting
+
+    def jump(self) -> None:
+        if self.verdict is None or self._asked is None:
+            return
+        experiment, step = self.verdict.experiment, self.step or self.verdict.steps
+        learner = experiment.learner()
+        if step > learner.length:
+            experiment = experiment.with_settings(steps=None, epochs=-(-step // learner.steps_per_epoch))
+        if experiment == self._document.experiment:
+            self._document.go_to(step)
+        else:
+            self._asked = experiment, self._asked[1]
+            self._document.restart(_("follow the log"), experiment, step)
+
+    def _start(self, title: str, work: Callable[[Progress], object], done: Callable[..., None]) -> None:
+        if self._task:
+            self._task.cancel()
+        self.verdict, self.complaint, self.doubt = None, "", ""
+        self._task = self._document.tasks.start(title, work, done, failed=self._fail)
+
+    def _take_log(self, log: Log) -> None:
+        self._task, self.log = None, log
+        self.changed.emit()
+
+    def _take_verdict(self, verdict: Verdict | UndecidedError) -> None:
+        if isinstance(verdict, UndecidedError):
+            self._task, self.doubt = None, verdict.advice
+            self._document.changed.emit()
+            return
+        self._task, self.verdict = None, verdict
+        try:
+            if self._jumps:
+                self.jump()
+        except InputError as error:
+            self._document.complain(str(error))
+        self._document.changed.emit()  # the plane draws the student's line
+
+    def _fail(self, message: str) -> None:
+        self._task, self.complaint = None, message
+        self.changed.emit()
+
+    def _overlays(self) -> Iterator[Overlay]:
+        moment, difference = self._document.moment, self.verdict and self.verdict.difference
+        if not (self.is_shown and difference and self._asked and self._asked[0] == moment.experiment):
+            return
+        if self.verdict and self.verdict.compared == "losses":
+            return
+        if moment.step == difference.step and (np.abs(difference.logged) <= LARGEST_VALUE).all():
+            model = moment.model.with_parameters(difference.logged)
+            yield Overlay(_("yours"), theme.colours.error, Qt.PenStyle.DashDotLine, model)

@@ -1,0 +1,116 @@
+"""Work that would freeze the window runs in a thread, and its result comes back on the main one."""
+
+import gc
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
+
+from neuronscope.engine.errors import InputError, failure_of
+
+Result = TypeVar("Result")
+Progress = Callable[[float], None]
+
+
+class Cancelled(BaseException):
+    """Raised in a task, from its progress callback."""
+
+
+@dataclass(eq=False)
+class Task:
+    title: str  # empty for work that the user need not hear of
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    cancellable: bool
+    writes: bool  # quitting waits for it
+    owner: (
+        QObject | None
+    )  # if this is deleted first, as views are by a change of theme, the result is dropped
+    share: float | None = None
+    cancelled: bool = False
+    finished: threading.Event = field(default_factory=threading.Event)
+    result: Any = None
+    error: BaseException | None = None
+
+    def report(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def perform(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self.result = work(self.report)
+        except BaseException as error:
+            self.error = error
+        self.finished.set()
+
+
+class Tasks(QObject):
+    """`work` gets a progress callback, and must not touch Qt objects. `done` and `failed` may."""
+
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running: list[Task] = []
+        self._poll = QTimer(self, interval=15)
+        self._poll.timeout.connect(self._collect)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object] = lambda result: None,
+        *,
+        failed: Callable[[str], object] | None = None,
+        cancellable: bool = True,
+        writes: bool = False,
+        owner: QObject | None = None,
+    ) -> Task:
+        task = Task(title, done, failed or self.failed.emit, cancellable, writes, owner)
+        self.running.append(task)
+        # A collection in a worker could destroy Qt objects there, and stalls the window besides.
+        gc.disable()
+        threading.Thread(target=task.perform, args=(work,), daemon=True).start()
+        self._poll.start()
+        self.changed.emit()
+        return task
+
+    @property
+    def shown(self) -> Task | None:
+        return next((task for task in reversed(self.running) if task.title and not task.cancelled), None)
+
+    def cancel_shown(self) -> None:
+        if self.shown and self.shown.cancellable:
+            self.shown.cancel()
+            self.changed.emit()
+
+    @property
+    def is_writing(self) -> bool:
+        return any(task.writes for task in self.running)
+
+    def _collect(self) -> None:
+        task = next((task for task in self.running if task.finished.is_set()), None)
+        if task:
+            self.running.remove(task)
+        if not self.running:
+            self._poll.stop()
+            gc.enable()
+        self.changed.emit()
+        if task is None or task.cancelled or (task.owner is not None and not isValid(task.owner)):
+            return
+        if isinstance(task.error, InputError):
+            task.failed(str(task.error))
+        elif isinstance(task.error, OSError):
+            task.failed(failure_of(task.error))
+        elif task.error:
+            raise task.error
+        else:
+            task.done(task.result)

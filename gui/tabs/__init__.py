@@ -1,1 +1,0 @@
-"""The views of the deck at the upper right, which `gui.panels.deck` lists."""

@@ -1,0 +1,1 @@
+"""Each view draws the document. None knows another, or the window."""

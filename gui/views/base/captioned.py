@@ -1,0 +1,41 @@
+"""A view under one sentence: how to read it, or why it has nothing to show."""
+
+from PySide6.QtWidgets import QLayout
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.readout import Readout
+
+
+class Captioned(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.caption = Readout(theme.font(12), lines=2, backing="window", inset=8)
+
+    def set_body(self, layout: QLayout) -> None:
+        self.body = controls.holder(layout)
+        whole = controls.column(self.caption, gap=4)
+        whole.addWidget(self.body, 1)
+        whole.addStretch(0)
+        self.setLayout(whole)
+
+    def say(self, sentence: str, *, applies: bool = True) -> None:
+        self.caption.show_text(sentence)
+        if self.body.isHidden() == applies:
+            self.body.setVisible(applies)
+
+    def has_points(self) -> bool:
+        if not len(self.document.run.learner.problem.train):
+            self.say(_("There are no points yet: click the plane to add some."), applies=False)
+            return False
+        return True
+
+    def neuron(self) -> Neuron | None:
+        """The learner, if it is a single neuron with points to learn; else the caption says why not."""
+        learner = self.document.moment.model.learner
+        if not isinstance(learner, Neuron):
+            self.say(_("This view is for a single neuron, and the chosen model is not one."), applies=False)
+            return None
+        return learner if self.has_points() else None

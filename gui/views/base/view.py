@@ -1,0 +1,43 @@
+"""What a view is given, and how it keeps up with the document."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.player import Player
+
+
+@dataclass(frozen=True)
+class Context:
+    document: Document
+    player: Player
+    actions: dict[str, QAction]
+    memory: dict[str, Any]  # views' own choices, as plain JSON values; they outlast a change of theme
+
+
+class View(QWidget):
+    """Refreshes when the document changes, and does no work while it is hidden."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.document = context.document
+        self.memory = context.memory
+        self.document.changed.connect(self.refresh_if_shown)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        try:
+            self.refresh()
+        except Exception:  # on Python 3.11, PySide6 crashes if it has to pass this on to the caller of show()
+            sys.excepthook(*sys.exc_info())

@@ -1,0 +1,162 @@
+"""Be the learner: set the weights yourself, watch the loss, then train from there."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+
+from neuronscope.engine.analysis import by_hand, loss_surface
+from neuronscope.engine.arrays import Matrix
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.notation import number, percent
+from neuronscope.gui.plots import drawing
+from neuronscope.gui.plots.canvas import FormulaLines
+from neuronscope.gui.plots.curves import Curve, CurvesPlot
+from neuronscope.gui.state.latest import Latest
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.knob import Knob
+from neuronscope.gui.widgets.readout import Readout
+
+MOST_WEIGHTS = 2  # on show at once, beside the bias
+WORK_IN_A_FRAME = 4000  # multiplications for one point of a curve
+
+
+class ByHandPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._subject: object = None
+        self.loss, self.accuracy = (Readout(theme.font(15, bold=True)) for _each in range(2))
+        self.loss_name, self.correct = (Readout(theme.font(11.5)) for _each in range(2))
+        self.train = controls.push_button(_("Train from here"), self._train)
+        self.knobs = [Knob() for _each in range(MOST_WEIGHTS + 1)]
+        self._in_use: list[Knob] = []
+        self.shape_text = FormulaLines(_("Midpoint and slope"), 1)
+        self.shape = CurvesPlot(_("The output against the input"))
+        self.shape.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        self.shape.up.setWidth(theme.px(50))
+        self._one_input = controls.holder(controls.column(self.shape_text, self.shape, gap=0))
+        self._curves: Latest[dict[int, Matrix]] = Latest(self.document.tasks, self)
+        self._curves.answered.connect(self.refresh_if_shown)
+        scores = controls.row(
+            controls.column(self.loss, self.loss_name, gap=0),
+            controls.column(self.accuracy, self.correct, gap=0),
+            self.train,
+            margins=(4, 0, 0, 2),
+        )
+        body = controls.column(scores, gap=4)
+        body.addWidget(self._one_input, 1)
+        for knob in self.knobs:
+            knob.moved.connect(self._set)
+            knob.typed.connect(self._type)
+            knob.picked.connect(self._remember_choice)
+            body.addWidget(knob, 1)
+        self.set_body(body)
+
+    def refresh(self) -> None:
+        neuron, score = self.neuron(), self.document.scores[0]
+        if neuron is None or score is None:
+            return
+        self._assign_knobs(neuron)
+        self.loss.show_text(_("Loss {value}").format(value=number(score.loss)), "loss")
+        self.loss_name.show_text(_(neuron.loss_name), "muted")
+        self.accuracy.show_text(_("Accuracy {share}").format(share=percent(score.accuracy)))
+        counted = (
+            _("{correct:,} of {rows:,}")
+            if self.document.settled
+            else _("{correct:,} of a sample of {rows:,}")
+        )
+        self.correct.show_text(counted.format(correct=score.correct, rows=score.rows), "muted")
+        weights = neuron.paper_weights(self.document.moment.model.state).tolist()
+        for knob in self._in_use:
+            knob.show_value(weights[knob.index], score.loss)
+        self._show_curves(neuron)
+        self._one_input.setVisible(neuron.inputs == 1)
+        if neuron.inputs == 1:
+            self._show_shape(neuron, *weights)
+            self.say(_("w makes the output steeper and b shifts it: slide each down its loss curve."))
+        else:
+            self.say(
+                _("Drag the line or set a weight: each curve is the loss if that weight alone were changed.")
+            )
+
+    def _assign_knobs(self, neuron: Neuron) -> None:
+        chosen = self.memory.get("by-hand-weights", [])
+        if len(chosen) != MOST_WEIGHTS or neuron.inputs <= max(MOST_WEIGHTS, *chosen):
+            chosen = list(range(min(neuron.inputs, MOST_WEIGHTS)))
+        indices = [*chosen, neuron.inputs] if neuron.rule.has_bias else chosen
+        subject = indices, self.document.loads, type(neuron), neuron.problem.preparation, neuron.inputs
+        if subject == self._subject:
+            return
+        self._subject, self._in_use = subject, self.knobs[: len(indices)]
+        self._curves.forget()
+        sizes = by_hand.natural_sizes(neuron)
+        titles = [(j, loss_surface.title(neuron, j)) for j in range(neuron.inputs)]
+        for knob, index in zip(self.knobs, indices, strict=False):
+            choices = titles if index < neuron.inputs > MOST_WEIGHTS else []
+            knob.stand_for(index, loss_surface.symbol(neuron, index), sizes[index], choices)
+        for knob in self.knobs:
+            knob.set_wide(neuron.inputs > MOST_WEIGHTS)
+            knob.setVisible(knob in self._in_use)
+
+    def _show_curves(self, neuron: Neuron) -> None:
+        parameters, part = (
+            self.document.moment.model.parameters,
+            self.document.affordable(neuron.problem.train),
+        )
+        reaches = {knob.index: knob.reach for knob in self._in_use}
+
+        def work(progress: Progress) -> dict[int, Matrix]:
+            neuron.compile()
+            return {j: by_hand.loss_along(neuron, parameters, j, reach, part) for j, reach in reaches.items()}
+
+        question = loss_surface.identity(neuron), parameters.tolist(), reaches, part
+        if neuron.is_compiled() and len(part) * neuron.work_per_row < WORK_IN_A_FRAME:
+            self._curves.answer_now(question, work)
+        else:
+            self._curves.ask(question, work, lengthy=part is not part.sample)
+        if curves := self._curves.answer:
+            for knob in self._in_use:
+                knob.show_curve(curves[knob.index])
+
+    def _show_shape(self, neuron: Neuron, w: float, b: float) -> None:
+        colours, middle = theme.colours, by_hand.midpoint(neuron, w, b)
+        left, right = by_hand.input_range(neuron)
+        low, high = neuron.targets.tolist()
+        curves = [Curve(by_hand.output_curve(neuron, w, b, left, right), colours.weight, width=2.4)]
+        if middle and middle.slope:
+            ends = np.array([low, high])
+            tangent = np.column_stack([middle.x + (ends - middle.output) / middle.slope, ends])
+            curves.append(Curve(tangent, colours.ink, drawing.DASHED, 1))
+        self.shape.show_curves(curves, (left, right, low - 0.12, high + 0.12))
+        self.shape.show_points([], colours.ink, [(middle.x, middle.output)] if middle else [])
+        self.shape.set_titles("", by_hand.output_formula(neuron))
+        self.shape_text.show_lines(by_hand.shape_in_words(neuron, middle))
+
+    def _set(self, index: int, value: float, gesture: object = None) -> None:
+        self.context.player.pause()
+        parameters = self.document.moment.model.parameters.copy()
+        parameters[index] = value
+        self.document.start_from(parameters, gesture)
+
+    def _type(self, index: int, text: str) -> None:
+        try:
+            self._set(index, parse_number(text))
+        except InputError as error:
+            self.document.complain(str(error))
+
+    def _remember_choice(self) -> None:
+        self.memory["by-hand-weights"] = [knob.index for knob in self.knobs[:MOST_WEIGHTS]]
+        self.refresh()
+
+    def _train(self) -> None:
+        if self.document.moment.step:
+            self.document.start_here()
+        self.context.player.play()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._curves.stop()

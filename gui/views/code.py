@@ -1,0 +1,89 @@
+"""The code: this experiment as a plain program."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtGui import QGuiApplication
+
+from neuronscope.engine.analysis import trials
+from neuronscope.engine.export.code import program
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs.run import Moment
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.views.base.resting import RestingView
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets.code_box import CodeBox
+from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.window.dialogs.export import export_file
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+WORK = 2_000_000_000  # more than plain NumPy would get through in minutes
+
+
+def destination(document: Document) -> Callable[[Progress], Moment]:
+    """Where the code trains to: the cursor, or from step 0 the end of the run."""
+    moment = document.moment
+    if moment.step:
+        return lambda _progress: moment
+    return lambda progress: trials.reach(moment.experiment, progress, WORK)
+
+
+def export_code(window: "Window") -> None:
+    reach = destination(window.document)
+    formats = {ending: _(form.title) for ending, form in program.FORMATS.items()}
+    export_file(
+        window,
+        _("Export the code"),
+        "training",
+        formats,
+        lambda path, progress: program.export_code(reach(progress), path),
+    )
+
+
+class CodePanel(RestingView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.box = CodeBox(_("The code of this experiment"))
+        self.reach = Readout()
+        self.copy = controls.push_button(_("Copy"), self._copy)
+        self.export = controls.push_button(_("Export…"), lambda: export_code(cast("Window", self.window())))
+        caption = controls.caption(
+            _("This experiment as a program: run on its own, it trains the same model.")
+        )
+        self.setLayout(controls.column(caption, self.box, controls.row(self.reach, self.copy, self.export)))
+
+    def subject(self) -> object:
+        return self.document.run, self.document.moment.step
+
+    def work(self) -> Callable[[Progress], tuple[str, str]]:
+        reach, at_cursor = destination(self.document), self.document.moment.step > 0
+        text = _("Trains to the cursor, step {step:,}.") if at_cursor else _("Trains to step {step:,}.")
+
+        def write(progress: Progress) -> tuple[str, str]:
+            moment = reach(progress)
+            return program.script(moment, brief=True), text.format(step=moment.step)
+
+        return write
+
+    def show_waiting(self) -> None:
+        self.reach.show_text(_("Follows when things stand still…"), "muted")
+
+    def show_result(self, result: tuple[str, str]) -> None:
+        self.box.show_source(result[0])
+        self.reach.show_text(result[1], "muted")
+
+    def show_failure(self, message: str) -> None:
+        self.show_result(("", message))
+
+    def _copy(self) -> None:
+        document, reach = self.document, destination(self.document)
+
+        def done(source: str) -> None:
+            QGuiApplication.clipboard().setText(source)
+            document.tell(_("Copied the code, with all its data."))
+
+        document.tasks.start(_("Writing the code…"), lambda progress: program.script(reach(progress)), done)

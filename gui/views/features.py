@@ -1,0 +1,113 @@
+"""A look at the data: each feature's spread, the size of each class, and which features are used."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
+
+from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.data.spread import Spread, spread_of
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import class_title, feature_title
+from neuronscope.gui.plots.boxes import BoxPlot
+from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, icons, theme
+
+TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+
+
+class FeaturesPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._problem: Problem | None = None
+        self._names: tuple[str, ...] = ()
+        self._task: Task | None = None
+        self.as_given, self.scaled = BoxPlot(_("As given")), BoxPlot(_("After standard scaling"))
+        self.features = QListWidget()
+        self.features.setAccessibleName(_("Features in use"))
+        self.features.setUniformItemSizes(True)
+        self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.features.itemChanged.connect(self._choose)
+        self.counts = QPlainTextEdit(readOnly=True)
+        self.counts.setAccessibleName(_("Rows of each class"))
+        every = controls.tool_button(_("All"), role="tab", hint=_("Use every feature"))
+        every.clicked.connect(lambda: self.document.set(_("choose features"), features=None))
+        first = controls.tool_button(
+            _("Only selected"), role="tab", hint=_("Use only the feature that is selected in the list")
+        )
+        first.clicked.connect(
+            lambda: self.document.set(_("choose features"), features=(max(self.features.currentRow(), 0),))
+        )
+        self.swap = controls.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
+        self.swap.clicked.connect(
+            lambda: self.document.set(_("choose classes"), classes=self.document.experiment.classes[::-1])
+        )
+        choice = controls.column(
+            controls.row(controls.label(_("Features"), "heading"), controls.STRETCH, every, first, gap=0),
+            self.features,
+            gap=2,
+        )
+        classes = controls.column(
+            controls.row(controls.label(_("Classes"), "heading"), controls.STRETCH, self.swap),
+            self.counts,
+            gap=2,
+        )
+        lower = controls.row(gap=8)
+        lower.addLayout(choice, 1)
+        lower.addLayout(classes, 1)
+        foot = controls.holder(lower)
+        foot.setFixedHeight(theme.px(150))
+        caption = controls.caption(
+            _("A box holds the middle half of a feature's training values; its line, all of them.")
+        )
+        self.setLayout(controls.column(caption, self.as_given, self.scaled, foot, gap=2))
+
+    def _choose(self) -> None:
+        ticked = [self.features.item(row).checkState() == TICK[True] for row in range(self.features.count())]
+        chosen = tuple(np.flatnonzero(ticked).tolist())
+        self._problem = None
+        self.document.set(_("choose features"), features=None if all(ticked) else chosen)
+
+    def refresh(self) -> None:
+        problem = self.document.run.learner.problem
+        if problem is self._problem:
+            return
+        self._problem = problem
+        self._show_features(problem.data.features, set(self.document.experiment.features))
+        train, test = (
+            np.bincount(part.y, minlength=len(problem.classes)) for part in (problem.train, problem.test)
+        )
+        line = (
+            _("{name}: {train:,} train, {test:,} test") if len(problem.test) else _("{name}: {train:,} train")
+        )
+        self.counts.setPlainText(
+            "\n".join(
+                line.format(name=class_title(name), train=train[place], test=test[place])
+                for place, name in enumerate(problem.classes)
+            )
+        )
+        self.swap.setEnabled(len(problem.classes) == 2)
+        if self._task:
+            self._task.cancel()
+        if len(problem.train):
+            self._task = self.document.tasks.start(
+                "", lambda _progress: (problem.features, spread_of(problem)), self._show_spread, owner=self
+            )
+        else:
+            self._show_spread(((), Spread(np.empty((5, 0)), np.empty((5, 0)))))
+
+    def _show_features(self, names: tuple[str, ...], used: set[int]) -> None:
+        self.features.blockSignals(True)
+        if names != self._names:
+            self._names = names
+            self.features.clear()
+            for name in names:
+                QListWidgetItem(feature_title(name), self.features)
+        for row in range(len(names)):
+            self.features.item(row).setCheckState(TICK[row in used])
+        self.features.blockSignals(False)
+
+    def _show_spread(self, found: tuple[tuple[str, ...], Spread]) -> None:
+        names, spread = found
+        self.as_given.show_boxes(names, spread.as_given, name_widest=True)
+        self.scaled.show_boxes(names, spread.scaled, name_widest=False)

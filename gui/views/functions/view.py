@@ -1,0 +1,85 @@
+"""Functions: the curves of a first course, with this sample on each."""
+
+from neuronscope.engine.analysis.functions import sample_of
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.views.functions.pages import PAGES, Page
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.readout import Readout
+
+SLIDER_PLACES = 120
+
+
+class FunctionsPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.pages: dict[str, Page] = {}
+        self.tabs = controls.Choices(self)
+        for key, page in PAGES.items():
+            self.tabs.add(key, controls.tool_button(_(page.title), role="tab"))
+        self.tabs.chosen.connect(self._turn_to)
+        self.sample = Readout(theme.font(12))
+        self.marker_text = Readout(theme.font(12))
+        self.marker_text.setFixedWidth(theme.px(136))
+        self.slider = controls.Slider(_("Marker"), SLIDER_PLACES)
+        self.slider.moved.connect(self._slide)
+        self.clear = controls.push_button(_("Remove"), self._remove_marker)
+        self._stack = controls.column()
+        body = controls.column(controls.row(*self.tabs.by_key.values(), controls.STRETCH, gap=2), gap=2)
+        body.addLayout(self._stack, 1)
+        body.addWidget(self.sample)
+        body.addLayout(controls.row(self.marker_text, self.slider, self.clear))
+        self.set_body(body)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._key]
+
+    @property
+    def _key(self) -> str:
+        key: str = self.memory.get("functions-page", "")
+        return key if key in PAGES else "activations"
+
+    def refresh(self) -> None:
+        if self._key not in self.pages:
+            self.pages[self._key] = PAGES[self._key]()
+            self.page.marked.connect(self._mark)
+            self._stack.addWidget(self.page)
+        page, moment = self.page, self.document.moment
+        for each in self.pages.values():
+            each.setVisible(each is page)
+        self.tabs.show_choice(self._key)
+        self.say(_(page.caption))
+        sample, marker = sample_of(moment), self.memory.get(f"functions-marker-{page.symbol}")
+        page.show_values(sample, marker, moment.experiment.settings.model)
+        if sample:
+            value = f"{page.symbol} = {number(page.value_of(sample))}"
+            self.sample.show_text("● " + _("This sample: {value}").format(value=value), "sample")
+        else:
+            self.sample.show_text(
+                _("No sample is marked: that takes a single neuron and some points."), "muted"
+            )
+        if marker is None:
+            self.marker_text.show_text("○ " + _("Drag for a marker"), "muted")
+        else:
+            self.marker_text.show_text(
+                "○ " + _("Marker: {value}").format(value=f"{page.symbol} = {number(marker)}")
+            )
+        self.slider.show_value(round(((marker or 0) / page.reach + 1) / 2 * SLIDER_PLACES))
+        self.clear.setEnabled(marker is not None)
+
+    def _turn_to(self, key: str) -> None:
+        self.memory["functions-page"] = key
+        self.refresh()
+
+    def _mark(self, value: float | None) -> None:
+        self.memory[f"functions-marker-{self.page.symbol}"] = value
+        self.refresh()
+
+    def _slide(self, place: int) -> None:
+        self._mark(round((2 * place / SLIDER_PLACES - 1) * self.page.reach, 9))
+
+    def _remove_marker(self) -> None:
+        self._mark(None)

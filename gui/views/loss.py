@@ -1,0 +1,54 @@
+"""The loss plot with its choice of quantity and scale."""
+
+from neuronscope.engine.i18n import N_, _
+from neuronscope.gui.plots.loss import LossPlot
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls
+
+QUANTITIES = {
+    "loss": (N_("Loss"), N_("The loss over the whole set, at each step's weights")),
+    "accuracy": (N_("Accuracy"), N_("The share of points that are predicted rightly")),
+    "updates": (N_("Updates"), N_("How often the weights changed in each epoch")),
+}
+
+
+class LossPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.plot = LossPlot(self.document)
+        self.quantities = controls.Choices(self)
+        for key, (title, hint) in QUANTITIES.items():
+            self.quantities.add(key, controls.tool_button(_(title), role="tab", hint=_(hint)))
+        self.quantities.chosen.connect(lambda key: self._remember("loss-quantity", key))
+        running_hint = _(
+            "Also the running loss of courses: the epoch's mean of each sample's loss before its update"
+        )
+        self.running = controls.tool_button(_("Running loss"), role="tab", hint=running_hint, checkable=True)
+        self.running.clicked.connect(self.document.show_running_loss)
+        self.log = controls.tool_button(
+            _("Log scale"), role="tab", hint=_("Logarithmic scale"), checkable=True
+        )
+        self.log.clicked.connect(lambda down: self._remember("loss-log", down))
+        header = controls.row(
+            *self.quantities.by_key.values(), controls.STRETCH, self.running, self.log, gap=2
+        )
+        self.setLayout(controls.column(header, self.plot, gap=0))
+
+    def _remember(self, key: str, value: object) -> None:
+        self.memory[key] = value
+        self.refresh()
+
+    def refresh(self) -> None:
+        counts_updates = self.document.run.learner.counts_updates
+        quantity = self.memory.get("loss-quantity", "")
+        if quantity not in QUANTITIES or (quantity == "updates" and not counts_updates):
+            quantity = "loss"
+        self.quantities.by_key["updates"].setVisible(counts_updates)
+        self.quantities.show_choice(quantity)
+        logarithmic = bool(self.memory.get("loss-log"))
+        for button, down in ((self.running, self.document.running_loss), (self.log, logarithmic)):
+            button.setVisible(
+                quantity == "loss" and (button is self.log or self.document.run.learner.has_epochs)
+            )
+            button.setChecked(down)
+        self.plot.show_history(quantity, logarithmic=logarithmic)

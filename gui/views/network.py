@@ -1,0 +1,202 @@
+"""The network: its diagram, one sample forward and back through it, and any weight's chain rule."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+
+from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.network.explanation import Story, phase_sentence, phases
+from neuronscope.engine.models.network.layout import Weight
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.settings import MOST_LAYERS, parse_number
+from neuronscope.gui.plots.network import NetworkDiagram, Scene
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.arithmetic import Arithmetic
+from neuronscope.gui.widgets.layer_buttons import LayerButtons, sign_button
+from neuronscope.gui.widgets.weight_choice import WeightChoice
+
+NEW_LAYER = 4
+MAP_WORK = 1_500_000  # multiplications for all the maps of one frame
+MAP_SIDES = 10, 32
+
+
+class NetworkPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: object = None
+        self._arranged: object = None
+        self._surveyor: Surveyor | None = None
+        self.diagram = NetworkDiagram()
+        self.diagram.chosen.connect(self.choose)
+        self.diagram.laid_out.connect(self._arrange)
+        self.neurons = LayerButtons(self.diagram)
+        self.neurons.resized.connect(self._resize_layer)
+        self.choice = WeightChoice()
+        self.choice.chosen.connect(self.choose)
+        self.choice.value.entered.connect(self._type_weight)
+        self.text = Arithmetic(_("The arithmetic of this layer or weight"))
+        self.text.setFixedHeight(theme.px(134))
+        self.text.hide()
+        self._note = controls.caption(
+            _("Bars: each layer's mean gradient size on up to {count} rows, log scale.").format(
+                count=SURVEYED_ROWS
+            )
+        )
+        self.set_body(
+            controls.column(self._controls(), self.diagram, self._note, self.choice, self.text, gap=3)
+        )
+        context.player.changed.connect(self._leave_to_player)
+
+    def _controls(self) -> controls.Item:
+        self.fewer = sign_button("−", _("Remove the last hidden layer"))
+        self.more = sign_button("+", _("Add a hidden layer"))
+        self.fewer.clicked.connect(partial(self._change_layers, -1))
+        self.more.clicked.connect(partial(self._change_layers, 1))
+        self._layers = controls.holder(
+            controls.row(controls.label(_("Layers"), "muted"), 4, self.fewer, self.more, gap=1)
+        )
+        self.back = controls.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
+        self.on = controls.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
+        self.walk = controls.tool_button(
+            _("Layer by layer"),
+            role="tab",
+            hint=_("Follow this step's sample forward and back"),
+            checkable=True,
+        )
+        self.walk.clicked.connect(self._set_walking)
+        for button, direction in ((self.back, -1), (self.on, 1)):
+            button.setIconSize(QSize(theme.px(14), theme.px(14)))
+            button.clicked.connect(partial(self._move, direction))
+        return controls.row(self._layers, controls.STRETCH, self.back, self.walk, self.on, gap=0)
+
+    @property
+    def network(self) -> Network | None:
+        learner = self.document.moment.model.learner
+        return learner if isinstance(learner, Network) else None
+
+    @property
+    def phase(self) -> str:
+        """Empty when the whole step shows."""
+        phase, network = self.memory.get("network-phase"), self.network
+        return str(phase) if network and self.document.moment.shown and phase in phases(network.depth) else ""
+
+    @property
+    def weight(self) -> Weight | None:
+        kept, network = self.memory.get("network-weight"), self.network
+        return Weight(*kept) if network and kept and network.has(Weight(*kept)) else None
+
+    def refresh(self) -> None:
+        network, moment = self.network, self.document.moment
+        if network is None:
+            self.say(_("This view is for a network or softmax. Choose one under More models."), applies=False)
+        if network is None or not self.has_points():
+            self._shown = None
+            return
+        phase, weight, step = self.phase, self.weight, moment.shown
+        if (moment, phase, weight) == self._shown:
+            return
+        self._shown = moment, phase, weight
+        model = (step.after if phase == "update" else step.before) if step and phase else moment.model
+        survey = self._surveyor_for(network).survey(network, model.state)
+        signals = network.signals(step) if step and phase else None
+        self.diagram.show_scene(Scene(network, model.parameters, survey, signals, phase, weight))
+        self.choice.show_weight(
+            network, weight, model.parameters[network.place_of(weight)] if weight else 0.0
+        )
+        self.walk.setChecked(bool(phase))
+        self.say(self._sentence(network, int(survey.dead.sum())))
+        self._show_arithmetic(network, step)
+        self._arrange()
+
+    def _surveyor_for(self, network: Network) -> Surveyor:
+        side = min(max(int((MAP_WORK / network.work_per_row) ** 0.5), MAP_SIDES[0]), MAP_SIDES[1])
+        if self._surveyor is None or (self._surveyor.problem, self._surveyor.side) != (network.problem, side):
+            self._surveyor = Surveyor(network, side)
+        return self._surveyor
+
+    def _sentence(self, network: Network, dead: int) -> str:
+        if self.phase:
+            return phase_sentence(network, self.phase)
+        if self.weight:
+            return _(
+                "The chain rule for this step, from the weights before it. Type a value to start from it."
+            )
+        if dead:
+            return _(
+                "A dead ReLU gives 0 for every row, so no gradient reaches its weights. Dead: {count}."
+            ).format(count=dead)
+        if len(network.problem.features) > 2:
+            return _("Each square is a neuron's output along the data's two main directions. Click an edge.")
+        return _(
+            "Each square is a neuron's output over the plane. "
+            "Click an edge or a square for the chain rule of its weight or bias."
+        )
+
+    def _show_arithmetic(self, network: Network, step: Step | None) -> None:
+        is_wanted = step is not None and bool(self.phase or self.weight)
+        self.text.setVisible(is_wanted)
+        self._note.setVisible(not is_wanted)
+        if step and is_wanted:
+            story = Story(network, step, in_full=max(network.sizes) <= 8 and self.phase != "update")
+            self.text.show_sections(
+                story.chain_rule(self.weight) if self.weight else story.of_phase(self.phase)
+            )
+
+    def _arrange(self) -> None:
+        if (network := self.network) and (places := self.diagram.places(network)) is not self._arranged:
+            self._arranged = places
+            self.neurons.arrange(network.hidden, places.columns[1:])
+            self.fewer.setEnabled(bool(network.hidden))
+            self.more.setEnabled(len(network.hidden) < MOST_LAYERS)
+        self._layers.setVisible("hidden" in self.document.moment.experiment.kind.settings)
+
+    def choose(self, weight: Weight | None) -> None:
+        self.memory["network-weight"] = weight and list(weight)
+        self.refresh()
+
+    def _go_to(self, phase: str) -> None:
+        self.memory.update({"network-phase": phase, "network-weight": None})
+        self.refresh_if_shown()
+
+    def _set_walking(self, walking: bool) -> None:
+        self.context.player.pause()
+        self._shown = None
+        self._go_to("sample" if walking else "")
+
+    def _move(self, direction: int) -> None:
+        """Past either end, the whole step shows again."""
+        self.context.player.pause()
+        if self.network:
+            order = ["", *phases(self.network.depth)]
+            self._go_to(order[(order.index(self.phase) + direction) % len(order)])
+
+    def _leave_to_player(self) -> None:
+        if self.context.player.playing and self.phase:
+            self._go_to("")
+
+    def _resize_layer(self, layer: int, change: int) -> None:
+        """A layer goes with its last neuron."""
+        hidden = self.document.experiment.settings.hidden
+        sizes = (size + change * (index == layer) for index, size in enumerate(hidden))
+        self.document.set(_("change the layers"), hidden=tuple(filter(None, sizes)))
+
+    def _change_layers(self, change: int) -> None:
+        hidden = self.document.experiment.settings.hidden
+        changed = (*hidden, hidden[-1] if hidden else NEW_LAYER) if change > 0 else hidden[:-1]
+        self.document.set(_("change the layers"), hidden=changed)
+
+    def _type_weight(self, text: str) -> None:
+        scene, self._shown = self.diagram.scene, None
+        if scene and scene.chosen:
+            start = scene.parameters.tolist()
+            try:
+                start[scene.network.place_of(scene.chosen)] = parse_number(text)
+            except InputError as error:
+                self.document.complain(str(error))
+            else:
+                self.document.start_from(start)

@@ -1,0 +1,113 @@
+"""The neuron: one step on a diagram, at once or phase by phase."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QHideEvent
+
+from neuronscope.engine.analysis.chain import PHASES, STAGES, Chain
+from neuronscope.engine.i18n import _
+from neuronscope.gui.plots.neuron import ORDER, NeuronDiagram
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls as widgets
+from neuronscope.gui.widgets import icons, theme
+
+PHASE_MILLISECONDS = 2200
+
+
+class NeuronPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.diagram = NeuronDiagram()
+        self._shown: object = None
+        self.timer = QTimer(self, interval=PHASE_MILLISECONDS)
+        self.timer.timeout.connect(self._tick)
+        self.slow = widgets.tool_button(
+            _("Slow motion"), icon=icons.icon("play"), hint=_("Walk through this step"), checkable=True
+        )
+        self.slow.clicked.connect(self._set_walking)
+        back = widgets.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
+        on = widgets.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
+        back.clicked.connect(partial(self._move, -1))
+        on.clicked.connect(partial(self._move, 1))
+        for button in (self.slow, back, on):
+            button.setIconSize(QSize(theme.px(14), theme.px(14)))
+        self.stages = widgets.Choices(self)
+        for key, title in STAGES.items():
+            self.stages.add(key, widgets.tool_button(_(title), role="tab"))
+        self.stages.chosen.connect(self._choose_stage)
+        controls = widgets.row(self.slow, widgets.STRETCH, back, *self.stages.by_key.values(), on, gap=0)
+        self.set_body(widgets.column(self.diagram, controls, gap=0))
+        context.player.changed.connect(self._leave_to_player)
+
+    @property
+    def place(self) -> int | None:
+        """Among the phases; None when the whole step shows."""
+        key = self.memory.get("neuron-phase")
+        return ORDER.index(key) if key in ORDER else None
+
+    def refresh(self) -> None:
+        neuron, step, place = self.neuron(), self.document.moment.shown, self.place
+        if neuron is None or step is None:
+            if neuron:
+                self.say(_("There is no step to show yet."), applies=False)
+            self._shown = None
+            self._stop_walking()
+            self.document.light("")
+        elif (step, place) != self._shown:
+            self._shown = step, place
+            phase = None if place is None else PHASES[place]
+            chain, key = Chain(neuron, step), phase.key if phase else ""
+            self.say(chain.sentence(key))
+            self.diagram.show_chain(chain, key)
+            self.stages.show_choice(phase.stage if phase else None)
+            self.document.light(phase.section if phase else "")
+
+    def _go_to(self, place: int | None) -> None:
+        self.memory["neuron-phase"] = ORDER[place] if place in range(len(ORDER)) and place is not None else ""
+        self.refresh_if_shown()
+
+    def _move(self, direction: int) -> None:
+        """Past either end, the whole step shows again."""
+        self._stop_walking()
+        self.context.player.pause()
+        outside = -1 if direction > 0 else len(ORDER)
+        self._go_to((outside if self.place is None else self.place) + direction)
+
+    def _choose_stage(self, stage: str) -> None:
+        """A stage shows complete. Choosing it again shows the whole step."""
+        self._stop_walking()
+        last = max(place for place, phase in enumerate(PHASES) if phase.stage == stage)
+        self._go_to(None if self.place == last else last)
+
+    def _set_walking(self, walking: bool) -> None:
+        if not walking:
+            self._stop_walking()
+            return
+        self.context.player.pause()
+        self.slow.setIcon(icons.icon("pause"))
+        self.timer.start()
+        if self.place in (None, len(ORDER) - 1):
+            self._go_to(0)
+
+    def _tick(self) -> None:
+        self._go_to((self.place or 0) + 1)
+        if self.place in (None, len(ORDER) - 1):
+            self._stop_walking()
+
+    def _stop_walking(self) -> None:
+        if self.timer.isActive():
+            self.timer.stop()
+            self.slow.setChecked(False)
+            self.slow.setIcon(icons.icon("play"))
+
+    def _leave_to_player(self) -> None:
+        if self.context.player.playing:
+            self._stop_walking()
+            self._go_to(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_walking()
+        self._shown = None
+        self.document.light("")

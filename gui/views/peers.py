@@ -1,0 +1,199 @@
+"""scikit-learn beside the run: its scores, its lines on the plane, its calls and its weights."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number, percent, subscript
+from neuronscope.gui.state.overlay import Overlay, look, swatch
+from neuronscope.gui.state.pins import MOST_PINS
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.views.base.resting import RestingView
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.code_box import CodeBox
+from neuronscope.gui.widgets.text_table import TextTable
+
+if TYPE_CHECKING:
+    from neuronscope.engine.analysis.peers.fitting import Beside, Fit
+
+NAME_WIDTH = 214
+MOST_WEIGHTS = 200
+
+
+class PeersPanel(RestingView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.result: Beside | None = None
+        self._is_current = False
+        self.modes = controls.Choices(self)
+        self.modes.add("matched", controls.tool_button(_("With this run's settings"), role="choice"))
+        self.modes.add("defaults", controls.tool_button(_("With its own defaults"), role="choice"))
+        self.modes.chosen.connect(self._choose_mode)
+        self.table = TextTable(_("scikit-learn's models"), NAME_WIDTH, titled=True)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.table.setIconSize(QSize(theme.px(24), theme.px(14)))
+        self.table.itemChanged.connect(self._tick)
+        self.table.currentCellChanged.connect(self._choose_row)
+        self.verdict = controls.label(wrap=True)
+        self.bridge = controls.push_button(_("Match it"), self._match)
+        self.bridge.setToolTip(controls.tip(_("Change this run's settings to those that scikit-learn has")))
+        self.call = CodeBox(_("The call that made it"))
+        self.weights = TextTable(_("The weights side by side"), 70, titled=True)
+        caption = controls.caption(
+            _("Fitted on the same rows: tick a model to draw it, click it for its call.")
+        )
+        verdict = controls.row(self.verdict, self.bridge)
+        verdict.setStretch(0, 1)
+        layout = controls.column(
+            caption, controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
+        )
+        layout.addWidget(self.call, 5)
+        layout.addWidget(self.weights, 4)
+        layout.addStretch(0)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.modes.show_choice(self._mode)
+        super().refresh()
+
+    @property
+    def _mode(self) -> str:
+        return "defaults" if self.memory.get("peers-mode") == "defaults" else "matched"
+
+    def _choose_mode(self, mode: str) -> None:
+        self.memory["peers-mode"] = mode
+        self.refresh()
+
+    # Fitting
+
+    def subject(self) -> object:
+        return self.document.run, self._mode
+
+    def work(self) -> "Callable[[Progress], Beside]":
+        experiment, matched = self.document.run.experiment, self._mode == "matched"
+
+        def fit(progress: Progress) -> "Beside":
+            from neuronscope.engine.analysis.peers.fitting import beside
+
+            return beside(experiment, progress, matched=matched)
+
+        return fit
+
+    def show_waiting(self) -> None:
+        self._is_current = False
+        self.verdict.setText(_("Fitting…"))
+        self._show_parts(self.result is not None)
+
+    def show_failure(self, message: str) -> None:
+        self.result = None
+        self.verdict.setText(message)
+        self._show_parts(False)
+
+    def _show_parts(self, shown: bool) -> None:
+        self.bridge.hide()
+        for part in (self.table, self.call, self.weights):
+            part.setVisible(shown)
+            part.setEnabled(self._is_current)
+
+    def show_result(self, result: "Beside") -> None:
+        self.result, self._is_current = result, True
+        self._show_parts(True)
+        ours = _("This run, at step {step:,}").format(step=result.ours.step)
+        rows = [[fit.name, *_scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
+        self.table.blockSignals(True)
+        self.table.show_rows(
+            [[ours, *_scores(result.accuracies), ""], *rows],
+            titles=["", _("Training"), _("Test"), _("Result")],
+        )
+        for column in range(self.table.columnCount()):
+            self.table.cell(0, column).setFlags(Qt.ItemFlag.ItemIsEnabled)
+        for place, fit in enumerate(result.fits):
+            item = self.table.cell(place + 1, 0)
+            item.setForeground(theme.colour(theme.colours.ink))
+            if fit.model is None:
+                continue
+            item.setIcon(swatch(*look(MOST_PINS + place)))
+            item.setCheckState(
+                Qt.CheckState.Checked if self._is_drawn(place, fit) else Qt.CheckState.Unchecked
+            )
+        names = [fit.name for fit in result.fits]
+        chosen = self.memory.get("peers-chosen")
+        self.table.setCurrentCell(1 + (names.index(chosen) if chosen in names else 0), 0)
+        self.table.blockSignals(False)
+        self.table.fit_height()
+        self._show_fit(result, result.fits[self.table.currentRow() - 1])
+        self.document.changed.emit()
+
+    # One model
+
+    def _choose_row(self, row: int) -> None:
+        if self.result and row > 0:
+            self.memory["peers-chosen"] = self.result.fits[row - 1].name
+            self._show_fit(self.result, self.result.fits[row - 1])
+
+    def _show_fit(self, result: "Beside", fit: "Fit") -> None:
+        self.verdict.setText(fit.verdict)
+        self.bridge.setVisible(bool(fit.bridge) and not fit.agrees)
+        self.call.show_source(fit.source)
+        self.call.setVisible(bool(fit.source))
+        self.weights.setVisible(fit.parameters is not None)
+        if fit.parameters is not None:
+            numbers = zip(
+                result.terms[:MOST_WEIGHTS], result.ours.model.parameters, fit.parameters, strict=False
+            )
+            self.weights.show_rows(
+                [
+                    [subscript(term.replace("_", ",")), number(ours, 4), number(theirs, 4)]
+                    for term, ours, theirs in numbers
+                ],
+                titles=["", _("This run"), fit.name],
+            )
+
+    def _match(self) -> None:
+        if self.result and (changes := self.result.fits[self.table.currentRow() - 1].bridge):
+            self.document.set(_("match scikit-learn"), **changes)
+
+    # The plane
+
+    def _is_drawn(self, place: int, fit: "Fit") -> bool:
+        best = _("Maximum margin") if self.document.run.learner.margin else "LogisticRegression"
+        return bool(self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name == best))
+
+    def _tick(self, item: QTableWidgetItem) -> None:
+        ticked = {item.text(): item.checkState() == Qt.CheckState.Checked}
+        self.memory["peers-drawn"] = self.memory.get("peers-drawn", {}) | ticked
+        self.document.changed.emit()
+
+    def _overlays(self) -> list[Overlay]:
+        if not self.result or self.result.ours.experiment != self.document.run.experiment:
+            return []
+        return [
+            Overlay(fit.name, *look(MOST_PINS + place), fit.model)
+            for place, fit in enumerate(self.result.fits)
+            if fit.model and self._is_drawn(place, fit)
+        ]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._overlays not in self.document.overlay_sources:
+            self.document.overlay_sources.append(self._overlays)
+        self.document.changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous() and self._overlays in self.document.overlay_sources:
+            self.document.overlay_sources.remove(self._overlays)
+            self.document.changed.emit()
+
+
+def _scores(accuracies: tuple[float | None, ...]) -> list[str]:
+    return ["–" if accuracy is None else percent(accuracy) for accuracy in accuracies]
+
+
+def _agreement(fit: "Fit") -> str:
+    return _("agree") if fit.agrees else _("differ") if fit.accuracies[0] is not None else "–"

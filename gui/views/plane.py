@@ -1,0 +1,240 @@
+"""The data plane with its tools, its choice of view, and what it must say about the data."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolButton
+
+from neuronscope.engine.analysis.projection import AlongWeights, Projection, Slice
+from neuronscope.engine.data.problem import SAMPLE_ROWS
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.notation import as_shown, class_title, feature_title
+from neuronscope.gui.plots.markers import class_icon
+from neuronscope.gui.plots.plane_tools import EditablePlane
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.controls import STRETCH
+
+NARROWEST_CLASS = 20
+TOOLS = {
+    "brush": N_("Brush: drag to spray points of the chosen class"),
+    "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
+    "erase": N_("Erase: click or drag over points"),
+    "flip": N_("Flip: click a point to change its class"),
+}
+
+
+class PlanePanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown = (0, 1)  # the two features of a slice
+        self._tool = ""  # until one is chosen
+        self._fitted: object = None
+        self._offered: object = None  # what the tools depend on
+        self._follows_data = True  # until the user pans, zooms or edits
+        self._source: object = None
+        self._named_for: object = None
+        self.plane = EditablePlane(self.document, self._projection(), self.memory)
+        self.plane.navigated.connect(self._stop_following)
+        self._caption = controls.caption()
+        self._class_buttons: list[QToolButton] = []
+        self._class_row = controls.row(gap=2)
+        self.new_class = controls.tool_button(
+            "",
+            icon=icons.icon("new-class", theme.colours.muted),
+            hint=_("New class: up to ten can be painted"),
+        )
+        self.new_class.clicked.connect(self._add_class)
+        self._awaited_class = 0  # a new class, to be chosen once its run is ready
+        self._build_tools()
+        self._build_view_choice()
+        toolbar = controls.row(
+            self._class_row,
+            self.new_class,
+            *self.tools.by_key.values(),
+            STRETCH,
+            *(controls.action_button(context.actions[name]) for name in ("snap", "fit", "clear")),
+            gap=2,
+        )
+        self.setLayout(controls.column(toolbar, self._view_choice, self.plane, self._caption, gap=2))
+        context.actions["fit"].triggered.connect(self.fit)
+        context.actions["snap"].toggled.connect(self._show_snapping)
+        context.actions["zoom-in"].triggered.connect(self._zoom_in)
+        context.actions["zoom-out"].triggered.connect(self._zoom_out)
+
+    def _build_tools(self) -> None:
+        self.tools = controls.Choices(self)
+        for name, hint in TOOLS.items():
+            self.tools.add(name, controls.tool_button("", icon=icons.icon(name), hint=_(hint)))
+        self.tools.chosen.connect(self.choose_tool)
+
+    def _build_view_choice(self) -> None:
+        self._views = controls.Choices(self)
+        along = self._views.add("along", controls.tool_button(_("Along the weights"), role="tab"))
+        two = self._views.add("slice", controls.tool_button(_("Two features"), role="tab"))
+        self._views.chosen.connect(self._choose_view)
+        self._features = controls.Picker(_("Feature across")), controls.Picker(_("Feature up"))
+        for axis, picker in enumerate(self._features):
+            picker.picked.connect(lambda feature, axis=axis: self._choose_feature(axis, feature))
+        self._feature_row = controls.holder(controls.row(*self._features))
+        choice = controls.row(along, two, STRETCH, gap=2)
+        choice.addWidget(self._feature_row, 20)
+        self._view_choice = controls.holder(choice)
+
+    def choose_tool(self, name: str) -> None:
+        self._tool = name
+        self._show_tools()
+
+    def choose_class(self, place: int) -> None:
+        self.plane.place = place
+        self.choose_tool("add")
+
+    def _add_class(self) -> None:
+        before = self.document.experiment
+        self._awaited_class = len(before.data.classes)
+        self.document.edit(_("add a class"), lambda experiment: experiment.with_new_class())
+        if (kind := self.document.experiment.kind) is not before.kind:
+            message = _("Click the plane to add points of the new class. The model is now {model}.")
+            self.document.tell(message.format(model=_(kind.title)))
+
+    def _choose_view(self, name: str) -> None:
+        self.memory["many-features"] = name
+        self.refresh()
+
+    def _choose_feature(self, axis: int, feature: int) -> None:
+        other = self._shown[axis] if feature == self._shown[1 - axis] else self._shown[1 - axis]
+        self._shown = (other, feature) if axis else (feature, other)
+        self.refresh()
+
+    def _projection(self) -> Projection:
+        learner = self.document.run.learner
+        problem, count = learner.problem, len(learner.problem.features)
+        if count <= 2 or max(self._shown) >= count:
+            self._shown = (0, 1)
+        along = count > 2 and self.memory.get("many-features") != "slice"
+        source = (problem, along, self._shown, tuple(learner.targets) if count == 1 else ())
+        if source == self._source:
+            return self.plane.projection
+        self._source = source
+        return AlongWeights(problem) if along else Slice(problem, self._shown[:count], learner.targets)
+
+    def refresh(self) -> None:
+        document, plane = self.document, self.plane
+        projection = self._projection()
+        problem = projection.problem
+        offered = problem.classes, problem.features, projection.columns, document.run.experiment.can_add_class
+        plane.show_moment(projection)
+        self._show_snapping()
+        self._name_first_view()
+        if offered != self._offered:
+            self._offered = offered
+            self._show_tools()
+            self._show_view_choice()
+        experiment, targets = document.moment.experiment, document.run.learner.targets
+        axes = (
+            projection.columns or (experiment.features, experiment.settings.scale),
+            projection.up_is_output and targets[0],
+        )
+        subject = (document.loads, experiment.origin, experiment.classes, axes)
+        if subject != self._fitted:
+            self._fitted = subject
+            self.fit()
+        elif projection.moves_with_model and self._follows_data:
+            self._keep_points_in_view()
+        self._show_caption()
+
+    def fit(self) -> None:
+        self._follows_data = True
+        self.plane.fit()
+
+    def _keep_points_in_view(self) -> None:
+        plane, frame = self.plane, self.plane.frame
+        would_jump_under_mouse = plane.is_dragging or (plane.underMouse() and self.context.player.playing)
+        low, high = np.reshape(frame.limits, (2, 2)).T
+        if not would_jump_under_mouse and not plane.scatter.suits(low, high):
+            plane.fit()
+
+    def _show_snapping(self) -> None:
+        self.plane.pointer.snaps = self.context.actions["snap"].isChecked() and bool(
+            self.plane.projection.columns
+        )
+
+    def _stop_following(self) -> None:
+        self._follows_data = False
+
+    def _zoom_in(self) -> None:
+        self.plane.zoom(0.8)
+
+    def _zoom_out(self) -> None:
+        self.plane.zoom(1.25)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._follows_data:
+            self.plane.fit()
+
+    def _show_caption(self) -> None:
+        projection = self.plane.projection
+        notes = [projection.caption, *projection.problem.notes]
+        if projection.moves_with_model and self.document.overlays:
+            notes.append(_("Other runs are drawn under “Two features”."))
+        if self.plane.skews_angles and self.document.moment.model.line:
+            notes.append(_("The axes' units differ, so w does not look perpendicular to the line."))
+        if not self.document.settled:
+            notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
+        text = " ".join(filter(None, notes))
+        self._caption.setText(text)
+        self._caption.setVisible(bool(text))
+
+    def _show_tools(self) -> None:
+        classes, can_place = self.plane.projection.problem.classes, bool(self.plane.projection.columns)
+        while len(self._class_buttons) < len(classes):
+            place = len(self._class_buttons)
+            button = controls.tool_button(" ", icon=class_icon(place), checkable=True)
+            button.clicked.connect(lambda _checked, place=place: self.choose_class(place))
+            self._class_buttons.append(button)
+            self._class_row.addWidget(button)
+        if 0 < self._awaited_class < len(classes):
+            self.plane.place, self._awaited_class = self._awaited_class, 0
+            self._tool = "brush" if self._tool == "brush" else "add"
+        self.new_class.setVisible(can_place and self.document.run.experiment.can_add_class)
+        self.plane.place = min(self.plane.place, len(classes) - 1)
+        # A stray click must not add a row to a table of real measurements.
+        tool = self._tool or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
+        self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
+        for place, button in enumerate(self._class_buttons):
+            button.setVisible(place < len(classes) and can_place)
+            if place < len(classes):
+                self._name_class_button(button, classes[place], with_text=len(classes) <= 2)
+                button.setChecked(place == self.plane.place and self.plane.tool in ("add", "brush"))
+        self.tools.by_key["brush"].setVisible(can_place)
+        self.tools.show_choice(self.plane.tool)
+
+    def _name_class_button(self, button: QToolButton, name: str, *, with_text: bool) -> None:
+        text = _("Add {name}").format(name=class_title(name))
+        button.setText(controls.elided(text, button, theme.px(96)).replace("&", "&&") if with_text else "")
+        styles = Qt.ToolButtonStyle
+        button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if with_text else styles.ToolButtonIconOnly)
+        button.setMinimumWidth(theme.px(NARROWEST_CLASS))  # so that ten fit beside the tools
+        button.setAccessibleName(text)
+        hint = _("Click the plane to add a point of class “{name}”. The right button adds the next class.")
+        button.setToolTip(controls.tip(hint.format(name=as_shown(name))))
+
+    def _name_first_view(self) -> None:
+        """A model with no one line has no weights to look along."""
+        model, button = self.document.moment.model, self._views.by_key["along"]
+        if model.learner is not self._named_for:
+            self._named_for = model.learner
+            title = _("Along the weights") if model.learner.line(model.state) else _("Main directions")
+            button.setText(title)
+            button.setAccessibleName(title)
+
+    def _show_view_choice(self) -> None:
+        projection = self.plane.projection
+        features = projection.problem.features
+        self._view_choice.setVisible(len(features) > 2)
+        self._views.show_choice("along" if projection.moves_with_model else "slice")
+        self._feature_row.setVisible(not projection.moves_with_model)
+        if len(features) > 2 and not projection.moves_with_model:
+            for picker, feature in zip(self._features, self._shown, strict=True):
+                picker.set_options(enumerate(map(feature_title, features)))
+                picker.show_value(feature)

@@ -1,0 +1,152 @@
+"""The table of points, linked both ways with the plane."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, QTableView, QToolButton
+
+from neuronscope.engine.i18n import _
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.views.points.table import ALIGNMENT, Index, PointsTable
+from neuronscope.gui.widgets import controls, icons, theme
+
+MOST_SELECTED_RANGES = 500
+
+
+class Cells(QStyledItemDelegate):
+    """Paints a cell with one question to the table, where Qt's own delegate asks seven."""
+
+    def __init__(self, table: PointsTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        text, ink = self._table.cell(index.row(), index.column())
+        state, box = option.state, option.rect
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, theme.colour(theme.colours.pressed))
+            if state & QStyle.StateFlag.State_HasFocus:
+                painter.setPen(theme.colour(theme.colours.focus))
+                painter.drawRect(box.adjusted(0, 0, -1, -1))
+        if len(text) > 7:
+            text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - 6)
+        painter.setPen(ink)
+        painter.drawText(box.adjusted(0, 0, -4, 0), ALIGNMENT, text)
+
+
+class PointsPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._selection: frozenset[int] = frozenset()
+        self._syncing = False
+        self.table = PointsTable(self.document, self)
+        self.grid = QTableView()
+        self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.setAccessibleName(_("Table of points"))
+        self.grid.setFont(theme.font(12))
+        self.grid.setShowGrid(False)
+        self.grid.verticalHeader().setDefaultSectionSize(theme.px(23))
+        self.grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        columns = self.grid.horizontalHeader()
+        columns.setDefaultAlignment(ALIGNMENT)
+        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
+        for header in (columns, self.grid.verticalHeader()):
+            header.setHighlightSections(False)
+        self.grid.setModel(self.table)
+        self.grid.setItemDelegate(Cells(self.table))
+        self.grid.selectionModel().selectionChanged.connect(self._share_selection)
+        self._size_columns()
+
+        self.add = controls.tool_button(_("Add"), icon=icons.icon("add"), hint=_("Add a row at the end"))
+        self.add.clicked.connect(self._add)
+        self.remove = controls.tool_button(
+            _("Delete"), icon=icons.icon("clear"), hint=_("Delete the selected rows")
+        )
+        self.remove.clicked.connect(self.document.delete_selection)
+        self.up = controls.tool_button(
+            "", icon=icons.icon("up"), hint=_("Move the selected rows up: they are visited earlier")
+        )
+        self.up.clicked.connect(lambda: self._shift(-1))
+        self.down = controls.tool_button(
+            "", icon=icons.icon("down"), hint=_("Move the selected rows down: they are visited later")
+        )
+        self.down.clicked.connect(lambda: self._shift(1))
+        save = controls.tool_button(_("Save as CSV"), icon=icons.icon("export"))
+        save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        save.setMenu(QMenu(self))
+        save.menu().addActions([context.actions["export-points"], context.actions["export-figures"]])
+        caption = controls.caption(
+            _(
+                "Each point's sum z, output a and loss L at this step, in red where it is wrong. "
+                "Type into a cell to change it."
+            )
+        )
+        tools = controls.row(self.add, self.remove, self.up, self.down, controls.STRETCH, save, gap=2)
+        self.setLayout(controls.column(caption, tools, self.grid, gap=4))
+
+    def _size_columns(self) -> None:
+        self.grid.horizontalHeader().setDefaultSectionSize(
+            theme.px(55 if self.table.class_column <= 2 else 84)
+        )
+
+    def refresh(self) -> None:
+        self._syncing = True
+        viewport = self.grid.viewport()
+        if self.table.follow():
+            self._selection = frozenset({-1})
+            self._size_columns()
+            viewport.update()
+        else:
+            left = self.grid.columnViewportPosition(self.table.class_column + 1)
+            viewport.update(QRect(left, 0, viewport.width(), viewport.height()))
+        selection = self.document.selection
+        if selection != self._selection:
+            self._show_selection(selection)
+        self._syncing = False
+        for button in (self.remove, self.up, self.down):
+            button.setEnabled(bool(selection))
+
+    def _show_selection(self, rows: frozenset[int]) -> None:
+        self._selection, ordered = rows, np.array(sorted(rows), dtype=np.int64)
+        ranges = QItemSelection()
+        for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1)[:MOST_SELECTED_RANGES] + 1)[
+            :MOST_SELECTED_RANGES
+        ]:
+            if len(run):
+                ranges.select(
+                    self.table.index(int(run[0]), 0),
+                    self.table.index(int(run[-1]), self.table.columnCount() - 1),
+                )
+        self.grid.selectionModel().select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if rows:
+            self.grid.scrollTo(self.table.index(min(rows), max(self.grid.columnAt(0), 0)))
+
+    def _share_selection(self) -> None:
+        if not self._syncing:
+            ranges = self.grid.selectionModel().selection()
+            spans = [ranges.at(index) for index in range(ranges.count())]
+            self._selection = frozenset(row for span in spans for row in range(span.top(), span.bottom() + 1))
+            self.document.select(self._selection)
+
+    def _add(self) -> None:
+        label, count = self.document.experiment.label_of(0), len(self.table.dataset)
+        self.document.edit_points(
+            _("add points"),
+            lambda data: data.with_points(range(len(data.features)), np.zeros(len(data.features)), label),
+        )
+        if len(self.table.dataset) > count:
+            self.grid.setFocus()
+            self.grid.setCurrentIndex(self.table.index(count, 0))
+            self.grid.edit(self.grid.currentIndex())
+
+    def _shift(self, by: int) -> None:
+        document = self.document
+        rows = sorted(document.newest_rows(list(document.selection)), reverse=by > 0)
+        if rows and 0 <= rows[0] + by < len(document.experiment.data):
+            order = np.arange(len(document.experiment.data))
+            for row in rows:
+                order[[row, row + by]] = order[[row + by, row]]
+            document.keep_rows(_("reorder points"), order)

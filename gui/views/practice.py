@@ -1,0 +1,245 @@
+"""Practice: the next step's numbers are hidden, and the student types them."""
+
+import random
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.settings import RANGES, parse_whole
+from neuronscope.engine.notation import Row, plain
+from neuronscope.engine.runs import messages
+from neuronscope.engine.teaching.exercises import exercise, obstacle
+from neuronscope.engine.teaching.practice import MOST_INPUTS, Mark, Marking, Question
+from neuronscope.gui.plots.canvas import Canvas
+from neuronscope.gui.plots.formula import LEFT, draw_formula
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.arithmetic import Arithmetic
+from neuronscope.gui.widgets.readout import Readout
+
+MARKS: dict[Mark, tuple[str, str]] = {
+    "right": (N_("✓ right"), "positive_text"),
+    "wrong": (N_("✗ wrong"), "error"),
+    "follows": (N_("follows on"), "muted"),
+    "rough": (N_("more digits"), "negative_text"),
+    "unreadable": (N_("no number"), "error"),
+    "empty": ("", "ink"),
+}
+
+
+@dataclass
+class Attempt:
+    """The work on one question, and the score so far. It outlasts a change of theme."""
+
+    document: Document
+    subject: object = None
+    texts: list[str] = field(default_factory=list)
+    marking: Marking | None = None
+    revealed: bool = False
+    counted: bool = False
+    tried: int = 0
+    right: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.revealed or bool(self.marking and self.marking.is_right)
+
+    def count(self, *, right: bool) -> None:
+        if not self.counted:
+            self.counted, self.tried, self.right = True, self.tried + 1, self.right + right
+
+
+class AnswerRow(Canvas):
+    """A symbol, its formula, a box for its value, and the mark."""
+
+    BOX, MARK = 92, 78
+
+    def __init__(self) -> None:
+        super().__init__("", 30)
+        self._formula = ""
+        self.entry = QLineEdit(maxLength=40)
+        self.entry.setFixedWidth(theme.px(self.BOX))
+        self.mark = Readout(theme.font(12))
+        self.mark.setFixedWidth(theme.px(self.MARK))
+        self.setLayout(controls.row(controls.STRETCH, self.entry, self.mark, gap=8))
+
+    def show_row(self, row: Row, with_formula: bool) -> None:
+        formula = f"{row.left}  {row.body}" if with_formula else row.left
+        if formula != self._formula:
+            self._formula = formula
+            self.entry.setAccessibleName(plain(row.left))
+            self.entry.setAccessibleDescription(plain(formula))
+            self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        room = self.entry.x() - theme.px(14)
+        draw_formula(
+            painter, QPointF(theme.px(4), self.height() / 2), self._formula, LEFT, size=13, room=room
+        )
+
+
+class PracticePanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._attempt = self.document.companion(Attempt)
+        self._question: Question | None = None
+        self._subject: object = None
+        self.number = controls.Entry(_("Exercise number"), 64)
+        self.number.setPlaceholderText(_("No."))
+        self.number.setToolTip(controls.tip(_("The same number gives everyone the same exercise.")))
+        self.number.entered.connect(self._open_typed)
+        self.new = controls.push_button(_("New exercise"), self._open_new)
+        self.score = controls.label(role="muted")
+        self.caption = Readout(lines=2, backing="window", inset=8)
+        self.given = Arithmetic(_("What is given"))
+        self.given.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.rows = [AnswerRow() for _each in range(MOST_INPUTS + 4)]
+        for place, row in enumerate(self.rows):
+            row.entry.textEdited.connect(partial(self._edit, place))
+            row.entry.returnPressed.connect(partial(self._enter, place))
+        self.check = controls.push_button(_("Check"), self._check)
+        self.reveal = controls.push_button(_("Show the answers"), self._reveal)
+        self.next = controls.push_button(_("Next step"), self._go_on)
+        for button in (self.check, self.next):
+            button.setDefault(True)
+        self.formulas = controls.tool_button(_("Formulas"), role="tab", checkable=True)
+        self.formulas.setChecked(self.memory.get("practice-formulas", True))
+        self.formulas.clicked.connect(self._toggle_formulas)
+        self.feedback = controls.label(wrap=True)
+        buttons = controls.row(self.check, self.next, self.reveal, controls.STRETCH, self.formulas)
+        answers = controls.column(*self.rows, gap=0)
+        self.sheet: QWidget = controls.holder(
+            controls.column(self.given, answers, buttons, self.feedback, gap=8)
+        )
+        top = controls.row(self.new, self.number, controls.STRETCH, self.score)
+        self.setLayout(controls.column(top, self.caption, self.sheet, controls.STRETCH))
+
+    def refresh(self) -> None:
+        moment, attempt = self.document.moment, self._attempt
+        subject = moment.experiment, moment.step
+        if subject != self._subject:
+            self._subject = subject
+            self._pose()
+        if subject != attempt.subject:
+            attempt.subject, attempt.marking = subject, None
+            attempt.texts, attempt.revealed, attempt.counted = [""] * len(self.rows), False, False
+        self.sheet.setVisible(self._question is not None)
+        score = _("{right} of {tried} right first time").format(right=attempt.right, tried=attempt.tried)
+        self.score.setText(score if attempt.tried else "")
+        if self._question:
+            self._show_attempt(self._question)
+
+    def _pose(self) -> None:
+        moment = self.document.moment
+        name = moment.experiment.data.name
+        self.number.show_text(name.removeprefix("exercise-") if name.startswith("exercise-") else "")
+        reason = obstacle(moment.experiment, MOST_INPUTS)
+        if reason or moment.upcoming is None:
+            self._question = None
+            offer = _("“New exercise” gives one that fits.") if reason else _("Try a new exercise.")
+            self.caption.show_text(f"{reason or messages.ending(moment)} {offer}".strip())
+            return
+        self._question = Question(moment.upcoming)
+        position = messages.position(moment.model.learner, moment.step + 1)
+        task = _("Work out the next step, on the sample in the dotted ring.")
+        if not moment.step:
+            task = _("Work out the first step. You may round your answers.")
+        self.caption.show_text(f"{position}\n{task}")
+        self.given.setFixedHeight(theme.px(68 if len(self._question.answers) <= 6 else 104))
+        self.given.show_sections(self._question.given)
+
+    def _show_attempt(self, question: Question) -> None:
+        attempt = self._attempt
+        marks = attempt.marking.marks if attempt.marking else []
+        for place, row in enumerate(self.rows):
+            row.setVisible(place < len(question.formulas))
+            if place < len(question.formulas):
+                row.show_row(question.formulas[place], self.formulas.isChecked())
+                if row.entry.text() != attempt.texts[place]:
+                    row.entry.setText(attempt.texts[place])
+                row.entry.setReadOnly(attempt.is_over)
+                mark = marks[place] if marks else "empty"
+                if attempt.revealed and mark != "right":
+                    row.mark.show_text(f"= {question.written_answers[place]}")
+                else:
+                    row.mark.show_text(MARKS[mark][0] and _(MARKS[mark][0]), MARKS[mark][1])
+        said = [attempt.marking.message] if attempt.marking else []
+        if attempt.is_over:
+            said = [
+                *(said if "wrong" in marks or not attempt.revealed else []),
+                question.step.explain().summary,
+            ]
+        self.feedback.setText(" ".join(said))
+        self.next.setVisible(attempt.is_over)
+        for button in (self.check, self.reveal):
+            button.setVisible(not attempt.is_over)
+
+    def _edit(self, place: int, text: str) -> None:
+        self.context.player.pause()
+        self._attempt.texts[place] = text
+        if self._attempt.marking:
+            self._attempt.marking.marks[place] = "empty"
+        self.refresh()
+
+    def _enter(self, place: int) -> None:
+        """Enter moves on: to the next empty box, then to the marking, then to the next step."""
+        if self._attempt.is_over:
+            self._go_on()
+        elif self._question:
+            later = self.rows[place + 1 : len(self._question.answers)]
+            if empty := [row for row in later if not row.entry.text()]:
+                empty[0].entry.setFocus()
+            else:
+                self._check()
+
+    def _check(self) -> None:
+        attempt = self._attempt
+        if marking := self._marked():
+            if marking.is_right or "wrong" in marking.marks:
+                attempt.count(right=marking.is_right)
+            self.refresh()
+            unsettled = (place for place, mark in enumerate(marking.marks) if mark != "right")
+            entry = self.rows[next(unsettled, len(marking.marks) - 1)].entry
+            entry.setFocus()
+            if not marking.is_right:
+                entry.selectAll()
+
+    def _marked(self) -> Marking | None:
+        if self._question:
+            self._attempt.marking = self._question.mark(self._attempt.texts[: len(self._question.answers)])
+        return self._attempt.marking
+
+    def _reveal(self) -> None:
+        self._marked()
+        self._attempt.revealed = True
+        self._attempt.count(right=False)
+        self.refresh()
+        self.next.setFocus()
+
+    def _go_on(self) -> None:
+        self.document.go_to(self.document.moment.step + 1)
+        (self.rows[0].entry if self._question else self.new).setFocus()
+
+    def _toggle_formulas(self) -> None:
+        self.memory["practice-formulas"] = self.formulas.isChecked()
+        self.refresh()
+
+    def _open_new(self) -> None:
+        self._open(random.randrange(1, 100_000))
+
+    def _open_typed(self, text: str) -> None:
+        try:
+            self._open(parse_whole(text) % int(RANGES["seed"][1] + 1))
+        except InputError as error:
+            self.document.complain(str(error))
+
+    def _open(self, number: int) -> None:
+        self.context.player.pause()
+        settings = self.document.experiment.settings
+        self.document.load(_("Making an exercise…"), lambda _progress: exercise(number, settings))

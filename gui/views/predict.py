@@ -1,0 +1,115 @@
+"""Asks the model at this step about samples that the user types or pastes."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit
+
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.samples import are_far_out, samples_from
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import class_title, digits_to_tell_apart, feature_title, number
+from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, theme
+
+SHOWN_WHILE_MOVING = 20
+TYPING_PAUSE_MILLISECONDS = 200
+
+
+class Typed:
+    """The samples outlive the view, which a change of theme or size builds anew."""
+
+    def __init__(self, _document: object) -> None:
+        self.text = ""
+
+
+class PredictPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._points: Floats | None = None
+        self._features: tuple[str, ...] = ()
+        self._shown: object = None
+        self._task: Task | None = None
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
+        self._typing.timeout.connect(self._parse)
+        self._resting = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
+        self._resting.timeout.connect(lambda: self._show_predictions(None))
+        self._caption = controls.caption()
+        self.samples = QPlainTextEdit(tabChangesFocus=True)
+        self.samples.setAccessibleName(_("New samples"))
+        self.samples.setFixedHeight(theme.px(130))
+        self.samples.setPlainText(self.document.companion(Typed).text)
+        self.samples.textChanged.connect(self._note_typing)
+        self.error = controls.label(role="alarm", wrap=True)
+        self.error.hide()
+        self.predictions = QPlainTextEdit(readOnly=True)
+        self.predictions.setAccessibleName(_("Predictions"))
+        self.predictions.setTabStopDistance(theme.px(125))
+        heading = controls.label(_("Predictions at this step"), "heading")
+        self.setLayout(controls.column(self._caption, self.samples, self.error, heading, self.predictions))
+
+    def refresh(self) -> None:
+        problem = self.document.run.learner.problem
+        if problem.features != self._features:
+            self._features, self._points = problem.features, None
+            names = ", ".join(map(feature_title, problem.features[:6])) + (
+                ", …" if len(problem.features) > 6 else ""
+            )
+            self._caption.setText(
+                _("Type or paste new samples, one to a line, in their own units: {names}").format(names=names)
+            )
+            example = problem.points(problem.train.rows[:1]).ravel().tolist()
+            self.samples.setPlaceholderText(", ".join(f"{value:g}" for value in example))
+            self._parse()
+        if self.document.moment is not self._shown:
+            self._show_predictions(SHOWN_WHILE_MOVING)
+
+    def _note_typing(self) -> None:
+        self.document.companion(Typed).text = self.samples.toPlainText()
+        self._typing.start()
+
+    def _parse(self) -> None:
+        text, problem = self.samples.toPlainText(), self.document.run.learner.problem
+        if self._task:
+            self._task.cancel()
+        if text.strip():
+            self._task = self.document.tasks.start(
+                "",
+                lambda _progress: samples_from(text, problem),
+                self._accept,
+                failed=self._refuse,
+                owner=self,
+            )
+        else:
+            self._refuse("")
+
+    def _accept(self, points: Floats | None) -> None:
+        self._points = points
+        self.error.hide()
+        self._show_predictions(None)
+
+    def _refuse(self, message: str) -> None:
+        self._accept(None)
+        self.error.setText(message)
+        self.error.setVisible(bool(message))
+
+    def _show_predictions(self, most: int | None) -> None:
+        self._shown, model = self.document.moment, self.document.moment.model
+        if self._points is None or model.learner.problem.features != self._features:
+            self.predictions.clear()
+            return
+        response, lines = model.respond(self._points[:most]), []
+        far_out = are_far_out(self._points[:most], model.learner.problem)
+        for row, (z, output, place) in enumerate(
+            zip(*(values.tolist() for values in response[:3]), strict=True), 1
+        ):
+            digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
+            name = class_title(model.learner.problem.classes[place])
+            doubt = (
+                "\n      " + _("Far outside the training data. Is the unit right?")
+                if far_out[row - 1]
+                else ""
+            )
+            lines.append(f"{row}.  {name} \tz = {number(z, digits)} \ta = {number(output, digits)}{doubt}")
+        self.predictions.setPlainText("\n".join(lines))
+        if len(lines) < len(self._points):
+            self._resting.start()

@@ -1,0 +1,260 @@
+"""Results: the confusion matrix, the scores, the ROC curve, and the threshold that moves them."""
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+
+from neuronscope.engine.analysis.functions import logit, probability
+from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import parse_number, parse_share
+from neuronscope.engine.notation import class_title, number, percent
+from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
+from neuronscope.gui.plots.roc import RocPlot, SumsPlot
+from neuronscope.gui.state.latest import Latest
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.readout import Readout
+
+SLIDER_PLACES = 200
+UNDEFINED = "–"
+
+
+class ResultsPanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._results: list[Results] = []  # of the training set, then of any test set
+        self._shown: object = None
+        self._cell: Cell | None = None
+        self._lit: frozenset[int] = frozenset()
+        self._exact: Latest[list[Results]] = Latest(self.document.tasks, self)
+        self._exact.answered.connect(self.refresh_if_shown)
+
+        self.sets = controls.Choices(self)
+        self.sets.add("train", controls.tool_button(_("Training set"), role="tab"))
+        self.sets.add("test", controls.tool_button(_("Test set"), role="tab"))
+        self.sets.chosen.connect(self._choose_set)
+        self.positive = controls.Picker(_("Positive class"))
+        self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
+        self.positive.setMinimumWidth(theme.px(90))
+        self.positive.setMaximumWidth(theme.px(170))
+        self.positive.setToolTip(controls.tip(_("The class that is looked for. Training does not change.")))
+        self.positive.picked.connect(self._choose_positive)
+        self.note = Readout(theme.font(11.5))
+        self.matrix, self.table = ConfusionMatrix(), ScoreTable()
+        self.matrix.chosen.connect(self._choose_cell)
+        self.roc, self.sums = RocPlot(), SumsPlot()
+        self.roc.dragged.connect(self._drag_on_curve)
+        self.sums.dragged.connect(self._drag_among_sums)
+        self.slider = controls.Slider(_("Threshold"), SLIDER_PLACES)
+        self.slider.moved.connect(self._slide)
+        self.entry = controls.Entry(_("Threshold on z"), 66)
+        self.entry.entered.connect(self._type)
+        self.chance = controls.Entry(_("Threshold on the probability"), 58)
+        self.chance.setToolTip(controls.tip(_("The same threshold as a probability of the positive class")))
+        self.chance.entered.connect(self._type_chance)
+        self.chance_name = controls.label()
+        self._chance_box = controls.holder(controls.row(self.chance_name, self.chance))
+        self._chance_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.reset = controls.push_button(_("Reset"), self._reset)
+
+        self._counts = controls.row(gap=14)
+        self._counts.addWidget(self.matrix, 11)
+        self._counts.addWidget(self.table, 10)
+        self._threshold_row = controls.holder(
+            controls.row(
+                controls.label(_("Threshold on z")), self.slider, self.entry, self._chance_box, self.reset
+            )
+        )
+        self._curves = controls.holder(controls.row(self.roc, self.sums, gap=4))
+        top = controls.row(*self.sets.by_key.values(), 8, self.positive, 8, self.note, gap=2)
+        body = controls.column(top, gap=4)
+        body.addLayout(self._counts, 2)
+        body.addWidget(self._curves, 3)
+        body.addWidget(self._threshold_row)
+        self.set_body(body)
+
+    def refresh(self) -> None:
+        if not self.has_points():
+            return
+        self._gather()
+        has_test = len(self._results) > 1
+        chosen = "test" if has_test and self.memory.get("results-set") == "test" else "train"
+        results = self._results[chosen == "test"]
+        self.sets.show_choice(chosen)
+        self.sets.by_key["test"].setEnabled(has_test)
+        self._show_note(results, chosen)
+        self._light(results)
+        problem = self.document.run.learner.problem
+        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, self._cell)
+        is_pair, movable = results.classes == 2, self._has_threshold
+        self._counts.setDirection(
+            QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom
+        )
+        self._curves.setVisible(is_pair)
+        self._threshold_row.setVisible(movable)
+        self.sums.setVisible(movable)
+        self.positive.setVisible(is_pair)
+        if is_pair:
+            self.positive.set_options(
+                enumerate(_("positive: {name}").format(name=class_title(name)) for name in problem.classes)
+            )
+            self.positive.show_value(results.positive)
+            self.table.show_rows(self._pair_scores())
+            self.roc.show_results(results)
+        else:
+            self.table.show_rows(_class_scores(results, problem.classes))
+        if movable:
+            self._show_threshold(results)
+            self.say(
+                _("The diagonal counts right answers: click a cell to see its points, or drag the threshold.")
+            )
+        elif is_pair:
+            self.say(_("The diagonal counts right answers: click a cell to light its points."))
+        else:
+            self.say(_("Click a cell to light its points; threshold and ROC curve are for two classes."))
+
+    @property
+    def _has_threshold(self) -> bool:
+        return self._results[0].classes == 2 and "threshold" in self.document.run.experiment.kind.settings
+
+    def _gather(self) -> None:
+        """On samples at once, and on large sets in the background when things stand still."""
+        model = self.document.moment.model
+        parts = [part for part in (model.learner.problem.train, model.learner.problem.test) if len(part)]
+        positive = self._positive_place
+        if model is not self._shown or positive != self._results[0].positive:
+            self._shown = model
+            self._exact.forget()
+            self._results = [Results.of(model, part.sample, positive) for part in parts]
+        if self._exact.answer:
+            self._results = self._exact.answer
+        elif self.document.settled and self.document.run.history.is_sampled:
+            self._exact.ask(
+                model, lambda progress: [Results.of(model, part, positive).worked_out() for part in parts]
+            )
+
+    def _show_note(self, results: Results, chosen: str) -> None:
+        problem = self.document.run.learner.problem
+        if len(results.part) < len(getattr(problem, chosen)):
+            note = _("a sample of {count:,} rows").format(count=len(results.part))
+        elif results.classes == 2:
+            note = ""
+        else:
+            note = _("accuracy {share}").format(share=_percent(results.accuracy))
+        if not len(problem.test):
+            note = _("{note} · nothing is held out").format(note=note) if note else _("nothing is held out")
+        self.note.show_text(note, "muted")
+
+    def _pair_scores(self) -> list[list[str]]:
+        columns = [["", _("Accuracy"), _("Precision"), _("Recall"), _("F1"), _("ROC area")]]
+        for title, results in zip((_("Training"), _("Test")), self._results, strict=False):
+            area = f"{results.roc.area:.3f}" if results.roc else UNDEFINED
+            columns.append(
+                [title, *map(_percent, (results.accuracy, *results.scores(results.positive))), area]
+            )
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _choose_set(self, key: str) -> None:
+        self.memory["results-set"] = key
+        self.refresh()
+
+    # The positive class
+
+    @property
+    def _positive_place(self) -> int:
+        """A choice holds for that class of that data, wherever the class stands."""
+        experiment = self.document.run.experiment
+        choices, chosen = self._positive_choices, self.memory.get("results-positive")
+        return choices.index(chosen) if chosen in choices else usual_positive(experiment)
+
+    @property
+    def _positive_choices(self) -> list[str]:
+        problem = self.document.run.learner.problem
+        return [f"{problem.data.name}: {name}" for name in problem.classes if len(problem.classes) == 2]
+
+    def _choose_positive(self, place: int) -> None:
+        self.memory["results-positive"] = self._positive_choices[place]
+        self.refresh()
+
+    @property
+    def _side(self) -> int:
+        """The sign of z that speaks for the positive class."""
+        return 1 if self._results[0].positive else -1
+
+    # A cell's points
+
+    def _choose_cell(self, actual: int, predicted: int) -> None:
+        self._cell = None if self._cell == (actual, predicted) else (actual, predicted)
+        self._lit = frozenset()
+        self.document.select(())
+        self.refresh()
+
+    def _light(self, results: Results) -> None:
+        """The lit points follow their cell as the model changes, until something else is selected."""
+        if self.document.selection != self._lit:
+            self._cell = None
+        if self._cell:
+            self._lit = frozenset(results.rows_in(*self._cell).tolist())
+            self.document.select(self._lit)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._exact.stop()
+        if self._cell and self.document.selection == self._lit and not event.spontaneous():
+            self._cell = None
+            self.document.select(())
+
+    # The threshold
+
+    def _show_threshold(self, results: Results) -> None:
+        threshold = threshold_of(self.document.moment.model)
+        held = bool(self.sums.gesture or self.roc.gesture) or self.slider.isSliderDown()
+        self.sums.show_results(results, threshold, hold_range=held)
+        frame = self.sums.frame
+        self.slider.show_value(round((threshold - frame.left) / (frame.right - frame.left) * SLIDER_PLACES))
+        self.entry.show_text(number(threshold))
+        self._chance_box.setVisible(self.document.run.learner.gives_probability)
+        self.chance_name.setText("p =" if results.positive else "1 − p =")
+        self.chance.show_text(f"{probability(self._side * threshold):.3g}")
+        self.reset.setEnabled(self.document.experiment.settings.threshold is not None)
+
+    def _set_threshold(self, threshold: float | None, gesture: object = None) -> None:
+        self.document.set(_("move the threshold"), threshold=threshold, gesture=gesture)
+
+    def _drag_on_curve(self, across: float, up: float) -> None:
+        if self._has_threshold and (threshold := self.roc.threshold_near(across, up)) is not None:
+            self._set_threshold(threshold, self.roc.gesture)
+
+    def _drag_among_sums(self, across: float, _up: float) -> None:
+        self._set_threshold(across, self.sums.gesture)
+
+    def _slide(self, place: int) -> None:
+        frame = self.sums.frame
+        self._set_threshold(
+            frame.left + (frame.right - frame.left) * place / SLIDER_PLACES, self.slider.gesture
+        )
+
+    def _type(self, text: str) -> None:
+        self.document.edit(
+            _("move the threshold"), lambda experiment: experiment.with_settings(threshold=parse_number(text))
+        )
+
+    def _type_chance(self, text: str) -> None:
+        self.document.edit(
+            _("move the threshold"),
+            lambda experiment: experiment.with_settings(
+                threshold=self._side * logit(parse_share(text)) + 0.0
+            ),
+        )
+
+    def _reset(self) -> None:
+        self._set_threshold(None)
+
+
+def _percent(share: float | None) -> str:
+    return UNDEFINED if share is None else percent(share)
+
+
+def _class_scores(results: Results, classes: tuple[str, ...]) -> list[list[str]]:
+    rows = [[class_title(name), *map(_percent, results.scores(place))] for place, name in enumerate(classes)]
+    return [["", _("Precision"), _("Recall"), _("F1")], *rows]

@@ -1,0 +1,129 @@
+"""The growing tree with each split's impurity; for a forest, the step's tree, its sample and the vote."""
+
+from functools import partial
+
+import numpy as np
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.trees import explanation
+from neuronscope.engine.models.trees.learner import DecisionTree, Forest, Trees
+from neuronscope.engine.models.trees.nodes import LEAF, Tree
+from neuronscope.gui.plots.cells import Cells
+from neuronscope.gui.plots.tree import Scene, TreeDiagram
+from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.arithmetic import Arithmetic
+
+MOST_CELLS = 600
+
+
+class TreePanel(Captioned):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: object = None
+        self._chosen: tuple[object, int | None] = None, None  # a node, for as long as this step shows
+        self.diagram = TreeDiagram()
+        self.diagram.chosen.connect(self.choose)
+        self.moves = {
+            "parent": controls.tool_button(_("Parent"), role="tab", hint=_("Go to the node above")),
+            "left": controls.tool_button(
+                _("Yes"), role="tab", hint=_("Go to the left node, where the answer is yes")
+            ),
+            "right": controls.tool_button(
+                _("No"), role="tab", hint=_("Go to the right node, where the answer is no")
+            ),
+        }
+        for way, button in self.moves.items():
+            button.clicked.connect(partial(self._move, way))
+        key = controls.label(_("Bars show classes. Yes is to the left."), "muted")
+        key.setFont(theme.font(12))
+        self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"))
+        self.votes.chosen.connect(self._go_to_tree)
+        self.text = Arithmetic(_("The arithmetic of this node or vote"))
+        moves = controls.row(key, controls.STRETCH, *self.moves.values(), gap=0)
+        self.set_body(controls.column(self.diagram, moves, self.sample, self.votes, self.text, gap=2))
+
+    def choose(self, node: int | None) -> None:
+        self._chosen = self.document.moment, node
+        self.refresh()
+
+    def _move(self, way: str) -> None:
+        if scene := self.diagram.scene:
+            self.choose(int(getattr(scene.tree, way)[scene.node or 0]))
+
+    def _go_to_tree(self, index: int) -> None:
+        self.context.player.pause()
+        self.document.go_to(index + 1)
+
+    def refresh(self) -> None:
+        moment = self.document.moment
+        learner = moment.model.learner
+        if not isinstance(learner, Trees):
+            self.say(_("This view is for a tree or a forest. Choose one under More models."), applies=False)
+        if not isinstance(learner, Trees) or not self.has_points():
+            self._shown = None
+            return
+        node = self._chosen[1] if self._chosen[0] is moment else None
+        if (moment, node, self.document.selection) == self._shown:
+            return
+        self._shown = moment, node, self.document.selection
+        is_vote = isinstance(learner, Forest) and moment.shown is not None
+        for cells in (self.sample, self.votes):
+            cells.setVisible(is_vote)
+        self.text.setFixedHeight(theme.px(98 if is_vote else 206))
+        if isinstance(learner, Forest) and moment.shown:
+            summary = self._show_forest(learner, moment.shown, node)
+        elif isinstance(learner, DecisionTree) and moment.shown:
+            summary = moment.shown.explain().summary
+            tree = learner.grown.after(moment.shown.number)
+            self._show_node(learner, tree, learner.node_of(moment.shown.number) if node is None else node)
+        else:
+            summary = _("There is nothing to split, so every point gets the commonest class.")
+            self._show_node(learner, learner.root, 0)
+        is_preview = moment.last is None and moment.shown is not None
+        self.say(_("Preview of step 1. {summary}").format(summary=summary) if is_preview else summary)
+
+    def _show_node(self, learner: Trees, tree: Tree, node: int | None) -> None:
+        self.diagram.show_scene(Scene(learner, tree, node))
+        self.moves["parent"].setEnabled(bool(node))
+        for way in ("left", "right"):
+            self.moves[way].setEnabled(bool(tree.left[node or 0] != LEAF))
+        if node is not None:
+            self.text.show_sections(explanation.split_sections(learner, tree, node))
+
+    def _show_forest(self, forest: Forest, step: Step, node: int | None) -> str:
+        train, colours = forest.problem.train, theme.colours
+        selected = np.flatnonzero(np.isin(train.rows, list(self.document.selection)))
+        row = int(selected[0]) if len(selected) else forest.unseen_row(step.number)
+        story = explanation.of_tree(forest, step, row)
+        self._show_node(forest, forest.grown[step.number - 1], node)
+        if node is None:
+            self.text.show_sections(story.sections[-1:])
+        draws = forest.draws[step.number - 1]
+        cells = zip(draws[:MOST_CELLS].tolist(), train.y[:MOST_CELLS].tolist(), strict=True)
+        title = (
+            _("Its sample: {drawn:,} of {rows:,} rows. Grey was not drawn; stronger, more often.")
+            if len(draws) <= MOST_CELLS
+            else _("Its sample: {drawn:,} of {rows:,} rows. Of the first {shown}, grey was not drawn.")
+        )
+        self.sample.show_cells(
+            title.format(drawn=len(step.rows), rows=len(draws), shown=MOST_CELLS),
+            [
+                theme.colour(colours.of_class(label), min(0.2 + 0.3 * times, 1.0))
+                if times
+                else theme.colour(colours.border)
+                for times, label in cells
+            ],
+        )
+        self.votes.show_cells(
+            _("Each tree's vote on row {row:,}. Select a point to ask about it.").format(
+                row=train.rows[row] + 1
+            ),
+            [
+                theme.colour(colours.of_class(k))
+                for k in forest.votes(step.number, row).argmax(axis=1).tolist()
+            ],
+        )
+        return story.summary

@@ -1,0 +1,1 @@
+"""The controls that views are made of."""

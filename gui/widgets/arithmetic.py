@@ -1,0 +1,131 @@
+"""Rows of arithmetic as aligned, selectable text."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextFormat,
+    QTextOption,
+)
+from PySide6.QtWidgets import QTextBrowser, QTextEdit
+
+from neuronscope.engine.notation import Row, Section
+from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.typeset import QUIET, Runs, Style, char_format, typeset
+
+LEFT_ENDS, BODY_BEGINS, RESULT_WIDTH = 76, 80, 80
+TAB = ("\t", Style())
+
+
+class Arithmetic(QTextBrowser):
+    """Tab stops align it, and only changed rows are written again. An HTML table is far slower."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.setUndoRedoEnabled(False)
+        self.document().setDocumentMargin(2)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares painting what is behind
+        self._lines: list[tuple[str, Row]] = []
+        self._sections: Sequence[Section] = ()
+
+    def show_sections(self, sections: Sequence[Section]) -> None:
+        self._sections = sections
+        lines = [
+            ("" if i else section.title, row) for section in sections for i, row in enumerate(section.rows)
+        ]
+        scrolled = self.verticalScrollBar().value()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        if [title for title, _row in lines] != [title for title, _row in self._lines]:
+            self._lay_out(cursor, [title for title, _row in lines])
+        block = self.document().begin()
+        for line, old in zip(lines, self._lines, strict=True):
+            if line != old:
+                cursor.setPosition(block.position())
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                for text, style in _runs(*line, self.viewport().width()):
+                    cursor.insertText(text, char_format(style))
+            block = block.next()
+        cursor.endEditBlock()
+        self._lines = lines
+        self.verticalScrollBar().setValue(scrolled)
+
+    def light(self, phase: str) -> None:
+        """Light up one section, and bring it into view."""
+        phases = [section.phase for section in self._sections for _row in section.rows]
+        lit = []
+        for number in (number for number, each in enumerate(phases) if each == phase):
+            selection: Any = QTextEdit.ExtraSelection()
+            selection.cursor = QTextCursor(self.document().findBlockByNumber(number))
+            selection.format.setBackground(theme.colour(theme.colours.weight, 0.16))
+            selection.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            lit.append(selection)
+        if lit or self.extraSelections():
+            self.setExtraSelections(lit)
+        for selection in lit[::-1]:
+            self.setTextCursor(selection.cursor)
+
+    def _lay_out(self, cursor: QTextCursor, titles: list[str]) -> None:
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
+        kind = QTextOption.TabType
+        block = QTextBlockFormat()
+        block.setLeftMargin(theme.px(BODY_BEGINS + 12))
+        block.setTextIndent(-block.leftMargin())
+        result = self.viewport().width() - theme.px(RESULT_WIDTH)
+        stops = (
+            (theme.px(LEFT_ENDS), kind.RightTab),
+            (theme.px(BODY_BEGINS), kind.LeftTab),
+            (result, kind.LeftTab),
+        )
+        block.setTabPositions([QTextOption.Tab(*stop) for stop in stops])
+        block.setLineHeight(theme.px(18), QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        for index, title in enumerate(titles):
+            block.setTopMargin(theme.px(3) if title and index else 0)
+            (cursor.insertBlock if index else cursor.setBlockFormat)(block)
+        self._lines = [(title, Row("?", "")) for title in titles]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.colour(theme.colours.card))
+        super().paintEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._lines = []
+            self.show_sections(self._sections)
+
+
+@lru_cache(maxsize=256)
+def _runs(title: str, row: Row, width: int) -> Runs:
+    runs = [(title, QUIET), TAB, *typeset(row.left), TAB, *typeset(row.body)]
+    if row.remark:
+        remark = ("  " if row.body else "") + " ".join(row.remark.split())
+        if row.result:  # a long name must not push the result out of its column
+            body = "".join(text for text, _style in typeset(row.body))
+            room = (
+                width
+                - theme.px(BODY_BEGINS + RESULT_WIDTH)
+                - QFontMetrics(theme.font()).horizontalAdvance(body)
+            )
+            remark = QFontMetrics(theme.font(11.5)).elidedText(
+                remark, Qt.TextElideMode.ElideRight, max(room, theme.px(40))
+            )
+        runs.append((remark, QUIET))
+    if row.result:
+        runs += [(" \t", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]
+    return tuple(runs)
+
+
+theme.on_change(_runs.cache_clear)

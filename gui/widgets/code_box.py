@@ -1,0 +1,46 @@
+"""Python source, coloured, to read and to copy from."""
+
+import keyword
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QSyntaxHighlighter
+from PySide6.QtWidgets import QPlainTextEdit
+
+from neuronscope.gui.widgets import theme
+
+FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "D2Coding"]
+# Each group is named for a colour of the theme.
+TOKEN = re.compile(
+    r"""(?P<muted>#.*)|(?P<loss>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
+    rf"|\b(?P<positive_text>{'|'.join(keyword.kwlist)})\b"
+    r"|\b(?P<negative_text>\d[\d.]*(?:e[-+]?\d+)?)"
+    r"|\b(?P<weight>self\.[wb])\b|\b(?P<error>e)\b|\b(?P<sample>x)\b"
+)
+
+
+class Colouring(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        for token in TOKEN.finditer(text):
+            colour = theme.colour(getattr(theme.colours, token.lastgroup or "ink"))
+            self.setFormat(token.start(), len(token[0]), colour)
+
+
+class CodeBox(QPlainTextEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        font = QFont(FAMILIES)
+        font.setStyleHint(QFont.StyleHint.Monospace)
+        font.setPixelSize(theme.px(12))
+        self.setFont(font)
+        self._colouring = Colouring(self.document())
+
+    def show_source(self, source: str) -> None:
+        """The reader keeps their place."""
+        if source != self.toPlainText():
+            place = self.verticalScrollBar().value()
+            self.setPlainText(source)
+            self.verticalScrollBar().setValue(place)

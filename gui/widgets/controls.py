@@ -1,0 +1,281 @@
+"""Small controls and layouts in the house style. Labels take their text as text, never as HTML."""
+
+import html
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QWidget,
+)
+
+from neuronscope.gui.widgets import icons, theme
+from neuronscope.gui.widgets.wrapping import in_whole_words
+
+STRETCH = None
+Item = QWidget | QLayout | int | None  # a number is a gap
+
+
+def row(*items: Item, gap: int = 6, margins: Sequence[int] = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
+
+
+def column(*items: Item, gap: int = 6, margins: Sequence[int] = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: Iterable[Item], gap: int, margins: Sequence[int]
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setSpacing(theme.px(gap))
+    box.setContentsMargins(*map(theme.px, margins))
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, int):
+            box.addSpacing(theme.px(item))
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def card(content: QWidget, margins: Sequence[int] = (8, 7, 8, 7)) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    frame.setLayout(column(content, margins=margins))
+    return frame
+
+
+class _Paragraph(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(in_whole_words(text))
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = (_Paragraph if wrap else QLabel)(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
+    made.setProperty("role", role)
+    return made
+
+
+def caption(text: str = "") -> QLabel:
+    made = label(text, "muted", wrap=True)
+    made.setFont(theme.font(12))
+    return made
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip: escaped, and wrapped if it is long."""
+    return f"<qt>{html.escape(in_whole_words(text))}</qt>" if text else ""
+
+
+def elided(text: str, widget: QWidget, width: int) -> str:
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def tool_button(
+    text: str, *, icon: QIcon | None = None, role: str = "", hint: str = "", checkable: bool = False
+) -> QToolButton:
+    button = _quiet_button(role)
+    button.setText(text.replace("&", "&&"))
+    button.setAccessibleName(text or hint)
+    button.setToolTip(tip(hint))
+    button.setCheckable(checkable)
+    if icon:
+        button.setIcon(icon)
+        if text:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def action_button(action: QAction, role: str = "", *, with_text: bool = False) -> QToolButton:
+    button = _quiet_button(role)
+    button.setDefaultAction(action)
+    if with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def _quiet_button(role: str) -> QToolButton:
+    button = QToolButton()
+    button.setProperty("role", role)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space and the arrows to the transport
+    button.setIconSize(QSize(theme.px(icons.SIZE), theme.px(icons.SIZE)))
+    if role in ("choice", "tile"):
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return button
+
+
+def push_button(text: str, clicked: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+class Choices(QButtonGroup):
+    """Buttons of which at most one is down. `chosen` comes from the user only."""
+
+    chosen = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.by_key: dict[str, QToolButton] = {}
+
+    def add(self, key: str, button: QToolButton) -> QToolButton:
+        button.setCheckable(True)
+        button.clicked.connect(lambda: self.chosen.emit(key))
+        self.addButton(button)
+        self.by_key[key] = button
+        return button
+
+    def show_choice(self, key: str | None) -> None:
+        if key in self.by_key:
+            self.by_key[key].setChecked(True)
+        elif down := self.checkedButton():
+            self.setExclusive(False)
+            down.setChecked(False)
+            self.setExclusive(True)
+
+
+class Picker(QComboBox):
+    """A drop-down list of values. `picked` comes from the user only."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[Any, str]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self._options: list[tuple[Any, str]] = []
+        self.set_options(options)
+        self.activated.connect(lambda index: self.picked.emit(self._options[index][0]))
+
+    def set_options(self, options: Iterable[tuple[Any, str]]) -> None:
+        if (listed := list(options)) != self._options:
+            self._options = listed
+            self.clear()
+            self.addItems([title for _value, title in listed])
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0]
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), -1))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(24))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a setting must not change it
+
+
+class Entry(QLineEdit):
+    """A typed value. Enter commits it and hands the keys back to the transport."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, width: int | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        if width:
+            self.setFixedWidth(theme.px(width))
+        self.editingFinished.connect(self._commit)
+        self.returnPressed.connect(self.clearFocus)
+
+    def show_text(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+
+class Slider(QSlider):
+    """`moved` comes from the user only. `gesture` is one object for the length of a drag."""
+
+    moved = Signal(int)
+
+    def __init__(self, name: str, highest: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaximum(highest)
+        self.gesture = object()
+        self.valueChanged.connect(self.moved)
+        self.sliderReleased.connect(self._end_gesture)
+
+    def show_value(self, value: int, highest: int | None = None) -> None:
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setMaximum(highest or self.maximum())
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the groove takes the handle there, rather than a page towards it."""
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._end_gesture()
+        handle = theme.px(14)
+        place = round(event.position().x() - handle / 2)
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, self.width() - handle))
+        super().mousePressEvent(event)
+
+    def _end_gesture(self) -> None:
+        self.gesture = object()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Fold(QWidget):
+    """A heading that opens onto content, which is built when it is first wanted."""
+
+    def __init__(self, title: str, build: Callable[[], QWidget], memory: dict[str, Any], key: str) -> None:
+        super().__init__()
+        self._build, self._memory, self._key = build, memory, key
+        self._content: QWidget | None = None
+        self.button = tool_button(title, icon=icons.icon("folded"))
+        self.button.clicked.connect(lambda: self.set_open(not memory.get(key)))
+        self._box = column(row(self.button, STRETCH), gap=4)
+        self.setLayout(self._box)
+        self.set_open(bool(memory.get(key)))
+
+    def set_open(self, opened: bool) -> None:
+        self._memory[self._key] = opened
+        self.button.setIcon(icons.icon("unfolded" if opened else "folded"))
+        if opened and self._content is None:
+            self._content = self._build()
+            self._box.addWidget(self._content)
+        if self._content:
+            self._content.setVisible(opened)

@@ -1,0 +1,68 @@
+"""Text that changes on every step. A QLabel would lay the whole window out again each time."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.wrapping import in_whole_words
+
+FLAGS = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextWordWrap.value
+
+
+class Readout(QWidget):
+    """`behind` and `backing` name theme colours: of its surroundings, and of a rounded box of its own."""
+
+    def __init__(
+        self,
+        font: QFont | None = None,
+        *,
+        lines: int = 1,
+        behind: str = "card",
+        backing: str = "",
+        inset: int = 0,
+    ) -> None:
+        super().__init__()
+        self.text, self._ink = "", "ink"
+        self._font, self._behind, self._backing = font or theme.font(), behind, backing
+        self._inset = theme.px(inset)
+        self.setFont(self._font)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + self._inset // 2)
+
+    def show_text(self, text: str, ink: str = "ink") -> None:
+        if (text, ink) != (self.text, self._ink):
+            self.text, self._ink = text, ink
+            self.setAccessibleName(text)
+            self.update()
+
+    def make_room(self) -> None:
+        """Take the text's width, in jumps, so that what stands beside it seldom moves."""
+        needed, jump = self.fontMetrics().horizontalAdvance(self.text), theme.px(40)
+        if not needed < self.minimumWidth() <= needed + 3 * jump or not needed:
+            self.setFixedWidth(needed and needed + jump // 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour(getattr(theme.colours, self._behind)))
+            if self._backing:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour(getattr(theme.colours, self._backing)))
+                painter.drawRoundedRect(self.rect(), theme.px(6), theme.px(6))
+            painter.setFont(self._font)
+            painter.setPen(theme.colour(getattr(theme.colours, self._ink)))
+            room: QRect = self.rect().adjusted(self._inset, 0, -self._inset, 0)
+            fits = self.fontMetrics().horizontalAdvance(self.text) <= room.width()
+            text = self.text if fits else in_whole_words(self.text)
+            if not fits:
+                fits = painter.boundingRect(room, FLAGS, text).height() <= room.height() + 2
+            if fits:
+                painter.drawText(room, FLAGS, text)
+            else:  # the tooltip holds all of it
+                lines = room.height() // self.fontMetrics().lineSpacing()
+                painter.drawText(
+                    room, FLAGS, controls.elided(self.text, self, round(room.width() * (0.1 + 0.85 * lines)))
+                )
+            self.setToolTip("" if fits else controls.tip(self.text))

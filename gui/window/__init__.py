@@ -1,0 +1,1 @@
+"""The window around the views: its stage, sidebar, transport, actions and dialogs."""

@@ -1,0 +1,112 @@
+"""Starts the application: the window first, and whatever is slow to load behind it."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neuronscope.commands.running import BAD_INPUT, note
+from neuronscope.engine.i18n import _
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from neuronscope.gui.window.main_window import Window
+
+M_ARENA_MAX = -8  # of glibc's malloc.h
+
+
+def open_window(file: Path | None) -> int:
+    if obstacle := _obstacle():
+        note(f"neuronscope: {obstacle}")
+        return BAD_INPUT
+    app, window = start(file)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    status = app.exec()
+    if window.document.tasks.running:  # a thread in the middle of compiling cannot be stopped or awaited
+        sys.stdout.flush()
+        os._exit(status)
+    return status
+
+
+def start(file: Path | None) -> "tuple[QApplication, Window]":
+    gc.disable()  # nothing made at launch is garbage; the first task turns collection back on
+    make_room_for_threads()
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from neuronscope.engine.runs.experiment import opening_example
+    from neuronscope.gui.state import preferences
+    from neuronscope.gui.widgets import icons
+    from neuronscope.gui.window.main_window import Window
+
+    app = QApplication(["Neuronscope"])
+    app.setDesktopFileName("neuronscope")
+    app.setStyle("Fusion")
+    app.setWindowIcon(icons.app_icon())
+    try:
+        window = Window(opening_example(), preferences.read("window", dict[str, Any]()))
+    except Exception:  # whatever is wrong with the remembered choices, it must start
+        window = Window(opening_example())
+    window.show_first()
+    QTimer.singleShot(100, window, lambda: _after_first_paint(window, file))
+    return app, window
+
+
+def _after_first_paint(window: "Window", file: Path | None) -> None:
+    from neuronscope.gui.window.failures import catch_failures
+
+    catch_failures(window)
+    window.work.recovery.look_for_offers()
+    if file:
+        window.open_path(file)
+    warm_up(window)
+
+
+def warm_up(window: "Window") -> None:
+    """The window works meanwhile, with the same rules as plain Python."""
+    tasks, learner = window.document.tasks, window.document.run.learner
+
+    def import_scikit_learn(_progress: object) -> None:
+        import_module("sklearn.model_selection")
+        import_module("sklearn.datasets")
+        # Threads of the matrix library wait for each other, and stall the window while a task runs.
+        import_module("threadpoolctl").threadpool_limits(1, "blas")
+        gc.freeze()  # or every full collection would walk the libraries' objects
+
+    def compile_rules(_progress: object) -> None:
+        learner.compile()
+        gc.freeze()
+
+    title = _("Compiling the training loop…")
+    tasks.start(title, compile_rules, lambda _none: tasks.start("", import_scikit_learn), cancellable=False)
+
+
+def make_room_for_threads() -> None:
+    """Before any thread starts."""
+    # After each compiled call, the window waits this long for a busy task to hand the interpreter back.
+    sys.setswitchinterval(0.001)
+    if sys.platform == "linux":  # or each thread keeps the memory that it has freed
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def _obstacle() -> str:
+    """What would make Qt abort with no useful word."""
+    if (
+        sys.platform != "linux"
+        or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb"
+        or os.environ.get("WAYLAND_DISPLAY")
+    ):
+        return ""
+    if not os.environ.get("DISPLAY"):
+        return _("There is no display to open a window on. “neuronscope train” needs none.")
+    try:
+        ctypes.CDLL("libxcb-cursor.so.0")
+    except OSError:
+        return _("Qt needs a system library that is missing. On Debian: sudo apt-get install libxcb-cursor0")
+    return ""

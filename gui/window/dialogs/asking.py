@@ -1,0 +1,81 @@
+"""Asking for a file, and telling of a failure."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from neuronscope.engine.i18n import _
+from neuronscope.gui.widgets.wrapping import in_whole_words
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+
+def ask_save_path(window: "Window", title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
+    """`formats` gives a title for each ending. A name without one of them gets the chosen format's."""
+    endings = {f"{name} (*{ending})": ending for ending, name in formats.items()}
+    dialog = _dialog(window, title, list(endings))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
+    dialog.selectFile(stem + next(iter(formats)))
+    path = _chosen(window, dialog)
+    if path and path.suffix.lower() not in formats:  # such as rate0.1
+        path = path.with_name(path.name + endings[dialog.selectedNameFilter()])
+        question = _("{name} already exists. Replace it?").format(name=path.name)
+        if os.path.lexists(path) and not confirm(window, question):
+            return None
+    return path
+
+
+def ask_open_path(window: "Window", title: str, filters: list[str]) -> Path | None:
+    dialog = _dialog(window, title, filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(window, dialog)
+
+
+def _dialog(window: "Window", title: str, filters: list[str]) -> QFileDialog:
+    dialog = QFileDialog(window, title, window.memory.get("folder", ""))
+    dialog.setNameFilters(filters)
+    # Qt's own catalogues lack these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+    return dialog
+
+
+def _chosen(window: "Window", dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    window.memory["folder"] = str(path.parent)
+    return path
+
+
+def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(icon, "Neuronscope", in_whole_words(text), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def answer(box: QMessageBox) -> int:
+    pressed = box.exec()
+    box.deleteLater()
+    return pressed
+
+
+def confirm(parent: QWidget, question: str) -> bool:
+    box = message_box(parent, question, QMessageBox.Icon.Question)
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
+    return answer(box) == QMessageBox.StandardButton.Yes
+
+
+def warn(parent: QWidget, text: str) -> None:
+    box = message_box(parent, text, QMessageBox.Icon.Warning)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

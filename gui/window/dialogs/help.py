@@ -1,0 +1,68 @@
+"""The keys, from the table of commands, and the symbols, from the notation."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTextBrowser
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import SYMBOLS
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.keys import key_title
+from neuronscope.gui.widgets.wrapping import in_whole_words
+from neuronscope.gui.window.actions import COMMANDS
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+
+def show_help(window: "Window") -> None:
+    keys = []
+    for name, command in COMMANDS.items():
+        written = [key_title(key) for key in window.commands[name].shortcuts()]
+        if command.keys:
+            keys.append((escape(", ".join(written[: len(command.keys)])), _(command.title).rstrip("…")))
+    plane = [
+        (_("Click"), _("Add a point; the right button adds the other class")),
+        (_("Drag"), _("Move a point, or the plane")),
+        (_("Wheel"), _("Zoom")),
+        ("Tab", _("Reach any control. On the plane, the arrows then move a cross-hair and Enter clicks")),
+    ]
+    symbols = [
+        (f'<i style="color:{theme.colours.of_symbol(symbol)}">{symbol}</i>', _(meaning))
+        for symbol, meaning in SYMBOLS.items()
+    ]
+    dialog = QDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(_("Keys and symbols"))
+    pages = (
+        _page(_("Keys"), _table(_("Keys"), keys)),
+        _page(_("Symbols"), _table(_("On the plane"), plane) + _table(_("Symbols"), symbols)),
+    )
+    close = controls.push_button(_("Close"), dialog.accept)
+    close.setDefault(True)
+    dialog.setLayout(
+        controls.column(
+            controls.row(*pages, gap=10), controls.row(controls.STRETCH, close), margins=(12, 12, 12, 12)
+        )
+    )
+    dialog.resize(min(theme.px(900), window.width() - 40), min(theme.px(640), window.height() - 40))
+    dialog.show()
+
+
+def _table(title: str, rows: Iterable[tuple[str, str]]) -> str:
+    cells = "".join(
+        f"<tr><td><nobr><b>{term}</b>&nbsp;&nbsp;</nobr></td><td>{escape(in_whole_words(meaning))}</td></tr>"
+        for term, meaning in rows
+    )
+    return f'<h3>{title}</h3><table cellpadding="1">{cells}</table>'
+
+
+def _page(name: str, html: str) -> QTextBrowser:
+    page = QTextBrowser()
+    page.setAccessibleName(name)
+    page.document().setDocumentMargin(theme.px(12))
+    page.setHtml(html)
+    return page

@@ -1,0 +1,367 @@
+"""Shows how a table was understood, and lets each guess be changed, before anything is replaced."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QTableView, QWidget
+
+from neuronscope.engine.analysis.suggestions import Suggestion, suggest
+from neuronscope.engine.arrays import Mask
+from neuronscope.engine.data import tables
+from neuronscope.engine.data.dataset import REST, with_class
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.all_classes import AllClasses
+from neuronscope.gui.window.dialogs.asking import warn
+from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
+from neuronscope.gui.window.dialogs.preview_table import PreviewTable
+
+Read = Callable[[tables.ReadOptions, Progress], tables.Table]
+
+# The reader's messages name options of the command line. Here each is a control with this title.
+TITLES = {
+    "sheet": N_("Sheet"),
+    "encoding": N_("Encoding"),
+    "delimiter": N_("Delimiter"),
+    "decimal": N_("Decimal mark"),
+    "header": N_("Header"),
+    "label": N_("Label"),
+    "features all": N_("Use text columns too"),
+    "features": N_("Features"),
+    "missing": N_("Fill gaps"),
+}
+OPTION = re.compile(f"--({'|'.join(TITLES)})")
+CHOICES = {
+    "sheet": [],
+    "encoding": [
+        (name.lower(), name) for name in ("UTF-8", "UTF-16", "CP949", "CP1252", "CP932", "GB18030", "CP1251")
+    ],
+    "delimiter": [
+        (",", N_("comma")),
+        (";", N_("semicolon")),
+        ("\t", N_("tab")),
+        (" ", N_("spaces")),
+        ("|", "|"),
+    ],
+    "decimal": [(".", "1.5"), (",", "1,5")],
+}
+HEADER_LINES = 30
+
+
+class Preview(QDialog):
+    """It appears once the first read is over; until then the window shows the progress."""
+
+    chosen = Signal(object)
+
+    def __init__(self, window: QWidget, document: Document, name: str, read: Read) -> None:
+        super().__init__(window)
+        self.setWindowTitle(_("Open {name}").format(name=name))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._document, self._name, self._read = window, document, name, read
+        self._options = tables.ReadOptions()
+        self._task: Task | None = None
+        self._experiment: Experiment | None = None
+        self._reading: tables.Reading | None = None
+        self._missing: str | None = None  # what the user has said of gaps
+        self._text_columns: set[int] = set()  # those that are features only on request
+        self.table: PreviewTable | None = None
+        self._build()
+        self.resize(min(theme.px(940), window.width() - 40), min(theme.px(600), window.height() - 40))
+        self._reread()
+
+    def _build(self) -> None:
+        options = controls.row(gap=14)
+        self.has_header = QCheckBox(_("Header"))
+        self.has_header.clicked.connect(
+            lambda ticked: self._set("header", self._first_line() if ticked else 0)
+        )
+        self.pickers = {name: controls.Picker(_(TITLES[name])) for name in ("header", *CHOICES)}
+        self._boxes = {}
+        for name, picker in self.pickers.items():
+            picker.setMinimumWidth(theme.px(70 if name == "decimal" else 108))
+            picker.picked.connect(lambda value, name=name: self._set(name, value))
+            title = self.has_header if name == "header" else controls.label(_(TITLES[name]))
+            self._boxes[name] = controls.holder(controls.row(title, picker))
+            options.addWidget(self._boxes[name])
+        options.addStretch(1)
+
+        self.grid = QTableView()
+        self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setWordWrap(False)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.setAccessibleName(_("The table's first rows, with each column's role"))
+        self.grid.verticalHeader().setDefaultSectionSize(theme.px(23))
+        self.grid.horizontalHeader().setResizeContentsPrecision(20)
+        self.grid.clicked.connect(self._toggle)
+        space = QShortcut(Qt.Key.Key_Space, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
+        space.activated.connect(lambda: self._toggle(self.grid.currentIndex()))
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes.setAccessibleName(_("How the table was understood"))
+        self.notes.setFixedHeight(theme.px(112))
+        self.error = controls.label(role="alarm", wrap=True)
+
+        self.fill_gaps = QCheckBox(_("Fill gaps"))
+        self.fill_gaps.setToolTip(controls.tip(_("Otherwise, a row with a gap is left out.")))
+        self.fill_gaps.clicked.connect(self._fill_gaps)
+        self.use_text = QCheckBox(_("Use text columns too"))
+        self.use_text.clicked.connect(self._use_text)
+        self.size_line = controls.label()
+        self.size_line.setFont(theme.font(bold=True))
+        self.suggested = SuggestedSettings(self._document.tasks)
+        rows = controls.row(self.size_line, controls.STRETCH, self.fill_gaps, self.use_text, gap=14)
+        advice = controls.row(self.suggested, gap=14)
+        advice.addWidget(self.suggested.reason, 1)
+        self.fill_gaps.hide()
+        self.use_text.hide()
+
+        self.classes = controls.Picker(_("Negative class")), controls.Picker(_("Positive class"))
+        for place, picker in enumerate(self.classes):
+            picker.setMinimumWidth(theme.px(140))
+            picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
+        swap = controls.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
+        swap.clicked.connect(lambda: self._choose_class(0, self.classes[1].value))
+        self._class_box = controls.holder(
+            controls.row(
+                controls.label(_("Negative class")),
+                self.classes[0],
+                swap,
+                controls.label(_("Positive class")),
+                self.classes[1],
+            )
+        )
+        self.all_classes = AllClasses()
+        self.all_classes.clicked.connect(self._use_all_classes)
+        self._busy = QProgressBar(textVisible=False, maximum=0)
+        self._busy.setFixedWidth(theme.px(110))
+        self.open_button = controls.push_button(_("Open"), self.accept)
+        self.open_button.setDefault(True)
+        foot = controls.row(
+            self.all_classes,
+            self._class_box,
+            controls.STRETCH,
+            self._busy,
+            controls.push_button(_("Cancel"), self.reject),
+            self.open_button,
+        )
+        self.setLayout(
+            controls.column(
+                options,
+                self.grid,
+                rows,
+                self.notes,
+                self.error,
+                advice,
+                foot,
+                gap=8,
+                margins=(12, 12, 12, 12),
+            )
+        )
+
+    def _first_line(self) -> int:
+        return int(self.table.table.lines[0]) if self.table else 1
+
+    def _toggle(self, index: Any) -> None:
+        if self.table and index.isValid():
+            self.table.toggle(index)
+
+    def _set(self, name: str, value: object) -> None:
+        changed: dict[str, Any] = {name: value}
+        self._options = replace(tables.ReadOptions() if name == "sheet" else self._options, **changed)
+        self._reread()
+
+    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+        if self._task:
+            self._task.cancel()
+        self.open_button.setEnabled(False)
+        self._busy.show()
+        title = _("Reading {name}…").format(name=self._name)
+        self._task = self._document.tasks.start(title, work, done, failed=self._refuse, owner=self)
+
+    def _reread(self) -> None:
+        read, options = self._read, self._options
+
+        def read_and_guess(progress: Progress) -> tuple[tables.Table, tables.Roles, set[int]]:
+            table = read(options, progress)
+            return table, *_guess(table, None)
+
+        self._start(read_and_guess, lambda found: self._show_table(*found))
+
+    def _show_table(self, table: tables.Table, roles: tables.Roles, text_columns: set[int]) -> None:
+        if self.table:
+            self.table.deleteLater()
+        self.table = PreviewTable(table, roles, self)
+        self.table.roles_changed.connect(self._convert)
+        self.table.label_chosen.connect(
+            lambda number: self._start(
+                lambda _progress: _guess(table, str(number)), lambda found: self._show_roles(*found)
+            )
+        )
+        self.grid.setModel(self.table)
+        self._show_options(table.options, table.sheets)
+        self._show_roles(roles, text_columns)
+
+    def _show_roles(self, roles: tables.Roles, text_columns: set[int]) -> None:
+        if self.table:
+            self._text_columns = text_columns
+            self.table.show_roles(roles)
+            self._convert()
+
+    def _use_text(self, wanted: bool) -> None:
+        if self.table:
+            roles, text = self.table.roles, self._text_columns
+            features = {*roles.features, *text} if wanted else {*roles.features} - text
+            self._show_roles(replace(roles, features=tuple(sorted(features))), text)
+
+    def _fill_gaps(self, wanted: bool) -> None:
+        self._missing = "fill" if wanted else "drop"
+        self._convert()
+
+    def _show_options(self, options: tables.ReadOptions, sheets: tuple[str, ...]) -> None:
+        lines = [
+            (line, _("line {number}").format(number=line))
+            for line in range(1, max(HEADER_LINES, options.header or 0) + 1)
+        ]
+        listed: dict[str, list[Any]] = {
+            **CHOICES,
+            "sheet": [(sheet, sheet) for sheet in sheets],
+            "header": lines,
+        }
+        for name, picker in self.pickers.items():
+            value, choices = getattr(options, name), listed[name]
+            picker.set_options(
+                [(each, _(title) if name == "delimiter" else title) for each, title in choices]
+            )
+            picker.show_value(value)
+            picker.setVisible(name != "header" or bool(value))
+            self._boxes[name].setVisible(bool(choices) and (value is not None or self.table is None))
+        self.has_header.setChecked(bool(options.header))
+
+    def _convert(self) -> None:
+        if self.table:
+            table, roles, missing = self.table.table, self.table.roles, self._missing
+            self.use_text.setVisible(bool(self._text_columns))
+            self.use_text.setChecked(self._text_columns <= {*roles.features})
+            self._start(lambda _progress: tables.to_dataset(table, roles, missing), self._show_reading)
+
+    def _show_reading(self, reading: tables.Reading) -> None:
+        data, earlier = reading.dataset, self._experiment
+        settings = (
+            earlier.settings if earlier and earlier.data.classes == data.classes else self._fresh_settings()
+        )
+        self._reading = reading
+        self.fill_gaps.setVisible(reading.missing is not None)
+        self.fill_gaps.setChecked(reading.missing == "fill")
+        self._try(Experiment(data, settings))
+
+    def _try(self, experiment: Experiment) -> None:
+        """Find the rows that will train, and whether the plain defaults would fail on them."""
+        if self.table is None:
+            return
+        table, label = self.table.table, self.table.roles.label
+
+        def work(progress: Progress) -> tuple[Mask, tuple[str, ...], Suggestion | None]:
+            problem, training = experiment.problem, np.zeros(len(table), bool)
+            training[np.flatnonzero(~table.column(label).missing)[problem.train.rows]] = True
+            return training, problem.notes, suggest(experiment, progress)
+
+        self._experiment = experiment
+        self._show_classes(experiment)
+        self._start(work, lambda found: self._show_trial(experiment, *found))
+
+    def _show_trial(
+        self, experiment: Experiment, training: Mask, notes: tuple[str, ...], suggestion: Suggestion | None
+    ) -> None:
+        size = _("Rows that will train: {rows:,} of {all:,}. Features: {features:,}.")
+        self.size_line.setText(
+            size.format(rows=int(training.sum()), all=len(training), features=len(experiment.features))
+        )
+        if self.table and self._reading:
+            self.table.show_use(training, self._reading.left_out)
+            self.notes.setPlainText(_in_window_terms("\n".join([*self._reading.notes, *notes])))
+        self.suggested.offer(experiment, suggestion)
+        self._show_outcome("")
+        if not training.any():
+            self.open_button.setEnabled(False)
+
+    def _fresh_settings(self) -> Settings:
+        """The model stays the one that the user has chosen."""
+        return default_settings(self._document.experiment.settings.model)
+
+    def _show_classes(self, experiment: Experiment) -> None:
+        names = experiment.data.classes
+        self.all_classes.show_experiment(experiment)
+        self._class_box.setVisible(len(experiment.classes) == 2)
+        for picker, label in zip(self.classes, experiment.classes, strict=False):
+            picker.set_options([*enumerate(names), *([(REST, _("the rest"))] if len(names) > 2 else [])])
+            picker.show_value(label)
+
+    def _use_all_classes(self, wanted: bool) -> None:
+        if self._experiment:
+            fresh = Experiment(self._experiment.data, self._fresh_settings())
+            self._try(fresh.with_all_classes(wanted))
+
+    def _choose_class(self, place: int, label: int) -> None:
+        if self._experiment:
+            self._try(
+                self._experiment.with_settings(classes=with_class(self._experiment.classes, place, label))
+            )
+
+    def _refuse(self, message: str) -> None:
+        if self.table is None and not self.isVisible():
+            if not OPTION.search(message):  # no control could mend it
+                warn(self._window, message)
+                self.deleteLater()
+                return
+            self._show_options(self._options, ())
+        self.notes.clear()
+        self.size_line.clear()
+        self.suggested.clear()
+        if self.table:
+            self.table.show_use(None, {})
+        self._show_outcome(_in_window_terms(message))
+
+    def _show_outcome(self, error: str) -> None:
+        self.error.setText(error)
+        self.error.setVisible(bool(error))
+        if error:
+            self._class_box.hide()
+            self.all_classes.hide()
+        if self.table and self.table.columnCount() <= 200:
+            self.grid.resizeColumnsToContents()
+            for column in range(self.table.columnCount()):  # Qt allows too little for a styled tick
+                self.grid.setColumnWidth(column, self.grid.columnWidth(column) + theme.px(10))
+        self._busy.hide()
+        self.open_button.setEnabled(not error)
+        if not self.isVisible():
+            self.open()
+            self.open_button.setFocus()
+
+    def done(self, result: int) -> None:
+        if self._task:
+            self._task.cancel()
+        self.hide()
+        if result == QDialog.DialogCode.Accepted and self._experiment:
+            self.chosen.emit(self.suggested.applied_to(self._experiment))
+        self.suggested.clear()
+        super().done(result)
+
+
+def _guess(table: tables.Table, label: str | None) -> tuple[tables.Roles, set[int]]:
+    """The roles, and the further columns that `--features all` would bring in."""
+    roles = tables.guess_roles(table, label)
+    every = tables.guess_roles(table, str(roles.label), tables.ALL_FEATURES)
+    return roles, {*every.features} - {*roles.features}
+
+
+def _in_window_terms(message: str) -> str:
+    return OPTION.sub(lambda option: f"“{_(TITLES[option[1]])}”", message)

@@ -1,0 +1,62 @@
+"""The preview's tick for the settings that a file suggests, and the trials behind it."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox
+
+from neuronscope.engine.analysis.suggestions import Changes, Suggestion, in_words, suggest
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state.tasks import Progress, Task, Tasks
+from neuronscope.gui.widgets import controls
+
+
+class SuggestedSettings(QCheckBox):
+    """The other models are tried while the user reads, so that the settings can follow a change of model."""
+
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self.setChecked(True)
+        self.reason = controls.label(role="muted", wrap=True)
+        self._tasks = tasks
+        self._task: Task | None = None
+        self._by_model: dict[str, Changes] = {}
+        self.clear()
+
+    def clear(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._by_model = {}
+        self.hide()
+        self.reason.hide()
+
+    def offer(self, plain: Experiment, suggestion: Suggestion | None) -> None:
+        self.clear()
+        own = suggestion.changes if suggestion else {}
+        # Until its own trial is over, a model takes this one's settings.
+        models = [name for name, kind in MODELS.items() if "rate" in kind.settings]
+        self._by_model = dict.fromkeys(models, own)
+        self._try_next(plain, [model for model in models if model != plain.settings.model])
+        if suggestion:
+            self.setText(_("Suggested: {settings}").format(settings=in_words(own)))
+            self.reason.setText(suggestion.reason)
+            self.show()
+            self.reason.show()
+
+    def _try_next(self, plain: Experiment, models: list[str]) -> None:
+        def work(progress: Progress) -> Suggestion | None:
+            return suggest(plain.with_model(models[0]), progress)
+
+        def keep(suggestion: Suggestion | None) -> None:
+            self._by_model[models[0]] = suggestion.changes if suggestion else {}
+            self._try_next(plain, models[1:])
+
+        if models:
+            self._task = self._tasks.start("", work, keep, owner=self)
+
+    def applied_to(self, plain: Experiment) -> Experiment:
+        if not self.isChecked():
+            return plain
+        suggested = plain.with_settings(**self._by_model.get(plain.settings.model, {}))
+        return replace(suggested, suggests_for=dict(self._by_model))

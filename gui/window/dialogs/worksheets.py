@@ -1,0 +1,129 @@
+"""Asks what worksheets to make, and writes them and their key in the background."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
+
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.settings import Settings, parse_whole
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.method import RULES
+from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
+from neuronscope.gui.printing.worksheets import write_worksheets
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.dialogs.asking import ask_save_path, confirm, warn
+from neuronscope.gui.window.dialogs.export import may_write
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+
+class WorksheetsDialog(QDialog):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.setWindowTitle(_("Make worksheets"))
+        self._experiment = experiment = window.document.run.experiment
+        self._reason = obstacle(experiment)
+        sources = [("drawn", _("New ones for each version")), ("shown", _("Those in the window"))]
+        self.source = controls.Picker(_("Points"), sources[: 1 if self._reason else 2])
+        self.source.picked.connect(self._explain)
+        self.model = controls.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in RULES])
+        self.model.show_value(experiment.settings.model if experiment.settings.model in RULES else RULES[0])
+        self.versions, self.seed, self.steps = QLineEdit("1"), QLineEdit("0"), QLineEdit()
+        self.steps.setPlaceholderText(_("automatic"))
+        self.paper = controls.Picker(_("Paper"), zip(PAPERS, ("A4", _("US Letter")), strict=True))
+        self.paper.show_value(PAPERS[QLocale().territory() == QLocale.Country.UnitedStates])
+        form = QFormLayout(horizontalSpacing=theme.px(12), verticalSpacing=theme.px(7))
+        for title, control in (
+            (_("Points"), self.source),
+            (_("Rule"), self.model),
+            (_("Versions"), self.versions),
+            (_("Seed"), self.seed),
+            (_("Steps"), self.steps),
+            (_("Paper"), self.paper),
+        ):
+            control.setAccessibleName(title)
+            form.addRow(title, control)
+        self.about = controls.caption()
+        self.about.setMinimumHeight(theme.px(64))
+        self.error = controls.label(role="alarm", wrap=True)
+        self.save = controls.push_button(_("Save as PDF…"), self._accept_if_sound)
+        self.save.setDefault(True)
+        foot = controls.row(controls.STRETCH, controls.push_button(_("Cancel"), self.reject), self.save)
+        self.setLayout(controls.column(form, self.about, self.error, foot, gap=8, margins=(16, 14, 16, 14)))
+        self.setMinimumWidth(theme.px(420))
+        self._explain()
+
+    def request(self) -> tuple[Experiment | Settings, int, int, int | None]:
+        now = self._experiment.settings
+        rule = Settings(
+            model=self.model.value,
+            convention=now.convention,
+            tie=now.tie,
+            bias=now.bias,
+            seed=parse_whole(self.seed.text()),
+        )
+        steps = parse_whole(self.steps.text()) if self.steps.text().strip() else None
+        source = self._experiment if self.source.value == "shown" else rule
+        return source, parse_whole(self.versions.text()), rule.seed, steps
+
+    def _explain(self) -> None:
+        is_shown = self.source.value == "shown"
+        self.model.setEnabled(not is_shown)
+        if is_shown:
+            self.model.show_value(self._experiment.settings.model)
+            about = _("Version 1 is the experiment in the window. The others change its start and its order.")
+        else:
+            about = _("Four points that suit a pencil, under the window's convention and tie rule.")
+        unfit = self._reason and _("The window's own experiment cannot be used. {reason}").format(
+            reason=self._reason
+        )
+        self.about.setText(" ".join([about, _("The answer key is a second file."), unfit]))
+
+    def _accept_if_sound(self) -> None:
+        try:
+            next(worksheets(*self.request()))
+        except InputError as error:
+            self.error.setText(str(error))
+        else:
+            self.accept()
+
+
+def make_worksheets(window: "Window") -> None:
+    window.player.pause()
+    dialog = WorksheetsDialog(window)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return
+    request, paper = dialog.request(), dialog.paper.value
+    path = ask_save_path(window, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
+    if path is None:
+        return
+    key = key_path(path)
+    if not may_write(window, path, key):
+        return
+    if key.exists() and not confirm(window, _("{name} already exists. Replace it?").format(name=key.name)):
+        return
+
+    def write(progress: Progress) -> None:
+        sheets = []
+        for sheet in worksheets(*request):
+            sheets.append(sheet)
+            progress(len(sheets) / request[1] / 2)
+        # Qt lets a thread paint a PDF, and every object that this makes begins and ends there.
+        write_worksheets(sheets, path, key, paper, lambda share: progress((1 + share) / 2))
+
+    window.document.tasks.start(
+        _("Writing {name}…").format(name=path.name),
+        write,
+        lambda _none: window.document.tell(
+            _("Wrote {path} and its answer key, {key}").format(path=path, key=key.name)
+        ),
+        failed=lambda message: warn(window, message),
+        writes=True,
+    )

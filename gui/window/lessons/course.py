@@ -1,0 +1,184 @@
+"""Where the learner is in the lessons. It outlives the panel, so a change of language keeps the place."""
+
+from functools import cache
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.teaching.lessons.lesson import Lesson
+from neuronscope.engine.teaching.lessons.reading import built_in_lessons
+from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.window.lessons.record import Record
+from neuronscope.gui.window.lessons.staging import Staging
+from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+LOOK_MILLISECONDS = 100
+
+
+@cache
+def shelf() -> list[Lesson]:
+    """The built-in lessons. Reading them takes longer than a frame, so a task does it first."""
+    return built_in_lessons(VOCABULARY)
+
+
+class Course(QObject):
+    """A page goes: worked out, predicted (`picked`), done (`answer`)."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document, self._window = document, cast("Window", document.parent())
+        self.built_in = shelf()
+        self.own: dict[str, Lesson] = {}
+        self.record = Record()
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self.worked: WorkedPage | None = None
+        self.picked: int | None = None
+        self.answer: Written | None = None
+        self.fault = ""
+        self.controls_shown = False
+        self._staging = Staging(self._window)
+        self._task: Task | None = None
+        self._judged: object = None
+        # Views announce none of their own choices, so the state is looked at rather than listened to.
+        self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
+        self._watch.timeout.connect(self._look)
+        self._window.work.recalled.connect(self.leave)
+        self.changed.connect(self._keep_the_answer_back)
+
+    def _keep_the_answer_back(self) -> None:
+        if self.awaits_prediction != self._document.is_quizzing:
+            self._document.is_quizzing = self.awaits_prediction
+            self._document.changed.emit()
+
+    @property
+    def awaits_prediction(self) -> bool:
+        return bool(self.worked and self.worked.page.choices and self.picked is None)
+
+    @property
+    def awaits_task(self) -> bool:
+        return (
+            bool(self.worked and self.worked.page.task and not self.awaits_prediction) and self.answer is None
+        )
+
+    @property
+    def is_busy(self) -> bool:
+        """A page is being set up, or the present state is yet to be checked."""
+        return self._task is not None or (self._watch.isActive() and self._state != self._judged)
+
+    @property
+    def _state(self) -> tuple[Moment, Views]:
+        return self._document.moment, self._staging.views
+
+    def begin(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.turn_to(self.record.first_to_do(lesson) or 0)
+
+    def begin_own(self, lesson: Lesson) -> None:
+        self.own[lesson.key] = lesson
+        self.begin(lesson)
+
+    def leave(self) -> None:
+        self._drop_page()
+        self.lesson = None
+        self._staging.give_back()
+        self.changed.emit()
+
+    def turn_to(self, index: int) -> None:
+        """Past the last page, the lesson is left."""
+        if self.lesson is None or index >= len(self.lesson.pages):
+            self.leave()
+            return
+        self._drop_page()
+        self.index, page = index, self.lesson.pages[index]
+        self._task = self._document.tasks.start(
+            _("Setting up the page…"),
+            lambda progress: work_out(page, progress),
+            self._open,
+            failed=self._fail,
+            cancellable=False,
+        )
+        self.changed.emit()
+
+    def show_controls(self, shown: bool) -> None:
+        self.controls_shown = shown
+        self.changed.emit()
+
+    def predict(self, choice: int) -> None:
+        if self.awaits_prediction:
+            self.picked = choice
+            self._start_task()
+
+    def solve(self) -> None:
+        """Do the task for the learner. It is then checked like any other attempt."""
+        if self.worked:
+            page, goal = self.worked.page, self.worked.moments["goal"]
+            self._staging.put(goal.experiment, goal.step)
+            self._staging.show({**page.show, **page.reveal, **page.solution_views})
+
+    def _drop_page(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._watch.stop()
+        self._task = self.worked = self.picked = self.answer = self._judged = None
+        self.fault, self.controls_shown = "", False
+
+    def _open(self, worked: WorkedPage) -> None:
+        self._task, self.worked, start = None, worked, worked.moments["start"]
+        self._staging.open_page(start.experiment, start.step, worked.page.show)
+        if self.awaits_prediction:
+            self.changed.emit()
+        else:
+            self._start_task()
+
+    def _start_task(self) -> None:
+        if self.worked:
+            page, moments = self.worked.page, self.worked.moments
+            if page.compare:
+                self._staging.compare([moments[name].experiment for name in page.compare])
+            self._staging.show(page.reveal)
+            self._window.rest_focus()  # tasks name keys, and a focused button would take them
+            self._watch.start()
+            self.changed.emit()
+
+    def _fail(self, message: str) -> None:
+        self._watch.stop()
+        self._task, self.fault = None, message
+        self.changed.emit()
+
+    def _look(self) -> None:
+        worked, document = self.worked, self._document
+        if not (worked and document.is_ready) or self._task:
+            return
+        if self._state != self._judged:
+            moment, views = self._judged = self._state
+            self._task = document.tasks.start(
+                "", lambda _progress: worked.answer_if_done(moment, views), self._judge, failed=self._fail
+            )
+
+    def _excuse_asked_points(self) -> None:
+        """Points that the task told the learner to add belong to the lesson, and need no saving."""
+        data = self._document.experiment.data
+        if self.worked and len(self.worked.moments["start"].experiment.data) < len(data) <= len(
+            self.worked.moments["goal"].experiment.data
+        ):
+            self._document.stock.add(data)
+            self._window.work.judge()
+
+    def _judge(self, answer: Written | None) -> None:
+        self._task = None
+        if answer is not None and self.lesson:
+            self._watch.stop()
+            self.answer, self.controls_shown = answer, False
+            self.record.mark(self.lesson, self.index)
+            self._excuse_asked_points()
+            self.changed.emit()

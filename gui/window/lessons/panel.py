@@ -1,0 +1,147 @@
+"""The lessons in the left column: the list or a page, with the usual controls one tab away."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.lessons.lesson import Lesson
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls as widgets
+from neuronscope.gui.widgets import icons, theme
+from neuronscope.gui.window.lessons.contents import Contents
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.prose import prose, rich
+from neuronscope.gui.window.lessons.sheet import Sheet
+from neuronscope.gui.window.sidebar import LessonSwitch, scrolling
+
+LESSON, CONTROLS = "lesson", "controls"
+
+
+class LessonPanel(QWidget):
+    """It follows the course, not the document, so a step of training costs it nothing."""
+
+    def __init__(self, context: Context, controls: QWidget) -> None:
+        super().__init__()
+        self._context, self._controls = context, controls
+        self.course = course = context.document.companion(Course)
+        self.contents: Contents | None = None
+        self.sheet: Sheet | None = None
+        self.area: QScrollArea | None = None
+        self._body: QWidget | None = None
+        self._subject: object = None
+        self._by_keyboard = False
+        self.tabs = widgets.Choices(self)
+        self.tabs.add(LESSON, widgets.tool_button(_("Lessons"), role="tab"))
+        self.tabs.add(CONTROLS, widgets.tool_button(_("Data and model"), role="tab"))
+        self.tabs.chosen.connect(self._choose_tab)
+        self.closer = widgets.tool_button("", icon=icons.icon("close"), hint=_("Close the lessons"))
+        self.closer.clicked.connect(self._close)
+        self._reminder = prose("", 12)
+        self._stack = widgets.column()
+        self._build_pager()
+        header = widgets.row(*self.tabs.by_key.values(), widgets.STRETCH, self.closer, gap=2)
+        layout = widgets.column(header, self._reminder, self._above, gap=4)
+        layout.addLayout(self._stack, 1)
+        layout.addWidget(self._below)
+        self.setLayout(layout)
+        self._scroll = QTimer(self, singleShot=True, interval=30)  # once the layout has taken the new part
+        self._scroll.timeout.connect(self._show_newest)
+        course.changed.connect(self._refresh_if_shown)
+
+    def _build_pager(self) -> None:
+        self.leave = widgets.tool_button(
+            "", icon=icons.icon("epoch-back"), hint=_("Back to the list, and to your own experiment")
+        )
+        self.leave.clicked.connect(self.course.leave)
+        self._title = widgets.caption()
+        above = widgets.row(self.leave, self._title, gap=2)
+        above.setStretchFactor(self._title, 1)
+        self._above = widgets.holder(above)
+        self.back = widgets.push_button(_("Back"), lambda: self._turn(-1))
+        self.again = widgets.tool_button("", icon=icons.icon("reset"), hint=_("Start this page again"))
+        self.again.clicked.connect(lambda: self._turn(0))
+        self.next = widgets.push_button("", lambda: self._turn(1))
+        self._place = widgets.label(role="muted")
+        self._place.setFont(theme.font(12))
+        stretch = widgets.STRETCH
+        self._below = widgets.holder(
+            widgets.row(self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0))
+        )
+
+    def _turn(self, pages: int) -> None:
+        self.course.turn_to(self.course.index + pages)
+
+    def _choose_tab(self, key: str) -> None:
+        self.course.show_controls(key == CONTROLS)
+
+    def _close(self) -> None:
+        self.course.leave()
+        self._context.document.companion(LessonSwitch).turn(False)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        course, on_controls = self.course, self.course.controls_shown
+        self.tabs.show_choice(CONTROLS if on_controls else LESSON)
+        self._controls.setVisible(on_controls)
+        height = QSizePolicy.Policy.Maximum if on_controls else QSizePolicy.Policy.Preferred
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, height)
+        self._reminder.setVisible(on_controls and course.awaits_task)
+        if course.worked:
+            task = rich(course.worked.page.task, course.worked.figures, self._context.actions)
+            self._reminder.setText(task)
+        for part in (self._above, self._below):
+            part.setVisible(course.lesson is not None and not on_controls)
+        if course.lesson:
+            self._show_place(course.lesson)
+        subject = course.lesson, course.worked, course.fault
+        if subject != self._subject or self._body is None:
+            self._subject = subject
+            if course.worked is None:  # these buttons take the focus from Tab only
+                self._by_keyboard = any(button.hasFocus() for button in self.findChildren(QAbstractButton))
+            if self._body:
+                self._body.hide()
+                self._body.deleteLater()
+            self._body = self._new_body()
+            self._stack.addWidget(self._body)
+        self._body.setVisible(not on_controls)
+        if self.sheet:
+            self.sheet.refresh()
+            if self._by_keyboard and course.awaits_prediction:
+                self.sheet.choices[0].setFocus()
+            self._scroll.start()
+
+    def _new_body(self) -> QWidget:
+        course = self.course
+        self.contents = self.sheet = self.area = None
+        if course.lesson is None:
+            self.contents = Contents(self._context, course)
+            return self.contents
+        if course.worked is None or course.fault:
+            note = widgets.label(course.fault, "alarm", wrap=True)
+            return widgets.holder(widgets.column(note, widgets.STRETCH))
+        self.sheet = Sheet(self._context, course, course.worked)
+        self.area = scrolling(self.sheet)
+        return self.area
+
+    def _show_place(self, lesson: Lesson) -> None:
+        course, count = self.course, len(lesson.pages)
+        number = f"{course.built_in.index(lesson) + 1}. " if lesson in course.built_in else ""
+        self._title.setText(f"{number}{lesson.title}")
+        was_done = course.index in course.record.done(lesson)
+        self._place.setText(f"{course.index + 1} / {count}" + (" ✓" if was_done else ""))
+        self.back.setEnabled(course.index > 0)
+        onward = _("Finish") if course.index + 1 == count else _("Next")
+        self.next.setText(onward if was_done else _("Skip"))
+        self.next.setDefault(course.answer is not None)
+
+    def _show_newest(self) -> None:
+        if self.area and self.sheet and not self.course.awaits_prediction:
+            bar = self.area.verticalScrollBar()
+            bar.setValue(self.sheet.outcome.y() if self.sheet.outcome.isVisible() else bar.maximum())

@@ -1,0 +1,86 @@
+"""A lesson's text on screen: figures and titles filled in, a little markup, and all else escaped."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QTextDocumentFragment
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
+from neuronscope.engine.teaching.lessons.working import Written
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.keys import key_title
+from neuronscope.gui.widgets.wrapping import WORD_JOINER, in_whole_words
+from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
+
+ABSENT = "–"
+SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")
+MNEMONIC = re.compile(r"\(&.\)|&")
+HARD_SPACE = "\u00a0"  # "z = 2" must not come apart
+LONGEST_UNBROKEN = 26
+
+
+def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
+    def filled(found: re.Match[str]) -> str:
+        name = Name.of(found[1])
+        if name.subject not in VOCABULARY.controls:
+            return html.escape(figures.get(name, ABSENT))
+        translated = _(VOCABULARY.controls[name.subject][name.item])
+        title = f"<b>{html.escape(MNEMONIC.sub('', translated))}</b>"
+        if name.subject != "command":
+            return title
+        keys = key_title(actions[name.item].shortcut())
+        return title + (f"{HARD_SPACE}({keys})" if keys else "")
+
+    def formula(found: re.Match[str]) -> str:
+        pieces = re.split(r"(\{[^{}]*\})", found[1])
+        pieces[::2] = [SYMBOL.sub(_coloured, piece) for piece in pieces[::2]]
+        is_short = len(PLACEHOLDER.sub("0.0000", found[1])) <= LONGEST_UNBROKEN
+        joined = "".join(pieces).replace("/∂", f"/{WORD_JOINER}∂")
+        return re.sub(r" (?!style=)", HARD_SPACE, joined) if is_short else joined
+
+    paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", str(text))]
+    marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape("\n".join(paragraphs), quote=False))
+    marked = in_whole_words(PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
+    return "".join(
+        f'<p style="margin:{theme.px(7) if index else 0}px 0 0 0; line-height:108%">{paragraph}</p>'
+        for index, paragraph in enumerate(marked.split("\n"))
+    )
+
+
+def _coloured(symbol: re.Match[str]) -> str:
+    return f'<i style="color:{theme.colours.of_symbol(symbol[0][0])}">{symbol[0]}</i>'
+
+
+def spoken(markup: str) -> str:
+    """As a screen reader should have it."""
+    return QTextDocumentFragment.fromHtml(markup).toPlainText().replace(WORD_JOINER, "")
+
+
+def prose(markup: str, size: float = 13, *, bold: bool = False) -> QLabel:
+    made = QLabel(markup, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    made.setFont(theme.font(size, bold=bold))
+    made.setAccessibleName(spoken(markup))
+    return made
+
+
+class WrappingButton(QPushButton):
+    """A button that holds labels, so that its text can run over several lines."""
+
+    def __init__(self, name: str, clicked: Callable[[], object], *items: controls.Item) -> None:
+        super().__init__(autoDefault=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.row = controls.row(*items, gap=8, margins=(9, 5, 8, 5))
+        self.setLayout(self.row)
+        self.clicked.connect(lambda: clicked())
+
+    def sizeHint(self) -> QSize:
+        return self.row.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self.row.minimumSize()

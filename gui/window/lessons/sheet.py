@@ -1,0 +1,117 @@
+"""One page of a lesson, as far as the learner has got with it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.lessons.lesson import Text
+from neuronscope.engine.teaching.lessons.working import WorkedPage
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich, spoken
+from neuronscope.gui.window.lessons.vocabulary import FIELDS
+from neuronscope.gui.window.settings_panel import SettingsPanel
+
+
+class Sheet(QWidget):
+    """The parts come and go, but are made once, so that a control in use keeps its focus."""
+
+    def __init__(self, context: Context, course: Course, worked: WorkedPage) -> None:
+        super().__init__()
+        self._context, self._course, self.worked = context, course, worked
+        page = worked.page
+        self.choices = [
+            WrappingButton(spoken(markup), partial(course.predict, index), prose(markup))
+            for index, markup in enumerate(self._rich(choice.text) for choice in page.choices)
+        ]
+        self.prediction, self.verdict, self.answer = prose(""), prose(""), prose("")
+        self.show_me = controls.tool_button(_("Show me"), role="tab", hint=_("Have this done for you"))
+        self.show_me.clicked.connect(course.solve)
+        self.show_me.setFont(theme.font(12))
+        self._task_heading = _heading("")
+        self._task_heading.setMinimumHeight(self.show_me.sizeHint().height())  # nothing jumps when that goes
+        self._question = controls.holder(
+            controls.column(
+                _heading(_("Predict first")),
+                prose(self._rich(page.question)),
+                *self.choices,
+                self.prediction,
+                gap=4,
+            )
+        )
+        fields = [FIELDS[name] for name in page.controls]
+        self._controls = [SettingsPanel(context, fields)] if fields else []
+        self.task = _box(
+            controls.row(self._task_heading, controls.STRETCH, self.show_me),
+            prose(self._rich(page.task)),
+            *self._controls,
+        )
+        self.outcome = controls.holder(controls.column(self.verdict, self.answer, gap=4))
+        self.setLayout(
+            controls.column(
+                prose(self._rich(page.title), 15, bold=True),
+                prose(self._rich(page.text)),
+                self._question,
+                self.task,
+                self.outcome,
+                controls.STRETCH,
+                gap=8,
+                margins=(1, 0, 5, 0),
+            )
+        )
+        self.refresh()
+
+    def _rich(self, text: Text) -> str:
+        return rich(text, self.worked.figures, self._context.actions)
+
+    def refresh(self) -> None:
+        course, page = self._course, self.worked.page
+        is_done = course.answer is not None
+        self._question.setVisible(bool(page.choices))
+        for choice in self.choices:
+            choice.setVisible(course.picked is None)
+        self.task.setVisible(bool(page.task) and not course.awaits_prediction)
+        self._task_heading.setText("✓ " + _("Done") if is_done else _("Now try it"))
+        self.show_me.setVisible(not is_done)
+        self.outcome.setVisible(is_done)
+        _say(
+            self.prediction,
+            "" if course.picked is None else self._choice(_("You said: {choice}"), course.picked),
+        )
+        _say(self.verdict, self._verdict() if is_done else "")
+        _say(self.answer, rich(page.answer, course.answer or {}, self._context.actions) if is_done else "")
+
+    def _choice(self, sentence: str, index: int) -> str:
+        return self._rich(Text({"en": sentence.format(choice=f"**{self.worked.page.choices[index].text}**")}))
+
+    def _verdict(self) -> str:
+        right, colours = self.worked.right_choice, theme.colours
+        if right is None:
+            return ""
+        if right == self._course.picked:
+            praise = _("Right")
+            return f'<b style="color:{colours.loss}">✓ {praise}</b>'
+        correction = self._choice(_("Not quite. The answer: {choice}"), right)
+        return f'<div style="color:{colours.error}">{correction}</div>'
+
+
+def _say(label: QLabel, markup: str) -> None:
+    label.setText(markup)
+    label.setAccessibleName(spoken(markup))
+    label.setVisible(bool(markup))
+
+
+def _heading(text: str) -> QLabel:
+    made = controls.label(text, "heading")
+    made.setFont(theme.font(12, bold=True))
+    return made
+
+
+def _box(*items: controls.Item) -> QFrame:
+    box = QFrame()
+    box.setObjectName("task")
+    box.setStyleSheet(f"#task {{ background: {theme.colours.window}; border-radius: {theme.px(8)}px; }}")
+    box.setLayout(controls.column(*items, gap=4, margins=(8, 5, 8, 6)))
+    return box

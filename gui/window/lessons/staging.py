@@ -1,0 +1,105 @@
+"""Sets the window as a page asks, and puts the user's own experiment and views back afterwards."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject
+
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.lessons.lesson import Value
+from neuronscope.engine.teaching.lessons.working import Views
+from neuronscope.gui.state.pins import Pins
+from neuronscope.gui.state.player import SPEEDS
+from neuronscope.gui.state.snapshot import Source, State
+from neuronscope.gui.state.undo import UndoStack
+from neuronscope.gui.window.lessons.vocabulary import REMEMBERED
+
+if TYPE_CHECKING:
+    from neuronscope.gui.window.main_window import Window
+
+USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "speed": 5, "running": None}
+
+
+class Own(NamedTuple):
+    state: State
+    step: int
+    undo_stack: UndoStack
+    views: Views
+
+
+class Staging(QObject):
+    """The window is borrowed from a lesson's first page until `give_back`."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._pins = window.document.companion(Pins)
+        self._own: Own | None = None
+        self._awaited_tab: Value | None = None
+
+    @property
+    def views(self) -> Views:
+        window = self._window
+        return {
+            **{name: window.memory.get(view.key) for name, view in REMEMBERED.items()},
+            "speed": window.player.speed,
+            "running": "on" if window.document.running_loss else None,
+        }
+
+    def open_page(self, experiment: Experiment, step: int, views: Mapping[str, Value]) -> None:
+        if self._own is None:
+            self._borrow()
+        self.put(experiment, step, keep_pins=False)
+        self.show({**USUAL, **views})
+
+    def put(self, experiment: Experiment, step: int, *, keep_pins: bool = True) -> None:
+        document = self._window.document
+        document.stock.add(experiment.data)
+        self._enter(State(experiment, document.state.pins if keep_pins else (), Source((experiment,))), step)
+
+    def _enter(self, state: State, step: int) -> None:
+        """Undo does not lead back over this."""
+        document = self._window.document
+        self._window.player.pause()
+        document.undo_stack = UndoStack()
+        document.enter("", state, step)
+        document.undo_stack = UndoStack()
+
+    def compare(self, others: Sequence[Experiment]) -> None:
+        self._pins.compare([*others, self._window.document.experiment])
+
+    def show(self, views: Views) -> None:
+        window, document = self._window, self._window.document
+        window.memory.update({view.key: views[name] for name, view in REMEMBERED.items() if name in views})
+        if "speed" in views:
+            window.player.set_level(SPEEDS.index(views["speed"]))
+        if "running" in views and bool(views["running"]) != document.running_loss:
+            document.show_running_loss(not document.running_loss)
+        if "tab" in views:
+            if self._awaited_tab is None:
+                document.changed.connect(self._turn_tab)
+            self._awaited_tab = views["tab"] or "step"
+        document.changed.emit()
+
+    def _turn_tab(self) -> None:
+        """Which tabs there are depends on the model, so this waits until the new run is there."""
+        window, document = self._window, self._window.document
+        if not document.waiting_for:
+            document.changed.disconnect(self._turn_tab)
+            window.workspace.deck.refresh()
+            window.memory["tab"], self._awaited_tab = self._awaited_tab, None
+            window.workspace.deck.show_remembered()
+
+    def _borrow(self) -> None:
+        document = self._window.document
+        self._window.player.pause()
+        self._window.work.set_aside()
+        self._own = Own(document.state, document.goal, document.undo_stack, self.views)
+
+    def give_back(self) -> None:
+        own, self._own = self._own, None
+        if own:
+            self._enter(own.state, own.step)
+            self._window.document.undo_stack = own.undo_stack
+            self._window.work.resume()
+            self.show(own.views)

@@ -1,0 +1,105 @@
+"""The controls that a lesson can name and the views that it can set, from the window's own tables."""
+
+from typing import NamedTuple
+
+from neuronscope.engine.analysis.chain import PHASES, STAGES
+from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.i18n import N_
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.teaching.lessons.lesson import Value, Vocabulary
+from neuronscope.gui.state.player import SPEEDS
+from neuronscope.gui.views.functions.pages import PAGES, REACH
+from neuronscope.gui.views.loss import QUANTITIES
+from neuronscope.gui.window.actions import COMMANDS, MENUS
+from neuronscope.gui.window.settings_panel import DATA_FIELDS, SHAPE_FIELDS, TRAINING_FIELDS, Field, setting
+from neuronscope.gui.window.view_tabs import TABS
+
+
+class Remembered(NamedTuple):
+    """A view's choice, as the window's memory holds it."""
+
+    key: str
+    choices: tuple[Value, ...] | range
+    usual: Value | None
+
+
+REMEMBERED = {
+    "tab": Remembered("tab", tuple(TABS), "step"),
+    "functions": Remembered("functions-page", tuple(PAGES), "activations"),
+    "marker": Remembered("functions-marker-z", range(-int(REACH), int(REACH) + 1), None),
+    "phase": Remembered("neuron-phase", tuple(phase.key for phase in PHASES), None),
+    "weights": Remembered("weights-page", ("contours", "bars"), "contours"),
+    "plot": Remembered("loss-quantity", tuple(QUANTITIES), "loss"),
+    "axis": Remembered("loss-log", ("log",), None),
+    "results": Remembered("results-set", ("train", "test"), "train"),
+    "positive": Remembered("results-positive", ("breast-cancer: malignant", "breast-cancer: benign"), None),
+    "plane": Remembered("many-features", ("along", "slice"), "along"),
+    "sklearn": Remembered("peers-mode", ("matched", "defaults"), "matched"),
+}
+
+# Titles that their views keep in no table.
+BUTTONS = {
+    "more": N_("More"),
+    "slow-motion": N_("Slow motion"),
+    "train-from-here": N_("Train from here"),
+    "layer-by-layer": N_("Layer by layer"),
+    "threshold": N_("Threshold on z"),
+    "test-set": N_("Test set"),
+    "running": N_("Running loss"),
+    "match-it": N_("Match it"),
+    "own-defaults": N_("With its own defaults"),
+    "along-the-weights": N_("Along the weights"),
+    "two-features": N_("Two features"),
+    **STAGES,
+    **{key: page.title for key, page in PAGES.items()},
+    **{f"{key}-plot": title for key, (title, _hint) in QUANTITIES.items()},
+}
+
+
+def _key(field: Field) -> str:
+    """The setting's name, as in a page's setup. The start has two controls: a list, and the typed weights."""
+    return "weights" if field.name == "init" and not field.options else field.name
+
+
+FIELDS: dict[str, Field] = {
+    **{_key(field): field for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS) if field.name},
+    "rate": setting("rate", N_("Learning rate η"), N_("The size of each step"), parse=parse_number),
+    "model": setting(
+        "model",
+        N_("Model"),
+        N_("The learning rule"),
+        always=True,
+        options=[(name, kind.title) for name, kind in MODELS.items()],
+    )._replace(write=lambda experiment, model: experiment.with_model(model)),
+    "data": Field(
+        N_("Data"),
+        N_("A built-in dataset"),
+        lambda experiment: experiment.origin and experiment.origin.name,
+        lambda experiment, name: experiment.with_builtin(Recipe(name)),
+        lambda experiment: True,
+        [(name, builtin.title) for name, builtin in BUILTINS.items() if not builtin.real],
+    ),
+}
+
+VOCABULARY = Vocabulary(
+    controls={
+        "command": {name: command.title for name, command in COMMANDS.items()},
+        "tab": {name: tab.title for name, tab in TABS.items()},
+        "button": BUTTONS,
+        "menu": {title.strip("&").lower(): title for title in MENUS},
+        "model": {name: kind.title for name, kind in MODELS.items()},
+        "data": {name: builtin.title for name, builtin in BUILTINS.items()},
+        "setting": {name: field.title for name, field in FIELDS.items()},
+        "option": {
+            value if isinstance(value, str) else field.name if value else f"no-{field.name}": title
+            for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS)
+            for value, title in field.options
+        },
+    },
+    views={
+        **{name: view.choices for name, view in REMEMBERED.items()},
+        "speed": SPEEDS,
+        "running": ("on",),
+    },
+)

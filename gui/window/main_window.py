@@ -1,0 +1,175 @@
+"""The main window: it owns the document, the menus and the look."""
+
+from pathlib import Path
+from typing import Any, cast
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state import preferences
+from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.player import Player
+from neuronscope.gui.state.snapshot import State
+from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import icons
+from neuronscope.gui.widgets.keys import FocusKeys
+from neuronscope.gui.window.look import Look
+from neuronscope.gui.window.menus import build_menus, update_actions
+from neuronscope.gui.window.workspace import Workspace
+
+
+class Window(QMainWindow):
+    def __init__(self, experiment: Experiment, memory: dict[str, Any] | None = None) -> None:
+        super().__init__()
+        self.app = cast(QApplication, QApplication.instance())
+        self.memory: dict[str, Any] = {} if memory is None else memory
+        self.document: Document = Document(experiment, self)
+        self.player: Player = Player(self.document)
+        self.work: Work = self.document.companion(Work)
+        self._let_go: list[State] = []  # unsaved work that the user agreed to quit without
+        self.commands: dict[str, QAction] = {}
+        self._look: Look | None = None
+        self._resized = QTimer(self, singleShot=True, interval=150)
+        self._resized.timeout.connect(self._apply_look)
+        FocusKeys(self.app, self, self.rest_focus)
+        self.setAcceptDrops(True)
+        self._update_title()
+        self.work.changed.connect(self._update_title)
+        self.work.changed.connect(self._update_actions)
+        self.work.recovery.offers_changed.connect(self._update_actions)
+        self.setMinimumSize(900, 560)  # not the views' own minimum, which shrinks with the window
+        self.resize(self._opening_size())
+        self.restoreGeometry(QByteArray.fromBase64(str(self.memory.get("geometry", "")).encode()))
+        self.document.changed.connect(self._update_actions)
+        self.player.changed.connect(self._update_play)
+        self.app.styleHints().colorSchemeChanged.connect(self._apply_look)
+        self._apply_look()
+
+    def _opening_size(self) -> QSize:
+        room = self.screen().availableSize()
+        return room if room.width() < 1500 else room * 0.92
+
+    def show_first(self) -> None:
+        """On a small screen, only the window manager knows how much room its title bar leaves."""
+        if "geometry" not in self.memory and self.size() == self.screen().availableSize():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
+    def remember(self, key: str, value: Any) -> None:
+        self.memory[key] = value
+        self._apply_look()
+        self.workspace.show_sidebar()
+        self._update_actions()
+
+    def stop(self) -> None:
+        plane = self.workspace.plane_panel.plane
+        is_busy = self.player.playing or self.document.is_replaying or self.document.tasks.shown
+        was_idle = not is_busy and not plane.pointer.has_cross_hair
+        self.player.pause()
+        self.document.halt()
+        self.document.tasks.cancel_shown()
+        plane.show_cross_hair(False)
+        self.rest_focus()
+        if was_idle and self.memory.get("presenting"):
+            self.present(False)
+
+    def rest_focus(self) -> None:
+        """Where the keys drive the transport."""
+        self.workspace.plane_panel.plane.setFocus()
+
+    def present(self, presenting: bool) -> None:
+        full_screen = Qt.WindowState.WindowFullScreen
+        self.setWindowState(
+            self.windowState() | full_screen if presenting else self.windowState() & ~full_screen
+        )
+        self.memory["sidebar-hidden"] = presenting
+        self.remember("presenting", presenting)
+
+    def open_path(self, path: Path) -> None:
+        from neuronscope.gui.window.dialogs.opening import open_path
+
+        open_path(self, path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would take the file from its folder
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from neuronscope.gui.window.dialogs.opening import open_brought
+
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        open_brought(self, event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        let_go, self._let_go = self._let_go, []
+        if any(each.state not in let_go for each in self.work.unsaved):
+            from neuronscope.gui.window.dialogs.saving import when_safe
+
+            event.ignore()
+            when_safe(self, self._close_anyway, let_go)
+            return
+        self.work.recalled.emit()
+        if self.document.tasks.is_writing:
+            event.ignore()
+            self._close_anyway()
+        else:
+            self.player.pause()
+            self.work.recovery.close()
+            if self.memory.pop("presenting", False):
+                self.memory["sidebar-hidden"] = False
+                self.showNormal()
+            self.memory["geometry"] = self.saveGeometry().toBase64().toStdString()
+            preferences.write("window", self.memory)
+
+    def _close_anyway(self) -> None:
+        agreed = [each.state for each in self.work.unsaved]
+
+        def close() -> None:
+            self._let_go = agreed
+            self.close()
+
+        QTimer.singleShot(20, self, close)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._apply_look()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._resized.start()
+
+    def _apply_look(self) -> None:
+        look, old_look = Look.wanted(self.app, self.memory, self.size()), self._look
+        if look == old_look:
+            return
+        if self.app.activeModalWidget():  # a dialog may hold on to a view
+            self._resized.start()
+            return
+        self._look = look
+        if old := self.takeCentralWidget():
+            old.hide()
+            old.deleteLater()
+        look.apply(self.app)
+        if look.language != (old_look.language if old_look else look.language):
+            self.document.reword()
+        self.commands = build_menus(self)
+        self._update_play()
+        self.workspace: Workspace = Workspace(Context(self.document, self.player, self.commands, self.memory))
+        self.setCentralWidget(self.workspace)
+        self.workspace.show()
+        self.rest_focus()
+
+    def _update_title(self) -> None:
+        name = self.document.state.name
+        self.setWindowTitle(f"{name}{'*' if self.work.unsaved else ''} – Neuronscope")
+
+    def _update_actions(self) -> None:
+        update_actions(self, self.commands)
+
+    def _update_play(self) -> None:
+        self.commands["play"].setIcon(icons.icon("pause" if self.player.playing else "play", "#ffffff"))
+        self._update_actions()

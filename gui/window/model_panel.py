@@ -1,0 +1,94 @@
+"""The model, its shape and its learning rate."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.settings import parse_number
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel
+
+MODELS_IN_SIGHT = 3  # the others are in a menu
+# Rates that suit a pencil, from 0.000001 to 10.
+RATES = [
+    float(f"{digits}e{power}") for power in range(-6, 1) for digits in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+] + [10.0]
+
+
+class ModelPanel(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: object = None
+        self.models = controls.Choices(self)
+        self.models.chosen.connect(self._choose_model)
+        in_sight = controls.row(gap=3)
+        for name, kind in list(MODELS.items())[:MODELS_IN_SIGHT]:
+            button = controls.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
+            button.setFont(theme.font(12.5))
+            in_sight.addWidget(self.models.add(name, button))
+        self.more = self._more_button()
+        self._summary = controls.caption()
+        self.rate = controls.Entry(_("Learning rate"), width=76)
+        self.rate.entered.connect(self._type_rate)
+        self.rate_slider = controls.Slider(_("Learning rate"), len(RATES) - 1)
+        self.rate_slider.moved.connect(self._drag_rate)
+        name_row = controls.row(controls.label(_("Learning rate η")), controls.STRETCH, self.rate)
+        self._rate_box = controls.holder(controls.column(name_row, self.rate_slider, gap=3))
+        self._rate_box.setToolTip(
+            controls.tip(_("The size of each step. Drag it, and the whole run follows."))
+        )
+        self._shape: SettingsPanel | None = None
+        self._shape_box = controls.column()
+        heading = controls.row(controls.label(_("Model"), "heading"), controls.STRETCH, self.more)
+        self.setLayout(controls.column(heading, in_sight, self._summary, self._shape_box, self._rate_box))
+
+    def _more_button(self) -> QToolButton:
+        button = controls.tool_button(_("More models"), icon=icons.icon("unfolded"), checkable=True)
+        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self, toolTipsVisible=True)
+        for name, kind in list(MODELS.items())[MODELS_IN_SIGHT:]:
+            action = menu.addAction(_(kind.title), partial(self._choose_model, name))
+            action.setToolTip(controls.tip(_(kind.summary)))
+        button.setMenu(menu)
+        return button
+
+    def _choose_model(self, name: str) -> None:
+        self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
+
+    def _type_rate(self, text: str) -> None:
+        self._shown = None
+        self.document.edit(
+            _("change the rate"), lambda experiment: experiment.with_settings(rate=parse_number(text))
+        )
+        self.refresh()
+
+    def _drag_rate(self, index: int) -> None:
+        self.document.set(_("change the rate"), gesture=self.rate_slider.gesture, rate=RATES[index])
+
+    def refresh(self) -> None:
+        experiment = self.document.experiment
+        self.models.show_choice(experiment.settings.model)
+        if experiment is self._shown:
+            return
+        self._shown, rate = experiment, experiment.settings.rate
+        is_further = experiment.settings.model not in self.models.by_key
+        self.more.setChecked(is_further)
+        self.more.setText(_(experiment.kind.title) if is_further else _("More models"))
+        has_shape = any(field.applies(experiment) for field in SHAPE_FIELDS)
+        if has_shape and self._shape is None:
+            self._shape = SettingsPanel(self.context, SHAPE_FIELDS)
+            self._shape_box.addWidget(self._shape)
+        if self._shape:
+            self._shape.setVisible(has_shape)
+        self._summary.setText(_(experiment.kind.summary))
+        self._rate_box.setVisible("rate" in experiment.kind.settings)
+        self.rate.show_text(f"{rate:.12g}")
+        self.rate_slider.show_value(
+            min(range(len(RATES)), key=lambda index: abs(math.log(RATES[index] / rate)))
+        )

@@ -1,0 +1,50 @@
+"""Offers back the work that a crash left behind. It is no dialog, so it can be ignored until later."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtWidgets import QFrame
+
+from neuronscope.engine.i18n import _
+from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+
+
+class RecoveryBanner(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._recovery = context.document.companion(Work).recovery
+        self._restore = context.actions["restore"]
+        self._recovery.offers_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        offers = self._recovery.offers
+        if offers and self.layout() is None:
+            self.text = controls.label(role="strong")
+            self.restore = controls.push_button(_("Restore"), self._restore.trigger)
+            self.discard = controls.push_button(
+                _("Discard"), lambda: self._recovery.discard(self._recovery.offers[0])
+            )
+            later = controls.push_button(_("Later"), self.hide)
+            self.setLayout(
+                controls.row(
+                    self.text, controls.STRETCH, self.restore, self.discard, later, margins=(12, 4, 6, 4)
+                )
+            )
+        if offers:
+            with suppress(OSError):
+                written = QDateTime.fromSecsSinceEpoch(int(offers[0].path.stat().st_mtime))
+                when = QLocale().toString(written, "yyyy-MM-dd hh:mm")
+                text = (
+                    _("Neuronscope closed with unsaved work on “{name}”, last changed at {time}.")
+                    if offers[0].name
+                    else _("Neuronscope closed with unsaved work, last changed at {time}.")
+                )
+                place = f"  (1/{len(offers)})" if len(offers) > 1 else ""
+                name = controls.elided(offers[0].name, self.text, theme.px(180))
+                self.text.setText(text.format(name=name, time=when) + place)
+        if self.parent() or not offers:
+            self.setVisible(bool(offers))
