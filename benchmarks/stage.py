@@ -25,7 +25,7 @@ Contender = tuple[QWidget, Callable[[], object]]
 
 
 def window_on(experiment: Experiment) -> Window:
-    experiment.kind.learner_class().compile()
+    experiment.compile()
     window = Window(experiment)
     window.resize(1280, 720)
     return window

@@ -104,8 +104,11 @@ def digits_to_tell_apart(first: float, second: float, most: int = 14) -> int:
 
 def factor(value: float, extra_digits: int = 0) -> str:
     """A number that follows an operator, in brackets where it needs them."""
-    text = number(value, extra_digits)
-    return f"({text})" if value < 0 or "×" in text else text
+    return bracketed(number(value, extra_digits))
+
+
+def bracketed(text: str) -> str:
+    return f"({text})" if text[0] == "−" or ("×" in text and text[0] != "(") else text
 
 
 def signed(text: str, value: float) -> str:
@@ -140,6 +143,11 @@ def column_title(name: str) -> str:
 def feature_title(name: str) -> str:
     """x1 as x₁; any other as its column is titled."""
     return "x" + subscript(name[1:]) if re.fullmatch(r"x\d+", name) else column_title(name)
+
+
+def own_name(name: str) -> str:
+    """Empty for a name such as x1, which says no more than its symbol."""
+    return name if feature_title(name) == name else ""
 
 
 def as_shown(name: str) -> str:

@@ -11,8 +11,7 @@ from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.teaching.exercises import POINTS
-from neuronscope.engine.teaching.method import RULES
+from neuronscope.engine.teaching.exercises import POINTS, pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 
 # Qt paints the pages. It is looked up by name, so that the engine imports none of it.
@@ -78,6 +77,8 @@ def _settings(options: argparse.Namespace) -> Settings:
             "--{option} needs DATA. Without it, the points, the rate and the start are drawn from --seed."
         )
         raise InputError(text.format(option=name.replace("_", "-")))
-    if given.get("model", RULES[0]) not in RULES:
-        raise InputError(_("Worksheets are for these models: {models}.").format(models=", ".join(RULES)))
+    if given.get("model", Settings.model) not in pencil_rules():
+        raise InputError(
+            _("Worksheets are for these models: {models}.").format(models=", ".join(pencil_rules()))
+        )
     return Settings(**given)

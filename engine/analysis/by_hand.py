@@ -4,14 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.analysis import loss_surface
-from neuronscope.engine.analysis.functions import sigmoid_slope
 from neuronscope.engine.arrays import Matrix, Vector
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.training import neuron_loop
-from neuronscope.engine.notation import number
+from neuronscope.engine.notation import number, plain
 
 POINTS = 81
 
@@ -28,7 +25,7 @@ def natural_sizes(neuron: Neuron) -> Vector:
     """For each parameter, a size at which it alone takes the output from one target to the other."""
     X = neuron.problem.train.sample.X
     spread = np.where(np.ptp(X, axis=0) > 1e-60, X.std(axis=0), np.maximum(np.abs(X[0]), 1))
-    swing = 6.0 if neuron.kind == neuron_loop.LOGISTIC else 1.0
+    swing = neuron.rule.swing
     weights = swing / spread
     return np.append(weights, swing + float((weights * np.abs(X.mean(axis=0))).max()))
 
@@ -38,15 +35,15 @@ def loss_along(neuron: Neuron, parameters: Vector, index: int, reach: float, par
     values = np.linspace(-reach, reach, POINTS)
     varied = np.tile(parameters, (POINTS, 1))
     varied[:, index] = values
-    losses = np.nan_to_num(loss_surface.shown_losses(neuron, varied, part), nan=1e300, posinf=1e300)
+    losses = np.nan_to_num(neuron.scores(varied, part)[:, 0], nan=1e300, posinf=1e300)
     return np.column_stack([values, losses])
 
 
 def midpoint(neuron: Neuron, w: float, b: float) -> Midpoint | None:
     if abs(w) < 1e-100:
         return None
-    slope = {neuron_loop.PERCEPTRON: None, neuron_loop.LOGISTIC: w * sigmoid_slope(0.0)}.get(neuron.kind, w)
-    return Midpoint((neuron.own_threshold - b) / w, float(neuron.targets.mean()), slope)
+    slope = None if neuron.rule.jumps else w * neuron.rule.output_slope(neuron.rule.threshold)
+    return Midpoint((neuron.rule.threshold - b) / w, float(neuron.targets.mean()), slope)
 
 
 def input_range(neuron: Neuron) -> tuple[float, float]:
@@ -63,23 +60,23 @@ def output_curve(neuron: Neuron, w: float, b: float, left: float, right: float) 
     if middle := midpoint(neuron, w, b):
         near = middle.x + np.append(np.linspace(-5, 5, 20) / w, (right - left) * np.array([-1e-4, 1e-4]))
         inputs = np.sort(np.append(inputs, near[(near > left) & (near < right)]))
-    return np.column_stack([inputs, [neuron_loop.output(neuron.rule, z) for z in (w * inputs + b).tolist()]])
+    return np.column_stack([inputs, [neuron.rule.output(z) for z in (w * inputs + b).tolist()]])
 
 
 def shape_in_words(neuron: Neuron, middle: Midpoint | None) -> str:
     """A formula."""
     if middle is None:
         return _("With [w] = 0 the output is flat, and has no midpoint.")
-    shift = f"({number(neuron.own_threshold)} − [b])/[w]" if neuron.own_threshold else "−[b]/[w]"
+    shift = f"({number(neuron.rule.threshold)} − [b])/[w]" if neuron.rule.threshold else "−[b]/[w]"
     where = _("scaled midpoint {value}") if neuron.problem.scaling else _("midpoint {value}")
     where = where.format(value=f"{shift} = {number(middle.x)}")
     if middle.slope is None:
         return where
-    slope = "[w]/4" if neuron.kind == neuron_loop.LOGISTIC else "[w]"
+    steepness = neuron.rule.output_slope(neuron.rule.threshold)
+    slope = "[w]" if steepness in (0, 1) else f"[w]/{number(1 / steepness)}"
     return where + "      " + _("slope there {value}").format(value=f"{slope} = {number(middle.slope)}")
 
 
 def output_formula(neuron: Neuron) -> str:
-    return {neuron_loop.PERCEPTRON: "step(w·x + b)", neuron_loop.LOGISTIC: "σ(w·x + b)"}.get(
-        neuron.kind, "w·x + b"
-    )
+    formula = neuron.rule.output_formula
+    return plain((formula.name or formula.in_symbols()).replace("[z]", "w·x + b"))

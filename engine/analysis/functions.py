@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from neuronscope.engine.data.builtins import Recipe
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.activations import RELU, activate, sigmoid, slope, tanh
+from neuronscope.engine.models.adaline import Adaline
 from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.logistic import Logistic, SigmoidNeuron
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.training import neuron_loop
-from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.models.neuron.working import Working
+from neuronscope.engine.models.perceptron import MarginPerceptron, Perceptron
+from neuronscope.engine.models.svm import SupportVectorMachine
 from neuronscope.engine.runs.run import Moment
 
 Function = Callable[[float], float]
@@ -38,37 +42,33 @@ class Sample(NamedTuple):
 
 def sample_of(moment: Moment) -> Sample | None:
     """The sample whose arithmetic is on screen, if the model is a single neuron."""
-    neuron, step = moment.model.learner, moment.shown
-    if step is None or not isinstance(neuron, Neuron):
+    neuron, step = moment.model.learner.able(Neuron), moment.shown
+    if step is None or neuron is None:
         return None
-    z, label = float(step.record[0, neuron_loop.Z]), int(neuron.problem.train.y[step.rows[0]])
-    z = 0.0 if abs(z) <= neuron.rule.tolerance else z
-    return Sample(z, label, (2 * label - 1) * (z - neuron.own_threshold) / (1 - neuron.own_threshold))
+    sample, middle = Working(neuron, step), neuron.rule.threshold
+    return Sample(sample.z, sample.label, (2 * sample.label - 1) * (sample.z - middle) / (1 - middle))
 
 
-@cache
-def _rule(model: str, convention: str = "zero-one") -> neuron_loop.Rule:
-    neuron = Experiment.of_builtin(Recipe("and"), model=model, convention=convention).learner()
-    assert isinstance(neuron, Neuron)
-    return neuron.rule
-
-
-def sigmoid_slope(z: float) -> float:
-    """σ(z)·(1 − σ(z)), in a form that keeps its digits when σ(z) rounds to 1."""
-    return neuron_loop.sigmoid(z) * neuron_loop.sigmoid(-z)
+sigmoid_slope = Logistic().output_slope
 
 
 def activations() -> list[Activation]:
     return [
-        Activation(N_("step"), partial(neuron_loop.output, _rule("perceptron")), lambda z: 0.0, True),
-        Activation(N_("sigmoid"), neuron_loop.sigmoid, sigmoid_slope),
-        Activation(N_("tanh"), math.tanh, lambda z: 4 * sigmoid_slope(2 * z)),
-        Activation(N_("ReLU"), lambda z: max(z, 0.0), lambda z: float(z > 0), True),
+        Activation(N_("step"), Perceptron().output, Perceptron().output_slope, True),
+        Activation(N_("sigmoid"), sigmoid, sigmoid_slope),
+        Activation(N_("tanh"), tanh, lambda z: 4 * sigmoid_slope(2 * z)),
+        Activation(N_("ReLU"), partial(activate, RELU.number), partial(slope, RELU.number), True),
     ]
 
 
+def gives_probability(learner: Learner) -> bool:
+    """Whether its output is `probability(z)`."""
+    neuron = learner.able(Neuron)
+    return bool(neuron and isinstance(neuron.rule, SigmoidNeuron))
+
+
 def probability(z: float) -> float:
-    return neuron_loop.sigmoid(z)
+    return sigmoid(z)
 
 
 def odds(z: float) -> float | None:
@@ -89,19 +89,19 @@ def logit(p: float) -> float:
 
 def log_loss(label: int, z: float) -> float:
     """−ln a for the second class and −ln(1 − a) for the first, where a = σ(z)."""
-    return neuron_loop.loss(_rule("logistic"), label, z)
+    return Logistic().loss(label, z)
 
 
 def margin_losses() -> dict[str, MarginLoss]:
     """By model. With a target of +1, the margin is z itself."""
-
-    def of(model: str) -> Function:
-        return partial(neuron_loop.loss, _rule(model, "plus-minus"), 1.0)
-
-    return {
-        "": MarginLoss(N_("Mistake"), "[m] < 0", of("perceptron")),
-        "perceptron": MarginLoss(MODELS["perceptron"].title, "max(0, −[m])", lambda m: max(0.0, -m)),
-        "adaline": MarginLoss(MODELS["adaline"].title, "(1 − [m])²", of("adaline")),
-        "logistic": MarginLoss(MODELS["logistic"].title, "ln(1 + exp(−[m]))", of("logistic")),
-        "svm": MarginLoss(MODELS["svm"].title, "max(0, 1 − [m])", of("svm")),
+    mistake = MarginLoss(N_("Mistake"), "[m] < 0", partial(Perceptron(low=-1.0).loss, 1.0))
+    rules = {
+        "perceptron": ("max(0, −[m])", MarginPerceptron(low=-1.0).descended),
+        "adaline": ("(1 − [m])²", Adaline().loss),
+        "logistic": ("ln(1 + exp(−[m]))", Logistic().loss),
+        "svm": ("max(0, 1 − [m])", SupportVectorMachine().loss),
+    }
+    return {"": mistake} | {
+        model: MarginLoss(MODELS[model].title, text, partial(loss, 1.0))
+        for model, (text, loss) in rules.items()
     }

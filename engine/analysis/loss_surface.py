@@ -11,10 +11,8 @@ from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.training import neuron_loop, tally
-from neuronscope.engine.notation import feature_title, subscript
+from neuronscope.engine.notation import own_name, plain, subscript
 
-MOST_NUMBERS = 200_000  # in a temporary array
 BLOCK_ROWS = 5000
 SATURATED = 8  # beyond this margin, a row hardly pulls
 
@@ -32,8 +30,7 @@ def symbol(neuron: Neuron, index: int) -> str:
 
 def input_name(neuron: Neuron, index: int) -> str:
     """Empty for the bias, and for a name such as x1 that says no more than the symbol."""
-    name = neuron.problem.input_names[index] if index < neuron.inputs else ""
-    return name if feature_title(name) == name else ""
+    return own_name(neuron.problem.input_names[index]) if index < neuron.inputs else ""
 
 
 def title(neuron: Neuron, index: int) -> str:
@@ -43,7 +40,7 @@ def title(neuron: Neuron, index: int) -> str:
 
 def trained(neuron: Neuron) -> range:
     """The places of the parameters that training may move."""
-    return range(neuron.inputs + neuron.rule.has_bias)
+    return range(neuron.inputs + neuron.loop.has_bias)
 
 
 def identity(neuron: Neuron) -> object:
@@ -53,52 +50,21 @@ def identity(neuron: Neuron) -> object:
     )
 
 
-def _is_penalised(neuron: Neuron) -> bool:
-    return bool(neuron.settings.l1 or neuron.settings.l2)
-
-
 def surface_name(neuron: Neuron) -> str:
-    if neuron.kind == neuron_loop.SVM:  # its reported loss holds the penalty already
-        return _(neuron.loss_name)
-    name = (
-        "max(0, −y·z)"
-        if neuron.kind == neuron_loop.PERCEPTRON
-        else "½ " * neuron.descends_half + _(neuron.loss_name)
-    )
-    return _("{loss} + penalty").format(loss=name) if _is_penalised(neuron) else name
-
-
-def shown_losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
-    """The loss that the window reports, for each row of parameters."""
-    states = np.hstack([np.zeros((len(parameters), tally.PARAMETERS)), parameters])
-    return neuron.measure(states, part)[:, 0]
+    descended = neuron.rule.descended_formula().removeprefix("2·").partition(", [y] =")[0]
+    name = plain(descended.replace("½", "½ ")).replace("L", _(neuron.loss_name))
+    adds_penalty = neuron.loop.descent.is_penalised and not neuron.rule.reports_penalty
+    return _("{loss} + penalty").format(loss=name) if adds_penalty else name
 
 
 def losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
     """The loss of which `gradient` is the gradient, for each row of parameters."""
-    if neuron.kind == neuron_loop.PERCEPTRON:
-        means = _distances_wrong(parameters, part) * (2 if neuron.settings.convention == "plus-minus" else 1)
-    else:
-        means = shown_losses(neuron, parameters, part) / (2 if neuron.descends_half else 1)
-    if _is_penalised(neuron) and neuron.kind != neuron_loop.SVM:
-        means += [neuron.rule.descent.penalty(row[:-1]) for row in parameters]
-    return means
-
-
-def _distances_wrong(parameters: Matrix, part: Part) -> Floats:
-    """The share wrong is flat almost everywhere. What the perceptron descends is how far wrong."""
-    against = -_signed_inputs(part).T
-    pieces = np.array_split(parameters, 1 + len(parameters) * len(part) // MOST_NUMBERS)
-    return np.concatenate([np.maximum(piece @ against, 0).mean(axis=1) for piece in pieces])
+    return neuron.scores(parameters, part, descended=True)[:, 0]
 
 
 def gradient(neuron: Neuron, parameters: Vector, part: Part) -> Vector:
     """The mean of −e·(x, 1), with each e from the training loop itself, and any penalty's."""
-    state, record = neuron.start(), np.zeros((len(part), neuron.new_record().shape[1]))
-    state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
-    at_once = neuron.rule._replace(batch=len(part), error_limit=np.inf, pocket=False)
-    neuron_loop.advance(at_once, part.X, part.y, np.arange(len(part)), state, record)
-    return _mean_gradient(neuron, parameters, record, part.X)
+    return _mean_gradient(neuron, parameters, neuron.record_at(parameters, part), part.X)
 
 
 def step_gradient(neuron: Neuron, step: Step) -> Vector:
@@ -110,7 +76,7 @@ def step_gradient(neuron: Neuron, step: Step) -> Vector:
 def _mean_gradient(neuron: Neuron, parameters: Vector, record: Matrix, X: Matrix) -> Vector:
     pulls, w, settings = neuron.pulls(record), parameters[:-1], neuron.settings
     by_weights = settings.l2 * w + settings.l1 * np.sign(w) - pulls @ X / len(X)
-    return np.append(by_weights, -pulls.mean() * neuron.rule.has_bias)
+    return np.append(by_weights, -pulls.mean() * neuron.loop.has_bias)
 
 
 def _signed_inputs(part: Part) -> Matrix:
@@ -122,8 +88,8 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     """Over all the parameters at once. It may take a while."""
     from scipy.optimize import minimize
 
-    train, free, is_penalised = neuron.problem.train, len(trained(neuron)), _is_penalised(neuron)
-    if neuron.kind == neuron_loop.PERCEPTRON:
+    train, free, is_penalised = neuron.problem.train, len(trained(neuron)), neuron.loop.descent.is_penalised
+    if neuron.rule.jumps:
         flat = _("No single minimum: this loss is 0 at zero weights, and at any with no mistake.")
         return Minimum(np.zeros(neuron.inputs + 1)) if is_penalised else Minimum(None, flat)
     signed = _signed_inputs(train)[:, :free]
@@ -143,16 +109,14 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if len(place):
         options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 2000}
         place = minimize(loss_and_slope, place, jac=True, method="L-BFGS-B", options=options).x
-    if neuron.kind == neuron_loop.LOGISTIC:
+    if neuron.rule.loss(1.0, 2 * SATURATED) < neuron.rule.loss(1.0, SATURATED):  # surer is always better
         unpenalised = signed[:, neuron.inputs :] if is_penalised else signed @ basis
         margins = signed @ (basis @ place)
         if (margins.min() > 0 and not is_penalised) or _runs_away(unpenalised, margins, progress):
             return Minimum(
                 None, _("With every weight free there is no minimum: the loss keeps falling as they grow.")
             )
-    if (
-        neuron.kind == neuron_loop.SVM or neuron.settings.l1 or neuron.rule.squared
-    ):  # with corners, or not convex
+    if neuron.settings.l1 or not neuron.rule.is_convex_and_smooth:
         return Minimum(parameters(place), _("The ring marks the lowest loss that a search found."))
     valley = _("The minimum is one of many: some weights can be traded for others.")
     return Minimum(parameters(place), valley if len(place) < free else "")

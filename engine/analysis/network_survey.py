@@ -7,9 +7,9 @@ import numpy as np
 from neuronscope.engine.analysis.projection import AlongWeights
 from neuronscope.engine.arrays import Floats, Mask, Vector
 from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.activations import RELU, SIGMOID, TANH
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.models.training import network_loop
 
 SURVEYED_ROWS = 200
 
@@ -36,17 +36,17 @@ class Surveyor:
         self._labels = np.zeros(len(self._grid), np.int64)
 
     def survey(self, network: Network, state: Vector) -> Survey:
-        hidden, activation = sum(network.hidden), network.net.activation
+        hidden, activation = sum(network.hidden), network.activation
         neurons = hidden + network.outputs
         a = network.evaluate(state, self._grid, self._labels, neurons)[2].T
-        if activation == network_loop.SIGMOID:
+        if activation is SIGMOID:
             a[:hidden] = 2 * a[:hidden] - 1
-        elif activation != network_loop.TANH:
+        elif activation is not TANH:
             a[:hidden] = _by_largest(a[:hidden])
         if network.outputs == 1:
             a[-1] = 2 * a[-1] - 1
         dead = np.zeros(network.net.units, bool)
-        if activation == network_loop.RELU:
+        if activation is RELU:
             outputs = network.evaluate(state, self.rows.X, self.rows.y, neurons)[2]
             dead[network.sizes[0] :][:hidden] = ~outputs[:, :hidden].any(axis=0)
         maps = np.concatenate([self._inputs, a]).reshape(-1, self.side, self.side)

@@ -11,6 +11,8 @@ from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.analysis.trials import Progress, Trials, epoch_losses
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.trees.learner import Forest
 from neuronscope.engine.notation import as_shown, feature_title, number, percent
 from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.run import Moment
@@ -33,7 +35,7 @@ class Observer:
         self._learner = moment.model.learner
         self._settings, self._problem = moment.experiment.applied, moment.model.learner.problem
         self._applies = moment.experiment.kind.settings
-        self._counts_mistakes = self._learner.counts_updates and not self._learner.margin
+        self._counts_mistakes = bool((neuron := self._learner.able(Neuron)) and neuron.rule.jumps)
         self._has_penalty = bool(self._settings.l1 or self._settings.l2)
         self._has_layers = "hidden" in self._applies and bool(self._settings.hidden)
         self._progress: Progress = lambda share: None
@@ -43,7 +45,7 @@ class Observer:
     def notice(
         self, moment: Moment, curves: Curves, progress: Progress = lambda share: None
     ) -> Notice | None:
-        is_done = moment.status == "converged" and self._learner.has_epochs
+        is_done = moment.status == "converged" and "epochs" in self._applies
         if is_done or not self._trials.wrong_by_guessing:
             return None
         self._progress = progress
@@ -164,13 +166,13 @@ class Observer:
 
     def _test_loss_rises(self, moment: Moment, curves: Curves) -> Notice | None:
         """It has no remedy: to stop where the test loss is lowest would choose a model by its test set."""
-        if self._counts_mistakes or not self._learner.can_overtrain:
+        if self._learner.able(Forest) or self._counts_mistakes:  # more trees only steady the vote
             return None
         if (best := symptoms.overfits_after(curves, moment.step)) is None:
             return None
         text = (
             _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
-            if self._learner.has_epochs
+            if "epochs" in self._applies
             else _("Test loss is rising since step {step:,} while training loss falls: this is overfitting.")
         )
         said = text.format(step=best, epoch=best // self._learner.steps_per_epoch)
@@ -198,7 +200,7 @@ class Observer:
         return Notice("growing", text, remedy, self._learner.steps_per_epoch)
 
     def _about_separation(self, moment: Moment) -> Notice | None:
-        if self._learner.line(moment.model.state) is None or moment.epochs < 1:
+        if moment.model.trained_line is None or moment.epochs < 1:
             return None
         if not self._counts_mistakes and moment.train and moment.train.accuracy == 1:
             return None

@@ -8,6 +8,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Vector
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.models.abilities import Drawable
 from neuronscope.engine.models.learner import Model
 
 SMALLEST_SIDE = 8
@@ -39,7 +40,8 @@ def of_weights(model: Model, row: int) -> list[Picture]:
     """All on one scale, as trained. A pixel that is not among the chosen features is 0."""
     problem = model.learner.problem
     x = problem.inputs(np.nan_to_num(problem.points(np.array([row]))))
-    readers = model.learner.readers(model.state, x)
+    drawable = model.learner.able(Drawable)
+    readers = drawable.readers(model.state, x) if drawable else []
     values = np.zeros((len(readers), len(problem.data.features)))
     values[:, problem.preparation.features] = [reader.weights[: len(problem.features)] for reader in readers]
     largest = float(np.abs(values).max())

@@ -8,7 +8,8 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.learner import Line, Model, Response
+from neuronscope.engine.models.abilities import Line
+from neuronscope.engine.models.learner import Model, Response
 from neuronscope.engine.notation import feature_title
 
 
@@ -89,7 +90,7 @@ class Slice(Projection):
     def line(self, model: Model) -> Line | None:
         if model.line is None:
             return None
-        weights, bias, threshold = model.line
+        weights, bias, threshold, _margin = model.line
         in_plane = np.array([*weights[self.shown].tolist(), 0.0][:2])
         return Line(in_plane, bias + float(weights @ self._centre), threshold)
 
@@ -127,7 +128,7 @@ class AlongWeights(Projection):
         return _("Seen along the weights: the line is exact, and the points move as it learns.")
 
     def follow(self, model: Model) -> None:
-        line = model.learner.line(model.state)
+        line = model.trained_line
         self._has_line = bool(line and line.weights.any())
         if line and self._has_line:
             across = _unit(line.weights, self._axes[0])
@@ -159,7 +160,7 @@ class AlongWeights(Projection):
         return model.respond_to(Part(self._origin + places @ self._axes, labels, labels))
 
     def line(self, model: Model) -> Line | None:
-        line = model.learner.line(model.state)
+        line = model.trained_line
         if line is None:
             return None
         return Line(self._axes @ line.weights, line.bias + float(line.weights @ self._origin), line.threshold)

@@ -118,5 +118,5 @@ def usual_positive(experiment: Experiment) -> int:
 
 def threshold_of(model: Model) -> float:
     """The z at which the second class begins."""
-    line = model.learner.line(model.state)
+    line = model.trained_line
     return line.threshold if line else model.learner.settings.threshold or 0.0

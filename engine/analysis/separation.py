@@ -6,7 +6,7 @@ Both are settled on a few rows at a time: solve, add the rows that the answer ge
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix
-from neuronscope.engine.models.learner import Line
+from neuronscope.engine.models.abilities import Line
 
 MOST_INPUTS = 300
 MOST_ROUNDS = 2000

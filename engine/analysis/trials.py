@@ -23,9 +23,7 @@ SAMPLE_WORK = 60_000_000  # for each of many trials on a sample
 
 def affordable_steps(learner: Learner, work: int = TRIAL_WORK, most: int = LONGEST_RUN) -> int:
     """The run's length, or as many whole epochs as `work` pays for and `most` steps hold."""
-    if not learner.has_epochs:  # it is fitted already
-        return learner.length
-    epochs = min(work // learner.work_per_step, most) // learner.steps_per_epoch
+    epochs = min(learner.steps_within(work), most) // learner.steps_per_epoch
     return min(learner.length, max(epochs, 1) * learner.steps_per_epoch)
 
 
@@ -33,7 +31,7 @@ def trial(
     experiment: Experiment, progress: Progress, work: int = TRIAL_WORK, most: int = LONGEST_RUN
 ) -> tuple[Run, Moment]:
     """A run of its own, taken as far as is affordable."""
-    experiment.kind.learner_class().compile()
+    experiment.compile()
     run = Run(experiment)
     return run, _take(run, affordable_steps(run.learner, work, most), progress)
 
@@ -119,7 +117,7 @@ class Trials:
 def _affordable_rows(experiment: Experiment) -> Indices:
     """Places in the training set: as many as a trial of the full length can pay for."""
     rows = len(experiment.problem.train)
-    if rows <= SAMPLE_ROWS or experiment.kind.family == "tree":  # no trial is made of a tree
+    if rows <= SAMPLE_ROWS or "rate" not in experiment.kind.settings:  # no trial is made of a tree
         return np.arange(rows)
     learner = experiment.learner()
     count = max(SAMPLE_ROWS, rows * SAMPLE_WORK // max(learner.length * learner.work_per_step, 1))

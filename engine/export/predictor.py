@@ -40,7 +40,7 @@ def with_terms(X):
 def predictor_source(moment: Moment) -> str:
     learner = moment.model.learner
     problem, scaling = learner.problem, learner.problem.scaling
-    classify = learner.predictor_source(moment.model.state)
+    classify = learner.exporter.predictor_source(moment.model.state)
     terms = "".join(f"        {term.source()},\n" for term in problem.terms)
     inputs = "with_terms(X)" if terms else "X"
     return TEMPLATE.format(

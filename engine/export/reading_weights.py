@@ -91,7 +91,7 @@ def _read_table(path: Path, experiment: Experiment) -> dict[str, Any]:
     # As written, since a feature may be called NA.
     written = [row[table.columns.index(names)].strip().removeprefix("'") for row in table.written]
     rows = {terms.text(row): (name, values.text(row)) for row, name in enumerate(written)}
-    if "threshold" not in rows or experiment.kind.family != "neuron":
+    if "threshold" not in rows or "threshold" not in experiment.kind.settings:
         raise InputError(
             _("A CSV file of weights opens only onto a single neuron. Export JSON or NPZ instead.")
         )

@@ -18,12 +18,12 @@ SYMBOL_OF = {"output": "a", "error": "e"}
 def step_table(experiment: Experiment, first: int, last: int) -> list[list[str]]:
     """The header, and then a row for each step. Of a very wide table, the middle columns are left out."""
     run = Run(experiment)
-    rows = [[_("Step"), *(SYMBOL_OF.get(name, name) for name in run.learner.trace_columns())]]
+    rows = [[_("Step"), *(SYMBOL_OF.get(name, name) for name in run.learner.exporter.trace_columns())]]
     for step_number in range(max(first, 1), last + 1):
         moment = run.at(step_number)
         if moment.last is None or moment.step < step_number:
             break
-        values = run.learner.trace_values(moment.last)
+        values = run.learner.exporter.trace_values(moment.last)
         rows.append([str(step_number), *(_cell(value, values) for value in values)])
     if len(rows[0]) <= MOST_COLUMNS:
         return rows

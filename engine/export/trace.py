@@ -22,7 +22,7 @@ def trace_rows(
 ) -> Iterator[Sequence[object]]:
     run = Run(experiment)
     learner = run.learner
-    yield ["step", "epoch", "sample" if learner.batch == 1 else "samples", *learner.trace_columns()]
+    yield ["step", "epoch", "sample" if learner.batch == 1 else "samples", *learner.exporter.trace_columns()]
     for step in run.steps(steps):
         yield _row(learner, step, step.number)
         if step.number % 64 == 0:
@@ -31,7 +31,7 @@ def trace_rows(
 
 def _row(learner: Learner, step: Step, number: int) -> list[object]:
     sample = int(learner.problem.train.rows[step.rows[0]]) + 1 if learner.batch == 1 else len(step.rows)
-    return [number, (number - 1) // learner.steps_per_epoch + 1, sample, *learner.trace_values(step)]
+    return [number, (number - 1) // learner.steps_per_epoch + 1, sample, *learner.exporter.trace_values(step)]
 
 
 def export_trace(experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None]) -> None:
@@ -42,7 +42,7 @@ def forecast_trace(
     experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None] = lambda share: None
 ) -> str:
     """A large trace's size in words, and nothing for a small one. One that cannot fit is refused."""
-    if steps * (len(experiment.learner().trace_columns()) + 3) * LONGEST_CELL < LARGE_BYTES:
+    if steps * (len(experiment.learner().exporter.trace_columns()) + 3) * LONGEST_CELL < LARGE_BYTES:
         return ""
     steps, size = trace_size(experiment, steps, progress)
     if size < LARGE_BYTES:

@@ -33,7 +33,7 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         **({"inputs": list(learner.problem.input_names)} if learner.problem.terms else {}),
         **({} if learner.problem.fill is None else {"fill": learner.problem.fill.tolist()}),
         "classes": list(learner.problem.classes),
-        **learner.exported(moment.model.state),
+        **learner.exporter.exported(moment.model.state),
         "settings": settings,
         "steps": moment.step,
         "status": moment.status or "finished",
@@ -61,11 +61,11 @@ def _write_python(moment: Moment, path: Path) -> None:
 
 
 def weight_table(moment: Moment) -> list[tuple[str, str, float]]:
-    return moment.model.learner.weight_table(moment.model.state)
+    return moment.model.weight_table()
 
 
 def _write_csv(moment: Moment, path: Path) -> None:
-    table = moment.model.learner.full_table(moment.model.state)
+    table = moment.model.learner.exporter.weight_table(moment.model.state, in_full=True)
     rows = [(term, as_cell(name), value) for term, name, value in table]
     write_csv(path, [("term", "name", "value"), *rows], names=[row[1] for row in rows])
 

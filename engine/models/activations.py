@@ -1,11 +1,38 @@
-"""Functions that several model families use."""
+"""The activation functions, each with its slope and the formulas that are shown for both."""
 
 import math
+from typing import NamedTuple
 
-import numpy as np
-
-from neuronscope.engine.arrays import Floats
+from neuronscope.engine.models.formula import Formula
 from neuronscope.engine.models.training.compiled import jitable
+
+
+class Activation(NamedTuple):
+    number: int  # by which the compiled loop knows it
+    formula: Formula
+    slope_formula: Formula  # in terms of the output a
+    exact_code: (
+        str  # for one number, with the same last digit as training; NumPy's functions need not have it
+    )
+
+
+SIGMOID = Activation(
+    0,
+    Formula("[σ]({z})", code="1 / (1 + np.exp(-np.maximum(z, -709)))"),
+    Formula("{a}·(1 − {a})", code="a * (1 - a)"),
+    "0.0 if z < -709 else 1 / (1 + math.exp(-z))",
+)
+TANH = Activation(
+    1,
+    Formula("tanh({z})", code="np.tanh(z)"),
+    Formula("(1 − {a}²)", code="1 - a * a"),
+    "2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)",
+)
+RELU = Activation(
+    2, Formula("max(0, {z})", code="np.maximum(z, 0)"), Formula("step({a})", code="a > 0"), "max(z, 0.0)"
+)
+LINEAR = Activation(3, Formula("{z}", code="z"), Formula("1", code="1"), "z")
+ACTIVATIONS = {"sigmoid": SIGMOID, "tanh": TANH, "relu": RELU, "linear": LINEAR}
 
 
 @jitable
@@ -24,9 +51,30 @@ def softplus(z: float) -> float:
     return max(z, 0.0) + math.log1p(math.exp(-abs(z)))
 
 
-def lead(shares: Floats) -> Floats:
-    """In each row, how far the largest share is ahead of the next."""
-    if shares.shape[1] == 2:
-        return np.abs(shares[:, 1] - shares[:, 0])
-    ranked = np.sort(shares, axis=1)
-    return ranked[:, -1] - ranked[:, -2]
+@jitable
+def tanh(z: float) -> float:
+    """2σ(2z) − 1, as one exp costs half of `math.tanh`. Near 0 that would lose digits."""
+    return 2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)
+
+
+@jitable
+def activate(number: int, z: float) -> float:
+    if number == TANH.number:
+        return tanh(z)
+    if number == SIGMOID.number:
+        return sigmoid(z)
+    if number == RELU.number:
+        return z if z > 0 else 0.0
+    return z
+
+
+@jitable
+def slope(number: int, a: float) -> float:
+    """f′(z), from a = f(z)."""
+    if number == TANH.number:
+        return 1 - a * a
+    if number == SIGMOID.number:
+        return a * (1 - a)
+    if number == RELU.number:
+        return 1.0 if a > 0 else 0.0
+    return 1.0

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from neuronscope.engine.arrays import Vector
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.i18n import N_, _, ngettext
@@ -23,6 +25,11 @@ def listed(values: Vector, most: int = 4) -> str:
     """
     text = ", ".join(number(value) for value in values[:most]) + (", …" if len(values) > most else "")
     return f"({text})" if len(values) > 1 else text
+
+
+def largest(values: Vector, count: int) -> list[int]:
+    """The places of those furthest from 0, in order of place."""
+    return sorted(np.argsort(-np.abs(values), kind="stable")[:count].tolist())
 
 
 def term_rows(problem: Problem, row: int, *, in_full: bool) -> list[Row]:

@@ -1,103 +1,110 @@
-"""The table of models. A model's own code loads only when it is used."""
+"""The table of models."""
 
-import pkgutil
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.adaline import Adaline
 from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.logistic import Logistic
+from neuronscope.engine.models.network.learner import Network, Softmax
+from neuronscope.engine.models.neuron.learner import Neuron, neuron_with
+from neuronscope.engine.models.perceptron import Perceptron
+from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.settings import MOST_CLASSES, Settings
+from neuronscope.engine.models.svm import SupportVectorMachine
+from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 
 
 @dataclass(frozen=True)
 class ModelKind:
     title: str
     summary: str
-    learner: str  # module:class
+    learner: type[Learner]
     settings: frozenset[str]  # those that apply, beside the ones that prepare the data
-    family: str = "neuron"  # or network, or tree
-    most_classes: int = 2
+    classes: range = range(2, 3)  # how many it suits
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # where they are not Settings' own
+    begins_without: tuple[str, ...] = ()  # settings that it does not take over from a model unlike it
 
     @property
-    def is_loaded(self) -> bool:
-        """Imported and compiled."""
-        return self.learner.partition(":")[0] in sys.modules and self.learner_class().is_compiled()
+    def rule(self) -> type[Rule] | None:
+        return self.learner.rule_class if issubclass(self.learner, Neuron) else None
 
-    def learner_class(self) -> type[Learner]:
-        found: type[Learner] = pkgutil.resolve_name(self.learner)
-        return found
+    @property
+    def most_classes(self) -> int:
+        return self.classes[-1]
 
 
 _DESCENT = frozenset(
     {"rate", "epochs", "steps", "init", "order", "batch", "bias", "l1", "l2", "degree", "terms"}
 )
 _OPTIMISERS = frozenset({"optimiser", "momentum"})
-_NEURON = _DESCENT | {"tie", "threshold"}
+NEURON_SETTINGS = _DESCENT | {"tie", "threshold"}
 _TREES = frozenset({"steps", "depth"})
+_ANY_CLASSES = range(2, MOST_CLASSES + 1)
+_FEATURE_MAP = ("degree", "terms")  # a model that can bend its boundary should be seen to
 
 MODELS: dict[str, ModelKind] = {
     "perceptron": ModelKind(
         N_("Perceptron"),
         N_("Moves the line only when a point is on the wrong side."),
-        "neuronscope.engine.models.neuron.learner:Perceptron",
-        _NEURON | {"convention", "pocket"},
+        neuron_with(Perceptron),
+        NEURON_SETTINGS | {"convention", "pocket"},
     ),
     "adaline": ModelKind(
         N_("Adaline"),
         N_("Pulls the sum z towards the label, by the squared error."),
-        "neuronscope.engine.models.neuron.learner:Adaline",
-        _NEURON | _OPTIMISERS | {"convention"},
+        neuron_with(Adaline),
+        NEURON_SETTINGS | _OPTIMISERS | {"convention"},
     ),
     "logistic": ModelKind(
         N_("Logistic"),
         N_("Turns the sum into a probability, and lowers the cross-entropy."),
-        "neuronscope.engine.models.neuron.learner:Logistic",
-        _NEURON | _OPTIMISERS | {"loss"},
+        neuron_with(Logistic),
+        NEURON_SETTINGS | _OPTIMISERS | {"loss"},
     ),
     "svm": ModelKind(
         N_("Linear SVM"),
         N_("Pushes the line away from every point within its margin."),
-        "neuronscope.engine.models.neuron.learner:SupportVectorMachine",
-        _NEURON | _OPTIMISERS,
+        neuron_with(SupportVectorMachine),
+        NEURON_SETTINGS | _OPTIMISERS,
     ),
     "softmax": ModelKind(
         N_("Softmax"),
         N_("One sum for each class, turned into probabilities."),
-        "neuronscope.engine.models.network.learner:Softmax",
+        Softmax,
         _DESCENT | _OPTIMISERS,
-        "network",
-        MOST_CLASSES,
+        _ANY_CLASSES[1:],
+        begins_without=_FEATURE_MAP,
     ),
     "network": ModelKind(
         N_("Network"),
         N_("Layers of neurons bend the boundary, by backpropagation."),
-        "neuronscope.engine.models.network.learner:Network",
+        Network,
         _DESCENT | _OPTIMISERS | {"hidden", "activation", "loss"},
-        "network",
-        MOST_CLASSES,
+        _ANY_CLASSES,
         {"init": "random"},
+        _FEATURE_MAP,
     ),
     "tree": ModelKind(
         N_("Decision tree"),
         N_("Asks about one feature at a time. A step is a split."),
-        "neuronscope.engine.models.trees.learner:DecisionTree",
+        DecisionTree,
         _TREES,
-        "tree",
-        MOST_CLASSES,
+        _ANY_CLASSES,
         {"steps": 100},
+        (*_FEATURE_MAP, "steps"),
     ),
     "forest": ModelKind(
         N_("Random forest"),
         N_("Trees grown on random samples vote. A step is a tree."),
-        "neuronscope.engine.models.trees.learner:Forest",
+        Forest,
         _TREES,
-        "tree",
-        MOST_CLASSES,
+        _ANY_CLASSES,
         {"steps": 100},
+        (*_FEATURE_MAP, "steps"),
     ),
 }
 MODEL_SETTINGS: frozenset[str] = frozenset().union(*(kind.settings for kind in MODELS.values()))

@@ -1,20 +1,25 @@
-"""What every model family provides, and all that the rest of the program knows of models."""
+"""The little that every model must provide: start, advance, predict and explain."""
 
+import copy
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from neuronscope.engine.data.problem import Part, Problem
-from neuronscope.engine.i18n import N_
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.abilities import Exportable, Line, Linear, WeightTable
 from neuronscope.engine.models.settings import WHOLE_SET, Settings
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.compiled import Kernel
 from neuronscope.engine.models.training.order import Order
 from neuronscope.engine.notation import Explanation
+
+Ability = TypeVar("Ability")
 
 # Work is counted in multiplications. Plain Python does about this many while Numba loads.
 WORTH_COMPILING = 1_000_000
@@ -30,20 +35,12 @@ class Response(NamedTuple):
     loss: Floats
 
 
-class Line(NamedTuple):
-    """The boundary weights·x + bias = threshold."""
-
-    weights: Vector
-    bias: float
-    threshold: float
-
-
-class Reader(NamedTuple):
-    """A part of a model that looks at the inputs themselves."""
-
-    title: str
-    weights: Vector  # one for each input
-    output: float | None  # for one row
+def lead(shares: Floats) -> Floats:
+    """A confidence: in each row, how far the largest share is ahead of the next."""
+    if shares.shape[1] == 2:
+        return np.abs(shares[:, 1] - shares[:, 0])
+    ranked = np.sort(shares, axis=1)
+    return ranked[:, -1] - ranked[:, -2]
 
 
 class Score(NamedTuple):
@@ -57,16 +54,12 @@ class Score(NamedTuple):
 
 
 class Learner(ABC):
-    """A rule bound to a problem and its settings. It keeps no state: each method is given one."""
+    """A way of learning, bound to a problem and its settings. It keeps no state: each method is given one."""
 
-    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
     loss_name: str
-    margin: ClassVar[float | None] = None  # the |z| within which a rightly classed sample still pulls
-    gives_probability: ClassVar[bool] = False  # the output is σ(z)
-    has_epochs: ClassVar[bool] = True  # or else every step takes the whole set, and counts as one
-    can_overtrain: ClassVar[bool] = True  # whether more steps can fit the training set's noise
-    steps_name: ClassVar[str] = N_("steps")
-    counts_updates: ClassVar[bool] = False  # whether updates per epoch say something about the rule
+    step_name, epoch_name = N_("steps"), N_("epochs")
+    single_precision: ClassVar[bool] = False  # whether it tells inputs apart only as float32 does
+    curves: tuple[str, ...] = ("running",)  # that it tallies for each epoch: its running loss, its updates
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         self.problem = problem
@@ -76,53 +69,9 @@ class Learner(ABC):
         self.batch = rows if settings.batch == WHOLE_SET else min(settings.batch, rows)
         self.steps_per_epoch = -(-rows // self.batch)
 
-    @classmethod
-    def compile(cls) -> None:
-        for kernel in cls.kernels:
-            kernel.compile()
-
-    @classmethod
-    def is_compiled(cls) -> bool:
-        return all(kernel.compiled for kernel in cls.kernels)
-
-    def get_ready_for(self, rows: int) -> None:
-        if rows * self.work_per_row > WORTH_COMPILING and not self.is_compiled():
-            self.compile()
-
-    @property
-    def length(self) -> int:
-        """The steps that the settings ask for."""
-        if not len(self.problem.train):
-            return 0
-        return (
-            self.settings.epochs * self.steps_per_epoch
-            if self.settings.steps is None
-            else self.settings.steps
-        )
-
-    @property
-    def targets(self) -> Floats:
-        """The number that stands for each class."""
-        return np.arange(len(self.problem.classes), dtype=np.float64)
-
-    @property
-    @abstractmethod
-    def work_per_row(self) -> int: ...
-
-    @property
-    def work_per_step(self) -> int:
-        return self.batch * self.work_per_row
-
     @abstractmethod
     def start(self) -> OutVector:
-        """The state at step 0: the tally, then the parameters, then any memory of the optimiser."""
-
-    def new_order(self) -> Order:
-        shuffled = self.settings.order == "shuffled"
-        return Order(len(self.problem.train), self.batch, shuffled=shuffled, seed=self.settings.seed)
-
-    @abstractmethod
-    def new_record(self) -> OutMatrix: ...
+        """The state at step 0: the tally, then the parameters, then anything else that it remembers."""
 
     @abstractmethod
     def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
@@ -132,55 +81,71 @@ class Learner(ABC):
         """
 
     @abstractmethod
-    def respond(self, state: Vector, X: Matrix, y: Indices) -> Response: ...
-
-    @abstractmethod
-    def measure(self, states: Matrix, part: Part) -> Floats:
-        """For each state, the mean loss and the number of rows that are predicted rightly."""
+    def predict(self, state: Vector, X: Matrix, y: Indices) -> Response: ...
 
     @abstractmethod
     def explain(self, step: "Step", *, in_full: bool) -> Explanation: ...
 
-    @abstractmethod
+    def able(self, ability: type[Ability]) -> Ability | None:
+        """Itself, if it has this ability (see `abilities.py`) or is of this family."""
+        return self if issubclass(type(self), ability) else None  # type: ignore[return-value]
+
+    @property
+    def exporter(self) -> Exportable:
+        if exportable := self.able(Exportable):
+            return exportable
+        raise InputError(_("This model has no weights that a file could hold."))
+
+    # The rest suits most models.
+
     def parameters(self, state: Vector) -> Vector:
         """The numbers that the setting `init` would take to start from this state."""
+        return state[tally.PARAMETERS :]
 
-    @abstractmethod
-    def readers(self, state: Vector, x: Matrix) -> list[Reader]:
-        """With their outputs for the one row in `x`."""
+    def measure(self, states: Matrix, part: Part) -> Floats:
+        """For each state, the mean loss and the number of rows that are predicted rightly."""
+        responses = (self.predict(state, part.X, part.y) for state in states)
+        return np.array([(each.loss.mean(), (each.predicted == part.y).sum()) for each in responses])
 
-    @abstractmethod
-    def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
-        """Each exported number: its term, such as w1, what it belongs to, and its value."""
+    @property
+    def targets(self) -> Floats:
+        """The number that stands for each class."""
+        return np.arange(len(self.problem.classes), dtype=np.float64)
 
-    @abstractmethod
-    def trace_columns(self) -> list[str]: ...
+    @classmethod
+    def wiring(cls, settings: Settings, classes: int) -> object:
+        """Equal wherever a list of starting weights for the same inputs means the same thing."""
+        return cls, settings.hidden, classes
 
-    @abstractmethod
-    def trace_values(self, step: "Step") -> list[float]: ...
+    def new_record(self) -> OutMatrix:
+        return np.zeros((self.batch, 3))
 
-    @abstractmethod
-    def exported(self, state: Vector) -> dict[str, Any]:
-        """The model's own keys of the weights file."""
+    # How its steps go
 
-    @abstractmethod
-    def predictor_source(self, state: Vector) -> str:
-        """Python that defines `classify(X)`, from prepared inputs to class numbers, with NumPy as np."""
+    @property
+    def length(self) -> int:
+        """The steps that the settings ask for."""
+        asked = self.settings.steps
+        if not len(self.problem.train):
+            return 0
+        return self.settings.epochs * self.steps_per_epoch if asked is None else asked
 
-    def line(self, state: Vector) -> Line | None:
-        """The boundary over the prepared inputs, if it is flat there."""
-        return None
+    def lengthened(self, settings: Settings) -> "Learner | None":
+        """For settings that differ in length alone; None if its earlier steps would not be the same."""
+        longer = copy.copy(self)
+        longer.settings = settings
+        return longer
 
-    def working_line(self, state: Vector) -> Line | None:
-        """The line that training moves, where that is not the one that predicts."""
-        return None
-
-    def full_table(self, state: Vector) -> list[tuple[str, str, float]]:
-        """Enough to rebuild the model, where `weight_table` only sums it up."""
-        return self.weight_table(state)
+    def new_order(self) -> Order:
+        shuffled = self.settings.order == "shuffled"
+        return Order(len(self.problem.train), self.batch, shuffled=shuffled, seed=self.settings.seed)
 
     def rows_of(self, step: int, rows: Indices) -> Indices:
         """The training rows that a step learns from, of those that it is offered."""
+        return rows
+
+    def samples_among(self, rows: Indices) -> Indices:
+        """Those of a step's rows that it works through one by one."""
         return rows
 
     def position(self, step: int) -> str:
@@ -190,6 +155,36 @@ class Learner(ABC):
     def ending(self, step: int) -> str:
         """Why a run stops at its last step, if epochs and updates do not say it."""
         return ""
+
+    # What it costs
+
+    quick_values: ClassVar[tuple[int, int]] = 2_000, 400_000  # it starts on within a frame: plain, compiled
+
+    @property
+    def work_per_row(self) -> int:
+        return 1000
+
+    @property
+    def work_per_step(self) -> int:
+        return self.batch * self.work_per_row
+
+    def steps_within(self, work: int) -> int:
+        return work // self.work_per_step
+
+    @classmethod
+    def kernels_under(cls, settings: Settings) -> tuple[Kernel[..., Any], ...]:
+        return ()
+
+    def compile(self) -> None:
+        for kernel in self.kernels_under(self.settings):
+            kernel.compile()
+
+    def is_compiled(self) -> bool:
+        return all(kernel.compiled for kernel in self.kernels_under(self.settings))
+
+    def get_ready_for(self, rows: int) -> None:
+        if rows * self.work_per_row > WORTH_COMPILING:
+            self.compile()
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +200,7 @@ class Model:
 
     def respond_to(self, part: Part) -> Response:
         self.learner.get_ready_for(len(part))
-        return self.learner.respond(self.state, part.X, part.y)
+        return self.learner.predict(self.state, part.X, part.y)
 
     def score(self, part: Part) -> Score | None:
         if not len(part):
@@ -227,18 +222,23 @@ class Model:
     def parameters(self) -> Vector:
         return self.learner.parameters(self.state)
 
+    def weight_table(self) -> WeightTable:
+        exportable = self.learner.able(Exportable)
+        return exportable.weight_table(self.state) if exportable else []
+
+    @cached_property
+    def trained_line(self) -> Line | None:
+        """The boundary over the prepared inputs, if it is flat there."""
+        linear = self.learner.able(Linear)
+        return linear.line(self.state) if linear else None
+
     @cached_property
     def line(self) -> Line | None:
         """The boundary in the user's own units, if it is flat there."""
-        line = None if self.learner.problem.terms else self.learner.line(self.state)
-        return unscaled(line, self.learner.problem) if line else None
-
-
-def unscaled(line: Line, problem: Problem) -> Line:
-    if problem.scaling is None:
-        return line
-    weights = line.weights / problem.scaling.std
-    return Line(weights, line.bias - float(weights @ problem.scaling.mean), line.threshold)
+        problem = self.learner.problem
+        return (
+            self.trained_line.unscaled(problem.scaling) if self.trained_line and not problem.terms else None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -250,6 +250,10 @@ class Step:
     after: Model
     rows: Indices  # places in the training set
     record: Matrix
+
+    @property
+    def samples(self) -> Indices:
+        return self.before.learner.samples_among(self.rows)
 
     def explain(self, *, in_full: bool = False) -> Explanation:
         return self.before.learner.explain(self, in_full=in_full)

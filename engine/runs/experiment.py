@@ -76,7 +76,7 @@ class Experiment:
             seed,
             settings.scale,
             terms,
-            single_precision=self.kind.family == "tree",
+            single_precision=self.kind.learner.single_precision,
         )
         return prepare(self.data, preparation)
 
@@ -87,17 +87,21 @@ class Experiment:
             sys.modules.get("sklearn.model_selection")
         ):
             return False
-        if self.kind.family == "tree":  # scikit-learn fits the whole run
-            return False
         width, settings = len(self.data.features), self.applied
         if settings.degree > 1 or settings.terms:
             width += polynomial_inputs(len(self.features), settings.degree) + len(TOGGLES)
-        if self.kind.family == "network":  # too slow as plain Python for its maps
-            return self.kind.is_loaded and len(self.data) * width <= 200_000
-        return len(self.data) * width <= (400_000 if self.kind.learner_class().is_compiled() else 2_000)
+        return len(self.data) * width <= self.kind.learner.quick_values[self.is_compiled]
+
+    @property
+    def is_compiled(self) -> bool:
+        return all(kernel.compiled for kernel in self.kind.learner.kernels_under(self.applied))
+
+    def compile(self) -> None:
+        for kernel in self.kind.learner.kernels_under(self.applied):
+            kernel.compile()
 
     def learner(self, *, running_loss: bool = False) -> Learner:
-        return self.kind.learner_class()(self.problem, self.applied, running_loss=running_loss)
+        return self.kind.learner(self.problem, self.applied, running_loss=running_loss)
 
     def with_settings(self, **changes: Any) -> "Experiment":
         changed = replace(self, settings=replace(self.settings, **changes))
@@ -112,7 +116,7 @@ class Experiment:
     @property
     def _wiring(self) -> object:
         settings = self.applied
-        layers = (settings.model, settings.hidden, len(self.classes)) if self.kind.family != "neuron" else ()
+        layers = self.kind.learner.wiring(settings, len(self.classes))
         return self.features, settings.degree, set(settings.terms), layers
 
     def with_model(self, model: str) -> "Experiment":
@@ -124,11 +128,11 @@ class Experiment:
             if getattr(self.settings, name) == getattr(old, name)
         }
         kind, chosen = model_kind(model), self.settings.classes
-        if (kind.family == "tree") != (self.kind.family == "tree"):  # a step is another thing there
+        if ("epochs" in kind.settings) != ("epochs" in self.kind.settings):  # a step is another thing there
             followed["steps"] = new.steps
-        if kind.family != self.kind.family and kind.family != "neuron":  # it should bend the boundary itself
-            followed.update(degree=new.degree, terms=new.terms)
-        if chosen and (len(chosen) > kind.most_classes or (model == "softmax" and len(chosen) == 2)):
+        if kind.begins_without != self.kind.begins_without:
+            followed |= {name: getattr(new, name) for name in kind.begins_without}
+        if chosen and len(chosen) not in kind.classes:
             followed["classes"] = None
         followed.update(model=model, threshold=None)
         settings = replace(self.settings, **followed)
@@ -171,8 +175,7 @@ class Experiment:
 
     def next_label(self, row: int) -> int:
         """The class that flipping this row gives it."""
-        label = int(self.data.y[row])
-        place = self.classes.index(label if label in self.classes else REST)
+        place = self.place_of(int(self.data.y[row])) or 0
         return self.label_of((place + 1) % len(self.classes))
 
     def with_builtin(self, recipe: Recipe) -> "Experiment":

@@ -4,6 +4,7 @@ import numpy as np
 
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Learner, Model, Score
+from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import as_shown, number, percent
 from neuronscope.engine.runs.run import Moment
 
@@ -88,13 +89,13 @@ def about_line(moment: Moment) -> str:
         return _("Every weight is 0, so there is no line: everything is predicted “{name}”.").format(
             name=as_shown(problem.classes[predicted])
         )
-    if moment.status == "converged" and _has_tie(moment.model, line.threshold):
+    if moment.status == "converged" and _has_tie(moment.model):
         return _("A point lies exactly on the line, and the rule for ties puts it in its own class.")
     if len(line.weights) == 2 and line.weights[1] == 0:
         return _("w₂ is 0, so the line is vertical: only the first feature counts.")
     return ""
 
 
-def _has_tie(model: Model, threshold: float) -> bool:
-    distances = np.abs(model.respond_to(model.learner.problem.train.sample).z - threshold)
-    return bool(distances.min() <= 1e-12 * distances.max())
+def _has_tie(model: Model) -> bool:
+    neuron, z = model.learner.able(Neuron), model.respond_to(model.learner.problem.train.sample).z
+    return bool(neuron and np.abs(z - neuron.threshold).min() <= neuron.rule.tolerance)

@@ -87,11 +87,10 @@ class Run:
         length = {"epochs": experiment.settings.epochs, "steps": experiment.settings.steps}
         if running_loss != self.learner.running_loss or experiment != self.experiment.with_settings(**length):
             return None
-        if not self.learner.has_epochs:  # it was fitted for its length
+        if (learner := self.learner.lengthened(experiment.applied)) is None:
             return self if experiment == self.experiment else None
         longer = copy.copy(self)
-        longer.experiment, longer.learner = experiment, copy.copy(self.learner)
-        longer.learner.settings = experiment.applied
+        longer.experiment, longer.learner = experiment, learner
         longer.length = longer.learner.length
         longer.end = longer.length if self.status == "finished" else self.end
         return longer if longer.length >= self.length else None

@@ -5,18 +5,20 @@ It serves only to explain an answer. The right answer always comes from the trai
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.activations import SIGMOID, slope
+from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.perceptron import Perceptron
+from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.settings import Settings
-from neuronscope.engine.models.training import neuron_loop
 from neuronscope.engine.runs.experiment import Experiment
 
-RULES = ("perceptron", "adaline", "logistic")
 _PLAIN = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
 _FOLLOWED = {"l1", "l2", "degree", "terms", "pocket"}
 
@@ -30,10 +32,10 @@ def further_options(experiment: Experiment) -> set[str]:
 
 def has_method(experiment: Experiment) -> bool:
     """Whether a `Method` can take this experiment's steps."""
-    return experiment.settings.model in (*RULES, "svm") and further_options(experiment) <= _FOLLOWED
+    return experiment.kind.rule is not None and further_options(experiment) <= _FOLLOWED
 
 
-class Working(NamedTuple):
+class Worked(NamedTuple):
     z: float
     a: float
     e: float
@@ -78,36 +80,34 @@ class Method:
     decimals: int | None = None  # the weights are rounded after each step
 
     @classmethod
-    def of(cls, learner: Learner) -> "Method":
+    def of(cls, learner: Neuron) -> "Method":
         settings = learner.settings
         return cls(
             model=settings.model,
             rate=settings.rate,
-            convention="plus-minus" if settings.model == "svm" else settings.convention,
+            convention=settings.convention,
             tie=settings.tie,
             bias=settings.bias,
             l1=settings.l1,
             l2=settings.l2,
-            tolerance=learner.rule.tolerance if isinstance(learner, Neuron) else 0.0,
+            tolerance=learner.rule.tolerance,
         )
 
     @property
     def has_ties(self) -> bool:
         """Whether the last digit of z can decide a step."""
-        return self.model in ("perceptron", "svm")
+        return self.rule.jumps or bool(self.rule.margin)
 
     def but(self, **changes: Any) -> "Method":
         return replace(self, **changes)
 
-    @property
-    def low(self) -> float:
-        return 0.0 if self.convention == "zero-one" else -1.0
+    @cached_property
+    def rule(self) -> Rule:
+        rule = MODELS[self.model].rule
+        assert rule
+        return rule.under(Settings(convention=self.convention, tie=self.tie), self.tolerance)
 
-    @property
-    def by_margin(self) -> bool:
-        return self.model == "svm" or (self.model == "perceptron" and self.convention == "margin")
-
-    def work(self, weights: Floats, x: Floats, label: int, given: Mapping[str, float] = {}) -> Working:
+    def work(self, weights: Floats, x: Floats, label: int, given: Mapping[str, float] = {}) -> Worked:
         """One sample's step. A z, a or e in `given` is carried on in place of the one worked out."""
         x = (x * self.input_scale).astype(self.input_type)
         z, a, e = self._forward(weights, x, label, given)
@@ -127,9 +127,9 @@ class Method:
             new[:count][place] = weights[:count][place]
         if self.refreshes == "afterwards":
             z, a, e = self._forward(new, x, label, {})
-        return Working(z, a, e, new if self.decimals is None else new.round(self.decimals))
+        return Worked(z, a, e, new if self.decimals is None else new.round(self.decimals))
 
-    def work_batch(self, weights: Floats, X: Floats, labels: Indices) -> Working:
+    def work_batch(self, weights: Floats, X: Floats, labels: Indices) -> Worked:
         """A step on any number of samples. Its z, a and e are those of the sample with the largest error."""
         each = [self.work(weights, x, label) for x, label in zip(X, labels.tolist(), strict=True)]
         if len(each) == 1:
@@ -141,7 +141,7 @@ class Method:
     def _forward(
         self, weights: Floats, x: Floats, label: int, given: Mapping[str, float]
     ) -> tuple[float, float, float]:
-        y = 1.0 if bool(label) != self.swaps_classes else self.low
+        y = 1.0 if bool(label) != self.swaps_classes else self.rule.low
         z = given.get("z", self._sum(weights[:-1], weights[-1] * self.bias_in_sum, x))
         a = given.get("a", self._output(z))
         return z, a, given.get("e", self._error(y, z, a))
@@ -160,13 +160,9 @@ class Method:
         return float(sum(w * x) + b)
 
     def _output(self, z: float) -> float:
-        if self.output == "sum" or (self.model in ("adaline", "svm") and not self.output):
-            return z
-        if self.model == "perceptron" or self.output == "step":
-            above = z - ((self.low + 1) / 2 if self.model == "adaline" else 0)
-            is_up = above >= -self.tolerance if self.tie == "positive" else above > self.tolerance
-            return 1.0 if is_up else self.low
-        return neuron_loop.sigmoid(-z if self.output == "mirrored" else z)
+        if self.output == "step":
+            return Perceptron(*self.rule).output(z - self.rule.threshold)
+        return z if self.output == "sum" else self.rule.output(-z if self.output == "mirrored" else z)
 
     def _error(self, y: float, z: float, a: float) -> float:
         if self.error == "thresholded":
@@ -175,12 +171,11 @@ class Method:
             return y
         if self.error == "target-if-wrong":
             return y if a != y else 0.0
-        margin = (self.model == "svm") + self.tolerance
-        e = (y if y * z <= margin else 0.0) if self.by_margin and not self.output else y - a
+        e = y - a if self.output else self.rule.error(y, z, a)
         return -e if self.error == "reversed" else e
 
     def _change(self, x: Floats, a: float, e: float) -> Floats:
-        pull = e * self.factor * (a * (1 - a) if self.slope else 1)
+        pull = self.rule.pull(e, a) * self.factor * (slope(SIGMOID.number, a) if self.slope else 1)
         change = np.empty(len(x) + 1, x.dtype)
         change[:-1] = self.rate * pull * (x if self.uses_inputs else 1)
         change[-1] = (self.rate if self.bias_rate is None else self.bias_rate) * pull * self.bias

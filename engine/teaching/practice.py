@@ -11,10 +11,11 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.neuron.working import Working
 from neuronscope.engine.models.settings import parse_number
-from neuronscope.engine.models.training import neuron_loop
 from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number, plain
-from neuronscope.engine.teaching.method import Method, Working
+from neuronscope.engine.teaching.method import Method, Worked
 from neuronscope.engine.teaching.slips import Cause, slipped
 from neuronscope.engine.teaching.statement import formulas
 
@@ -70,15 +71,11 @@ def _sensible_unit(value: float) -> float:
 class Question:
     def __init__(self, step: Step) -> None:
         self.step = step
-        learner = step.before.learner
-        self.formulas = formulas(learner)
-        self._method = Method.of(learner)
-        self._x = learner.problem.train.X[step.rows[0]]
-        self._label = int(learner.problem.train.y[step.rows[0]])
-        self._old = _without_dust(step.before.parameters, self._method)
-        z, a, e = step.record[0, [neuron_loop.Z, neuron_loop.OUTPUT, neuron_loop.ERROR]].tolist()
-        z = 0.0 if abs(z) <= self._method.tolerance else z
-        self.answers = self._listed(Working(z, a, e, _without_dust(step.after.parameters, self._method)))
+        neuron = step.before.learner.able(Neuron)
+        assert neuron
+        self.formulas, self._method, done = formulas(neuron), Method.of(neuron), Working(neuron, step)
+        self._x, self._y, self._label, self._old = done.x, done.y, done.label, done.old
+        self.answers = self._listed(Worked(done.z, done.a, done.e, done.new))
         self._digits = next((extra for extra in range(12) if self._is_workable(extra)), 12)
 
     @property
@@ -87,11 +84,14 @@ class Question:
             shown = (f"[{letter}_{j}] = {number(value, self._digits)}" for j, value in enumerate(values, 1))
             return ",   ".join(shown)
 
-        target = number(1.0 if self._label else self._method.low)
         bias = f",   [b] = {number(self._old[-1], self._digits)}" * self._method.bias
         scaled = _("scaled") if self.step.before.learner.problem.scaling else ""
         return [
-            Section("", _("Sample"), [Row("", f"{listed('x', self._x)},   [y] = {target}", remark=scaled)]),
+            Section(
+                "",
+                _("Sample"),
+                [Row("", f"{listed('x', self._x)},   [y] = {number(self._y)}", remark=scaled)],
+            ),
             Section("", _("Weights"), [Row("", listed("w", self._old[:-1]) + bias)]),
             Section("", _("Rate"), [Row("", f"[η] = {number(self._method.rate, 6)}")]),
         ]
@@ -154,7 +154,7 @@ class Question:
             old = self._old[place - len(STAGES)]
             change = abs(self.answers[place] - old)
             return min(_sensible_unit(value), max(change, 1e-4) if change else math.inf)
-        decides = place == 0 and self._method.model == "perceptron"
+        decides = place == 0 and self._method.rule.jumps
         return min(_sensible_unit(value), abs(value)) if decides else _sensible_unit(value)
 
     def _diagnose(self, typed: dict[int, Typed], first: int, *, wholly: bool = False) -> Cause | None:
@@ -193,12 +193,8 @@ class Question:
         with np.errstate(all="ignore"):
             return self._listed(method.work(old, x, self._label, given))
 
-    def _listed(self, working: Working) -> list[float]:
+    def _listed(self, working: Worked) -> list[float]:
         return [working.z, working.a, working.e, *working.weights.tolist()][: len(self.formulas)]
-
-
-def _without_dust(weights: Floats, method: Method) -> Floats:
-    return np.where(np.abs(weights) <= 1e-12 * method.rate, 0.0, weights)
 
 
 def _as_shown(value: float, digits: int) -> float:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.teaching.method import RULES, Method
+from neuronscope.engine.teaching.method import Method
 
-PERCEPTRON, ADALINE, LOGISTIC = ((name,) for name in RULES)
+PERCEPTRON, ADALINE, LOGISTIC = ("perceptron",), ("adaline",), ("logistic",)
 
 
 class Slip(NamedTuple):

@@ -1,29 +1,28 @@
 """The rule of an exercise, as formulas: all that a student needs in order to work a step."""
 
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.neuron.training import NeuronTraining
 from neuronscope.engine.notation import Row, number
-from neuronscope.engine.teaching.method import Method
 
 
-def weight_symbols(learner: Learner) -> list[str]:
+def weight_symbols(neuron: NeuronTraining) -> list[str]:
     """The numbers that training moves."""
-    weights = [f"[w_{j + 1}]" for j in range(len(learner.problem.features))]
-    return [*weights, "[b]"] if learner.settings.bias else weights
+    return [f"[w_{j + 1}]" for j in range(neuron.inputs)] + ["[b]"] * neuron.settings.bias
 
 
-def formulas(learner: Learner) -> list[Row]:
+def formulas(neuron: NeuronTraining) -> list[Row]:
     """One for each of z, a, e and the weights, in that order."""
-    method, inputs = Method.of(learner), range(1, len(learner.problem.features) + 1)
-    terms = [f"[w_{j}]·[x_{j}]" for j in inputs] + ["[b]"] * method.bias
-    step = _("1 if {condition}, else {low}").format(
-        condition="[z] ≥ 0" if method.tie == "positive" else "[z] > 0", low=number(method.low)
-    )
-    output = {"perceptron": step, "adaline": "[z]", "logistic": "1 / (1 + exp(−[z]))"}[method.model]
-    rows = [
-        Row("[z]", "= " + " + ".join(terms)),
+    rule, inputs, has_bias = neuron.rule, range(1, neuron.inputs + 1), neuron.settings.bias
+    output = rule.output_formula.in_symbols()
+    if definition := rule.output_formula.definition:
+        output = _(definition).format(
+            condition="[z] ≥ 0" if rule.ties_go_up else "[z] > 0", low=number(rule.low)
+        )
+    pull = f"[e]·{rule.output_slope_formula.in_symbols()}" if rule.keeps_slope else "[e]"
+    return [
+        Row("[z]", "= " + " + ".join([f"[w_{j}]·[x_{j}]" for j in inputs] + ["[b]"] * has_bias)),
         Row("[a]", f"= {output}"),
-        Row("[e]", "= " + (_("[y] if [y]·[z] ≤ 0, else 0") if method.by_margin else "[y] − [a]")),
-        *(Row(f"[w_{j}]", f"← [w_{j}] + [η]·[e]·[x_{j}]") for j in inputs),
+        Row("[e]", f"= {rule.error_formula.in_symbols()}"),
+        *(Row(f"[w_{j}]", f"← [w_{j}] + [η]·{pull}·[x_{j}]") for j in inputs),
+        *[Row("[b]", f"← [b] + [η]·{pull}")] * has_bias,
     ]
-    return [*rows, Row("[b]", "← [b] + [η]·[e]")] if method.bias else rows

@@ -11,7 +11,8 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
-from neuronscope.engine.models.learner import Line
+from neuronscope.engine.models.abilities import Line
+from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.notation import as_shown, feature_title, number, plain, subscript
 from neuronscope.engine.runs.experiment import Experiment
@@ -122,10 +123,12 @@ def _drawn(
 def _worksheet(experiment: Experiment, count: int | None, version: str, origin: str) -> Worksheet:
     problem, settings = experiment.problem, experiment.settings
     train, inputs = problem.train, range(1, len(problem.features) + 1)
+    learner = experiment.learner().able(Neuron)
+    assert learner
     if count is None:
-        count = len(train) * (2 if settings.model == "perceptron" and len(train) <= 6 else 1)
+        count = len(train) * (2 if learner.rule.jumps and len(train) <= 6 else 1)
     run = Run(experiment.with_settings(steps=count))
-    learner, steps, end = run.learner, list(run.steps(count)), run.finish()
+    steps, end = list(run.steps(count)), run.finish()
     if end.status == "diverged" or end.model.line is None or end.train is None:
         raise InputError(_("Training diverges within the worksheet's steps. Lower the rate."))
     start, symbols = steps[0].before, [plain(symbol) for symbol in weight_symbols(learner)]
@@ -156,7 +159,7 @@ def _worksheet(experiment: Experiment, count: int | None, version: str, origin: 
     if not lines[1].weights.any():
         answer += " " + _("(every weight is 0, so there is no line)")
     return Worksheet(
-        title=_(TITLES[settings.model]),
+        title=_(TITLES.get(settings.model, N_("{model} by hand"))).format(model=_(experiment.kind.title)),
         version=version,
         origin=origin,
         rule=[plain(f"{row.left} {row.body}") for row in formulas(learner)],
@@ -164,9 +167,7 @@ def _worksheet(experiment: Experiment, count: int | None, version: str, origin: 
         data=[[_("Sample"), *titles, "y"], *samples],
         steps=table,
         given_columns=len(xs) + 3,
-        tasks=_tasks(
-            len(steps), threshold, exact=settings.model == "perceptron", draws=bool(lines[0].weights.any())
-        ),
+        tasks=_tasks(len(steps), threshold, exact=learner.rule.jumps, draws=bool(lines[0].weights.any())),
         closing=(
             _(
                 "A point is predicted as y = 1 if {condition}. How many do the final weights get right?"

@@ -10,7 +10,8 @@ from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPen
 
 from neuronscope.engine.analysis.projection import Projection
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.models.learner import Line, Model
+from neuronscope.engine.models.abilities import Line
+from neuronscope.engine.models.learner import Model
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.plots.regions import FAINTEST, STRONGEST, Regions

@@ -48,9 +48,8 @@ class LossPlot(Plot):
         self._quantity, self._logarithmic = quantity, logarithmic and quantity == "loss"
         self.series = self._gather()
         self._set_axes()
-        unit = _("epochs") if self._unit == self.document.run.learner.steps_per_epoch else _("steps")
-        if not self.document.run.learner.has_epochs:
-            unit = _(self.document.run.learner.steps_name)
+        learner = self.document.run.learner
+        unit = _(learner.epoch_name if self._unit == learner.steps_per_epoch else learner.step_name)
         self.legend.show_keys([(series.stroke, series.name) for series in self.series], unit)
         self._curves.redraw()
 
@@ -90,7 +89,7 @@ class LossPlot(Plot):
             for title, stroke, values, score in lines
             if score
         ]
-        if is_loss and document.running_loss and document.run.learner.has_epochs:
+        if is_loss and document.running_loss and "running" in document.run.learner.curves:
             series.append(
                 Series(_("running"), Stroke(colours.weight), curves.epoch_ends, curves.running_loss)
             )

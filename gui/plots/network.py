@@ -11,7 +11,8 @@ from neuronscope.engine.analysis.network_survey import Survey
 from neuronscope.engine.arrays import Vector
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
-from neuronscope.engine.models.network.learner import Network, Signals
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.network.training import Signals
 from neuronscope.engine.notation import class_title, feature_title, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas

@@ -112,7 +112,7 @@ class NeuronDiagram(Canvas):
                 draw_formula(painter, self._at(across, MIDDLE - 12), value, room=self._room(56))
         for centre, phase, name in (
             (total, "sum", _("sum")),
-            (activation, "activation", chain.activation_name),
+            (activation, "activation", _(chain.rule.activation_name)),
         ):
             self._outline(painter, phase)
             painter.drawEllipse(centre, radius.x(), radius.x())
@@ -153,10 +153,10 @@ class NeuronDiagram(Canvas):
                 drawing.arrow(painter, self._at(right, MIDDLE + 9), tip, red, 1.2)
                 draw_formula(painter, self._at(middle, MIDDLE + 22), name, size=11, ink="error")
                 draw_formula(painter, self._at(middle, MIDDLE + 36), value, ink="error", room=self._room(84))
-                if chain.is_step and phase == "by-sum":
+                if chain.rule.jumps and phase == "by-sum":
                     painter.setPen(drawing.pen(red, 3))
                     painter.drawLine(tip - QPointF(2, theme.px(6)), tip + QPointF(-2, theme.px(7)))
-        if self.phase in ("", "update") or (chain.is_step and self.phase == "by-weight"):
+        if self.phase in ("", "update") or (chain.rule.jumps and self.phase == "by-weight"):
             corner, tip = self._at(SUM, 160), self._at(SUM, MIDDLE) + QPointF(0, theme.px(RADIUS + 1))
             painter.setPen(drawing.pen(red, 1.4))
             painter.drawLine(self._at(FORK - 47, 160), corner)

@@ -10,6 +10,7 @@ from neuronscope.engine.analysis.projection import Projection
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.abilities import Linear
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.notation import class_title
 from neuronscope.gui.plots import drawing
@@ -143,20 +144,21 @@ class Plane(Plot):
         return len(self.projection.columns) == 2 and not self.box.state["aspectLocked"]
 
     @property
-    def _margin(self) -> float | None:
-        return self.moment.model.learner.margin
+    def _margin(self) -> float:
+        line = self.moment.model.trained_line
+        return line.margin if line else 0.0
 
     def _working(self) -> Model | None:
         """The weights that training moves, where the model answers with others."""
         model = self.moment.model
-        line = model.learner.working_line(model.state) if self.projection.columns else None
+        linear = model.learner.able(Linear)
+        line = linear.working_line(model.state) if linear and self.projection.columns else None
         return line and model.with_parameters(np.append(line.weights, line.bias))
 
     def _keys(self) -> list[Key]:
         colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
         problem, shown = projection.problem, self.moment.shown
-        learner = self.moment.model.learner
-        has_samples = shown is not None and learner.has_epochs
+        has_samples = shown is not None and len(shown.samples)
         keys: list[tuple[object, Mark | Stroke, str]] = [
             *((True, Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)),
             (len(problem.test), Mark(0, size, hollow=True), _("test")),
@@ -217,8 +219,7 @@ class Plane(Plot):
             if len(places):
                 draw_badges(painter, frame.rect, frame.pixels(places), Mark(kind, self.radius))
         self._draw_boundaries(painter, frame)
-        if self.moment.model.learner.has_epochs:
-            self._draw_rings(painter, frame)
+        self._draw_rings(painter, frame)
 
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
         colours, picture = theme.colours, self.picture(self._model)
@@ -275,7 +276,7 @@ class Plane(Plot):
     def _places_of(self, step: Step) -> Floats:
         """A batch of everything is shown by its first sample, whose arithmetic is on screen."""
         train = self.projection.problem.train
-        rows = step.rows[: 1 if len(step.rows) > min(MOST_RINGS, len(train) - 1) else None]
+        rows = step.samples[: 1 if len(step.rows) > min(MOST_RINGS, len(train) - 1) else None]
         if self.scatter.parts[0] is train:
             return self.scatter.places[rows]
         return self.projection.places(Part(train.X[rows], train.y[rows], train.rows[rows]))

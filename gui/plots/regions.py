@@ -37,7 +37,7 @@ class Regions:
         pixels = np.column_stack([np.tile(across, len(down)), np.repeat(down, len(across))])
         self._response = projection.respond(model, frame.places(pixels))
         self._classes = len(learner.problem.classes)
-        self._flat = learner.line(model.state)
+        self._flat = model.trained_line
 
     @cached_property
     def _image(self) -> QImage:

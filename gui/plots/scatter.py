@@ -33,8 +33,8 @@ class Scatter:
             [response.predicted != part.y for response, part in zip(responses, parts, strict=True)]
         )
         inside = np.zeros(0, bool)
-        if (margin := model.learner.margin) is not None:
-            inside = model.learner.targets[parts[0].y] * responses[0].z <= margin * (1 + 1e-9)
+        if (line := model.trained_line) and line.margin:
+            inside = model.learner.targets[parts[0].y] * responses[0].z <= line.margin * (1 + 1e-9)
         return self.places[np.flatnonzero(wrong)], self.places[np.flatnonzero(inside)]
 
     def suits(self, low: Floats, high: Floats) -> bool:

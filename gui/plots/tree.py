@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.trees.explanation import question
-from neuronscope.engine.models.trees.learner import Trees
+from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas

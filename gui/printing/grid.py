@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF
 
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.learner import Line
+from neuronscope.engine.models.abilities import Line
 from neuronscope.engine.notation import number
 from neuronscope.engine.teaching.worksheets import Worksheet
 from neuronscope.gui.printing.page import ANSWER, CENTRE, FAINT, INK, MUTED, RIGHT, RULE, Page

@@ -242,7 +242,7 @@ class Document(QObject):
         running_loss = self.running_loss
 
         def start(progress: Progress) -> Run:
-            experiment.kind.learner_class().compile()
+            experiment.compile()
             progress(0.5)
             return Run(experiment, running_loss=running_loss)
 
@@ -257,7 +257,7 @@ class Document(QObject):
             self._preparing.cancel()
         self._awaited_epochs = epochs
         self._preparing = self.tasks.start(
-            _("Preparing the data…") if experiment.kind.is_loaded else _("Loading the model…"),
+            _("Preparing the data…") if experiment.is_compiled else _("Loading the model…"),
             start,
             lambda run: self._adopt(run, epochs),
             failed=refuse,

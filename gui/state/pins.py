@@ -116,7 +116,7 @@ class Pins(QObject):
         experiment = pin.experiment
 
         def prepare(_progress: Progress) -> Run:
-            experiment.kind.learner_class().compile()
+            experiment.compile()
             return Run(experiment)
 
         pin.preparing = self._document.tasks.start(

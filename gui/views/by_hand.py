@@ -88,7 +88,7 @@ class ByHandPanel(Captioned):
         chosen = self.memory.get("by-hand-weights", [])
         if len(chosen) != MOST_WEIGHTS or neuron.inputs <= max(MOST_WEIGHTS, *chosen):
             chosen = list(range(min(neuron.inputs, MOST_WEIGHTS)))
-        indices = [*chosen, neuron.inputs] if neuron.rule.has_bias else chosen
+        indices = [*chosen, neuron.inputs] if neuron.loop.has_bias else chosen
         subject = indices, self.document.loads, type(neuron), neuron.problem.preparation, neuron.inputs
         if subject == self._subject:
             return

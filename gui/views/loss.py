@@ -39,16 +39,16 @@ class LossPanel(View):
         self.refresh()
 
     def refresh(self) -> None:
-        counts_updates = self.document.run.learner.counts_updates
+        has_updates = "updates" in self.document.run.learner.curves
         quantity = self.memory.get("loss-quantity", "")
-        if quantity not in QUANTITIES or (quantity == "updates" and not counts_updates):
+        if quantity not in QUANTITIES or (quantity == "updates" and not has_updates):
             quantity = "loss"
-        self.quantities.by_key["updates"].setVisible(counts_updates)
+        self.quantities.by_key["updates"].setVisible(has_updates)
         self.quantities.show_choice(quantity)
         logarithmic = bool(self.memory.get("loss-log"))
         for button, down in ((self.running, self.document.running_loss), (self.log, logarithmic)):
             button.setVisible(
-                quantity == "loss" and (button is self.log or self.document.run.learner.has_epochs)
+                quantity == "loss" and (button is self.log or "running" in self.document.run.learner.curves)
             )
             button.setChecked(down)
         self.plot.show_history(quantity, logarithmic=logarithmic)

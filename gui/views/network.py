@@ -76,8 +76,7 @@ class NetworkPanel(Captioned):
 
     @property
     def network(self) -> Network | None:
-        learner = self.document.moment.model.learner
-        return learner if isinstance(learner, Network) else None
+        return self.document.moment.model.learner.able(Network)
 
     @property
     def phase(self) -> str:

@@ -10,8 +10,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.gui.plots.neuron import ORDER, NeuronDiagram
 from neuronscope.gui.views.base.captioned import Captioned
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls as widgets
-from neuronscope.gui.widgets import icons, theme
+from neuronscope.gui.widgets import controls, icons, theme
 
 PHASE_MILLISECONDS = 2200
 
@@ -23,22 +22,22 @@ class NeuronPanel(Captioned):
         self._shown: object = None
         self.timer = QTimer(self, interval=PHASE_MILLISECONDS)
         self.timer.timeout.connect(self._tick)
-        self.slow = widgets.tool_button(
+        self.slow = controls.tool_button(
             _("Slow motion"), icon=icons.icon("play"), hint=_("Walk through this step"), checkable=True
         )
         self.slow.clicked.connect(self._set_walking)
-        back = widgets.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
-        on = widgets.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
+        back = controls.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
+        on = controls.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
         back.clicked.connect(partial(self._move, -1))
         on.clicked.connect(partial(self._move, 1))
         for button in (self.slow, back, on):
             button.setIconSize(QSize(theme.px(14), theme.px(14)))
-        self.stages = widgets.Choices(self)
+        self.stages = controls.Choices(self)
         for key, title in STAGES.items():
-            self.stages.add(key, widgets.tool_button(_(title), role="tab"))
+            self.stages.add(key, controls.tool_button(_(title), role="tab"))
         self.stages.chosen.connect(self._choose_stage)
-        controls = widgets.row(self.slow, widgets.STRETCH, back, *self.stages.by_key.values(), on, gap=0)
-        self.set_body(widgets.column(self.diagram, controls, gap=0))
+        buttons = controls.row(self.slow, controls.STRETCH, back, *self.stages.by_key.values(), on, gap=0)
+        self.set_body(controls.column(self.diagram, buttons, gap=0))
         context.player.changed.connect(self._leave_to_player)
 
     @property

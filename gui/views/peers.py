@@ -162,7 +162,8 @@ class PeersPanel(RestingView):
     # The plane
 
     def _is_drawn(self, place: int, fit: "Fit") -> bool:
-        best = _("Maximum margin") if self.document.run.learner.margin else "LogisticRegression"
+        line = self.document.moment.model.trained_line
+        best = _("Maximum margin") if line and line.margin else "LogisticRegression"
         return bool(self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name == best))
 
     def _tick(self, item: QTableWidgetItem) -> None:

@@ -80,8 +80,7 @@ class PicturesPanel(Captioned):
         if not self.has_points():
             return
         # The step's sample is judged by the weights before the step, as in its arithmetic.
-        learner = moment.model.learner
-        model = step.before if step and learner.has_epochs and not self.document.selection else moment.model
+        model = step.before if step and len(step.samples) and not self.document.selection else moment.model
         row = min(self.document.selection, default=int(problem.train.rows[step.rows[-1] if step else 0]))
         points = np.nan_to_num(problem.points(np.array([row])))
         place = int(model.respond(points).predicted[0])
@@ -96,7 +95,7 @@ class PicturesPanel(Captioned):
         ]
         gallery.setAccessibleDescription(". ".join(gallery.lines))
         gallery.update()
-        if learner.has_epochs:
+        if len(model.parameters):
             self.say(
                 _(
                     "The sample, and the weights that read it. "

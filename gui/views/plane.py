@@ -224,7 +224,7 @@ class PlanePanel(View):
         model, button = self.document.moment.model, self._views.by_key["along"]
         if model.learner is not self._named_for:
             self._named_for = model.learner
-            title = _("Along the weights") if model.learner.line(model.state) else _("Main directions")
+            title = _("Along the weights") if model.trained_line else _("Main directions")
             button.setText(title)
             button.setAccessibleName(title)
 

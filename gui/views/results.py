@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from neuronscope.engine.analysis.functions import logit, probability
+from neuronscope.engine.analysis.functions import gives_probability, logit, probability
 from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import parse_number, parse_share
@@ -213,7 +213,7 @@ class ResultsPanel(Captioned):
         frame = self.sums.frame
         self.slider.show_value(round((threshold - frame.left) / (frame.right - frame.left) * SLIDER_PLACES))
         self.entry.show_text(number(threshold))
-        self._chance_box.setVisible(self.document.run.learner.gives_probability)
+        self._chance_box.setVisible(gives_probability(self.document.run.learner))
         self.chance_name.setText("p =" if results.positive else "1 − p =")
         self.chance.show_text(f"{probability(self._side * threshold):.3g}")
         self.reset.setEnabled(self.document.experiment.settings.threshold is not None)

@@ -7,7 +7,8 @@ import numpy as np
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.trees import explanation
-from neuronscope.engine.models.trees.learner import DecisionTree, Forest, Trees
+from neuronscope.engine.models.trees.growing import Trees
+from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
 from neuronscope.gui.plots.cells import Cells
 from neuronscope.gui.plots.tree import Scene, TreeDiagram
@@ -59,26 +60,27 @@ class TreePanel(Captioned):
 
     def refresh(self) -> None:
         moment = self.document.moment
-        learner = moment.model.learner
-        if not isinstance(learner, Trees):
+        learner = moment.model.learner.able(Trees)
+        if learner is None:
             self.say(_("This view is for a tree or a forest. Choose one under More models."), applies=False)
-        if not isinstance(learner, Trees) or not self.has_points():
+        if learner is None or not self.has_points():
             self._shown = None
             return
         node = self._chosen[1] if self._chosen[0] is moment else None
         if (moment, node, self.document.selection) == self._shown:
             return
         self._shown = moment, node, self.document.selection
-        is_vote = isinstance(learner, Forest) and moment.shown is not None
+        forest, single = learner.able(Forest), learner.able(DecisionTree)
+        is_vote = forest is not None and moment.shown is not None
         for cells in (self.sample, self.votes):
             cells.setVisible(is_vote)
         self.text.setFixedHeight(theme.px(98 if is_vote else 206))
-        if isinstance(learner, Forest) and moment.shown:
-            summary = self._show_forest(learner, moment.shown, node)
-        elif isinstance(learner, DecisionTree) and moment.shown:
+        if forest and moment.shown:
+            summary = self._show_forest(forest, moment.shown, node)
+        elif single and moment.shown:
             summary = moment.shown.explain().summary
-            tree = learner.grown.after(moment.shown.number)
-            self._show_node(learner, tree, learner.node_of(moment.shown.number) if node is None else node)
+            tree = single.grown.after(moment.shown.number)
+            self._show_node(learner, tree, single.node_of(moment.shown.number) if node is None else node)
         else:
             summary = _("There is nothing to split, so every point gets the commonest class.")
             self._show_node(learner, learner.root, 0)

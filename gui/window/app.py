@@ -70,21 +70,27 @@ def _after_first_paint(window: "Window", file: Path | None) -> None:
 
 def warm_up(window: "Window") -> None:
     """The window works meanwhile, with the same rules as plain Python."""
-    tasks, learner = window.document.tasks, window.document.run.learner
+    from neuronscope.engine.models.catalogue import MODELS, default_settings
+    from neuronscope.engine.runs.experiment import Experiment
 
-    def import_scikit_learn(_progress: object) -> None:
+    tasks, experiment = window.document.tasks, window.document.experiment
+
+    def load_the_rest(_progress: object) -> None:
         import_module("sklearn.model_selection")
         import_module("sklearn.datasets")
         # Threads of the matrix library wait for each other, and stall the window while a task runs.
         import_module("threadpoolctl").threadpool_limits(1, "blas")
+        for model, kind in MODELS.items():
+            if kind.rule:  # so that a click on another rule is answered at once
+                Experiment(experiment.data, default_settings(model)).compile()
         gc.freeze()  # or every full collection would walk the libraries' objects
 
     def compile_rules(_progress: object) -> None:
-        learner.compile()
+        experiment.compile()
         gc.freeze()
 
     title = _("Compiling the training loop…")
-    tasks.start(title, compile_rules, lambda _none: tasks.start("", import_scikit_learn), cancellable=False)
+    tasks.start(title, compile_rules, lambda _none: tasks.start("", load_the_rest), cancellable=False)
 
 
 def make_room_for_threads() -> None:

@@ -10,6 +10,10 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from neuronscope.engine.analysis.pictures import side_of
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons
@@ -22,21 +26,21 @@ class Tab(NamedTuple):
     suits: Callable[[Experiment], bool] = lambda experiment: True  # or else it is not offered
 
 
-def family(*names: str) -> Callable[[Experiment], bool]:
-    return lambda experiment: experiment.kind.family in names
+def family(learner: type[Learner]) -> Callable[[Experiment], bool]:
+    return lambda experiment: issubclass(experiment.kind.learner, learner)
 
 
 def has_pictures(experiment: Experiment) -> bool:
     return side_of(experiment.data) is not None
 
 
-NEURON = family("neuron")
+NEURON = family(Neuron)
 
 TABS = {
     "step": Tab(N_("This step"), "neuronscope.gui.views.step:StepPanel", "loss"),
     "neuron": Tab(N_("Neuron"), "neuronscope.gui.views.neuron:NeuronPanel", "step", NEURON),
-    "network": Tab(N_("Network"), "neuronscope.gui.views.network:NetworkPanel", suits=family("network")),
-    "tree": Tab(N_("Tree"), "neuronscope.gui.views.tree:TreePanel", suits=family("tree")),
+    "network": Tab(N_("Network"), "neuronscope.gui.views.network:NetworkPanel", suits=family(Network)),
+    "tree": Tab(N_("Tree"), "neuronscope.gui.views.tree:TreePanel", suits=family(Trees)),
     "pictures": Tab(N_("Pictures"), "neuronscope.gui.views.pictures:PicturesPanel", suits=has_pictures),
     "weights": Tab(N_("Weights"), "neuronscope.gui.views.weights.view:WeightsPanel", suits=NEURON),
     "results": Tab(N_("Results"), "neuronscope.gui.views.results:ResultsPanel"),

@@ -7,6 +7,8 @@ import numpy as np
 from neuronscope.engine.analysis.chain import PHASES, Chain
 from neuronscope.engine.models.network.explanation import Story, phase_sentence
 from neuronscope.engine.models.network.layout import every_weight
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import Row, Section
 from neuronscope.engine.runs.run import Run
 
@@ -35,7 +37,7 @@ def steps_of(experiment, count):
     problem, train = experiment.problem, experiment.problem.train
     for step in Run(experiment).steps(count):
         short, full = step.explain(), step.explain(in_full=True)
-        chains, captions = _chain_rule(step, experiment.kind.family)
+        chains, captions = _chain_rule(step)
         yield Told(
             step.number,
             experiment.applied,
@@ -60,13 +62,13 @@ def weights_at(experiment, step):
 
 
 def _moving(model):
-    line = model.learner.working_line(model.state)
+    line = model.learner.able(Neuron) and model.learner.working_line(model.state)
     return np.append(line.weights, line.bias) if line else model.parameters
 
 
-def _chain_rule(step, family):
+def _chain_rule(step):
     learner = step.before.learner
-    if family == "neuron":
+    if learner.able(Neuron):
         chain = Chain(learner, step)
         lines = [
             Row("", " ".join(chain.formulas(phase.key)))
@@ -74,7 +76,7 @@ def _chain_rule(step, family):
             if phase.stage in ("backward", "update")
         ]
         return [[Section("chain", "", lines)]], [chain.sentence(key) for key in ("prediction", "update")]
-    if family == "network":
+    if learner.able(Network):
         story, weights = Story(learner, step, in_full=True), every_weight(learner.sizes)
         followed = weights[step.number % 3 :: max(len(weights) // 5, 1)]
         return [story.chain_rule(weight) for weight in followed], [phase_sentence(learner, "update")]

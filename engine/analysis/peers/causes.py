@@ -34,7 +34,7 @@ def causes(peer: Peer, call: Call, ours: Moment, theirs: Floats, progress: Progr
         return found
     if not _rounding_explains(peer, call, ours, theirs, progress):
         return [_("The cause is not known: neither a setting nor rounding was found to explain it.")]
-    if ours.model.learner.counts_updates:
+    if "updates" in ours.model.learner.curves:
         return [_("Where a sum is exactly on the border on paper, rounding may put it on either side.")]
     return [_("The settings are equivalent, but training magnifies differences in rounding.")]
 

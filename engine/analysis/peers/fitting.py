@@ -55,9 +55,9 @@ def beside(
         progress(1.0)
         fits.append(_fit(peer, ours, progress, matched=matched))
     progress(1.0)
-    if ours.model.learner.line(ours.model.state):
+    if ours.model.trained_line:
         fits.append(_widest(experiment))
-    terms = [term for term, _name, _value in ours.model.learner.weight_table(ours.model.state)]
+    terms = [term for term, _name, _value in ours.model.weight_table()]
     return Beside(ours, _accuracies(ours.model), terms[: len(ours.model.parameters)], fits)
 
 

@@ -65,13 +65,15 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
     settings = learner.settings
     feed = Feed.following(learner, steps) if learner.batch == 1 else None
     shuffles = settings.order == "shuffled" and not feed
-    factor = 2 if learner.counts_updates and settings.convention == "plus-minus" else 1  # there, e is ±2
+    factor = (
+        2 if settings.model == "perceptron" and settings.convention == "plus-minus" else 1
+    )  # there, e is ±2
     options |= _penalty(settings, factor)
     options |= {"eta0": settings.rate * factor, "max_iter": 1 if feed else epochs_holding(learner, steps)}
     options |= {"tol": None, "shuffle": shuffles} | ({"random_state": settings.seed} if shuffles else {})
     options |= {} if settings.bias else {"fit_intercept": False}
     *weights, bias = learner.parameters(learner.start()).tolist()
-    wanted = FIXED | ({"convention": "margin"} if learner.counts_updates and not learner.margin else {})
+    wanted = FIXED | ({"convention": "margin"} if settings.model == "perceptron" else {})
     wanted |= {"l2": 0.0} if settings.rate * settings.l2 > 1 else {}
     bridge = {key: value for key, value in wanted.items() if getattr(settings, key) != value}
     trials = {_(REASONS[key]): {key: value} for key, value in bridge.items() if key in REASONS}

@@ -3,7 +3,6 @@
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.export.code import optimisers
 from neuronscope.engine.export.code.stepwise import (
-    SIGMOID,
     Program,
     class_source,
     fit_method,
@@ -11,25 +10,17 @@ from neuronscope.engine.export.code.stepwise import (
     training_source,
 )
 from neuronscope.engine.literals import indented, wrapped
+from neuronscope.engine.models.activations import SIGMOID
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.runs.run import Moment
 
-# Each activation of z, and its slope from its own value a.
-ACTIVATIONS = {
-    "sigmoid": (SIGMOID, "a * (1 - a)"),
-    "tanh": ("np.tanh(z)", "1 - a * a"),
-    "relu": ("np.maximum(z, 0)", "a > 0"),
-    "linear": ("z", "1"),
-}
 SOFTMAX = (
     "shares = np.exp(z - z.max(axis=1, keepdims=True))",
     "return shares / shares.sum(axis=1, keepdims=True)",
 )
 
 
-def write(moment: Moment) -> Program:
-    learner = moment.model.learner
-    assert isinstance(learner, Network)
+def write(learner: Network, moment: Moment) -> Program:
     name, settings = type(learner).__name__, learner.settings
     is_layered = "hidden" in moment.experiment.kind.settings
     start = _start(learner) if is_layered else _single_start(learner)
@@ -43,7 +34,7 @@ def write(moment: Moment) -> Program:
             *start,
             *optimisers.creation(settings, layered=is_layered),
         ),
-        method("output(self, z)", *(SOFTMAX if learner.net.softmax else [f"return {SIGMOID}"])),
+        method("output(self, z)", *(SOFTMAX if learner.net.softmax else [f"return {SIGMOID.formula.code}"])),
         *(_backpropagation(learner) if is_layered else _single_layer(learner)),
         fit_method(learner, moment.step),
         method("predict(self, X)", last_sums, f"return {decision}"),
@@ -70,7 +61,7 @@ def _single_layer(learner: Network) -> list[str]:
 
 
 def _backpropagation(learner: Network) -> list[str]:
-    activation, slope = ACTIVATIONS[learner.settings.activation]
+    activation, slope = learner.activation.formula.code, learner.activation.slope_formula.code
     update = optimisers.descend(learner.settings, "delta.T @ a[k] / len(delta)", "delta.mean(axis=0)", "[k]")
     return [
         method("activate(self, z)", f"return {activation}"),

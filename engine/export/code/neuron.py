@@ -1,8 +1,9 @@
 """A single neuron as a NumPy class, with a line for each option that is in use and no others."""
 
+import ast
+
 from neuronscope.engine.export.code import optimisers
 from neuronscope.engine.export.code.stepwise import (
-    SIGMOID,
     Program,
     class_source,
     fit_method,
@@ -11,20 +12,12 @@ from neuronscope.engine.export.code.stepwise import (
 )
 from neuronscope.engine.literals import wrapped
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.training import neuron_loop
 from neuronscope.engine.runs.run import Moment
 
-OUTPUTS = {
-    neuron_loop.PERCEPTRON: "np.where({is_up}, 1, {low:g})",
-    neuron_loop.ADALINE: "z",
-    neuron_loop.LOGISTIC: SIGMOID,
-}
 TOLERANCE = "# A z this near to a threshold is on it, as on paper.\nTINY = {:.3g}\n\n\n"
 
 
-def write(moment: Moment) -> Program:
-    learner = moment.model.learner
-    assert isinstance(learner, Neuron)
+def write(learner: Neuron, moment: Moment) -> Program:
     name, settings = type(learner).__name__, learner.settings
     definition = class_source(
         name,
@@ -46,7 +39,7 @@ def write(moment: Moment) -> Program:
             f"return ({_reaches(learner, learner.threshold)}).astype(int)",
         ),
     )
-    training = training_source(name, learner, moment.step, "2 * y - 1" if learner.low_target else "y")
+    training = training_source(name, learner, moment.step, "2 * y - 1" if learner.rule.low else "y")
     return Program(
         TOLERANCE.format(learner.rule.tolerance) + optimisers.definition(settings) + definition,
         training + ("\nmodel.w, model.b = model.pocket" if settings.pocket else ""),
@@ -55,9 +48,9 @@ def write(moment: Moment) -> Program:
 
 
 def _output(learner: Neuron) -> str:
-    if learner.rule.by_margin:
+    if "output" not in learner.rule.error_formula.code:
         return ""
-    formula = OUTPUTS[learner.kind].format(is_up=_reaches(learner, 0.0), low=learner.low_target)
+    formula = learner.rule.output_formula.code.format(is_up=_reaches(learner, 0.0), low=learner.rule.low)
     return method("output(self, z)", f"return {formula}")
 
 
@@ -93,18 +86,24 @@ def _start(learner: Neuron) -> list[str]:
 
 
 def _error(learner: Neuron) -> list[str]:
-    if learner.rule.by_margin:
-        margin = f"{learner.margin:g} + TINY" if learner.margin else "TINY"
-        return [f"e = np.where(y * z <= {margin}, y, 0)"]
-    if learner.rule.squared:
-        return ["a = self.output(z)", "e = (y - a) * a * (1 - a)  # times the slope"]
-    return ["e = y - self.output(z)"]
+    rule = learner.rule
+    if rule.keeps_slope:
+        return [
+            "a = self.output(z)",
+            f"e = (y - a) * {_as_factor(rule.output_slope_formula.code)}  # times the slope",
+        ]
+    return [f"e = {rule.error_formula.code}"]
+
+
+def _as_factor(code: str) -> str:
+    product = ast.parse(code, mode="eval").body
+    return code if isinstance(product, ast.BinOp) and isinstance(product.op, ast.Mult) else f"({code})"
 
 
 def _update(learner: Neuron) -> list[str]:
     settings = learner.settings
     for_w, for_b = ("e * x", "e") if learner.batch == 1 else ("(e[:, None] * x).mean(axis=0)", "e.mean()")
-    if learner.rule.descent.is_plain:
+    if learner.loop.descent.is_plain:
         lines = [f"self.w += self.rate * {for_w}", f"self.b += self.rate * {for_b}" if settings.bias else ""]
     else:
         lines = optimisers.descend(settings, f"-{for_w}", f"-{for_b}")

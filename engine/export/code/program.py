@@ -1,24 +1,31 @@
 """Puts a program together, as a script or a notebook. Run on its own, it leaves the trained `model`."""
 
 import json
-import pkgutil
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neuronscope.engine.analysis.peers.table import peers_of
+from neuronscope.engine.analysis.peers.table import PEERS, peers_of
 from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.code import network, neuron, trees
 from neuronscope.engine.export.code.data import data_source
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import N_, _, untranslated
 from neuronscope.engine.literals import indented
+from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.runs.run import Moment
 
-# The module of this package that writes each family's training. Any other family shows its predictor.
-WRITERS = {"neuron": "neuron", "network": "network", "tree": "trees"}
+# What writes each family's training. Any other family shows its predictor.
+WRITERS: dict[type, Callable[[Any, Moment], Program]] = {
+    Neuron: neuron.write,
+    Network: network.write,
+    Trees: trees.write,
+}
 
 
 class Cell(NamedTuple):
@@ -28,10 +35,10 @@ class Cell(NamedTuple):
 
 def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
-    if not (writer := WRITERS.get(moment.experiment.kind.family)):
+    learner = moment.model.learner
+    if not (write := next((write for family, write in WRITERS.items() if learner.able(family)), None)):
         return [Cell("The model", predictor_source(moment))]
-    program: Program = pkgutil.resolve_name(f"neuronscope.engine.export.code.{writer}:write")(moment)
-    problem = moment.model.learner.problem
+    program, problem = write(learner, moment), learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
     for part, title, suffix in ((problem.train, "training", ""), (problem.test, "test", "_test")):
         if len(part):
@@ -48,7 +55,8 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
 
 def _equivalent(moment: Moment, program: Program) -> list[Cell]:
     train = moment.model.learner.problem.train
-    if not (program.needs_equivalent and len(train)) or train.y.min() == train.y.max():
+    has_equivalent = program.needs_equivalent and moment.experiment.settings.model in PEERS
+    if not (has_equivalent and len(train)) or train.y.min() == train.y.max():
         return []
     with untranslated():
         call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)

@@ -6,7 +6,6 @@ from neuronscope.engine.literals import indented
 from neuronscope.engine.models.learner import Learner
 
 WIDTH = 56  # the window shows about this many letters
-SIGMOID = "1 / (1 + np.exp(-np.maximum(z, -709)))"
 
 
 class Program(NamedTuple):

@@ -1,14 +1,15 @@
 """Writes out a network's step. Every z, a, δ, gradient and weight here is read from the training loop."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.models.arithmetic import NOT_PLAIN_DESCENT, listed, outweighed, term_rows
+from neuronscope.engine.models import activations
+from neuronscope.engine.models.activations import SIGMOID, TANH, Activation
+from neuronscope.engine.models.arithmetic import NOT_PLAIN_DESCENT, largest, listed, outweighed, term_rows
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
+from neuronscope.engine.models.network.training import NetworkTraining
 from neuronscope.engine.models.training import descent, network_loop
 from neuronscope.engine.notation import (
     Explanation,
@@ -22,19 +23,18 @@ from neuronscope.engine.notation import (
     signed,
 )
 
-if TYPE_CHECKING:
-    from neuronscope.engine.models.network.learner import Network
-
 FEW = 3  # neurons of a layer, terms of a sum and weights, in the abridged story
 MOST_WEIGHTS_IN_FULL = 200
-FUNCTIONS = ("[σ]({})", "tanh({})", "max(0, {})", "{}")
-SLOPES = ("{a}·(1 − {a})", "(1 − {a}²)", "step({a})", "1")
 
 
-def explain(network: "Network", step: Step, *, in_full: bool) -> Explanation:
+def explain(network: NetworkTraining, step: Step, *, in_full: bool) -> Explanation:
     story = Story(network, step, in_full=in_full)
     abridged = max(network.sizes) > FEW or network.net.parameters > FEW
     return Explanation(story.sections(), story.summary(), abridged)
+
+
+def _slope_at(activation: Activation, a: float) -> str:
+    return activation.slope_formula.in_numbers({"a": factor(a)})
 
 
 def phases(depth: int) -> list[str]:
@@ -49,7 +49,7 @@ def phases(depth: int) -> list[str]:
     ]
 
 
-def phase_sentence(network: "Network", phase: str) -> str:
+def phase_sentence(network: NetworkTraining, phase: str) -> str:
     way, _dash, layer = phase.partition("-")
     if way == "sample":
         return _("The sample's features are the network's inputs.")
@@ -76,7 +76,7 @@ def phase_sentence(network: "Network", phase: str) -> str:
 class Story:
     """A batch is told by its last sample up to the δs, and as a whole from there."""
 
-    def __init__(self, network: "Network", step: Step, *, in_full: bool) -> None:
+    def __init__(self, network: NetworkTraining, step: Step, *, in_full: bool) -> None:
         self.network, self.net, self.sizes, self.in_full = network, network.net, network.sizes, in_full
         self.row, self.size = int(step.rows[-1]), len(step.rows)
         self.label = int(network.problem.train.y[self.row])
@@ -109,12 +109,9 @@ class Story:
     def _symbol(self, letter: str, layer: int, index: int | str) -> str:
         return symbol(self.sizes, letter, layer, index)
 
-    def _largest(self, values: Floats, most: int = FEW) -> list[int]:
-        return sorted(np.argsort(-np.abs(values), kind="stable")[:most].tolist())
-
     def _sum(self, weights: Floats, values: Floats) -> str:
         products = weights * values
-        shown = self._largest(products, len(products) if self.in_full else FEW)
+        shown = largest(products, len(products) if self.in_full else FEW)
         terms = [signed(f"{factor(weights[j])}·{factor(values[j])}", products[j]) for j in shown]
         return " + ".join(terms + ["…"] * (len(shown) < len(products)))
 
@@ -146,7 +143,7 @@ class Story:
         if self.in_full or count <= FEW:
             shown = list(range(count))
         elif layer == self.network.depth:
-            shown = sorted({self.label, *self._largest(self.a[layer], FEW - 1)})
+            shown = sorted({self.label, *largest(self.a[layer], FEW - 1)})
         else:
             shown = list(range(FEW - 1))
         rows = [row for k in shown for row in (self.forward if forward else self.backward)(layer, k)]
@@ -170,7 +167,7 @@ class Story:
             power = f"{number(z)} − {factor(shift)}" if shift else number(z)
             output = f"exp({power}) / {factor(float(np.exp(self.z[layer] - shift).sum()))}"
         else:
-            output = FUNCTIONS[network_loop.SIGMOID if is_last else self.net.activation].format(number(z))
+            output = (SIGMOID if is_last else self.network.activation).formula.in_numbers({"z": number(z)})
         return [
             Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
             Row(
@@ -220,21 +217,17 @@ class Story:
         a, result = float(self.a[layer][k]), f"= {number(self.delta[layer][k])}"
         if layer < self.network.depth:
             blame = self._sum(self.layers[layer][:, k], self.delta[layer + 1])
-            is_smooth = self.net.activation in (network_loop.SIGMOID, network_loop.TANH)
-            slope = (
-                SLOPES[self.net.activation].format(a=factor(a))
-                if is_smooth
-                else number(self._slope(layer, k))
-            )
+            is_smooth = self.network.activation in (SIGMOID, TANH)
+            slope = _slope_at(self.network.activation, a) if is_smooth else number(self._slope(layer, k))
             body = f"= {slope}·({blame})"
         elif self.net.squared:
-            body = f"= ({number(a)} − {number(self._target(k))})·{SLOPES[network_loop.SIGMOID].format(a=factor(a))}"
+            body = f"= ({number(a)} − {number(self._target(k))})·{_slope_at(SIGMOID, a)}"
         else:
             body = f"= [a] − [y] = {number(a)} − {number(self._target(k))}"
         return [Row(self._symbol("δ", layer, k), body, result)]
 
     def _slope(self, layer: int, k: int) -> float:
-        return network_loop.slope(self.net.activation, float(self.a[layer][k]))
+        return activations.slope(self.net.activation, float(self.a[layer][k]))
 
     def _gradient(self, weight: Weight) -> Row:
         layer, k, j = weight
@@ -255,7 +248,7 @@ class Story:
 
     def _update(self) -> list[Row]:
         most = MOST_WEIGHTS_IN_FULL if self.in_full else FEW
-        weights, shown = every_weight(self.sizes), self._largest(self.change.new - self.change.old, most)
+        weights, shown = every_weight(self.sizes), largest(self.change.new - self.change.old, most)
         rows = self.change.formulas("[∇]") + [row for j in shown for row in self.updated(weights[j])]
         if others := len(weights) - len(shown):
             remark = ngettext("{count} smaller change", "{count} smaller changes", others)
@@ -271,7 +264,7 @@ class Story:
         if layer < self.network.depth:
             weights, deltas = self.layers[layer][:, k], self.delta[layer + 1]
             blame = f"Σ [w]·[δ] = {self._sum(weights, deltas)}"
-            slope = SLOPES[self.net.activation].format(a=factor(output))
+            slope = _slope_at(self.network.activation, output)
             factors += [
                 (f"∂{loss}/∂{a}", blame, float(weights @ deltas)),
                 (f"∂{a}/∂{z}", slope, self._slope(layer, k)),
@@ -280,8 +273,8 @@ class Story:
             miss = f"[a] − [y] = {number(output)} − {number(self._target(k))}"
             factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self._target(k)))
             if self.net.squared:
-                slope = SLOPES[network_loop.SIGMOID].format(a=factor(output))
-                factors.append((f"∂{a}/∂{z}", slope, network_loop.slope(network_loop.SIGMOID, output)))
+                slope = _slope_at(SIGMOID, output)
+                factors.append((f"∂{a}/∂{z}", slope, activations.slope(SIGMOID.number, output)))
         if is_bias(self.sizes, weight):
             factors.append((f"∂{z}/∂{w}", "1", 1.0))
         else:

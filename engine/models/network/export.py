@@ -1,23 +1,14 @@
 """A network in the weights file, the table, the trace and the standalone predictor."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from neuronscope.engine.arrays import Matrix, Vector
+from neuronscope.engine.models.abilities import WeightTable
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias
-
-if TYPE_CHECKING:
-    from neuronscope.engine.models.network.learner import Network
-
-# The math module gives the same last digit as training did; NumPy's own functions need not.
-ACTIVATIONS = {
-    "sigmoid": "0.0 if z < -709 else 1 / (1 + math.exp(-z))",
-    "tanh": "2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)",
-    "relu": "max(z, 0.0)",
-    "linear": "z",
-}
+from neuronscope.engine.models.network.training import NetworkTraining
 
 PREDICTOR = """\
 # For each layer, a row for each neuron: its weights, and then its bias.
@@ -45,21 +36,20 @@ HIDDEN = """\
 """
 
 
-def predictor_source(network: "Network", state: Vector) -> str:
+def predictor_source(network: NetworkTraining, state: Vector) -> str:
     layers = network.layers(network.parameters(state))
-    formula = ACTIVATIONS[network.settings.activation]
     return PREDICTOR.format(
         layers="".join(
             "    np.array([\n" + "".join(f"        {row!r},\n" for row in layer.tolist()) + "    ]),\n"
             for layer in layers
         ),
-        activate=ACTIVATE.format(formula=formula) if network.hidden else "",
+        activate=ACTIVATE.format(formula=network.activation.exact_code) if network.hidden else "",
         hidden=HIDDEN if network.hidden else "",
         decision="(z[:, 0] >= 0).astype(int)" if network.outputs == 1 else "z.argmax(axis=1)",
     )
 
 
-def _in_own_units(network: "Network", state: Vector) -> list[Matrix]:
+def _in_own_units(network: NetworkTraining, state: Vector) -> list[Matrix]:
     """The layers, with any scaling folded into the first."""
     layers = network.layers(network.parameters(state).copy())
     if scaling := network.problem.scaling:
@@ -72,7 +62,7 @@ def _keys(layer: Matrix) -> dict[str, Any]:
     return {"weights": layer[:, :-1].tolist(), "bias": layer[:, -1].tolist()}
 
 
-def exported(network: "Network", state: Vector) -> dict[str, Any]:
+def exported(network: NetworkTraining, state: Vector) -> dict[str, Any]:
     layers, scaling = _in_own_units(network, state), network.problem.scaling
     trained = _keys(network.layers(network.parameters(state))[0])
     scaled = {"scaling": scaling and {"mean": scaling.mean.tolist(), "std": scaling.std.tolist(), **trained}}
@@ -84,13 +74,13 @@ def exported(network: "Network", state: Vector) -> dict[str, Any]:
     return {"layers": described} | scaled
 
 
-def _term(network: "Network", weight: Weight) -> str:
+def _term(network: NetworkTraining, weight: Weight) -> str:
     """w2_1_3 is layer 2's weight into its neuron 1 from neuron 3 below. One layer alone has no number."""
     place = f"{weight.layer}_" * (network.depth > 1) + str(weight.neuron + 1)
     return f"b{place}" if is_bias(network.sizes, weight) else f"w{place}_{weight.source + 1}"
 
 
-def _unit_name(network: "Network", layer: int, index: int) -> str:
+def _unit_name(network: NetworkTraining, layer: int, index: int) -> str:
     if layer == 0:
         return network.problem.input_names[index]
     if layer < network.depth:
@@ -98,7 +88,7 @@ def _unit_name(network: "Network", layer: int, index: int) -> str:
     return network.problem.classes[index if network.outputs > 1 else 1]
 
 
-def weight_table(network: "Network", state: Vector) -> list[tuple[str, str, float]]:
+def weight_table(network: NetworkTraining, state: Vector, *, in_full: bool = False) -> WeightTable:
     values = np.concatenate([layer.ravel() for layer in _in_own_units(network, state)]).tolist()
     table = []
     for weight, value in zip(every_weight(network.sizes), values, strict=True):
@@ -108,14 +98,14 @@ def weight_table(network: "Network", state: Vector) -> list[tuple[str, str, floa
     return table
 
 
-def trace_columns(network: "Network") -> list[str]:
+def trace_columns(network: NetworkTraining) -> list[str]:
     weights = [_term(network, weight) for weight in every_weight(network.sizes)]
     if network.batch > 1:
         return ["mean_z", "mean_output", "mean_error", *weights]
     return [*(f"x{j + 1}" for j in range(network.sizes[0])), "y", "z", "output", "error", *weights]
 
 
-def trace_values(network: "Network", step: Step) -> list[float]:
+def trace_values(network: NetworkTraining, step: Step) -> list[float]:
     weights = network.parameters(step.after.state).tolist()
     if network.batch > 1:
         return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]

@@ -1,14 +1,15 @@
-"""Writes out a neuron's step. Every z, output, error and weight here is read from the training loop."""
-
-from typing import TYPE_CHECKING
+"""Writes out a neuron's step. Its numbers come from the training loop, and its formulas from the rule."""
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.models.arithmetic import listed, outweighed, term_rows
+from neuronscope.engine.models.arithmetic import largest, listed, outweighed, term_rows
+from neuronscope.engine.models.formula import Formula
 from neuronscope.engine.models.learner import Step
-from neuronscope.engine.models.training import neuron_loop
+from neuronscope.engine.models.neuron.narration import sentence
+from neuronscope.engine.models.neuron.training import NeuronTraining
+from neuronscope.engine.models.neuron.working import Working
+from neuronscope.engine.models.training.neuron_loop import ERROR, Z
 from neuronscope.engine.notation import (
     Explanation,
     Row,
@@ -16,13 +17,10 @@ from neuronscope.engine.notation import (
     class_title,
     digits_to_tell_apart,
     factor,
-    feature_title,
     number,
+    own_name,
     signed,
 )
-
-if TYPE_CHECKING:
-    from neuronscope.engine.models.neuron.learner import Neuron
 
 INLINE_TERMS = 2
 LARGEST_TERMS = 3
@@ -31,68 +29,52 @@ LISTED_WITH_TERMS = 7  # two features and every toggle
 MOST_ERRORS_IN_FULL = 500
 
 
-def explain(neuron: "Neuron", step: Step, *, in_full: bool) -> Explanation:
-    story = _Story(neuron, step, in_full)
+def explain(neuron: NeuronTraining, step: Step, *, in_full: bool) -> Explanation:
+    story, rule = _Story(neuron, step, in_full), neuron.rule
     sections = [
         Section("sample", _("Sample"), story.sample()),
         Section("sum", _("Sum"), story.sum()),
-        Section("activation", _("Output"), story.activation()),
+        Section("activation", _("Output"), [story.row("[a]", rule.output_formula, story.slots["a"])]),
         Section("prediction", _("Predict"), story.prediction()),
         Section("error", _("Error"), story.error()),
-        Section("loss", _("Loss"), story.loss()),
-        Section("update", _("Update"), story.update()),
+        Section(
+            "loss", _("Loss"), [story.row("[L]", rule.loss_formula(story.y, story.z), number(story.loss))]
+        ),
+        Section("update", _("Update"), story.updates()),
     ]
-    if neuron.rule.pocket:
+    if neuron.loop.pocket:
         sections.append(Section("pocket", _("Pocket"), story.pocket()))
-    # The perceptron's loss is written with y = ±1, which would jar beside a y of 0.
-    gradient_on_request = neuron.rule.kind == neuron_loop.PERCEPTRON and neuron.low_target == 0
+    # What a step function descends is written with y = ±1, which would jar beside a y of 0.
+    gradient_on_request = rule.jumps and rule.low == 0
     if in_full or not gradient_on_request:
         sections.append(Section("gradient", _("Gradient"), story.gradient()))
-    abridged = gradient_on_request or neuron.inputs > story.most_listed or len(step.rows) > LISTED_ERRORS
+    abridged = gradient_on_request or neuron.inputs > story.most_listed or story.size > LISTED_ERRORS
     return Explanation(sections, story.summary(), abridged)
 
 
-class _Story:
+class _Story(Working):
     """A batch is told by its first sample up to the error, and as a whole from there."""
 
-    def __init__(self, neuron: "Neuron", step: Step, in_full: bool) -> None:
-        self.neuron, self.rule, self.in_full = neuron, neuron.rule, in_full
-        train, first = neuron.problem.train, step.rows[0]
-        self.step, self.size = step, len(step.rows)
+    def __init__(self, neuron: NeuronTraining, step: Step, in_full: bool) -> None:
+        super().__init__(neuron, step)
+        self.in_full, self.slots, self.record = in_full, self.numbers(), step.record[: self.size]
         self.most_listed = LISTED_WITH_TERMS if neuron.problem.terms else LARGEST_TERMS + 1
-        self.x, self.label = train.X[first], int(train.y[first])
-        self.y = neuron_loop.target(self.rule, self.label)
-        self.old, self.new = (neuron.paper_weights(model.state) for model in (step.before, step.after))
-        self.errors = step.record[: self.size, neuron_loop.ERROR]
-        z, self.a, self.e = step.record[0, :3].tolist()
-        self.predicted = int(z >= self.rule.cutoff)
-        self.z = neuron.paper_z(z, self.y)
-        if self.rule.kind in (neuron_loop.ADALINE, neuron_loop.SVM):
-            self.a = self.z
-        self.z_digits = digits_to_tell_apart(self.z, neuron.threshold)
-        if neuron.margin:
-            self.z_digits = max(self.z_digits, digits_to_tell_apart(self.z, self.y))
-        self.z_text = number(self.z, self.z_digits)
-        self.sample_loss = neuron_loop.loss(self.rule, self.y, self.z if neuron.margin else z)
-        self.pulls = pulls = neuron.pulls(step.record[: self.size])
-        self.pull = np.append(pulls @ train.X[step.rows], pulls.sum()) / self.size
-        self.pull_symbol = "[e]·[σ]′" if self.rule.squared else "[e]"
-        self.summed = self._largest(self.old[:-1] * self.x if self.old[:-1].any() else self.x)
+        self.pulls, self.X = neuron.pulls(self.record), neuron.problem.train.X[step.rows]
+        self.pull = np.append(self.pulls @ self.X, self.pulls.sum()) / self.size
         self.change = self.new - self.old
-        self.updated = self._largest(self.change[:-1]) if self.change[:-1].any() else self.summed
+        count = len(self.x) if in_full or len(self.x) <= self.most_listed else LARGEST_TERMS
+        self.summed = self.largest_terms(count)
+        self.updated = largest(self.change[:-1], count) if self.change[:-1].any() else self.summed
 
-    def _largest(self, values: Floats) -> list[int]:
-        if self.in_full or len(values) <= self.most_listed:
-            return list(range(len(values)))
-        return sorted(np.argsort(-np.abs(values), kind="stable")[:LARGEST_TERMS].tolist())
+    def row(self, symbol: str, formula: Formula, result: str) -> Row:
+        return Row(symbol, f"= {formula.worked(self.slots)}", f"= {result}")
 
     def _name(self, j: int) -> str:
-        name = self.neuron.problem.input_names[j]
-        return "" if feature_title(name) != name else name
+        return own_name(self.neuron.problem.input_names[j])
 
     def _class(self, label: int) -> str:
         name = self.neuron.problem.classes[label]
-        return "" if name == number(neuron_loop.target(self.rule, label)) else class_title(name)
+        return "" if name == number(self.neuron.targets[label]) else class_title(name)
 
     def sample(self) -> list[Row]:
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
@@ -110,7 +92,7 @@ class _Story:
 
     def sum(self) -> list[Row]:
         w, b, x = self.old[:-1], self.old[-1], self.x
-        result = f"= {self.z_text}"
+        result = f"= {self.slots['z']}"
         if len(x) <= INLINE_TERMS:
             formula = " + ".join(f"[w_{j + 1}]·[x_{j + 1}]" for j in self.summed)
             terms = [
@@ -128,102 +110,64 @@ class _Story:
             rows.append(Row("", "", signed(number(rest), rest), remark))
         return [*rows, Row("", "[b]", signed(number(b), b)), Row("[z]", "", result)]
 
-    def activation(self) -> list[Row]:
-        if self.rule.kind == neuron_loop.PERCEPTRON:
-            body = f"= step([z]) = step({self.z_text})"
-        elif self.rule.kind in (neuron_loop.ADALINE, neuron_loop.SVM):
-            body = "= [z]"
-        else:
-            body = f"= [σ]([z]) = 1 / (1 + exp({number(-self.z)}))"
-        return [Row("[a]", body, f"= {self._output()}")]
-
-    def _output(self) -> str:
-        if self.rule.kind == neuron_loop.LOGISTIC:  # never a rounded 0.5 or 1 that hides which side it is on
-            return number(self.a, max(digits_to_tell_apart(self.a, edge, most=4) for edge in (0.5, 1.0)))
-        return number(self.a, self.z_digits)
-
     def prediction(self) -> list[Row]:
-        positive_tie = self.neuron.settings.tie == "positive"
-        sign = ("<", "≥")[self.predicted] if positive_tie else ("≤", ">")[self.predicted]
-        threshold = number(self.neuron.threshold, self.z_digits)
+        sign = ("<≥" if self.rule.ties_go_up else "≤>")[self.predicted]
+        threshold = number(self.neuron.threshold, self.z_digits())
         verdict = _("right") if self.predicted == self.label else _("wrong")
-        reason = _("since {condition}").format(condition=f"[z] = {self.z_text} {sign} {threshold}")
-        body = f"= {number(neuron_loop.target(self.rule, self.predicted))},  {reason}"
+        reason = _("since {condition}").format(condition=f"[z] = {self.slots['z']} {sign} {threshold}")
+        body = f"= {number(self.neuron.targets[self.predicted])},  {reason}"
         return [Row("[ŷ]", body, verdict, self._class(self.predicted))]
 
     def error(self) -> list[Row]:
-        result = f"= {number(self.e)}"
-        if self.rule.by_margin:
-            margin = number(self.neuron.margin or 0.0)
-            product = f"{number(self.y)}·{factor(self.z, self.z_digits)} {'≤' if self.e else '>'} {margin}"
-            rows = [
-                Row("[e]", "= " + _("[y] if [y]·[z] ≤ {margin}, else 0").format(margin=margin)),
-                Row("", _("since {condition}").format(condition=product), result),
-            ]
-        else:
-            output = f"({self._output()})" if self.a < 0 else self._output()
-            rows = [Row("[e]", f"= [y] − [a] = {number(self.y)} − {output}", result)]
-        if self.rule.squared:
-            body = f"= [a]·(1 − [a]) = {self._output()}·(1 − {self._output()})"
-            rows.append(Row("[σ]′", body, f"= {number(self.a * (1 - self.a))}"))
+        rule = self.rule
+        rows = [self.row("[e]", rule.error_formula, number(self.e))]
+        if compared := rule.error_formula.since:
+            test = (
+                f"{Formula(compared).in_numbers(self.slots)} {'≤' if self.e else '>'} {number(rule.margin)}"
+            )
+            reason = Row("", _("since {condition}").format(condition=test), rows[0].result)
+            rows = [rows[0]._replace(result=""), reason]
+        if rule.keeps_slope:
+            slope = rule.output_slope_formula._replace(name="")
+            rows.append(self.row(self.slope_symbol, slope, number(rule.pull(1.0, self.a))))
         if self.size > 1:
-            shown = self.errors[: MOST_ERRORS_IN_FULL if self.in_full else LISTED_ERRORS]
+            shown = self.record[: MOST_ERRORS_IN_FULL if self.in_full else LISTED_ERRORS, ERROR]
             errors = ", ".join(map(number, shown)) + (", …" if len(shown) < self.size else "")
             rows.append(Row("", errors, remark=_("the whole batch")))
         return rows
 
-    def loss(self) -> list[Row]:
-        if self.rule.kind == neuron_loop.PERCEPTRON:
-            body = "= " + _("1 if [a] ≠ [y], else 0")
-        elif self.rule.kind == neuron_loop.ADALINE:
-            body = f"= ([y] − [z])[^2] = ({number(self.y)} − {factor(self.z)})[^2]"
-        elif self.rule.kind == neuron_loop.SVM:
-            body = f"= max(0, 1 − [y]·[z]) = max(0, 1 − {factor(self.y * self.z, self.z_digits)})"
-        elif self.rule.squared:
-            body = f"= ([y] − [a])[^2] = ({number(self.y)} − {self._output()})[^2]"
-        elif not abs(1 - self.y - self.a) > 1e-300 or abs(self.e) > 1 - 1e-8:
-            # The output has rounded to the wrong extreme, and only z still tells how far.
-            body = f"= ln(1 + exp({'−' if self.label else ''}[z])) = ln(1 + exp({number(abs(self.z))}))"
-        elif self.label:
-            body = f"= −ln [a] = −ln {self._output()}"
-        else:
-            body = f"= −ln(1 − [a]) = −ln(1 − {self._output()})"
-        return [Row("[L]", body, f"= {number(self.sample_loss)}")]
-
-    def update(self) -> list[Row]:
-        single, is_plain = self.size == 1, self.rule.descent.is_plain
-        change, pull = self.neuron.update(self.step), self._mean(f"{self.pull_symbol}·[x_j]")
-        rows = [Row("[w_j]", f"← [w_j] + [η]·{pull}")] if is_plain else change.formulas(f"−{pull}")
+    def updates(self) -> list[Row]:
+        update, is_plain = self.update, self.update.how.is_plain
+        pull = self.mean(f"{self.pull_symbol}·[x_j]")
+        rows = [Row("[w_j]", f"← [w_j] + [η]·{pull}")] if is_plain else update.formulas(f"−{pull}")
         for j in self.updated:
             symbol, name = f"[w_{j + 1}]", self._name(j) if len(self.x) > 2 else ""
-            pull = f"{factor(self.pull[-1])}·{factor(self.x[j])}" if single else factor(self.pull[j])
+            pull = f"{factor(self.pull[-1])}·{factor(self.x[j])}" if self.size == 1 else factor(self.pull[j])
             rows += (
-                [self._updated(symbol, j, "", pull, name)] if is_plain else change.numbers(symbol, j, name)
+                [self._updated(symbol, j, "", pull, name)] if is_plain else update.numbers(symbol, j, name)
             )
         if others := len(self.x) - len(self.updated):
-            remark = ngettext("{count} smaller change", "{count} smaller changes", others).format(
-                count=others
-            )
-            rows.append(Row("", "", remark=remark))
-        if not self.rule.has_bias:
+            remark = ngettext("{count} smaller change", "{count} smaller changes", others)
+            rows.append(Row("", "", remark=remark.format(count=others)))
+        if not self.neuron.loop.has_bias:
             return [*rows, Row("[b]", "", "= 0", _("held at 0"))]
         if not is_plain:
-            return rows + change.numbers("[b]", len(self.x))
-        formula = f"[b] + [η]·{self._mean(self.pull_symbol)} = "
+            return rows + update.numbers("[b]", len(self.x))
+        formula = f"[b] + [η]·{self.mean(self.pull_symbol)} = "
         return [*rows, self._updated("[b]", -1, formula, factor(self.pull[-1]), "")]
 
-    def _mean(self, term: str) -> str:
-        return term if self.size == 1 else _("mean({term})").format(term=term)
+    def _updated(self, symbol: str, j: int, formula: str, pull: str, remark: str) -> Row:
+        extra = digits_to_tell_apart(self.old[j], self.new[j], most=4)
+        body = f"← {formula}{number(self.old[j], extra)} + {factor(self.update.how.rate)}·{pull}"
+        return Row(symbol, body, f"= {number(self.new[j], extra)}", remark)
 
     def pocket(self) -> list[Row]:
         kept = self.neuron.pocket_mistakes(self.step.before.state)[0]
         wrong = self.neuron.pocket_mistakes(self.step.after.state)[1]
         verdict = _("the pocket takes the new weights") if wrong < kept else _("the pocket keeps its own")
-        weights = self.neuron.line(self.step.after.state)
-        held = Row(
-            "[w]", f"= {listed(weights.weights)},  [b] = {number(weights.bias)}", remark=_("these predict")
-        )
-        if not self.errors.any() and not self.rule.descent.is_plain:
+        line = self.neuron.line(self.step.after.state)
+        held = Row("[w]", f"= {listed(line.weights)},  [b] = {number(line.bias)}", remark=_("these predict"))
+        if not self.record[:, ERROR].any() and not self.update.how.is_plain:
             return [held]  # what only a penalty has moved is not counted again
         return [
             Row("", _("mistakes of the new weights"), f"= {wrong}"),
@@ -232,73 +176,51 @@ class _Story:
             held,
         ]
 
-    def _updated(self, symbol: str, j: int, formula: str, pull: str, remark: str) -> Row:
-        extra = digits_to_tell_apart(self.old[j], self.new[j], most=4)
-        body = f"← {formula}{number(self.old[j], extra)} + {factor(self.rule.rate)}·{pull}"
-        return Row(symbol, body, f"= {number(self.new[j], extra)}", remark)
-
     def gradient(self) -> list[Row]:
-        shown = [number(-self.pull[j]) for j in self.updated]
-        if len(shown) < len(self.x):
-            shown.append("…")
-        inputs = "([x], 1)" if self.rule.has_bias else "[x]"
-        if self.rule.has_bias:
-            shown.append(number(-self.pull[-1]))
-        formula = "−" + self._mean(f"{self.pull_symbol}·{inputs}")
-        if self.rule.kind == neuron_loop.PERCEPTRON:
-            doubled = self.neuron.settings.convention == "plus-minus"
-            loss = ("2·" if doubled else "") + "max(0, −[y]·[z]), [y] = ±1"
-        else:
-            loss = "½[L]" if self.neuron.descends_half else "[L]"
-        if self.rule.descent.is_plain:
+        has_bias = self.neuron.loop.has_bias
+        shown = [number(-self.pull[j]) for j in self.updated] + ["…"] * (len(self.updated) < len(self.x))
+        shown += [number(-self.pull[-1])] * has_bias
+        formula = "−" + self.mean(f"{self.pull_symbol}·{'([x], 1)' if has_bias else '[x]'}")
+        if self.update.how.is_plain:
             meaning = _("of {loss}; then [w] ← [w] − [η]·[∇]")
         else:
             meaning = _("of {loss}, before any penalty or optimiser")
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
-            Row("", meaning.format(loss=loss)),
+            Row("", meaning.format(loss=self.rule.descended_formula())),
         ]
 
     def summary(self) -> str:
-        has_inputs = bool(self.neuron.problem.train.X[self.step.rows].any())
-        if sentence := self.neuron.update(self.step).without_the_loss():
-            return sentence
+        if said := self.update.without_the_loss():
+            return said
         if not self.change.any():
-            return self._why_still(has_inputs)
+            return self._why_still()
         if not self.change[:-1].any():
-            if has_inputs:
+            if self.X.any():
                 return _("Only b moves: this step leaves w as it is.")
             return _("Every input is 0, so w stays as it is, and only b moves.")
         if self.size > 1:
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
-        if not self.rule.descent.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
+        if not self.update.how.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
             return outweighed()
-        if self.predicted != self.label:
-            if self.rule.squared and abs(self.e) > 0.95:
-                return _(
-                    "Badly wrong, yet the sigmoid is flat here: σ′ is nearly 0, which shrinks the gradient."
-                )
-            if self.e > 0:
-                return _("Wrong before the step: z is too low, so w moves towards x.")
-            return _("Wrong before the step: z is too high, so w moves away from x.")
-        if self.rule.kind == neuron_loop.SVM:
-            return _("Right, but on or inside the margin, so the sample still pushes the line away.")
-        if self.rule.by_margin and self.z == 0:
-            return _("z is exactly 0, which this convention counts as a mistake.")
-        return _("Right, but the output is not yet the target, so the weights still move.")
+        if self.predicted == self.label:
+            return sentence(self.rule, "right-yet-moves", plainly=self.rule.jumps and self.z != 0)
+        if abs(self.e) > 0.95 and self.rule.pull(1.0, self.a) < 0.05:
+            return sentence(self.rule, "flat")
+        if self.e > 0:
+            return _("Wrong before the step: z is too low, so w moves towards x.")
+        return _("Wrong before the step: z is too high, so w moves away from x.")
 
-    def _why_still(self, has_inputs: bool) -> str:
-        if not self.errors.any():
-            if self.rule.kind == neuron_loop.SVM:
-                return _("Nothing changes: the sample is beyond the margin, so e = 0.")
-            predicted = self.step.record[: self.size, neuron_loop.Z] >= self.rule.cutoff
-            all_right = (predicted == self.neuron.problem.train.y[self.step.rows]).all()
-            if self.rule.kind == neuron_loop.PERCEPTRON and all_right:
-                return _("Nothing changes: the prediction is right, so e = 0.")
-            return _("Nothing changes: the output equals the target to the last digit, so e = 0.")
-        if not has_inputs and not self.rule.has_bias:
+    def _why_still(self) -> str:
+        has_bias = self.neuron.loop.has_bias
+        if not self.record[:, ERROR].any():
+            is_right = (self.record[:, Z] >= self.neuron.cutoff) == self.neuron.problem.train.y[
+                self.step.rows
+            ]
+            return sentence(self.rule, "no-error", plainly=self.rule.jumps and not is_right.all())
+        if not self.X.any() and not has_bias:
             return _("Nothing changes: every input is 0, and there is no bias to move.")
-        pull = self.pull if self.rule.has_bias else self.pull[:-1]
+        pull = self.pull if has_bias else self.pull[:-1]
         if self.size > 1 and np.abs(pull).max() < 1e-15 * np.abs(self.pulls).max():
             return _("Nothing changes: the errors in this batch cancel.")
-        return self.neuron.update(self.step).why_still()
+        return self.update.why_still()

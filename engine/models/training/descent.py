@@ -39,7 +39,11 @@ class Descent(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        return self.optimiser == PLAIN and not self.l1 and not self.l2
+        return self.optimiser == PLAIN and not self.is_penalised
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
 
     def penalty(self, weights: Vector) -> float:
         return self.l2 / 2 * float(weights @ weights) + self.l1 * float(np.abs(weights).sum())

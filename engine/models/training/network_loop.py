@@ -13,12 +13,11 @@ import math
 from typing import NamedTuple
 
 from neuronscope.engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
-from neuronscope.engine.models.activations import sigmoid, softplus
+from neuronscope.engine.models.activations import LINEAR, SIGMOID, activate, slope, softplus
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.compiled import Kernel, jitable
 from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
 
-SIGMOID, TANH, RELU, LINEAR = range(4)
 Z, OUTPUT, ERROR = range(3)  # the columns of a record
 
 
@@ -32,35 +31,6 @@ class Net(NamedTuple):
     parameters: int
     units: int  # inputs and neurons
     descent: Descent
-
-
-@jitable
-def tanh(z: float) -> float:
-    """2σ(2z) − 1, as one exp costs half of `math.tanh`. Near 0 that would lose digits."""
-    return 2 / (1 + math.exp(-2 * z)) - 1 if 0.03 < abs(z) < 20 else math.tanh(z)
-
-
-@jitable
-def activate(activation: int, z: float) -> float:
-    if activation == TANH:
-        return tanh(z)
-    if activation == SIGMOID:
-        return sigmoid(z)
-    if activation == RELU:
-        return z if z > 0 else 0.0
-    return z
-
-
-@jitable
-def slope(activation: int, a: float) -> float:
-    """f′(z), from a = f(z)."""
-    if activation == TANH:
-        return 1 - a * a
-    if activation == SIGMOID:
-        return a * (1 - a)
-    if activation == RELU:
-        return 1.0 if a > 0 else 0.0
-    return 1.0
 
 
 @jitable
@@ -113,7 +83,9 @@ def forward(net: Net, sizes: Indices, w: Vector, x: Vector, z: OutVector, a: Out
     for layer in range(1, len(sizes)):
         inputs = a[first : first + sizes[layer - 1]]
         first += len(inputs)
-        activation = net.activation if layer < len(sizes) - 1 else LINEAR if net.softmax else SIGMOID
+        activation = (
+            net.activation if layer < len(sizes) - 1 else LINEAR.number if net.softmax else SIGMOID.number
+        )
         for neuron in range(first, first + sizes[layer]):
             weights, total = w[at:], 0.0
             for j in range(len(inputs)):
@@ -135,7 +107,7 @@ def backward(
     for k in range(sizes[-1]):
         delta[first + k] = a[first + k] - target(sizes[-1], k, label)
         if net.squared:
-            delta[first + k] *= slope(SIGMOID, a[first + k])
+            delta[first + k] *= slope(SIGMOID.number, a[first + k])
     for layer in range(len(sizes) - 1, 0, -1):
         below = first - sizes[layer - 1]
         inputs, blame = a[below:first], delta[below:first]
@@ -197,7 +169,7 @@ def advance(
                 state[tally.STATUS] = tally.DIVERGED
                 break
             steps += 1
-            tally.count_step(state, any_error)
+            tally.count_updates(state, int(any_error))
             in_batch, any_error = 0, False
         if seen == len(X):
             seen = 0

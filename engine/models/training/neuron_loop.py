@@ -1,45 +1,121 @@
-"""The rules of a single neuron. These functions train, and the screen shows what they record.
+"""The loop that trains a single neuron by any rule. The screen shows what it records."""
 
-    z = w·x + b        a = output(z)        e = y − a
-    w ← w + η·e·x      b ← b + η·e
-
-The rules differ only in `output` and `error`, and in the loss that this step descends.
-"""
-
-import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neuronscope.engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
-from neuronscope.engine.models.activations import sigmoid as sigmoid
-from neuronscope.engine.models.activations import softplus
+from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.compiled import Kernel, jitable
 from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
 
-PERCEPTRON, ADALINE, LOGISTIC, SVM = range(4)
-Z, OUTPUT, ERROR, LOSS = range(4)  # the columns of a record
-
-# Courses clip the probability to [1e-10, 1 − 1e-10] when they plot the running loss.
-CLIPPED_LOSSES = -math.log(1 - 1e-10), -math.log(1e-10)
+Z, OUTPUT, ERROR = range(3)  # the columns of a record
 
 
-class Rule(NamedTuple):
-    kind: int
-    rate: float
+class Loop(NamedTuple):
     batch: int
-    low: float  # the first class's target, 0 or −1; the second's is 1
-    by_margin: bool  # e is y whenever y·z is within the margin, and otherwise 0
     has_bias: bool
-    tolerance: float  # a z this near to a threshold is on it, as it would be on paper
-    step_cutoff: float  # the least z at which the perceptron's step is up
-    cutoff: float  # the least z that predicts the second class
     error_limit: float  # an error beyond this is divergence
     running_loss: bool
-    margin: float  # 0 for the perceptron and 1 for the SVM, plus the tolerance
-    squared: bool  # the logistic output descends ½(y − a)² in place of the cross-entropy
     pocket: bool
-    has_options: bool  # any of those two, a penalty or an optimiser
+    is_textbook: bool  # one sample a step, and w ← w + η·e·x with nothing added
     descent: Descent
+
+
+def advance(
+    rule: Rule, loop: Loop, X: Matrix, y: Vector, rows: Indices, state: OutVector, record: OutMatrix
+) -> int:
+    """Learn from `rows` in turn. The state is the tally, any pocket, w and b, and the descent's memory."""
+    w = state[tally.PARAMETERS + loop.pocket * (X.shape[1] + 3) :]
+    steps = 0
+    while len(rows):
+        left = len(X) - int(state[tally.ROWS_SEEN])
+        if loop.is_textbook:
+            steps += by_sample(rule, loop, X, y, rows[:left], w, state, record)
+        else:
+            steps += by_batch(rule, loop, X, y, rows[:left], w, state, record)
+        if state[tally.STATUS] == tally.DIVERGED or len(rows) < left:
+            state[tally.ROWS_SEEN] += len(rows)
+            break
+        tally.close_epoch(state, len(X))
+        if rule.has_converged(state[tally.LAST_EPOCH_UPDATES]):
+            state[tally.STATUS] = tally.CONVERGED
+            break
+        rows = rows[left:]
+    return steps
+
+
+@jitable
+def by_sample(
+    rule: Rule,
+    loop: Loop,
+    X: Matrix,
+    y: Vector,
+    rows: Indices,
+    w: OutVector,
+    state: OutVector,
+    record: OutMatrix,
+) -> int:
+    d, rate = X.shape[1], loop.descent.rate
+    b, z, a, e = float(w[d]), 0.0, 0.0, 0.0
+    steps = updates = 0
+    for i in rows:
+        z = weighted_sum(w, b, X[i])
+        a = rule.output(z)
+        e = rule.error(y[i], z, a)
+        if not abs(e) <= loop.error_limit:
+            state[tally.STATUS] = tally.DIVERGED
+            break
+        add(w, rate * e, X[i])  # even when e is 0: a branch that is hard to guess costs more
+        if loop.has_bias:
+            b += rate * e
+        if loop.running_loss:
+            state[tally.EPOCH_LOSS] += rule.course_loss(y[i], z)
+        steps, updates = steps + 1, updates + (e != 0)
+    w[d], record[0, Z], record[0, OUTPUT], record[0, ERROR] = b, z, a, e
+    tally.count_updates(state, updates)
+    return steps
+
+
+@jitable
+def by_batch(
+    rule: Rule,
+    loop: Loop,
+    X: Matrix,
+    y: Vector,
+    rows: Indices,
+    w: OutVector,
+    state: OutVector,
+    record: OutMatrix,
+) -> int:
+    d, steps = X.shape[1], 0
+    gradient = w[d + 1 + POWERS :][: d + 1]
+    for first in range(0, len(rows), loop.batch):
+        batch, any_error = rows[first : first + loop.batch], False
+        clear(gradient)
+        for k in range(len(batch)):
+            i = batch[k]
+            z = weighted_sum(w, float(w[d]), X[i])
+            a = rule.output(z)
+            e = rule.error(y[i], z, a)
+            if not abs(e) <= loop.error_limit:
+                state[tally.STATUS] = tally.DIVERGED
+                return steps
+            delta = -rule.pull(e, a)  # ∂L/∂z
+            add(gradient, delta, X[i])
+            if loop.has_bias:
+                gradient[d] += delta
+            if loop.running_loss:
+                state[tally.EPOCH_LOSS] += rule.course_loss(y[i], z)
+            record[k, Z], record[k, OUTPUT], record[k, ERROR] = z, a, e
+            any_error |= e != 0
+        if not descend(loop.descent, w[: d + 1], w[d + 1 :], len(batch)):
+            state[tally.STATUS] = tally.DIVERGED
+            break
+        steps += 1
+        tally.count_updates(state, int(any_error))
+        if loop.pocket and any_error:
+            fill_pocket(rule, X, y, w, state[tally.PARAMETERS :])
+    return steps
 
 
 @jitable
@@ -64,62 +140,20 @@ def weighted_sum(w: Vector, b: float, x: Vector) -> float:
 
 
 @jitable
-def target(rule: Rule, label: int) -> float:
-    return rule.low + label * (1 - rule.low)
-
-
-@jitable
-def output(rule: Rule, z: float) -> float:
-    if rule.kind == PERCEPTRON:
-        return 1.0 if z >= rule.step_cutoff else rule.low
-    if rule.kind == LOGISTIC:
-        return sigmoid(z)
-    return z
-
-
-@jitable
-def error(rule: Rule, y: float, z: float, a: float) -> float:
-    if rule.by_margin:
-        return y if y * z <= rule.margin else 0.0
-    return y - a
-
-
-@jitable
-def loss(rule: Rule, y: float, z: float) -> float:
-    if rule.kind == PERCEPTRON:
-        return 1.0 if output(rule, z) != y else 0.0
-    if rule.kind == ADALINE:
-        return (y - z) * (y - z)
-    if rule.kind == SVM:
-        return max(1 - y * z, 0.0)
-    if rule.squared:
-        e = y - sigmoid(z)
-        return e * e
-    return softplus((1 - 2 * y) * z)  # −ln σ(z) for y = 1, and −ln(1 − σ(z)) for y = 0
-
-
-@jitable
-def course_loss(rule: Rule, y: float, z: float) -> float:
-    if rule.kind == LOGISTIC and not rule.squared:
-        return min(max(loss(rule, y, z), CLIPPED_LOSSES[0]), CLIPPED_LOSSES[1])
-    return loss(rule, y, z)
-
-
-@jitable
 def add(w: OutVector, factor: float, x: Vector) -> None:
     for j in range(len(x)):
         w[j] += factor * x[j]
 
 
 @jitable
-def fill_pocket(rule: Rule, X: Matrix, labels: Indices, w: Vector, pocket: OutVector) -> None:
+def fill_pocket(rule: Rule, X: Matrix, y: Vector, w: Vector, pocket: OutVector) -> None:
     """The pocket holds weights, a bias and their count of mistakes. It takes w if w makes fewer."""
     d, wrong = X.shape[1], 0
     for i in range(len(X)):
-        z = w[d]
+        z = float(w[d])
         for j in range(d):
             z += w[j] * X[i, j]
-        wrong += (z >= rule.step_cutoff) != (labels[i] == 1)
+        wrong += rule.output(z) != y[i]
     pocket[d + 2] = wrong
     if wrong < pocket[d + 1]:
         pocket[d + 1] = wrong
@@ -127,87 +161,36 @@ def fill_pocket(rule: Rule, X: Matrix, labels: Indices, w: Vector, pocket: OutVe
             pocket[j] = w[j]
 
 
-@Kernel
-def advance(
-    rule: Rule, X: Matrix, labels: Indices, rows: Indices, state: OutVector, record: OutMatrix
-) -> int:
-    """Learn from `rows` in turn. The state is the tally, any pocket, w and b, and the descent's memory."""
-    n, d = X.shape
-    w = state[tally.PARAMETERS + rule.pocket * (d + 3) :]
-    b = float(w[d])
-    seen = int(state[tally.ROWS_SEEN])
-    steps = in_batch = 0
-    any_error, is_plain = False, rule.batch == 1 and not rule.has_options
-
-    for i in rows:
-        x, y = X[i], target(rule, labels[i])
-        z = weighted_sum(w, b, x)
-        a = output(rule, z)
-        e = error(rule, y, z, a)
-        if not abs(e) <= rule.error_limit:
-            state[tally.STATUS] = tally.DIVERGED
-            break
-        record[in_batch, Z], record[in_batch, OUTPUT], record[in_batch, ERROR] = z, a, e
-        if rule.running_loss:
-            state[tally.EPOCH_LOSS] += course_loss(rule, y, z)
-        seen += 1
-
-        if is_plain:
-            steps += 1
-            add(w, rule.rate * e, x)  # even when e is 0: a branch that is hard to guess costs more
-            if rule.has_bias:
-                b += rule.rate * e
-            tally.count_step(state, e != 0)
-        else:
-            gradient = w[d + 1 + POWERS :][: d + 1]
-            if in_batch == 0:
-                clear(gradient)
-            delta = -e * a * (1 - a) if rule.squared else -e  # ∂L/∂z
-            add(gradient, delta, x)
-            if rule.has_bias:
-                gradient[d] += delta
-            any_error |= e != 0
-            in_batch += 1
-            if in_batch == rule.batch or seen == n:
-                if not descend(rule.descent, w[: d + 1], w[d + 1 :], in_batch):
-                    state[tally.STATUS] = tally.DIVERGED
-                    break
-                steps += 1
-                b = float(w[d])
-                tally.count_step(state, any_error)
-                if rule.pocket and any_error:
-                    fill_pocket(rule, X, labels, w, state[tally.PARAMETERS :])
-                in_batch, any_error = 0, False
-
-        if seen == n:
-            seen = 0
-            tally.close_epoch(state, n)
-            if rule.kind == PERCEPTRON and state[tally.LAST_EPOCH_UPDATES] == 0:
-                state[tally.STATUS] = tally.CONVERGED
-                break
-
-    w[d], state[tally.ROWS_SEEN] = b, seen
-    return steps
-
-
-@Kernel
-def forward(rule: Rule, X: Matrix, labels: Indices, state: Vector, record: OutMatrix) -> None:
+def forward(rule: Rule, X: Matrix, y: Vector, w: Vector, out: OutMatrix) -> None:
     """Each row's z, output and loss, with no learning."""
-    w = state[tally.PARAMETERS :]
     for i in range(len(X)):
         z = weighted_sum(w, float(w[X.shape[1]]), X[i])
-        record[i, Z], record[i, OUTPUT] = z, output(rule, z)
-        record[i, LOSS] = loss(rule, target(rule, labels[i]), z)
+        out[i, 0], out[i, 1], out[i, 2] = z, rule.output(z), rule.loss(y[i], z)
 
 
-@Kernel
-def measure(rule: Rule, X: Matrix, labels: Indices, states: Matrix, scores: OutMatrix) -> None:
-    """Each state's mean loss, and how many rows it predicts rightly."""
-    for s in range(len(states)):
-        w = states[s, tally.PARAMETERS :]
-        total, correct = 0.0, 0
+def measure(
+    rule: Rule, X: Matrix, y: Vector, parameters: Matrix, cutoff: float, descended: bool, out: OutMatrix
+) -> None:
+    """For each row of parameters, the mean loss, and how many samples are predicted rightly."""
+    for s in range(len(parameters)):
+        w, total, correct = parameters[s], 0.0, 0
         for i in range(len(X)):
             z = weighted_sum(w, float(w[X.shape[1]]), X[i])
-            total += loss(rule, target(rule, labels[i]), z)
-            correct += int((z >= rule.cutoff) == (labels[i] == 1))
-        scores[s, 0], scores[s, 1] = total / len(X), correct
+            total += rule.descended(y[i], z) if descended else rule.loss(y[i], z)
+            correct += int((z >= cutoff) == (y[i] == 1))
+        out[s, 0], out[s, 1] = total / len(X), correct
+
+
+class Kernels(NamedTuple):
+    advance: Kernel[..., Any]
+    forward: Kernel[..., Any]
+    measure: Kernel[..., Any]
+
+
+_kernels: dict[type[Rule], Kernels] = {}
+
+
+def kernels_for(rule: type[Rule]) -> Kernels:
+    """Each rule gets the loops compiled with its own functions written in, so choosing one costs nothing."""
+    fresh = Kernels(Kernel(advance, rule=rule), Kernel(forward, rule=rule), Kernel(measure, rule=rule))
+    return _kernels.setdefault(rule, fresh)

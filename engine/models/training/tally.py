@@ -16,13 +16,13 @@ TRAINING, CONVERGED, DIVERGED = 0, 1, 2
 
 
 @jitable
-def count_step(state: OutVector, had_error: bool) -> None:
-    state[UPDATES] += had_error
-    state[EPOCH_UPDATES] += had_error
+def count_updates(state: OutVector, count: int) -> None:
+    state[UPDATES] += count
+    state[EPOCH_UPDATES] += count
 
 
 @jitable
 def close_epoch(state: OutVector, rows: int) -> None:
     state[LAST_EPOCH_UPDATES] = state[EPOCH_UPDATES]
     state[LAST_EPOCH_LOSS] = state[EPOCH_LOSS] / rows
-    state[EPOCH_UPDATES] = state[EPOCH_LOSS] = 0.0
+    state[ROWS_SEEN] = state[EPOCH_UPDATES] = state[EPOCH_LOSS] = 0.0

@@ -1,21 +1,17 @@
 """Writes out a tree's split, and a forest's new tree and vote."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.arithmetic import listed
 from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.trees.growing import GrowingForest, GrowingTree, Trees
 from neuronscope.engine.models.trees.nodes import Tree, gini
 from neuronscope.engine.notation import Explanation, Row, Section, class_title, feature_title, number, percent
 
-if TYPE_CHECKING:
-    from neuronscope.engine.models.trees.learner import DecisionTree, Forest, Trees
 
-
-def question(learner: "Trees", tree: Tree, node: int) -> str:
+def question(learner: Trees, tree: Tree, node: int) -> str:
     """Plain text, as it holds a feature's name."""
     name = feature_title(learner.problem.features[tree.feature[node]])
     return f"{name} ≤ {learner.threshold_text(tree, node)}"
@@ -40,7 +36,7 @@ def _gain(tree: Tree, node: int) -> float:
     return max(round(gini(tree.counts[node]) - _impurity_after(tree, node), 14), 0.0)
 
 
-def split_sections(learner: "Trees", tree: Tree, node: int) -> list[Section]:
+def split_sections(learner: Trees, tree: Tree, node: int) -> list[Section]:
     """The impurity of a node and, unless it is a leaf, of its two sides."""
     counts = tree.counts[node]
     sections = [Section("node", _("Node"), _impurity(counts, "[G]"))]
@@ -67,7 +63,7 @@ def split_sections(learner: "Trees", tree: Tree, node: int) -> list[Section]:
     ]
 
 
-def of_split(learner: "DecisionTree", step: Step) -> Explanation:
+def of_split(learner: GrowingTree, step: Step) -> Explanation:
     tree, node = learner.grown, learner.node_of(step.number)
     summary = _("Of all the questions that any leaf could ask, “{question}” lowers the impurity most.")
     if _gain(tree, node) == 0:
@@ -77,7 +73,7 @@ def of_split(learner: "DecisionTree", step: Step) -> Explanation:
     )
 
 
-def of_tree(learner: "Forest", step: Step, row: int) -> Explanation:
+def of_tree(learner: GrowingForest, step: Step, row: int) -> Explanation:
     """The step's tree, and the forest's vote on one training row."""
     problem, count = learner.problem, step.number
     tree, draws = learner.grown[count - 1], learner.draws[count - 1]

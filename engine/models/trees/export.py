@@ -1,14 +1,13 @@
 """Trees in the weights file, the table and the standalone predictor."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from neuronscope.engine.arrays import Vector
+from neuronscope.engine.models.abilities import WeightTable
+from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
-
-if TYPE_CHECKING:
-    from neuronscope.engine.models.trees.learner import Trees
 
 PREDICTOR = """\
 # A split is (feature, threshold, node if at most the threshold, node otherwise). Node 0 is the root.
@@ -31,8 +30,8 @@ def classify(X):
 """
 
 
-def predictor_source(trees: list[Tree]) -> str:
-    return PREDICTOR.format(trees="".join(f"    {_nodes(tree)!r},\n" for tree in trees))
+def predictor_source(learner: Trees, state: Vector) -> str:
+    return PREDICTOR.format(trees="".join(f"    {_nodes(tree)!r},\n" for tree in learner.trees(state)))
 
 
 def _nodes(tree: Tree) -> list[object]:
@@ -43,7 +42,7 @@ def _nodes(tree: Tree) -> list[object]:
     return [leaf if split[2] == LEAF else split for split, leaf in zip(splits, leaves, strict=True)]
 
 
-def exported(learner: "Trees", state: Vector) -> dict[str, Any]:
+def exported(learner: Trees, state: Vector) -> dict[str, Any]:
     scaling = learner.problem.scaling
     trees = [
         {
@@ -61,7 +60,11 @@ def exported(learner: "Trees", state: Vector) -> dict[str, Any]:
     }
 
 
-def importances(learner: "Trees", state: Vector) -> list[tuple[str, str, float]]:
+def weight_table(learner: Trees, state: Vector, *, in_full: bool = False) -> WeightTable:
+    return (_node_table if in_full else _importances)(learner, state)
+
+
+def _importances(learner: Trees, state: Vector) -> WeightTable:
     """Each feature's share of the impurity that the splits remove, averaged over the trees."""
     features = learner.problem.features
     total = np.zeros(len(features))
@@ -74,7 +77,7 @@ def importances(learner: "Trees", state: Vector) -> list[tuple[str, str, float]]
     return [(f"importance{j + 1}", name, shares[j]) for j, name in enumerate(features)]
 
 
-def node_table(learner: "Trees", state: Vector) -> list[tuple[str, str, float]]:
+def _node_table(learner: Trees, state: Vector) -> WeightTable:
     """A split is three rows: its threshold and its two nodes. A leaf is a row for each class in it."""
     problem, table = learner.problem, []
     for number, tree in enumerate(learner.trees(state), 1):

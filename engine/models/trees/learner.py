@@ -1,182 +1,25 @@
-"""scikit-learn fits the whole run at the start. A state only counts the splits, or trees, made so far."""
-
-from abc import abstractmethod
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+"""A decision tree and a random forest, whole: their growing, their explanation and their exports."""
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
-from neuronscope.engine.data.problem import Part, Problem
-from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import N_, _, ngettext
-from neuronscope.engine.models.activations import lead
-from neuronscope.engine.models.learner import Learner, Reader, Response, Step
-from neuronscope.engine.models.settings import Settings
-from neuronscope.engine.models.training import tally
+from neuronscope.engine.arrays import Matrix, Vector
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.abilities import Reader
+from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.trees import explanation, export
-from neuronscope.engine.models.trees.nodes import Narrow, Tree, gini, narrowed
-from neuronscope.engine.notation import Explanation, number
+from neuronscope.engine.models.trees.growing import GrowingForest, GrowingTree, Trees
+from neuronscope.engine.models.trees.nodes import gini
+from neuronscope.engine.notation import Explanation
 
-MOST_TREES = 1000
 
-
-class Trees(Learner):
-    """Predicts the class with the largest share of the leaf that a point reaches, averaged over trees."""
-
-    has_epochs = False
-
-    def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
-        super().__init__(problem, settings, running_loss=running_loss)
-        self.batch, self.steps_per_epoch = max(len(problem.train), 1), 1
-        self.root = Tree.root(np.bincount(problem.train.y, minlength=len(problem.classes)).astype(np.float64))
-
-    @abstractmethod
-    def trees(self, state: Vector) -> list[Tree]: ...
-
-    @staticmethod
-    def count(state: Vector) -> int:
-        return round(float(state[tally.UPDATES]))
-
-    def start(self) -> OutVector:
-        return np.zeros(tally.PARAMETERS)
-
-    def new_record(self) -> OutMatrix:
-        return np.zeros((1, 3))
-
-    def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
-        steps = len(rows) // self.batch
-        state[tally.UPDATES] += steps
-        return steps
-
-    def parameters(self, state: Vector) -> Vector:
-        return state[tally.PARAMETERS :]
-
-    def shares(self, state: Vector, X: Narrow) -> Floats:
-        trees = self.trees(state)
-        total = np.zeros((len(X), len(self.problem.classes)))
-        for tree in trees:
-            total += tree.shares.take(tree.leaves(X), axis=0)
-        return total / len(trees)
-
-    def respond(self, state: Vector, X: Matrix, y: Indices) -> Response:
-        shares = self.shares(state, narrowed(X))
-        predicted, loss = shares.argmax(axis=1), _squared_error(shares, y)
-        if shares.shape[1] == 2:
-            return Response(shares[:, 1] - shares[:, 0], shares[:, 1], predicted, lead(shares), loss)
-        return Response(shares.max(axis=1), shares.max(axis=1), predicted, lead(shares), loss)
-
-    def _shares_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
-        return (self.shares(state, X) for state in states)
-
-    def measure(self, states: Matrix, part: Part) -> Floats:
-        return np.array(
-            [
-                (_squared_error(shares, part.y).mean(), (shares.argmax(axis=1) == part.y).sum())
-                for shares in self._shares_at(states, narrowed(part.X))
-            ]
-        )
-
-    def thresholds(self, tree: Tree) -> Floats:
-        """In the user's own units."""
-        scaling, features = self.problem.scaling, np.maximum(tree.feature, 0)
-        return tree.threshold * scaling.std[features] + scaling.mean[features] if scaling else tree.threshold
-
-    def threshold_text(self, tree: Tree, node: int) -> str:
-        """With digits enough to place it among its feature's values: a Unix time needs ten."""
-        value, problem = float(self.thresholds(tree)[node]), self.problem
-        column = problem.preparation.features[tree.feature[node]]
-        step = float(np.ptp(problem.values(problem.train.sample.rows, column))) / 100
-        extra = 0
-        while step and extra < 14 and len({number(value + k * step, extra) for k in (-1, 0, 1)}) < 3:
-            extra += 1
-        return number(value, extra and extra + 1)
+class ExportedTrees(Trees):
+    weight_table, exported, predictor_source = export.weight_table, export.exported, export.predictor_source
 
     def readers(self, state: Vector, x: Matrix) -> list[Reader]:
         return [Reader(_("importance"), np.array([row[2] for row in self.weight_table(state)]), None)]
 
-    def weight_table(self, state: Vector) -> list[tuple[str, str, float]]:
-        return export.importances(self, state)
 
-    def full_table(self, state: Vector) -> list[tuple[str, str, float]]:
-        return export.node_table(self, state)
-
-    def exported(self, state: Vector) -> dict[str, Any]:
-        return export.exported(self, state)
-
-    def predictor_source(self, state: Vector) -> str:
-        return export.predictor_source(self.trees(state))
-
-
-def _squared_error(shares: Floats, y: Indices) -> Floats:
-    """Σ(y − p)² over the classes. Its mean over a tree's own training rows is the leaves' Gini impurity."""
-    errors = shares.copy()
-    errors[np.arange(len(y)), y] -= 1
-    return np.asarray(np.einsum("ij,ij->i", errors, errors))
-
-
-class DecisionTree(Trees):
-    loss_name = N_("Gini loss")
-    steps_name = N_("splits")
-
-    def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
-        super().__init__(problem, settings, running_loss=running_loss)
-        self.grown, self._asked = self.root, super().length
-        if self._asked:
-            from sklearn.tree import DecisionTreeClassifier
-
-            # One split more than is asked for tells whether the tree is complete.
-            leaves = min(self._asked, len(problem.train)) + 2
-            fitted = DecisionTreeClassifier(
-                max_leaf_nodes=leaves, max_depth=settings.depth, random_state=settings.seed
-            ).fit(problem.train.X, problem.train.y)
-            self.grown = Tree.of(fitted, fitted.classes_, len(problem.classes))
-
-    @property
-    def length(self) -> int:
-        return min(self._asked, self.grown.splits)
-
-    @property
-    def work_per_row(self) -> int:
-        return 200
-
-    def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
-        steps = super().advance(state, rows, record)
-        if self.count(state) == self.grown.splits:
-            state[tally.STATUS] = tally.CONVERGED
-        return steps
-
-    def trees(self, state: Vector) -> list[Tree]:
-        return [self.grown.after(self.count(state))]
-
-    def node_of(self, step: int) -> int:
-        """The leaf that this step splits."""
-        return int(self.grown.parent[2 * step])
-
-    @cached_property
-    def _train(self) -> Narrow:
-        return narrowed(self.problem.train.X)
-
-    def rows_of(self, step: int, rows: Indices) -> Indices:
-        return np.flatnonzero(self.grown.after(step - 1).leaves(self._train) == self.node_of(step))
-
-    def position(self, step: int) -> str:
-        return _("Split {step:,} of {count:,}").format(step=step, count=self.length)
-
-    def ending(self, step: int) -> str:
-        if step == self.grown.splits:
-            text = ngettext(
-                "The tree is complete after {count:,} split: no leaf can be split further.",
-                "The tree is complete after {count:,} splits: no leaf can be split further.",
-                step,
-            )
-        else:
-            text = ngettext(
-                "Reached the set length, {count:,} split.", "Reached the set length, {count:,} splits.", step
-            )
-        return text.format(count=step)
-
+class DecisionTree(GrowingTree, ExportedTrees):
     def explain(self, step: Step, *, in_full: bool) -> Explanation:
         return explanation.of_split(self, step)
 
@@ -196,69 +39,7 @@ class DecisionTree(Trees):
         return values
 
 
-class Forest(Trees):
-    loss_name = N_("Brier score")
-    steps_name = N_("trees")
-    can_overtrain = False  # more trees only steady the vote
-
-    def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
-        super().__init__(problem, settings, running_loss=running_loss)
-        self.grown: list[Tree] = []
-        self.draws: list[np.ndarray] = []  # for each tree, how often its sample holds each training row
-        if self.length > MOST_TREES:
-            raise InputError(_("A forest has at most {count:,} trees.").format(count=MOST_TREES))
-        if self.length:
-            from sklearn.ensemble import RandomForestClassifier
-
-            fitted = RandomForestClassifier(self.length, max_depth=settings.depth, random_state=settings.seed)
-            fitted.fit(problem.train.X, problem.train.y)
-            self.grown = [Tree.of(tree, fitted.classes_, len(problem.classes)) for tree in fitted.estimators_]
-            self.draws = [
-                np.bincount(sample, minlength=self.batch).astype(np.uint8)
-                for sample in fitted.estimators_samples_
-            ]
-
-    @property
-    def work_per_row(self) -> int:
-        return 50 * max(len(self.grown), 1)
-
-    def trees(self, state: Vector) -> list[Tree]:
-        return self.grown[: self.count(state)] or [self.root]
-
-    def _shares_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
-        """Each state's vote goes on from the one before, where it can."""
-        total, counted = np.zeros((len(X), len(self.problem.classes))), 0
-        for state in states:
-            count = self.count(state)
-            if not count or count < counted:
-                yield self.shares(state, X)
-                continue
-            for tree in self.grown[counted:count]:
-                total += tree.shares.take(tree.leaves(X), axis=0)
-            counted = count
-            yield total / count
-
-    def rows_of(self, step: int, rows: Indices) -> Indices:
-        return np.flatnonzero(self.draws[step - 1])
-
-    def votes(self, count: int, row: int) -> Floats:
-        """What each of the first trees makes of one training row: a share for each class."""
-        X = narrowed(self.problem.train.X[row : row + 1])
-        return np.array([tree.shares[tree.leaves(X)[0]] for tree in self.grown[:count]])
-
-    def unseen_row(self, step: int) -> int:
-        """The training row that shows this step's vote: the first that its tree did not draw, if any."""
-        return int(self.draws[step - 1].argmin())
-
-    def position(self, step: int) -> str:
-        return _("Tree {step:,} of {count:,}").format(step=step, count=self.length)
-
-    def ending(self, step: int) -> str:
-        text = ngettext(
-            "Reached the set length, {count:,} tree.", "Reached the set length, {count:,} trees.", step
-        )
-        return text.format(count=step)
-
+class Forest(GrowingForest, ExportedTrees):
     def explain(self, step: Step, *, in_full: bool) -> Explanation:
         return explanation.of_tree(self, step, self.unseen_row(step.number))
 

@@ -25,7 +25,7 @@ PERS = ("step", "epoch")
 
 
 def obstacle(experiment: Experiment) -> str:
-    if not issubclass(experiment.kind.learner_class(), Neuron):
+    if not issubclass(experiment.kind.learner, Neuron):
         return _("Logs can be checked for a single neuron, not for this model.")
     return "" if len(experiment.problem.train) else _("There are no points to learn from yet.")
 

@@ -109,9 +109,13 @@ def _summaries(replay: Replay, z: Floats, labels: Indices) -> Floats:
     learner = replay.learner
     # A neuron that passes z on gives the model's own output and loss for it.
     passing = np.append(np.zeros(tally.PARAMETERS), [1.0, 0.0])
-    response = learner.respond(passing, z.reshape(-1, 1), labels)
+    response = learner.predict(passing, z.reshape(-1, 1), labels)
     y = learner.targets[labels]
     e = y - response.output
-    wrong = y * z <= learner.rule.margin if learner.rule.by_margin else response.predicted != labels
+    wrong = (
+        y * z <= learner.rule.margin + learner.rule.tolerance
+        if learner.rule.error_formula.since
+        else response.predicted != labels
+    )
     totals = np.array([response.loss, e * e, np.abs(e), e, wrong]).sum(axis=1)
     return np.outer(totals, [1 / len(z), 1, 0.5 / len(z), 0.5]).ravel()

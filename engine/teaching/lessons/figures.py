@@ -121,7 +121,7 @@ def _is_separable(experiment: Experiment) -> bool | None:
 
 def _clearance(moment: Moment) -> float | None:
     """From the line to the nearest training point; negative if a point is on the wrong side."""
-    train, line = moment.model.learner.problem.train, moment.model.learner.line(moment.model.state)
+    train, line = moment.model.learner.problem.train, moment.model.trained_line
     if line is None or not len(train) or not line.weights.any():
         return None
     margins = (2 * train.y - 1) * (train.X @ line.weights + line.bias - line.threshold)
@@ -150,7 +150,7 @@ def _majority(moment: Moment) -> float | None:
 
 def _offset(moment: Moment) -> float | None:
     """From the origin to the boundary, in the direction of w."""
-    line = moment.model.learner.line(moment.model.state)
+    line = moment.model.trained_line
     if line is None or not line.weights.any():
         return None
     return float((line.threshold - line.bias) / np.linalg.norm(line.weights))
@@ -159,7 +159,7 @@ def _offset(moment: Moment) -> float | None:
 def _sum_now(moment: Moment) -> float | None:
     """The shown sample's z by the present weights; the step's own z is by those before it."""
     learner, step = moment.model.learner, moment.shown
-    line = learner.line(moment.model.state)
+    line = moment.model.trained_line
     return float(learner.problem.train.X[step.rows[0]] @ line.weights + line.bias) if line and step else None
 
 

@@ -34,8 +34,8 @@ class Captioned(View):
 
     def neuron(self) -> Neuron | None:
         """The learner, if it is a single neuron with points to learn; else the caption says why not."""
-        learner = self.document.moment.model.learner
-        if not isinstance(learner, Neuron):
+        learner = self.document.moment.model.learner.able(Neuron)
+        if learner is None:
             self.say(_("This view is for a single neuron, and the chosen model is not one."), applies=False)
             return None
         return learner if self.has_points() else None

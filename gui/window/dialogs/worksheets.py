@@ -10,7 +10,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import Settings, parse_whole
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.teaching.method import RULES
+from neuronscope.engine.teaching.exercises import pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 from neuronscope.gui.printing.worksheets import write_worksheets
 from neuronscope.gui.state.tasks import Progress
@@ -31,8 +31,10 @@ class WorksheetsDialog(QDialog):
         sources = [("drawn", _("New ones for each version")), ("shown", _("Those in the window"))]
         self.source = controls.Picker(_("Points"), sources[: 1 if self._reason else 2])
         self.source.picked.connect(self._explain)
-        self.model = controls.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in RULES])
-        self.model.show_value(experiment.settings.model if experiment.settings.model in RULES else RULES[0])
+        self.model = controls.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in pencil_rules()])
+        self.model.show_value(
+            experiment.settings.model if experiment.settings.model in pencil_rules() else Settings.model
+        )
         self.versions, self.seed, self.steps = QLineEdit("1"), QLineEdit("0"), QLineEdit()
         self.steps.setPlaceholderText(_("automatic"))
         self.paper = controls.Picker(_("Paper"), zip(PAPERS, ("A4", _("US Letter")), strict=True))

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls as widgets
-from neuronscope.gui.widgets import icons, theme
+from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.window.lessons.contents import Contents
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.prose import prose, rich
@@ -21,9 +20,9 @@ LESSON, CONTROLS = "lesson", "controls"
 class LessonPanel(QWidget):
     """It follows the course, not the document, so a step of training costs it nothing."""
 
-    def __init__(self, context: Context, controls: QWidget) -> None:
+    def __init__(self, context: Context, usual: QWidget) -> None:
         super().__init__()
-        self._context, self._controls = context, controls
+        self._context, self._controls = context, usual
         self.course = course = context.document.companion(Course)
         self.contents: Contents | None = None
         self.sheet: Sheet | None = None
@@ -31,17 +30,17 @@ class LessonPanel(QWidget):
         self._body: QWidget | None = None
         self._subject: object = None
         self._by_keyboard = False
-        self.tabs = widgets.Choices(self)
-        self.tabs.add(LESSON, widgets.tool_button(_("Lessons"), role="tab"))
-        self.tabs.add(CONTROLS, widgets.tool_button(_("Data and model"), role="tab"))
+        self.tabs = controls.Choices(self)
+        self.tabs.add(LESSON, controls.tool_button(_("Lessons"), role="tab"))
+        self.tabs.add(CONTROLS, controls.tool_button(_("Data and model"), role="tab"))
         self.tabs.chosen.connect(self._choose_tab)
-        self.closer = widgets.tool_button("", icon=icons.icon("close"), hint=_("Close the lessons"))
+        self.closer = controls.tool_button("", icon=icons.icon("close"), hint=_("Close the lessons"))
         self.closer.clicked.connect(self._close)
         self._reminder = prose("", 12)
-        self._stack = widgets.column()
+        self._stack = controls.column()
         self._build_pager()
-        header = widgets.row(*self.tabs.by_key.values(), widgets.STRETCH, self.closer, gap=2)
-        layout = widgets.column(header, self._reminder, self._above, gap=4)
+        header = controls.row(*self.tabs.by_key.values(), controls.STRETCH, self.closer, gap=2)
+        layout = controls.column(header, self._reminder, self._above, gap=4)
         layout.addLayout(self._stack, 1)
         layout.addWidget(self._below)
         self.setLayout(layout)
@@ -50,23 +49,25 @@ class LessonPanel(QWidget):
         course.changed.connect(self._refresh_if_shown)
 
     def _build_pager(self) -> None:
-        self.leave = widgets.tool_button(
+        self.leave = controls.tool_button(
             "", icon=icons.icon("epoch-back"), hint=_("Back to the list, and to your own experiment")
         )
         self.leave.clicked.connect(self.course.leave)
-        self._title = widgets.caption()
-        above = widgets.row(self.leave, self._title, gap=2)
+        self._title = controls.caption()
+        above = controls.row(self.leave, self._title, gap=2)
         above.setStretchFactor(self._title, 1)
-        self._above = widgets.holder(above)
-        self.back = widgets.push_button(_("Back"), lambda: self._turn(-1))
-        self.again = widgets.tool_button("", icon=icons.icon("reset"), hint=_("Start this page again"))
+        self._above = controls.holder(above)
+        self.back = controls.push_button(_("Back"), lambda: self._turn(-1))
+        self.again = controls.tool_button("", icon=icons.icon("reset"), hint=_("Start this page again"))
         self.again.clicked.connect(lambda: self._turn(0))
-        self.next = widgets.push_button("", lambda: self._turn(1))
-        self._place = widgets.label(role="muted")
+        self.next = controls.push_button("", lambda: self._turn(1))
+        self._place = controls.label(role="muted")
         self._place.setFont(theme.font(12))
-        stretch = widgets.STRETCH
-        self._below = widgets.holder(
-            widgets.row(self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0))
+        stretch = controls.STRETCH
+        self._below = controls.holder(
+            controls.row(
+                self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0)
+            )
         )
 
     def _turn(self, pages: int) -> None:
@@ -124,8 +125,8 @@ class LessonPanel(QWidget):
             self.contents = Contents(self._context, course)
             return self.contents
         if course.worked is None or course.fault:
-            note = widgets.label(course.fault, "alarm", wrap=True)
-            return widgets.holder(widgets.column(note, widgets.STRETCH))
+            note = controls.label(course.fault, "alarm", wrap=True)
+            return controls.holder(controls.column(note, controls.STRETCH))
         self.sheet = Sheet(self._context, course, course.worked)
         self.area = scrolling(self.sheet)
         return self.area

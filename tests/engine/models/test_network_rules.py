@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.analysis.network_survey import Surveyor
+from neuronscope.engine.models import activations
 from neuronscope.engine.models.network.explanation import Story
 from neuronscope.engine.models.network.layout import Weight
-from neuronscope.engine.models.training import network_loop
 from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
@@ -150,7 +150,7 @@ def test_a_worked_backpropagation_example():
 def test_tanh_is_right_to_the_last_digits_at_every_size():
     sizes = np.geomspace(1e-300, 1e300, 601).tolist() + np.geomspace(0.01, 40, 500).tolist()
     for z in (*sizes, *(-size for size in sizes)):
-        assert network_loop.tanh(z) == pytest.approx(math.tanh(z), rel=2e-14, abs=0)
+        assert activations.tanh(z) == pytest.approx(math.tanh(z), rel=2e-14, abs=0)
 
 
 @pytest.mark.parametrize("name", ["xor", "circles", "moons", "spiral"])

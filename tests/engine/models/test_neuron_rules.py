@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.models.training import neuron_loop
 from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 
@@ -104,9 +103,9 @@ def test_plain_python_and_compiled_give_the_same_bits(model, features, batch):
     learner = overlapping(50, features, model=model, batch=batch, rate=0.01).learner(running_loss=True)
     learner.compile()
     train, rows, results = learner.problem.train, np.tile(np.arange(50), 4), []
-    for advance in (neuron_loop.advance.interpreted, neuron_loop.advance.compiled):
+    for advance in (learner.kernels.advance.interpreted, learner.kernels.advance.compiled):
         state, record = learner.start(), learner.new_record()
-        advance(learner.rule, train.X, train.y, rows, state, record)
+        advance(learner.rule, learner.loop, train.X, learner.y, rows, state, record)
         results.append((state.tolist(), record.tolist()))
     assert results[0] == results[1]
 

@@ -183,7 +183,7 @@ def test_saving_over_a_file_that_changed_on_disk_asks_first(user, tmp_path, repl
 def test_clicks_drags_and_erasing_all_count_while_a_forest_fits(user, monkeypatch):
     user.open(builtin("xor", model="forest"))
     fitting, viewport = threading.Event(), user.plane.viewport()
-    monkeypatch.setattr(user.document.experiment.kind.learner_class(), "compile", lambda: fitting.wait(30))
+    monkeypatch.setattr(user.document.experiment.__class__, "compile", lambda _self: fitting.wait(30))
     corners = user.document.experiment.data.X.tolist()
 
     def gesture(tool, start, end=None):
