@@ -35,7 +35,7 @@ def watched_start(file, start=neuronscope.gui.window.app.start):
                 QTimer.singleShot(0, painted)
             return False
 
-    window.workspace.plane_panel.plane.viewport().installEventFilter(Watcher(window))
+    window.workspace.plane_view.plane.viewport().installEventFilter(Watcher(window))
     return app, window
 
 neuronscope.gui.window.app.start = watched_start

@@ -22,7 +22,7 @@ SETTINGS = Settings(model="logistic", rate=0.01, epochs=5)
 
 
 def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]]:
-    document, deck, plane = window.document, window.workspace.deck, window.workspace.plane_panel.plane
+    document, tabs, plane = window.document, window.workspace.tabs, window.workspace.plane_view.plane
     actions: dict[str, Callable[[], object]] = {
         "load": lambda: document.restart("load", experiment),
         "step": lambda: document.move_by(1),
@@ -35,9 +35,9 @@ def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]
         "zoom": lambda: plane.zoom(0.9),
     }
     for key in (key for key, tab in TABS.items() if tab.suits(experiment)):
-        actions[f"open {key}"] = partial(deck.show_tab, key)
+        actions[f"open {key}"] = partial(tabs.show_tab, key)
         actions[f"step in {key}"] = lambda: document.move_by(-1)
-    actions["back to the first screen"] = partial(deck.show_tab, "step")
+    actions["back to the first screen"] = partial(tabs.show_tab, "step")
     for name, act in actions.items():
         yield longest_stall(window, act), name
 

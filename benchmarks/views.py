@@ -29,7 +29,7 @@ def measure() -> Iterator[Figure]:
         for window in (first, other):
             window.document.go_to(1000)
         other.memory.update(memory)
-        other.workspace.deck.show_tab(key)
+        other.workspace.tabs.show_tab(key)
         ours, theirs = frame_times(
             (other, lambda: other.document.move_by(1)), (first, lambda: first.document.move_by(1))
         )
@@ -49,13 +49,13 @@ def measure() -> Iterator[Figure]:
 
 def _longest_stall(window: Window, key: str) -> float:
     """While the view opens, steps, jumps and follows an edit, and until its background work is done."""
-    document, deck = window.document, window.workspace.deck
-    deck.show_tab("step")
+    document, tabs = window.document, window.workspace.tabs
+    tabs.show_tab("step")
     document.restart("reset", document.experiment.with_settings(rate=SETTINGS.rate))
     window.show()
     longest_stall(window, lambda: None)
     acts = (
-        lambda: deck.show_tab(key),
+        lambda: tabs.show_tab(key),
         lambda: document.move_by(1),
         lambda: document.go_to(document.run.end),
         lambda: document.set("edit", rate=2 * SETTINGS.rate),

@@ -39,7 +39,7 @@ def opened(user, *names):
 
 def on_screen(document):
     step = document.moment.step
-    pins = [described(Run(pin).at(step)) for pin in document.companion(Pins).experiments]
+    pins = [described(Run(pin).at(step)) for pin in document.shared(Pins).experiments]
     return described(document.moment) | {"pins": pins}
 
 
@@ -62,7 +62,7 @@ def described(moment):
 def played(user):
     """Each page of the lesson, with its right choice made and its task solved."""
     opened(user, "lesson.toml")
-    course, pages = user.document.companion(Course), []
+    course, pages = user.document.shared(Course), []
 
     def wait():
         user.qtbot.waitUntil(lambda: user.document.is_ready and not course.is_busy, timeout=90_000)
@@ -141,7 +141,7 @@ def test_preferences_and_lesson_progress_are_kept(qtbot):
     shutil.copytree(FOLDER / "home", preferences.home(), dirs_exist_ok=True)
     window = Window(opening_example(), preferences.read("window", {}))
     qtbot.addWidget(window)
-    course = window.document.companion(Course)
+    course = window.document.shared(Course)
     done = {lesson.key: sorted(course.record.done(lesson)) for lesson in course.built_in}
     assert {key: pages for key, pages in done.items() if pages} == EXPECTED["lessons done"]
     assert_holds(window.memory, EXPECTED["preferences"])

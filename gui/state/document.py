@@ -22,7 +22,7 @@ from neuronscope.gui.state.snapshot import Source, State
 from neuronscope.gui.state.tasks import Progress, Task, Tasks
 from neuronscope.gui.state.undo import Entry, UndoStack
 
-Companion = TypeVar("Companion")
+Shared = TypeVar("Shared")
 
 SLICE_SECONDS = 0.02
 SETTLE_MILLISECONDS = 200
@@ -50,7 +50,7 @@ class Document(QObject):
         self.phase = ""  # the section of the arithmetic that is lit
         self.is_quizzing = False  # a lesson's question is open, which no remark may answer
         self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = []
-        self._companions: dict[object, Any] = {}
+        self._shared: dict[object, Any] = {}
         self.loads = 0  # how often the data was replaced, not merely edited
         self.settled = True  # nothing has moved for a moment, so there is time for exact figures
         self._kept_epochs: float | None = None  # the cursor's place outlasts edits that shorten the run
@@ -368,11 +368,11 @@ class Document(QObject):
     def overlays(self) -> list[Overlay]:
         return [overlay for source in self.overlay_sources for overlay in source()]
 
-    def companion(self, kind: Callable[["Document"], Companion]) -> Companion:
+    def shared(self, kind: Callable[["Document"], Shared]) -> Shared:
         """The one object of its kind that goes with this document. It outlives the views that use it."""
-        if kind not in self._companions:
-            self._companions[kind] = kind(self)
-        found: Companion = self._companions[kind]
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        found: Shared = self._shared[kind]
         return found
 
     def tell(self, message: str) -> None:

@@ -28,7 +28,7 @@ def _has_own_length(experiment: Experiment) -> bool:
     return (settings.epochs, settings.steps) != (usual.epochs, usual.steps)
 
 
-class Checker(QObject):
+class LogCheck(QObject):
     changed = Signal()
 
     def __init__(self, document: Document) -> None:

@@ -24,7 +24,7 @@ class Left(NamedTuple):
         return all(run == state.experiment for run in self.live) and set(self.pins) <= set(_own_pins(state))
 
 
-class Work(QObject):
+class UnsavedWork(QObject):
     """Moving the cursor is not work, and nor is looking through the built-in datasets or the lessons.
 
     Changes to what is on screen are work. Points, pins and changes to a file remain so after other data,

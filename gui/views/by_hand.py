@@ -16,7 +16,7 @@ from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
 from neuronscope.gui.state.latest import Latest
 from neuronscope.gui.state.tasks import Progress
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.knob import Knob
@@ -26,7 +26,7 @@ MOST_WEIGHTS = 2  # on show at once, beside the bias
 WORK_IN_A_FRAME = 4000  # multiplications for one point of a curve
 
 
-class ByHandPanel(Captioned):
+class ByHandView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._subject: object = None

@@ -23,7 +23,7 @@ from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
 from neuronscope.engine.teaching.checking.verdict import UndecidedError
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
-from neuronscope.gui.state.log_check import Checker
+from neuronscope.gui.state.log_check import LogCheck
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
@@ -72,11 +72,11 @@ class Comparison(Canvas):
                 )
 
 
-class CheckPanel(View):
+class CheckView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.setAcceptDrops(True)
-        self.checker = self.document.companion(Checker)
+        self.checker = self.document.shared(LogCheck)
         self.checker.changed.connect(self.refresh_if_shown)
         self._shown: object = None
         self.open = controls.push_button(_("Open a log…"), self._open)

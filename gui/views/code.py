@@ -44,7 +44,7 @@ def export_code(window: "Window") -> None:
     )
 
 
-class CodePanel(RestingView):
+class CodeView(RestingView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.box = CodeBox(_("The code of this experiment"))

@@ -74,10 +74,10 @@ class PinHeading(QWidget):
         return next(pin for pin in self._pins.pins if pin.slot == self._slot)
 
 
-class ComparePanel(View):
+class CompareView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.pins = self.document.companion(Pins)
+        self.pins = self.document.shared(Pins)
         self._shown: object = None
         self.pin = controls.tool_button(
             _("Pin this run"), role="choice", hint=_("Keep this run for comparison, up to three")

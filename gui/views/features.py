@@ -16,7 +16,7 @@ from neuronscope.gui.widgets import controls, icons, theme
 TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
-class FeaturesPanel(View):
+class FeaturesView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._problem: Problem | None = None

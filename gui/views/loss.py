@@ -12,7 +12,7 @@ QUANTITIES = {
 }
 
 
-class LossPanel(View):
+class LossView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.plot = LossPlot(self.document)

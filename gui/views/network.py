@@ -13,7 +13,7 @@ from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.settings import MOST_LAYERS, parse_number
 from neuronscope.gui.plots.network import NetworkDiagram, Scene
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
@@ -25,7 +25,7 @@ MAP_WORK = 1_500_000  # multiplications for all the maps of one frame
 MAP_SIDES = 10, 32
 
 
-class NetworkPanel(Captioned):
+class NetworkView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None

@@ -8,14 +8,14 @@ from PySide6.QtGui import QHideEvent
 from neuronscope.engine.analysis.chain import PHASES, STAGES, Chain
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots.neuron import ORDER, NeuronDiagram
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 
 PHASE_MILLISECONDS = 2200
 
 
-class NeuronPanel(Captioned):
+class NeuronView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.diagram = NeuronDiagram()

@@ -25,7 +25,7 @@ NAME_WIDTH = 214
 MOST_WEIGHTS = 200
 
 
-class PeersPanel(RestingView):
+class PeersView(RestingView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.result: Beside | None = None

@@ -13,7 +13,7 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, draw_formula, draw_words
 from neuronscope.gui.plots.tiles import draw_tile
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 
@@ -62,7 +62,7 @@ class Gallery(Canvas):
                 draw_formula(painter, at + QPointF(0, theme.px(14)), output, size=11, ink="muted", room=side)
 
 
-class PicturesPanel(Captioned):
+class PicturesView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.gallery = Gallery()

@@ -24,7 +24,7 @@ TOOLS = {
 }
 
 
-class PlanePanel(View):
+class PlaneView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown = (0, 1)  # the two features of a slice

@@ -84,10 +84,10 @@ class AnswerRow(Canvas):
         )
 
 
-class PracticePanel(View):
+class PracticeView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._attempt = self.document.companion(Attempt)
+        self._attempt = self.document.shared(Attempt)
         self._question: Question | None = None
         self._subject: object = None
         self.number = controls.Entry(_("Exercise number"), 64)

@@ -15,14 +15,14 @@ SHOWN_WHILE_MOVING = 20
 TYPING_PAUSE_MILLISECONDS = 200
 
 
-class Typed:
+class TypedSamples:
     """The samples outlive the view, which a change of theme or size builds anew."""
 
     def __init__(self, _document: object) -> None:
         self.text = ""
 
 
-class PredictPanel(View):
+class PredictView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._points: Floats | None = None
@@ -37,7 +37,7 @@ class PredictPanel(View):
         self.samples = QPlainTextEdit(tabChangesFocus=True)
         self.samples.setAccessibleName(_("New samples"))
         self.samples.setFixedHeight(theme.px(130))
-        self.samples.setPlainText(self.document.companion(Typed).text)
+        self.samples.setPlainText(self.document.shared(TypedSamples).text)
         self.samples.textChanged.connect(self._note_typing)
         self.error = controls.label(role="alarm", wrap=True)
         self.error.hide()
@@ -64,7 +64,7 @@ class PredictPanel(View):
             self._show_predictions(SHOWN_WHILE_MOVING)
 
     def _note_typing(self) -> None:
-        self.document.companion(Typed).text = self.samples.toPlainText()
+        self.document.shared(TypedSamples).text = self.samples.toPlainText()
         self._typing.start()
 
     def _parse(self) -> None:

@@ -11,7 +11,7 @@ from neuronscope.engine.notation import class_title, number, percent
 from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
 from neuronscope.gui.plots.roc import RocPlot, SumsPlot
 from neuronscope.gui.state.latest import Latest
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -20,7 +20,7 @@ SLIDER_PLACES = 200
 UNDEFINED = "–"
 
 
-class ResultsPanel(Captioned):
+class ResultsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._results: list[Results] = []  # of the training set, then of any test set

@@ -8,7 +8,7 @@ from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.readout import Readout
 
 
-class StepPanel(View):
+class StepView(View):
     def __init__(self, context: Context, *, with_summary: bool = True) -> None:
         super().__init__(context)
         self._shown: object = None

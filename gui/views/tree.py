@@ -12,7 +12,7 @@ from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
 from neuronscope.gui.plots.cells import Cells
 from neuronscope.gui.plots.tree import Scene, TreeDiagram
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
@@ -20,7 +20,7 @@ from neuronscope.gui.widgets.arithmetic import Arithmetic
 MOST_CELLS = 600
 
 
-class TreePanel(Captioned):
+class TreeView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None

@@ -302,8 +302,8 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
         {
-            "practice": Command(N_("Practice"), lambda w: w.workspace.deck.show_tab("practice")),
-            "check": Command(N_("Check my code"), lambda w: w.workspace.deck.show_tab("check")),
+            "practice": Command(N_("Practice"), lambda w: w.workspace.tabs.show_tab("practice")),
+            "check": Command(N_("Check my code"), lambda w: w.workspace.tabs.show_tab("check")),
             "worksheets": Command(
                 N_("Make worksheets…"), lazy("neuronscope.gui.window.dialogs.worksheets:make_worksheets")
             ),

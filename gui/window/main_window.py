@@ -12,7 +12,7 @@ from neuronscope.gui.state import preferences
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.player import Player
 from neuronscope.gui.state.snapshot import State
-from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.keys import FocusKeys
@@ -28,7 +28,7 @@ class Window(QMainWindow):
         self.memory: dict[str, Any] = {} if memory is None else memory
         self.document: Document = Document(experiment, self)
         self.player: Player = Player(self.document)
-        self.work: Work = self.document.companion(Work)
+        self.work: UnsavedWork = self.document.shared(UnsavedWork)
         self._let_go: list[State] = []  # unsaved work that the user agreed to quit without
         self.commands: dict[str, QAction] = {}
         self._look: Look | None = None
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self._update_actions()
 
     def stop(self) -> None:
-        plane = self.workspace.plane_panel.plane
+        plane = self.workspace.plane_view.plane
         is_busy = self.player.playing or self.document.is_replaying or self.document.tasks.shown
         was_idle = not is_busy and not plane.pointer.has_cross_hair
         self.player.pause()
@@ -78,7 +78,7 @@ class Window(QMainWindow):
 
     def rest_focus(self) -> None:
         """Where the keys drive the transport."""
-        self.workspace.plane_panel.plane.setFocus()
+        self.workspace.plane_view.plane.setFocus()
 
     def present(self, presenting: bool) -> None:
         full_screen = Qt.WindowState.WindowFullScreen

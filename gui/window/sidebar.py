@@ -28,7 +28,7 @@ class Sidebar(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._switch = context.document.companion(LessonSwitch)
+        self._switch = context.document.shared(LessonSwitch)
         self.controls = _controls(context)
         self.lessons: QWidget | None = None
         self.invitation = controls.tool_button(

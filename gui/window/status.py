@@ -10,7 +10,7 @@ from neuronscope.engine.notation import number
 from neuronscope.engine.runs import messages
 from neuronscope.gui.state.notice import Noticer
 from neuronscope.gui.state.snapshot import State
-from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -37,7 +37,7 @@ class Status(View):
         self._notice_timer.timeout.connect(self._drop_notice)
         self._is_scrubbing = False
         self._scrubbed_end = 0
-        self.noticer = self.document.companion(Noticer)
+        self.noticer = self.document.shared(Noticer)
 
         self.timeline = controls.Slider(_("Timeline"), 1)
         self.timeline.moved.connect(self._scrub)
@@ -65,7 +65,7 @@ class Status(View):
         )
         self.noticer.found.connect(self.refresh_if_shown)
         self.document.noticed.connect(self._show_notice)
-        self.document.companion(Work).recovery.failed.connect(self._show_warning)
+        self.document.shared(UnsavedWork).recovery.failed.connect(self._show_warning)
         self.document.tasks.changed.connect(self._show_activity)
 
     def _scrub(self, position: int) -> None:

@@ -37,29 +37,29 @@ def has_pictures(experiment: Experiment) -> bool:
 NEURON = family(Neuron)
 
 TABS = {
-    "step": Tab(N_("This step"), "neuronscope.gui.views.step:StepPanel", "loss"),
-    "neuron": Tab(N_("Neuron"), "neuronscope.gui.views.neuron:NeuronPanel", "step", NEURON),
-    "network": Tab(N_("Network"), "neuronscope.gui.views.network:NetworkPanel", suits=family(Network)),
-    "tree": Tab(N_("Tree"), "neuronscope.gui.views.tree:TreePanel", suits=family(Trees)),
-    "pictures": Tab(N_("Pictures"), "neuronscope.gui.views.pictures:PicturesPanel", suits=has_pictures),
-    "weights": Tab(N_("Weights"), "neuronscope.gui.views.weights.view:WeightsPanel", suits=NEURON),
-    "results": Tab(N_("Results"), "neuronscope.gui.views.results:ResultsPanel"),
-    "loss": Tab(N_("Loss, enlarged"), "neuronscope.gui.views.loss:LossPanel"),
-    "by-hand": Tab(N_("Be the learner"), "neuronscope.gui.views.by_hand:ByHandPanel", suits=NEURON),
-    "functions": Tab(N_("Functions"), "neuronscope.gui.views.functions.view:FunctionsPanel"),
-    "compare": Tab(N_("Compare"), "neuronscope.gui.views.compare:ComparePanel", "loss"),
-    "scikit-learn": Tab(N_("scikit-learn"), "neuronscope.gui.views.peers:PeersPanel"),
-    "code": Tab(N_("Code"), "neuronscope.gui.views.code:CodePanel"),
-    "points": Tab(N_("Points"), "neuronscope.gui.views.points.view:PointsPanel"),
-    "features": Tab(N_("Features"), "neuronscope.gui.views.features:FeaturesPanel"),
-    "predict": Tab(N_("Predict"), "neuronscope.gui.views.predict:PredictPanel"),
-    "practice": Tab(N_("Practice"), "neuronscope.gui.views.practice:PracticePanel"),
-    "check": Tab(N_("Check my code"), "neuronscope.gui.views.check:CheckPanel"),
+    "step": Tab(N_("This step"), "neuronscope.gui.views.step:StepView", "loss"),
+    "neuron": Tab(N_("Neuron"), "neuronscope.gui.views.neuron:NeuronView", "step", NEURON),
+    "network": Tab(N_("Network"), "neuronscope.gui.views.network:NetworkView", suits=family(Network)),
+    "tree": Tab(N_("Tree"), "neuronscope.gui.views.tree:TreeView", suits=family(Trees)),
+    "pictures": Tab(N_("Pictures"), "neuronscope.gui.views.pictures:PicturesView", suits=has_pictures),
+    "weights": Tab(N_("Weights"), "neuronscope.gui.views.weights.view:WeightsView", suits=NEURON),
+    "results": Tab(N_("Results"), "neuronscope.gui.views.results:ResultsView"),
+    "loss": Tab(N_("Loss, enlarged"), "neuronscope.gui.views.loss:LossView"),
+    "by-hand": Tab(N_("Be the learner"), "neuronscope.gui.views.by_hand:ByHandView", suits=NEURON),
+    "functions": Tab(N_("Functions"), "neuronscope.gui.views.functions.view:FunctionsView"),
+    "compare": Tab(N_("Compare"), "neuronscope.gui.views.compare:CompareView", "loss"),
+    "scikit-learn": Tab(N_("scikit-learn"), "neuronscope.gui.views.peers:PeersView"),
+    "code": Tab(N_("Code"), "neuronscope.gui.views.code:CodeView"),
+    "points": Tab(N_("Points"), "neuronscope.gui.views.points.view:PointsView"),
+    "features": Tab(N_("Features"), "neuronscope.gui.views.features:FeaturesView"),
+    "predict": Tab(N_("Predict"), "neuronscope.gui.views.predict:PredictView"),
+    "practice": Tab(N_("Practice"), "neuronscope.gui.views.practice:PracticeView"),
+    "check": Tab(N_("Check my code"), "neuronscope.gui.views.check:CheckView"),
 }
 TABS_IN_SIGHT = 4  # of those that suit; the others are in a menu
 
 
-class Deck(View):
+class ViewTabs(View):
     turned = Signal(Tab)
 
     def __init__(self, context: Context) -> None:

@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.views.loss import LossPanel
-from neuronscope.gui.views.plane import PlanePanel
-from neuronscope.gui.views.step import StepPanel
+from neuronscope.gui.views.loss import LossView
+from neuronscope.gui.views.plane import PlaneView
+from neuronscope.gui.views.step import StepView
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.recovery_banner import RecoveryBanner
 from neuronscope.gui.window.sidebar import Sidebar
 from neuronscope.gui.window.status import Status
 from neuronscope.gui.window.transport import Transport
-from neuronscope.gui.window.view_tabs import Deck, Tab
+from neuronscope.gui.window.view_tabs import Tab, ViewTabs
 
 GAP = 8
 
@@ -24,28 +24,28 @@ class Workspace(QWidget):
         self.transport = Transport(context)
         self.banner = RecoveryBanner(context)
         self.sidebar = Sidebar(context)
-        self.plane_panel = PlanePanel(context)
-        self.deck: Deck = Deck(context)
-        self.loss_panel = LossPanel(context)
+        self.plane_view = PlaneView(context)
+        self.tabs: ViewTabs = ViewTabs(context)
+        self.loss_view = LossView(context)
         self.status = Status(context)
-        self._step_below: StepPanel | None = None
-        self._below = controls.column(self.loss_panel)
+        self._step_below: StepView | None = None
+        self._below = controls.column(self.loss_view)
         self._lower_card = controls.card(controls.holder(self._below))
         right = self._splitter(
             "right",
             Qt.Orientation.Vertical,
-            (controls.card(self.deck), 64),
+            (controls.card(self.tabs), 64),
             (self._lower_card, 36),
         )
         middle = self._splitter(
-            "middle", Qt.Orientation.Horizontal, (controls.card(self.plane_panel), 54), (right, 46)
+            "middle", Qt.Orientation.Horizontal, (controls.card(self.plane_view), 54), (right, 46)
         )
         layout = controls.column(self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))
         layout.addLayout(controls.row(self.sidebar, middle, gap=GAP), 1)
         layout.addWidget(self.status)
         self.setLayout(layout)
-        self.deck.turned.connect(self._show_below)
-        self.deck.show_remembered()
+        self.tabs.turned.connect(self._show_below)
+        self.tabs.show_remembered()
         self.show_sidebar()
 
     def show_sidebar(self) -> None:
@@ -53,15 +53,15 @@ class Workspace(QWidget):
 
     def _show_below(self, tab: Tab) -> None:
         if tab.below == "step" and self._step_below is None:
-            self._step_below = StepPanel(self._context, with_summary=False)
+            self._step_below = StepView(self._context, with_summary=False)
             self._below.addWidget(self._step_below)
-        self.loss_panel.setVisible(tab.below == "loss")
+        self.loss_view.setVisible(tab.below == "loss")
         if self._step_below:
             self._step_below.setVisible(tab.below == "step")
         self._lower_card.setVisible(
             tab.below == "step" if self._memory.get("presenting") else bool(tab.below)
         )
-        self.plane_panel.plane.overlay.redraw()  # the line's grips come and go with their tab
+        self.plane_view.plane.overlay.redraw()  # the line's grips come and go with their tab
 
     def _splitter(self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
         key = f"split-{name}"

@@ -25,7 +25,7 @@ class User:
         return [each.state.experiment for each in self.window.work.unsaved]
 
     def tab(self, key):
-        view = self.workspace.deck.show_tab(key)
+        view = self.workspace.tabs.show_tab(key)
         self.wait()
         return view
 
@@ -61,7 +61,7 @@ class User:
 
     @property
     def plane(self):
-        return self.workspace.plane_panel.plane
+        return self.workspace.plane_view.plane
 
     def wait(self):
         """Until nothing is loading, replaying or about to become exact; then paint."""

@@ -5,7 +5,7 @@ from neuronscope.engine.runs import saving
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
-from neuronscope.gui.state.unsaved_work import Work
+from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.window.lessons.course import Course
 
 
@@ -38,7 +38,7 @@ class Ledger:
             (Pins, "remove", self._wished),
             (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
             (Course, "_excuse_asked_points", self._did_a_task),
-            (Work, "mark_saved", lambda _old, new: self.note_file(new.source.path)),
+            (UnsavedWork, "mark_saved", lambda _old, new: self.note_file(new.source.path)),
         ):
             monkeypatch.setattr(kind, method, self._noting(getattr(kind, method), note))
 

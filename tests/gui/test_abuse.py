@@ -115,7 +115,7 @@ class RandomUser:
     def tab(self):
         experiment = self.document.run.experiment
         self.log.append(self.random.choice([key for key, tab in TABS.items() if tab.suits(experiment)]))
-        self.window.workspace.deck.show_tab(self.log[-1])
+        self.window.workspace.tabs.show_tab(self.log[-1])
 
     def model(self):
         self.log.append(name := self.random.choice(list(MODELS)))
@@ -156,11 +156,11 @@ class RandomUser:
     def draw(self):
         plane = self.user.plane
         place = QPoint(self.random.randrange(plane.width()), self.random.randrange(plane.height()))
-        self.window.workspace.plane_panel.choose_class(0)
+        self.window.workspace.plane_view.choose_class(0)
         self.qtbot.mouseClick(plane.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
     def pin(self):
-        pins, has_points = self.document.companion(Pins), len(self.document.experiment.data) > 0
+        pins, has_points = self.document.shared(Pins), len(self.document.experiment.data) > 0
         self.log.append(deed := self.random.choice(["pin", "pin", "pin", "swap", "remove", "race"]))
         if deed == "pin" and has_points:
             pins.pin_live()
@@ -224,7 +224,7 @@ class RandomUser:
             assert len(self.user.plane.wrong) == sum(
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
             )
-        panel = workspace.deck.views.get("step")
+        panel = workspace.tabs.views.get("step")
         if panel and panel.isVisible() and fresh.shown:
             expected = Arithmetic("")
             expected.resize(panel.text.size())

@@ -17,13 +17,13 @@ CASES = [
 
 
 def visit_every_tab(user):
-    deck, experiment = user.workspace.deck, user.document.run.experiment
+    tabs, experiment = user.workspace.tabs, user.document.run.experiment
     for key in [key for key, tab in TABS.items() if tab.suits(experiment)]:
         view = user.tab(key)
         for step in (0, 3, 2):
             user.document.go_to(step)
             user.wait()
-        assert deck.current == key
+        assert tabs.current == key
         assert view.isVisible()
         assert user.window.width() == 1280, key
 
@@ -54,7 +54,7 @@ def test_the_model_can_change_under_any_tab(user, key):
         user.document.go_to(2)
         user.wait()
         assert user.document.moment.experiment.settings.model == model
-        assert TABS[user.workspace.deck.current].suits(user.document.experiment)
+        assert TABS[user.workspace.tabs.current].suits(user.document.experiment)
 
 
 @pytest.mark.parametrize("model", FURTHER)

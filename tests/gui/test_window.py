@@ -15,7 +15,7 @@ Key, CTRL, SHIFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModif
 
 
 def arithmetic(user):
-    return " ".join(user.workspace.deck.views["step"].text.toPlainText().split()).replace(" · ", "·")
+    return " ".join(user.workspace.tabs.views["step"].text.toPlainText().split()).replace(" · ", "·")
 
 
 def sentence(user):
@@ -25,7 +25,7 @@ def sentence(user):
 def test_it_opens_on_a_wrong_line_with_the_first_step_previewed(user):
     assert user.window.windowTitle().endswith("Neuronscope")
     assert len(user.plane.wrong) >= 8
-    assert "Preview of step 1" in user.workspace.deck.views["step"].summary.text
+    assert "Preview of step 1" in user.workspace.tabs.views["step"].summary.text
 
 
 def test_keys_move_the_cursor_from_launch(user):
@@ -64,7 +64,7 @@ def test_go_to_a_step_and_scrub(user):
 def test_a_click_on_the_loss_plot_jumps_there(user):
     user.open(builtin("overlap"))
     user.press(Key.Key_End)
-    user.click_at((30, 0.1), plot=user.workspace.loss_panel.plot)
+    user.click_at((30, 0.1), plot=user.workspace.loss_view.plot)
     assert user.document.moment.epochs == pytest.approx(30, abs=0.5)
 
 
@@ -124,7 +124,7 @@ def test_dragging_a_point_replays_the_run_and_undoes_in_one(user):
 
 def test_brush_flip_and_erase(user):
     user.open(builtin("and"))
-    tools = user.workspace.plane_panel.tools.by_key
+    tools = user.workspace.plane_view.tools.by_key
     user.click(tools["flip"])
     user.click_at((0, 1))
     assert user.document.experiment.data.y.tolist() == [0, 1, 0, 1]
@@ -241,7 +241,7 @@ def test_the_first_screen_fits_1280_by_720(user):
     needed = user.workspace.minimumSizeHint()
     assert needed.width() <= 1280
     assert needed.height() <= user.workspace.height()
-    assert user.workspace.deck.views["step"].text.verticalScrollBar().maximum() == 0
+    assert user.workspace.tabs.views["step"].text.verticalScrollBar().maximum() == 0
 
 
 def test_a_forest_trains_on_from_where_it_was(user):

@@ -9,7 +9,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 
 
-class Captioned(View):
+class CaptionedView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.caption = Readout(theme.font(12), lines=2, backing="window", inset=8)

@@ -3,7 +3,7 @@
 from neuronscope.engine.analysis.functions import sample_of
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.views.functions.pages import PAGES, Page
 from neuronscope.gui.widgets import controls, theme
@@ -12,7 +12,7 @@ from neuronscope.gui.widgets.readout import Readout
 SLIDER_PLACES = 120
 
 
-class FunctionsPanel(Captioned):
+class FunctionsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.pages: dict[str, Page] = {}

@@ -36,7 +36,7 @@ class Cells(QStyledItemDelegate):
         painter.drawText(box.adjusted(0, 0, -4, 0), ALIGNMENT, text)
 
 
-class PointsPanel(View):
+class PointsView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._selection: frozenset[int] = frozenset()

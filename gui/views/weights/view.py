@@ -13,7 +13,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots.weight_bars import WeightBars, WeightHistory
-from neuronscope.gui.views.base.captioned import Captioned
+from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.views.weights.contours import ContoursPage
 from neuronscope.gui.widgets import controls, theme
@@ -22,7 +22,7 @@ from neuronscope.gui.widgets.readout import Readout
 TRAIL_SECONDS = 0.008
 
 
-class WeightsPanel(Captioned):
+class WeightsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._trail: Trail | None = None

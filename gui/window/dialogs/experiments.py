@@ -56,7 +56,7 @@ def restore(window: "Window") -> None:
 
 def _read(window: "Window", path: Path, source: Source, show: Callable[[State, int], object]) -> None:
     def done(saved: saving.Saved) -> None:
-        window.document.companion(Pins)  # which draws them
+        window.document.shared(Pins)  # which draws them
         pins = tuple(Pinned(slot, pin, source) for slot, pin in enumerate(saved.pins))
         show(State(saved.experiment, pins, source), saved.step)
 

@@ -22,8 +22,8 @@ def show_lessons(window: "Window") -> None:
 
 
 def _show(window: "Window") -> None:
-    window.document.companion(LessonSwitch).turn(True)
-    window.document.companion(Course).show_controls(False)
+    window.document.shared(LessonSwitch).turn(True)
+    window.document.shared(Course).show_controls(False)
     window.remember("sidebar-hidden", False)
 
 
@@ -41,7 +41,7 @@ def open_lesson_path(window: "Window", path: Path) -> None:
 
     def begin(lesson: Lesson) -> None:
         _show(window)
-        window.document.companion(Course).begin_own(lesson)
+        window.document.shared(Course).begin_own(lesson)
 
     window.document.tasks.start(
         _("Checking the lesson…"), read, begin, failed=lambda message: warn(window, message)

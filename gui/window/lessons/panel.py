@@ -23,7 +23,7 @@ class LessonPanel(QWidget):
     def __init__(self, context: Context, usual: QWidget) -> None:
         super().__init__()
         self._context, self._controls = context, usual
-        self.course = course = context.document.companion(Course)
+        self.course = course = context.document.shared(Course)
         self.contents: Contents | None = None
         self.sheet: Sheet | None = None
         self.area: QScrollArea | None = None
@@ -78,7 +78,7 @@ class LessonPanel(QWidget):
 
     def _close(self) -> None:
         self.course.leave()
-        self._context.document.companion(LessonSwitch).turn(False)
+        self._context.document.shared(LessonSwitch).turn(False)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

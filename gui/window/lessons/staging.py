@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "speed": 5, "running": None}
 
 
-class Own(NamedTuple):
+class OwnWork(NamedTuple):
     state: State
     step: int
     undo_stack: UndoStack
@@ -33,8 +33,8 @@ class Staging(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
-        self._pins = window.document.companion(Pins)
-        self._own: Own | None = None
+        self._pins = window.document.shared(Pins)
+        self._own: OwnWork | None = None
         self._awaited_tab: Value | None = None
 
     @property
@@ -86,15 +86,15 @@ class Staging(QObject):
         window, document = self._window, self._window.document
         if not document.waiting_for:
             document.changed.disconnect(self._turn_tab)
-            window.workspace.deck.refresh()
+            window.workspace.tabs.refresh()
             window.memory["tab"], self._awaited_tab = self._awaited_tab, None
-            window.workspace.deck.show_remembered()
+            window.workspace.tabs.show_remembered()
 
     def _borrow(self) -> None:
         document = self._window.document
         self._window.player.pause()
         self._window.work.set_aside()
-        self._own = Own(document.state, document.goal, document.undo_stack, self.views)
+        self._own = OwnWork(document.state, document.goal, document.undo_stack, self.views)
 
     def give_back(self) -> None:
         own, self._own = self._own, None

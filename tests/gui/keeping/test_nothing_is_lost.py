@@ -29,7 +29,7 @@ def draw_on_an_empty_plane(user, count):
 
 
 def pin_at_rates(user, *rates):
-    pins = user.document.companion(Pins)
+    pins = user.document.shared(Pins)
     for rate in rates:
         user.document.set("rate", rate=rate)
         pins.pin_live()
@@ -86,7 +86,7 @@ def test_points_that_are_undone_are_no_longer_work(user):
 
 
 def test_a_pin_is_work(user, tmp_path):
-    user.document.companion(Pins).pin_live()
+    user.document.shared(Pins).pin_live()
     assert [len(copy.pins) for copy in copies(user)] == [1]
     waiting = user.answer(Button.Cancel)
     user.press(Qt.Key.Key_Q, CTRL)
@@ -111,7 +111,7 @@ def test_ready_made_pins_undo_in_one_step_and_leave_the_users_own_unsaved(user, 
 
 
 def test_a_replaced_pin_stays_unsaved_though_the_same_run_is_live(user):
-    pins = user.document.companion(Pins)
+    pins = user.document.shared(Pins)
     pins.pin_live()
     before = user.document.state
     pins.compare([before.experiment, before.experiment.with_settings(rate=0.5)])
@@ -187,7 +187,7 @@ def test_clicks_drags_and_erasing_all_count_while_a_forest_fits(user, monkeypatc
     corners = user.document.experiment.data.X.tolist()
 
     def gesture(tool, start, end=None):
-        user.workspace.plane_panel.choose_tool(tool)
+        user.workspace.plane_view.choose_tool(tool)
         first, last = (user.pixel(place, user.plane) for place in (start, end or start))
         user.qtbot.mousePress(viewport, LEFT, pos=first)
         user.qtbot.mouseMove(viewport, last)

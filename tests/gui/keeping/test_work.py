@@ -82,7 +82,7 @@ def test_changed_settings_of_a_saved_file_outlast_a_look_at_a_built_in(user, tmp
 
 
 def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
-    pins = user.document.companion(Pins)
+    pins = user.document.shared(Pins)
     pins.pin_live()
     user.click_at((2, 3))
     pins.pin_live()
@@ -192,14 +192,14 @@ def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
 def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
-    monkeypatch.setattr("neuronscope.gui.views.results.ResultsPanel.refresh", lambda view: [][0])
-    user.workspace.deck.show_tab("results")
+    monkeypatch.setattr("neuronscope.gui.views.results.ResultsView.refresh", lambda view: [][0])
+    user.workspace.tabs.show_tab("results")
     monkeypatch.undo()
     assert failures == [IndexError]
 
 
 def test_a_pin_on_other_data_is_not_saved_over_the_open_file(user, tmp_path):
-    pins = user.document.companion(Pins)
+    pins = user.document.shared(Pins)
     pins.pin_live()
     user.click(user.find(QToolButton, "XOR"))
     user.answer(tmp_path / "xor")

@@ -14,7 +14,7 @@ class Student:
     def __init__(self, user):
         self.user, self.window, self.document = user, user.window, user.document
         user.click(user.workspace.sidebar.invitation)
-        self.course = self.document.companion(Course)
+        self.course = self.document.shared(Course)
 
     @property
     def panel(self):
@@ -76,7 +76,7 @@ class Student:
     def _change_view(self, name, value):
         view = self._view
         if name == "tab":
-            self.user.workspace.deck.show_tab(value)
+            self.user.workspace.tabs.show_tab(value)
         elif name == "marker":
             self._slide_until_done(view.slider, 1 if value > self.window.memory["functions-marker-z"] else -1)
         elif name == "phase":
@@ -95,5 +95,5 @@ class Student:
 
     @property
     def _view(self):
-        deck = self.user.workspace.deck
-        return deck.views[deck.current]
+        tabs = self.user.workspace.tabs
+        return tabs.views[tabs.current]

@@ -31,14 +31,14 @@ def draw(student):
 
 def test_the_experiment_comes_back_with_its_cursor_undo_pins_and_views(student):
     user, document = student.user, student.document
-    document.companion(Pins).pin_live()
+    document.shared(Pins).pin_live()
     own = draw(student)
     document.go_to(33)
     user.tab("results")
     student.begin("04-adaline")
     user.press(Qt.Key.Key_Z, CTRL)
     assert document.experiment.settings.model == "adaline"
-    assert document.companion(Pins).pins == []
+    assert document.shared(Pins).pins == []
     student.click(student.panel.next)
     student.window.remember("theme", "dark")
     student.window.remember("language", "ko")
@@ -46,7 +46,7 @@ def test_the_experiment_comes_back_with_its_cursor_undo_pins_and_views(student):
     assert (student.course.index, student.panel.sheet.isVisible()) == (1, True)
     student.click(student.panel.leave)
     assert (document.experiment, document.moment.step, user.unsaved) == (own, 33, [own])
-    assert (user.workspace.deck.current, len(document.companion(Pins).pins)) == ("results", 1)
+    assert (user.workspace.tabs.current, len(document.shared(Pins).pins)) == ("results", 1)
     document.undo()
     assert len(document.experiment.data) == 20
 

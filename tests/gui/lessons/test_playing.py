@@ -55,7 +55,7 @@ def test_every_lesson_plays_to_its_end(student, language):
 def play_page(student, letter, *, by_hand):
     course, sheet = student.course, student.panel.sheet
     worked, page = course.worked, course.worked.page
-    assert student.user.workspace.deck.current == page.show.get("tab", "step"), page.place
+    assert student.user.workspace.tabs.current == page.show.get("tab", "step"), page.place
     assert worked.right_choice == (None if letter == "-" else "ABC".index(letter)), page.place
     start = student.document.moment
     if page.choices:

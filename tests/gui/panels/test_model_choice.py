@@ -82,7 +82,7 @@ def test_options_reach_the_run_and_bad_ones_are_refused(user):
 
 
 def test_new_classes_are_painted_up_to_ten(user):
-    panel = user.workspace.plane_panel
+    panel = user.workspace.plane_view
     width = panel.width()
     for label in range(2, 10):
         user.click(panel.new_class)

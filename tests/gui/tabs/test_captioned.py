@@ -33,7 +33,7 @@ def test_they_cope_and_show_only_finite_numbers(user):
         user.document.go_to(user.document.run.end)
         for key, memory in PAGES:
             user.window.memory.update(memory)
-            view = user.workspace.deck.show_tab(key)
+            view = user.workspace.tabs.show_tab(key)
             view.refresh()
             user.wait()
             texts = [each.text for each in view.findChildren(Readout)]
@@ -43,13 +43,13 @@ def test_they_cope_and_show_only_finite_numbers(user):
 
 
 def test_hidden_views_do_nothing_and_none_widens_its_column(user, monkeypatch):
-    deck = user.workspace.deck
-    width = deck.width()
+    tabs = user.workspace.tabs
+    width = tabs.width()
     for key in dict(PAGES):
-        view = deck.show_tab(key)
+        view = tabs.show_tab(key)
         user.wait()
-        assert deck.width() == width, key
-        deck.show_tab("step")
+        assert tabs.width() == width, key
+        tabs.show_tab("step")
         monkeypatch.setattr(view, "refresh", lambda: pytest.fail("a hidden view worked"))
     user.wait()
     user.document.move_by(5)
