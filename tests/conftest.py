@@ -16,6 +16,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+FILES = ROOT / "tests" / "files"
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 from neuronscope.gui.widgets import theme
 from tests.gui.plots.looking import PlotShot, gaps, opened
 from tests.helpers import experiment_of
-from tests.shown.product import weights_at
+from tests.product.shown.product import weights_at
 
 X = np.array([(0.5, 1), (3, 2.5), (1, 3.5), (4, 0.5), (2, 0), (4.5, 4), (2.2, 2)])
 Y = np.array([0, 1, 1, 0, 1, 1, 0])

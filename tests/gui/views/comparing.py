@@ -1,0 +1,15 @@
+"""Shared by the tests of the views that compare."""
+
+
+def settle(user, worker):
+    user.qtbot.waitUntil(lambda: not worker.is_busy and not user.document.tasks.running, timeout=60_000)
+    user.wait()
+
+
+def opened(user, tab, experiment):
+    user.open(experiment)
+    return user.workspace.tabs.show_tab(tab)
+
+
+def table(panel):
+    return {title: cells for title, *cells in panel.table.rows}

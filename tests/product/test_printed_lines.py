@@ -1,0 +1,140 @@
+"""Every printed line and sentence of a step is true, for every model and option."""
+
+import random
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+from neuronscope.engine.models.catalogue import MODELS, default_settings
+from neuronscope.engine.models.settings import CHOICES, NAMED_STARTS, Settings
+from neuronscope.engine.notation import Row, Section
+from tests.helpers import experiment_of
+from tests.product.shown.paper import on_paper
+from tests.product.shown.product import steps_of
+from tests.product.shown.proofreader import Proofreader
+from tests.product.shown.sentences import check_sentence
+
+OPTIONS = CHOICES | {
+    "rate": (1.0, 0.5, 0.013),
+    "init": NAMED_STARTS,
+    "seed": (1, 2),
+    "batch": (3, 6, 0),
+    "bias": (False,),
+    "threshold": (0.75, -0.4),
+    "test_size": (0.3,),
+    "l1": (0.05, 1.0),
+    "l2": (0.3,),
+    "momentum": (0.5,),
+    "pocket": (True,),
+    "degree": (2,),
+    "terms": (("x1^2", "sin(x2)"), ("x1*x2", "sin(x1)", "x2^2")),
+    "hidden": ((), (1,), (2,), (5, 4), (2, 3, 2)),
+    "depth": (1, 2),
+}
+NO_ARITHMETIC = {"model", "epochs", "steps", "features", "classes"}
+STEPS = 4
+
+
+def proofread(experiment, steps=STEPS):
+    """Returns the sentences that it met."""
+    paper, met = None, set()
+    for told in steps_of(experiment, steps):
+        paper = on_paper(told, paper)
+        try:
+            for page in told.pages:
+                Proofreader(paper).read(page)
+            met |= {check_sentence(paper, sentence) for sentence in told.sentences}
+        except AssertionError as error:
+            error.add_note(f"Step {told.number} of {told.settings}, on {told.X[told.rows]}")
+            raise
+    return met
+
+
+def experiments(model):
+    """Each value of each option, among random others. Whole numbers make ties and rows of zeros."""
+    kind, chance = MODELS[model], random.Random(model)
+    names = sorted((kind.settings | {"scale", "seed", "test_size"}) - NO_ARITHMETIC)
+    for name, value in [(each, value) for each in names for value in OPTIONS[each]]:
+        settings = {other: chance.choice(OPTIONS[other]) for other in names if chance.random() < 0.3}
+        features, classes = chance.choice((1, 2, 2, 5)), min(chance.choice((2, 2, 3, 5)), kind.most_classes)
+        values = chance.choice(([-1, 0, 0, 1], np.arange(-200, 200) / 128))
+        X = [chance.choices(values, k=features) for _row in range(15)]
+        y = chance.sample([row % classes for row in range(15)], 15)
+        yield experiment_of(X, y, **vars(default_settings(model, **settings | {name: value})))
+
+
+def test_every_option_is_tried():
+    assert {field.name for field in fields(Settings)} == OPTIONS.keys() | NO_ARITHMETIC
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_each_line_follows_from_its_printed_numbers_and_agrees_with_the_run(model):
+    for experiment in experiments(model):
+        assert proofread(experiment)
+
+
+XOR = [(0, 0), (0, 1), (1, 0), (1, 1)], [0, 1, 1, 0]
+ONE, ORIGIN = ([(1, 2)], [1]), ([(0, 0)], [0])
+CORNERS = [
+    (ORIGIN, {}, "Every input is 0"),
+    (ORIGIN, {"model": "logistic", "init": (1, 1, -1)}, "Every input is 0"),
+    (ORIGIN, {"bias": False}, "no bias to move"),
+    (([(0, 0)] * 2, [0, 0]), {"bias": False, "batch": 2}, "no bias to move"),
+    (ORIGIN, {"init": "ones", "l2": 0.1}, "outweighs"),
+    (ORIGIN, {"model": "network", "hidden": (2,), "init": "random", "bias": False}, "every gradient"),
+    (ONE, {"init": (1, 1, 0)}, "prediction is right"),
+    (ONE, {"init": (1, 1, 0), "threshold": 5}, "output equals"),
+    (ONE, {"init": (1, 1, 0), "l2": 0.1, "optimiser": "momentum", "model": "svm"}, "only the penalty"),
+    (ONE, {"init": (0.3, 0.3, 0), "optimiser": "momentum", "model": "svm"}, "memory still"),
+    (ONE, {"init": (1, 1, 0), "model": "svm"}, "beyond the margin"),
+    (ONE, {"init": (0.1, 0.1, 0), "model": "svm"}, "inside the margin"),
+    (ONE, {"convention": "margin"}, "exactly 0"),
+    (ONE, {"convention": "margin", "init": (-1, 0, 0), "threshold": -2}, "not yet the target"),
+    (ONE, {"init": (-1, 0, 0)}, "towards x"),
+    (([(1, 2)], [0]), {}, "away from x"),
+    (ONE, {"model": "logistic", "init": (-10, -15, 0)}, "towards x"),
+    (([(1, 2)], [0]), {"model": "logistic", "init": (10, 15, 0)}, "away from x"),
+    (ONE, {"model": "logistic", "init": (-3, -1, 0), "loss": "squared", "optimiser": "adam"}, "Badly"),
+    (ONE, {"model": "adaline", "init": (1, 1, 1), "rate": 1e-20}, "too small"),
+    (([[1]], [1]), {"model": "adaline", "init": (0.5, 0), "l2": 1}, "Only b moves"),
+    (([[1]], [1]), {"model": "adaline", "init": (0.5, 0), "l2": 1, "bias": False}, "cancels the gradient"),
+    (XOR, {"model": "logistic", "batch": 0}, "batch cancel"),
+    (XOR, {"model": "logistic", "batch": 3}, "mean over"),
+    (XOR, {"model": "network", "hidden": (2,)}, "No gradient reaches"),
+    (XOR, {"model": "network", "hidden": (2,), "init": "random"}, "flows back"),
+    (([(1, 2)], [0]), {"model": "network", "hidden": (), "init": (10, 15, 0)}, "up for a 1"),
+    (ONE, {"model": "softmax", "init": (20, 15, 0, 20, 14, 0)}, "up for a 1"),
+    (ONE, {"model": "softmax", "init": (1, 1, 0, 1, 1, 0), "l2": 5}, "δ times its input"),
+    (([(1, 1), (1, -1)], [1, 0]), {"pocket": True, "l1": 1, "bias": False}, "only the penalty"),
+    (ONE, {"model": "svm", "init": (0.3, 2, 0), "l1": 1}, "only the penalty"),  # 0.3 − 3·0.1 is not quite 0
+    (XOR, {"model": "tree"}, "No question"),
+    (([[0], [1]], [0, 1]), {"model": "tree"}, "impurity most"),
+    (([[1_700_000_100], [1_700_000_160]], [0, 1]), {"model": "tree"}, "impurity most"),
+]
+
+
+@pytest.mark.parametrize(("data", "settings", "words"), CORNERS)
+def test_a_corner_gets_its_own_sentence(data, settings, words):
+    assert any(words in pattern for pattern in proofread(experiment_of(*data, **settings)))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        Row("[z]", "= 0.3·2 − 0.9", "= 1.5"),
+        Row("[z]", "= 0.3·2 + 0.9", "= 1.5002"),
+        Row("[z]", "= 0.2·3 + 0.9001 + 0.001", "= 1.5"),
+        Row("[z]", "= [w_1]·[x_1] − [b]", "= 1.5"),
+        Row("[z]", "= [-0.3·2] + 0.9", "= 1.5"),
+        Row("[z]", "= 0.3 ⊗ 2 + 0.9", "= 1.5"),
+        Row("[q]", "= 1.5"),
+        Row("", "some new words"),
+        Row("[z]", "= 1.5", remark="some new words"),
+    ],
+)
+def test_a_false_or_unreadable_line_fails(row):
+    paper = on_paper(next(steps_of(experiment_of([[2]], [1], init=(0.3, 0.9)), 1)), None)
+    Proofreader(paper).read([Section("sum", "", [Row("[z]", "= [w_1]·[x_1] + [b] = 0.3·2 + 0.9", "= 1.5")])])
+    with pytest.raises(AssertionError):
+        Proofreader(paper).read([Section("sum", "", [row])])
