@@ -19,7 +19,8 @@ class StepView(View):
         self.in_full = controls.tool_button(_("In full"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
         self._has_summary = with_summary
-        self.setLayout(controls.column(controls.row(self.summary, self.in_full), self.text, gap=3))
+        foot = controls.row(controls.STRETCH, self.in_full)
+        self.setLayout(controls.column(self.summary, self.text, foot, gap=3))
 
     def refresh(self) -> None:
         shown = self.document.moment, self.in_full.isChecked(), self.document.phase
