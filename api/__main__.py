@@ -6,14 +6,17 @@ import sys
 def main() -> int:
     try:
         from neuronscope.commands.parser import parse
-        from neuronscope.commands.running import redirect_in_utf8, run_command
+        from neuronscope.commands.running import BAD_INPUT, note, redirect_in_utf8, run_command
 
         redirect_in_utf8()
         options = parse(sys.argv[1:])
         if options.command:
             return run_command(options)
-        from neuronscope.gui.window.app import open_window
+        from neuronscope.gui.window.app import obstacle, open_window
 
+        if reason := obstacle():
+            note(f"neuronscope: {reason}")
+            return BAD_INPUT
         return open_window(options.file)
     except KeyboardInterrupt:
         print(file=sys.stderr)

@@ -15,7 +15,7 @@ from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment, opening_example
 from neuronscope.gui.window.main_window import Window
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 
 SHAPES = ((200, 2), (200, 30), (10_000, 2), (10_000, 30), (100_000, 2), (100_000, 30), (10_000, 784))
 SETTINGS = Settings(model="logistic", rate=0.01, epochs=5)

@@ -27,7 +27,7 @@ def main() -> None:
     steps.append(run.finish().step)
 
     film = Film(frames_per_second=2)
-    Camera(window, window.workspace, steps, film, app.exit)  # quit would close the window
+    Camera(window.context, window.workspace, steps, film, app.exit)  # quit would close the window
     app.exec()
     IMAGES.mkdir(exist_ok=True)
     film.write(IMAGES / "learning.gif", lambda _share: None)

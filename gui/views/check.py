@@ -1,19 +1,16 @@
 """Check my code: the first step at which a student's log differs, both results, and the likely cause."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDropEvent,
     QHideEvent,
     QKeyEvent,
     QKeySequence,
     QPainter,
     QShowEvent,
 )
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QScrollArea
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import plain
@@ -24,13 +21,11 @@ from neuronscope.engine.teaching.checking.verdict import UndecidedError
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
 from neuronscope.gui.state.log_check import LogCheck
+from neuronscope.gui.views.base.asking import ask_open_path
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
-from neuronscope.gui.window.dialogs.asking import ask_open_path
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.widgets.drops import DropTarget, pasted
 
 WORKED = ("sample", "sum", "activation", "error", "update")
 EXAMPLE = (
@@ -72,7 +67,7 @@ class Comparison(Canvas):
                 )
 
 
-class CheckView(View):
+class CheckView(DropTarget, View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.setAcceptDrops(True)
@@ -166,21 +161,15 @@ class CheckView(View):
 
     def _open(self) -> None:
         title = _("Open your program's log")
-        if path := ask_open_path(cast("Window", self.window()), title, [_("All files") + " (*)"]):
-            self.context.player.pause()
-            self.checker.read(lambda: read_log(path))
+        if path := ask_open_path(self.context, title, [_("All files") + " (*)"]):
+            self.take(path)
 
     def _paste(self) -> None:
-        self._take(QApplication.clipboard().mimeData() or QMimeData())
+        self.take(pasted())
 
-    def _take(self, brought: QMimeData) -> None:
+    def take(self, brought: Path | str) -> None:
         self.context.player.pause()
-        if brought.hasUrls() and brought.urls()[0].isLocalFile():
-            path = Path(brought.urls()[0].toLocalFile())
-            self.checker.read(lambda: read_log(path))
-        else:
-            text = brought.text()
-            self.checker.read(lambda: read_pasted(text))
+        self.checker.read(lambda: read_log(brought) if isinstance(brought, Path) else read_pasted(brought))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While this view shows, the key for Paste brings a log, unless a text box has used it."""
@@ -191,16 +180,6 @@ class CheckView(View):
         if event.type() == QEvent.Type.KeyPress:
             self._paste()
         return True
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self._take(event.mimeData())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._set_shown(True)

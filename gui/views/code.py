@@ -1,7 +1,6 @@
 """The code: this experiment as a plain program."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtGui import QGuiApplication
 
@@ -11,15 +10,12 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.run import Moment
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.resting import RestingView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.readout import Readout
-from neuronscope.gui.window.dialogs.export import export_file
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 WORK = 2_000_000_000  # more than plain NumPy would get through in minutes
 
@@ -32,11 +28,11 @@ def destination(document: Document) -> Callable[[Progress], Moment]:
     return lambda progress: trials.reach(moment.experiment, progress, WORK)
 
 
-def export_code(window: "Window") -> None:
-    reach = destination(window.document)
+def export_code(context: Context) -> None:
+    reach = destination(context.document)
     formats = {ending: _(form.title) for ending, form in program.FORMATS.items()}
     export_file(
-        window,
+        context,
         _("Export the code"),
         "training",
         formats,
@@ -50,7 +46,7 @@ class CodeView(RestingView):
         self.box = CodeBox(_("The code of this experiment"))
         self.reach = Readout()
         self.copy = controls.push_button(_("Copy"), self._copy)
-        self.export = controls.push_button(_("Export…"), lambda: export_code(cast("Window", self.window())))
+        self.export = controls.push_button(_("Export…"), lambda: export_code(context))
         caption = controls.caption(
             _("This experiment as a program: run on its own, it trains the same model.")
         )

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QStyle,
@@ -68,6 +70,16 @@ def card(content: QWidget, margins: Sequence[int] = (8, 7, 8, 7)) -> QFrame:
     return frame
 
 
+def scrolling(content: QWidget) -> QScrollArea:
+    """Up and down only: the content takes the column's width."""
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
 class _Paragraph(QLabel):
     def setText(self, text: str) -> None:
         super().setText(in_whole_words(text))
@@ -107,6 +119,15 @@ def tool_button(
         button.setIcon(icon)
         if text:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def menu_button(text: str, menu: QMenu, role: str = "") -> QToolButton:
+    """For the choices that have no room in sight. It is checked while one of them is chosen."""
+    button = tool_button(text, icon=icons.icon("unfolded"), role=role, checkable=True)
+    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
     return button
 
 

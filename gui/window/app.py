@@ -9,7 +9,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neuronscope.commands.running import BAD_INPUT, note
 from neuronscope.engine.i18n import _
 
 if TYPE_CHECKING:
@@ -21,9 +20,6 @@ M_ARENA_MAX = -8  # of glibc's malloc.h
 
 
 def open_window(file: Path | None) -> int:
-    if obstacle := _obstacle():
-        note(f"neuronscope: {obstacle}")
-        return BAD_INPUT
     app, window = start(file)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = app.exec()
@@ -61,10 +57,10 @@ def start(file: Path | None) -> "tuple[QApplication, Window]":
 def _after_first_paint(window: "Window", file: Path | None) -> None:
     from neuronscope.gui.window.failures import catch_failures
 
-    catch_failures(window)
+    catch_failures(window.context)
     window.work.recovery.look_for_offers()
     if file:
-        window.open_path(file)
+        window.take(file)
     warm_up(window)
 
 
@@ -101,7 +97,7 @@ def make_room_for_threads() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
-def _obstacle() -> str:
+def obstacle() -> str:
     """What would make Qt abort with no useful word."""
     if (
         sys.platform != "linux"

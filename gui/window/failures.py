@@ -6,21 +6,19 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
 from neuronscope.engine import VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.preferences import home
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.views.base.asking import warn
+from neuronscope.gui.views.base.view import Context
 
 LOG_BYTES = 2**20
 
 
-def catch_failures(window: "Window") -> None:
+def catch_failures(context: Context) -> None:
     seen: set[tuple[str, int]] = set()
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
@@ -34,7 +32,7 @@ def catch_failures(window: "Window") -> None:
         seen.add(place)
         sys.__excepthook__(kind, error, traceback)
         log = _log(error)
-        QTimer.singleShot(0, window, lambda: _tell(window, log, in_a_box=is_first))
+        QTimer.singleShot(0, context.frame, lambda: _tell(context, log, in_a_box=is_first))
 
     sys.excepthook = report
 
@@ -54,14 +52,12 @@ def _log(error: BaseException) -> Path | None:
     return None
 
 
-def _tell(window: "Window", log: Path | None, *, in_a_box: bool) -> None:
-    from neuronscope.gui.window.dialogs.asking import warn
-
+def _tell(context: Context, log: Path | None, *, in_a_box: bool) -> None:
     text = _("Something went wrong inside Neuronscope. Your work is kept, and you can save it.")
     if log:
         text += " " + _("The details are in {path}").format(path=log)
     if in_a_box:
-        warn(window, text)
+        warn(context.frame, text)
     else:
-        window.document.noticed.emit(text, True)
-    window.player.pause()
+        context.document.noticed.emit(text, True)
+    context.player.pause()

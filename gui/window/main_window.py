@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QAction, QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from neuronscope.engine.runs.experiment import Experiment
@@ -15,13 +15,14 @@ from neuronscope.gui.state.snapshot import State
 from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
+from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.widgets.keys import FocusKeys
 from neuronscope.gui.window.look import Look
 from neuronscope.gui.window.menus import build_menus, update_actions
 from neuronscope.gui.window.workspace import Workspace
 
 
-class Window(QMainWindow):
+class Window(DropTarget, QMainWindow):
     def __init__(self, experiment: Experiment, memory: dict[str, Any] | None = None) -> None:
         super().__init__()
         self.app = cast(QApplication, QApplication.instance())
@@ -31,6 +32,17 @@ class Window(QMainWindow):
         self.work: UnsavedWork = self.document.shared(UnsavedWork)
         self._let_go: list[State] = []  # unsaved work that the user agreed to quit without
         self.commands: dict[str, QAction] = {}
+        self.context = Context(
+            self.document,
+            self.player,
+            self.work,
+            self.commands,
+            self.memory,
+            self,
+            self.remember,
+            self.show_tab,
+            self.rest_focus,
+        )
         self._look: Look | None = None
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self._apply_look)
@@ -88,22 +100,15 @@ class Window(QMainWindow):
         self.memory["sidebar-hidden"] = presenting
         self.remember("presenting", presenting)
 
-    def open_path(self, path: Path) -> None:
-        from neuronscope.gui.window.dialogs.opening import open_path
+    def show_tab(self, key: str) -> None:
+        self.workspace.tabs.refresh()
+        self.memory["tab"] = key
+        self.workspace.tabs.show_remembered()
 
-        open_path(self, path)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would take the file from its folder
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
+    def take(self, brought: Path | str) -> None:
         from neuronscope.gui.window.dialogs.opening import open_brought
 
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        open_brought(self, event.mimeData())
+        open_brought(self.context, brought)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         let_go, self._let_go = self._let_go, []
@@ -111,7 +116,7 @@ class Window(QMainWindow):
             from neuronscope.gui.window.dialogs.saving import when_safe
 
             event.ignore()
-            when_safe(self, self._close_anyway, let_go)
+            when_safe(self.context, self._close_anyway, let_go)
             return
         self.work.recalled.emit()
         if self.document.tasks.is_writing:
@@ -156,9 +161,11 @@ class Window(QMainWindow):
         look.apply(self.app)
         if look.language != (old_look.language if old_look else look.language):
             self.document.reword()
-        self.commands = build_menus(self)
+        self.commands.update(build_menus(self.context))
+        self.commands["stop"].triggered.connect(self.stop)
+        self.commands["present"].triggered.connect(lambda: self.present(not self.memory.get("presenting")))
         self._update_play()
-        self.workspace: Workspace = Workspace(Context(self.document, self.player, self.commands, self.memory))
+        self.workspace: Workspace = Workspace(self.context)
         self.setCentralWidget(self.workspace)
         self.workspace.show()
         self.rest_focus()
@@ -168,7 +175,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name}{'*' if self.work.unsaved else ''} – Neuronscope")
 
     def _update_actions(self) -> None:
-        update_actions(self, self.commands)
+        update_actions(self.context)
 
     def _update_play(self) -> None:
         self.commands["play"].setIcon(icons.icon("pause" if self.player.playing else "play", "#ffffff"))

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from neuronscope.engine.i18n import _
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.keys import key_title
-from neuronscope.gui.window.actions import COMMANDS, MENUS, Command, Standard
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.window.actions import COMMANDS, MENUS, Standard
+from neuronscope.gui.window.dialogs.table import show_dialog
 
 
-def build_menus(window: "Window") -> dict[str, QAction]:
-    bar = window.menuBar()
+def build_menus(context: Context) -> dict[str, QAction]:
+    bar = context.frame.menuBar()
     for menu in bar.findChildren(QMenu):
         for action in menu.actions():
             action.setShortcuts([])
@@ -28,13 +27,13 @@ def build_menus(window: "Window") -> dict[str, QAction]:
         menu = bar.addMenu(_(title))
         for group in groups:
             menu.addSeparator()
-            for name, command in group.items():
-                actions[name] = _action(command, window, menu)
+            for name in group:
+                actions[name] = _action(name, context, menu)
     return actions
 
 
-def _action(command: Command, window: "Window", menu: QMenu) -> QAction:
-    action = QAction(menu)
+def _action(name: str, context: Context, menu: QMenu) -> QAction:
+    command, action = COMMANDS[name], QAction(menu)
     menu.addAction(action)
     keys = [
         QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)]
@@ -46,10 +45,11 @@ def _action(command: Command, window: "Window", menu: QMenu) -> QAction:
     if command.icon:
         action.setIcon(icons.icon(command.icon))
         action.setIconVisibleInMenu(False)
-    if command.submenu:
-        _attach_submenu(action, menu, partial(command.submenu, window))
-    if run := command.run:
-        action.triggered.connect(lambda: run(window))
+    run = command.run or partial(show_dialog, name)
+    if command.is_submenu:
+        _attach_submenu(action, menu, lambda: run(context))
+    else:
+        action.triggered.connect(lambda: run(context))
     return action
 
 
@@ -74,11 +74,12 @@ def _entitle(action: QAction, title: str) -> None:
         action.setToolTip(f"{title}  ({key})" if key else title)
 
 
-def update_actions(window: "Window", actions: dict[str, QAction]) -> None:
+def update_actions(context: Context) -> None:
+    actions = context.actions
     for name, command in COMMANDS.items():
         if command.enabled:
-            actions[name].setEnabled(bool(command.enabled(window)))
+            actions[name].setEnabled(bool(command.enabled(context)))
         if command.checked:
-            actions[name].setChecked(bool(command.checked(window)))
+            actions[name].setChecked(bool(command.checked(context)))
         if command.retitled:
-            _entitle(actions[name], command.retitled(window))
+            _entitle(actions[name], command.retitled(context))

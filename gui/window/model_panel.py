@@ -3,14 +3,13 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import parse_number
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel
 
 MODELS_IN_SIGHT = 3  # the others are in a menu
@@ -48,15 +47,11 @@ class ModelPanel(View):
         self.setLayout(controls.column(heading, in_sight, self._summary, self._shape_box, self._rate_box))
 
     def _more_button(self) -> QToolButton:
-        button = controls.tool_button(_("More models"), icon=icons.icon("unfolded"), checkable=True)
-        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self, toolTipsVisible=True)
         for name, kind in list(MODELS.items())[MODELS_IN_SIGHT:]:
             action = menu.addAction(_(kind.title), partial(self._choose_model, name))
             action.setToolTip(controls.tip(_(kind.summary)))
-        button.setMenu(menu)
-        return button
+        return controls.menu_button(_("More models"), menu)
 
     def _choose_model(self, name: str) -> None:
         self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))

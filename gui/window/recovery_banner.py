@@ -6,7 +6,6 @@ from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QFrame
 
 from neuronscope.engine.i18n import _
-from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 
@@ -15,7 +14,7 @@ class RecoveryBanner(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._recovery = context.document.shared(UnsavedWork).recovery
+        self._recovery = context.work.recovery
         self._restore = context.actions["restore"]
         self._recovery.offers_changed.connect(self._refresh)
         self._refresh()

@@ -1,9 +1,9 @@
 """The left column: data, then model, each with its other settings one fold away; or the lessons."""
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from neuronscope.engine.i18n import _
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.window.data_panel import DataPanel
@@ -11,17 +11,6 @@ from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel
 
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
-
-
-class LessonSwitch(QObject):
-    """Whether the lessons are open. It outlives the sidebar, and loads nothing of theirs."""
-
-    flipped = Signal()
-    is_on = False
-
-    def turn(self, on: bool) -> None:
-        self.is_on = on
-        self.flipped.emit()
 
 
 class Sidebar(QWidget):
@@ -82,14 +71,4 @@ def _controls(context: Context) -> QWidget:
             margins=(0, 0, 4, 0),
         )
     )
-    return scrolling(content)
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    """Up and down only: the content takes the column's width."""
-    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
-    return area
+    return controls.scrolling(content)

@@ -12,7 +12,8 @@ from neuronscope.gui.window.recovery_banner import RecoveryBanner
 from neuronscope.gui.window.sidebar import Sidebar
 from neuronscope.gui.window.status import Status
 from neuronscope.gui.window.transport import Transport
-from neuronscope.gui.window.view_tabs import Tab, ViewTabs
+from neuronscope.gui.window.view_table import Tab
+from neuronscope.gui.window.view_tabs import ViewTabs
 
 GAP = 8
 

@@ -4,7 +4,7 @@ import pytest
 
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.run import Run
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 from tests.helpers import builtin
 
 FURTHER = list(MODELS)[3:]

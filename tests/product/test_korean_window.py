@@ -14,7 +14,7 @@ from neuronscope.gui.state import preferences
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.dialogs.preview import Preview
 from neuronscope.gui.window.look import Look
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 from scripts.translations import stored
 from tests.helpers import builtin
 from tests.product.reading_the_screen import ScreenReader
@@ -118,7 +118,7 @@ def test_every_dialog_is_korean(user, screen):
 def test_a_table_and_its_notes_are_korean(user, screen, tmp_path):
     (path := tmp_path / "자료" / "표.csv").parent.mkdir()
     path.write_text("1;2,5;가\n2;?;나\n3;1,5;나\n4;0,5;가\n5;3,5;다\n", "utf-8")
-    user.window.open_path(path)
+    user.window.take(path)
     screen.read(preview := user.shown(Preview))
     user.click(next(each for each in preview.findChildren(QAbstractButton) if each.text() == "열기"))
     assert user.document.experiment.data.features == ("column 1", "column 2")

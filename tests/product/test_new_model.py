@@ -11,7 +11,7 @@ from neuronscope.engine.models.learner import Learner, Response
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.notation import Explanation, Row, Section
 from neuronscope.engine.runs import saving
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 from tests.helpers import builtin
 
 

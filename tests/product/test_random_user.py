@@ -29,7 +29,7 @@ from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.controls import Picker
 from neuronscope.gui.widgets.readout import Readout
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 from tests.helpers import experiment_of, overlapping
 from tests.product.ledger import Ledger
 
@@ -186,7 +186,7 @@ class RandomUser:
 
     def save_or_open(self):
         if self.file.exists() and self.random.random() < 0.5:
-            self.window.open_path(self.file)
+            self.window.take(self.file)
         elif self.document.is_ready:
             saving.save(saving.Saved(self.document.experiment, self.document.goal), self.file)
             self.ledger.note_file(self.file)

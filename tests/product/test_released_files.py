@@ -32,7 +32,7 @@ NEURONS = ("perceptron", "adaline", "logistic", "svm")
 
 def opened(user, *names):
     for name in names:
-        user.window.open_path(FOLDER / name)
+        user.window.take(FOLDER / name)
         user.wait()
     return on_screen(user.document)
 
@@ -62,7 +62,7 @@ def described(moment):
 def played(user):
     """Each page of the lesson, with its right choice made and its task solved."""
     opened(user, "lesson.toml")
-    course, pages = user.document.shared(Course), []
+    course, pages = Course.of(user.window.context), []
 
     def wait():
         user.qtbot.waitUntil(lambda: user.document.is_ready and not course.is_busy, timeout=90_000)
@@ -141,7 +141,7 @@ def test_preferences_and_lesson_progress_are_kept(qtbot):
     shutil.copytree(FOLDER / "home", preferences.home(), dirs_exist_ok=True)
     window = Window(opening_example(), preferences.read("window", {}))
     qtbot.addWidget(window)
-    course = window.document.shared(Course)
+    course = Course.of(window.context)
     done = {lesson.key: sorted(course.record.done(lesson)) for lesson in course.built_in}
     assert {key: pages for key, pages in done.items() if pages} == EXPECTED["lessons done"]
     assert_holds(window.memory, EXPECTED["preferences"])

@@ -1,22 +1,31 @@
 """What a view is given, and how it keeps up with the document."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.player import Player
+from neuronscope.gui.state.unsaved_work import UnsavedWork
 
 
 @dataclass(frozen=True)
 class Context:
+    """What views, dialogs, commands and lessons are given, in place of the window."""
+
     document: Document
     player: Player
+    work: UnsavedWork
     actions: dict[str, QAction]
     memory: dict[str, Any]  # views' own choices, as plain JSON values; they outlast a change of theme
+    frame: QMainWindow  # that dialogs open over
+    remember: Callable[[str, Any], None]  # a choice that the window's look or layout follows
+    show_tab: Callable[[str], None]
+    rest_focus: Callable[[], None]
 
 
 class View(QWidget):

@@ -1,19 +1,18 @@
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QInputDialog
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import parse_whole
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.views.base.view import Context
 
 
-def go_to_step(window: "Window") -> None:
-    document = window.document
+def go_to_step(context: Context) -> None:
+    context.player.pause()
+    document = context.document
     prompt = _("Step, from 0 to {last:,}:").format(last=document.run.end)
-    text, accepted = QInputDialog.getText(window, _("Go to a step"), prompt, text=str(document.moment.step))
+    text, accepted = QInputDialog.getText(
+        context.frame, _("Go to a step"), prompt, text=str(document.moment.step)
+    )
     if accepted:
         try:
             document.go_to(parse_whole(text))

@@ -2,26 +2,23 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import SYMBOLS
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.widgets.wrapping import in_whole_words
 from neuronscope.gui.window.actions import COMMANDS
 
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
-
-def show_help(window: "Window") -> None:
+def show_help(context: Context) -> None:
     keys = []
     for name, command in COMMANDS.items():
-        written = [key_title(key) for key in window.commands[name].shortcuts()]
+        written = [key_title(key) for key in context.actions[name].shortcuts()]
         if command.keys:
             keys.append((escape(", ".join(written[: len(command.keys)])), _(command.title).rstrip("…")))
     plane = [
@@ -34,7 +31,7 @@ def show_help(window: "Window") -> None:
         (f'<i style="color:{theme.colours.of_symbol(symbol)}">{symbol}</i>', _(meaning))
         for symbol, meaning in SYMBOLS.items()
     ]
-    dialog = QDialog(window)
+    dialog = QDialog(context.frame)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(_("Keys and symbols"))
     pages = (
@@ -48,7 +45,9 @@ def show_help(window: "Window") -> None:
             controls.row(*pages, gap=10), controls.row(controls.STRETCH, close), margins=(12, 12, 12, 12)
         )
     )
-    dialog.resize(min(theme.px(900), window.width() - 40), min(theme.px(640), window.height() - 40))
+    dialog.resize(
+        min(theme.px(900), context.frame.width() - 40), min(theme.px(640), context.frame.height() - 40)
+    )
     dialog.show()
 
 

@@ -1,23 +1,21 @@
 """Opening whatever the user brings: a saved experiment, a lesson, weights, a table, or a pasted block."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QMimeData
 
 from neuronscope.engine.data import tables
 from neuronscope.engine.export.reading_weights import apply_weights, is_weights_file
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.gui.state.preferences import add_recent
-from neuronscope.gui.window.dialogs.asking import ask_open_path, warn
+from neuronscope.gui.state.preferences import add_recent, recent_files
+from neuronscope.gui.views.base.asking import ask_open_path, warn
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets.drops import pasted
 from neuronscope.gui.window.dialogs.experiments import open_experiment
 from neuronscope.gui.window.dialogs.preview import Preview, Read
 from neuronscope.gui.window.dialogs.saving import when_safe
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 TABLE_ENDINGS = (
     "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab "
@@ -25,54 +23,61 @@ TABLE_ENDINGS = (
 )
 
 
-def open_file(window: "Window") -> None:
+def open_file(context: Context) -> None:
     filters = [
         _("All files") + " (*)",
         _("Tables") + f" ({TABLE_ENDINGS})",
         _("Experiments") + f" (*{saving.ENDING})",
     ]
-    if path := ask_open_path(window, _("Open a table or an experiment"), filters):
-        open_path(window, path)
+    if path := ask_open_path(context, _("Open a table or an experiment"), filters):
+        open_path(context, path)
 
 
-def open_weights(window: "Window") -> None:
+def recent_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+    return [
+        (f"{path.name}    ({path.parent.name})", partial(open_path, context, path)) for path in recent_files()
+    ]
+
+
+def open_weights(context: Context) -> None:
     filters = [_("Weights files") + " (*.json *.npz *.csv)"]
-    if path := ask_open_path(window, _("Try exported weights on this data"), filters):
-        _open_weights(window, path)
+    if path := ask_open_path(context, _("Try exported weights on this data"), filters):
+        _open_weights(context, path)
 
 
-def open_path(window: "Window", path: Path) -> None:
+def open_path(context: Context, path: Path) -> None:
     """Nothing changes, and nothing is asked, until the file has been read."""
-    window.player.pause()
+    context.player.pause()
     if path.suffix.lower() == saving.ENDING:
-        open_experiment(window, path)
+        open_experiment(context, path)
     elif path.suffix.lower() == ".toml":
         from neuronscope.gui.window.dialogs.lessons import open_lesson_path
 
-        open_lesson_path(window, path)
+        open_lesson_path(context, path)
     elif is_weights_file(path):
-        _open_weights(window, path)
+        _open_weights(context, path)
     else:
         _preview(
-            window, path.name, lambda options, progress: tables.read_table(path, options, progress), path
+            context, path.name, lambda options, progress: tables.read_table(path, options, progress), path
         )
 
 
-def paste(window: "Window") -> None:
-    open_brought(window, window.app.clipboard().mimeData() or QMimeData())
+def paste(context: Context) -> None:
+    open_brought(context, pasted())
 
 
-def open_brought(window: "Window", brought: QMimeData) -> None:
+def open_brought(context: Context, brought: Path | str) -> None:
     """From the clipboard, or dropped on the window."""
-    text = brought.text()
-    if brought.hasUrls() and brought.urls()[0].isLocalFile():
-        open_path(window, Path(brought.urls()[0].toLocalFile()))
+    if isinstance(brought, Path):
+        open_path(context, brought)
     else:
-        _preview(window, _("Pasted data"), lambda options, _progress: tables.read_text(text, options), None)
+        _preview(
+            context, _("Pasted data"), lambda options, _progress: tables.read_text(brought, options), None
+        )
 
 
-def _open_weights(window: "Window", path: Path) -> None:
-    document, experiment = window.document, window.document.experiment
+def _open_weights(context: Context, path: Path) -> None:
+    document, experiment = context.document, context.document.experiment
 
     def show(applied: tuple[Experiment, str]) -> None:
         document.restart(_("open weights"), applied[0])
@@ -82,15 +87,15 @@ def _open_weights(window: "Window", path: Path) -> None:
         _("Opening…"),
         lambda _progress: apply_weights(path, experiment),
         show,
-        failed=lambda message: warn(window, message),
+        failed=lambda message: warn(context.frame, message),
     )
 
 
-def _preview(window: "Window", name: str, read: Read, path: Path | None) -> None:
+def _preview(context: Context, name: str, read: Read, path: Path | None) -> None:
     def show(experiment: Experiment) -> None:
-        window.work.open_table(experiment, path)
+        context.work.open_table(experiment, path)
         if path:
             add_recent(path)
 
-    preview = Preview(window, window.document, name, read)
-    preview.chosen.connect(lambda experiment: when_safe(window, lambda: show(experiment)))
+    preview = Preview(context.frame, context.document, name, read)
+    preview.chosen.connect(lambda experiment: when_safe(context, lambda: show(experiment)))

@@ -20,9 +20,9 @@ from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.all_classes import AllClasses
-from neuronscope.gui.window.dialogs.asking import warn
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
 

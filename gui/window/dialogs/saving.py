@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
@@ -11,29 +10,27 @@ from neuronscope.engine.runs import saving
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.recovery import Unsaved
 from neuronscope.gui.state.snapshot import Stamp, State, stamp_of
-from neuronscope.gui.window.dialogs.asking import answer, ask_save_path, message_box, warn
-from neuronscope.gui.window.dialogs.export import may_write
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.views.base.asking import answer, ask_save_path, message_box, warn
+from neuronscope.gui.views.base.exporting import may_write
+from neuronscope.gui.views.base.view import Context
 
 Button = QMessageBox.StandardButton
 
 
-def save(window: "Window") -> None:
-    _save(window, window.document.state, window.document.goal, window.work.path)
+def save(context: Context) -> None:
+    _save(context, context.document.state, context.document.goal, context.work.path)
 
 
-def save_as(window: "Window") -> None:
-    _save(window, window.document.state, window.document.goal, None)
+def save_as(context: Context) -> None:
+    _save(context, context.document.state, context.document.goal, None)
 
 
 def _save(
-    window: "Window", state: State, step: int, path: Path | None, then: Callable[[], object] = lambda: None
+    context: Context, state: State, step: int, path: Path | None, then: Callable[[], object] = lambda: None
 ) -> None:
-    window.player.pause()
-    target = _target(window, state, path)
-    if target is None or not may_write(window, target):
+    context.player.pause()
+    target = _target(context, state, path)
+    if target is None or not may_write(context, target):
         return
 
     def write(_progress: object) -> Stamp | None:
@@ -41,68 +38,70 @@ def _save(
         return stamp_of(target)
 
     def done(stamp: Stamp | None) -> None:
-        window.work.mark_saved(state, target, stamp)
+        context.work.mark_saved(state, target, stamp)
         add_recent(target)
-        if window.document.state == state or window.document.state.source is not state.source:
-            window.document.tell(_("Saved {path}").format(path=target))
+        if context.document.state == state or context.document.state.source is not state.source:
+            context.document.tell(_("Saved {path}").format(path=target))
         then()
 
-    window.document.tasks.start(
+    context.document.tasks.start(
         _("Saving…"),
         write,
         done,
-        failed=lambda message: warn(window, message),
+        failed=lambda message: warn(context.frame, message),
         cancellable=False,
         writes=True,
     )
 
 
-def _target(window: "Window", state: State, path: Path | None) -> Path | None:
+def _target(context: Context, state: State, path: Path | None) -> Path | None:
     if path and stamp_of(path) not in (None, state.source.stamp):
         question = _("“{name}” has changed on disk since it was opened or saved here. Replace it?")
         buttons = {Button.Save: _("Save as…"), Button.Yes: _("&Replace")}
-        pressed = _ask(window, question.format(name=path.name), buttons)
+        pressed = _ask(context, question.format(name=path.name), buttons)
         if pressed != Button.Save:
             return path if pressed == Button.Yes else None
     elif path:
         return path
     stem = state.source.path.stem if state.source.path else Path(state.name).name
-    return ask_save_path(window, _("Save the experiment"), stem, {saving.ENDING: _("Neuronscope experiment")})
+    return ask_save_path(
+        context, _("Save the experiment"), stem, {saving.ENDING: _("Neuronscope experiment")}
+    )
 
 
-def when_safe(window: "Window", go_on: Callable[[], object], let_go: Sequence[State] = ()) -> None:
+def when_safe(context: Context, go_on: Callable[[], object], let_go: Sequence[State] = ()) -> None:
     """Go on once each piece of unsaved work is saved or let go. Until then nothing changes."""
-    work, document = window.work, window.document
+    work, document = context.work, context.document
     waiting = [each for each in work.unsaved if each.state not in let_go]
     if not waiting:
         work.recalled.emit()
         go_on()
         return
-    window.player.pause()
+    context.player.pause()
     state, step, _is_slight = first = waiting[0]
     buttons = {Button.Save: _("&Save"), Button.Discard: _("&Don't save")}
     if len(waiting) > 1:
         buttons[Button.NoToAll] = _("Save &none ({count} unsaved)").format(count=len(waiting))
-    pressed = _ask(window, _question(window, first), buttons)
+    pressed = _ask(context, _question(context, first), buttons)
     if pressed == Button.Save:
         path = None if first in work.left_behind else state.source.path
         step = document.goal if state == document.state else step
-        _save(window, state, step, path, lambda: when_safe(window, go_on, [*let_go, state]))
+        _save(context, state, step, path, lambda: when_safe(context, go_on, [*let_go, state]))
     elif pressed in (Button.Discard, Button.NoToAll):
         dropped = waiting if pressed == Button.NoToAll else [first]
-        when_safe(window, go_on, [*let_go, *(each.state for each in dropped)])
+        when_safe(context, go_on, [*let_go, *(each.state for each in dropped)])
 
 
-def _question(window: "Window", unsaved: Unsaved) -> str:
+def _question(context: Context, unsaved: Unsaved) -> str:
     state = unsaved.state
-    if state == window.document.state:
+    if state == context.document.state:
         return _("The experiment has changes that are not saved. Save them?")
     question = _("Your earlier work on “{name}” is not saved (points: {points:,}, pins: {pins}). Save it?")
     return question.format(name=state.name, points=len(state.experiment.data), pins=len(state.pins))
 
 
-def _ask(window: "Window", question: str, buttons: dict[QMessageBox.StandardButton, str]) -> int:
-    box = message_box(window, question, QMessageBox.Icon.Question)
+def _ask(context: Context, question: str, buttons: dict[QMessageBox.StandardButton, str]) -> int:
+    box = message_box(context.frame, question, QMessageBox.Icon.Question)
     for button, text in {**buttons, Button.Cancel: _("Cancel")}.items():
         box.addButton(button).setText(text)
     box.setDefaultButton(Button.Save)

@@ -1,26 +1,24 @@
 """The steps as a table for notes: to a file or the clipboard."""
 
-from typing import TYPE_CHECKING
+from PySide6.QtGui import QGuiApplication
 
 from neuronscope.engine.export.step_table import FORMATS, MOST_STEPS, step_table
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import _
+from neuronscope.gui.views.base.exporting import export_file
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls
-from neuronscope.gui.window.dialogs.export import export_file
 from neuronscope.gui.window.dialogs.stretch import StretchDialog
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 USUAL_STEPS = 24
 
 
-def export_step_table(window: "Window") -> None:
-    document, experiment = window.document, window.document.run.experiment
+def export_step_table(context: Context) -> None:
+    document, experiment = context.document, context.document.run.experiment
     last = document.moment.step or min(document.run.end, USUAL_STEPS)
     hint = _("A row for each step, with the weights after it.")
     dialog = StretchDialog(
-        window,
+        context,
         _("Export the steps as a table"),
         hint,
         (max(last - USUAL_STEPS + 1, min(last, 1)), last),
@@ -38,14 +36,14 @@ def export_step_table(window: "Window") -> None:
             )
 
     def copied(text: str) -> None:
-        window.app.clipboard().setText(text)
+        QGuiApplication.clipboard().setText(text)
         document.tell(_("The table is on the clipboard."))
 
     dialog.buttons.insertWidget(2, controls.push_button(_("Copy"), copy))
     if dialog.exec():
         chosen, stretch = FORMATS[form.value], dialog.stretch
         export_file(
-            window,
+            context,
             dialog.windowTitle(),
             "steps",
             {form.value: _(chosen.title)},

@@ -1,28 +1,24 @@
 """Asks for a stretch of the run."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import parse_whole
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 
 class StretchDialog(QDialog):
     """Once it is accepted, `stretch` holds the first and the last step."""
 
     def __init__(
-        self, window: "Window", title: str, hint: str, stretch: tuple[int, int], most: int | None = None
+        self, context: Context, title: str, hint: str, stretch: tuple[int, int], most: int | None = None
     ) -> None:
-        super().__init__(window)
-        window.player.pause()
+        super().__init__(context.frame)
+        context.player.pause()
         self.setWindowTitle(title)
-        self.stretch, self._most, self._end = stretch, most, window.document.run.end
+        self.stretch, self._most, self._end = stretch, most, context.document.run.end
         self.first, self.last = (QLineEdit(str(step)) for step in stretch)
         self._form = QFormLayout()
         self.add_row(_("From step"), self.first)

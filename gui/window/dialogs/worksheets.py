@@ -1,7 +1,5 @@
 """Asks what worksheets to make, and writes them and their key in the background."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
 
@@ -14,19 +12,17 @@ from neuronscope.engine.teaching.exercises import pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 from neuronscope.gui.printing.worksheets import write_worksheets
 from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
+from neuronscope.gui.views.base.exporting import may_write
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-from neuronscope.gui.window.dialogs.asking import ask_save_path, confirm, warn
-from neuronscope.gui.window.dialogs.export import may_write
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 
 class WorksheetsDialog(QDialog):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.frame)
         self.setWindowTitle(_("Make worksheets"))
-        self._experiment = experiment = window.document.run.experiment
+        self._experiment = experiment = context.document.run.experiment
         self._reason = obstacle(experiment)
         sources = [("drawn", _("New ones for each version")), ("shown", _("Those in the window"))]
         self.source = controls.Picker(_("Points"), sources[: 1 if self._reason else 2])
@@ -95,21 +91,23 @@ class WorksheetsDialog(QDialog):
             self.accept()
 
 
-def make_worksheets(window: "Window") -> None:
-    window.player.pause()
-    dialog = WorksheetsDialog(window)
+def make_worksheets(context: Context) -> None:
+    context.player.pause()
+    dialog = WorksheetsDialog(context)
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
         return
     request, paper = dialog.request(), dialog.paper.value
-    path = ask_save_path(window, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
+    path = ask_save_path(context, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
     if path is None:
         return
     key = key_path(path)
-    if not may_write(window, path, key):
+    if not may_write(context, path, key):
         return
-    if key.exists() and not confirm(window, _("{name} already exists. Replace it?").format(name=key.name)):
+    if key.exists() and not confirm(
+        context.frame, _("{name} already exists. Replace it?").format(name=key.name)
+    ):
         return
 
     def write(progress: Progress) -> None:
@@ -120,12 +118,12 @@ def make_worksheets(window: "Window") -> None:
         # Qt lets a thread paint a PDF, and every object that this makes begins and ends there.
         write_worksheets(sheets, path, key, paper, lambda share: progress((1 + share) / 2))
 
-    window.document.tasks.start(
+    context.document.tasks.start(
         _("Writing {name}…").format(name=path.name),
         write,
-        lambda _none: window.document.tell(
+        lambda _none: context.document.tell(
             _("Wrote {path} and its answer key, {key}").format(path=path, key=key.name)
         ),
-        failed=lambda message: warn(window, message),
+        failed=lambda message: warn(context.frame, message),
         writes=True,
     )

@@ -11,7 +11,6 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich
-from neuronscope.gui.window.sidebar import scrolling
 
 STYLE = """
 QPushButton {{ border-color: transparent; }}
@@ -40,7 +39,9 @@ class Contents(QWidget):
             _("Your own experiment is set aside during a lesson, and comes back after.")
         )
         opener = controls.push_button(_("Open a lesson file…"), context.actions["open-lesson"].trigger)
-        self.setLayout(controls.column(promise, scrolling(entries), controls.row(opener, controls.STRETCH)))
+        self.setLayout(
+            controls.column(promise, controls.scrolling(entries), controls.row(opener, controls.STRETCH))
+        )
 
     def _entry(self, mark: str, lesson: Lesson) -> WrappingButton:
         done, pages = len(self._course.record.done(lesson)), len(lesson.pages)

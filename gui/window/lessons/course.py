@@ -1,7 +1,6 @@
 """Where the learner is in the lessons. It outlives the panel, so a change of language keeps the place."""
 
 from functools import cache
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -10,14 +9,11 @@ from neuronscope.engine.runs.run import Moment
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
-from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.record import Record
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 LOOK_MILLISECONDS = 100
 
@@ -33,9 +29,13 @@ class Course(QObject):
 
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._document, self._window = document, cast("Window", document.parent())
+    @classmethod
+    def of(cls, context: Context) -> "Course":
+        return context.frame.findChild(cls) or cls(context)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.frame)
+        self._document, self._context = context.document, context
         self.built_in = shelf()
         self.own: dict[str, Lesson] = {}
         self.record = Record()
@@ -46,13 +46,13 @@ class Course(QObject):
         self.answer: Written | None = None
         self.fault = ""
         self.controls_shown = False
-        self._staging = Staging(self._window)
+        self._staging = Staging(self._context)
         self._task: Task | None = None
         self._judged: object = None
         # Views announce none of their own choices, so the state is looked at rather than listened to.
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
         self._watch.timeout.connect(self._look)
-        self._window.work.recalled.connect(self.leave)
+        self._context.work.recalled.connect(self.leave)
         self.changed.connect(self._keep_the_answer_back)
 
     def _keep_the_answer_back(self) -> None:
@@ -146,7 +146,7 @@ class Course(QObject):
             if page.compare:
                 self._staging.compare([moments[name].experiment for name in page.compare])
             self._staging.show(page.reveal)
-            self._window.rest_focus()  # tasks name keys, and a focused button would take them
+            self._context.rest_focus()  # tasks name keys, and a focused button would take them
             self._watch.start()
             self.changed.emit()
 
@@ -172,7 +172,7 @@ class Course(QObject):
             self.worked.moments["goal"].experiment.data
         ):
             self._document.stock.add(data)
-            self._window.work.judge()
+            self._context.work.judge()
 
     def _judge(self, answer: Written | None) -> None:
         self._task = None

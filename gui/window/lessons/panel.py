@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.window.lessons.contents import Contents
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.prose import prose, rich
 from neuronscope.gui.window.lessons.sheet import Sheet
-from neuronscope.gui.window.sidebar import LessonSwitch, scrolling
 
 LESSON, CONTROLS = "lesson", "controls"
 
@@ -23,7 +23,7 @@ class LessonPanel(QWidget):
     def __init__(self, context: Context, usual: QWidget) -> None:
         super().__init__()
         self._context, self._controls = context, usual
-        self.course = course = context.document.shared(Course)
+        self.course = course = Course.of(context)
         self.contents: Contents | None = None
         self.sheet: Sheet | None = None
         self.area: QScrollArea | None = None
@@ -128,7 +128,7 @@ class LessonPanel(QWidget):
             note = controls.label(course.fault, "alarm", wrap=True)
             return controls.holder(controls.column(note, controls.STRETCH))
         self.sheet = Sheet(self._context, course, course.worked)
-        self.area = scrolling(self.sheet)
+        self.area = controls.scrolling(self.sheet)
         return self.area
 
     def _show_place(self, lesson: Lesson) -> None:

@@ -1,7 +1,7 @@
 """Sets the window as a page asks, and puts the user's own experiment and views back afterwards."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
@@ -12,10 +12,8 @@ from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.state.snapshot import Source, State
 from neuronscope.gui.state.undo import UndoStack
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.vocabulary import REMEMBERED
-
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
 USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "speed": 5, "running": None}
 
@@ -30,20 +28,20 @@ class OwnWork(NamedTuple):
 class Staging(QObject):
     """The window is borrowed from a lesson's first page until `give_back`."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
-        self._pins = window.document.shared(Pins)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.frame)
+        self._context = context
+        self._pins = context.document.shared(Pins)
         self._own: OwnWork | None = None
         self._awaited_tab: Value | None = None
 
     @property
     def views(self) -> Views:
-        window = self._window
+        context = self._context
         return {
-            **{name: window.memory.get(view.key) for name, view in REMEMBERED.items()},
-            "speed": window.player.speed,
-            "running": "on" if window.document.running_loss else None,
+            **{name: context.memory.get(view.key) for name, view in REMEMBERED.items()},
+            "speed": context.player.speed,
+            "running": "on" if context.document.running_loss else None,
         }
 
     def open_page(self, experiment: Experiment, step: int, views: Mapping[str, Value]) -> None:
@@ -53,26 +51,26 @@ class Staging(QObject):
         self.show({**USUAL, **views})
 
     def put(self, experiment: Experiment, step: int, *, keep_pins: bool = True) -> None:
-        document = self._window.document
+        document = self._context.document
         document.stock.add(experiment.data)
         self._enter(State(experiment, document.state.pins if keep_pins else (), Source((experiment,))), step)
 
     def _enter(self, state: State, step: int) -> None:
         """Undo does not lead back over this."""
-        document = self._window.document
-        self._window.player.pause()
+        document = self._context.document
+        self._context.player.pause()
         document.undo_stack = UndoStack()
         document.enter("", state, step)
         document.undo_stack = UndoStack()
 
     def compare(self, others: Sequence[Experiment]) -> None:
-        self._pins.compare([*others, self._window.document.experiment])
+        self._pins.compare([*others, self._context.document.experiment])
 
     def show(self, views: Views) -> None:
-        window, document = self._window, self._window.document
-        window.memory.update({view.key: views[name] for name, view in REMEMBERED.items() if name in views})
+        context, document = self._context, self._context.document
+        context.memory.update({view.key: views[name] for name, view in REMEMBERED.items() if name in views})
         if "speed" in views:
-            window.player.set_level(SPEEDS.index(views["speed"]))
+            context.player.set_level(SPEEDS.index(views["speed"]))
         if "running" in views and bool(views["running"]) != document.running_loss:
             document.show_running_loss(not document.running_loss)
         if "tab" in views:
@@ -83,23 +81,22 @@ class Staging(QObject):
 
     def _turn_tab(self) -> None:
         """Which tabs there are depends on the model, so this waits until the new run is there."""
-        window, document = self._window, self._window.document
+        document = self._context.document
         if not document.waiting_for:
             document.changed.disconnect(self._turn_tab)
-            window.workspace.tabs.refresh()
-            window.memory["tab"], self._awaited_tab = self._awaited_tab, None
-            window.workspace.tabs.show_remembered()
+            tab, self._awaited_tab = self._awaited_tab, None
+            self._context.show_tab(str(tab))
 
     def _borrow(self) -> None:
-        document = self._window.document
-        self._window.player.pause()
-        self._window.work.set_aside()
+        document = self._context.document
+        self._context.player.pause()
+        self._context.work.set_aside()
         self._own = OwnWork(document.state, document.goal, document.undo_stack, self.views)
 
     def give_back(self) -> None:
         own, self._own = self._own, None
         if own:
             self._enter(own.state, own.step)
-            self._window.document.undo_stack = own.undo_stack
-            self._window.work.resume()
+            self._context.document.undo_stack = own.undo_stack
+            self._context.work.resume()
             self.show(own.views)

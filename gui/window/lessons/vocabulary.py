@@ -13,7 +13,7 @@ from neuronscope.gui.views.functions.pages import PAGES, REACH
 from neuronscope.gui.views.loss import QUANTITIES
 from neuronscope.gui.window.actions import COMMANDS, MENUS
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, SHAPE_FIELDS, TRAINING_FIELDS, Field, setting
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 
 
 class Remembered(NamedTuple):

@@ -91,7 +91,7 @@ def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
     user.press(Qt.Key.Key_S, CTRL)
     pins.remove(*pins.pins)
     user.answer(Button.Discard)
-    user.window.open_path(tmp_path / "lab.nscope")
+    user.window.take(tmp_path / "lab.nscope")
     user.wait()
     assert [(len(pin.experiment.data), pin.experiment.settings.rate) for pin in pins.pins] == [
         (20, 0.1),
@@ -109,7 +109,7 @@ def test_saving_and_opening_again(user, tmp_path):
     assert user.window.windowTitle() == "lecture.nscope – Neuronscope"
     user.click(user.find(QToolButton, "XOR"))
     assert user.window.work.path is None
-    user.window.open_path(tmp_path / "lecture.nscope")
+    user.window.take(tmp_path / "lecture.nscope")
     user.wait()
     assert (user.document.moment.step, user.document.moment.model.state.tolist()) == (33, state)
     assert (user.window.work.path, user.window.work.unsaved) == (tmp_path / "lecture.nscope", [])
@@ -174,7 +174,7 @@ def test_it_starts_with_corrupt_settings_and_quits_cleanly_while_compiling(remem
 
 def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    catch_failures(user.window)
+    catch_failures(user.window.context)
     user.click_at((2, 3))
     for _time in range(2):
         try:

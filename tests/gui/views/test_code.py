@@ -15,7 +15,7 @@ def test_the_code_trains_to_the_cursor(user, tmp_path, monkeypatch):
     settle(user, panel)
     assert "steps=123" in panel.box.toPlainText()
     monkeypatch.setattr(
-        "neuronscope.gui.window.dialogs.export.ask_save_path", lambda *_arguments: tmp_path / "code.py"
+        "neuronscope.gui.views.base.exporting.ask_save_path", lambda *_arguments: tmp_path / "code.py"
     )
     user.click(panel.export)
     user.click(panel.copy)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 from tests.gui.views.diagrams import opened
 from tests.helpers import builtin, overlapping
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from neuronscope.gui.window.view_tabs import TABS
+from neuronscope.gui.window.view_table import TABS
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(user):

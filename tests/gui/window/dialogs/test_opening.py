@@ -65,7 +65,7 @@ def test_a_bad_file_gets_one_message_and_changes_nothing(user, tmp_path, name):
     (tmp_path / "empty.csv").touch()
     (tmp_path / "damaged.nscope").write_bytes(b"PK\x03\x04")
     before = user.document.experiment
-    user.window.open_path(tmp_path / name)
+    user.window.take(tmp_path / name)
     box = user.shown(QMessageBox)
     assert box.text()
     box.close()
@@ -74,7 +74,7 @@ def test_a_bad_file_gets_one_message_and_changes_nothing(user, tmp_path, name):
 
 def previewed(user, path, text):
     path.write_text(text)
-    user.window.open_path(path)
+    user.window.take(path)
     user.wait()
     return user.shown(Preview)
 
@@ -122,6 +122,6 @@ def test_a_copy_of_the_label_comes_back_in_one_click(user, tmp_path):
 
 def test_arrays_open_as_a_table(user, tmp_path):
     np.savez(tmp_path / "data.npz", X=[[1.0, 2], [3, 4], [5, 7]], y=[0, 1, 1])
-    user.window.open_path(tmp_path / "data.npz")
+    user.window.take(tmp_path / "data.npz")
     user.click(user.shown(Preview).open_button)
     assert user.document.experiment.data.X.tolist() == [[1, 2], [3, 4], [5, 7]]

@@ -24,12 +24,12 @@ def test_an_svg_puts_the_points_where_the_window_has_them(user):
 
 
 def test_each_plot_in_sight_goes_to_a_file_and_the_clipboard(user, tmp_path):
-    assert [title for title, _run in copy_entries(user.window)] == ["Data plane", "Loss plot"]
-    copy_entries(user.window)[0][1]()
+    assert [title for title, _run in copy_entries(user.window.context)] == ["Data plane", "Loss plot"]
+    copy_entries(user.window.context)[0][1]()
     assert QApplication.clipboard().image().size() == 3 * user.plane.size()
     for name, start in (("loss.png", b"\x89PNG"), ("loss.pdf", b"%PDF")):
         user.answer(tmp_path / name)
-        export_entries(user.window)[1][1]()
+        export_entries(user.window.context)[1][1]()
         user.wait()
         assert (tmp_path / name).read_bytes().startswith(start)
 
@@ -37,6 +37,6 @@ def test_each_plot_in_sight_goes_to_a_file_and_the_clipboard(user, tmp_path):
 def test_a_diagram_is_exported_as_a_drawing_with_its_numbers(user, tmp_path):
     user.tab("neuron")
     user.answer(tmp_path / "neuron.svg")
-    dict(export_entries(user.window))["Diagram of the neuron…"]()
+    dict(export_entries(user.window.context))["Diagram of the neuron…"]()
     user.wait()
     assert "−0.999" in (tmp_path / "neuron.svg").read_text("utf-8")

@@ -14,7 +14,7 @@ class Student:
     def __init__(self, user):
         self.user, self.window, self.document = user, user.window, user.document
         user.click(user.workspace.sidebar.invitation)
-        self.course = self.document.shared(Course)
+        self.course = Course.of(self.window.context)
 
     @property
     def panel(self):

@@ -133,11 +133,11 @@ def test_opening_a_file_asks_first_and_only_then_leaves_the_lesson(student, tmp_
     own = draw(student)
     student.begin("02-perceptron")
     waiting = student.user.answer(Button.Cancel)
-    student.window.open_path(tmp_path / "other.nscope")
+    student.window.take(tmp_path / "other.nscope")
     student.user.wait()
     assert (waiting, student.course.lesson.key, student.user.unsaved) == ([], "02-perceptron", [own])
     waiting = student.user.answer(Button.Discard)
-    student.window.open_path(tmp_path / "other.nscope")
+    student.window.take(tmp_path / "other.nscope")
     student.user.wait()
     assert (waiting, student.course.lesson, student.user.unsaved) == ([], None, [])
     assert student.document.experiment.data.name == "moons"
@@ -201,7 +201,7 @@ def test_a_faulty_file_names_the_place_and_changes_nothing(student, tmp_path):
         patch.setattr(
             "neuronscope.gui.window.dialogs.lessons.warn", lambda _window, message: said.append(message)
         )
-        student.window.open_path(path)
+        student.window.take(path)
         student.user.wait()
     assert said == ["or.toml ▸ page 1 ▸ answer ▸ “update” is unknown. Did you mean “updates”?"]
     assert (student.course.lesson, student.document.experiment) == (None, own)

@@ -3,43 +3,40 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from neuronscope.engine.i18n import _
+from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets.wrapping import in_whole_words
 
-if TYPE_CHECKING:
-    from neuronscope.gui.window.main_window import Window
 
-
-def ask_save_path(window: "Window", title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
+def ask_save_path(context: Context, title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
     """`formats` gives a title for each ending. A name without one of them gets the chosen format's."""
     endings = {f"{name} (*{ending})": ending for ending, name in formats.items()}
-    dialog = _dialog(window, title, list(endings))
+    dialog = _dialog(context, title, list(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(formats)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
     dialog.selectFile(stem + next(iter(formats)))
-    path = _chosen(window, dialog)
+    path = _chosen(context, dialog)
     if path and path.suffix.lower() not in formats:  # such as rate0.1
         path = path.with_name(path.name + endings[dialog.selectedNameFilter()])
         question = _("{name} already exists. Replace it?").format(name=path.name)
-        if os.path.lexists(path) and not confirm(window, question):
+        if os.path.lexists(path) and not confirm(context.frame, question):
             return None
     return path
 
 
-def ask_open_path(window: "Window", title: str, filters: list[str]) -> Path | None:
-    dialog = _dialog(window, title, filters)
+def ask_open_path(context: Context, title: str, filters: list[str]) -> Path | None:
+    dialog = _dialog(context, title, filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(window, dialog)
+    return _chosen(context, dialog)
 
 
-def _dialog(window: "Window", title: str, filters: list[str]) -> QFileDialog:
-    dialog = QFileDialog(window, title, window.memory.get("folder", ""))
+def _dialog(context: Context, title: str, filters: list[str]) -> QFileDialog:
+    dialog = QFileDialog(context.frame, title, context.memory.get("folder", ""))
     dialog.setNameFilters(filters)
     # Qt's own catalogues lack these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
@@ -47,13 +44,13 @@ def _dialog(window: "Window", title: str, filters: list[str]) -> QFileDialog:
     return dialog
 
 
-def _chosen(window: "Window", dialog: QFileDialog) -> Path | None:
+def _chosen(context: Context, dialog: QFileDialog) -> Path | None:
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
         return None
     path = Path(dialog.selectedFiles()[0])
-    window.memory["folder"] = str(path.parent)
+    context.memory["folder"] = str(path.parent)
     return path
 
 

@@ -1,0 +1,54 @@
+"""The dialog of each command. It is imported on first use, so that it costs the launch nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from neuronscope.gui.views.base.view import Context
+
+
+def show_dialog(command: str, context: Context) -> Any:
+    show: Callable[[Context], object]
+    match command:
+        case "open":
+            from neuronscope.gui.window.dialogs.opening import open_file as show
+        case "recent":
+            from neuronscope.gui.window.dialogs.opening import recent_entries as show
+        case "open-weights":
+            from neuronscope.gui.window.dialogs.opening import open_weights as show
+        case "restore":
+            from neuronscope.gui.window.dialogs.experiments import restore as show
+        case "save":
+            from neuronscope.gui.window.dialogs.saving import save as show
+        case "save-as":
+            from neuronscope.gui.window.dialogs.saving import save_as as show
+        case "export":
+            from neuronscope.gui.window.dialogs.export import export_weights as show
+        case "export-trace":
+            from neuronscope.gui.window.dialogs.export import export_steps as show
+        case "export-points":
+            from neuronscope.gui.window.dialogs.export import export_bare_points as show
+        case "export-figures":
+            from neuronscope.gui.window.dialogs.export import export_judged_points as show
+        case "export-plot":
+            from neuronscope.gui.window.dialogs.pictures import export_entries as show
+        case "export-animation":
+            from neuronscope.gui.window.dialogs.animation import export_animation as show
+        case "export-step-table":
+            from neuronscope.gui.window.dialogs.step_table import export_step_table as show
+        case "copy-plot":
+            from neuronscope.gui.window.dialogs.pictures import copy_entries as show
+        case "paste":
+            from neuronscope.gui.window.dialogs.opening import paste as show
+        case "go-to":
+            from neuronscope.gui.window.dialogs.go_to import go_to_step as show
+        case "lessons":
+            from neuronscope.gui.window.dialogs.lessons import show_lessons as show
+        case "open-lesson":
+            from neuronscope.gui.window.dialogs.lessons import open_lesson as show
+        case "worksheets":
+            from neuronscope.gui.window.dialogs.worksheets import make_worksheets as show
+        case "help":
+            from neuronscope.gui.window.dialogs.help import show_help as show
+        case "about":
+            from neuronscope.gui.window.dialogs.about import show_about as show
+    return show(context)
