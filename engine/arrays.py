@@ -23,6 +23,20 @@ OutMatrix = Annotated[Floats, Layout("float64", 2, writable=True)]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
+def largest_sizes(X: Matrix) -> Vector:
+    """The largest |value| in each column, gaps aside.
+
+    >>> largest_sizes(np.array([[1.0, np.nan], [-3.0, 2.0]])).tolist()
+    [3.0, 2.0]
+    """
+    rows, columns = X.shape
+    side_by_side = max(1, min(rows, 2048 // max(columns, 1)))  # NumPy is slow down a narrow array
+    whole = rows - rows % side_by_side
+    wide = X[:whole].reshape(whole // side_by_side, side_by_side * columns)
+    ends = [find.reduce(wide, initial=0.0).reshape(side_by_side, columns) for find in (np.fmin, np.fmax)]
+    return np.asarray(np.fmax.reduce(np.abs(np.vstack([*ends, X[whole:]]))))
+
+
 def frozen(values: object, dtype: type[Scalar]) -> NDArray[Scalar]:
     """A contiguous, read-only array. It shares memory with `values` where it can."""
     array = np.ascontiguousarray(values, dtype=dtype).view()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix, frozen
+from neuronscope.engine.arrays import Floats, Indices, Matrix, frozen, largest_sizes
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import as_shown
@@ -38,12 +38,15 @@ class Dataset:
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
         object.__setattr__(self, "y", frozen(self.y, np.int64))
-        extremes = [find.reduce(self.X, axis=None, initial=0.0) for find in (np.fmin, np.fmax)]
-        if max(np.abs(extremes)) > LARGEST_VALUE:
+        if self.largest_values.max(initial=0.0) > LARGEST_VALUE:
             raise InputError(_("Values must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @cached_property
+    def largest_values(self) -> Floats:
+        return largest_sizes(self.X)
 
     @cached_property
     def class_counts(self) -> Indices:

@@ -93,6 +93,7 @@ class Arithmetic(QTextBrowser):
         for index, title in enumerate(titles):
             block.setTopMargin(theme.px(3) if title and index else 0)
             (cursor.insertBlock if index else cursor.setBlockFormat)(block)
+            cursor.block().layout().setCacheEnabled(True)  # or its letters are shaped again to be painted
         self._lines = [(title, Row("?", "")) for title in titles]
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -7,6 +7,7 @@ from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.compiled import Kernel, jitable
 from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
+from neuronscope.engine.models.training.sums import add, add_and_weigh, weigh
 
 Z, OUTPUT, ERROR = range(3)  # the columns of a record
 
@@ -56,21 +57,21 @@ def by_sample(
     record: OutMatrix,
 ) -> int:
     d, rate = X.shape[1], loop.descent.rate
-    b, z, a, e = float(w[d]), 0.0, 0.0, 0.0
+    b, z, a, e, x = float(w[d]), 0.0, 0.0, 0.0, X[0]
     steps = updates = 0
     for i in rows:
-        z = weighted_sum(w, b, X[i])
+        z, x = add_and_weigh(w, rate * e, x, X[i]) + b, X[i]  # w ← w + η·e·x is the last sample's
         a = rule.output(z)
         e = rule.error(y[i], z, a)
         if not abs(e) <= loop.error_limit:
-            state[tally.STATUS] = tally.DIVERGED
+            state[tally.STATUS], e = tally.DIVERGED, 0.0
             break
-        add(w, rate * e, X[i])  # even when e is 0: a branch that is hard to guess costs more
         if loop.has_bias:
             b += rate * e
         if loop.running_loss:
             state[tally.EPOCH_LOSS] += rule.course_loss(y[i], z)
         steps, updates = steps + 1, updates + (e != 0)
+    add(w, rate * e, x)
     w[d], record[0, Z], record[0, OUTPUT], record[0, ERROR] = b, z, a, e
     tally.count_updates(state, updates)
     return steps
@@ -94,7 +95,7 @@ def by_batch(
         clear(gradient)
         for k in range(len(batch)):
             i = batch[k]
-            z = weighted_sum(w, float(w[d]), X[i])
+            z = weigh(w, X[i]) + w[d]
             a = rule.output(z)
             e = rule.error(y[i], z, a)
             if not abs(e) <= loop.error_limit:
@@ -119,33 +120,6 @@ def by_batch(
 
 
 @jitable
-def weighted_sum(w: Vector, b: float, x: Vector) -> float:
-    """w·x + b. From eight terms on, they are added in eight interleaved sums, as in `numpy.sum`."""
-    z: float
-    if len(x) < 8:
-        z, done = w[0] * x[0], 1
-    else:
-        s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
-        for block in range(len(x) // 8):
-            j = 8 * block
-            s0, s1 = s0 + w[j] * x[j], s1 + w[j + 1] * x[j + 1]
-            s2, s3 = s2 + w[j + 2] * x[j + 2], s3 + w[j + 3] * x[j + 3]
-            s4, s5 = s4 + w[j + 4] * x[j + 4], s5 + w[j + 5] * x[j + 5]
-            s6, s7 = s6 + w[j + 6] * x[j + 6], s7 + w[j + 7] * x[j + 7]
-        z = ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7))
-        done = len(x) // 8 * 8
-    for j in range(max(done, 0), len(x)):  # max spares a check for negative indices
-        z += w[j] * x[j]
-    return z + b
-
-
-@jitable
-def add(w: OutVector, factor: float, x: Vector) -> None:
-    for j in range(len(x)):
-        w[j] += factor * x[j]
-
-
-@jitable
 def fill_pocket(rule: Rule, X: Matrix, y: Vector, w: Vector, pocket: OutVector) -> None:
     """The pocket holds weights, a bias and their count of mistakes. It takes w if w makes fewer."""
     d, wrong = X.shape[1], 0
@@ -164,7 +138,7 @@ def fill_pocket(rule: Rule, X: Matrix, y: Vector, w: Vector, pocket: OutVector) 
 def forward(rule: Rule, X: Matrix, y: Vector, w: Vector, out: OutMatrix) -> None:
     """Each row's z, output and loss, with no learning."""
     for i in range(len(X)):
-        z = weighted_sum(w, float(w[X.shape[1]]), X[i])
+        z = weigh(w, X[i]) + w[X.shape[1]]
         out[i, 0], out[i, 1], out[i, 2] = z, rule.output(z), rule.loss(y[i], z)
 
 
@@ -175,7 +149,7 @@ def measure(
     for s in range(len(parameters)):
         w, total, correct = parameters[s], 0.0, 0
         for i in range(len(X)):
-            z = weighted_sum(w, float(w[X.shape[1]]), X[i])
+            z = weigh(w, X[i]) + w[X.shape[1]]
             total += rule.descended(y[i], z) if descended else rule.loss(y[i], z)
             correct += int((z >= cutoff) == (y[i] == 1))
         out[s, 0], out[s, 1] = total / len(X), correct
