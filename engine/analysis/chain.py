@@ -102,7 +102,7 @@ class Chain(Working):
 
     @property
     def slope_texts(self) -> tuple[str, str]:
-        """∂L/∂a and ∂a/∂z. Where a slope cancels past the range of floats, they are written as powers of e."""
+        """∂L/∂a and ∂a/∂z. Past the range of floats they are written as powers of e."""
         if (
             abs(self.z) > 700
             and not (self.rule.keeps_slope or self.rule.jumps)

@@ -1,4 +1,4 @@
-"""What a worksheet says and what its key holds, as plain text and numbers. `neuronscope.gui.printing` draws it."""
+"""What a worksheet says and what its key holds, as plain text and numbers. `gui.printing` draws it."""
 
 import math
 from collections.abc import Iterator
