@@ -5,8 +5,8 @@ import io
 import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 from neuronscope.commands.terminal import narrowed, widened
@@ -70,7 +70,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console need not have every letter
     if arguments and arguments[0] in COMMANDS:
-        command = import_module(f"{__package__}.{arguments[0]}")
+        command = _module(arguments[0])
         parser = Parser(
             prog=f"neuronscope {arguments[0]}",
             description=_(COMMANDS[arguments[0]]),
@@ -95,6 +95,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.set_defaults(command=None)
     return parser.parse_args(arguments)
+
+
+def _module(command: str) -> ModuleType:
+    module: ModuleType
+    match command:
+        case "train":
+            from neuronscope.commands import train as module
+        case "check":
+            from neuronscope.commands import check as module
+        case "worksheet":
+            from neuronscope.commands import worksheet as module
+    return module
 
 
 def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
 
 from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
-from neuronscope.engine.data.dataset import REST, Dataset, with_class
+from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
-from neuronscope.gui.widgets.all_classes import AllClasses
+from neuronscope.gui.widgets.class_choice import ClassChoice
 
 TILE = 44, 34
 TILES_IN_ROW = 4
@@ -35,22 +35,21 @@ class DataPanel(View):
                 button = controls.tool_button(_(builtin.title), role="choice", hint=_(builtin.summary))
                 button.setFont(theme.font(11.5))
                 measured.addWidget(self.datasets.add(name, button))
-        self.classes = controls.Picker(_("Negative class")), controls.Picker(_("Positive class"))
-        for place, picker in enumerate(self.classes):
-            picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
-        self._class_row = controls.holder(
-            controls.row(self.classes[0], controls.label(_("vs"), "muted"), self.classes[1])
-        )
-        for picker in self.classes:
+        self.classes = ClassChoice(self)
+        self.classes.paired.connect(lambda pair: self.document.set(_("choose classes"), classes=pair))
+        self.classes.use_all.clicked.connect(self._use_all_classes)
+        negative, positive = self.classes.pickers
+        self._class_row = controls.holder(controls.row(negative, controls.label(_("vs"), "muted"), positive))
+        for picker in self.classes.pickers:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.all_classes = AllClasses()
-        self.all_classes.clicked.connect(self._use_all_classes)
         opener = controls.tool_button(
             _("Open file…"), icon=icons.icon("open"), hint=_("A table or a saved experiment")
         )
         opener.clicked.connect(context.actions["open"].trigger)
         heading = controls.row(controls.label(_("Data"), "heading"), controls.STRETCH, opener)
-        self.setLayout(controls.column(heading, tiles, measured, self._class_row, self.all_classes, gap=5))
+        self.setLayout(
+            controls.column(heading, tiles, measured, self._class_row, self.classes.use_all, gap=5)
+        )
 
     def _load(self, name: str) -> None:
         document, experiment = self.document, self.document.experiment
@@ -60,11 +59,6 @@ class DataPanel(View):
             document.load(_("Loading the data…"), lambda _progress: experiment.with_builtin(Recipe(name)))
         else:
             document.restock(experiment.with_builtin(Recipe(name)))
-
-    def _choose_class(self, place: int, label: int) -> None:
-        self.document.set(
-            _("choose classes"), classes=with_class(self.document.experiment.classes, place, label)
-        )
 
     def _use_all_classes(self, wanted: bool) -> None:
         self._shown = None
@@ -76,12 +70,8 @@ class DataPanel(View):
         if experiment is self._shown:
             return
         self._shown = experiment
-        names = experiment.data.classes
-        self._class_row.setVisible(len(names) > 2 == len(experiment.classes))
-        self.all_classes.show_experiment(experiment)
-        for picker, label in zip(self.classes, experiment.classes, strict=False):
-            picker.set_options([*enumerate(names), (REST, _("the rest"))])
-            picker.show_value(label)
+        self._class_row.setVisible(len(experiment.data.classes) > 2 == len(experiment.classes))
+        self.classes.show_experiment(experiment)
 
 
 def _tile(name: str) -> QToolButton:

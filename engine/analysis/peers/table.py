@@ -1,9 +1,10 @@
 """Which estimators stand beside each model. The first is its nearest equivalent."""
 
-import pkgutil
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from neuronscope.engine.analysis.peers import layered, linear, trees
 from neuronscope.engine.analysis.peers.call import Call
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Model
@@ -14,12 +15,10 @@ KEPT_BY_DEFAULT = ("loss", "hidden_layer_sizes")  # options that say what is fit
 
 
 class Peer(NamedTuple):
-    """`build` and `convert` are functions of this package, which load only when they are used."""
-
     name: str
     rule: str  # the model that it is
-    build: str
-    convert: str = ""  # makes one of our models of it; a tree already is one
+    build: Callable[[Experiment, int], Call]
+    convert: Callable[[Any, Experiment], Model] | None = None  # into one of our models; a tree already is one
     has_seed: bool = True
     most_steps: int = LONGEST_RUN  # that it takes in a second or two
 
@@ -33,13 +32,13 @@ class Peer(NamedTuple):
         )
 
     def as_model(self, estimator: Any, experiment: Experiment) -> Model:
-        model: Model = _function(self.convert)(estimator, self.experiment_like(experiment))
-        return model
+        assert self.convert
+        return self.convert(estimator, self.experiment_like(experiment))
 
     def call(self, experiment: Experiment, steps: int, *, matched: bool = True) -> Call:
         """With settings that match the experiment's first `steps`, or else with its own defaults."""
         own = self.experiment_like(experiment)
-        call: Call = _function(self.build)(own, steps)
+        call = self.build(own, steps)
         if not matched:
             options = {name: value for name, value in call.options.items() if name in KEPT_BY_DEFAULT}
             options |= {"random_state": experiment.settings.seed} if self.has_seed else {}
@@ -52,24 +51,20 @@ class Peer(NamedTuple):
         return call
 
 
-def _function(name: str) -> Any:
-    return pkgutil.resolve_name(f"neuronscope.engine.analysis.peers.{name}")
-
-
 def _sgd(rule: str) -> Peer:
-    return Peer("SGDClassifier", rule, "linear:sgd_classifier", "linear:as_model")
+    return Peer("SGDClassifier", rule, linear.sgd_classifier, linear.as_model)
 
 
 def _mlp(rule: str) -> Peer:
-    return Peer("MLPClassifier", rule, "layered:mlp", "layered:as_model", most_steps=10_000)
+    return Peer("MLPClassifier", rule, layered.mlp, layered.as_model, most_steps=10_000)
 
 
-PERCEPTRON = Peer("Perceptron", "perceptron", "linear:perceptron", "linear:as_model")
-REGRESSOR = Peer("SGDRegressor", "adaline", "linear:sgd_regressor", "linear:as_model")
-LOGISTIC = Peer("LogisticRegression", "logistic", "linear:logistic_regression", "linear:as_model", False)
-MULTINOMIAL = LOGISTIC._replace(rule="softmax", convert="layered:as_model")
-TREE = Peer("DecisionTreeClassifier", "tree", "trees:tree")
-FOREST = Peer("RandomForestClassifier", "forest", "trees:forest")
+PERCEPTRON = Peer("Perceptron", "perceptron", linear.perceptron, linear.as_model)
+REGRESSOR = Peer("SGDRegressor", "adaline", linear.sgd_regressor, linear.as_model)
+LOGISTIC = Peer("LogisticRegression", "logistic", linear.logistic_regression, linear.as_model, False)
+MULTINOMIAL = LOGISTIC._replace(rule="softmax", convert=layered.as_model)
+TREE = Peer("DecisionTreeClassifier", "tree", trees.tree)
+FOREST = Peer("RandomForestClassifier", "forest", trees.forest)
 
 PEERS: dict[str, tuple[Peer, ...]] = {
     "perceptron": (PERCEPTRON, _sgd("perceptron"), REGRESSOR, LOGISTIC),

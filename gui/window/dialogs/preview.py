@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, 
 from neuronscope.engine.analysis.suggestions import Suggestion, suggest
 from neuronscope.engine.arrays import Mask
 from neuronscope.engine.data import tables
-from neuronscope.engine.data.dataset import REST, with_class
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.models.settings import Settings
@@ -22,7 +21,7 @@ from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.tasks import Progress, Task
 from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.widgets import controls, icons, theme
-from neuronscope.gui.widgets.all_classes import AllClasses
+from neuronscope.gui.widgets.class_choice import ClassChoice
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
 
@@ -124,29 +123,21 @@ class Preview(QDialog):
         self.fill_gaps.hide()
         self.use_text.hide()
 
-        self.classes = controls.Picker(_("Negative class")), controls.Picker(_("Positive class"))
-        for place, picker in enumerate(self.classes):
-            picker.setMinimumWidth(theme.px(140))
-            picker.picked.connect(lambda label, place=place: self._choose_class(place, label))
+        self.classes = ClassChoice(self)
+        self.classes.paired.connect(self._use_pair)
+        self.classes.use_all.clicked.connect(self._use_all_classes)
         swap = controls.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
-        swap.clicked.connect(lambda: self._choose_class(0, self.classes[1].value))
-        self._class_box = controls.holder(
-            controls.row(
-                controls.label(_("Negative class")),
-                self.classes[0],
-                swap,
-                controls.label(_("Positive class")),
-                self.classes[1],
-            )
-        )
-        self.all_classes = AllClasses()
-        self.all_classes.clicked.connect(self._use_all_classes)
+        swap.clicked.connect(self.classes.swap)
+        for picker in self.classes.pickers:
+            picker.setMinimumWidth(theme.px(140))
+        negative, positive = ([controls.label(each.accessibleName()), each] for each in self.classes.pickers)
+        self._class_box = controls.holder(controls.row(*negative, swap, *positive))
         self._busy = QProgressBar(textVisible=False, maximum=0)
         self._busy.setFixedWidth(theme.px(110))
         self.open_button = controls.push_button(_("Open"), self.accept)
         self.open_button.setDefault(True)
         foot = controls.row(
-            self.all_classes,
+            self.classes.use_all,
             self._class_box,
             controls.STRETCH,
             self._busy,
@@ -275,7 +266,8 @@ class Preview(QDialog):
             return training, problem.notes, suggest(experiment, progress)
 
         self._experiment = experiment
-        self._show_classes(experiment)
+        self.classes.show_experiment(experiment)
+        self._class_box.setVisible(len(experiment.classes) == 2)
         self._start(work, lambda found: self._show_trial(experiment, *found))
 
     def _show_trial(
@@ -297,24 +289,14 @@ class Preview(QDialog):
         """The model stays the one that the user has chosen."""
         return default_settings(self._document.experiment.settings.model)
 
-    def _show_classes(self, experiment: Experiment) -> None:
-        names = experiment.data.classes
-        self.all_classes.show_experiment(experiment)
-        self._class_box.setVisible(len(experiment.classes) == 2)
-        for picker, label in zip(self.classes, experiment.classes, strict=False):
-            picker.set_options([*enumerate(names), *([(REST, _("the rest"))] if len(names) > 2 else [])])
-            picker.show_value(label)
-
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
             fresh = Experiment(self._experiment.data, self._fresh_settings())
             self._try(fresh.with_all_classes(wanted))
 
-    def _choose_class(self, place: int, label: int) -> None:
+    def _use_pair(self, pair: tuple[int, ...]) -> None:
         if self._experiment:
-            self._try(
-                self._experiment.with_settings(classes=with_class(self._experiment.classes, place, label))
-            )
+            self._try(self._experiment.with_settings(classes=pair))
 
     def _refuse(self, message: str) -> None:
         if self.table is None and not self.isVisible():
@@ -335,7 +317,7 @@ class Preview(QDialog):
         self.error.setVisible(bool(error))
         if error:
             self._class_box.hide()
-            self.all_classes.hide()
+            self.classes.use_all.hide()
         if self.table and self.table.columnCount() <= 200:
             self.grid.resizeColumnsToContents()
             for column in range(self.table.columnCount()):  # Qt allows too little for a styled tick
