@@ -6,7 +6,6 @@ import numpy as np
 
 from neuronscope.engine.analysis.projection import AlongWeights
 from neuronscope.engine.arrays import Floats, Mask, Vector
-from neuronscope.engine.data.problem import Part
 from neuronscope.engine.models.activations import RELU, SIGMOID, TANH
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.network.learner import Network
@@ -30,15 +29,14 @@ class Surveyor:
         self.side = side
         train = problem.train
         chosen = np.linspace(0, len(train) - 1, min(len(train), SURVEYED_ROWS)).astype(np.int64)
-        self.rows = Part(train.X[chosen], train.y[chosen], train.rows[chosen])
+        self.rows = train.take(chosen)
         self._grid = problem.inputs(_plane_points(network, side))
         self._inputs = _by_largest(self._grid.T)
-        self._labels = np.zeros(len(self._grid), np.int64)
 
     def survey(self, network: Network, state: Vector) -> Survey:
         hidden, activation = sum(network.hidden), network.activation
         neurons = hidden + network.outputs
-        a = network.evaluate(state, self._grid, self._labels, neurons)[2].T
+        a = network.evaluate(state, self._grid, neurons)[2].T
         if activation is SIGMOID:
             a[:hidden] = 2 * a[:hidden] - 1
         elif activation is not TANH:
@@ -47,7 +45,7 @@ class Surveyor:
             a[-1] = 2 * a[-1] - 1
         dead = np.zeros(network.net.units, bool)
         if activation is RELU:
-            outputs = network.evaluate(state, self.rows.X, self.rows.y, neurons)[2]
+            outputs = network.evaluate(state, self.rows.X, neurons)[2]
             dead[network.sizes[0] :][:hidden] = ~outputs[:, :hidden].any(axis=0)
         maps = np.concatenate([self._inputs, a]).reshape(-1, self.side, self.side)
         return Survey(maps, dead, network.gradient_sizes(state, self.rows))

@@ -3,17 +3,14 @@
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from neuronscope.engine.analysis import symptoms
 from neuronscope.engine.analysis.remedies import Remedies, Remedy
 from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.analysis.trials import Progress, Trials, epoch_losses
-from neuronscope.engine.arrays import Indices
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.learner import Forest
-from neuronscope.engine.notation import as_shown, feature_title, number, percent
+from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.run import Moment
 
@@ -67,18 +64,15 @@ class Observer:
         return cause
 
     def _only_guesses(self, moment: Moment) -> bool:
-        """Whether an epoch or more has left the model no better than always naming the commonest class."""
-        return bool(moment.epochs >= 1 and moment.train and moment.train.correct <= self._counts.max())
+        """Whether an epoch or more has left the model no better than always giving the same answer."""
+        return bool(moment.epochs >= 1 and moment.train and moment.train.merit <= self._baseline[0])
 
     @cached_property
-    def _counts(self) -> Indices:
-        return np.bincount(self._problem.train.y)
+    def _baseline(self) -> tuple[float, str]:
+        return self._problem.task.baseline(self._problem.train.y)
 
     def _no_better_than_guessing(self, moment: Moment, cause: Notice | None) -> Notice:
-        text = _("This is no better than always guessing “{name}” ({share}).").format(
-            name=as_shown(self._problem.classes[self._counts.argmax()]),
-            share=percent(self._counts.max() / self._counts.sum()),
-        )
+        text = self._baseline[1]
         # That no line is perfect does not explain a line that is useless, if other settings find a good one.
         if cause is None or (cause.kind in ("inseparable", "cycling") and self._remedies.better_settings):
             return Notice("majority", text, self._remedies.better_settings, moment.step)
@@ -159,7 +153,7 @@ class Observer:
     def _plateau(self, moment: Moment, curves: Curves) -> Notice | None:
         if not self._has_layers or not symptoms.is_level(epoch_losses(curves, moment.step)):
             return None
-        if not moment.train or moment.train.accuracy == 1 or not self._remedies.another_start:
+        if not moment.train or moment.train.merit == 1 or not self._remedies.another_start:
             return None
         text = _("The network is stuck on a plateau: from another start, the same layers do better.")
         return Notice("plateau", text, self._remedies.another_start, moment.step)
@@ -193,7 +187,7 @@ class Observer:
         """Once every point is right, larger weights always lower the cross-entropy."""
         if self._learner.loss_name != "cross-entropy" or self._has_penalty or moment.epochs < 1:
             return None
-        if not moment.train or moment.train.accuracy < 1:
+        if not moment.train or moment.train.merit < 1:
             return None
         text = _("Every training point is right, so the weights grow without end, to be ever more certain.")
         remedy = self._remedies.penalty(0.01 if moment.model.line else 0.001)
@@ -202,7 +196,7 @@ class Observer:
     def _about_separation(self, moment: Moment) -> Notice | None:
         if moment.model.trained_line is None or moment.epochs < 1:
             return None
-        if not self._counts_mistakes and moment.train and moment.train.accuracy == 1:
+        if not self._counts_mistakes and moment.train and moment.train.merit == 1:
             return None
         if self._separable is None:
             return None

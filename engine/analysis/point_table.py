@@ -21,19 +21,24 @@ class PointTable:
     def __init__(self, model: Model) -> None:
         self.problem = problem = model.learner.problem
         self.sets = np.full(len(problem.data), UNUSED, np.int8)
-        self._places = np.zeros(len(problem.data), np.int64)
+        self._labels = problem.task.blank(len(problem.data))
         for kind, part in ((TRAINING, problem.train), (TEST, problem.test)):
-            self.sets[part.rows], self._places[part.rows] = kind, part.y
+            self.sets[part.rows], self._labels[part.rows] = kind, part.y
 
     def figures(self, model: Model, rows: Indices) -> Floats:
         """z, output, loss and whether it is predicted wrongly; NaN for a row that is not in use."""
         figures = np.full((len(rows), 4), np.nan)
         used = self.sets[rows] != UNUSED
         if used.any():
-            labels = self._places[rows[used]]
+            labels = self._labels[rows[used]]
             response = model.respond(self.problem.points(rows[used]), labels)
             figures[used] = np.column_stack(
-                [response.z, response.output, response.loss, response.predicted != labels]
+                [
+                    response.z,
+                    response.output,
+                    response.loss,
+                    self.problem.task.wrong(response.predicted, labels),
+                ]
             )
         return figures
 

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.task import Response
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.abilities import Line
-from neuronscope.engine.models.learner import Model, Response
+from neuronscope.engine.models.learner import Model
 from neuronscope.engine.notation import feature_title
 
 
@@ -156,8 +157,7 @@ class AlongWeights(Projection):
         return places
 
     def respond(self, model: Model, places: Floats) -> Response:
-        labels: Indices = np.zeros(len(places), np.int64)
-        return model.respond_to(Part(self._origin + places @ self._axes, labels, labels))
+        return model.respond_to_inputs(self._origin + places @ self._axes)
 
     def line(self, model: Model) -> Line | None:
         line = model.trained_line

@@ -85,7 +85,7 @@ class Trials:
             settings = replace(experiment.settings, classes=experiment.classes, test_size=0.0)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
         self.experiment, self.progress, self.rows = experiment, progress, len(places)
-        self.wrong_by_guessing = self.rows - int(np.bincount(train.y[places], minlength=1).max())
+        self.wrong_by_guessing = round(self.rows * (1 - experiment.task.baseline(train.y[places])[0]))
         self._outcomes: dict[Settings, Outcome] = {}
         self._rows_trained = 0
 
@@ -108,10 +108,10 @@ class Trials:
         if end.status == "diverged" or end.train is None:
             return Outcome(self.rows, losses, math.inf, diverged=True)
         size = float(np.linalg.norm(end.model.parameters))
-        accuracy = end.train.accuracy
+        merit = end.train.merit
         if self._is_sample:  # where its last step lands is luck, which the whole set would not share
-            accuracy = float(curves.train_accuracy[curves.steps >= end.step / 2].mean())
-        return Outcome(round(self.rows * (1 - accuracy)), np.append(losses[:-1], end.train.loss), size)
+            merit = float(curves.train_merit[curves.steps >= end.step / 2].mean())
+        return Outcome(round(self.rows * (1 - merit)), np.append(losses[:-1], end.train.loss), size)
 
 
 def _affordable_rows(experiment: Experiment) -> Indices:

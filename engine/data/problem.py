@@ -1,4 +1,4 @@
-"""From a dataset to what is trained on: classes and features chosen, rows split, terms added, scaled."""
+"""From a dataset to what is trained on: a task and features chosen, rows split, terms added, scaled."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen
-from neuronscope.engine.data.dataset import LARGEST_VALUE, REST, Dataset
+from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.data.feature_maps import Term, mapped
 from neuronscope.engine.data.precision import resolving
+from neuronscope.engine.data.task import Labels, Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.notation import THE_REST
 
 SAMPLE_ROWS = 2000
 MOST_MAPPED_VALUES = 100_000_000
@@ -20,7 +21,7 @@ MOST_MAPPED_VALUES = 100_000_000
 
 class Preparation(NamedTuple):
     features: tuple[int, ...]
-    classes: tuple[int, ...]
+    task: Task
     test_size: float
     seed: int
     scale: str
@@ -45,7 +46,7 @@ class Part:
     """The training or the test set. `rows` are its places in the dataset."""
 
     X: Matrix
-    y: Indices
+    y: Labels
     rows: Indices
 
     def __len__(self) -> int:
@@ -56,7 +57,9 @@ class Part:
         """A fixed choice of at most SAMPLE_ROWS rows, for whatever must stay quick."""
         if len(self) <= SAMPLE_ROWS:
             return self
-        chosen = np.sort(np.random.default_rng(0).choice(len(self), SAMPLE_ROWS, replace=False))
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), SAMPLE_ROWS, replace=False)))
+
+    def take(self, chosen: Indices) -> "Part":
         return Part(self.X[chosen], self.y[chosen], self.rows[chosen])
 
 
@@ -64,12 +67,28 @@ class Part:
 class Problem:
     data: Dataset
     preparation: Preparation
-    classes: tuple[str, ...]
     train: Part
     test: Part
     scaling: Scaling | None
     notes: tuple[str, ...]  # all that was done to the data, in words
     fill: Vector | None = None  # what a gap in each feature becomes
+
+    @property
+    def task(self) -> Task:
+        return self.preparation.task
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Their names, for code that is about classes by nature and is offered for no other task."""
+        if not (task := self.task.able(Classification)):
+            raise TypeError("This task has no classes.")
+        return task.names
+
+    def special_case(self) -> str:
+        """What is peculiar about the training set; empty if nothing is."""
+        if not len(train := self.train):
+            return _("There are no points to learn from yet.")
+        return self.task.special_case(train.y, train.sample.X, train.sample.y)
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -122,10 +141,12 @@ class Problem:
 
 @lru_cache(maxsize=2)
 def prepare(data: Dataset, preparation: Preparation) -> Problem:
-    _check(data, preparation)
+    features = preparation.features
+    if not features or len(set(features) & set(range(len(data.features)))) < len(features):
+        raise InputError(_("Choose at least one feature, and each only once."))
     notes: list[str] = []
-    labels, classes = _choose_classes(data, preparation.classes, notes)
-    rows = _usable_rows(data, np.flatnonzero(labels >= 0), preparation.features, notes)
+    labels, rows = preparation.task.labels(data, notes)
+    rows = _usable_rows(data, rows, features, notes)
     train_rows, test_rows = _split(rows, labels[rows], preparation, notes)
     fill = _fill_values(data, train_rows, preparation.features) if data.fills_gaps else None
     train_points = _unscaled_inputs(data, train_rows, preparation, fill)
@@ -145,15 +166,7 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
     test_points = _unscaled_inputs(data, test_rows, preparation, fill)
     test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)
-    return Problem(data, preparation, classes, train, test, scaling, tuple(notes), fill)
-
-
-def _check(data: Dataset, preparation: Preparation) -> None:
-    features, classes = preparation.features, preparation.classes
-    if not features or len(set(features) & set(range(len(data.features)))) < len(features):
-        raise InputError(_("Choose at least one feature, and each only once."))
-    if len(classes) < 2 or len(set(classes) & {REST, *range(len(data.classes))}) < len(classes):
-        raise InputError(_("Choose two different classes."))
+    return Problem(data, preparation, train, test, scaling, tuple(notes), fill)
 
 
 def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
@@ -179,25 +192,6 @@ def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation, fil
 
 def _scaled(points: Floats, scaling: Scaling | None) -> Matrix:
     return frozen((points - scaling.mean) / scaling.std if scaling else points, np.float64)
-
-
-def _choose_classes(
-    data: Dataset, chosen: tuple[int, ...], notes: list[str]
-) -> tuple[Indices, tuple[str, ...]]:
-    """Each row's place in `chosen`, or −1 for a row that is left out; and the classes' names."""
-    place = np.full(len(data.classes), chosen.index(REST) if REST in chosen else -1)
-    for number, label in enumerate(chosen):
-        if label != REST:
-            place[label] = number
-    names = tuple(THE_REST if label == REST else data.classes[label] for label in chosen)
-    if others := int(data.class_counts[place < 0].sum()):
-        message = ngettext(
-            "{count:,} row of another class is left out.",
-            "{count:,} rows of other classes are left out.",
-            others,
-        )
-        notes.append(message.format(count=others))
-    return place[data.y], names
 
 
 def _usable_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:
@@ -231,21 +225,14 @@ def _filled(points: Floats, fill: Floats | None) -> Floats:
 
 
 def _split(
-    rows: Indices, labels: Indices, preparation: Preparation, notes: list[str]
+    rows: Indices, labels: Labels, preparation: Preparation, notes: list[str]
 ) -> tuple[Indices, Indices]:
     if not preparation.test_size or not len(rows):
         return rows, rows[:0]
-    from sklearn.model_selection import train_test_split
-
-    try:
-        train, test = train_test_split(
-            rows, test_size=preparation.test_size, stratify=labels, random_state=preparation.seed
+    train, test = preparation.task.split(rows, labels, preparation.test_size, preparation.seed, notes)
+    if count := len(test):
+        message = ngettext(
+            "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", count
         )
-    except ValueError:
-        notes.append(_("Nothing is held out: a class is too small to split."))
-        return rows, rows[:0]
-    message = ngettext(
-        "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", len(test)
-    )
-    notes.append(message.format(count=len(test)))
+        notes.append(message.format(count=count))
     return train, test

@@ -11,8 +11,7 @@ predict(rows) takes one value for each of FEATURES in every row, in their own un
 {imports}import numpy as np
 
 FEATURES = {features!r}
-CLASSES = {classes!r}
-{fill}{scaling}{classify}{terms}
+{described}{fill}{scaling}{classify}{terms}
 
 def predict(rows):
     if hasattr(rows, "columns") and set(FEATURES) <= set(rows.columns):
@@ -24,7 +23,7 @@ def predict(rows):
         raise ValueError(f"Each row needs {{len(FEATURES)}} values: {{FEATURES}}")
 {filling}    if not np.isfinite(X).all():
         raise ValueError("A value is missing or infinite.")
-    return [CLASSES[number] for number in classify({inputs})]
+    return {answer}
 '''
 
 
@@ -43,18 +42,19 @@ def predictor_source(moment: Moment) -> str:
     classify = learner.exporter.predictor_source(moment.model.state)
     terms = "".join(f"        {term.source()},\n" for term in problem.terms)
     inputs = "with_terms(X)" if terms else "X"
+    inputs = f"({inputs} - MEAN) / STD" if scaling else inputs
     return TEMPLATE.format(
         imports="import math\n\n" if "math." in classify else "",
         terms=TERMS.format(terms=terms) if terms else "",
         model=moment.experiment.settings.model,
         step=moment.step,
         features=list(problem.features),
-        classes=list(problem.classes),
+        described="".join(f"{key.upper()} = {names!r}\n" for key, names in problem.task.described().items()),
         scaling=f"MEAN = np.array({scaling.mean.tolist()!r})\nSTD = np.array({scaling.std.tolist()!r})\n"
         if scaling
         else "",
         fill="" if problem.fill is None else f"FILL = np.array({problem.fill.tolist()!r})  # for a gap\n",
         filling="" if problem.fill is None else "    X = np.where(np.isnan(X), FILL, X)\n",
         classify=classify,
-        inputs=f"({inputs} - MEAN) / STD" if scaling else inputs,
+        answer=problem.task.code.answer.format(predicted=f"classify({inputs})"),
     )

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuronscope.engine.data.task import Score, Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import as_cell, replacing, write_csv
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.learner import Score
 from neuronscope.engine.models.settings import WHOLE_SET
 from neuronscope.engine.runs.run import Moment
 
@@ -32,18 +32,18 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         "features": list(learner.problem.features),
         **({"inputs": list(learner.problem.input_names)} if learner.problem.terms else {}),
         **({} if learner.problem.fill is None else {"fill": learner.problem.fill.tolist()}),
-        "classes": list(learner.problem.classes),
+        **learner.task.described(),
         **learner.exporter.exported(moment.model.state),
         "settings": settings,
         "steps": moment.step,
         "status": moment.status or "finished",
-        "train": _score(moment.train),
-        "test": _score(moment.test),
+        "train": _score(learner.task, moment.train),
+        "test": _score(learner.task, moment.test),
     }
 
 
-def _score(score: Score | None) -> dict[str, float] | None:
-    return {"rows": score.rows, "loss": score.loss, "accuracy": score.accuracy} if score else None
+def _score(task: Task, score: Score | None) -> dict[str, float] | None:
+    return {"rows": score.rows, "loss": score.loss, task.merit_name: score.merit} if score else None
 
 
 def as_json(moment: Moment, *, ascii_only: bool = False) -> str:

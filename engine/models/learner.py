@@ -4,12 +4,13 @@ import copy
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.task import Labels, Response, Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Exportable, Line, Linear, WeightTable
@@ -25,34 +26,6 @@ Ability = TypeVar("Ability")
 WORTH_COMPILING = 1_000_000
 
 
-class Response(NamedTuple):
-    """What a model makes of some points, one value for each."""
-
-    z: Floats
-    output: Floats
-    predicted: Indices
-    confidence: Floats  # 0 at the boundary, up to 1
-    loss: Floats
-
-
-def lead(shares: Floats) -> Floats:
-    """A confidence: in each row, how far the largest share is ahead of the next."""
-    if shares.shape[1] == 2:
-        return np.abs(shares[:, 1] - shares[:, 0])
-    ranked = np.sort(shares, axis=1)
-    return ranked[:, -1] - ranked[:, -2]
-
-
-class Score(NamedTuple):
-    rows: int
-    loss: float
-    correct: int
-
-    @property
-    def accuracy(self) -> float:
-        return self.correct / self.rows
-
-
 class Learner(ABC):
     """A way of learning, bound to a problem and its settings. It keeps no state: each method is given one."""
 
@@ -62,7 +35,7 @@ class Learner(ABC):
     curves: tuple[str, ...] = ("running",)  # that it tallies for each epoch: its running loss, its updates
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
-        self.problem = problem
+        self.problem, self.task = problem, problem.task
         self.settings = settings
         self.running_loss = running_loss
         rows = max(len(problem.train), 1)
@@ -81,7 +54,7 @@ class Learner(ABC):
         """
 
     @abstractmethod
-    def predict(self, state: Vector, X: Matrix, y: Indices) -> Response: ...
+    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response: ...
 
     @abstractmethod
     def explain(self, step: "Step", *, in_full: bool) -> Explanation: ...
@@ -103,9 +76,9 @@ class Learner(ABC):
         return state[tally.PARAMETERS :]
 
     def measure(self, states: Matrix, part: Part) -> Floats:
-        """For each state, the mean loss and the number of rows that are predicted rightly."""
+        """For each state, the mean loss and the task's merit."""
         responses = (self.predict(state, part.X, part.y) for state in states)
-        return np.array([(each.loss.mean(), (each.predicted == part.y).sum()) for each in responses])
+        return np.array([(each.loss.mean(), self.task.merit(each.predicted, part.y)) for each in responses])
 
     @property
     def targets(self) -> Floats:
@@ -194,20 +167,22 @@ class Model:
     learner: Learner
     state: Vector
 
-    def respond(self, points: Floats, labels: Indices | None = None) -> Response:
-        labels = np.zeros(len(points), np.int64) if labels is None else labels
-        return self.respond_to(Part(self.learner.problem.inputs(points), labels, labels))
+    def respond(self, points: Floats, labels: Labels | None = None) -> Response:
+        return self.respond_to_inputs(self.learner.problem.inputs(points), labels)
 
     def respond_to(self, part: Part) -> Response:
-        self.learner.get_ready_for(len(part))
-        return self.learner.predict(self.state, part.X, part.y)
+        return self.respond_to_inputs(part.X, part.y)
+
+    def respond_to_inputs(self, X: Matrix, y: Labels | None = None) -> Response:
+        self.learner.get_ready_for(len(X))
+        return self.learner.predict(self.state, X, self.learner.task.blank(len(X)) if y is None else y)
 
     def score(self, part: Part) -> Score | None:
         if not len(part):
             return None
         self.learner.get_ready_for(len(part))
-        loss, correct = self.learner.measure(self.state[None], part)[0]
-        return Score(len(part), float(loss), int(correct))
+        loss, merit = self.learner.measure(self.state[None], part)[0].tolist()
+        return self.learner.task.score(len(part), loss, merit)
 
     def blended(self, other: "Model", share: float) -> "Model":
         """Part of the way from this state to another, for a picture that glides."""

@@ -11,9 +11,11 @@ import numpy as np
 
 from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import REST, Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
 from neuronscope.engine.data.problem import Preparation, Problem, prepare
+from neuronscope.engine.data.task import Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODEL_SETTINGS, ModelKind, default_settings, model_kind
@@ -60,18 +62,22 @@ class Experiment:
         commonest = np.argsort(-self.data.class_counts, kind="stable")[: self.kind.most_classes]
         return tuple(sorted(commonest.tolist()))
 
-    @property
-    def problem(self) -> Problem:
-        settings = self.applied
+    @cached_property
+    def task(self) -> Task:
         if len(self.classes) > self.kind.most_classes:
             raise InputError(
                 _("This model takes at most {count} classes.").format(count=self.kind.most_classes)
             )
+        return Classification.of(self.data, self.classes)
+
+    @property
+    def problem(self) -> Problem:
+        settings = self.applied
         terms = terms_of(len(self.features), settings.degree, settings.terms)
         seed = settings.seed if settings.test_size else 0
         preparation = Preparation(
             self.features,
-            self.classes,
+            self.task,
             settings.test_size,
             seed,
             settings.scale,

@@ -20,9 +20,9 @@ class Curves(NamedTuple):
 
     steps: Floats
     train_loss: Floats
-    train_accuracy: Floats
+    train_merit: Floats
     test_loss: Floats
-    test_accuracy: Floats
+    test_merit: Floats
     epoch_ends: Floats
     updates: Floats
     running_loss: Floats
@@ -67,7 +67,7 @@ class History:
         """Points are measured many at a time, as a call costs more than a small set does."""
         if self._waiting:
             states = np.array(self._waiting)
-            scores = [self._learner.measure(states, part) / (1, len(part)) for part in self._parts]
+            scores = [self._learner.measure(states, part) for part in self._parts]
             tallies = states[:, [tally.LAST_EPOCH_UPDATES, tally.LAST_EPOCH_LOSS]]
             self._measured.append(np.hstack([tallies, *scores]))
             self._waiting.clear()

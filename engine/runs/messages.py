@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.task import Score
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.models.learner import Learner, Model, Score
+from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.notation import as_shown, number, percent
+from neuronscope.engine.notation import as_shown, number
 from neuronscope.engine.runs.run import Moment
 
 
@@ -23,13 +25,9 @@ def position(learner: Learner, step: int) -> str:
     return text.format(epoch=epoch + 1, within=within + 1, count=learner.steps_per_epoch, step=step)
 
 
-def correct(score: Score) -> str:
-    return _("{correct:,} of {rows:,} correct").format(correct=score.correct, rows=score.rows)
-
-
 def score_line(score: Score) -> str:
     return _("{correct} ({share}), loss {loss}").format(
-        correct=correct(score), share=percent(score.accuracy), loss=number(score.loss)
+        correct=score.in_words(), share=score.merit_text(), loss=number(score.loss)
     )
 
 
@@ -63,26 +61,13 @@ def ending(moment: Moment) -> str:
 
 
 def about_data(learner: Learner) -> str:
-    """What makes the training set a special case; empty if nothing does."""
-    train, classes = learner.problem.train, learner.problem.classes
-    if not len(train):
-        return _("There are no points to learn from yet.")
-    if len(train) == 1:
-        return _("There is only one point, so almost any line gets it right.")
-    if (train.y == train.y[0]).all():
-        return _("Every point is of class “{name}”, so there is nothing to separate yet.").format(
-            name=as_shown(classes[train.y[0]])
-        )
-    places = list(map(np.ndarray.tobytes, train.sample.X + 0.0))  # adding 0 turns −0 into 0
-    if len(set(zip(places, train.sample.y.tolist(), strict=True))) > len(set(places)):
-        return _("Points of different classes share one place, so no model can get them all right.")
-    return ""
+    return learner.problem.special_case()
 
 
 def about_line(moment: Moment) -> str:
     """What makes the boundary a special case; empty if nothing does."""
     line, problem = moment.model.line, moment.model.learner.problem
-    if line is None or not len(problem.train):
+    if line is None or not len(problem.train) or not problem.task.able(Classification):
         return ""
     if not line.weights.any():
         predicted = moment.model.respond(np.zeros((1, len(line.weights)))).predicted[0]

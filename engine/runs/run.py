@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Literal
 
 from neuronscope.engine.arrays import Vector
-from neuronscope.engine.models.learner import Model, Score, Step
+from neuronscope.engine.data.task import Score
+from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.keyframes import Keyframes
 from neuronscope.engine.runs.experiment import Experiment

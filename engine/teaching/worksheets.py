@@ -155,7 +155,7 @@ def _worksheet(experiment: Experiment, count: int | None, version: str, origin: 
     ]
     threshold = number(lines[0].threshold)
     condition = f"z {'≥' if settings.tie == 'positive' else '>'} {threshold}"
-    answer = _("{correct} of {count}").format(correct=end.train.correct, count=len(train))
+    answer = _("{correct} of {count}").format(correct=round(end.train.merit * len(train)), count=len(train))
     if not lines[1].weights.any():
         answer += " " + _("(every weight is 0, so there is no line)")
     return Worksheet(

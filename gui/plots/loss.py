@@ -1,4 +1,4 @@
-"""The run's history: loss, accuracy or updates, with the cursor on it."""
+"""The run's history: loss, the task's merit or updates, with the cursor on it."""
 
 import math
 from typing import NamedTuple
@@ -71,21 +71,21 @@ class LossPlot(Plot):
         is_loss = self._quantity == "loss"
         train, test = document.scores
         colour = colours.loss if is_loss else colours.ink
-        what = _(document.run.learner.loss_name) if is_loss else _("accuracy")
+        what = _(document.run.learner.loss_name if is_loss else problem.task.merit_name)
         name = _("{quantity}, training set").format(quantity=what)
         if document.run.history.is_sampled:
             name = _("{quantity}, sample of {count:,}").format(quantity=what, count=SAMPLE_ROWS)
         lines = [
-            (name, Stroke(colour), curves.train_loss if is_loss else curves.train_accuracy, train),
+            (name, Stroke(colour), curves.train_loss if is_loss else curves.train_merit, train),
             (
                 _("test set"),
                 Stroke(colours.muted, drawing.DASHED),
-                curves.test_loss if is_loss else curves.test_accuracy,
+                curves.test_loss if is_loss else curves.test_merit,
                 test,
             ),
         ]
         series = [
-            Series(title, stroke, curves.steps, values, score.loss if is_loss else score.accuracy)
+            Series(title, stroke, curves.steps, values, score.loss if is_loss else score.merit)
             for title, stroke, values, score in lines
             if score
         ]
@@ -102,7 +102,7 @@ class LossPlot(Plot):
             if overlay.run and len(overlay.run.learner.problem.train):
                 curves = overlay.run.history.curves()
                 steps = curves.steps * per_epoch / overlay.run.learner.steps_per_epoch
-                values = curves.train_loss if is_loss else curves.train_accuracy
+                values = curves.train_loss if is_loss else curves.train_merit
                 series.append(Series(overlay.name, Stroke(overlay.colour), steps, values))
         return series
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.notation import class_title, digits_to_tell_apart, number
+from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plane import Plane
 from neuronscope.gui.plots.plot import Frame
@@ -42,7 +42,7 @@ class Pointer:
         response = projection.respond(model, place[None])
         z, output = float(response.z[0]), float(response.output[0])
         digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
-        predicted = class_title(projection.problem.classes[response.predicted[0]])
+        predicted = projection.problem.task.title(response.predicted[0])
         return f"{coordinates}    z = {number(z, digits)}    a = {number(output, digits)}  →  {predicted}"
 
     def draw(self, painter: QPainter, frame: Frame) -> None:

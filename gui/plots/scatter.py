@@ -30,7 +30,10 @@ class Scatter:
             return self.places, self.places
         responses = [model.respond_to(part) for part in parts]
         wrong = np.concatenate(
-            [response.predicted != part.y for response, part in zip(responses, parts, strict=True)]
+            [
+                model.learner.task.wrong(response.predicted, part.y)
+                for response, part in zip(responses, parts, strict=True)
+            ]
         )
         inside = np.zeros(0, bool)
         if (line := model.trained_line) and line.margin:

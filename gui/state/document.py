@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.problem import Part, prepare
+from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.learner import Score
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.state.overlay import Overlay

@@ -6,11 +6,12 @@ from PySide6.QtGui import QHideEvent
 
 from neuronscope.engine.analysis import by_hand, loss_surface
 from neuronscope.engine.arrays import Matrix
+from neuronscope.engine.data.classification import ClassScore
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import parse_number
-from neuronscope.engine.notation import number, percent
+from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
@@ -64,13 +65,11 @@ class ByHandView(CaptionedView):
         self._assign_knobs(neuron)
         self.loss.show_text(_("Loss {value}").format(value=number(score.loss)), "loss")
         self.loss_name.show_text(_(neuron.loss_name), "muted")
-        self.accuracy.show_text(_("Accuracy {share}").format(share=percent(score.accuracy)))
-        counted = (
-            _("{correct:,} of {rows:,}")
-            if self.document.settled
-            else _("{correct:,} of a sample of {rows:,}")
-        )
-        self.correct.show_text(counted.format(correct=score.correct, rows=score.rows), "muted")
+        self.accuracy.show_text(_("Accuracy {share}").format(share=score.merit_text()))
+        counted = score.in_words(brief=True)
+        if isinstance(score, ClassScore) and not self.document.settled:
+            counted = _("{correct:,} of a sample of {rows:,}").format(correct=score.correct, rows=score.rows)
+        self.correct.show_text(counted, "muted")
         weights = neuron.paper_weights(self.document.moment.model.state).tolist()
         for knob in self._in_use:
             knob.show_value(weights[knob.index], score.loss)

@@ -1,5 +1,6 @@
 """The loss plot with its choice of quantity and scale."""
 
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import N_, _
 from neuronscope.gui.plots.loss import LossPlot
 from neuronscope.gui.views.base.view import Context, View
@@ -7,7 +8,7 @@ from neuronscope.gui.widgets import controls
 
 QUANTITIES = {
     "loss": (N_("Loss"), N_("The loss over the whole set, at each step's weights")),
-    "accuracy": (N_("Accuracy"), N_("The share of points that are predicted rightly")),
+    "accuracy": (Classification.merit_title, Classification.merit_hint),  # or another task's merit
     "updates": (N_("Updates"), N_("How often the weights changed in each epoch")),
 }
 
@@ -39,6 +40,11 @@ class LossView(View):
         self.refresh()
 
     def refresh(self) -> None:
+        task, merit = self.document.run.learner.task, self.quantities.by_key["accuracy"]
+        if merit.text() != (title := _(task.merit_title)):
+            merit.setText(title)
+            merit.setAccessibleName(title)
+            merit.setToolTip(controls.tip(_(task.merit_hint)))
         has_updates = "updates" in self.document.run.learner.curves
         quantity = self.memory.get("loss-quantity", "")
         if quantity not in QUANTITIES or (quantity == "updates" and not has_updates):

@@ -91,7 +91,7 @@ class PicturesView(CaptionedView):
         gallery.lines = [
             _("Row {row:,}").format(row=row + 1),
             _("Label: {name}").format(name=class_title(problem.data.classes[label])),
-            verdict.format(name=class_title(problem.classes[place])),
+            verdict.format(name=problem.task.title(place)),
         ]
         gallery.setAccessibleDescription(". ".join(gallery.lines))
         gallery.update()

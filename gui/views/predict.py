@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import class_title, digits_to_tell_apart, feature_title, number
+from neuronscope.engine.notation import digits_to_tell_apart, feature_title, number
 from neuronscope.gui.state.tasks import Task
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -99,11 +99,11 @@ class PredictView(View):
             return
         response, lines = model.respond(self._points[:most]), []
         far_out = are_far_out(self._points[:most], model.learner.problem)
-        for row, (z, output, place) in enumerate(
+        for row, (z, output, predicted) in enumerate(
             zip(*(values.tolist() for values in response[:3]), strict=True), 1
         ):
             digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
-            name = class_title(model.learner.problem.classes[place])
+            name = model.learner.task.title(predicted)
             doubt = (
                 "\n      " + _("Far outside the training data. Is the unit right?")
                 if far_out[row - 1]

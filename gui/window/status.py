@@ -108,9 +108,9 @@ class Status(View):
         train, test = self.document.scores
         if train is None:
             return ""
-        text = _("{correct} · loss {loss}").format(correct=messages.correct(train), loss=number(train.loss))
+        text = _("{correct} · loss {loss}").format(correct=train.in_words(), loss=number(train.loss))
         if test:
-            text += "   " + _("Test: {correct:,} of {rows:,}").format(correct=test.correct, rows=test.rows)
+            text += "   " + _("Test: {score}").format(score=test.in_words(brief=True))
         return text if self.document.settled else _("{score} (a sample)").format(score=text)
 
     def _sentence(self) -> tuple[str, str]:
@@ -125,7 +125,7 @@ class Status(View):
         if self.document.waiting_for:  # any remark would be about the run that is being replaced
             return "", ""
         if self._about_data[0] is not learner.problem:
-            self._about_data = learner.problem, messages.about_data(learner)
+            self._about_data = learner.problem, learner.problem.special_case()
         about_data, notice = self._about_data[1], self.noticer.current()
         if notice and (notice.remedy or notice.kind != "inseparable" or not about_data):
             ending = "" if moment.status == "diverged" else messages.ending(moment)

@@ -220,7 +220,7 @@ class RandomUser:
         assert np.isfinite(shown.model.state).all()
         assert workspace.transport.position.text == messages.position(fresh.model.learner, fresh.step)
         if fresh.train:
-            assert messages.correct(fresh.train) in workspace.status.score.text
+            assert fresh.train.in_words() in workspace.status.score.text
             assert len(self.user.plane.wrong) == sum(
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
             )

@@ -104,7 +104,7 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
     def predicts_as(model: Model) -> bool:
         return all(map(np.array_equal, predicted, (model.respond_to(part).predicted for part in parts)))
 
-    scores = [float(np.mean(each == part.y)) for each, part in zip(predicted, parts, strict=True)]
+    scores = [problem.task.merit(each, part.y) for each, part in zip(predicted, parts, strict=True)]
     agrees = grown is ours and predicts_as(ours.model)
     return Fit(
         peer.name,
@@ -118,9 +118,7 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
 
 def _accuracies(model: Model) -> tuple[float | None, ...]:
     problem = model.learner.problem
-    return tuple(
-        score.accuracy if score else None for score in map(model.score, (problem.train, problem.test))
-    )
+    return tuple(score.merit if score else None for score in map(model.score, (problem.train, problem.test)))
 
 
 def _agreement(gap: float, count: int) -> str:

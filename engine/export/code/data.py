@@ -12,24 +12,25 @@ MOST_LISTED_VALUES = 50_000  # Python takes far longer to read a huge list than 
 
 def data_source(problem: Problem, *, brief: bool) -> str:
     """Leaves X and y, and X_test and y_test if rows are held out. `brief` is to be read, not run."""
+    task, code, width = problem.task, problem.task.code, problem.task.blank(1).size
     parts = [
         wrapped("FEATURES = [", map(repr, problem.features), "]"),
-        wrapped("CLASSES = [", map(repr, problem.classes), "]"),
-        "\n# Each row: the features, then the class's number.",
+        *(wrapped(f"{key.upper()} = [", map(repr, names), "]") for key, names in task.described().items()),
+        f"\n# Each row: {code.columns}.",
         _table("train", problem, problem.train, brief=brief),
-        "X, y = train[:, :-1], train[:, -1].astype(int)",
+        f"X, y = train[:, :-{width}], " + code.labels.format(table="train"),
     ]
     if len(problem.test):
         parts += [
             "\n# Held out: training never sees these.",
             _table("test", problem, problem.test, brief=brief),
-            "X_test = test[:, :-1]\ny_test = test[:, -1].astype(int)",
+            f"X_test = test[:, :-{width}]\ny_test = " + code.labels.format(table="test"),
         ]
     return "\n".join(parts + _filling(problem) + _terms(problem) + _scaling(problem))
 
 
 def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
-    columns = len(problem.features) + 1
+    columns = len(problem.features) + problem.task.blank(1).size
     if not len(part):
         return f"{name} = np.empty((0, {columns}))"
     shown = slice(ROWS_IN_BRIEF if brief else None)

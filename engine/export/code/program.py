@@ -42,9 +42,7 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
     report = [f'print("{name} =", model.{name})' for name in program.shown]
     for part, title, suffix in ((problem.train, "training", ""), (problem.test, "test", "_test")):
         if len(part):
-            report.append(
-                f'right = model.predict(X{suffix}) == y{suffix}\nprint("{title} accuracy:", right.mean())'
-            )
+            report.append(problem.task.code.report.format(X=f"X{suffix}", y=f"y{suffix}", title=title))
     return [
         Cell("The model", f"import numpy as np\n\n{program.definition}"),
         Cell("The data", data_source(problem, brief=brief)),

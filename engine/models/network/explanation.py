@@ -3,6 +3,7 @@
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models import activations
 from neuronscope.engine.models.activations import SIGMOID, TANH, Activation
@@ -79,12 +80,16 @@ class Story:
     def __init__(self, network: NetworkTraining, step: Step, *, in_full: bool) -> None:
         self.network, self.net, self.sizes, self.in_full = network, network.net, network.sizes, in_full
         self.row, self.size = int(step.rows[-1]), len(step.rows)
-        self.label = int(network.problem.train.y[self.row])
+        self.task, self.label, self.y = (
+            network.task,
+            network.problem.train.y[self.row],
+            network.Y[self.row],
+        )
         self.z, self.a, self.delta = network.signals(step)
         self.change = network.update(step)
         self.layers = network.layers(self.change.old)
         self.gradient = descent.parts(self.change.memory)[descent.GRADIENT]
-        self.predicted = int(network.predicted(self.z[-1][None])[0])
+        self.predicted = self.task.decide(self.z[-1][None], self.a[-1][None])[0].tolist()
 
     def sections(self) -> list[Section]:
         return [section for phase in phases(self.network.depth) for section in self.of_phase(phase)]
@@ -97,10 +102,11 @@ class Story:
             rows = self._each_neuron(int(layer), forward=True)
             return [Section(phase, _("Layer {number}").format(number=layer), rows)]
         if way == "loss":
-            return [
-                Section("prediction", _("Predict"), self._prediction()),
-                Section(phase, _("Loss"), self._loss()),
-            ]
+            loss = Section(phase, _("Loss"), self._loss())
+            classes = self.task.able(Classification)
+            return (
+                [Section("prediction", _("Predict"), self._prediction(classes)), loss] if classes else [loss]
+            )
         if way == "backward":
             rows = self._each_neuron(int(layer), forward=False)
             return [Section(phase, _("Back {number}").format(number=layer), rows)]
@@ -116,26 +122,18 @@ class Story:
         return " + ".join(terms + ["…"] * (len(shown) < len(products)))
 
     def _class(self, k: int) -> str:
-        return class_title(self.network.problem.classes[k]) if self.sizes[-1] > 1 else ""
-
-    def _target(self, k: int) -> float:
-        return network_loop.target(self.sizes[-1], k, self.label)
+        return class_title(self.task.output_names(self.sizes[-1])[k]) if self.sizes[-1] > 1 else ""
 
     def _sample(self) -> list[Row]:
         problem = self.network.problem
         remarks = [_("scaled")] if problem.scaling else []
         if self.size > 1:
             remarks.append(_("last of {count:,}").format(count=self.size))
-        targets = np.array([self._target(k) for k in range(self.sizes[-1])])
-        name = as_shown(problem.classes[self.label])
+        targets = listed(self.y, len(self.y))
         return [
             Row("[x]", f"= {listed(self.a[0])}", remark=", ".join(remarks)),
             *term_rows(problem, self.row, in_full=self.in_full),
-            Row(
-                "[y]",
-                f"= {listed(targets, len(targets))}",
-                remark="" if name == listed(targets) else class_title(name),
-            ),
+            Row("[y]", f"= {targets}", remark=self.task.title(self.label, beside=targets)),
         ]
 
     def _each_neuron(self, layer: int, *, forward: bool) -> list[Row]:
@@ -143,7 +141,7 @@ class Story:
         if self.in_full or count <= FEW:
             shown = list(range(count))
         elif layer == self.network.depth:
-            shown = sorted({self.label, *largest(self.a[layer], FEW - 1)})
+            shown = sorted({int(self.y.argmax()), *largest(self.a[layer], FEW - 1)})
         else:
             shown = list(range(FEW - 1))
         rows = [row for k in shown for row in (self.forward if forward else self.backward)(layer, k)]
@@ -178,8 +176,8 @@ class Story:
             ),
         ]
 
-    def _prediction(self) -> list[Row]:
-        last, name = self.network.depth, as_shown(self.network.problem.classes[self.predicted])
+    def _prediction(self, classes: Classification) -> list[Row]:
+        last, name = self.network.depth, as_shown(classes.names[self.predicted])
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
             is_tied = (self.z[-1] == self.z[-1].max()).sum() > 1
@@ -191,14 +189,14 @@ class Story:
         return [Row("[ŷ]", body, verdict, "" if name == str(self.predicted) else name)]
 
     def _loss(self) -> list[Row]:
-        result = f"= {number(network_loop.loss(self.net, self.z[-1], self.a[-1], self.label))}"
+        result = f"= {number(network_loop.loss(self.net, self.z[-1], self.a[-1], self.y))}"
         if self.net.squared:
-            terms = [f"({number(self._target(k))} − {number(a)})[^2]" for k, a in enumerate(self.a[-1])]
+            terms = [f"({number(self.y[k])} − {number(a)})[^2]" for k, a in enumerate(self.a[-1])]
             shown = terms if self.in_full or len(terms) <= FEW else [*terms[: FEW - 1], "…"]
             return [Row("[L]", f"= {' + '.join(shown)}", result, _("the step descends half of it"))]
-        k = self.label if self.net.softmax else 0
+        k = int(self.y.argmax())
         a, name = float(self.a[-1][k]), self._symbol("a", self.network.depth, k)
-        text, is_own = number(a, digits_to_tell_apart(a, 1.0, most=4)), self.net.softmax or self.label
+        text, is_own = number(a, digits_to_tell_apart(a, 1.0, most=4)), self.y[k] == 1
         if (
             a < 1e-300 if is_own else a > 1 - 1e-8
         ):  # the output has rounded off, and only z still tells how far
@@ -221,9 +219,9 @@ class Story:
             slope = _slope_at(self.network.activation, a) if is_smooth else number(self._slope(layer, k))
             body = f"= {slope}·({blame})"
         elif self.net.squared:
-            body = f"= ({number(a)} − {number(self._target(k))})·{_slope_at(SIGMOID, a)}"
+            body = f"= ({number(a)} − {number(self.y[k])})·{_slope_at(SIGMOID, a)}"
         else:
-            body = f"= [a] − [y] = {number(a)} − {number(self._target(k))}"
+            body = f"= [a] − [y] = {number(a)} − {number(self.y[k])}"
         return [Row(self._symbol("δ", layer, k), body, result)]
 
     def _slope(self, layer: int, k: int) -> float:
@@ -270,8 +268,8 @@ class Story:
                 (f"∂{a}/∂{z}", slope, self._slope(layer, k)),
             ]
         else:
-            miss = f"[a] − [y] = {number(output)} − {number(self._target(k))}"
-            factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self._target(k)))
+            miss = f"[a] − [y] = {number(output)} − {number(self.y[k])}"
+            factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self.y[k]))
             if self.net.squared:
                 slope = _slope_at(SIGMOID, output)
                 factors.append((f"∂{a}/∂{z}", slope, activations.slope(SIGMOID.number, output)))
@@ -307,11 +305,13 @@ class Story:
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
         if not self.net.descent.is_plain and change @ self.gradient >= 0:
             return outweighed()
+        if not self.task.able(Classification):
+            return phase_sentence(self.network, "update")
         if self.predicted == self.label:
             return _("Right, but the output is not yet the target, so the weights still move.")
         if self.network.hidden:
             return _("Wrong: the error flows back through the layers, and each weight moves by its share.")
         sums = self.network.layers(change)[0] @ np.append(self.a[0], 1.0)
-        if all(np.sign(moved) == 2 * self._target(k) - 1 for k, moved in enumerate(sums)):
+        if all(np.sign(moved) == 2 * self.y[k] - 1 for k, moved in enumerate(sums)):
             return _("Wrong: each sum is moved towards its target, up for a 1 and down for a 0.")
         return _("Wrong: each weight's gradient is its neuron's δ times its input.")

@@ -85,7 +85,7 @@ def _unit_name(network: NetworkTraining, layer: int, index: int) -> str:
         return network.problem.input_names[index]
     if layer < network.depth:
         return f"a{layer}_{index + 1}"
-    return network.problem.classes[index if network.outputs > 1 else 1]
+    return network.task.output_names(network.outputs)[index]
 
 
 def weight_table(network: NetworkTraining, state: Vector, *, in_full: bool = False) -> WeightTable:
@@ -110,4 +110,9 @@ def trace_values(network: NetworkTraining, step: Step) -> list[float]:
     if network.batch > 1:
         return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
     train, row = network.problem.train, step.rows[0]
-    return [*train.X[row].tolist(), float(train.y[row]), *step.record[0].tolist(), *weights]
+    return [
+        *train.X[row].tolist(),
+        *np.ravel(train.y[row]).astype(float).tolist(),
+        *step.record[0].tolist(),
+        *weights,
+    ]

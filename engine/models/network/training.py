@@ -10,12 +10,13 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector, frozen
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Reader
 from neuronscope.engine.models.activations import ACTIVATIONS, RELU
 from neuronscope.engine.models.arithmetic import Update
-from neuronscope.engine.models.learner import Learner, Response, Step, lead
+from neuronscope.engine.models.learner import Learner, Step
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.settings import MOST_NEURONS, Settings
 from neuronscope.engine.models.training import descent, network_loop, tally
@@ -38,6 +39,7 @@ class NetworkTraining(Learner):
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)
         self.sizes = (problem.train.X.shape[1], *self.hidden, self.outputs)
+        self.Y = self.targets_of(problem.train.y)
         self.depth = len(self.sizes) - 1
         self._sizes = frozen(self.sizes, np.int64)
         self._first_unit: list[int] = np.cumsum([0, *self.sizes]).tolist()
@@ -72,7 +74,10 @@ class NetworkTraining(Learner):
 
     @property
     def outputs(self) -> int:
-        return len(self.problem.classes) if len(self.problem.classes) > 2 else 1
+        return self.task.outputs
+
+    def targets_of(self, y: Labels) -> Matrix:
+        return self.task.targets(y, self.outputs)
 
     @property
     def work_per_row(self) -> int:
@@ -137,8 +142,7 @@ class NetworkTraining(Learner):
         return state[tally.PARAMETERS + self.net.parameters + 3 * self.net.units :]
 
     def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
-        train = self.problem.train
-        return network_loop.advance(self.net, self._sizes, train.X, train.y, rows, state, record)
+        return network_loop.advance(self.net, self._sizes, self.problem.train.X, self.Y, rows, state, record)
 
     def signals(self, step: Step) -> Signals:
         """Those of the step's sample; for a batch, of its last."""
@@ -151,10 +155,13 @@ class NetworkTraining(Learner):
             self.net.descent, self.parameters(old), self.parameters(new), self._memory(old), self._memory(new)
         )
 
-    def evaluate(self, state: Vector, X: Matrix, y: Indices, neurons: int) -> tuple[Floats, Floats, Floats]:
+    def evaluate(
+        self, state: Vector, X: Matrix, neurons: int, y: Labels | None = None
+    ) -> tuple[Floats, Floats, Floats]:
         """Each row's loss, and the z and a of the last `neurons` neurons."""
         out, scratch = np.empty((len(X), 1 + 2 * neurons)), np.empty((2, self.net.units))
-        network_loop.evaluate(self.net, self._sizes, X, y, self.parameters(state), scratch, out)
+        Y = np.zeros((len(X), self.outputs)) if y is None else self.targets_of(y)
+        network_loop.evaluate(self.net, self._sizes, X, Y, self.parameters(state), scratch, out)
         return out[:, 0], out[:, 1 : 1 + neurons], out[:, 1 + neurons :]
 
     def gradient_sizes(self, state: Vector, part: Part) -> list[float]:
@@ -162,32 +169,21 @@ class NetworkTraining(Learner):
         total = np.zeros(self.net.parameters)
         scratch = np.empty((4, max(self.net.units, self.net.parameters)))
         network_loop.gradient_sizes(
-            self.net, self._sizes, part.X, part.y, self.parameters(state), scratch, total
+            self.net, self._sizes, part.X, self.targets_of(part.y), self.parameters(state), scratch, total
         )
         return [float(layer[:, :-1].mean()) / max(len(part), 1) for layer in self.layers(total)]
 
-    @staticmethod
-    def predicted(z: Floats) -> Indices:
-        """From the last layer's sums, a row for each sample."""
-        return (z[:, 0] >= 0).astype(np.int64) if z.shape[1] == 1 else z.argmax(axis=1)
-
-    def predict(self, state: Vector, X: Matrix, y: Indices) -> Response:
-        loss, z, a = self.evaluate(state, X, y, self.outputs)
-        predicted = self.predicted(z)
-        if self.outputs == 1:
-            return Response(z[:, 0], a[:, 0], predicted, np.abs(2 * a[:, 0] - 1), loss)
-        if self.outputs == 2:
-            return Response(z[:, 1] - z[:, 0], a[:, 1], predicted, lead(a), loss)
-        chosen = np.arange(len(X)), predicted
-        return Response(z[chosen], a[chosen], predicted, lead(a), loss)
+    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
+        loss, z, a = self.evaluate(state, X, self.outputs, y)
+        return self.task.respond(z, a, loss)
 
     def measure(self, states: Matrix, part: Part) -> Floats:
-        results = (self.evaluate(state, part.X, part.y, self.outputs) for state in states)
-        return np.array([(loss.mean(), (self.predicted(z) == part.y).sum()) for loss, z, _a in results])
+        task, results = (self.task, (self.evaluate(each, part.X, self.outputs, part.y) for each in states))
+        return np.array([(loss.mean(), task.merit(task.decide(z, a), part.y)) for loss, z, a in results])
 
     def readers(self, state: Vector, x: Matrix) -> list[Reader]:
-        outputs = self.evaluate(state, x, np.zeros(1, np.int64), sum(self.sizes[1:]))[2][0].tolist()
-        titles = [class_title(name) for name in self.problem.classes[-self.outputs :]]
+        outputs = self.evaluate(state, x, sum(self.sizes[1:]))[2][0].tolist()
+        titles = [class_title(name) for name in self.task.output_names(self.outputs)]
         if self.hidden:
             titles = [_("neuron {number}").format(number=k + 1) for k in range(self.hidden[0])]
         return list(map(Reader, titles, self.layers(self.parameters(state))[0][:, :-1], outputs))

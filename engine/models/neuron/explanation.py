@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.arithmetic import largest, listed, outweighed, term_rows
 from neuronscope.engine.models.formula import Formula
@@ -14,7 +15,6 @@ from neuronscope.engine.notation import (
     Explanation,
     Row,
     Section,
-    class_title,
     digits_to_tell_apart,
     factor,
     number,
@@ -35,7 +35,7 @@ def explain(neuron: NeuronTraining, step: Step, *, in_full: bool) -> Explanation
         Section("sample", _("Sample"), story.sample()),
         Section("sum", _("Sum"), story.sum()),
         Section("activation", _("Output"), [story.row("[a]", rule.output_formula, story.slots["a"])]),
-        Section("prediction", _("Predict"), story.prediction()),
+        *([Section("prediction", _("Predict"), story.prediction())] if story.classes else []),
         Section("error", _("Error"), story.error()),
         Section(
             "loss", _("Loss"), [story.row("[L]", rule.loss_formula(story.y, story.z), number(story.loss))]
@@ -57,6 +57,7 @@ class _Story(Working):
 
     def __init__(self, neuron: NeuronTraining, step: Step, in_full: bool) -> None:
         super().__init__(neuron, step)
+        self.classes = neuron.task.able(Classification)
         self.in_full, self.slots, self.record = in_full, self.numbers(), step.record[: self.size]
         self.most_listed = LISTED_WITH_TERMS if neuron.problem.terms else LARGEST_TERMS + 1
         self.pulls, self.X = neuron.pulls(self.record), neuron.problem.train.X[step.rows]
@@ -72,9 +73,8 @@ class _Story(Working):
     def _name(self, j: int) -> str:
         return own_name(self.neuron.problem.input_names[j])
 
-    def _class(self, label: int) -> str:
-        name = self.neuron.problem.classes[label]
-        return "" if name == number(self.neuron.targets[label]) else class_title(name)
+    def _beside(self, label: object, target: float) -> str:
+        return self.neuron.task.title(label, beside=number(target))
 
     def sample(self) -> list[Row]:
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
@@ -82,12 +82,16 @@ class _Story(Working):
             remarks.append(_("first of {count:,}").format(count=self.size))
         if len(self.x) <= INLINE_TERMS and not (remarks or self.neuron.problem.terms):
             return [
-                Row("[x]", f"= {listed(self.x)},   [y] = {number(self.y)}", remark=self._class(self.label))
+                Row(
+                    "[x]",
+                    f"= {listed(self.x)},   [y] = {number(self.y)}",
+                    remark=self._beside(self.label, self.y),
+                )
             ]
         return [
             Row("[x]", f"= {listed(self.x)}", remark=", ".join(remarks)),
             *term_rows(self.neuron.problem, int(self.step.rows[0]), in_full=self.in_full),
-            Row("[y]", f"= {number(self.y)}", remark=self._class(self.label)),
+            Row("[y]", f"= {number(self.y)}", remark=self._beside(self.label, self.y)),
         ]
 
     def sum(self) -> list[Row]:
@@ -115,8 +119,8 @@ class _Story(Working):
         threshold = number(self.neuron.threshold, self.z_digits())
         verdict = _("right") if self.predicted == self.label else _("wrong")
         reason = _("since {condition}").format(condition=f"[z] = {self.slots['z']} {sign} {threshold}")
-        body = f"= {number(self.neuron.targets[self.predicted])},  {reason}"
-        return [Row("[ŷ]", body, verdict, self._class(self.predicted))]
+        target = self.neuron.targets[self.predicted]
+        return [Row("[ŷ]", f"= {number(target)},  {reason}", verdict, self._beside(self.predicted, target))]
 
     def error(self) -> list[Row]:
         rule = self.rule
@@ -203,6 +207,8 @@ class _Story(Working):
             return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
         if not self.update.how.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
             return outweighed()
+        if not self.classes:
+            return sentence(self.rule, "update")
         if self.predicted == self.label:
             return sentence(self.rule, "right-yet-moves", plainly=self.rule.jumps and self.z != 0)
         if abs(self.e) > 0.95 and self.rule.pull(1.0, self.a) < 0.05:
@@ -214,9 +220,7 @@ class _Story(Working):
     def _why_still(self) -> str:
         has_bias = self.neuron.loop.has_bias
         if not self.record[:, ERROR].any():
-            is_right = (self.record[:, Z] >= self.neuron.cutoff) == self.neuron.problem.train.y[
-                self.step.rows
-            ]
+            is_right = (self.record[:, Z] >= self.neuron.cutoff) == (self.neuron.y[self.step.rows] == 1)
             return sentence(self.rule, "no-error", plainly=self.rule.jumps and not is_right.all())
         if not self.X.any() and not has_bias:
             return _("Nothing changes: every input is 0, and there is no bias to move.")

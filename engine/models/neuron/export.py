@@ -39,7 +39,7 @@ def weight_table(neuron: NeuronTraining, state: Vector, *, in_full: bool = False
     return [
         *((f"w{j}", name, weight) for j, (name, weight) in enumerate(weights, 1)),
         ("b", "bias", line.bias),
-        ("threshold", neuron.problem.classes[1], line.threshold),
+        ("threshold", neuron.task.output_names(1)[0], line.threshold),
     ]
 
 

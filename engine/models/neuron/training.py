@@ -6,12 +6,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Line, Reader
 from neuronscope.engine.models.arithmetic import Update
-from neuronscope.engine.models.learner import Learner, Response, Step
+from neuronscope.engine.models.learner import Learner, Step
 from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.models.training import descent, tally
@@ -96,8 +98,8 @@ class NeuronTraining(Learner):
     def targets(self) -> Floats:
         return np.array([self.rule.low, 1.0])
 
-    def targets_of(self, labels: Indices) -> Vector:
-        return self.targets.take(labels)
+    def targets_of(self, y: Labels) -> Vector:
+        return self.task.targets(y, 1, self.rule.low).ravel()
 
     def start(self) -> OutVector:
         weights, train = self.starting_weights, self.problem.train
@@ -112,18 +114,20 @@ class NeuronTraining(Learner):
             self.kernels.advance(self.rule, self.loop, self.problem.train.X, self.y, rows, state, record)
         )
 
-    def predict(self, state: Vector, X: Matrix, y: Indices) -> Response:
+    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
         out = np.empty((len(X), 3))
         self.kernels.forward(self.rule, X, self.targets_of(y), self.parameters(state), out)
         z, output, loss = out.T
-        predicted = (z >= self.cutoff).astype(np.int64)
+        predicted = self.task.decide(out[:, :1], out[:, 1:2], self.cutoff)
         return Response(z, output, predicted, self.rule.confidence(z - self.threshold), loss)
 
     def measure(self, states: Matrix, part: Part) -> Floats:
-        return self.scores(states[:, tally.PARAMETERS :][:, : self.inputs + 1], part)
+        if not self.task.able(Classification):  # the kernel counts what is on the right side
+            return super().measure(states, part)
+        return self.scores(states[:, tally.PARAMETERS :][:, : self.inputs + 1], part) / (1, len(part))
 
     def scores(self, parameters: Matrix, part: Part, *, descended: bool = False) -> Floats:
-        """As `measure`, for rows of weights and a bias. The loss that steps descend holds any penalty."""
+        """For rows of weights and a bias, the loss and the count right. A descended loss has any penalty."""
         out, how, y = np.empty((len(parameters), 2)), self.loop.descent, self.targets_of(part.y)
         self.kernels.measure(
             self.rule, part.X, y, np.ascontiguousarray(parameters), self.cutoff, descended, out
@@ -197,5 +201,6 @@ class NeuronTraining(Learner):
         return self.line_of(self.paper_weights(state)) if self.loop.pocket else None
 
     def readers(self, state: Vector, x: Matrix) -> list[Reader]:
-        output = float(self.predict(state, x, np.zeros(1, np.int64)).output[0])
-        return [Reader(class_title(self.problem.classes[1]), self.parameters(state)[:-1], output)]
+        task = self.task
+        output = float(self.predict(state, x, task.blank(1)).output[0])
+        return [Reader(class_title(task.output_names(1)[0]), self.parameters(state)[:-1], output)]

@@ -13,7 +13,7 @@ class Working:
     def __init__(self, neuron: NeuronTraining, step: Step) -> None:
         self.neuron, self.rule, self.step, self.size = neuron, neuron.rule, step, len(step.rows)
         train, first = neuron.problem.train, step.rows[0]
-        self.x, self.label, self.y = train.X[first], int(train.y[first]), float(neuron.y[first])
+        self.x, self.label, self.y = train.X[first], train.y[first].tolist(), float(neuron.y[first])
         z, self.a, self.e = step.record[0].tolist()
         self.predicted = int(z >= neuron.cutoff)
         self.z = neuron.paper_z(z, self.y)

@@ -6,7 +6,7 @@
     gradient    ∂L/∂w = δ·(the input on w)         ∂L/∂b = δ
 
 `sizes` counts the inputs and then each layer's neurons. z, a and δ have a place for each of them, in that
-order. The parameters run neuron by neuron: its weights, then its bias.
+order. The parameters run neuron by neuron: its weights, then its bias. Y has a target for each output.
 """
 
 import math
@@ -55,24 +55,18 @@ def softmax(z: Vector, a: OutVector) -> None:
 
 
 @jitable
-def target(outputs: int, k: int, label: int) -> float:
-    """A lone output stands for the second class. Otherwise each class has its own."""
-    return 1.0 if label == (1 if outputs == 1 else k) else 0.0
-
-
-@jitable
-def loss(net: Net, z: Vector, a: Vector, label: int) -> float:
+def loss(net: Net, z: Vector, a: Vector, y: Vector) -> float:
     """From the last layer. The cross-entropy is computed from z, so that it is never clipped."""
     if net.squared:
         total = 0.0
         for k in range(len(a)):
-            e = target(len(a), k, label) - a[k]
+            e = y[k] - a[k]
             total += e * e
         return total
     if net.softmax:
         top = largest(z)
-        return float(z[top] - z[label]) - math.log(a[top])
-    return softplus((1 - 2 * label) * z[0])
+        return float(z[top] - z[largest(y)]) - math.log(a[top])
+    return softplus((1 - 2 * y[0]) * z[0])
 
 
 @jitable
@@ -99,13 +93,13 @@ def forward(net: Net, sizes: Indices, w: Vector, x: Vector, z: OutVector, a: Out
 
 @jitable
 def backward(
-    net: Net, sizes: Indices, w: Vector, label: int, a: Vector, delta: OutVector, gradient: OutVector
+    net: Net, sizes: Indices, w: Vector, y: Vector, a: Vector, delta: OutVector, gradient: OutVector
 ) -> None:
     """Find every δ, and add this sample's gradient to `gradient`."""
     first, at = net.units - sizes[-1], net.parameters
     clear(delta)
     for k in range(sizes[-1]):
-        delta[first + k] = a[first + k] - target(sizes[-1], k, label)
+        delta[first + k] = a[first + k] - y[k]
         if net.squared:
             delta[first + k] *= slope(SIGMOID.number, a[first + k])
     for layer in range(len(sizes) - 1, 0, -1):
@@ -129,7 +123,7 @@ def backward(
 
 @Kernel
 def advance(
-    net: Net, sizes: Indices, X: Matrix, labels: Indices, rows: Indices, state: OutVector, record: OutMatrix
+    net: Net, sizes: Indices, X: Matrix, Y: Matrix, rows: Indices, state: OutVector, record: OutMatrix
 ) -> int:
     """Learn from `rows` in turn. The state is the tally, w, z, a and δ, and the descent's memory."""
     end, units = tally.PARAMETERS + net.parameters, net.units
@@ -149,17 +143,17 @@ def advance(
         if in_batch == 0:
             clear(gradient)
         forward(net, sizes, w, X[i], z, a)
-        backward(net, sizes, w, labels[i], a, delta, gradient)
+        backward(net, sizes, w, Y[i], a, delta, gradient)
 
-        own = labels[i] if sizes[-1] > 1 else 0  # the output that speaks for this sample's class
-        e = target(sizes[-1], own, labels[i]) - a[last + own]
+        own = largest(Y[i])  # the output that speaks for this sample
+        e = Y[i, own] - a[last + own]
         record[in_batch, Z], record[in_batch, OUTPUT], record[in_batch, ERROR] = (
             z[last + own],
             a[last + own],
             e,
         )
         if net.running_loss:
-            state[tally.EPOCH_LOSS] += loss(net, z[last:], a[last:], labels[i])
+            state[tally.EPOCH_LOSS] += loss(net, z[last:], a[last:], Y[i])
         any_error |= e != 0
         in_batch += 1
         seen += 1
@@ -181,27 +175,27 @@ def advance(
 
 @Kernel
 def evaluate(
-    net: Net, sizes: Indices, X: Matrix, labels: Indices, w: Vector, scratch: OutMatrix, out: OutMatrix
+    net: Net, sizes: Indices, X: Matrix, Y: Matrix, w: Vector, scratch: OutMatrix, out: OutMatrix
 ) -> None:
     """With no learning, each row's loss, then the z and the a of as many last neurons as fit in `out`."""
     z, a = scratch[0], scratch[1]
     last, kept = net.units - sizes[-1], out.shape[1] // 2
     for i in range(len(X)):
         forward(net, sizes, w, X[i], z, a)
-        out[i, 0] = loss(net, z[last:], a[last:], labels[i])
+        out[i, 0] = loss(net, z[last:], a[last:], Y[i])
         for k in range(kept):
             out[i, 1 + k], out[i, 1 + kept + k] = z[net.units - kept + k], a[net.units - kept + k]
 
 
 @Kernel
 def gradient_sizes(
-    net: Net, sizes: Indices, X: Matrix, labels: Indices, w: Vector, scratch: OutMatrix, total: OutVector
+    net: Net, sizes: Indices, X: Matrix, Y: Matrix, w: Vector, scratch: OutMatrix, total: OutVector
 ) -> None:
     """With no learning, the sum over the rows of |∂L/∂w| for each parameter."""
     z, a, delta, gradient = scratch[0][: net.units], scratch[1][: net.units], scratch[2], scratch[3]
     for i in range(len(X)):
         clear(gradient)
         forward(net, sizes, w, X[i], z, a)
-        backward(net, sizes, w, labels[i], a, delta, gradient)
+        backward(net, sizes, w, Y[i], a, delta, gradient)
         for j in range(net.parameters):
             total[j] += abs(gradient[j])

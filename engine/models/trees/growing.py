@@ -8,9 +8,10 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
-from neuronscope.engine.models.learner import Learner, Response, lead
+from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.trees.nodes import Narrow, Tree, narrowed
@@ -65,12 +66,9 @@ class Trees(Learner):
             total += tree.shares.take(tree.leaves(X), axis=0)
         return total / len(trees)
 
-    def predict(self, state: Vector, X: Matrix, y: Indices) -> Response:
+    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
         shares = self.shares(state, narrowed(X))
-        predicted, loss = shares.argmax(axis=1), _squared_error(shares, y)
-        if shares.shape[1] == 2:
-            return Response(shares[:, 1] - shares[:, 0], shares[:, 1], predicted, lead(shares), loss)
-        return Response(shares.max(axis=1), shares.max(axis=1), predicted, lead(shares), loss)
+        return self.task.respond(shares, shares, _squared_error(shares, y))
 
     def _shares_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
         return (self.shares(state, X) for state in states)
@@ -78,7 +76,7 @@ class Trees(Learner):
     def measure(self, states: Matrix, part: Part) -> Floats:
         return np.array(
             [
-                (_squared_error(shares, part.y).mean(), (shares.argmax(axis=1) == part.y).sum())
+                (_squared_error(shares, part.y).mean(), self.task.merit(shares.argmax(axis=1), part.y))
                 for shares in self._shares_at(states, narrowed(part.X))
             ]
         )

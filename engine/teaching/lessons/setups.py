@@ -64,7 +64,7 @@ def reach(experiment: Experiment, at: object, progress: Progress) -> Moment:
 
 
 def side_run(start: Experiment, table: Mapping[str, Any], progress: Progress) -> Moment:
-    """At its end, unless told otherwise. `best_of` and `worst_of` choose among seeds, by accuracy."""
+    """At its end, unless told otherwise. `best_of` and `worst_of` choose among seeds, by merit."""
     experiment, at = changed(start, table), table.get("at", END)
     for key, choose in (("best_of", max), ("worst_of", min)):
         if key in table:
@@ -72,13 +72,13 @@ def side_run(start: Experiment, table: Mapping[str, Any], progress: Progress) ->
                 message = _("“{key}” is a number of seeds, from 1 to {most}.")
                 raise InputError(message.format(key=key, most=MOST_SEEDS))
             seeded = (experiment.with_settings(seed=seed) for seed in range(table[key]))
-            return choose((reach(each, at, progress) for each in seeded), key=_accuracy)
+            return choose((reach(each, at, progress) for each in seeded), key=_merit)
     return reach(experiment, at, progress)
 
 
-def _accuracy(moment: Moment) -> float:
+def _merit(moment: Moment) -> float:
     score = moment.test or moment.train
-    return score.accuracy if score else 0.0
+    return score.merit if score else 0.0
 
 
 def _data_name(name: object) -> str:
