@@ -71,15 +71,15 @@ SLIPS = (
         PERCEPTRON,
     ),
     Slip(
-        "bias-not-updated",
-        N_("The bias is not updated. It moves like a weight whose input is 1: b + η·e."),
-        ({"bias": False},),
-    ),
-    Slip(
         "no-update",
         N_("The weights never change. Check that the update runs, and that its result is stored."),
         ({"rate": 0.0},),
         needs_run=True,
+    ),
+    Slip(
+        "bias-not-updated",
+        N_("The bias is not updated. It moves like a weight whose input is 1: b + η·e."),
+        ({"bias": False},),
     ),
     Slip("bias-not-in-sum", N_("The bias is left out of the sum: z = w·x + b."), ({"bias_in_sum": False},)),
     Slip("bias-updated", N_("The bias is updated, but here it is held at 0."), ({"bias": True},)),
