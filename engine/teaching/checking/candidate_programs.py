@@ -30,7 +30,7 @@ class Candidates:
     def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
         self._experiment, self._tick = experiment, tick
         self.loop = Candidate(LoopReplay(experiment, tick))
-        self._method = Method.of(self.loop.replay.learner)
+        self.method = Method.of(self.loop.replay.learner)
         self._by_hand = MethodReplay(experiment, tick) if has_method(experiment) else None
 
     def innocent(self, decimals: int) -> Iterator[Candidate]:
@@ -56,20 +56,20 @@ class Candidates:
 
     def slips(self, still: tuple[int, ...]) -> Iterator[Candidate]:
         """`still` holds the places of the weights that the log never moves."""
-        ways = list(slipped(self._method, in_run=True))
+        ways = list(slipped(self.method, in_run=True))
         if still:
             ways.append((Cause(WEIGHT_STILL.name, _(WEIGHT_STILL.text)), {"still": still}))
         for cause, way in ways:
             if self._leaves_weights_alone(way):
                 continue
             if self._by_hand:
-                yield Candidate(self._by_hand.by(self._method.but(**way)), cause)
+                yield Candidate(self._by_hand.by(self.method.but(**way)), cause)
             elif way.keys() <= self._experiment.kind.settings:
                 yield from self._with(cause, way)
 
     def _leaves_weights_alone(self, way: Mapping[str, Any]) -> bool:
         """Such a slip explains nothing in a log, and would be followed to the end of the longest."""
-        method = self._method
+        method = self.method
         unseen: list[Mapping[str, Any]] = [
             {"refreshes": "afterwards"},
             {"error": "reversed", "factor": -1.0},
@@ -113,7 +113,7 @@ class Candidates:
             )
         if self._by_hand and learner.problem.scaling:
             text = _("Scaling divides by the sample deviation (n − 1). Here it is the population's (n).")
-            method = self._method.but(input_scale=math.sqrt(1 - 1 / len(learner.problem.train)))
+            method = self.method.but(input_scale=math.sqrt(1 - 1 / len(learner.problem.train)))
             yield Candidate(self._by_hand.by(method), Cause("sample-deviation", text))
 
     def _with(self, cause: Cause, changes: Mapping[str, Any]) -> Iterator[Candidate]:

@@ -53,6 +53,13 @@ def unknown_final_start(weights: str) -> str:
     ).format(weights=weights)
 
 
+def unknown_end(line: int) -> str:
+    return _(
+        "Its rows are right, but no epoch after them ends on the final weights of line {line:,}. Give the "
+        "number of epochs (--epochs), or log the weights up to the end."
+    ).format(line=line)
+
+
 def out_of_reach() -> str:
     return _("Training diverges before its first row. Lower the rate, or log the weights after each step.")
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from neuronscope.engine.notation import number
 from neuronscope.engine.teaching.checking import doubts
-from neuronscope.engine.teaching.checking.candidate_programs import Candidate
+from neuronscope.engine.teaching.checking.conclusion import Finding
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.inquiry import Brief, Inquiry
 from neuronscope.engine.teaching.checking.layouts import Layout
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.timings import Timing
-from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
-from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
+from neuronscope.engine.teaching.checking.trial import Start, Trial
+from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 
 
 class FinalInquiry(Inquiry):
@@ -59,13 +59,12 @@ class FinalInquiry(Inquiry):
                 return step
         return None
 
-    def _doubt(
-        self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
-    ) -> str:
+    def _doubt(self, finding: Finding) -> str:
+        trial, right, _rows, _before, difference = finding
         if difference is None:
             logged, units = trial.layout.values[0], trial.layout.precision.units[0]
             moved = np.abs(logged - trial.begin(right.replay).weights[: len(logged)])
-            is_telling = self.experiment.settings.model == "perceptron" or (moved > 10 * units).any()
+            is_telling = self.rule.jumps or (moved > 10 * units).any()
             return "" if is_telling else doubts.few_digits()
         if not self.brief.length:  # a higher rate, say, ends much where a longer run does
             return doubts.unknown_length()

@@ -17,6 +17,7 @@ from neuronscope.engine.teaching.checking.layouts import layouts, loss_layouts, 
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.losses import LossInquiry
 from neuronscope.engine.teaching.checking.names import COUNTERS
+from neuronscope.engine.teaching.checking.summary import with_summary
 from neuronscope.engine.teaching.checking.trial import Start
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.engine.teaching.checking.weight_rows import WeightsInquiry
@@ -65,7 +66,7 @@ def _judged(log: Log, brief: Brief) -> Verdict:
     doubt = None
     if weights and not is_lone:
         try:
-            return _with_summary(WeightsInquiry(log, weights, brief).verdict(), final, brief)
+            return _with_summary(WeightsInquiry(log, weights, brief), final)
         except UndecidedError as error:
             if not weights[0].is_guess:
                 raise
@@ -90,13 +91,17 @@ def _final_verdict(final: Log, brief: Brief, *, is_labelled: bool = True) -> Ver
     return FinalInquiry(final, columns, brief, is_labelled=is_labelled).verdict()
 
 
-def _with_summary(verdict: Verdict, final: Log | None, brief: Brief) -> Verdict:
-    """Final weights can show that a run went on to its end after the last row."""
+def _with_summary(inquiry: WeightsInquiry, final: Log | None) -> Verdict:
+    """Final weights can show that a run went on to its end after the last row, or that it ends wrongly."""
+    verdict, brief = inquiry.verdict(), inquiry.brief
     if final is None or verdict.difference:
         return verdict
     with suppress(UndecidedError):
         if verdict.short_of and (ending := _final_verdict(final, brief)).matches:
             return replace(verdict, rows=verdict.rows + 1, steps=ending.steps, short_of=None)
+    columns = layouts(final, brief.experiment.problem.input_names)
+    if verdict.matches and (checked := with_summary(verdict, inquiry, columns, final.lines[0])):
+        return checked
     text = _("Line {line:,} is a summary, and is not checked.").format(line=final.lines[0])
     return replace(verdict, notes=(*verdict.notes, text))
 

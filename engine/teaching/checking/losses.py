@@ -9,13 +9,12 @@ from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.teaching.checking import doubts
-from neuronscope.engine.teaching.checking.candidate_programs import Candidate
+from neuronscope.engine.teaching.checking.conclusion import Finding
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.inquiry import Inquiry
 from neuronscope.engine.teaching.checking.replays import Replay
 from neuronscope.engine.teaching.checking.timings import timings
 from neuronscope.engine.teaching.checking.trial import Compared, Trial
-from neuronscope.engine.teaching.checking.verdict import Difference
 
 WAYS = 20  # of making one number from some samples; see _summaries
 
@@ -48,10 +47,17 @@ class LossTrial(Trial):
                 values[WAYS : 2 * WAYS] = _summaries(replay, *map(np.concatenate, zip(*seen, strict=True)))
             if seen and possible[2 * WAYS :].any():
                 values[2 * WAYS :] = _summaries(replay, *seen[-1])
-            drift = self._drift(replay, max(1.0, *np.nan_to_num(np.abs(logged), posinf=0)))
+            drift = self.drift(replay, max(1.0, *np.nan_to_num(np.abs(logged), posinf=0)))
             fits = possible & agrees(logged, values, units, drift)
             possible = fits if fits.any() else possible
             yield Compared(replay.step, values[[possible.argmax()]], np.array([fits.any()]))
+
+    def around(self, replay: Replay, rows: int) -> tuple[Compared, Compared | None]:
+        before, differing = super().around(replay, rows)
+        return before if rows else before._replace(weights=np.full(1, np.nan)), differing
+
+    def still(self, replay: Replay) -> tuple[int, ...]:
+        return ()
 
 
 class LossInquiry(Inquiry):
@@ -64,33 +70,22 @@ class LossInquiry(Inquiry):
             timings(self.log, per, self.per_epoch), self.layouts, self.starts
         ):
             if not timing.of_updates:
-                yield LossTrial(layout, timing._replace(is_stated=True), self.per_epoch, start)
-
-    def _still(self, trial: Trial) -> tuple[int, ...]:
-        return ()
+                is_taken_before = timing.counts[:2].tolist() == [0, self.per_epoch]
+                lag = self.per_epoch if is_taken_before else timing.lag
+                yield LossTrial(layout, timing._replace(is_stated=True, lag=lag), self.per_epoch, start)
 
     def _rates(self, trial: Trial) -> list[float]:
         return [self.experiment.settings.rate * factor for factor in (0.1, 10, 0.5, 2)]
 
-    def _around(self, trial: Trial, right: Candidate, rows: int) -> tuple[Compared, Compared | None]:
-        before, differing = super()._around(trial, right, rows)
-        return before if rows else before._replace(weights=np.full(1, np.nan)), differing
-
-    def _lag(self, trial: Trial) -> int:
-        counts = trial.timing.counts
-        is_taken_before = len(counts) > 1 and counts[0] == 0 and counts[1] == self.per_epoch
-        return self.per_epoch if is_taken_before else trial.timing.lag
-
     def _notes(self, trial: Trial) -> Iterator[str]:
         yield _("Only the losses are checked. Log the weights too, to check each step.")
 
-    def _doubt(
-        self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
-    ) -> str:
+    def _doubt(self, finding: Finding) -> str:
         """So many ways are tried that a few digits, or a few counts of mistakes, may agree by chance."""
+        trial, _right, rows, _before, difference = finding
         values, units = trial.layout.values[:, 0], trial.layout.precision.units[:, 0]
         are_counts = (values * 2 * len(self.experiment.problem.train) % 1 < 1e-9).all()
-        are_counts |= self.experiment.settings.model == "perceptron"
+        are_counts |= self.rule.jumps
         is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
         if difference is None:
             return "" if is_telling else doubts.few_digits()

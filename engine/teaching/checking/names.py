@@ -52,17 +52,13 @@ def role_of(name: str) -> tuple[str, int | None]:
     return next((role for role, words in _WORDS.items() if re.fullmatch(words, word)), ""), None
 
 
-def names_in(label: str) -> list[str]:
+@lru_cache(4096)
+def names_in(label: str) -> tuple[str, ...]:
     """What the words before a printed number name, each in one spelling.
 
     >>> names_in("Cost after iteration"), names_in("변경된 가중치="), names_in("delta w:")
-    (['loss', 'step'], ['w'], [])
+    (('loss', 'step'), ('w',), ())
     """
-    return list(_names_in(label))
-
-
-@lru_cache(4096)
-def _names_in(label: str) -> tuple[str, ...]:
     if _ANOTHER_THING.search(label):
         return ()
     label = re.sub(r"(?i)\b(bias) weight|\b(?:epochs|iterations|steps)\b", r"\1", label)

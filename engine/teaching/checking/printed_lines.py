@@ -66,7 +66,7 @@ def _fields(line: str) -> dict[str, list[str]]:
         if role_of(name)[0] in WEIGHTS and label.strip() in ("->", "→", "=>"):
             waiting = [name]  # the old value, then the new
         elif words := re.findall(r"[^\W\d]\w*|->|→", label):
-            waiting = names_in(label) or [_other_name(words)]
+            waiting = list(names_in(label)) or [_other_name(words)]
             is_count = len(cells) == 1 and cells[0].isdecimal() and not re.search(r"[=:]\s*$", label)
             if (
                 len(waiting) > 1 and waiting[-1] in COUNTERS

@@ -12,6 +12,8 @@ _START = re.compile(r"(?i)\b(?:init|initial\w*|start|starting|before training)\b
 _FINAL = re.compile(
     r"(?i)\b(?:final|learn(?:ed|t)|trained|converged|after training)(?![a-z])|최종|학습된|학습 후"
 )
+# Weights that are printed for comparison.
+_NOT_ITS_OWN = re.compile(r"(?i)sklearn|scikit|\b(?:expected|true|optimal|best|averaged?)\b|사이킷런|최적")
 
 
 def printed_log(name: str, text: str) -> Log:
@@ -21,14 +23,17 @@ def printed_log(name: str, text: str) -> Log:
     if not rows and len(_entries(final, WEIGHTS)) > 1:  # “trained weights”, after each epoch
         rows, final = _entries(sorted(body + final), WEIGHTS), []
     rows = rows or _unnamed(body, final[0].number if final else None)
-    ending = _entries(final, WEIGHTS)[-1:]
+    endings = _entries(final, WEIGHTS)
     if len(rows) > 2 and _is_summary(rows):
-        ending = [rows.pop()]
+        endings.append(rows.pop())
+    if rows:
+        others = {line.number for line in lines if _NOT_ITS_OWN.search(line.text)}
+        endings = [entry for entry in endings if entry.number not in others]
     rows = _without_echoes(rows, lines)
     losses = _entries([line for line in body if not _FINAL.search(line.text)], ("loss",))
     return (_log(name, _with_epochs(rows, body)) or Log(name, [], []))._replace(
         start=_log(name, _entries(start, WEIGHTS)),
-        final=_log(name, ending),
+        final=_log(name, endings[-1:]),
         losses=_log(name, _with_epochs(losses, body)),
     )
 

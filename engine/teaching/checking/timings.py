@@ -20,6 +20,12 @@ class Timing(NamedTuple):
     is_stated: bool = True  # whether it goes with the `per` that the user gave
     lag: int = 0  # steps that the program took after its last row, if it logs before each step
 
+    @property
+    def stride(self) -> int:
+        """From row to row at the end, as when every 100th epoch is printed."""
+        gaps = np.diff(self.counts[-4:])
+        return max(int(gaps.min()), 1) if len(gaps) > 1 else 1
+
 
 def timings(log: Log, per: str, steps_per_epoch: int) -> list[Timing]:
     epochs = [_whole(column.values) for column in log.named("epoch")]

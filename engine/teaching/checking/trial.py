@@ -16,6 +16,7 @@ from neuronscope.engine.teaching.checking.replays import Replay
 from neuronscope.engine.teaching.checking.timings import Timing
 
 FLOAT32_ERROR, FLOAT64_ERROR = 6e-8, 1e-11
+FURTHEST_FIRST_ROW = 10_000  # samples; each slip has to be followed that far before it can fail
 
 
 class Compared(NamedTuple):
@@ -65,6 +66,18 @@ class Trial:
         """How often the first `rows` rows change."""
         return int(np.diff(self.layout.values[:rows], axis=0).any(axis=1).sum())
 
+    def worth(self, rows: int) -> int:
+        """Agreeing rows, as evidence. A reading that was not asked for has to show some updates."""
+        if self.is_usual:
+            return rows
+        return rows - 1 if self.moves(rows) >= 2 else -1
+
+    def may_start_trained(self, length: int | None) -> bool:
+        """Whether a first row that is taken for the start could as well come after some steps."""
+        if not self.start or not self.from_first_row:
+            return False
+        return bool(self.start.step) or (self.timing.counts[-1] != length and self._is_per_epoch)
+
     def begin(self, replay: Replay) -> Replay:
         if self.start is None:
             return replay.begun()
@@ -85,7 +98,7 @@ class Trial:
                 return
             true = replay.weights[: len(logged)].astype(np.float64)
             largest = max(largest, float(np.abs(true).max()))
-            agreeing = agrees(logged, true, units, self._drift(replay, largest))
+            agreeing = agrees(logged, true, units, self.drift(replay, largest))
             yield Compared(replay.step, true, agreeing & math.isfinite(largest))
 
     def _logged(self) -> Iterator[tuple[int, Floats, Floats]]:
@@ -101,7 +114,7 @@ class Trial:
             return count // self.steps_per_epoch * replay.learner.steps_per_epoch
         return count
 
-    def _drift(self, replay: Replay, size: float) -> float:
+    def drift(self, replay: Replay, size: float) -> float:
         """How far rounding, in the program and in its logged start, may have moved a number of this size."""
         error = FLOAT32_ERROR if self.layout.precision.may_be_float32 else FLOAT64_ERROR
         at_start = min(2 * self.start.unit, replay.learner.settings.rate / 20) if self.start else 0.0
@@ -110,3 +123,41 @@ class Trial:
     def agreed(self, replay: Replay, most: int | None = None) -> int:
         """How many rows agree, from the first on."""
         return sum(1 for _row in takewhile(lambda row: row.agrees, islice(self.rows(replay), most)))
+
+    def recovery(self, replay: Replay, rows: int) -> int:
+        """How many of the next rows agree again, after the first `rows`."""
+        if self.worth(rows) < 0 or not self.timing.is_stated:
+            return 0
+        return sum(row.agrees for row in islice(self.rows(replay), rows, rows + 12))
+
+    def around(self, replay: Replay, rows: int) -> tuple[Compared, Compared | None]:
+        """The last of the first `rows` rows, or the start; and the row after it."""
+        start = self.begin(replay).weights[: len(self.layout.columns)]
+        before, compared = Compared(0, start, start == start), self.rows(replay)
+        for before in islice(compared, rows):  # noqa: B007
+            pass
+        return before, next(compared, None)
+
+    def still(self, replay: Replay) -> tuple[int, ...]:
+        """The places of the weights that the log never moves."""
+        start = self.begin(replay).weights[:-1]
+        return tuple(np.flatnonzero((self.layout.values[:, : len(start)] == start).all(axis=0)).tolist())
+
+    def is_far(self, replay: Replay) -> bool:
+        return int(self.timing.counts[0]) * replay.learner.batch > FURTHEST_FIRST_ROW
+
+    def is_short(self, replay: Replay, length: int | None) -> bool:
+        """Whether a program that ran for the whole length would have logged another row."""
+        if length is None:
+            return False
+        timing, last = self.timing, int(self.timing.counts[-1])
+        if not timing.of_updates:
+            if last + timing.lag + timing.stride > length:
+                return False
+            if last % self.steps_per_epoch or not replay.learner.rule.jumps:
+                return True
+        replay = self.begin(replay)
+        (replay.go_to_update if timing.of_updates else replay.go_to)(last)
+        updates = replay.updates
+        replay.go_to(min(length, replay.step + 2 * self.steps_per_epoch))
+        return replay.updates > updates  # a perceptron may stop once it has converged

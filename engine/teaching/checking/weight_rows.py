@@ -7,15 +7,14 @@ import numpy as np
 
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.teaching.checking import doubts
-from neuronscope.engine.teaching.checking.candidate_programs import Candidate
-from neuronscope.engine.teaching.checking.causes import is_some_samples_step, lapse
+from neuronscope.engine.teaching.checking.causes import is_some_samples_step
+from neuronscope.engine.teaching.checking.conclusion import Finding
 from neuronscope.engine.teaching.checking.inquiry import Inquiry
 from neuronscope.engine.teaching.checking.replays import LoopReplay
 from neuronscope.engine.teaching.checking.timings import timings
-from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
+from neuronscope.engine.teaching.checking.trial import Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference
 from neuronscope.engine.teaching.method import has_method
-from neuronscope.engine.teaching.slips import Cause
 
 
 class WeightsInquiry(Inquiry):
@@ -34,23 +33,11 @@ class WeightsInquiry(Inquiry):
             ):
                 yield Trial(layout, timing, self.per_epoch, Start.of(layout, first))
 
-    def _lapse(
-        self,
-        trial: Trial,
-        rows: int,
-        right: Candidate,
-        slips: list[Candidate],
-        before: Compared,
-        row: Compared,
-    ) -> Cause | None:
-        return lapse(trial, rows, right.replay, slips, before, row)
-
-    def _doubt(
-        self, trial: Trial, right: Candidate, rows: int, before: Compared, difference: Difference | None
-    ) -> str:
+    def _doubt(self, finding: Finding) -> str:
+        trial, right, rows, before, difference = finding
         if difference is None:
-            is_unsure = self._may_be_trained(trial) or (trial.from_first_row and self._is_short(trial, right))
-            return doubts.unknown_start() if is_unsure else ""
+            is_short = trial.from_first_row and trial.is_short(right.replay, self.brief.length)
+            return doubts.unknown_start() if is_short or trial.may_start_trained(self.brief.length) else ""
         if any(
             count == self.total and not (t.start or t.timing.is_stated) for t, count in self.agreed.items()
         ):
@@ -73,12 +60,12 @@ class WeightsInquiry(Inquiry):
         return ""
 
     def _is_stray(self, trial: Trial, row: int) -> bool:
-        return bool(not trial.from_first_row and trial.moves() and self._recovery(trial, row + 1))
+        return bool(not trial.from_first_row and trial.moves() and trial.recovery(self.loop.replay, row + 1))
 
     def _may_lie_in_start(self, trial: Trial, rows: int, difference: Difference) -> bool:
         """Whether a start that is unknown, or known only roughly, could make the difference."""
         settings, start, cause = self.experiment.settings, trial.start, difference.cause
-        has_ties = settings.model in ("perceptron", "svm")
+        has_ties = self.candidates.method.has_ties
         if cause and not (start and start.may_be_rounded and cause.name == "tie-rule"):
             return False
         if start:
@@ -98,7 +85,7 @@ class WeightsInquiry(Inquiry):
 
     def _is_chaotic(self, trial: Trial, difference: Difference) -> bool:
         """Whether the last bit of the rate changes this row's weights out of recognition."""
-        if self.experiment.settings.model in ("perceptron", "svm") or trial.timing.of_updates:
+        if self.candidates.method.has_ties or trial.timing.of_updates:
             return False
         nudged = self.experiment.with_settings(rate=self.experiment.settings.rate * (1 - 1e-14))
         replay = trial.begin(LoopReplay(nudged, self.brief.tick))

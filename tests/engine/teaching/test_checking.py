@@ -90,7 +90,7 @@ STYLES = {
         + "\n".join(
             f"step {k}: w = {np.array(w)}, b = {b}, loss=0.25" for k, (*w, b) in enumerate(rows[1:], 1)
         )
-        + "\nFinal weights: [9 9] bias: 9"
+        + f"\nFinal weights: {np.array(rows[-1][:-1])} bias: {rows[-1][-1]}"
     ),
     "printed on two lines": lambda rows: "\n".join(f"Weights: {w}\nBias: {b}" for *w, b in rows),
     "printed bare": lambda rows: "\n".join(f"{k} {np.array(w)} {b}" for k, (*w, b) in enumerate(rows)),
