@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from neuronscope.engine.models.compiled import jitable
 from neuronscope.engine.models.formula import Formula
-from neuronscope.engine.models.training.compiled import jitable
 
 
 class Activation(NamedTuple):

@@ -14,9 +14,9 @@ from neuronscope.engine.data.task import Labels, Response, Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Exportable, Line, Linear, WeightTable
+from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.settings import WHOLE_SET, Settings
 from neuronscope.engine.models.training import tally
-from neuronscope.engine.models.training.compiled import Kernel
 from neuronscope.engine.models.training.order import Order
 from neuronscope.engine.notation import Explanation
 

@@ -12,6 +12,7 @@ from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.legend import Stroke
+from neuronscope.gui.plots.overlay_looks import look
 from neuronscope.gui.plots.plot import Frame, Plot, round_up
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.widgets import theme
@@ -103,7 +104,7 @@ class LossPlot(Plot):
                 curves = overlay.run.history.curves()
                 steps = curves.steps * per_epoch / overlay.run.learner.steps_per_epoch
                 values = curves.train_loss if is_loss else curves.train_merit
-                series.append(Series(overlay.name, Stroke(overlay.colour), steps, values))
+                series.append(Series(overlay.name, Stroke(look(overlay.slot)[0]), steps, values))
         return series
 
     def _set_axes(self) -> None:

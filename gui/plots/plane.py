@@ -25,6 +25,7 @@ from neuronscope.gui.plots.markers import (
     draw_marks,
     radius_for,
 )
+from neuronscope.gui.plots.overlay_looks import look, overlay_pen
 from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.plots.scatter import Scatter
 from neuronscope.gui.state.document import Document
@@ -171,7 +172,7 @@ class Plane(Plot):
             (self._working(), Stroke(colours.weight, drawing.DOTTED), _("outside the pocket")),
             (self._margin, Stroke(colours.weight, drawing.DOTTED), _("margin")),
             (self._margin, Stroke(colours.weight, shape="ring"), _("on or inside it")),
-            *((True, Stroke(overlay.colour, overlay.style), overlay.name) for overlay in self._overlays),
+            *((True, Stroke(*look(overlay.slot)), overlay.name) for overlay in self._overlays),
         ]
         return [(glyph, text) for applies, glyph, text in keys if applies]
 
@@ -182,9 +183,7 @@ class Plane(Plot):
         picture.draw_shading(painter)
         if self.projection.up_is_output:
             for overlay in self._overlays:
-                self.picture(overlay.model).draw_output(
-                    painter, drawing.pen(overlay.colour, 1.2, overlay.style)
-                )
+                self.picture(overlay.model).draw_output(painter, overlay_pen(overlay.slot, 1.2))
             if self._before:
                 self.picture(self._before).draw_output(
                     painter, drawing.pen(theme.colours.muted, 1.5, drawing.DASHED)
@@ -224,7 +223,7 @@ class Plane(Plot):
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
         colours, picture = theme.colours, self.picture(self._model)
         for overlay in self._overlays:
-            self.picture(overlay.model).draw_boundary(painter, drawing.pen(overlay.colour, 2, overlay.style))
+            self.picture(overlay.model).draw_boundary(painter, overlay_pen(overlay.slot, 2))
         if self._before:
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from neuronscope.engine.data.builtins import BUILTINS
 from neuronscope.engine.data.dataset import LARGEST_VALUE
@@ -17,7 +17,6 @@ from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.tasks import Progress, Task
-from neuronscope.gui.widgets import theme
 
 
 def _has_own_length(experiment: Experiment) -> bool:
@@ -126,4 +125,4 @@ class LogCheck(QObject):
             return
         if moment.step == difference.step and (np.abs(difference.logged) <= LARGEST_VALUE).all():
             model = moment.model.with_parameters(difference.logged)
-            yield Overlay(_("yours"), theme.colours.error, Qt.PenStyle.DashDotLine, model)
+            yield Overlay(_("yours"), None, model)

@@ -12,7 +12,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Moment, Run
 from neuronscope.engine.runs.saving import MOST_PINS as MOST_PINS
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.overlay import Overlay, look
+from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.snapshot import Pinned, State
 from neuronscope.gui.state.tasks import Progress, Task
 
@@ -146,7 +146,7 @@ class Pins(QObject):
             return []
         names = comparison.short_names(self.differences(), len(self.pins) + 1)[1:]
         return [
-            Overlay(f"{LETTERS[pin.slot]}  {name}".strip(), *look(pin.slot), moment.model, pin.run)
+            Overlay(f"{LETTERS[pin.slot]}  {name}".strip(), pin.slot, moment.model, pin.run)
             for pin, name in zip(self.pins, names, strict=True)
             if (moment := self._follow(pin))
         ]

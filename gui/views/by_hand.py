@@ -15,12 +15,12 @@ from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
+from neuronscope.gui.plots.knob import Knob
 from neuronscope.gui.state.latest import Latest
 from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-from neuronscope.gui.widgets.knob import Knob
 from neuronscope.gui.widgets.readout import Readout
 
 MOST_WEIGHTS = 2  # on show at once, beside the bias

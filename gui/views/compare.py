@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.gui.state.overlay import look, swatch
+from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.pins import LETTERS, MOST_PINS, Pin, Pins
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
@@ -59,7 +59,7 @@ class PinHeading(QWidget):
         self._pins, self._slot = pins, slot
         letter = LETTERS[slot]
         hint = _("Make run {letter} the live one").format(letter=letter)
-        self.swap = controls.tool_button(letter, icon=swatch(*look(slot)), hint=hint)
+        self.swap = controls.tool_button(letter, icon=swatch(slot), hint=hint)
         self.swap.setAccessibleName(hint)
         self.swap.setIconSize(QSize(theme.px(24), theme.px(14)))
         self.swap.clicked.connect(lambda: pins.swap(self._pin))

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number, percent, subscript
-from neuronscope.gui.state.overlay import Overlay, look, swatch
+from neuronscope.gui.plots.overlay_looks import swatch
+from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.pins import MOST_PINS
 from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.views.base.resting import RestingView
@@ -118,7 +119,7 @@ class PeersView(RestingView):
             item.setForeground(theme.colour(theme.colours.ink))
             if fit.model is None:
                 continue
-            item.setIcon(swatch(*look(MOST_PINS + place)))
+            item.setIcon(swatch(MOST_PINS + place))
             item.setCheckState(
                 Qt.CheckState.Checked if self._is_drawn(place, fit) else Qt.CheckState.Unchecked
             )
@@ -175,7 +176,7 @@ class PeersView(RestingView):
         if not self.result or self.result.ours.experiment != self.document.run.experiment:
             return []
         return [
-            Overlay(fit.name, *look(MOST_PINS + place), fit.model)
+            Overlay(fit.name, MOST_PINS + place, fit.model)
             for place, fit in enumerate(self.result.fits)
             if fit.model and self._is_drawn(place, fit)
         ]

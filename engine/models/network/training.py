@@ -16,11 +16,11 @@ from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Reader
 from neuronscope.engine.models.activations import ACTIVATIONS, RELU
 from neuronscope.engine.models.arithmetic import Update
+from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.learner import Learner, Step
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.settings import MOST_NEURONS, Settings
 from neuronscope.engine.models.training import descent, network_loop, tally
-from neuronscope.engine.models.training.compiled import Kernel
 from neuronscope.engine.notation import class_title
 
 

@@ -13,11 +13,11 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Line, Reader
 from neuronscope.engine.models.arithmetic import Update
+from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.learner import Learner, Step
 from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.models.training import descent, tally
-from neuronscope.engine.models.training.compiled import Kernel
 from neuronscope.engine.models.training.neuron_loop import ERROR, OUTPUT, Loop, kernels_for
 from neuronscope.engine.notation import class_title
 

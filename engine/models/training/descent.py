@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Matrix, OutVector, Vector
+from neuronscope.engine.models.compiled import jitable
 from neuronscope.engine.models.settings import CHOICES, Settings
-from neuronscope.engine.models.training.compiled import jitable
 
 PLAIN, MOMENTUM, ADAM = range(3)
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8

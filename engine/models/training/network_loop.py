@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from neuronscope.engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
 from neuronscope.engine.models.activations import LINEAR, SIGMOID, activate, slope, softplus
+from neuronscope.engine.models.compiled import Kernel, jitable
 from neuronscope.engine.models.training import tally
-from neuronscope.engine.models.training.compiled import Kernel, jitable
 from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
 
 Z, OUTPUT, ERROR = range(3)  # the columns of a record

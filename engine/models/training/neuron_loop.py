@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from neuronscope.engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.models.compiled import Kernel, jitable
 from neuronscope.engine.models.rule import Rule
 from neuronscope.engine.models.training import tally
-from neuronscope.engine.models.training.compiled import Kernel, jitable
 from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
 from neuronscope.engine.models.training.sums import add, add_and_weigh, weigh
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from neuronscope.engine.arrays import OutVector, Vector
-from neuronscope.engine.models.training.compiled import jitable
+from neuronscope.engine.models.compiled import jitable
 
 
 @jitable

@@ -1,7 +1,7 @@
 """The head of every model's state: how training is going. The parameters follow it."""
 
 from neuronscope.engine.arrays import OutVector
-from neuronscope.engine.models.training.compiled import jitable
+from neuronscope.engine.models.compiled import jitable
 
 STATUS = 0
 UPDATES = 1  # steps so far that had an error to correct

@@ -114,6 +114,7 @@ def test_a_file_opens_with_all_its_classes(user, tmp_path):
     user.press(Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
     preview = user.shown(Preview)
     preview.classes.use_all.click()
+    user.wait()
     assert not preview.classes.pickers[0].isVisible()
     user.click(preview.open_button)
     assert user.document.run.learner.problem.classes == ("cat", "dog", "fish")

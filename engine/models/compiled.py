@@ -115,7 +115,7 @@ def _overload(method: Callable[..., Any]) -> None:
 
 def _fingerprint(*classes: type) -> str:
     """A digest of all that a kernel may take functions from: the models, and these classes' own files."""
-    paths = {*Path(__file__).parent.parent.rglob("*.py"), *(Path(inspect.getfile(each)) for each in classes)}
+    paths = {*Path(__file__).parent.rglob("*.py"), *(Path(inspect.getfile(each)) for each in classes)}
     names = "".join(each.__name__ for each in classes)
     return names + hashlib.sha256(b"".join(sorted(map(Path.read_bytes, paths)))).hexdigest()[:12]
 
