@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Matrix, Vector
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
@@ -79,9 +80,10 @@ def _mean_gradient(neuron: Neuron, parameters: Vector, record: Matrix, X: Matrix
     return np.append(by_weights, -pulls.mean() * neuron.loop.has_bias)
 
 
-def _signed_inputs(part: Part) -> Matrix:
-    """y·(x, 1) with y = ±1: times the parameters, each row's margin."""
-    return np.asarray(np.column_stack([part.X, np.ones(len(part))]) * (2 * part.y - 1)[:, None])
+def _signed_inputs(neuron: Neuron, part: Part) -> Matrix:
+    """(x, 1), and for classes times y = ±1: times the parameters, that is each row's margin."""
+    signs = neuron.task.targets(part.y, 1, low=-1.0) if neuron.task.able(Classification) else 1.0
+    return np.asarray(np.column_stack([part.X, np.ones(len(part))]) * signs)
 
 
 def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: None) -> Minimum:
@@ -92,7 +94,7 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if neuron.rule.jumps:
         flat = _("No single minimum: this loss is 0 at zero weights, and at any with no mistake.")
         return Minimum(np.zeros(neuron.inputs + 1)) if is_penalised else Minimum(None, flat)
-    signed = _signed_inputs(train)[:, :free]
+    signed = _signed_inputs(neuron, train)[:, :free]
     # A penalty bends the loss along every weight, whatever the data does.
     bends = np.eye(neuron.inputs, free) * (len(train) * (neuron.settings.l1 + neuron.settings.l2)) ** 0.5
     basis = _whitening(np.vstack([signed, bends]) if is_penalised else signed)

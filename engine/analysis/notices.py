@@ -7,6 +7,7 @@ from neuronscope.engine.analysis import symptoms
 from neuronscope.engine.analysis.remedies import Remedies, Remedy
 from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.analysis.trials import Progress, Trials, epoch_losses
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.learner import Forest
@@ -33,6 +34,7 @@ class Observer:
         self._settings, self._problem = moment.experiment.applied, moment.model.learner.problem
         self._applies = moment.experiment.kind.settings
         self._counts_mistakes = bool((neuron := self._learner.able(Neuron)) and neuron.rule.jumps)
+        self._has_classes = bool(self._problem.task.able(Classification))
         self._has_penalty = bool(self._settings.l1 or self._settings.l2)
         self._has_layers = "hidden" in self._applies and bool(self._settings.hidden)
         self._progress: Progress = lambda share: None
@@ -141,7 +143,7 @@ class Observer:
 
     @cached_property
     def _meets_sorted_rows(self) -> bool:
-        in_order = self._settings.order == "fixed" and self._learner.steps_per_epoch > 1
+        in_order = self._has_classes and self._settings.order == "fixed" and self._learner.steps_per_epoch > 1
         return "order" in self._applies and in_order and symptoms.is_sorted(self._problem.train.y)
 
     def _penalty_too_strong(self, moment: Moment) -> Notice | None:
@@ -194,7 +196,7 @@ class Observer:
         return Notice("growing", text, remedy, self._learner.steps_per_epoch)
 
     def _about_separation(self, moment: Moment) -> Notice | None:
-        if moment.model.trained_line is None or moment.epochs < 1:
+        if not self._has_classes or moment.model.trained_line is None or moment.epochs < 1:
             return None
         if not self._counts_mistakes and moment.train and moment.train.merit == 1:
             return None

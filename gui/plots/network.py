@@ -59,11 +59,11 @@ class NetworkDiagram(Canvas):
 
     def _names(self, network: Network) -> tuple[list[str], list[str]]:
         problem = network.problem
-        classes = problem.classes if network.outputs > 1 else ()
+        classes = network.task.output_names(network.outputs) if network.outputs > 1 else ()
         return [feature_title(name) for name in problem.input_names[:16]], [class_title(c) for c in classes]
 
     def places(self, network: Network) -> Places:
-        key = network.sizes, network.problem.input_names, network.problem.classes, self.size()
+        key = network.sizes, network.problem.input_names, network.task, self.size()
         if self._places is None or self._places[0] != key:
             advance, most = self.fontMetrics().horizontalAdvance, theme.px(NAME_ROOM)
             left, right = (

@@ -56,4 +56,6 @@ def _name(network: Network, layer: int, index: int) -> str:
         return feature_title(network.problem.input_names[index])
     if layer < network.depth:
         return _("layer {layer}, neuron {neuron}").format(layer=layer, neuron=index + 1)
-    return class_title(network.problem.classes[index]) if network.outputs > 1 else _("output")
+    return (
+        class_title(network.task.output_names(network.outputs)[index]) if network.outputs > 1 else _("output")
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from neuronscope.engine.analysis.pictures import side_of
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.network.learner import Network
@@ -27,6 +28,10 @@ def has_pictures(experiment: Experiment) -> bool:
     return side_of(experiment.data) is not None
 
 
+def has_classes(experiment: Experiment) -> bool:
+    return bool(experiment.task.able(Classification))
+
+
 NEURON = family(Neuron)
 
 TABS = {
@@ -36,18 +41,18 @@ TABS = {
     "tree": Tab(N_("Tree"), suits=family(Trees)),
     "pictures": Tab(N_("Pictures"), suits=has_pictures),
     "weights": Tab(N_("Weights"), suits=NEURON),
-    "results": Tab(N_("Results")),
+    "results": Tab(N_("Results"), suits=has_classes),
     "loss": Tab(N_("Loss, enlarged")),
     "by-hand": Tab(N_("Be the learner"), suits=NEURON),
-    "functions": Tab(N_("Functions")),
+    "functions": Tab(N_("Functions"), suits=has_classes),
     "compare": Tab(N_("Compare"), "loss"),
-    "scikit-learn": Tab(N_("scikit-learn")),
+    "scikit-learn": Tab(N_("scikit-learn"), suits=has_classes),
     "code": Tab(N_("Code")),
     "points": Tab(N_("Points")),
     "features": Tab(N_("Features")),
     "predict": Tab(N_("Predict")),
-    "practice": Tab(N_("Practice")),
-    "check": Tab(N_("Check my code")),
+    "practice": Tab(N_("Practice"), suits=has_classes),
+    "check": Tab(N_("Check my code"), suits=has_classes),
 }
 
 

@@ -8,7 +8,7 @@ from neuronscope.engine.models.arithmetic import listed
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.trees.growing import GrowingForest, GrowingTree, Trees
 from neuronscope.engine.models.trees.nodes import Tree, gini
-from neuronscope.engine.notation import Explanation, Row, Section, class_title, feature_title, number, percent
+from neuronscope.engine.notation import Explanation, Row, Section, feature_title, number, percent
 
 
 def question(learner: Trees, tree: Tree, node: int) -> str:
@@ -41,7 +41,7 @@ def split_sections(learner: Trees, tree: Tree, node: int) -> list[Section]:
     counts = tree.counts[node]
     sections = [Section("node", _("Node"), _impurity(counts, "[G]"))]
     if tree.left[node] < 0:
-        name = class_title(learner.problem.classes[int(counts.argmax())])
+        name = learner.task.title(counts.argmax())
         return [*sections, Section("prediction", _("Predict"), [Row("[ŷ]", "", remark=name)])]
     yes, no = tree.counts[tree.left[node]], tree.counts[tree.right[node]]
     rows, total = int(counts.sum()), int(tree.counts[0].sum())
@@ -95,10 +95,10 @@ def of_tree(learner: GrowingForest, step: Step, row: int) -> Explanation:
     vote.append(Row("[p]", _("= (earlier trees + this tree) / trees")))
     for k in np.flatnonzero(totals).tolist():
         body = f"= ({number(votes[:-1, k].sum())} + {number(votes[-1, k])}) / {count}"
-        vote.append(Row("[p]", body, f"= {number(totals[k] / count)}", class_title(problem.classes[k])))
+        vote.append(Row("[p]", body, f"= {number(totals[k] / count)}", learner.task.title(k)))
     predicted = int((totals / count).argmax())
     verdict = _("right") if predicted == label else _("wrong")
-    vote.append(Row("[ŷ]", "", remark=f"{class_title(problem.classes[predicted])}, {verdict}"))
+    vote.append(Row("[ŷ]", "", remark=f"{learner.task.title(predicted)}, {verdict}"))
     summary = _("Tree {count:,} learns from its own random sample of the rows, and joins the vote.")
     sections = [
         Section("sample", _("Sample"), sample),

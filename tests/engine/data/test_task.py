@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import r2_score
 from sklearn.model_selection import train_test_split
 
+from neuronscope.engine.analysis.loss_surface import minimum
 from neuronscope.engine.analysis.point_table import PointTable
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.task import Code, Response, Score, Task
@@ -192,3 +193,9 @@ def test_generated_code_trains_on_the_real_targets():
     end, program = line_run()[0].finish(), {}
     exec(script(end).partition("# --- The same in scikit-learn")[0], program)
     np.testing.assert_allclose([*program["model"].w, program["model"].b], end.model.parameters)
+
+
+def test_the_minimum_of_the_loss_is_the_least_squares_line():
+    run, Y = line_run()
+    exact = np.linalg.lstsq(np.column_stack([X[TRAIN], np.ones(ROWS)]), Y[TRAIN, 0])[0]
+    np.testing.assert_allclose(minimum(run.learner)[0], exact, rtol=1e-6)
