@@ -33,7 +33,7 @@ class Start(NamedTuple):
     """Weights from the log, to train on from."""
 
     weights: Floats  # the bias may be missing
-    unit: float  # of their last digit
+    unit: float  # of the last digit of the least exact
     step: int = 0
     line: int | None = None  # that calls them the start; None if they are just the first row
 
@@ -44,7 +44,7 @@ class Start(NamedTuple):
 
     @classmethod
     def of(cls, layout: Layout, step: int = 0, line: int | None = None) -> "Start":
-        return cls(layout.values[0], float(layout.precision.units[0].min()), step, line)
+        return cls(layout.values[0], float(layout.precision.units[0].max()), step, line)
 
 
 @dataclass(frozen=True, eq=False)

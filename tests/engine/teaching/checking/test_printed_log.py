@@ -342,3 +342,16 @@ def test_a_history_printed_at_once(history):
 def test_final_weights_of_a_longer_run_get_no_cause():
     with pytest.raises(UndecidedError, match="--epochs"):
         verdict_on(printed(run(epochs=80), **FINALS["named"]), experiment(), whole_run=False)
+
+
+@pytest.mark.parametrize("model", ["adaline", "logistic"])
+def test_an_unknown_start_is_asked_for_when_the_bias_has_fewer_digits(model):
+    text = printed(run(model, start=RANDOM), after=lambda s: f"epoch {s.epoch + 1}: w = {s.w}, b = {s.b:.4f}")
+    with pytest.raises(UndecidedError, match="start"):
+        verdict_on(text, experiment(model))
+
+
+def test_weights_that_never_move_are_not_blamed_on_the_bias():
+    """On OR, a perceptron whose bias alone is frozen would stay at 0 too."""
+    text = "\n".join(f"step {step}: w = [0.0 0.0], b = 0.0" for step in range(1, 13))
+    assert verdict_on(text, builtin("or", epochs=3)).difference.cause.name == "no-update"
