@@ -3,19 +3,15 @@
 import copy
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
 
 from neuronscope.engine.arrays import Vector
-from neuronscope.engine.data.task import Score
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.keyframes import Keyframes
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.history import History
-
-Status = Literal["finished", "converged", "diverged"]
+from neuronscope.engine.runs.history import Curves, History
+from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Multiplications between looks at the clock: a millisecond or two, compiled or not.
 SLICE_WORK = {True: 2_000_000, False: 4_000}
@@ -23,45 +19,7 @@ KEYFRAME_BYTES = 64 * 2**20
 MOST_KEYFRAMES = 4096
 
 
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """All that is true at one step of a run."""
-
-    experiment: Experiment
-    step: int
-    model: Model
-    last: Step | None  # the step that led here
-    upcoming: Step | None
-    status: Status | None  # set at the run's end only
-
-    @property
-    def shown(self) -> Step | None:
-        """The step whose arithmetic is on screen: step 0 previews the first."""
-        return self.last or self.upcoming
-
-    @property
-    def epochs(self) -> float:
-        return self.step / self.model.learner.steps_per_epoch
-
-    @property
-    def updates(self) -> int:
-        return int(self.model.state[tally.UPDATES])
-
-    @cached_property
-    def train(self) -> Score | None:
-        return self.model.score(self.model.learner.problem.train)
-
-    @cached_property
-    def test(self) -> Score | None:
-        return self.model.score(self.model.learner.problem.test)
-
-    @cached_property
-    def sampled_scores(self) -> tuple[Score | None, Score | None]:
-        problem = self.model.learner.problem
-        return self.model.score(problem.train.sample), self.model.score(problem.test.sample)
-
-
-class Run:
+class Run(Timeline):
     """States are never changed once kept, so stepping, playing and jumping give the same bits."""
 
     def __init__(self, experiment: Experiment, *, running_loss: bool = False) -> None:
@@ -84,7 +42,6 @@ class Run:
         )
 
     def extended(self, experiment: Experiment, *, running_loss: bool) -> "Run | None":
-        """The run of an experiment that is merely longer, which takes over this run's work."""
         length = {"epochs": experiment.settings.epochs, "steps": experiment.settings.steps}
         if running_loss != self.learner.running_loss or experiment != self.experiment.with_settings(**length):
             return None
@@ -97,7 +54,6 @@ class Run:
         return longer if longer.length >= self.length else None
 
     def at(self, step: int) -> Moment:
-        """The moment after `step` steps, or the run's last if it ends sooner."""
         self._state_at(max(step - 1, 0))
         step = max(0, min(step, self.end))
         last = self._take(step) if step else None
@@ -106,6 +62,9 @@ class Run:
         model = last.after if last else Model(self.learner, self._state_at(0))
         upcoming = self._try(step + 1, model) if step < self.end else None
         return Moment(self.experiment, step, model, last, upcoming, self.status if step == self.end else None)
+
+    def curves(self) -> Curves:
+        return self.history.curves()
 
     def finish(self) -> Moment:
         return self.at(self.length)
@@ -128,7 +87,6 @@ class Run:
         self.learner.get_ready_for(steps * rows_per_step + points * self.history.rows_per_point)
 
     def work_towards(self, step: int, seconds: float) -> int:
-        """Spend a little time on making `at(step)` quick. Returns the steps that are still to do."""
         deadline = time.perf_counter() + seconds
         reached, state = self._keyframes.at_or_before(max(step - 1, 0))
         while reached < min(step - 1, self.end):
@@ -138,7 +96,6 @@ class Run:
         return max(0, min(step - 1, self.end) - reached)
 
     def next_update(self, step: int) -> int | None:
-        """The first step after this one that has an error to correct."""
         updates = self._state_at(step)[tally.UPDATES]
         # Two epochs hold every sample, in any order; if none of them updates, none ever will.
         limit, low, gap = step + 2 * self.learner.steps_per_epoch, step, 1
@@ -168,6 +125,7 @@ class Run:
 
     def _slice(self, step: int, state: Vector, goal: int) -> tuple[int, Vector]:
         """Advance until the goal, a keyframe, or time to look at the clock, noting the curve's points."""
+        report()
         self._compiled = self._compiled or self.learner.is_compiled()
         work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
         stop = min(

@@ -56,7 +56,7 @@ class LossPlot(Plot):
 
     def _gather(self) -> list[Series]:
         document, colours = self.document, theme.colours
-        curves, problem = document.run.history.curves(), document.run.learner.problem
+        curves, problem = document.run.curves(), document.run.learner.problem
         if not len(problem.train):
             return []
         if self._quantity == "updates":
@@ -74,7 +74,7 @@ class LossPlot(Plot):
         colour = colours.loss if is_loss else colours.ink
         what = _(document.run.learner.loss_name if is_loss else problem.task.merit_name)
         name = _("{quantity}, training set").format(quantity=what)
-        if document.run.history.is_sampled:
+        if document.run.is_sampled:
             name = _("{quantity}, sample of {count:,}").format(quantity=what, count=SAMPLE_ROWS)
         lines = [
             (name, Stroke(colour), curves.train_loss if is_loss else curves.train_merit, train),
@@ -101,7 +101,7 @@ class LossPlot(Plot):
         per_epoch, series = self.document.run.learner.steps_per_epoch, []
         for overlay in self.document.overlays:
             if overlay.run and len(overlay.run.learner.problem.train):
-                curves = overlay.run.history.curves()
+                curves = overlay.run.curves()
                 steps = curves.steps * per_epoch / overlay.run.learner.steps_per_epoch
                 values = curves.train_loss if is_loss else curves.train_merit
                 series.append(Series(overlay.name, Stroke(look(overlay.slot)[0]), steps, values))

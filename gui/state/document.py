@@ -16,11 +16,13 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.row_tags import RowTags
 from neuronscope.gui.state.snapshot import Source, State
-from neuronscope.gui.state.tasks import Progress, Task, Tasks
+from neuronscope.gui.state.tasks import Progress, Tasks
 from neuronscope.gui.state.undo import Entry, UndoStack
+from neuronscope.gui.state.worker import Worker
 
 Shared = TypeVar("Shared")
 
@@ -42,7 +44,8 @@ class Document(QObject):
         self.state = State(experiment, source=Source((experiment,)))
         self.stock = WeakSet([experiment.data])  # built-in data, as it came
         self._row_tags = RowTags()
-        self.run = Run(experiment)
+        self.timeline_of: Callable[..., Timeline] = Run
+        self.run = self.timeline_of(experiment)
         self.moment = self.run.at(0)
         self.goal = 0
         self.running_loss = False
@@ -54,9 +57,10 @@ class Document(QObject):
         self.loads = 0  # how often the data was replaced, not merely edited
         self.settled = True  # nothing has moved for a moment, so there is time for exact figures
         self._kept_epochs: float | None = None  # the cursor's place outlasts edits that shorten the run
-        self._awaited_epochs: Callable[[Run], float] | None = None
-        self._preparing: Task | None = None
-        self._loading: Task | None = None
+        self._awaited_epochs: Callable[[Timeline], float] | None = None
+        self._preparer: Worker[None] = Worker(self.tasks, self, self._refuse)
+        self._loader: Worker[None] = Worker(self.tasks, self)
+        self._prepared = experiment  # the last that was sent to be prepared
         self._replay = QTimer(self, singleShot=True, interval=0)
         self._replay.timeout.connect(self._pursue)
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
@@ -121,12 +125,7 @@ class Document(QObject):
 
     def load(self, title: str, make: Callable[[Progress], Experiment]) -> None:
         """Restock with an experiment that takes a while to make, unless another edit comes first."""
-        self._cancel_loading()
-        self._loading = self.tasks.start(title, make, self.restock)
-
-    def _cancel_loading(self) -> None:
-        if self._loading:
-            self._loading.cancel()
+        self._loader.start(make, self.restock, title)
 
     def clear(self) -> None:
         self.restock(self.experiment.cleared(), _("clear the points"))
@@ -192,7 +191,7 @@ class Document(QObject):
     def reword(self) -> None:
         """The language has changed, and the prepared data holds sentences."""
         prepare.cache_clear()
-        self._prepare(self.experiment, None)
+        self._prepare(None)
 
     def show_running_loss(self, shown: bool) -> None:
         self.running_loss = shown
@@ -201,26 +200,25 @@ class Document(QObject):
     def _switch(
         self,
         state: State,
-        epochs: Callable[[Run], float] | None,
+        epochs: Callable[[Timeline], float] | None,
         record: Callable[[], None] = lambda: None,
     ) -> None:
         """Make `state` the present one. `epochs` gives the cursor's new place, if it has one."""
         experiment = state.experiment
         if experiment is not self.experiment or epochs:
-            self._cancel_loading()
+            self._loader.cancel()
         if epochs is None and self._needs_no_new_run_yet(state):
             record()
             self.state = state
             self.changed.emit()
             return
-        if self._preparing:  # the newest edit wins
-            self._preparing.cancel()
+        if self._preparer.is_busy:  # the newest edit wins
+            self._preparer.cancel()
             epochs = epochs or self._awaited_epochs
-        self._preparing = None
         run = self.run.extended(experiment, running_loss=self.running_loss)
         if run is None and experiment.starts_quickly:
             try:
-                run = Run(experiment, running_loss=self.running_loss)
+                run = self.timeline_of(experiment, running_loss=self.running_loss)
             except InputError as error:
                 self.complain(str(error))
                 return
@@ -229,43 +227,39 @@ class Document(QObject):
         if run:
             self._adopt(run, epochs)
         else:
-            self._prepare(experiment, epochs)
+            self._prepare(epochs)
 
     def _needs_no_new_run_yet(self, state: State) -> bool:
         """Pins need none. Edits of points let a fit end first, so that a drag is seen to move."""
         old, new = self.experiment, state.experiment
         if state is self.state or state.source is not self.state.source:
             return False
-        return new is old or (self._preparing is not None and replace(new, data=old.data) == old)
+        return new is old or (self._preparer.is_busy and replace(new, data=old.data) == old)
 
-    def _prepare(self, experiment: Experiment, epochs: Callable[[Run], float] | None) -> None:
-        running_loss = self.running_loss
+    def _prepare(self, epochs: Callable[[Timeline], float] | None) -> None:
+        experiment, running_loss = self.experiment, self.running_loss
 
-        def start(progress: Progress) -> Run:
+        def start(_progress: Progress) -> Timeline:
             experiment.compile()
-            progress(0.5)
-            return Run(experiment, running_loss=running_loss)
+            return self.timeline_of(experiment, running_loss=running_loss)
 
-        def refuse(message: str) -> None:
-            self._preparing, past = None, self.undo_stack.past
-            while past and self.experiment is not self.run.experiment:
-                self.state = past.pop().state
-            self.state = replace(self.state, experiment=self.run.experiment)
-            self.complain(message)
-
-        if self._preparing:
-            self._preparing.cancel()
-        self._awaited_epochs = epochs
-        self._preparing = self.tasks.start(
-            _("Preparing the data…") if experiment.is_compiled else _("Loading the model…"),
-            start,
-            lambda run: self._adopt(run, epochs),
-            failed=refuse,
-            cancellable=False,
-        )
+        self._prepared, self._awaited_epochs = experiment, epochs
+        title = _("Preparing the data…") if experiment.is_compiled else _("Loading the model…")
+        self._preparer.start(start, lambda run: self._adopt(run, epochs), title, cancellable=False)
         self.changed.emit()
 
-    def _adopt(self, run: Run, epochs: Callable[[Run], float] | None) -> None:
+    def _refuse(self, message: str) -> None:
+        shown, refused = self.run.experiment, self.experiment
+        if refused is not self._prepared:  # the points edited meanwhile may have mended it
+            self._prepare(self._awaited_epochs)
+            return
+        if refused is not shown:
+            self.state = self.undo_stack.retract(self.state, shown)
+        if self.experiment != shown:
+            self._prepare(self._awaited_epochs if self.experiment.data is refused.data else None)
+        self.complain(message)
+
+    def _adopt(self, run: Timeline, epochs: Callable[[Timeline], float] | None) -> None:
         old, new = self.run.experiment.data, run.experiment.data
         replaced = epochs is not None and new is not old
         self.loads += replaced
@@ -274,11 +268,13 @@ class Document(QObject):
             self.selection = frozenset()
         elif self.selection:
             self.selection = frozenset(self._row_tags.find(list(self.selection), old, new))
-        self.run, self._preparing = run, None
+        self.run = run
         self.goal = round(self._epochs * run.learner.steps_per_epoch)
         self._pursue()
-        if self._preparing is None and self.run.experiment != self.experiment:  # points were edited meanwhile
-            self._prepare(self.experiment, None)
+        if (
+            not self._preparer.is_busy and self.run.experiment != self.experiment
+        ):  # points were edited meanwhile
+            self._prepare(None)
 
     # The cursor
 
@@ -316,11 +312,11 @@ class Document(QObject):
     @property
     def waiting_for(self) -> str:
         """What is being done, while the views still show the experiment before the newest edit."""
-        return self._preparing.title if self._preparing else ""
+        return task.title if (task := self._preparer.task) else ""
 
     @property
     def is_ready(self) -> bool:
-        return not self.is_replaying and self._preparing is None
+        return not self.is_replaying and not self._preparer.is_busy
 
     def _pursue(self) -> None:
         left = self.run.work_towards(self.goal, SLICE_SECONDS)
@@ -330,7 +326,7 @@ class Document(QObject):
             self._replay.start()
         else:
             self._replay.stop()
-        self.settled = not self.run.history.is_sampled
+        self.settled = not self.run.is_sampled
         if not self.settled:
             self._settle.start()
         self.changed.emit()
@@ -374,6 +370,10 @@ class Document(QObject):
             self._shared[kind] = kind(self)
         found: Shared = self._shared[kind]
         return found
+
+    def announce(self) -> None:
+        """Something that is shown with the run has changed, such as a pin's line or a peer's."""
+        self.changed.emit()
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, False)

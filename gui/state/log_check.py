@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from neuronscope.engine.data.builtins import BUILTINS
 from neuronscope.engine.data.dataset import LARGEST_VALUE
@@ -16,7 +16,8 @@ from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
-from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 
 
 def _has_own_length(experiment: Experiment) -> bool:
@@ -28,8 +29,6 @@ def _has_own_length(experiment: Experiment) -> bool:
 
 
 class LogCheck(QObject):
-    changed = Signal()
-
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
@@ -39,18 +38,18 @@ class LogCheck(QObject):
         self.doubt = ""  # why the log cannot decide
         self.is_shown = False
         self._asked: tuple[Experiment, str] | None = None
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(document.tasks, self, self._fail)
         self._jumps = False
         document.overlay_sources.append(self._overlays)
 
     @property
     def is_busy(self) -> bool:
-        return self._task is not None and not self._task.cancelled
+        return self._worker.is_busy
 
     def read(self, read: Callable[[], Log]) -> None:
         self.log = self._asked = None
         self._start(_("Reading the log…"), lambda _progress: read(), self._take_log)
-        self.changed.emit()
+        self._document.announce()
 
     def follow(self, per: str) -> None:
         """Check again if the experiment has changed. Only a new log or a new `per` moves the cursor."""
@@ -91,31 +90,29 @@ class LogCheck(QObject):
             self._document.restart(_("follow the log"), experiment, step)
 
     def _start(self, title: str, work: Callable[[Progress], object], done: Callable[..., None]) -> None:
-        if self._task:
-            self._task.cancel()
         self.verdict, self.complaint, self.doubt = None, "", ""
-        self._task = self._document.tasks.start(title, work, done, failed=self._fail)
+        self._worker.start(work, done, title)
 
     def _take_log(self, log: Log) -> None:
-        self._task, self.log = None, log
-        self.changed.emit()
+        self.log = log
+        self._document.announce()
 
     def _take_verdict(self, verdict: Verdict | UndecidedError) -> None:
         if isinstance(verdict, UndecidedError):
-            self._task, self.doubt = None, verdict.advice
-            self._document.changed.emit()
+            self.doubt = verdict.advice
+            self._document.announce()
             return
-        self._task, self.verdict = None, verdict
+        self.verdict = verdict
         try:
             if self._jumps:
                 self.jump()
         except InputError as error:
             self._document.complain(str(error))
-        self._document.changed.emit()  # the plane draws the student's line
+        self._document.announce()  # the plane draws the student's line
 
     def _fail(self, message: str) -> None:
-        self._task, self.complaint = None, message
-        self.changed.emit()
+        self.complaint = message
+        self._document.announce()
 
     def _overlays(self) -> Iterator[Overlay]:
         moment, difference = self._document.moment, self.verdict and self.verdict.difference

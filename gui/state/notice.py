@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neuronscope.engine.runs.run import Moment, Run
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 
 if TYPE_CHECKING:
     from neuronscope.engine.analysis.notices import Notice, Observer
@@ -20,25 +20,24 @@ class Noticer(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._run: Run = document.run
-        self._seen: Moment = document.moment
+        self._run = document.run
+        self._seen = document.moment
         self._observer: Observer | None = None
         self._notice: Notice | None = None
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(document.tasks, self)
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._look)
 
     @property
     def is_busy(self) -> bool:
-        return self._timer.isActive() or self._task is not None
+        return self._timer.isActive() or self._worker.is_busy
 
     def current(self) -> "Notice | None":
         """The latest notice that still holds. Asking is what has the next one looked for."""
         run, moment = self._document.run, self._document.moment
         if run is not self._run:
-            if self._task:
-                self._task.cancel()
-            self._run, self._observer, self._notice, self._task = run, None, None, None
+            self._worker.cancel()
+            self._run, self._observer, self._notice = run, None, None
             self._timer.start()  # a drag is left to finish
         elif moment is not self._seen and not self.is_busy:
             self._timer.start()
@@ -48,7 +47,7 @@ class Noticer(QObject):
 
     def _look(self) -> None:
         self._seen = moment = self._document.moment
-        curves, known = self._document.run.history.curves(), self._observer
+        curves, known = self._document.run.curves(), self._observer
 
         def observe(progress: Progress) -> "tuple[Observer, Notice | None]":
             from neuronscope.engine.analysis.notices import Observer
@@ -56,9 +55,8 @@ class Noticer(QObject):
             observer = known or Observer(moment)
             return observer, observer.notice(moment, curves, progress)
 
-        self._task = self._document.tasks.start("", observe, self._receive)
+        self._worker.start(observe, self._receive)
 
     def _receive(self, result: "tuple[Observer, Notice | None]") -> None:
-        self._task = None
         self._observer, self._notice = result
         self.found.emit()

@@ -1,7 +1,7 @@
 from typing import NamedTuple
 
 from neuronscope.engine.models.learner import Model
-from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.timeline import Timeline
 
 
 class Overlay(NamedTuple):
@@ -10,4 +10,4 @@ class Overlay(NamedTuple):
     name: str
     slot: int | None  # which decides its look; None for the student's own line
     model: Model
-    run: Run | None = None
+    run: Timeline | None = None

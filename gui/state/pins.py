@@ -9,12 +9,14 @@ from PySide6.QtCore import QObject, QTimer
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment, Run
+from neuronscope.engine.runs.run import Moment
 from neuronscope.engine.runs.saving import MOST_PINS as MOST_PINS
+from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.snapshot import Pinned, State
-from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 
 LETTERS = "ABC"
 SLICE_SECONDS = 0.005
@@ -26,8 +28,8 @@ class Pin:
 
     experiment: Experiment
     slot: int
-    preparing: Task | None = None
-    run: Run | None = None
+    preparer: Worker[None]
+    run: Timeline | None = None
     moment: Moment | None = None  # at the cursor
     end: Moment | None = None
 
@@ -42,11 +44,11 @@ class Pins(QObject):
         self._contest: State | None = None  # a set whose longest run is still to be found
         self._described: tuple[object, list[comparison.TableRow]] = None, []
         self._catch_up = QTimer(self, singleShot=True, interval=0)
-        self._catch_up.timeout.connect(document.changed)
+        self._catch_up.timeout.connect(document.announce)
         self._finishing = QTimer(self, singleShot=True, interval=0)
         self._finishing.timeout.connect(self._finish_one)
         self._is_watched = False
-        self._scoring: Task | None = None
+        self._scorer: Worker[None] = Worker(document.tasks, self, self._stop_scoring)
         document.overlay_sources.append(self.overlays)
 
     @property
@@ -55,13 +57,10 @@ class Pins(QObject):
             known = {(pin.experiment, pin.slot): pin for pin in self._pins}
             self._pinned = pinned
             keys = [(each.experiment, each.slot) for each in pinned]
-            self._pins = [known.pop(key) if key in known else Pin(*key) for key in keys]
+            self._pins = [known.pop(key) if key in known else self._new(*key) for key in keys]
             for gone in known.values():
-                if gone.preparing:
-                    gone.preparing.cancel()
-            for pin in self._pins:
-                if not (pin.run or pin.preparing):
-                    self._prepare(pin)
+                gone.preparer.cancel()
+                gone.preparer.deleteLater()
         return self._pins
 
     @property
@@ -71,7 +70,7 @@ class Pins(QObject):
 
     @property
     def is_busy(self) -> bool:
-        waiting = any(pin.run is None for pin in self.pins) or self._scoring is not None
+        waiting = any(pin.run is None for pin in self.pins) or self._scorer.is_busy
         return waiting or self._catch_up.isActive() or self._finishing.isActive()
 
     @property
@@ -112,20 +111,19 @@ class Pins(QObject):
         source = state.source if chosen.experiment.data is state.experiment.data else chosen.source
         return State(chosen.experiment, rest.pins, source)
 
-    def _prepare(self, pin: Pin) -> None:
-        experiment = pin.experiment
-
-        def prepare(_progress: Progress) -> Run:
+    def _new(self, experiment: Experiment, slot: int) -> Pin:
+        def prepare(_progress: Progress) -> Timeline:
             experiment.compile()
-            return Run(experiment)
+            return self._document.timeline_of(experiment)
 
-        pin.preparing = self._document.tasks.start(
-            "", prepare, partial(self._adopt, pin), failed=partial(self._refuse, pin)
-        )
+        preparer: Worker[None] = Worker(self._document.tasks, self, lambda why: self._refuse(pin, why))
+        pin = Pin(experiment, slot, preparer)
+        preparer.start(prepare, partial(self._adopt, pin))
+        return pin
 
-    def _adopt(self, pin: Pin, run: Run) -> None:
-        pin.run, pin.preparing = run, None
-        self._document.changed.emit()
+    def _adopt(self, pin: Pin, run: Timeline) -> None:
+        pin.run = run
+        self._document.announce()
 
     def _refuse(self, pin: Pin, message: str) -> None:
         if pin in self.pins:
@@ -175,30 +173,33 @@ class Pins(QObject):
             self._finishing.start()
         return [self._live_end, *(pin.end for pin in self.pins)]
 
-    def _unfinished(self) -> list[tuple[Run, Pin | None]]:
+    def _unfinished(self) -> list[tuple[Timeline, Pin | None]]:
         pinned = [(pin.run, pin) for pin in self.pins if pin.run and not pin.end]
         return [*pinned] if self._live_end else [(self._document.run, None), *pinned]
 
     def _finish_one(self) -> None:
-        if self._scoring or not (self._is_watched and self.pins and (unfinished := self._unfinished())):
+        if self._scorer.is_busy or not (
+            self._is_watched and self.pins and (unfinished := self._unfinished())
+        ):
             return
         run, pin = min(unfinished, key=lambda each: each[0].frontier)
-        if run.work_towards(run.length, SLICE_SECONDS):
+        if run.work_towards(run.end, SLICE_SECONDS):
             self._finishing.start()
             return
-        end = run.finish()
-        self._scoring = self._document.tasks.start(
-            "", lambda _progress: (end.train, end.test), lambda _scores: self._record_end(pin, end)
-        )
+        end = run.at(run.end)
+        self._scorer.start(lambda _progress: (end.train, end.test), lambda _all: self._record_end(pin, end))
+
+    def _stop_scoring(self, message: str) -> None:
+        self.watch(False)  # or it would be tried again at once
+        self._document.complain(message)
 
     def _record_end(self, pin: Pin | None, end: Moment) -> None:
-        self._scoring = None
         if pin:
             pin.end = end
         elif end.experiment is self._document.run.experiment:
             self._live_end = end
         self._promote_longest()
-        self._document.changed.emit()
+        self._document.announce()
 
     def _promote_longest(self) -> None:
         """The cursor stops where the live run does, so of a ready-made set the longest is made live."""

@@ -10,42 +10,47 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from neuronscope.engine.errors import InputError, failure_of
+from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import Progress as Progress
+from neuronscope.engine.progress import listener
 
 Result = TypeVar("Result")
-Progress = Callable[[float], None]
 
 
 class Cancelled(BaseException):
-    """Raised in a task, from its progress callback."""
+    """Raised in a task, when it next reports its progress."""
 
 
 @dataclass(eq=False)
 class Task:
     title: str  # empty for work that the user need not hear of
+    work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     failed: Callable[[str], object]
     cancellable: bool
-    writes: bool  # quitting waits for it
-    owner: (
-        QObject | None
-    )  # if this is deleted first, as views are by a change of theme, the result is dropped
+    writes: bool = False  # quitting waits for it
+    owner: QObject | None = None  # if a change of theme deletes it first, the work is dropped
+    ended: Callable[[], object] = lambda: None  # before `done` or `failed`
     share: float | None = None
     cancelled: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
     result: Any = None
     error: BaseException | None = None
 
-    def report(self, share: float) -> None:
+    def report(self, share: float | None) -> None:
         if self.cancelled:
             raise Cancelled
-        self.share = share
+        self.share = self.share if share is None else share
 
     def cancel(self) -> None:
         self.cancelled = True
 
-    def perform(self, work: Callable[[Progress], Any]) -> None:
+    def perform(self) -> None:
+        listener.set(self.report)
         try:
-            self.result = work(self.report)
+            self.result = self.work(self.report)
+        except Cancelled:
+            pass  # its traceback would keep all that the work had made
         except BaseException as error:
             self.error = error
         self.finished.set()
@@ -72,16 +77,17 @@ class Tasks(QObject):
         failed: Callable[[str], object] | None = None,
         cancellable: bool = True,
         writes: bool = False,
-        owner: QObject | None = None,
-    ) -> Task:
-        task = Task(title, done, failed or self.failed.emit, cancellable, writes, owner)
+    ) -> None:
+        """For work that no later work replaces. All other goes through a `Worker`."""
+        self.run(Task(title, work, done, failed or self.failed.emit, cancellable, writes))
+
+    def run(self, task: Task) -> None:
         self.running.append(task)
         # A collection in a worker could destroy Qt objects there, and stalls the window besides.
         gc.disable()
-        threading.Thread(target=task.perform, args=(work,), daemon=True).start()
+        threading.Thread(target=task.perform, daemon=True).start()
         self._poll.start()
         self.changed.emit()
-        return task
 
     @property
     def shown(self) -> Task | None:
@@ -97,6 +103,9 @@ class Tasks(QObject):
         return any(task.writes for task in self.running)
 
     def _collect(self) -> None:
+        for each in self.running:
+            if each.owner is not None and not isValid(each.owner):
+                each.cancel()
         task = next((task for task in self.running if task.finished.is_set()), None)
         if task:
             self.running.remove(task)
@@ -104,13 +113,15 @@ class Tasks(QObject):
             self._poll.stop()
             gc.enable()
         self.changed.emit()
-        if task is None or task.cancelled or (task.owner is not None and not isValid(task.owner)):
+        if task is None or task.cancelled:
             return
+        task.ended()
         if isinstance(task.error, InputError):
             task.failed(str(task.error))
         elif isinstance(task.error, OSError):
             task.failed(failure_of(task.error))
         elif task.error:
+            task.failed(_("Something went wrong inside Neuronscope. Your work is kept, and you can save it."))
             raise task.error
         else:
             task.done(task.result)

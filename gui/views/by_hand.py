@@ -16,8 +16,8 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
 from neuronscope.gui.plots.knob import Knob
-from neuronscope.gui.state.latest import Latest
 from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
@@ -41,7 +41,7 @@ class ByHandView(CaptionedView):
         self.shape.viewport().setCursor(Qt.CursorShape.ArrowCursor)
         self.shape.up.setWidth(theme.px(50))
         self._one_input = controls.holder(controls.column(self.shape_text, self.shape, gap=0))
-        self._curves: Latest[dict[int, Matrix]] = Latest(self.document.tasks, self)
+        self._curves: Worker[dict[int, Matrix]] = Worker(self.document.tasks, self)
         self._curves.answered.connect(self.refresh_if_shown)
         scores = controls.row(
             controls.column(self.loss, self.loss_name, gap=0),
@@ -117,7 +117,7 @@ class ByHandView(CaptionedView):
         if neuron.is_compiled() and len(part) * neuron.work_per_row < WORK_IN_A_FRAME:
             self._curves.answer_now(question, work)
         else:
-            self._curves.ask(question, work, lengthy=part is not part.sample)
+            self._curves.ask(question, work, brief=part is part.sample)
         if curves := self._curves.answer:
             for knob in self._in_use:
                 knob.show_curve(curves[knob.index])
@@ -158,4 +158,4 @@ class ByHandView(CaptionedView):
         self.context.player.play()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._curves.stop()
+        self._curves.cancel()

@@ -72,7 +72,6 @@ class CheckView(DropTarget, View):
         super().__init__(context)
         self.setAcceptDrops(True)
         self.checker = self.document.shared(LogCheck)
-        self.checker.changed.connect(self.refresh_if_shown)
         self._shown: object = None
         self.open = controls.push_button(_("Open a log…"), self._open)
         self.paste = controls.push_button(_("Paste"), self._paste)
@@ -192,4 +191,4 @@ class CheckView(DropTarget, View):
         self.checker.is_shown = shown
         (self.window().installEventFilter if shown else self.window().removeEventFilter)(self)
         if self.checker.verdict:  # the student's line comes and goes with this view
-            self.document.changed.emit()
+            self.document.announce()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QHideEvent
 
 from neuronscope.engine.analysis import trials
 from neuronscope.engine.export.code import program
@@ -10,9 +10,9 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.run import Moment
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.exporting import export_file
-from neuronscope.gui.views.base.resting import RestingView
-from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.readout import Readout
@@ -40,11 +40,13 @@ def export_code(context: Context) -> None:
     )
 
 
-class CodeView(RestingView):
+class CodeView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.box = CodeBox(_("The code of this experiment"))
         self.reach = Readout()
+        self.worker: Worker[tuple[str, str]] = Worker(self.document.tasks, self, self._show_failure)
+        self.worker.answered.connect(self._show_code)
         self.copy = controls.push_button(_("Copy"), self._copy)
         self.export = controls.push_button(_("Export…"), lambda: export_code(context))
         caption = controls.caption(
@@ -52,10 +54,7 @@ class CodeView(RestingView):
         )
         self.setLayout(controls.column(caption, self.box, controls.row(self.reach, self.copy, self.export)))
 
-    def subject(self) -> object:
-        return self.document.run, self.document.moment.step
-
-    def work(self) -> Callable[[Progress], tuple[str, str]]:
+    def refresh(self) -> None:
         reach, at_cursor = destination(self.document), self.document.moment.step > 0
         text = _("Trains to the cursor, step {step:,}.") if at_cursor else _("Trains to step {step:,}.")
 
@@ -63,17 +62,18 @@ class CodeView(RestingView):
             moment = reach(progress)
             return program.script(moment, brief=True), text.format(step=moment.step)
 
-        return write
+        if self.worker.ask((self.document.run, self.document.moment.step), write, delay=STILL_MILLISECONDS):
+            self.reach.show_text(_("Follows when things stand still…"), "muted")
 
-    def show_waiting(self) -> None:
-        self.reach.show_text(_("Follows when things stand still…"), "muted")
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.worker.cancel()
 
-    def show_result(self, result: tuple[str, str]) -> None:
+    def _show_code(self, result: tuple[str, str]) -> None:
         self.box.show_source(result[0])
         self.reach.show_text(result[1], "muted")
 
-    def show_failure(self, message: str) -> None:
-        self.show_result(("", message))
+    def _show_failure(self, message: str) -> None:
+        self._show_code(("", message))
 
     def _copy(self) -> None:
         document, reach = self.document, destination(self.document)

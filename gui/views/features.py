@@ -9,7 +9,7 @@ from neuronscope.engine.data.spread import Spread, spread_of
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import class_title, feature_title
 from neuronscope.gui.plots.boxes import BoxPlot
-from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 
@@ -21,7 +21,7 @@ class FeaturesView(View):
         super().__init__(context)
         self._problem: Problem | None = None
         self._names: tuple[str, ...] = ()
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(self.document.tasks, self)
         self.as_given, self.scaled = BoxPlot(_("As given")), BoxPlot(_("After standard scaling"))
         self.features = QListWidget()
         self.features.setAccessibleName(_("Features in use"))
@@ -87,13 +87,10 @@ class FeaturesView(View):
             )
         )
         self.swap.setEnabled(len(problem.classes) == 2)
-        if self._task:
-            self._task.cancel()
         if len(problem.train):
-            self._task = self.document.tasks.start(
-                "", lambda _progress: (problem.features, spread_of(problem)), self._show_spread, owner=self
-            )
+            self._worker.start(lambda _progress: (problem.features, spread_of(problem)), self._show_spread)
         else:
+            self._worker.cancel()
             self._show_spread(((), Spread(np.empty((5, 0)), np.empty((5, 0)))))
 
     def _show_features(self, names: tuple[str, ...], used: set[int]) -> None:

@@ -1,6 +1,5 @@
 """scikit-learn beside the run: its scores, its lines on the plane, its calls and its weights."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -13,8 +12,8 @@ from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.pins import MOST_PINS
 from neuronscope.gui.state.tasks import Progress
-from neuronscope.gui.views.base.resting import RestingView
-from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
+from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.text_table import TextTable
@@ -26,11 +25,12 @@ NAME_WIDTH = 214
 MOST_WEIGHTS = 200
 
 
-class PeersView(RestingView):
+class PeersView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.result: Beside | None = None
-        self._is_current = False
+        self.worker: Worker[Beside] = Worker(self.document.tasks, self, self._show_failure)
+        self.worker.answered.connect(self._show_result)
         self.modes = controls.Choices(self)
         self.modes.add("matched", controls.tool_button(_("With this run's settings"), role="choice"))
         self.modes.add("defaults", controls.tool_button(_("With its own defaults"), role="choice"))
@@ -59,10 +59,6 @@ class PeersView(RestingView):
         layout.addStretch(0)
         self.setLayout(layout)
 
-    def refresh(self) -> None:
-        self.modes.show_choice(self._mode)
-        super().refresh()
-
     @property
     def _mode(self) -> str:
         return "defaults" if self.memory.get("peers-mode") == "defaults" else "matched"
@@ -73,10 +69,8 @@ class PeersView(RestingView):
 
     # Fitting
 
-    def subject(self) -> object:
-        return self.document.run, self._mode
-
-    def work(self) -> "Callable[[Progress], Beside]":
+    def refresh(self) -> None:
+        self.modes.show_choice(self._mode)
         experiment, matched = self.document.run.experiment, self._mode == "matched"
 
         def fit(progress: Progress) -> "Beside":
@@ -84,14 +78,11 @@ class PeersView(RestingView):
 
             return beside(experiment, progress, matched=matched)
 
-        return fit
+        if self.worker.ask((self.document.run, matched), fit, delay=STILL_MILLISECONDS):
+            self.verdict.setText(_("Fitting…"))
+            self._show_parts(self.result is not None)
 
-    def show_waiting(self) -> None:
-        self._is_current = False
-        self.verdict.setText(_("Fitting…"))
-        self._show_parts(self.result is not None)
-
-    def show_failure(self, message: str) -> None:
+    def _show_failure(self, message: str) -> None:
         self.result = None
         self.verdict.setText(message)
         self._show_parts(False)
@@ -100,10 +91,10 @@ class PeersView(RestingView):
         self.bridge.hide()
         for part in (self.table, self.call, self.weights):
             part.setVisible(shown)
-            part.setEnabled(self._is_current)
+            part.setEnabled(not self.worker.is_busy)
 
-    def show_result(self, result: "Beside") -> None:
-        self.result, self._is_current = result, True
+    def _show_result(self, result: "Beside") -> None:
+        self.result = result
         self._show_parts(True)
         ours = _("This run, at step {step:,}").format(step=result.ours.step)
         rows = [[fit.name, *_scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
@@ -129,7 +120,7 @@ class PeersView(RestingView):
         self.table.blockSignals(False)
         self.table.fit_height()
         self._show_fit(result, result.fits[self.table.currentRow() - 1])
-        self.document.changed.emit()
+        self.document.announce()
 
     # One model
 
@@ -170,7 +161,7 @@ class PeersView(RestingView):
     def _tick(self, item: QTableWidgetItem) -> None:
         ticked = {item.text(): item.checkState() == Qt.CheckState.Checked}
         self.memory["peers-drawn"] = self.memory.get("peers-drawn", {}) | ticked
-        self.document.changed.emit()
+        self.document.announce()
 
     def _overlays(self) -> list[Overlay]:
         if not self.result or self.result.ours.experiment != self.document.run.experiment:
@@ -184,13 +175,13 @@ class PeersView(RestingView):
     def showEvent(self, event: QShowEvent) -> None:
         if self._overlays not in self.document.overlay_sources:
             self.document.overlay_sources.append(self._overlays)
-        self.document.changed.emit()
+        self.document.announce()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
+        self.worker.cancel()
         if not event.spontaneous() and self._overlays in self.document.overlay_sources:
             self.document.overlay_sources.remove(self._overlays)
-            self.document.changed.emit()
+            self.document.announce()
 
 
 def _scores(accuracies: tuple[float | None, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import digits_to_tell_apart, feature_title, number
-from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 
@@ -28,9 +28,7 @@ class PredictView(View):
         self._points: Floats | None = None
         self._features: tuple[str, ...] = ()
         self._shown: object = None
-        self._task: Task | None = None
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
-        self._typing.timeout.connect(self._parse)
+        self._parser: Worker[None] = Worker(self.document.tasks, self, self._refuse)
         self._resting = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
         self._resting.timeout.connect(lambda: self._show_predictions(None))
         self._caption = controls.caption()
@@ -65,22 +63,13 @@ class PredictView(View):
 
     def _note_typing(self) -> None:
         self.document.shared(TypedSamples).text = self.samples.toPlainText()
-        self._typing.start()
+        self._parse(TYPING_PAUSE_MILLISECONDS)
 
-    def _parse(self) -> None:
+    def _parse(self, delay: int = 0) -> None:
         text, problem = self.samples.toPlainText(), self.document.run.learner.problem
-        if self._task:
-            self._task.cancel()
-        if text.strip():
-            self._task = self.document.tasks.start(
-                "",
-                lambda _progress: samples_from(text, problem),
-                self._accept,
-                failed=self._refuse,
-                owner=self,
-            )
-        else:
-            self._refuse("")
+        self._parser.start(
+            lambda _progress: samples_from(text, problem) if text.strip() else None, self._accept, delay=delay
+        )
 
     def _accept(self, points: Floats | None) -> None:
         self._points = points

@@ -10,7 +10,7 @@ from neuronscope.engine.models.settings import parse_number, parse_share
 from neuronscope.engine.notation import class_title, number, percent
 from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
 from neuronscope.gui.plots.roc import RocPlot, SumsPlot
-from neuronscope.gui.state.latest import Latest
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
@@ -27,7 +27,7 @@ class ResultsView(CaptionedView):
         self._shown: object = None
         self._cell: Cell | None = None
         self._lit: frozenset[int] = frozenset()
-        self._exact: Latest[list[Results]] = Latest(self.document.tasks, self)
+        self._exact: Worker[list[Results]] = Worker(self.document.tasks, self)
         self._exact.answered.connect(self.refresh_if_shown)
 
         self.sets = controls.Choices(self)
@@ -129,7 +129,7 @@ class ResultsView(CaptionedView):
             self._results = [Results.of(model, part.sample, positive) for part in parts]
         if self._exact.answer:
             self._results = self._exact.answer
-        elif self.document.settled and self.document.run.history.is_sampled:
+        elif self.document.settled and self.document.run.is_sampled:
             self._exact.ask(
                 model, lambda progress: [Results.of(model, part, positive).worked_out() for part in parts]
             )
@@ -199,7 +199,7 @@ class ResultsView(CaptionedView):
             self.document.select(self._lit)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._exact.stop()
+        self._exact.cancel()
         if self._cell and self.document.selection == self._lit and not event.spontaneous():
             self._cell = None
             self.document.select(())

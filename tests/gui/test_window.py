@@ -223,7 +223,7 @@ def test_wrong_points_are_the_full_models_in_every_view(user, name):
     user.document.go_to(9)
     for view in ("along", "slice"):
         user.window.memory["many-features"] = view
-        user.document.changed.emit()
+        user.document.announce()
         user.wait()
         scores = [score for score in user.document.scores if score]
         assert len(user.plane.wrong) == sum(score.rows - score.correct for score in scores) > 0

@@ -62,7 +62,7 @@ def english(screen, data=None):
 
 
 def settle(user, view):
-    user.qtbot.waitUntil(lambda: not getattr(view, "is_busy", False), timeout=60_000)
+    user.qtbot.waitUntil(lambda: not (hasattr(view, "worker") and view.worker.is_busy), timeout=60_000)
     user.wait()
 
 

@@ -2,8 +2,9 @@
 
 import pkgutil
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.literals import wrapped
 from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.trees.growing import fit_in_pieces
+from neuronscope.engine.progress import report
 
 MOST_FED_VALUES = 10_000_000
 WHOLE_EPOCHS = N_("It trains to the end of the epoch.")
@@ -112,6 +115,13 @@ class Call:
         # Stopping at a set length is the intent. A filter is for all threads, so it is left in place.
         warnings.filterwarnings("ignore", category=ConvergenceWarning)
         estimator = pkgutil.resolve_name(f"sklearn.{self.module}:{self.name}")(**self.options)
+        report()
+        if self.name == "RandomForestClassifier":
+            first, *rest = fit_in_pieces(estimator, train.X, train.y)
+            first.estimators_ += [tree for piece in rest for tree in piece]
+            return first
+        if hasattr(estimator, "_backprop"):  # in pieces, an MLP would lose its optimiser's memory
+            estimator._backprop = partial(_after_reporting, estimator._backprop)
         if self.layers:
             self.layers.place_in(estimator, train)
         rows = self.feed.rows(len(train)) if self.feed else slice(None)
@@ -130,6 +140,11 @@ class Call:
                 wrapped(f"{variable}.fit(", [*data, *_keywords(self.start)], ")", width),
             ]
         )
+
+
+def _after_reporting(function: Callable[..., Any], *arguments: Any) -> Any:
+    report()
+    return function(*arguments)
 
 
 def _keywords(options: Mapping[str, Any]) -> list[str]:

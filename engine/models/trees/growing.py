@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,10 @@ from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.trees.nodes import Narrow, Tree, narrowed
 from neuronscope.engine.notation import number
+from neuronscope.engine.progress import report
 
 MOST_TREES = 1000
+VALUES_IN_A_PIECE = 50_000  # trees × rows × inputs: a tenth of a second or so
 
 
 class Trees(Learner):
@@ -166,6 +169,15 @@ class GrowingTree(Trees):
         return text.format(count=step)
 
 
+def fit_in_pieces(forest: Any, X: Matrix, y: Indices) -> Iterator[Any]:
+    """Small forests with the very trees of `forest.fit(X, y)`, as they draw their seeds from one stream."""
+    count, size = forest.n_estimators, max(1, VALUES_IN_A_PIECE // X.size)
+    options = forest.get_params() | {"random_state": np.random.RandomState(forest.random_state)}
+    for made in range(0, count, size):
+        report(made / count)
+        yield type(forest)(**options | {"n_estimators": min(size, count - made)}).fit(X, y)
+
+
 class GrowingForest(Trees):
     loss_name = N_("Brier score")
     step_name = epoch_name = N_("trees")
@@ -179,13 +191,13 @@ class GrowingForest(Trees):
         if self.length:
             from sklearn.ensemble import RandomForestClassifier
 
-            fitted = RandomForestClassifier(self.length, max_depth=settings.depth, random_state=settings.seed)
-            fitted.fit(problem.train.X, problem.train.y)
-            self.grown = [Tree.of(tree, fitted.classes_, len(problem.classes)) for tree in fitted.estimators_]
-            self.draws = [
-                np.bincount(sample, minlength=self.batch).astype(np.uint8)
-                for sample in fitted.estimators_samples_
-            ]
+            forest = RandomForestClassifier(self.length, max_depth=settings.depth, random_state=settings.seed)
+            for piece in fit_in_pieces(forest, problem.train.X, problem.train.y):
+                self.grown += [Tree.of(tree, piece.classes_, len(problem.classes)) for tree in piece]
+                self.draws += [
+                    np.bincount(sample, minlength=self.batch).astype(np.uint8)
+                    for sample in piece.estimators_samples_
+                ]
 
     @property
     def work_per_row(self) -> int:

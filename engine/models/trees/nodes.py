@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.progress import report
 
 LEAF = -1
 Narrow = NDArray[np.float32]
@@ -86,5 +87,6 @@ class Tree:
         )
 
     def leaves(self, X: Narrow) -> Indices:
+        report()
         found: Indices = self.fitted.apply(X) if self.splits else np.zeros(len(X), np.int64)
         return found if self.ends is None else self.ends[found]

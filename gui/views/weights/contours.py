@@ -16,8 +16,8 @@ from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.weight_space import Journey, WeightSpace
-from neuronscope.gui.state.latest import Latest
 from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -45,11 +45,11 @@ class ContoursPage(QWidget):
         )
         self.fit_button.clicked.connect(self._fit_anew)
         self.note = Readout(theme.font(12), lines=2)
-        self.contours: Latest[Landscape] = Latest(self.document.tasks, self)
-        self.minimum: Latest[Minimum] = Latest(self.document.tasks, self)
+        self.contours: Worker[Landscape] = Worker(self.document.tasks, self)
+        self.minimum: Worker[Minimum] = Worker(self.document.tasks, self)
         self.contours.answered.connect(self.outdated)
         self.minimum.answered.connect(self._take_in_minimum)
-        self._exact_gradient: Latest[Vector] = Latest(self.document.tasks, self)
+        self._exact_gradient: Worker[Vector] = Worker(self.document.tasks, self)
         self._exact_gradient.answered.connect(self.outdated)
         self._is_sampled = False
         self._loss: object = None
@@ -147,7 +147,7 @@ class ContoursPage(QWidget):
             neuron.compile()
             return landscape.survey(neuron, cut, part, side, progress)
 
-        contours.ask((self._surveyed, side, len(part)), work, lengthy=self._is_fine)
+        contours.ask((self._surveyed, side, len(part)), work, brief=not self._is_fine)
         self.plot.show_landscape(contours.answer)
 
     def _keys(self, neuron: Neuron) -> list[Key]:
@@ -227,9 +227,9 @@ class ContoursPage(QWidget):
             self._fit_anew()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.contours.stop()
-        self.minimum.stop()
-        self._exact_gradient.stop()
+        self.contours.cancel()
+        self.minimum.cancel()
+        self._exact_gradient.cancel()
         self._surveyed = None
 
 

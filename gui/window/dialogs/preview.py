@@ -18,7 +18,8 @@ from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.tasks import Progress, Task
+from neuronscope.gui.state.tasks import Progress
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.class_choice import ClassChoice
@@ -68,7 +69,7 @@ class Preview(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._document, self._name, self._read = window, document, name, read
         self._options = tables.ReadOptions()
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(document.tasks, self, self._refuse)
         self._experiment: Experiment | None = None
         self._reading: tables.Reading | None = None
         self._missing: str | None = None  # what the user has said of gaps
@@ -171,12 +172,9 @@ class Preview(QDialog):
         self._reread()
 
     def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
-        if self._task:
-            self._task.cancel()
         self.open_button.setEnabled(False)
         self._busy.show()
-        title = _("Reading {name}…").format(name=self._name)
-        self._task = self._document.tasks.start(title, work, done, failed=self._refuse, owner=self)
+        self._worker.start(work, done, _("Reading {name}…").format(name=self._name))
 
     def _reread(self) -> None:
         read, options = self._read, self._options
@@ -329,8 +327,7 @@ class Preview(QDialog):
             self.open_button.setFocus()
 
     def done(self, result: int) -> None:
-        if self._task:
-            self._task.cancel()
+        self._worker.cancel()
         self.hide()
         if result == QDialog.DialogCode.Accepted and self._experiment:
             self.chosen.emit(self.suggested.applied_to(self._experiment))

@@ -8,7 +8,8 @@ from neuronscope.engine.analysis.suggestions import Changes, Suggestion, in_word
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.gui.state.tasks import Progress, Task, Tasks
+from neuronscope.gui.state.tasks import Progress, Tasks
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.widgets import controls
 
 
@@ -19,14 +20,12 @@ class SuggestedSettings(QCheckBox):
         super().__init__()
         self.setChecked(True)
         self.reason = controls.label(role="muted", wrap=True)
-        self._tasks = tasks
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(tasks, self)
         self._by_model: dict[str, Changes] = {}
         self.clear()
 
     def clear(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._worker.cancel()
         self._by_model = {}
         self.hide()
         self.reason.hide()
@@ -53,7 +52,7 @@ class SuggestedSettings(QCheckBox):
             self._try_next(plain, models[1:])
 
         if models:
-            self._task = self._tasks.start("", work, keep, owner=self)
+            self._worker.start(work, keep)
 
     def applied_to(self, plain: Experiment) -> Experiment:
         if not self.isChecked():

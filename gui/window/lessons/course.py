@@ -1,6 +1,6 @@
 """Where the learner is in the lessons. It outlives the panel, so a change of language keeps the place."""
 
-from functools import cache
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -9,7 +9,7 @@ from neuronscope.engine.runs.run import Moment
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
-from neuronscope.gui.state.tasks import Task
+from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.record import Record
 from neuronscope.gui.window.lessons.staging import Staging
@@ -47,7 +47,7 @@ class Course(QObject):
         self.fault = ""
         self.controls_shown = False
         self._staging = Staging(self._context)
-        self._task: Task | None = None
+        self._worker: Worker[None] = Worker(self._document.tasks, self, self._fail)
         self._judged: object = None
         # Views announce none of their own choices, so the state is looked at rather than listened to.
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
@@ -58,7 +58,7 @@ class Course(QObject):
     def _keep_the_answer_back(self) -> None:
         if self.awaits_prediction != self._document.is_quizzing:
             self._document.is_quizzing = self.awaits_prediction
-            self._document.changed.emit()
+            self._document.announce()
 
     @property
     def awaits_prediction(self) -> bool:
@@ -73,7 +73,7 @@ class Course(QObject):
     @property
     def is_busy(self) -> bool:
         """A page is being set up, or the present state is yet to be checked."""
-        return self._task is not None or (self._watch.isActive() and self._state != self._judged)
+        return self._worker.is_busy or (self._watch.isActive() and self._state != self._judged)
 
     @property
     def _state(self) -> tuple[Moment, Views]:
@@ -100,13 +100,7 @@ class Course(QObject):
             return
         self._drop_page()
         self.index, page = index, self.lesson.pages[index]
-        self._task = self._document.tasks.start(
-            _("Setting up the page…"),
-            lambda progress: work_out(page, progress),
-            self._open,
-            failed=self._fail,
-            cancellable=False,
-        )
+        self._worker.start(partial(work_out, page), self._open, _("Setting up the page…"), cancellable=False)
         self.changed.emit()
 
     def show_controls(self, shown: bool) -> None:
@@ -126,14 +120,13 @@ class Course(QObject):
             self._staging.show({**page.show, **page.reveal, **page.solution_views})
 
     def _drop_page(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._worker.cancel()
         self._watch.stop()
-        self._task = self.worked = self.picked = self.answer = self._judged = None
+        self.worked = self.picked = self.answer = self._judged = None
         self.fault, self.controls_shown = "", False
 
     def _open(self, worked: WorkedPage) -> None:
-        self._task, self.worked, start = None, worked, worked.moments["start"]
+        self.worked, start = worked, worked.moments["start"]
         self._staging.open_page(start.experiment, start.step, worked.page.show)
         if self.awaits_prediction:
             self.changed.emit()
@@ -152,18 +145,16 @@ class Course(QObject):
 
     def _fail(self, message: str) -> None:
         self._watch.stop()
-        self._task, self.fault = None, message
+        self.fault = message
         self.changed.emit()
 
     def _look(self) -> None:
         worked, document = self.worked, self._document
-        if not (worked and document.is_ready) or self._task:
+        if not (worked and document.is_ready) or self._worker.is_busy:
             return
         if self._state != self._judged:
             moment, views = self._judged = self._state
-            self._task = document.tasks.start(
-                "", lambda _progress: worked.answer_if_done(moment, views), self._judge, failed=self._fail
-            )
+            self._worker.start(lambda _progress: worked.answer_if_done(moment, views), self._judge)
 
     def _excuse_asked_points(self) -> None:
         """Points that the task told the learner to add belong to the lesson, and need no saving."""
@@ -175,7 +166,6 @@ class Course(QObject):
             self._context.work.judge()
 
     def _judge(self, answer: Written | None) -> None:
-        self._task = None
         if answer is not None and self.lesson:
             self._watch.stop()
             self.answer, self.controls_shown = answer, False

@@ -77,7 +77,7 @@ class Staging(QObject):
             if self._awaited_tab is None:
                 document.changed.connect(self._turn_tab)
             self._awaited_tab = views["tab"] or "step"
-        document.changed.emit()
+        document.announce()
 
     def _turn_tab(self) -> None:
         """Which tabs there are depends on the model, so this waits until the new run is there."""

@@ -23,7 +23,7 @@ def test_peers_are_drawn_while_ticked_and_in_sight(user):
     assert "two classes" in panel.verdict.text()
     user.workspace.tabs.show_tab("step")
     user.open(builtin("and"))
-    assert not panel.is_busy
+    assert not panel.worker.is_busy
     assert user.document.overlays == []
 
 

@@ -1,0 +1,88 @@
+"""What the cursor moves along, and the views show: a moment for every step."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from neuronscope.engine.data.task import Score
+from neuronscope.engine.models.learner import Learner, Model, Step
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.history import Curves
+
+Status = Literal["finished", "converged", "diverged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """All that is true at one step of a run."""
+
+    experiment: Experiment
+    step: int
+    model: Model
+    last: Step | None  # the step that led here
+    upcoming: Step | None
+    status: Status | None  # set at the run's end only
+
+    @property
+    def shown(self) -> Step | None:
+        """The step whose arithmetic is on screen: step 0 previews the first."""
+        return self.last or self.upcoming
+
+    @property
+    def epochs(self) -> float:
+        return self.step / self.model.learner.steps_per_epoch
+
+    @property
+    def updates(self) -> int:
+        return int(self.model.state[tally.UPDATES])
+
+    @cached_property
+    def train(self) -> Score | None:
+        return self.model.score(self.model.learner.problem.train)
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self.model.score(self.model.learner.problem.test)
+
+    @cached_property
+    def sampled_scores(self) -> tuple[Score | None, Score | None]:
+        problem = self.model.learner.problem
+        return self.model.score(problem.train.sample), self.model.score(problem.test.sample)
+
+
+class Timeline(ABC):
+    """The defaults suit one that holds all its steps already."""
+
+    experiment: Experiment
+    learner: Learner
+    end: int  # the last step, as far as is known
+    frontier: int  # the furthest step reached
+
+    @abstractmethod
+    def at(self, step: int) -> Moment:
+        """The moment after `step` steps, or the last if it ends sooner."""
+
+    @abstractmethod
+    def curves(self) -> Curves:
+        """Up to the frontier."""
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the curves, and scores while things move, are from a sample of the rows."""
+        problem = self.learner.problem
+        return any(part.sample is not part for part in (problem.train, problem.test))
+
+    def next_update(self, step: int) -> int | None:
+        """The first step after this one that has an error to correct."""
+        updates = self.at(step).updates
+        return next((n for n in range(step + 1, self.end + 1) if self.at(n).updates > updates), None)
+
+    def work_towards(self, step: int, seconds: float) -> int:
+        """Spend a little time on making `at(step)` quick. Returns the steps that are still to do."""
+        return 0
+
+    def extended(self, experiment: Experiment, *, running_loss: bool) -> "Timeline | None":
+        """That of an experiment that is merely longer, if it can take over this one's work."""
+        return None
