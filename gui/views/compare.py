@@ -14,7 +14,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.pins import LETTERS, MOST_PINS, Pin, Pins
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.text_table import TextTable
 
 TITLE_WIDTH = 78
@@ -64,9 +64,7 @@ class PinHeading(QWidget):
         self.swap.setIconSize(QSize(theme.px(24), theme.px(14)))
         self.swap.clicked.connect(lambda: pins.swap(self._pin))
         hint = _("Unpin run {letter}").format(letter=letter)
-        self.unpin = controls.tool_button("", icon=icons.icon("close"), hint=hint)
-        self.unpin.setIconSize(QSize(theme.px(12), theme.px(12)))
-        self.unpin.clicked.connect(lambda: pins.remove(self._pin))
+        self.unpin = controls.icon_button("close", hint, lambda: pins.remove(self._pin), 12)
         self.setLayout(controls.row(self.swap, self.unpin, controls.STRETCH, gap=0))
 
     @property

@@ -26,16 +26,12 @@ class NeuronView(CaptionedView):
             _("Slow motion"), icon=icons.icon("play"), hint=_("Walk through this step"), checkable=True
         )
         self.slow.clicked.connect(self._set_walking)
-        back = controls.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
-        on = controls.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
-        back.clicked.connect(partial(self._move, -1))
-        on.clicked.connect(partial(self._move, 1))
-        for button in (self.slow, back, on):
-            button.setIconSize(QSize(theme.px(14), theme.px(14)))
-        self.stages = controls.Choices(self)
-        for key, title in STAGES.items():
-            self.stages.add(key, controls.tool_button(_(title), role="tab"))
-        self.stages.chosen.connect(self._choose_stage)
+        back = controls.icon_button("step-back", _("Previous phase"), partial(self._move, -1), 14)
+        on = controls.icon_button("step", _("Next phase"), partial(self._move, 1), 14)
+        self.slow.setIconSize(QSize(theme.px(14), theme.px(14)))
+        self.stages = controls.tabs(
+            self, {key: _(title) for key, title in STAGES.items()}, self._choose_stage
+        )
         buttons = controls.row(self.slow, controls.STRETCH, back, *self.stages.by_key.values(), on, gap=0)
         self.set_body(controls.column(self.diagram, buttons, gap=0))
         context.player.changed.connect(self._leave_to_player)

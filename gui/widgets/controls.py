@@ -122,6 +122,13 @@ def tool_button(
     return button
 
 
+def icon_button(icon: str, hint: str, clicked: Callable[[], object], size: int = icons.SIZE) -> QToolButton:
+    button = tool_button("", icon=icons.icon(icon), hint=hint)
+    button.setIconSize(QSize(theme.px(size), theme.px(size)))
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
 def menu_button(text: str, menu: QMenu, role: str = "") -> QToolButton:
     """For the choices that have no room in sight. It is checked while one of them is chosen."""
     button = tool_button(text, icon=icons.icon("unfolded"), role=role, checkable=True)
@@ -179,6 +186,16 @@ class Choices(QButtonGroup):
             self.setExclusive(False)
             down.setChecked(False)
             self.setExclusive(True)
+
+
+def tabs(
+    parent: QWidget, titles: dict[str, str], chosen: Callable[[str], object], role: str = "tab"
+) -> Choices:
+    choices = Choices(parent)
+    for key, title in titles.items():
+        choices.add(key, tool_button(title, role=role))
+    choices.chosen.connect(chosen)
+    return choices
 
 
 class Picker(QComboBox):

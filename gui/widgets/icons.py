@@ -25,6 +25,10 @@ def icon(name: str, ink: str | None = None) -> QIcon:
     return made
 
 
+def exists(name: str) -> bool:
+    return any(name in paths for paths in _paths().values())
+
+
 def app_icon() -> QIcon:
     return QIcon(str(files("neuronscope.resources") / "icons" / "neuronscope.svg"))
 

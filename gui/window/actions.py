@@ -1,4 +1,4 @@
-"""Every command of the window, in one table: its menu, title, keys, icon, and when it applies."""
+"""Every command of the window, in one table: its menu, title, keys, and when it applies."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QKeySequence
 
 from neuronscope.engine.i18n import LANGUAGES, N_, _
+from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context
 
 Standard = QKeySequence.StandardKey
@@ -17,7 +18,6 @@ class Command(NamedTuple):
     title: str
     run: Run | None = None  # None: the dialog of its name, in dialogs/table.py
     keys: tuple[str | Standard, ...] = ()
-    icon: str = ""
     enabled: Test | None = None
     checked: Test | None = None
     retitled: Callable[[Context], str] | None = None
@@ -28,12 +28,12 @@ def connected(_context: Context) -> None:
     """The window or a view connects to the action."""
 
 
-def paused(move: Run) -> Run:
+def move(title: str, go: Callable[[Document], object], enabled: Test, *keys: str) -> Command:
     def run(context: Context) -> None:
         context.player.pause()
-        move(context)
+        go(context.document)
 
-    return run
+    return Command(title, run, keys, enabled)
 
 
 def choice(title: str, key: str, value: str) -> Command:
@@ -42,12 +42,20 @@ def choice(title: str, key: str, value: str) -> Command:
     )
 
 
+def has_steps(context: Context) -> bool:
+    return context.document.run.end > 0
+
+
 def can_go_back(context: Context) -> bool:
     return context.document.goal > 0
 
 
 def can_go_on(context: Context) -> bool:
     return context.document.goal < context.document.run.end
+
+
+def can_start_here(context: Context) -> bool:
+    return can_go_back(context) and "init" in context.document.experiment.kind.settings
 
 
 def undo_title(context: Context) -> str:
@@ -60,11 +68,11 @@ def redo_title(context: Context) -> str:
     return _("Redo: {edit}").format(edit=future[-1].title) if future else _("Redo")
 
 
-# A menu is a list of groups, with a rule between them.
+# A menu is a list of groups, with a rule between them. A command takes the icon of its name, if there is one.
 MENUS: dict[str, list[dict[str, Command]]] = {
     N_("&File"): [
         {
-            "open": Command(N_("Open…"), keys=(Standard.Open,), icon="open"),
+            "open": Command(N_("Open…"), keys=(Standard.Open,)),
             "recent": Command(N_("Open recent"), is_submenu=True),
             "open-weights": Command(N_("Try exported weights on this data…")),
             "restore": Command(
@@ -76,17 +84,15 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "save-as": Command(N_("Save as…"), keys=("Ctrl+Shift+S",)),
         },
         {
-            "export": Command(N_("Export weights…"), keys=("Ctrl+E",), icon="export"),
+            "export": Command(N_("Export weights…"), keys=("Ctrl+E",)),
             "export-trace": Command(N_("Export the trace of every step…")),
             "export-points": Command(N_("Export the points…")),
             "export-figures": Command(N_("Export the points with z, a and L…")),
         },
         {
             "export-plot": Command(N_("Export a plot"), is_submenu=True),
-            "export-animation": Command(N_("Export an animation…"), enabled=lambda c: c.document.run.end),
-            "export-step-table": Command(
-                N_("Export the steps as a table…"), enabled=lambda c: c.document.run.end
-            ),
+            "export-animation": Command(N_("Export an animation…"), enabled=has_steps),
+            "export-step-table": Command(N_("Export the steps as a table…"), enabled=has_steps),
         },
         {"quit": Command(N_("Quit"), lambda c: c.frame.close(), ("Ctrl+Q",))},
     ],
@@ -96,7 +102,6 @@ MENUS: dict[str, list[dict[str, Command]]] = {
                 N_("Undo"),
                 lambda c: c.document.undo(),
                 (Standard.Undo,),
-                "undo",
                 lambda c: c.document.undo_stack.past,
                 retitled=undo_title,
             ),
@@ -104,7 +109,6 @@ MENUS: dict[str, list[dict[str, Command]]] = {
                 N_("Redo"),
                 lambda c: c.document.redo(),
                 (Standard.Redo, "Ctrl+Y"),
-                "redo",
                 lambda c: c.document.undo_stack.future,
                 retitled=redo_title,
             ),
@@ -121,21 +125,19 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "clear": Command(
                 N_("Clear all points"),
                 lambda c: c.document.clear(),
-                icon="clear",
                 enabled=lambda c: len(c.document.experiment.data),
             ),
             "snap": Command(
                 N_("Snap to the grid"),
                 lambda c: c.remember("snap", not c.memory.get("snap")),
                 ("G",),
-                "snap",
                 checked=lambda c: c.memory.get("snap"),
             ),
         },
     ],
     N_("&View"): [
         {
-            "fit": Command(N_("Fit the points in view"), connected, ("F",), "fit"),
+            "fit": Command(N_("Fit the points in view"), connected, ("F",)),
             "zoom-in": Command(N_("Zoom in"), connected, (Standard.ZoomIn, "Ctrl+=")),
             "zoom-out": Command(N_("Zoom out"), connected, (Standard.ZoomOut,)),
         },
@@ -166,8 +168,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
                 N_("Play"),
                 lambda c: c.player.toggle(),
                 ("Space",),
-                "play",
-                lambda c: c.document.run.end,
+                has_steps,
                 retitled=lambda c: _("Pause") if c.player.playing else _("Play"),
             ),
             "faster": Command(N_("Faster"), lambda c: c.player.set_level(c.player.level + 1), ("]",)),
@@ -175,54 +176,18 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "stop": Command(N_("Stop"), connected, ("Esc",)),
         },
         {
-            "step": Command(
-                N_("Step"), paused(lambda c: c.document.move_by(1)), ("Right", "PgDown"), "step", can_go_on
+            "step": move(N_("Step"), lambda d: d.move_by(1), can_go_on, "Right", "PgDown"),
+            "step-back": move(N_("Step back"), lambda d: d.move_by(-1), can_go_back, "Left", "PgUp"),
+            "epoch": move(N_("Next epoch"), lambda d: d.move_by_epoch(1), can_go_on, "Shift+Right"),
+            "epoch-back": move(
+                N_("Previous epoch"), lambda d: d.move_by_epoch(-1), can_go_back, "Shift+Left"
             ),
-            "step-back": Command(
-                N_("Step back"),
-                paused(lambda c: c.document.move_by(-1)),
-                ("Left", "PgUp"),
-                "step-back",
-                can_go_back,
-            ),
-            "epoch": Command(
-                N_("Next epoch"),
-                paused(lambda c: c.document.move_by_epoch(1)),
-                ("Shift+Right",),
-                "epoch",
-                can_go_on,
-            ),
-            "epoch-back": Command(
-                N_("Previous epoch"),
-                paused(lambda c: c.document.move_by_epoch(-1)),
-                ("Shift+Left",),
-                "epoch-back",
-                can_go_back,
-            ),
-            "next-update": Command(
-                N_("Run to the next update"),
-                paused(lambda c: c.document.go_to_next_update()),
-                ("N",),
-                "next-update",
-                can_go_on,
-            ),
+            "next-update": move(N_("Run to the next update"), Document.go_to_next_update, can_go_on, "N"),
         },
         {
-            "reset": Command(
-                N_("Reset to the start"),
-                paused(lambda c: c.document.go_to(0)),
-                ("Home",),
-                "reset",
-                can_go_back,
-            ),
-            "end": Command(
-                N_("Jump to the end"),
-                paused(lambda c: c.document.go_to(c.document.run.end)),
-                ("End",),
-                "end",
-                can_go_on,
-            ),
-            "go-to": Command(N_("Go to a step…"), keys=("Ctrl+G",), enabled=lambda c: c.document.run.end),
+            "reset": move(N_("Reset to the start"), lambda d: d.go_to(0), can_go_back, "Home"),
+            "end": move(N_("Jump to the end"), lambda d: d.go_to(d.run.end), can_go_on, "End"),
+            "go-to": Command(N_("Go to a step…"), keys=("Ctrl+G",), enabled=has_steps),
         },
         {
             "train-on": Command(
@@ -230,11 +195,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
                 lambda c: c.player.train_on(),
                 enabled=lambda c: c.document.can_train_on,
             ),
-            "start-here": Command(
-                N_("Start from these weights"),
-                paused(lambda c: c.document.start_here()),
-                enabled=lambda c: can_go_back(c) and "init" in c.document.experiment.kind.settings,
-            ),
+            "start-here": move(N_("Start from these weights"), Document.start_here, can_start_here),
         },
     ],
     N_("&Learn"): [

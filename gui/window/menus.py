@@ -42,8 +42,8 @@ def _action(name: str, context: Context, menu: QMenu) -> QAction:
     action.setShortcuts(list({key.toString(): key for listed in keys for key in listed}.values()))
     action.setCheckable(command.checked is not None)
     _entitle(action, _(command.title))
-    if command.icon:
-        action.setIcon(icons.icon(command.icon))
+    if icons.exists(name):
+        action.setIcon(icons.icon(name))
         action.setIconVisibleInMenu(False)
     run = command.run or partial(show_dialog, name)
     if command.is_submenu:

@@ -16,10 +16,7 @@ class FunctionsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.pages: dict[str, Page] = {}
-        self.tabs = controls.Choices(self)
-        for key, page in PAGES.items():
-            self.tabs.add(key, controls.tool_button(_(page.title), role="tab"))
-        self.tabs.chosen.connect(self._turn_to)
+        self.tabs = controls.tabs(self, {key: _(page.title) for key, page in PAGES.items()}, self._turn_to)
         self.sample = Readout(theme.font(12))
         self.marker_text = Readout(theme.font(12))
         self.marker_text.setFixedWidth(theme.px(136))

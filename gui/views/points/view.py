@@ -66,14 +66,12 @@ class PointsView(View):
             _("Delete"), icon=icons.icon("clear"), hint=_("Delete the selected rows")
         )
         self.remove.clicked.connect(self.document.delete_selection)
-        self.up = controls.tool_button(
-            "", icon=icons.icon("up"), hint=_("Move the selected rows up: they are visited earlier")
+        self.up = controls.icon_button(
+            "up", _("Move the selected rows up: they are visited earlier"), lambda: self._shift(-1)
         )
-        self.up.clicked.connect(lambda: self._shift(-1))
-        self.down = controls.tool_button(
-            "", icon=icons.icon("down"), hint=_("Move the selected rows down: they are visited later")
+        self.down = controls.icon_button(
+            "down", _("Move the selected rows down: they are visited later"), lambda: self._shift(1)
         )
-        self.down.clicked.connect(lambda: self._shift(1))
         save = controls.tool_button(_("Save as CSV"), icon=icons.icon("export"))
         save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         save.setMenu(QMenu(self))

@@ -28,10 +28,9 @@ class WeightsView(CaptionedView):
         self._trail: Trail | None = None
         self._catch_up = QTimer(self, singleShot=True, interval=0)
         self._catch_up.timeout.connect(self.refresh_if_shown)
-        self.pages = controls.Choices(self)
-        self.pages.add("contours", controls.tool_button(_("Contours"), role="tab"))
-        self.pages.add("bars", controls.tool_button(_("Bars and history"), role="tab"))
-        self.pages.chosen.connect(self._turn_to)
+        self.pages = controls.tabs(
+            self, {"contours": _("Contours"), "bars": _("Bars and history")}, self._turn_to
+        )
         self.contours = ContoursPage(context)
         self.contours.outdated.connect(self.refresh_if_shown)
         self.bars, self.history = WeightBars(), WeightHistory()

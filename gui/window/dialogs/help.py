@@ -1,11 +1,12 @@
-"""The keys, from the table of commands, and the symbols, from the notation."""
+"""The Help menu. The keys come from the table of commands, and the symbols from the notation."""
 
 from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTextBrowser
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser
 
+from neuronscope.engine import VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import SYMBOLS
 from neuronscope.gui.views.base.view import Context
@@ -13,6 +14,15 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.widgets.wrapping import in_whole_words
 from neuronscope.gui.window.actions import COMMANDS
+
+
+def show_about(context: Context) -> None:
+    lines = [
+        f"Neuronscope {VERSION}",
+        _("Step a learning algorithm through data, and read its arithmetic."),
+        _("MIT licence. Iris, wine, breast cancer and digits come with scikit-learn."),
+    ]
+    QMessageBox.about(context.frame, _("About Neuronscope"), "\n\n".join(lines))
 
 
 def show_help(context: Context) -> None:

@@ -50,5 +50,5 @@ def show_dialog(command: str, context: Context) -> Any:
         case "help":
             from neuronscope.gui.window.dialogs.help import show_help as show
         case "about":
-            from neuronscope.gui.window.dialogs.about import show_about as show
+            from neuronscope.gui.window.dialogs.help import show_about as show
     return show(context)

@@ -8,7 +8,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.lessons.contents import Contents
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.prose import prose, rich
@@ -30,12 +30,10 @@ class LessonPanel(QWidget):
         self._body: QWidget | None = None
         self._subject: object = None
         self._by_keyboard = False
-        self.tabs = controls.Choices(self)
-        self.tabs.add(LESSON, controls.tool_button(_("Lessons"), role="tab"))
-        self.tabs.add(CONTROLS, controls.tool_button(_("Data and model"), role="tab"))
-        self.tabs.chosen.connect(self._choose_tab)
-        self.closer = controls.tool_button("", icon=icons.icon("close"), hint=_("Close the lessons"))
-        self.closer.clicked.connect(self._close)
+        self.tabs = controls.tabs(
+            self, {LESSON: _("Lessons"), CONTROLS: _("Data and model")}, self._choose_tab
+        )
+        self.closer = controls.icon_button("close", _("Close the lessons"), self._close)
         self._reminder = prose("", 12)
         self._stack = controls.column()
         self._build_pager()
@@ -49,17 +47,15 @@ class LessonPanel(QWidget):
         course.changed.connect(self._refresh_if_shown)
 
     def _build_pager(self) -> None:
-        self.leave = controls.tool_button(
-            "", icon=icons.icon("epoch-back"), hint=_("Back to the list, and to your own experiment")
+        self.leave = controls.icon_button(
+            "epoch-back", _("Back to the list, and to your own experiment"), self.course.leave
         )
-        self.leave.clicked.connect(self.course.leave)
         self._title = controls.caption()
         above = controls.row(self.leave, self._title, gap=2)
         above.setStretchFactor(self._title, 1)
         self._above = controls.holder(above)
         self.back = controls.push_button(_("Back"), lambda: self._turn(-1))
-        self.again = controls.tool_button("", icon=icons.icon("reset"), hint=_("Start this page again"))
-        self.again.clicked.connect(lambda: self._turn(0))
+        self.again = controls.icon_button("reset", _("Start this page again"), lambda: self._turn(0))
         self.next = controls.push_button("", lambda: self._turn(1))
         self._place = controls.label(role="muted")
         self._place.setFont(theme.font(12))
