@@ -27,7 +27,7 @@ class _Block(NamedTuple):
 
     rows: int
     numbers: dict[int, Floats]
-    texts: dict[int, tuple[list[str], Codes]]
+    texts: dict[int, tuple[Codes, Any]]  # codes into distinct texts
 
 
 def add_blocks(grid: Grid, cursor: Cursor, delimiter: str) -> None:
@@ -93,7 +93,9 @@ def _parse(block: str, grid: Grid, delimiter: str) -> _Block | None:
         doubtful = np.flatnonzero(frame.isna().any(axis=1) | (columns[0] == grid.layout.names[0]))
     if len(doubtful):
         return None
-    texts = {index: _coded(cells) for index, cells in enumerate(columns) if index not in numbers}
+    texts = {
+        index: pd.factorize(cells.to_numpy()) for index, cells in enumerate(columns) if index not in numbers
+    }
     return _Block(len(frame), numbers, texts)
 
 
@@ -118,15 +120,10 @@ def _frame(data: bytes, grid: Grid, delimiter: str) -> Any:
         return None
 
 
-def _coded(cells: Any) -> tuple[list[str], Codes]:
-    codes, texts = pd.factorize(cells.to_numpy())
-    # A gap has the code -1, which picks the last text.
-    return [*texts.tolist(), ""], codes
-
-
 def _add_block(grid: Grid, block: _Block, first_line: int) -> None:
     start = grid.extend(np.arange(first_line, first_line + block.rows))
     for index, values in block.numbers.items():
         grid.columns[index].put_numbers(start, values)
-    for index, (texts, codes) in block.texts.items():
-        grid.columns[index].put_coded(start, texts, codes)
+    for index, (codes, texts) in block.texts.items():
+        # A gap has the code -1, which picks the last text.
+        grid.columns[index].put_texts(start, [*texts.tolist(), ""], codes)

@@ -48,9 +48,9 @@ def without_brackets(text: str) -> str:
                 row = []
             elif depth < outer:
                 break
-    if not outer and (depth or not _END.fullmatch(text, end)):
-        return text
     if depth or not _END.fullmatch(text, end):
+        if not outer:
+            return text
         message = _("The list of rows is cut off, or more follows it, at line {line}. Keep one whole list.")
         raise InputError(message.format(line=line + 1))
     return "\n".join([*lines, ""])

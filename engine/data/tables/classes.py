@@ -11,23 +11,16 @@ from neuronscope.engine.data.tables.table import MISSING, Column
 
 MAX_CLASSES = 100
 # Each pair is a first class and its second.
-_OPPOSITES = (
-    *(("no", "yes"), ("false", "true"), ("fail", "pass"), ("failed", "passed"), ("negative", "positive")),
-    *(("neg", "pos"), ("n", "y"), ("f", "t"), ("-", "+"), ("x", "o"), ("off", "on"), ("bad", "good")),
-    *(("failure", "success"), ("loss", "win"), ("lose", "win"), ("absent", "present"), ("ng", "ok")),
-    *(("rejected", "accepted"), ("rejected", "approved"), ("rejected", "admitted"), ("denied", "approved")),
-    *(("reject", "accept"), ("reject", "admit"), ("died", "survived"), ("dead", "alive")),
-    *(
-        ("불합격", "합격"),
-        ("아니오", "예"),
-        ("아니요", "예"),
-        ("아니요", "네"),
-        ("거짓", "참"),
-        ("음성", "양성"),
-    ),
-    *(("실패", "성공"), ("탈락", "통과"), ("부정", "긍정"), ("없음", "있음"), ("무", "유"), ("사망", "생존")),
-    *(("거절", "승인"), ("반대", "찬성"), ("패", "승")),
-)
+_OPPOSITES = [
+    pair.split("/")
+    for pair in """
+    no/yes false/true fail/pass failed/passed negative/positive neg/pos n/y f/t -/+ x/o off/on bad/good
+    failure/success loss/win lose/win absent/present ng/ok rejected/accepted rejected/approved
+    rejected/admitted denied/approved reject/accept reject/admit died/survived dead/alive
+    불합격/합격 아니오/예 아니요/예 아니요/네 거짓/참 음성/양성 실패/성공 탈락/통과 부정/긍정
+    없음/있음 무/유 사망/생존 거절/승인 반대/찬성 패/승
+    """.split()  # noqa: SIM905
+]
 _NO, _YES = ({pair[side] for pair in _OPPOSITES} for side in (0, 1))
 _NEGATION = re.compile(r"(not|non|no|un|불|비|미|안)[-_]?")
 # 양성 is “positive” beside 음성, but “benign” beside 악성.

@@ -1,6 +1,6 @@
-"""Makes a dataset of a table, and says everything that was done to it."""
+"""Makes a dataset of a table, or says why none can be made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Mask
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
-from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables import limits, notes
 from neuronscope.engine.data.tables.cells import Kind, kind_of
 from neuronscope.engine.data.tables.classes import (
     Levels,
@@ -17,27 +17,14 @@ from neuronscope.engine.data.tables.classes import (
     levels_of,
     with_second_class,
 )
-from neuronscope.engine.data.tables.phrases import listed, shortened, uncomputed
-from neuronscope.engine.data.tables.roles import Roles, Unfit, repeats, unfit
+from neuronscope.engine.data.tables.phrases import shortened, uncomputed
+from neuronscope.engine.data.tables.roles import Roles, Unfit, unfit
 from neuronscope.engine.data.tables.table import Column, Table
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import N_, _, ngettext
-from neuronscope.engine.notation import column_title
+from neuronscope.engine.i18n import _
 
 MISSING_CHOICES = ("drop", "fill")
-_LEFT_OUT = {
-    Unfit.EMPTY: N_("Left out as empty: {columns}."),
-    Unfit.IGNORED: N_("Left out because the file marks them so: {columns}."),
-    Unfit.ROW_ID: N_("Left out as row ids: {columns}."),
-    Unfit.RESULT: N_("Left out as the results of an earlier run: {columns}."),
-    Unfit.LABEL_COPY: N_("Left out as a copy of the label: {columns}. --features can bring it back."),
-    Unfit.TEXT: N_("Left out as text: {columns}. With --features all, text becomes one-hot features."),
-    Unfit.FREE_TEXT: N_("Left out as text with too many different values: {columns}."),
-    Unfit.MOSTLY_MISSING: N_("Left out because most values are missing: {columns}."),
-    None: N_("Left out because they were not chosen: {columns}."),
-}
 _BLOCK_CELLS = 2**16
-_MOST_GRADES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,15 +76,15 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
         raise _too_large(table, features) or error from None
     used = {label, *features}
     left_out = {column.number: unfit(column, table, label) for column in table.columns if column not in used}
-    notes = (
+    said = (
         *table.notes,
-        *_label_notes(dataset, label, classes),
-        *_guess_notes(table, roles),
-        *_column_notes(table, label, left_out, one_hot),
-        *_row_notes(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
-        *_leak_notes(features, label),
+        *notes.about_label(dataset, label, classes),
+        *notes.about_guess(table, roles),
+        *notes.about_columns(table, label, left_out, one_hot),
+        *notes.about_rows(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
+        *notes.about_leaks(features, label),
     )
-    return Reading(dataset, notes, missing, labelled if fills else complete, left_out)
+    return Reading(dataset, said, missing, labelled if fills else complete, left_out)
 
 
 def _dropping_costs_much(classes: Indices, complete: Mask) -> bool:
@@ -117,9 +104,9 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
     for column in (label, *features):
         if column.missing.all():
             if column.number in table.uncomputed:
-                raise InputError(uncomputed(f"“{column_title(column.name)}”"))
+                raise InputError(uncomputed(f"“{column.title}”"))
             message = _("Column “{column}” is empty. Choose others with --label and --features.")
-            raise InputError(message.format(column=column_title(column.name)))
+            raise InputError(message.format(column=column.title))
     if is_measurement(label):
         if label.numeric:
             message = _(
@@ -131,10 +118,10 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "Column “{column}” has too many different values to be the label. "
                 "Choose a column of classes with --label."
             )
-        raise InputError(message.format(column=column_title(label.name)))
+        raise InputError(message.format(column=label.title))
     if label in features:
         message = _("Column “{column}” cannot be both the label and a feature. Change --label or --features.")
-        raise InputError(message.format(column=column_title(label.name)))
+        raise InputError(message.format(column=label.title))
     if not features:
         _check_not_lumped(table)
         raise InputError(
@@ -149,7 +136,7 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "As one-hot features, “{column}” would pass the limit of {limit:,} columns. "
                 "Leave it out of --features."
             )
-            raise InputError(message.format(column=column_title(column.name), limit=limits.MAX_COLUMNS))
+            raise InputError(message.format(column=column.title, limit=limits.MAX_COLUMNS))
 
 
 def _check_not_lumped(table: Table) -> None:
@@ -169,7 +156,7 @@ def _too_large(table: Table, features: Sequence[Column]) -> InputError | None:
             message = _(
                 "Line {line} has {value} in column “{column}”, but values must lie within ±{limit:g}."
             )
-            where = {"line": table.lines[row], "column": column_title(column.name)}
+            where = {"line": table.lines[row], "column": column.title}
             return InputError(message.format(value=column.text(row), limit=LARGEST_VALUE, **where))
     return None
 
@@ -194,104 +181,3 @@ def _matrix(features: Sequence[Column], one_hot: dict[Column, Levels], kept: Mas
 def _indicators(levels: Levels, rows: slice) -> Floats:
     codes = levels.codes[rows]
     return np.where(codes < 0, np.nan, np.arange(len(levels.names))[:, None] == codes)
-
-
-def _label_notes(dataset: Dataset, label: Column, classes: Levels) -> Iterator[str]:
-    counts = [
-        f"{name} ({count:,})" for name, count in zip(dataset.classes, dataset.class_counts, strict=True)
-    ]
-    if label.named:
-        message = _("The label is “{column}” (column {number}), with the classes {classes}.")
-    else:
-        message = _("The label is column {number}, with the classes {classes}.")
-    yield message.format(column=column_title(label.name), number=label.number, classes=listed(counts))
-    if label.numeric and len(classes.names) > _MOST_GRADES:
-        message = _(
-            "“{column}” looks like a number to predict, but only classes can be learned here: "
-            "each of its {count} values counts as a class of its own, in no order."
-        )
-        yield message.format(column=column_title(label.name), count=len(classes.names))
-    if len(classes.names) == 1:
-        yield _("Every row is of the class “{name}”, so the other class is empty.").format(
-            name=classes.names[0]
-        )
-    if classes.merged:
-        message = _("Labels that differ only in letter case, spacing or a full stop are one class: {labels}.")
-        yield message.format(labels=listed(classes.merged))
-
-
-def _guess_notes(table: Table, roles: Roles) -> Iterator[str]:
-    if roles.candidates:
-        message = _("That label is a guess. It could also be: {columns}. Choose with --label.")
-        yield message.format(columns=_titles([table.column(number) for number in roles.candidates]))
-    elif roles.guessed:
-        yield _("That label is a guess: no other column seems to hold classes.")
-
-
-def _titles(columns: Sequence[Column]) -> str:
-    return listed([column_title(column.name) for column in columns])
-
-
-def _column_notes(
-    table: Table, label: Column, left_out: dict[int, Unfit | None], one_hot: dict[Column, Levels]
-) -> Iterator[str]:
-    for kind, message in _LEFT_OUT.items():
-        if columns := [table.column(number) for number, reason in left_out.items() if reason is kind]:
-            yield _(message).format(columns=_titles(columns))
-    for column in table.columns:
-        if not column.numeric and column is not label and (row := _word_among_numbers(column)) is not None:
-            message = _(
-                "Column “{column}” counts as text because of values such as “{value}” on line {line}."
-            )
-            yield message.format(
-                column=column_title(column.name), value=shortened(column.text(row)), line=table.lines[row]
-            )
-    for column, levels in one_hot.items():
-        message = _("The text column “{column}” becomes a 0/1 feature for each of: {values}.")
-        yield message.format(column=column_title(column.name), values=listed(levels.names))
-
-
-def _word_among_numbers(column: Column) -> int | None:
-    """The first row with a word, in a text column that a reader would take for numbers."""
-    kinds = [kind_of(text) for text in column.categories[:1000]]
-    if 2 * kinds.count(Kind.NUMBER) < len(kinds):
-        return None
-    words = (code for code, text in enumerate(column.categories) if kind_of(text) is Kind.WORD)
-    word = next(words, None)
-    return None if word is None else int(np.argmax(column.codes == word))
-
-
-def _row_notes(unlabelled: Indices, lines: Indices, gappy: Sequence[Column], *, fills: bool) -> Iterator[str]:
-    if len(unlabelled):
-        message = ngettext(
-            "{count:,} row has no label and is dropped: line {lines}.",
-            "{count:,} rows have no label and are dropped: lines {lines}.",
-            len(unlabelled),
-        )
-        yield message.format(count=len(unlabelled), lines=listed(unlabelled))
-    if not gappy:
-        return
-    if fills:
-        message = ngettext(
-            "{count:,} row is kept, with its gaps in {columns} filled: line {lines}.",
-            "{count:,} rows are kept, with their gaps in {columns} filled: lines {lines}.",
-            len(lines),
-        )
-    else:
-        message = ngettext(
-            "{count:,} row is dropped for a missing value in {columns}: line {lines}.",
-            "{count:,} rows are dropped for a missing value in {columns}: lines {lines}.",
-            len(lines),
-        )
-    said = message.format(count=len(lines), columns=_titles(gappy), lines=listed(lines))
-    yield said + " " + _("--missing changes that.")
-
-
-def _leak_notes(features: Sequence[Column], label: Column) -> Iterator[str]:
-    for column in features:
-        if repeats(column, label):
-            message = _(
-                "The feature “{column}” only repeats the label, so a model can copy the answer from it. "
-                "Leave it out with --features."
-            )
-            yield message.format(column=column_title(column.name))

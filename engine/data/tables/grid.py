@@ -37,16 +37,13 @@ class RawColumn:
             self.numbers = np.zeros(self._capacity)
         self.numbers[start : start + len(values)] = values
 
-    def put_texts(self, start: int, cells: Sequence[str]) -> None:
-        self._codes.append((start, self._encode(cells)))
-
-    def put_coded(self, start: int, texts: Sequence[str], codes: Codes) -> None:
+    def put_texts(self, start: int, texts: Sequence[str], codes: Codes | slice = slice(None)) -> None:
+        """With `codes`, each row picks one of the texts."""
         self._codes.append((start, self._encode(texts)[codes]))
 
     def put_mixed(self, start: int, cells: Sequence[str], decimal: str) -> None:
         """Parse what is a plain number, and keep the rest as text."""
-        plain = cells if decimal == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
-        values = plain_numbers(plain)
+        values = plain_numbers(cells, decimal)
         self.put_numbers(start, values)
         odd = np.flatnonzero(np.isnan(values))
         if len(odd):
@@ -176,8 +173,9 @@ class Grid:
         certain = self._decimal_given or marks == {self.decimal} or not (marks or self._doubtful_marks)
         for index, cells in texts.items():
             if certain or proofs[index] == {self.decimal}:
-                plain = cells if self.decimal == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
-                self.parsed[index] = bool(20 * np.isnan(plain_numbers(plain)).sum() <= len(cells))
+                self.parsed[index] = bool(
+                    20 * np.isnan(plain_numbers(cells, self.decimal)).sum() <= len(cells)
+                )
 
     def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         probe = self._numeric[-1] if self._numeric else None
@@ -237,8 +235,9 @@ class Grid:
         return Row(row.line, row.cells[: self.width])
 
 
-def plain_numbers(cells: Sequence[str]) -> Floats:
+def plain_numbers(cells: Sequence[str], decimal: str = ".") -> Floats:
     """Each cell as `float` reads it, and NaN where that is not a finite number."""
+    cells = cells if decimal == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
     try:
         values = np.fromiter(map(float, cells), np.float64, len(cells))
     except ValueError:

@@ -12,6 +12,7 @@ from neuronscope.engine.data.tables.options import ReadOptions
 from neuronscope.engine.data.tables.phrases import listed
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import column_title
 
 Codes = NDArray[np.int32]
 MISSING = -1
@@ -32,6 +33,10 @@ class Column:
     codes: Codes
     # False where the file gives no name and `name` is made up.
     named: bool = True
+
+    @property
+    def title(self) -> str:
+        return column_title(self.name)
 
     @cached_property
     def missing(self) -> Mask:

@@ -29,7 +29,6 @@ from neuronscope.engine.data.tables.table import Table
 from neuronscope.engine.data.tables.xlsx_size import Survey, damaged, survey_sheets
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import column_title
 
 # A number to which `_text` has added a fourth decimal.
 _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
@@ -37,16 +36,15 @@ _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
     surveys = survey_sheets(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
-    shapes = {name: survey.shape for name, survey in surveys.items()}
     with _clear_errors():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if options.sheet is None:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = _guess_sheet(book, visible or names, shapes, part_of(progress, 0.2, 0.4))
+        sheet = _guess_sheet(book, visible or names, surveys, part_of(progress, 0.2, 0.4))
     else:
-        sheet = _load(book, find_sheet(names, options.sheet), shapes)
+        sheet = _load(book, find_sheet(names, options.sheet), surveys)
     rows = _rows(sheet, options.decimal or ".", part_of(progress, 0.4, 0.9))
     sample = take_sample(rows, options.header)
     if not sample:
@@ -70,7 +68,7 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progre
 def _unseen_notes(table: Table, survey: Survey) -> Iterator[str]:
     if lines := sorted(survey.hidden_rows.intersection(table.lines.tolist())):
         yield _("Rows that are hidden in the sheet are read too: {lines}.").format(lines=listed(lines))
-    titles = {column.number: column_title(column.name) for column in table.columns}
+    titles = {column.number: column.title for column in table.columns}
     if names := [title for number, title in titles.items() if number in survey.hidden_columns]:
         yield _("Columns that are hidden in the sheet are read too: {columns}.").format(columns=listed(names))
     if survey.uncomputed:
@@ -92,9 +90,9 @@ def _clear_errors() -> Iterator[None]:
         raise
 
 
-def _load(book: CalamineWorkbook, name: str, shapes: dict[str, tuple[int, int]]) -> CalamineSheet:
+def _load(book: CalamineWorkbook, name: str, surveys: dict[str, Survey]) -> CalamineSheet:
     try:
-        limits.check_shape(*shapes.get(name, (0, 0)))
+        limits.check_shape(*surveys.get(name, Survey()).shape)
     except InputError as error:
         raise InputError(_("Sheet “{sheet}”: {problem}").format(sheet=name, problem=error)) from None
     with _clear_errors():
@@ -102,16 +100,16 @@ def _load(book: CalamineWorkbook, name: str, shapes: dict[str, tuple[int, int]])
 
 
 def _guess_sheet(
-    book: CalamineWorkbook, names: list[str], shapes: dict[str, tuple[int, int]], progress: Progress
+    book: CalamineWorkbook, names: list[str], surveys: dict[str, Survey], progress: Progress
 ) -> CalamineSheet:
     """The first sheet that is not far poorer than another, as notes and code books are."""
     best, best_worth = None, 0.0
     for index, name in enumerate(names):
         progress(index / len(names))
-        rows, columns = shapes.get(name, (SAMPLE_ROWS, limits.MAX_COLUMNS))
+        rows, columns = surveys[name].shape if name in surveys else (SAMPLE_ROWS, limits.MAX_COLUMNS)
         if best is not None and min(rows, SAMPLE_ROWS) * min(columns, 20) <= 4 * best_worth:
             continue
-        sheet = _load(book, name, shapes)
+        sheet = _load(book, name, surveys)
         head = islice(_rows(sheet, ".", no_progress), SAMPLE_ROWS)
         cells = [cell for row in head for cell in [cell for cell in row.cells if cell][:20]]
         worth = sum(1 if kind_of(cell) is Kind.NUMBER else 0.25 for cell in cells)
@@ -129,7 +127,9 @@ def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Ro
     # The library starts at the sheet's first row, but at the first column in use.
     margin = [""] * sheet.start[1]
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    merges = sorted(_merges(sheet), reverse=True)
+    # The first and last line, and the column, of each cell that is merged down over several rows.
+    ranges = sorted(sheet.merged_cell_ranges, reverse=True)
+    merges = [(top + 1, bottom + 1, column) for (top, column), (bottom, _right) in ranges if bottom > top]
     # For each column under a merged cell: the last line that it covers, and its text.
     covering: dict[int, tuple[int, str]] = {}
     for line, values in enumerate(rows, 1):
@@ -146,13 +146,6 @@ def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Ro
                     cells[column] = text
             if not is_blank(cells):
                 yield Row(line, cells)
-
-
-def _merges(sheet: CalamineSheet) -> Iterator[tuple[int, int, int]]:
-    """The first and last line, and the column, of each cell that is merged down over several rows."""
-    for (top, column), (bottom, _right) in sheet.merged_cell_ranges:
-        if bottom > top:
-            yield top + 1, bottom + 1, column
 
 
 def _text(value: object, decimal: str) -> str:

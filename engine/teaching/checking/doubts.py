@@ -1,75 +1,44 @@
 """Why a log may fail to decide, and what to log or give so that it does."""
 
-from neuronscope.engine.i18n import _
+from neuronscope.engine.i18n import N_
 
-
-def only_start(name: str) -> str:
-    return _("{name} holds only the starting weights. Log the weights after each step too.").format(name=name)
-
-
-def unknown_start() -> str:
-    return _(
-        "Its starting weights are not known, and it may have drawn them at random. Print them in full before "
-        "training, as in “initial weights: [0.3 -0.1] bias: 0.2”, or give them as the start (--init)."
-    )
-
-
-def unknown_order() -> str:
-    return _(
-        "The samples are shuffled, and your program may shuffle them in another way. Take them in their "
-        "fixed order, both there and here (--order fixed)."
-    )
-
-
-def unnamed_numbers() -> str:
-    return _(
-        "Its numbers have no names, and are not the weights or the losses of this experiment. Name them w1, "
-        "w2, b and so on, and log the starting weights too."
-    )
-
-
-def unknown_loss() -> str:
-    return _(
-        "Its losses are not those of this experiment, but it may work them out in another way, or start from "
-        "other weights. Log the weights (w1, w2, b and so on) at the start and after each step."
-    )
-
-
-def few_digits() -> str:
-    return _("Its numbers agree, but so few digits may do that by chance. Log the weights after each step.")
-
-
-def unknown_length() -> str:
-    return _(
-        "It has only final weights, and no epoch of this run ends on them. Give the number of epochs "
-        "(--epochs) and the start (--init), or log the weights at the start and after each step."
-    )
-
-
-def unknown_final_start(weights: str) -> str:
-    return _(
-        "It has only final weights. From the start that is set here they would be {weights}, but your "
-        "program may start elsewhere. Print its starting weights, or give them as the start (--init)."
-    ).format(weights=weights)
-
-
-def unknown_end(line: int) -> str:
-    return _(
-        "Its rows are right, but no epoch after them ends on the final weights of line {line:,}. Give the "
-        "number of epochs (--epochs), or log the weights up to the end."
-    ).format(line=line)
-
-
-def out_of_reach() -> str:
-    return _("Training diverges before its first row. Lower the rate, or log the weights after each step.")
-
-
-def chaotic(step: int) -> str:
-    return _(
-        "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
-        "programs agree. Check with a lower rate or fewer epochs."
-    ).format(step=step)
-
-
-def unknown_per() -> str:
-    return _("It may have a row for each step or for each epoch. Say which (--per), or number the rows.")
+ONLY_START = N_("{name} holds only the starting weights. Log the weights after each step too.")
+UNKNOWN_START = N_(
+    "Its starting weights are not known, and it may have drawn them at random. Print them in full before "
+    "training, as in “initial weights: [0.3 -0.1] bias: 0.2”, or give them as the start (--init)."
+)
+UNKNOWN_ORDER = N_(
+    "The samples are shuffled, and your program may shuffle them in another way. Take them in their "
+    "fixed order, both there and here (--order fixed)."
+)
+UNNAMED_NUMBERS = N_(
+    "Its numbers have no names, and are not the weights or the losses of this experiment. Name them w1, "
+    "w2, b and so on, and log the starting weights too."
+)
+UNKNOWN_LOSS = N_(
+    "Its losses are not those of this experiment, but it may work them out in another way, or start from "
+    "other weights. Log the weights (w1, w2, b and so on) at the start and after each step."
+)
+FEW_DIGITS = N_(
+    "Its numbers agree, but so few digits may do that by chance. Log the weights after each step."
+)
+UNKNOWN_LENGTH = N_(
+    "It has only final weights, and no epoch of this run ends on them. Give the number of epochs "
+    "(--epochs) and the start (--init), or log the weights at the start and after each step."
+)
+UNKNOWN_FINAL_START = N_(
+    "It has only final weights. From the start that is set here they would be {weights}, but your "
+    "program may start elsewhere. Print its starting weights, or give them as the start (--init)."
+)
+UNKNOWN_END = N_(
+    "Its rows are right, but no epoch after them ends on the final weights of line {line:,}. Give the "
+    "number of epochs (--epochs), or log the weights up to the end."
+)
+OUT_OF_REACH = N_(
+    "Training diverges before its first row. Lower the rate, or log the weights after each step."
+)
+CHAOTIC = N_(
+    "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
+    "programs agree. Check with a lower rate or fewer epochs."
+)
+UNKNOWN_PER = N_("It may have a row for each step or for each epoch. Say which (--per), or number the rows.")

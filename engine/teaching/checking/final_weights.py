@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.conclusion import Finding
@@ -39,7 +40,7 @@ class FinalInquiry(Inquiry):
     def _trials(self) -> Iterator[Trial]:
         readings = list(product(self.layouts, self.starts))
         if not self._is_labelled and any(self._after(0, *each).agreed(self.loop.replay) for each in readings):
-            raise UndecidedError(doubts.only_start(self.log.name))
+            raise UndecidedError(_(doubts.ONLY_START).format(name=self.log.name))
         yield from (self._after(self._length, *reading) for reading in readings)
         for reading in readings if self._may_stop_early else ():
             if step := self._step_that_fits(self._after(0, *reading)):
@@ -65,14 +66,14 @@ class FinalInquiry(Inquiry):
             logged, units = trial.layout.values[0], trial.layout.precision.units[0]
             moved = np.abs(logged - trial.begin(right.replay).weights[: len(logged)])
             is_telling = self.rule.jumps or (moved > 10 * units).any()
-            return "" if is_telling else doubts.few_digits()
+            return "" if is_telling else _(doubts.FEW_DIGITS)
         if not self.brief.length:  # a higher rate, say, ends much where a longer run does
-            return doubts.unknown_length()
+            return _(doubts.UNKNOWN_LENGTH)
         if difference.cause:
             return ""
         if trial.layout.is_guess:
-            return doubts.unnamed_numbers()
+            return _(doubts.UNNAMED_NUMBERS)
         if not self.brief.knows_start:
-            return doubts.unknown_final_start(", ".join(map(number, difference.right[:8])))
+            return _(doubts.UNKNOWN_FINAL_START).format(weights=", ".join(map(number, difference.right[:8])))
         is_shuffled = self.experiment.settings.order == "shuffled" and self.per_epoch > 1
-        return doubts.unknown_order() if is_shuffled else ""
+        return _(doubts.UNKNOWN_ORDER) if is_shuffled else ""

@@ -140,7 +140,9 @@ class Inquiry(ABC):
             rows = onset(trial, rows, right.replay, culprit.replay)
         before, differing = trial.around(right.replay, rows)
         if not differing and not before.step:
-            raise UndecidedError(doubts.only_start(self.log.name) if rows else doubts.out_of_reach())
+            raise UndecidedError(
+                _(doubts.ONLY_START).format(name=self.log.name) if rows else _(doubts.OUT_OF_REACH)
+            )
         if trial.start and not self.brief.any_start:
             return other_start(trial, trial.start, self.loop.replay, self.brief.length, self.log.lines[0])
         cause = culprit.cause if culprit else None

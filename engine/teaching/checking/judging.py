@@ -82,7 +82,7 @@ def _judged(log: Log, brief: Brief) -> Verdict:
     if by_losses:
         return by_losses
     if brief.starts and not doubt:
-        raise UndecidedError(doubts.only_start(log.name))
+        raise UndecidedError(_(doubts.ONLY_START).format(name=log.name))
     raise doubt or no_weights(log, len(inputs))
 
 

@@ -88,11 +88,11 @@ class LossInquiry(Inquiry):
         are_counts |= self.rule.jumps
         is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
         if difference is None:
-            return "" if is_telling else doubts.few_digits()
+            return "" if is_telling else _(doubts.FEW_DIGITS)
         if not is_telling or (are_counts and not self.brief.knows_start):
-            return doubts.unknown_loss()
+            return _(doubts.UNKNOWN_LOSS)
         is_established = trial.moves(rows) >= (3 if are_counts else 1)
-        return "" if is_established or (difference.cause and self.total > 2) else doubts.unknown_loss()
+        return "" if is_established or (difference.cause and self.total > 2) else _(doubts.UNKNOWN_LOSS)
 
 
 def _sums(weights: Floats, X: Floats) -> Floats:

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.inquiry import Inquiry
@@ -47,7 +48,7 @@ def with_summary(verdict: Verdict, inquiry: Inquiry, layouts: list[Layout], line
     if layouts[0].is_guess:
         return None
     if not length and done < end:
-        raise UndecidedError(doubts.unknown_end(line))
+        raise UndecidedError(_(doubts.UNKNOWN_END).format(line=line))
     return replace(verdict, difference=nearest, compared="final-weights")
 
 

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.causes import is_some_samples_step
 from neuronscope.engine.teaching.checking.conclusion import Finding
@@ -37,26 +38,26 @@ class WeightsInquiry(Inquiry):
         trial, right, rows, before, difference = finding
         if difference is None:
             is_short = trial.from_first_row and trial.is_short(right.replay, self.brief.length)
-            return doubts.unknown_start() if is_short or trial.may_start_trained(self.brief.length) else ""
+            return _(doubts.UNKNOWN_START) if is_short or trial.may_start_trained(self.brief.length) else ""
         if any(
             count == self.total and not (t.start or t.timing.is_stated) for t, count in self.agreed.items()
         ):
-            return doubts.unknown_per()
+            return _(doubts.UNKNOWN_PER)
         if self._may_lie_in_start(trial, rows, difference):
-            return doubts.unknown_start()
+            return _(doubts.UNKNOWN_START)
         if difference.cause:
             return ""
         if self._is_chaotic(trial, difference):
-            return doubts.chaotic(difference.step)
+            return _(doubts.CHAOTIC).format(step=difference.step)
         if self._is_stray(trial, rows):
             return ""
         if trial.layout.is_guess and not trial.moves(rows) and not (rows and before.weights.any()):
-            return doubts.unnamed_numbers()
+            return _(doubts.UNNAMED_NUMBERS)
         settings = self.experiment.settings
         if settings.order == "shuffled" and self.per_epoch > 1 and before.step < 2 * self.per_epoch:
             is_one_step = difference.step == before.step + 1 and self.loop.replay.learner.batch == 1
             if not is_one_step or is_some_samples_step(trial, rows, right.replay, before):
-                return doubts.unknown_order()
+                return _(doubts.UNKNOWN_ORDER)
         return ""
 
     def _is_stray(self, trial: Trial, row: int) -> bool:
