@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from neuronscope.engine.analysis.landscape import Limits
 from neuronscope.engine.arrays import Floats
 from neuronscope.gui.plots import drawing
-from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.draggable import DraggablePlot
 from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.widgets import theme
 
@@ -35,7 +35,7 @@ class Curve(NamedTuple):
         return cls(np.column_stack([across, [function(x) for x in across.tolist()]]), colour, style, width)
 
 
-class CurvesPlot(Draggable):
+class CurvesPlot(DraggablePlot):
     """A point beyond the axes waits at their edge, and is drawn hollow."""
 
     def __init__(self, name: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from neuronscope.gui.plots.plot import Plot
 
 
-class Draggable(Plot):
+class DraggablePlot(Plot):
     """`gesture` is one object for the length of a drag, and None between drags."""
 
     dragged = Signal(float, float)

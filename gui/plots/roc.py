@@ -10,14 +10,14 @@ from neuronscope.engine.analysis.results import Results
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import drawing
-from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.draggable import DraggablePlot
 from neuronscope.gui.plots.plot import Frame, round_up
 from neuronscope.gui.widgets import theme
 
 BINS = 30
 
 
-class RocPlot(Draggable):
+class RocPlot(DraggablePlot):
     def __init__(self) -> None:
         super().__init__(_("ROC curve"), Qt.CursorShape.PointingHandCursor)
         self.results: Results | None = None
@@ -69,7 +69,7 @@ def _corners(pixels: Floats) -> Floats:
     return pixels.compress(np.concatenate([[True], turns, [True]]), axis=0)
 
 
-class SumsPlot(Draggable):
+class SumsPlot(DraggablePlot):
     """How z is spread in each class: the second above the axis, the first below it."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import drawing
-from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.draggable import DraggablePlot
 from neuronscope.gui.plots.formula import LEFT, draw_words
 from neuronscope.gui.plots.plot import Frame, round_up
 from neuronscope.gui.widgets import theme
@@ -25,7 +25,7 @@ def _colour_of(weight: float) -> str:
     return theme.colours.positive if weight >= 0 else theme.colours.negative
 
 
-class WeightBars(Draggable):
+class WeightBars(DraggablePlot):
     """Bar j stands at j + 1, under its weight's own number."""
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class WeightBars(Draggable):
             painter.fillRect(bar, theme.colour(_colour_of(base - top)))
 
 
-class WeightHistory(Draggable):
+class WeightHistory(DraggablePlot):
     """The largest weights and the chosen one, up to the cursor."""
 
     def __init__(self) -> None:

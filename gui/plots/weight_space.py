@@ -11,7 +11,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
-from neuronscope.gui.plots.draggable import Draggable
+from neuronscope.gui.plots.draggable import DraggablePlot
 from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.widgets import theme
 
@@ -28,7 +28,7 @@ class Journey(NamedTuple):
     downhill: tuple[Floats, Floats]  # against the gradient of this step's sample, and of the whole set
 
 
-class WeightSpace(Draggable):
+class WeightSpace(DraggablePlot):
     zoomed = Signal()
 
     def __init__(self) -> None:

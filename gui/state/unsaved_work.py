@@ -13,7 +13,7 @@ from neuronscope.gui.state.recovery import Recovery, Unsaved
 from neuronscope.gui.state.snapshot import Source, Stamp, State
 
 
-class Left(NamedTuple):
+class LeftBehind(NamedTuple):
     """A state that the window has moved on from, and the user's own runs that went with it."""
 
     state: State
@@ -40,7 +40,7 @@ class UnsavedWork(QObject):
         self.recovery = Recovery(document)
         self._seen = document.state
         self._aside: tuple[State, int] | None = None
-        self._left: list[Left] = []
+        self._left: list[LeftBehind] = []
         self._files: WeakSet[Source] = WeakSet()
         self.unsaved: list[Unsaved] = []  # what would be missed most comes first
         document.changed.connect(self._follow)
@@ -114,13 +114,13 @@ class UnsavedWork(QObject):
             self._left.insert(0, left)
         self.judge()
 
-    def _displaced(self, old: State, new: State) -> Left:
+    def _displaced(self, old: State, new: State) -> LeftBehind:
         """What gave way to something else. An edit, an unpinning or their undoing is the user's wish."""
         has_other_source = new.source is not old.source
         has_other_data = has_other_source or new.experiment.origin != old.experiment.origin
         has_other_pins = has_other_source or any(pin.ready_made and pin not in old.pins for pin in new.pins)
         pins = [run for run in _own_pins(old) if has_other_pins and run not in _own_pins(new)]
-        return Left(old, self._own_live(old) if has_other_data else [], pins)
+        return LeftBehind(old, self._own_live(old) if has_other_data else [], pins)
 
     def judge(self) -> None:
         document = self._document

@@ -9,8 +9,8 @@ from neuronscope.engine.analysis.projection import AlongWeights, Projection, Sli
 from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.notation import as_shown, class_title, feature_title
+from neuronscope.gui.plots.editable_plane import EditablePlane
 from neuronscope.gui.plots.markers import class_icon
-from neuronscope.gui.plots.plane_tools import EditablePlane
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH

@@ -15,7 +15,7 @@ from neuronscope.gui.widgets import controls, icons, theme
 MOST_SELECTED_RANGES = 500
 
 
-class Cells(QStyledItemDelegate):
+class CellDelegate(QStyledItemDelegate):
     """Paints a cell with one question to the table, where Qt's own delegate asks seven."""
 
     def __init__(self, table: PointsTable) -> None:
@@ -56,7 +56,7 @@ class PointsView(View):
         for header in (columns, self.grid.verticalHeader()):
             header.setHighlightSections(False)
         self.grid.setModel(self.table)
-        self.grid.setItemDelegate(Cells(self.table))
+        self.grid.setItemDelegate(CellDelegate(self.table))
         self.grid.selectionModel().selectionChanged.connect(self._share_selection)
         self._size_columns()
 

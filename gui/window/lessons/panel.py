@@ -9,10 +9,10 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-from neuronscope.gui.window.lessons.contents import Contents
 from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.lesson_list import LessonList
+from neuronscope.gui.window.lessons.page_sheet import PageSheet
 from neuronscope.gui.window.lessons.prose import prose, rich
-from neuronscope.gui.window.lessons.sheet import Sheet
 
 LESSON, CONTROLS = "lesson", "controls"
 
@@ -24,8 +24,8 @@ class LessonPanel(QWidget):
         super().__init__()
         self._context, self._controls = context, usual
         self.course = course = Course.of(context)
-        self.contents: Contents | None = None
-        self.sheet: Sheet | None = None
+        self.contents: LessonList | None = None
+        self.sheet: PageSheet | None = None
         self.area: QScrollArea | None = None
         self._body: QWidget | None = None
         self._subject: object = None
@@ -118,12 +118,12 @@ class LessonPanel(QWidget):
         course = self.course
         self.contents = self.sheet = self.area = None
         if course.lesson is None:
-            self.contents = Contents(self._context, course)
+            self.contents = LessonList(self._context, course)
             return self.contents
         if course.worked is None or course.fault:
             note = controls.label(course.fault, "alarm", wrap=True)
             return controls.holder(controls.column(note, controls.STRETCH))
-        self.sheet = Sheet(self._context, course, course.worked)
+        self.sheet = PageSheet(self._context, course, course.worked)
         self.area = controls.scrolling(self.sheet)
         return self.area
 

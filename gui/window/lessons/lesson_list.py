@@ -20,7 +20,7 @@ QPushButton:focus {{ border-color: {focus}; }}
 """
 
 
-class Contents(QWidget):
+class LessonList(QWidget):
     def __init__(self, context: Context, course: Course) -> None:
         super().__init__()
         self._course = course

@@ -15,7 +15,7 @@ from neuronscope.gui.window.lessons.vocabulary import FIELDS
 from neuronscope.gui.window.settings_panel import SettingsPanel
 
 
-class Sheet(QWidget):
+class PageSheet(QWidget):
     """The parts come and go, but are made once, so that a control in use keeps its focus."""
 
     def __init__(self, context: Context, course: Course, worked: WorkedPage) -> None:
