@@ -45,7 +45,7 @@ class Document(QObject):
         self.stock = WeakSet([experiment.data])  # built-in data, as it came
         self._row_tags = RowTags()
         self.timeline_of: Callable[..., Timeline] = Run
-        self.run = self.timeline_of(experiment)
+        self.run: Timeline = self.timeline_of(experiment)
         self.moment = self.run.at(0)
         self.goal = 0
         self.running_loss = False
@@ -212,9 +212,6 @@ class Document(QObject):
             self.state = state
             self.changed.emit()
             return
-        if self._preparer.is_busy:  # the newest edit wins
-            self._preparer.cancel()
-            epochs = epochs or self._awaited_epochs
         run = self.run.extended(experiment, running_loss=self.running_loss)
         if run is None and experiment.starts_quickly:
             try:
@@ -222,6 +219,9 @@ class Document(QObject):
             except InputError as error:
                 self.complain(str(error))
                 return
+        if self._preparer.is_busy:  # the newest edit wins
+            self._preparer.cancel()
+            epochs = epochs or self._awaited_epochs
         record()
         self.state = state
         if run:
@@ -271,10 +271,8 @@ class Document(QObject):
         self.run = run
         self.goal = round(self._epochs * run.learner.steps_per_epoch)
         self._pursue()
-        if (
-            not self._preparer.is_busy and self.run.experiment != self.experiment
-        ):  # points were edited meanwhile
-            self._prepare(None)
+        if not self._preparer.is_busy and self.run.experiment != self.experiment:
+            self._prepare(None)  # points were edited meanwhile
 
     # The cursor
 

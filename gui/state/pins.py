@@ -178,9 +178,8 @@ class Pins(QObject):
         return [*pinned] if self._live_end else [(self._document.run, None), *pinned]
 
     def _finish_one(self) -> None:
-        if self._scorer.is_busy or not (
-            self._is_watched and self.pins and (unfinished := self._unfinished())
-        ):
+        unfinished = self._unfinished()
+        if self._scorer.is_busy or not (self._is_watched and self.pins and unfinished):
             return
         run, pin = min(unfinished, key=lambda each: each[0].frontier)
         if run.work_towards(run.end, SLICE_SECONDS):
