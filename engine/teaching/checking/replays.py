@@ -49,8 +49,10 @@ class Replay(ABC):
 
     def go_to_update(self, count: int) -> None:
         """If two epochs bring no update, none will come: the replay then moves on by one step."""
-        step = self.step
+        step, updates = self.step, self.updates
         while self.updates < count and not self.has_stopped:
+            if self.updates > updates:
+                step, updates = self.step, self.updates
             if self.step > step + 2 * self.learner.steps_per_epoch:
                 self.step = step + 1
                 return

@@ -23,7 +23,8 @@ def with_summary(verdict: Verdict, inquiry: Inquiry, layouts: list[Layout], line
     end = max(length or right.replay.learner.length, done)
     steps = [end]
     if end != length:  # it may have stopped anywhere before another row was due
-        later = range(0, max(end, done + trial.timing.stride - 1) + 1, inquiry.per_epoch)
+        may_log_before = trial.timing.counts[0] == 0  # so a whole stride may follow the last row
+        later = range(0, max(end + 1, done + trial.timing.stride + int(may_log_before)), inquiry.per_epoch)
         steps = sorted({last.step, done, end, *later[done // inquiry.per_epoch + 1 :]})
     programs = [right.replay]
     if inquiry.experiment.applied.pocket:  # the rows may hold the one, and the summary the other

@@ -61,3 +61,9 @@ def test_weights_that_are_printed_for_comparison_are_not_the_programs():
     ends, theirs = epoch_ends(14), said("sklearn final weights:", [1, 2, 3])
     assert verdict_on(ends, said("Final weights:", ends[-1]) + theirs).matches
     assert not verdict_on(ends, said("Final weights:", ends[0]) + theirs).matches
+
+
+def test_rows_may_be_printed_before_each_epoch_of_a_longer_run():
+    ends = epoch_ends(20)
+    rows = "".join(said(f"Epoch {k} weights:", p) for k, p in enumerate([np.zeros(3), *ends[:-1]]))
+    assert verdict_on([], rows + said("Final weights:", ends[-1]), whole_run=False).matches
