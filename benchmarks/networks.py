@@ -11,7 +11,6 @@ from benchmarks.common import Figure, best_times, overlapping
 from benchmarks.stage import frame_times, window_on
 from benchmarks.training import RATE, fit, train
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -42,7 +41,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _training(data: Dataset) -> Iterator[Figure]:
-    settings = default_settings("network", rate=RATE, epochs=STEPS // len(data))
+    settings = Settings(model="network", rate=RATE, epochs=STEPS // len(data))
     ours, network, neuron = best_times(
         [
             partial(train, data, settings),
@@ -58,7 +57,7 @@ def _training(data: Dataset) -> Iterator[Figure]:
 
 def _frame(data: Dataset) -> Figure:
     first, maps = (
-        window_on(Experiment(data, default_settings(model, rate=0.01))) for model in ("perceptron", "network")
+        window_on(Experiment(data, Settings(model=model, rate=0.01))) for model in ("perceptron", "network")
     )
     maps.workspace.tabs.show_tab("network")
     for window in (first, maps):

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Mapping
 from typing import Any
 
-from neuronscope.commands.experiment_options import as_options, has_training_settings
+from neuronscope.commands.experiment_options import as_options, given_settings
 from neuronscope.commands.running import note
 from neuronscope.engine.analysis.notices import Observer
 from neuronscope.engine.analysis.suggestions import Changes, suggest
@@ -16,7 +16,8 @@ from neuronscope.engine.runs.run import Moment, Run
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
     """Whoever gives a training setting has a particular run in mind, and gets just that."""
-    if experiment.origin or has_training_settings(options) or not (suggestion := suggest(experiment)):
+    is_particular = given_settings(options).keys() - {"model"}
+    if experiment.origin or is_particular or not (suggestion := suggest(experiment)):
         return {}
     note(_("Suggested for this file: {options}").format(options=as_options(suggestion.changes)))
     undo = _("For the plain defaults, give any training setting, such as --scale none.")

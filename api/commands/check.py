@@ -41,8 +41,8 @@ def run(options: argparse.Namespace) -> int:
         log,
         experiment,
         options.per,
-        any_start=options.init in (None, "random"),
-        whole_run=options.epochs is not None or options.steps is not None,
+        any_start=getattr(options, "init", "random") == "random",
+        whole_run="epochs" in options or "steps" in options,
     )
     for text in verdict.notes:
         note(text)

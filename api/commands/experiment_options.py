@@ -2,10 +2,11 @@
 
 import argparse
 import csv
+import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from neuronscope.commands.running import note, progress_bar
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
@@ -13,79 +14,36 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import MODEL_SETTINGS, MODELS, default_settings
-from neuronscope.engine.models.settings import (
-    CHOICES,
-    Settings,
-    parse_batch,
-    parse_hidden,
-    parse_number,
-    parse_share,
-    parse_start,
-    parse_terms,
-    parse_whole,
-)
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
+from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
+from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 
-Value = TypeVar("Value")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
-NOT_OF_TRAINING = ("model", "features", "classes")  # among the settings
+TABLE_OPTIONS = ("label", "missing", *READING_OPTIONS)
+
+# Where each option stands in the help. A setting that is not named here joins the training options.
+MODEL = ("model", "rate", "init", "convention", "tie", "bias", "threshold")
+SHAPE = ("degree", "terms", "hidden", "activation", "depth")
+UPDATE = ("l2", "l1", "optimiser", "momentum", "loss", "pocket")
+LENGTH, RUN, DATA = ("epochs", "steps"), ("order", "batch", "seed"), ("scale", "test_size")
 
 
 def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", metavar="DATA", help=_("a file, or one of: {names}").format(names=", ".join(BUILTINS))
     )
-    number = _checked(parse_number)
-
-    add = parser.add_argument_group(_("model")).add_argument
-    add("--model", choices=MODELS, help=_("the learning rule (default: perceptron)"))
-    add("--rate", type=number, metavar="R", help=_("the learning rate (default: 0.1)"))
-    add(
-        "--init",
-        type=_checked(parse_start),
-        metavar="START",
-        help=_("zeros (default), ones, random (a network's default), or w1,...,wn,b for each neuron"),
-    )
-    add(
-        "--convention",
-        choices=CHOICES["convention"],
-        help=_("targets 0/1 (default), ±1, or ±1 with updates at y·z ≤ 0"),
-    )
-    add(
-        "--tie",
-        choices=CHOICES["tie"],
-        help=_("the class of a z exactly at the threshold (default: positive)"),
-    )
-    add("--no-bias", dest="bias", action="store_false", default=None, help=_("hold the bias at 0"))
-    add(
-        "--threshold", type=number, metavar="Z", help=_("the z at which predictions turn to the second class")
-    )
-
-    _add_further_options(parser)
-
+    others = [name for name in SETTINGS if name not in MODEL + SHAPE + UPDATE + LENGTH + RUN + DATA]
+    _add_settings(parser.add_argument_group(_("model")), *MODEL)
+    _add_settings(parser.add_argument_group(_("beyond one line")), *SHAPE)
+    _add_settings(parser.add_argument_group(_("training options")), *UPDATE, *others)
     group = parser.add_argument_group(_("run"))
-    length = group.add_mutually_exclusive_group()
-    length.add_argument(
-        "--epochs", type=_checked(parse_whole), metavar="N", help=_("passes through the data (default: 100)")
-    )
-    length.add_argument(
-        "--steps",
-        type=_checked(parse_whole),
-        metavar="N",
-        help=_("the length in steps instead: a tree's splits, a forest's trees"),
-    )
-    add = group.add_argument
-    add("--order", choices=CHOICES["order"], help=_("the order of samples in each epoch (default: fixed)"))
-    add("--batch", type=_checked(parse_batch), metavar="N", help=_("samples in a step, or all (default: 1)"))
-    add(
-        "--seed",
-        type=_checked(parse_whole),
-        metavar="N",
-        help=_("for order, start, split and generators (default: 0)"),
-    )
+    _add_settings(group.add_mutually_exclusive_group(), *LENGTH)
+    _add_settings(group, *RUN)
 
-    add = parser.add_argument_group(_("data")).add_argument
+    group = parser.add_argument_group(_("data"))
+    add = group.add_argument
     add("--label", metavar="C", help=_("the column to predict, by name or by number from 1"))
     add(
         "--features",
@@ -104,15 +62,9 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         choices=("drop", "fill"),
         help=_("leave out rows with gaps, or fill them (default: drop, unless that costs too many)"),
     )
-    add("--scale", choices=CHOICES["scale"], help=_("standard gives each feature mean 0 and deviation 1"))
-    add(
-        "--test-size",
-        type=_checked(parse_share),
-        metavar="F",
-        help=_("the share of rows to hold out; 0 for none"),
-    )
+    _add_settings(group, *DATA)
     add("--size", type=_checked(parse_whole), metavar="N", help=_("how many points a generator draws"))
-    add("--noise", type=number, metavar="S", help=_("how far a generator scatters them"))
+    add("--noise", type=_checked(parse_number), metavar="S", help=_("how far a generator scatters them"))
 
     add = parser.add_argument_group(_("reading a file, where the guess is wrong")).add_argument
     add("--sheet", help=_("a workbook's sheet, by name or by number from 1"))
@@ -124,109 +76,115 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_further_options(parser: argparse.ArgumentParser) -> None:
-    number, whole = _checked(parse_number), _checked(parse_whole)
-    add = parser.add_argument_group(_("beyond one line")).add_argument
-    add("--degree", type=whole, metavar="N", help=_("add every product of up to N features as an input"))
-    add(
-        "--terms",
-        type=_checked(parse_terms),
-        metavar="T,T",
-        help=_("add inputs from: {names}").format(names=", ".join(TOGGLES)),
-    )
-    add(
-        "--hidden",
-        type=_checked(parse_hidden),
-        metavar="N,N",
-        help=_("the neurons in each hidden layer (default: 4,2); implies --model network"),
-    )
-    add("--activation", choices=CHOICES["activation"], help=_("of the hidden layers (default: tanh)"))
-    add("--depth", type=whole, metavar="N", help=_("the most questions on a tree's path (default: no limit)"))
+def _add_settings(group: argparse._ActionsContainer, *names: str) -> None:
+    """A setting that is not typed stays out of the parsed options, since None may be a value."""
+    for name in names:
+        setting = SETTINGS[name]
+        if not (option := setting.option):
+            continue
+        how: dict[str, Any] = {"type": _checked(setting.parse), "metavar": option.metavar}
+        if setting.type is bool:
+            how = {"action": "store_const", "const": not setting.default}
+        elif setting.type is str:
+            how = {"choices": MODELS if name == "model" else setting.choices}
+        text = _(option.help).format(names=", ".join(setting.choices))
+        flag = _as_option(name, how.get("const", True))
+        group.add_argument(flag, *option.aliases, dest=name, default=argparse.SUPPRESS, help=text, **how)
 
-    add = parser.add_argument_group(_("training options")).add_argument
-    add("--l2", type=number, metavar="L", help=_("the strength of the penalty on squared weights"))
-    add("--l1", type=number, metavar="L", help=_("the strength of the penalty on absolute weights"))
-    add("--optimiser", "--optimizer", choices=CHOICES["optimiser"], help=_("how a gradient becomes a step"))
-    add("--momentum", type=number, metavar="M", help=_("implies that optimiser (default: 0.9)"))
-    add("--loss", choices=CHOICES["loss"], help=_("for a sigmoid output (default: cross-entropy)"))
-    add("--pocket", action="store_true", default=None, help=_("a perceptron keeps its best weights so far"))
+
+def _as_option(name: str, value: object) -> str:
+    flag = ("--no-" if value is False else "--") + name.replace("_", "-")
+    text = as_typed(SETTINGS[name].spelt(value)).replace(", ", ",")
+    return flag if isinstance(value, bool) else f"{flag} {text}"
 
 
 def as_options(settings: Mapping[str, Any]) -> str:
     """What to type for these settings.
 
-    >>> as_options({"test_size": 0.2, "hidden": (8, 8), "pocket": True, "l2": 0.0})
-    '--test-size 0.2 --hidden 8,8 --pocket --l2 0'
+    >>> as_options({"test_size": 0.2, "hidden": (8, 8), "bias": False, "l2": 0.0, "batch": 0})
+    '--test-size 0.2 --hidden 8,8 --no-bias --l2 0 --batch all'
     """
-
-    def typed(value: Any) -> str:
-        return ",".join(map(typed, value)) if isinstance(value, tuple) else str(value).removesuffix(".0")
-
-    return " ".join(
-        f"--{name.replace('_', '-')}" + ("" if value is True else f" {typed(value)}")
-        for name, value in settings.items()
-    )
+    return " ".join(_as_option(name, value) for name, value in settings.items())
 
 
-def has_training_settings(options: argparse.Namespace) -> bool:
-    names = (field.name for field in fields(Settings) if field.name not in NOT_OF_TRAINING)
-    return any(getattr(options, name, None) is not None for name in names)
+def given_settings(options: argparse.Namespace) -> dict[str, Any]:
+    """Those that were typed, and what they imply."""
+    given = {name: vars(options)[name] for name in SETTINGS if name in options and name not in BY_NAME}
+    for name in list(given):
+        given = {**SETTINGS[name].needs, **SETTINGS[name].implies, **given}
+    return given
 
 
 def experiment_from(options: argparse.Namespace) -> Experiment:
     """The experiment that the options describe. How the data was understood goes to standard error."""
-    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
-    given = {
-        name: value
-        for name, value in given.items()
-        if value is not None and name not in ("features", "classes")
-    }
-    if "epochs" in given:
-        given["steps"] = None
-    if "hidden" in given:
-        given.setdefault("model", "network")
-    if "momentum" in given:
-        given.setdefault("optimiser", "momentum")
-    experiment = _builtin(options, given) if options.data in BUILTINS else _from_file(options, given)
+    given = given_settings(options)
+    is_saved = Path(options.data).suffix.lower() == saving.ENDING
+    source = _builtin if options.data in BUILTINS else _from_saved if is_saved else _from_table
+    experiment = source(options, given)
     if options.classes:
         if len(options.classes) != 2 == experiment.kind.most_classes:
             raise InputError(_("--classes takes two labels: NEG,POS."))
-        classes = experiment.data.find_classes(options.classes)
-        experiment = experiment.with_settings(classes=classes, init=experiment.settings.init)
+        experiment = experiment.with_settings(**given, classes=experiment.data.find_classes(options.classes))
+    if is_saved:
+        _note_saved(experiment, options)
     _note_preparation(experiment, given)
     return experiment
 
 
 def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
-    _refuse(
-        options,
-        ("label", "missing", *READING_OPTIONS),
-        _("--{option} applies to files, not to a built-in dataset."),
-    )
-    experiment = Experiment.of_builtin(
-        Recipe(options.data, options.size, options.noise, options.seed or 0), **given
-    )
-    defaults = vars(default_settings(experiment.settings.model)) | {"model": Settings.model}
-    suggested = {
-        name: value
-        for name, value in vars(experiment.applied).items()
-        if name not in given
-        and value != defaults[name]
-        and not (name == "epochs" and ("steps" in given or experiment.settings.steps is not None))
-    }
-    if suggested:
+    _refuse(options, TABLE_OPTIONS, _("--{option} applies to files, not to a built-in dataset."))
+    recipe = Recipe(options.data, options.size, options.noise, given.get("seed", 0))
+    experiment = Experiment.of_builtin(recipe, **given)
+    if suggested := {name: value for name, value in _unusual(experiment).items() if name not in given}:
         note(_("Suggested by this dataset: {options}").format(options=as_options(suggested)))
-    return _with_features(experiment, options.features)
+    return experiment.with_settings(**given, **_features(experiment.data, options.features))
 
 
-def _with_features(experiment: Experiment, names: list[str] | None) -> Experiment:
-    if not names or names == ["all"]:
-        return experiment
-    features = tuple(_find_feature(experiment.data, name) for name in names)
-    return experiment.with_settings(features=features, init=experiment.settings.init)
+def _from_saved(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
+    message = _("--{option} does not apply to a saved experiment, whose data is already prepared.")
+    _refuse(options, (*TABLE_OPTIONS, "size", "noise"), message)
+    saved = saving.load(Path(options.data))
+    experiment = saved.experiment.with_settings(steps=saved.step)
+    if given.get("model", experiment.settings.model) != experiment.settings.model:
+        unadvised = Experiment(experiment.data, experiment.settings).with_model(given["model"])
+        experiment = replace(experiment, settings=unadvised.settings)
+    return experiment.with_settings(**given, **_features(experiment.data, options.features))
 
 
-def _from_file(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
+def _note_saved(experiment: Experiment, options: argparse.Namespace) -> None:
+    """Says what is used. The saved start and length then count as typed, so nothing is suggested."""
+    settings = experiment.settings
+    used = {"model": settings.model} | _unusual(experiment)
+    if settings.features:
+        used["features"] = tuple(experiment.data.features[column] for column in settings.features)
+    brief = (textwrap.shorten(_as_option(name, used[name]), 120, placeholder=" …") for name in used)
+    note(_("Using the data of {path}, with {options}").format(path=options.data, options=" ".join(brief)))
+    options.init = settings.init
+    if settings.steps:
+        options.steps = settings.steps
+    elif settings.steps == 0 and "steps" not in options:
+        note(_("It was saved at step 0, before any training. To set a length, give --epochs or --steps."))
+
+
+def _unusual(experiment: Experiment) -> dict[str, Any]:
+    """The settings in use that differ from the model's defaults."""
+    settings = experiment.settings
+    usual = vars(Settings(model=settings.model)) | {"model": Settings.model}
+    idle = (*BY_NAME, "steps" if settings.steps is None else "epochs")
+    return {
+        name: value
+        for name, value in vars(settings).items()
+        if value != usual[name] and name not in idle and experiment.uses(name)
+    }
+
+
+def _features(data: Dataset, names: list[str] | None) -> dict[str, Any]:
+    if not names:
+        return {}
+    return {"features": None if names == ["all"] else tuple(_find_feature(data, name) for name in names)}
+
+
+def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
     from neuronscope.engine.data import tables
 
     path = Path(options.data)
@@ -237,7 +195,7 @@ def _from_file(options: argparse.Namespace, given: dict[str, Any]) -> Experiment
             )
         )
     _refuse(options, ("size", "noise"), _("--{option} applies to generated datasets, not to a file."))
-    settings = default_settings(**given)
+    settings = Settings(**given)
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
     with progress_bar(_("Reading")) as report:
         table = tables.read_table(path, how, report)
@@ -264,8 +222,8 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     for name in experiment.applied.terms:
         if TOGGLES[name] not in problem.terms:
             note(_("{term} is left out: there is only one feature.").format(term=name))
-    for name in sorted(given.keys() & MODEL_SETTINGS - {"epochs"}):
-        if name not in experiment.kind.settings and given[name] != getattr(Settings, name):
+    for name in sorted(given.keys() & experiment.kind.ignores - {"epochs"}):
+        if given[name] != SETTINGS[name].default:
             note(_("--{option} has no effect on this model.").format(option=name))
 
 
@@ -288,8 +246,8 @@ def _find_feature(data: Dataset, name: str) -> int:
     )
 
 
-def _checked(convert: Callable[[str], Value]) -> Callable[[str], Value]:
-    def converted(text: str) -> Value:
+def _checked(convert: Callable[[str], Any]) -> Callable[[str], Any]:
+    def converted(text: str) -> Any:
         try:
             return convert(text)
         except InputError as error:

@@ -53,11 +53,11 @@ def run(options: argparse.Namespace) -> int:
             raise InputError(_("Worksheets are PDF files, so {path} must end in .pdf.").format(path=target))
     check_targets([path, key], [Path(options.data)] if options.data else [])
     source = _settings(options) if options.data is None else _experiment(options)
-    steps = options.steps
-    if options.epochs is not None:
+    steps = getattr(options, "steps", None)
+    if "epochs" in options:
         steps = options.epochs * (POINTS if isinstance(source, Settings) else len(source.problem.train))
     with progress_bar(_("Making worksheets")) as report:
-        sheets = list(worksheets(source, options.versions, options.seed or 0, steps))
+        sheets = list(worksheets(source, options.versions, getattr(options, "seed", 0), steps))
         pkgutil.resolve_name(PAINTER)(sheets, path, key, options.paper, report)
     print(_("Wrote {path} and its answer key, {key}").format(path=path, key=key))
     return DONE

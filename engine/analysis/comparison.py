@@ -5,38 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.catalogue import MODEL_SETTINGS
-from neuronscope.engine.models.settings import RANGES, TITLES, WHOLE_SET
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.declaring import Setting
+from neuronscope.engine.models.settings import BY_NAME, SETTINGS
 from neuronscope.engine.notation import feature_title, number, percent
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Moment
 
 THREE_RULES = ("perceptron", "adaline", "logistic")
 ABSENT = "–"
-
-WORDS = {
-    "zeros": N_("zeros"),
-    "ones": N_("ones"),
-    "random": N_("random"),
-    "fixed": N_("fixed"),
-    "shuffled": N_("shuffled"),
-    "positive": N_("positive"),
-    "negative": N_("negative"),
-    "none": N_("none"),
-    "standard": N_("standard"),
-    "plain": N_("plain"),
-    "momentum": N_("momentum"),
-    "adam": N_("Adam"),
-    "cross-entropy": N_("cross-entropy"),
-    "squared": N_("squared error"),
-    "sigmoid": N_("sigmoid"),
-    "relu": N_("ReLU"),
-    "linear": N_("linear"),
-    "zero-one": "0 / 1",
-    "plus-minus": "−1 / +1",
-    "margin": "y·z ≤ 0",
-}
 
 
 class TableRow(NamedTuple):
@@ -46,7 +23,7 @@ class TableRow(NamedTuple):
 
 def race(experiment: Experiment) -> list[Experiment]:
     """The three rules on the same rows, for as long, each at the rate that the data suggests for it."""
-    shared = ["order", "scale", "test_size"] + ["epochs", "steps"] * ("epochs" in experiment.kind.settings)
+    shared = ["order", "scale", "test_size"] + ["epochs", "steps"] * experiment.uses("epochs")
     kept = {name: getattr(experiment.settings, name) for name in shared}
     return [
         experiment if rule == experiment.settings.model else experiment.with_model(rule).with_settings(**kept)
@@ -56,7 +33,7 @@ def race(experiment: Experiment) -> list[Experiment]:
 
 def sweep(experiment: Experiment) -> list[Experiment]:
     """Four rates, each ten times the last."""
-    rate, (lowest, highest) = experiment.settings.rate, RANGES["rate"]
+    rate, (lowest, highest) = experiment.settings.rate, SETTINGS["rate"].limits
     rates = [rate if factor == 1 else float(f"{rate * factor:.12g}") for factor in (0.01, 0.1, 1, 10)]
     return [experiment.with_settings(rate=each) for each in rates if lowest <= each <= highest]
 
@@ -70,11 +47,11 @@ def differences(experiments: Sequence[Experiment]) -> list[TableRow]:
     rows = []
     if len(set(versions := _data_versions(experiments))) > 1:
         rows.append(TableRow(_("Data"), versions))
-    for name in vars(experiments[0].settings):
+    for name, setting in SETTINGS.items():
         values = [_value(experiment, name) for experiment in experiments]
         if len(set(values) - {ABSENT}) > 1:
             cells = [_cell(each, name, value) for each, value in zip(experiments, values, strict=True)]
-            rows.append(TableRow(_(TITLES.get(name, name)), cells))
+            rows.append(TableRow(_(setting.title), cells))
     return rows
 
 
@@ -107,30 +84,25 @@ def _value(experiment: Experiment, name: str) -> Any:
     if name == "classes":
         names = (*experiment.data.classes, _("rest"))
         return tuple(names[label] for label in experiment.classes)
-    is_idle = name == "momentum" and experiment.settings.optimiser != "momentum"
-    if is_idle or name in MODEL_SETTINGS - experiment.kind.settings:
-        return ABSENT
-    return getattr(experiment.settings, name)
+    return getattr(experiment.settings, name) if experiment.uses(name) else ABSENT
 
 
 def _cell(experiment: Experiment, name: str, value: Any) -> str:
     if name == "model":
         return _(experiment.kind.title)
-    if name == "batch" and value == WHOLE_SET:
-        return _("all")
-    if name in ("features", "classes"):
+    if name in BY_NAME:
         return ", ".join(map(feature_title, value))
-    return _written(value)
+    return _("default") if value is None else _written(SETTINGS[name].spelt(value), SETTINGS[name])
 
 
-def _written(value: Any) -> str:
+def _written(value: Any, setting: Setting) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if isinstance(value, tuple):
-        return ", ".join(map(_written, value)) or _("none")
+        return ", ".join(_written(each, setting) for each in value) or _("none")
     if isinstance(value, str):
-        return _(WORDS.get(value, value))
-    return _("default") if value is None else f"{value:,}" if isinstance(value, int) else number(value)
+        return _(setting.word(value))
+    return f"{value:,}" if isinstance(value, int) else number(value)
 
 
 def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
@@ -163,7 +135,7 @@ def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
 
 
 def _length(end: Moment) -> str:
-    if end.epochs.is_integer() and "epochs" in end.experiment.kind.settings:
+    if end.epochs.is_integer() and end.experiment.uses("epochs"):
         return _("epoch {count:,}").format(count=int(end.epochs))
     return _("step {count:,}").format(count=end.step)
 

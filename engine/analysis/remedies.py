@@ -13,7 +13,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.builtins import BUILTINS
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import RANGES
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -65,7 +65,7 @@ class Remedies:
     def stable_rate(self) -> Remedy | None:
         """The largest power of ten below the rate that is not too large itself."""
         highest = math.ceil(math.log10(self._settings.rate) - 1e-9) - 1
-        for power in range(highest, round(math.log10(RANGES["rate"][0])) - 1, -1):
+        for power in range(highest, round(math.log10(SETTINGS["rate"].limits[0])) - 1, -1):
             rate = float(f"1e{power}")
             outcome = self._on_all_rows(rate=rate)
             if not outcome.diverged and not self.is_too_large(rate, outcome.losses):

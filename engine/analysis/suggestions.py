@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from neuronscope.engine.analysis.symptoms import is_sorted
 from neuronscope.engine.analysis.trials import Outcome, Progress, Trials
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import RANGES
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number, percent
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -84,7 +84,7 @@ def tenth(rate: float) -> float:
     >>> tenth(0.7)
     0.07
     """
-    return max(float(f"{rate / 10:.12g}"), RANGES["rate"][0])
+    return max(float(f"{rate / 10:.12g}"), SETTINGS["rate"].limits[0])
 
 
 def in_words(changes: Changes) -> str:

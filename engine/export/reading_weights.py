@@ -16,9 +16,10 @@ from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.export.weights import FORMAT, VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import model_kind
-from neuronscope.engine.models.settings import Settings, parse_number
+from neuronscope.engine.models.parsing import parse_number
+from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.saving import DAMAGE, typed_fields
+from neuronscope.engine.runs.saving import DAMAGE, require_format
 
 MOST_BYTES = 100 * 2**20
 COLUMNS = ("term", "name", "value")
@@ -43,14 +44,7 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
     """The experiment that starts from these weights, and a sentence on how they were matched."""
     try:
         content = _read(path, experiment)
-        if content["format"] != FORMAT:
-            raise ValueError(content["format"])
-        if content["version"] > VERSION:
-            raise InputError(
-                _("“{name}” was saved by a newer Neuronscope. Update the program to open it.").format(
-                    name=path.name
-                )
-            )
+        require_format(content, FORMAT, VERSION, path)
         features, feature_note = _match_features(list(content["features"]), experiment)
         classes, class_note = _match_classes(list(content["classes"]), experiment)
         applied = replace(experiment, settings=_settings(content, features, classes, experiment.settings))
@@ -110,7 +104,7 @@ def _read_table(path: Path, experiment: Experiment) -> dict[str, Any]:
         "weights": [value for _name, value in weights],
         "bias": bias[1],
         "threshold": threshold[1],
-        "settings": json.loads(json.dumps(settings)),  # as a weights file would hold them
+        "settings": settings,
     }
 
 
@@ -127,14 +121,14 @@ def _settings(
     neurons = [np.column_stack([np.atleast_2d(layer["weights"]), layer["bias"]]) for layer in layers]
     start = np.concatenate([layer.ravel() for layer in neurons]).tolist()
     model = {"model": content["model"], "init": start, "threshold": content.get("threshold"), "bias": True}
-    data = {
+    data: dict[str, Any] = {
         "scale": "none",
         "test_size": present.test_size,
         "seed": present.seed,
-        "features": list(features),
-        "classes": list(classes),
+        "features": features,
+        "classes": classes,
     }
-    return Settings(**typed_fields(Settings, theirs | model | data))
+    return Settings(**theirs | model | data)
 
 
 def _match_features(names: list[str], experiment: Experiment) -> tuple[tuple[int, ...], str]:

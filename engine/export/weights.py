@@ -12,7 +12,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import as_cell, replacing, write_csv
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.settings import WHOLE_SET
+from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET
 from neuronscope.engine.runs.run import Moment
 
 FORMAT = "neuronscope-weights"
@@ -21,8 +21,8 @@ VERSION = 1
 
 def weights_file(moment: Moment) -> dict[str, Any]:
     experiment, learner = moment.experiment, moment.model.learner
-    applying = experiment.kind.settings | {"seed", "scale", "test_size"}
-    settings = {name: value for name, value in vars(experiment.settings).items() if name in applying}
+    left_out = experiment.kind.ignores | {"model", *BY_NAME}
+    settings = {name: value for name, value in vars(experiment.settings).items() if name not in left_out}
     if settings.get("batch") == WHOLE_SET:
         settings["batch"] = "all"
     return {

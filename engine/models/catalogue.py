@@ -1,19 +1,19 @@
 """The table of models."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.adaline import Adaline
+from neuronscope.engine.models.declaring import Trait
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.logistic import Logistic
 from neuronscope.engine.models.network.learner import Network, Softmax
 from neuronscope.engine.models.neuron.learner import Neuron, neuron_with
 from neuronscope.engine.models.perceptron import Perceptron
 from neuronscope.engine.models.rule import Rule
-from neuronscope.engine.models.settings import MOST_CLASSES, Settings
+from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.models.svm import SupportVectorMachine
 from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 
@@ -23,10 +23,23 @@ class ModelKind:
     title: str
     summary: str
     learner: type[Learner]
-    settings: frozenset[str]  # those that apply, beside the ones that prepare the data
+    traits: Trait
     classes: range = range(2, 3)  # how many it suits
-    defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # where they are not Settings' own
     begins_without: tuple[str, ...] = ()  # settings that it does not take over from a model unlike it
+
+    @cached_property
+    def settings(self) -> frozenset[str]:
+        """Those that apply, beside the ones that every model takes."""
+        return frozenset(name for name, each in SETTINGS.items() if each.takers and each.takers & self.traits)
+
+    @cached_property
+    def ignores(self) -> frozenset[str]:
+        return frozenset(name for name, each in SETTINGS.items() if each.takers) - self.settings
+
+    @property
+    def length(self) -> str:
+        """The setting in which its runs are measured."""
+        return "epochs" if "epochs" in self.settings else "steps"
 
     @property
     def rule(self) -> type[Rule] | None:
@@ -37,12 +50,7 @@ class ModelKind:
         return self.classes[-1]
 
 
-_DESCENT = frozenset(
-    {"rate", "epochs", "steps", "init", "order", "batch", "bias", "l1", "l2", "degree", "terms"}
-)
-_OPTIMISERS = frozenset({"optimiser", "momentum"})
-NEURON_SETTINGS = _DESCENT | {"tie", "threshold"}
-_TREES = frozenset({"steps", "depth"})
+NEURON = Trait.DESCENT | Trait.NEURON
 _ANY_CLASSES = range(2, MOST_CLASSES + 1)
 _FEATURE_MAP = ("degree", "terms")  # a model that can bend its boundary should be seen to
 
@@ -51,63 +59,59 @@ MODELS: dict[str, ModelKind] = {
         N_("Perceptron"),
         N_("Moves the line only when a point is on the wrong side."),
         neuron_with(Perceptron),
-        NEURON_SETTINGS | {"convention", "pocket"},
+        NEURON | Trait.TARGETS | Trait.POCKET,
     ),
     "adaline": ModelKind(
         N_("Adaline"),
         N_("Pulls the sum z towards the label, by the squared error."),
         neuron_with(Adaline),
-        NEURON_SETTINGS | _OPTIMISERS | {"convention"},
+        NEURON | Trait.GRADIENT | Trait.TARGETS,
     ),
     "logistic": ModelKind(
         N_("Logistic"),
         N_("Turns the sum into a probability, and lowers the cross-entropy."),
         neuron_with(Logistic),
-        NEURON_SETTINGS | _OPTIMISERS | {"loss"},
+        NEURON | Trait.GRADIENT | Trait.SIGMOID,
     ),
     "svm": ModelKind(
         N_("Linear SVM"),
         N_("Pushes the line away from every point within its margin."),
         neuron_with(SupportVectorMachine),
-        NEURON_SETTINGS | _OPTIMISERS,
+        NEURON | Trait.GRADIENT,
     ),
     "softmax": ModelKind(
         N_("Softmax"),
         N_("One sum for each class, turned into probabilities."),
         Softmax,
-        _DESCENT | _OPTIMISERS,
+        Trait.DESCENT | Trait.GRADIENT,
         _ANY_CLASSES[1:],
-        begins_without=_FEATURE_MAP,
+        _FEATURE_MAP,
     ),
     "network": ModelKind(
         N_("Network"),
         N_("Layers of neurons bend the boundary, by backpropagation."),
         Network,
-        _DESCENT | _OPTIMISERS | {"hidden", "activation", "loss"},
+        Trait.DESCENT | Trait.GRADIENT | Trait.LAYERS | Trait.SIGMOID,
         _ANY_CLASSES,
-        {"init": "random"},
         _FEATURE_MAP,
     ),
     "tree": ModelKind(
         N_("Decision tree"),
         N_("Asks about one feature at a time. A step is a split."),
         DecisionTree,
-        _TREES,
+        Trait.TREES,
         _ANY_CLASSES,
-        {"steps": 100},
-        (*_FEATURE_MAP, "steps"),
+        _FEATURE_MAP,
     ),
     "forest": ModelKind(
         N_("Random forest"),
         N_("Trees grown on random samples vote. A step is a tree."),
         Forest,
-        _TREES,
+        Trait.TREES,
         _ANY_CLASSES,
-        {"steps": 100},
-        (*_FEATURE_MAP, "steps"),
+        _FEATURE_MAP,
     ),
 }
-MODEL_SETTINGS: frozenset[str] = frozenset().union(*(kind.settings for kind in MODELS.values()))
 
 
 def model_kind(name: str) -> ModelKind:
@@ -120,6 +124,5 @@ def model_kind(name: str) -> ModelKind:
     return MODELS[name]
 
 
-def default_settings(model: str = Settings.model, **given: Any) -> Settings:
-    """A model's own defaults, such as a network's random start, under whatever is given."""
-    return Settings(**{**model_kind(model).defaults, **given, "model": model})
+def default_settings(model: str, **given: object) -> Settings:
+    return Settings(model=model, **given)  # type: ignore[arg-type]

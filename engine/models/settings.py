@@ -1,220 +1,233 @@
-"""Everything about an experiment except its data. The window and the command line share these defaults."""
+"""Everything about an experiment except its data, each setting declared once.
 
-import math
-import re
-from dataclasses import dataclass
+The command line, the sidebar, lessons, comparisons and files all take them from `SETTINGS`.
+"""
+
+from dataclasses import dataclass, fields, replace
 
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models import parsing
+from neuronscope.engine.models.declaring import USUAL, Control, Option, Setting, Trait, declare
+from neuronscope.engine.models.parsing import parse_number, parse_share  # noqa: F401
 
 WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
 MOST_LAYERS, MOST_NEURONS = 6, 16  # hidden ones
 MOST_CLASSES = 10
-
-CHOICES: dict[str, tuple[str, ...]] = {
-    "order": ("fixed", "shuffled"),
-    "convention": ("zero-one", "plus-minus", "margin"),
-    "tie": ("positive", "negative"),
-    "scale": ("none", "standard"),
-    "optimiser": ("plain", "momentum", "adam"),
-    "loss": ("cross-entropy", "squared"),
-    "activation": ("sigmoid", "tanh", "relu", "linear"),
-}
-NAMED_STARTS = ("zeros", "ones", "random")
-RANGES: dict[str, tuple[float, float]] = {
-    "rate": (1e-30, 1e9),
-    "epochs": (0, 10**9),
-    "steps": (0, LONGEST_RUN),
-    "seed": (0, 2**32 - 1),
-    "batch": (0, 10**9),
-    "test_size": (0, 0.95),
-    "threshold": (-1e100, 1e100),
-    "l1": (0, 1e9),
-    "l2": (0, 1e9),
-    "momentum": (0, 0.9999),
-    "degree": (1, 10),
-    "depth": (1, 1000),
-}
-
-
-TITLES = {
-    "model": N_("Model"),
-    "rate": N_("Rate"),
-    "epochs": N_("Epochs"),
-    "steps": N_("Steps"),
-    "init": N_("Start"),
-    "order": N_("Order"),
-    "seed": N_("Seed"),
-    "batch": N_("Batch"),
-    "convention": N_("Convention"),
-    "tie": N_("Tie"),
-    "bias": N_("Bias"),
-    "threshold": N_("Threshold"),
-    "scale": N_("Scaling"),
-    "test_size": N_("Test share"),
-    "features": N_("Features"),
-    "classes": N_("Classes"),
-    "l1": N_("L1"),
-    "l2": N_("L2"),
-    "optimiser": N_("Optimiser"),
-    "momentum": N_("Momentum"),
-    "pocket": N_("Pocket"),
-    "loss": N_("Lowers"),
-    "degree": N_("Degree"),
-    "terms": N_("Terms"),
-    "hidden": N_("Layers"),
-    "activation": N_("Activation"),
-    "depth": N_("Depth"),
-}
+BY_NAME = ("features", "classes")  # people name them, so reading them takes the data
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    model: str = "perceptron"
-    rate: float = 0.1
-    epochs: int = 100
-    steps: int | None = None  # when given, the length of the run in place of epochs
-    init: str | tuple[float, ...] = "zeros"
-    order: str = "fixed"
-    seed: int = 0
-    batch: int = 1
-    convention: str = "zero-one"
-    tie: str = "positive"
-    bias: bool = True
-    threshold: float | None = None  # moves predictions, never training; None is the rule's own
-    scale: str = "none"
-    test_size: float = 0.0
-    features: tuple[int, ...] | None = None  # None is all of them
-    classes: tuple[int, ...] | None = None  # None is as many as the model takes
-    l1: float = 0.0
-    l2: float = 0.0
-    optimiser: str = "plain"
-    momentum: float = 0.9  # for that optimiser only
-    pocket: bool = False  # the perceptron answers with the best weights that it has had
-    loss: str = "cross-entropy"  # or the squared error, through a sigmoid
-    degree: int = 1  # every product of up to this many features is an input
-    terms: tuple[str, ...] = ()  # further inputs, by their names in TOGGLES
-    hidden: tuple[int, ...] = (4, 2)  # the neurons in each hidden layer
-    activation: str = "tanh"
-    depth: int | None = None  # of a tree; None is no limit
+    model: str = declare(
+        Setting(N_("Model"), "perceptron"),
+        Option(N_("the learning rule (default: perceptron)")),
+        Control(N_("The learning rule")),
+    )
+    rate: float = declare(
+        Setting(N_("Rate"), 0.1, Trait.DESCENT, (1e-30, 1e9)),
+        Option(N_("the learning rate (default: 0.1)"), "R"),
+        Control(N_("The size of each step"), N_("Learning rate η")),
+    )
+    epochs: int = declare(
+        Setting(N_("Epochs"), 100, Trait.DESCENT, (0, 10**9), implies={"steps": None}),
+        Option(N_("passes through the data (default: 100)"), "N"),
+        Control(N_("How many times to go through the training set")),
+    )
+    steps: int | None = declare(  # when given, the length of the run in place of epochs
+        Setting(
+            N_("Steps"),
+            None,
+            Trait.DESCENT | Trait.TREES,
+            (0, LONGEST_RUN),
+            default_for={"tree": 100, "forest": 100},
+        ),
+        Option(N_("the length in steps instead: a tree's splits, a forest's trees"), "N"),
+        Control(N_("The most splits of a tree, or the trees of a forest")),
+    )
+    init: str | tuple[float, ...] = declare(
+        Setting(
+            N_("Start"),
+            "zeros",
+            Trait.DESCENT,
+            choices=parsing.NAMED_STARTS,
+            parser=parsing.parse_start,
+            default_for={"network": "random"},
+        ),
+        Option(
+            N_("zeros (default), ones, random (a network's default), or w1,...,wn,b for each neuron"), "START"
+        ),
+        Control(N_("The weights at step 0")),
+    )
+    order: str = declare(
+        Setting(N_("Order"), "fixed", Trait.DESCENT, choices=(N_("fixed"), N_("shuffled"))),
+        Option(N_("the order of samples in each epoch (default: fixed)")),
+        Control(N_("The order of the samples within each epoch")),
+    )
+    seed: int = declare(
+        Setting(N_("Seed"), 0, limits=(0, 2**32 - 1)),
+        Option(N_("for order, start, split and generators (default: 0)"), "N"),
+        Control(N_("Decides the shuffling, the random start and the split")),
+    )
+    batch: int = declare(
+        Setting(
+            N_("Batch"),
+            1,
+            Trait.DESCENT,
+            (0, 10**9),
+            named={N_("all"): WHOLE_SET},
+            parser=parsing.parse_batch,
+        ),
+        Option(N_("samples in a step, or all (default: 1)"), "N"),
+        Control(N_("Samples in one step: a number, or all")),
+    )
+    convention: str = declare(
+        Setting(
+            N_("Convention"),
+            "zero-one",
+            Trait.TARGETS,
+            choices={"zero-one": "0 / 1", "plus-minus": "−1 / +1", "margin": "y·z ≤ 0"},
+        ),
+        Option(N_("targets 0/1 (default), ±1, or ±1 with updates at y·z ≤ 0")),
+        Control(
+            N_("Textbooks differ: targets 0 and 1; targets ±1; or ±1 with an update whenever y·z ≤ 0"),
+            words={"zero-one": N_("0 and 1"), "plus-minus": N_("−1 and +1"), "margin": N_("±1, margin")},
+        ),
+    )
+    tie: str = declare(
+        Setting(N_("Tie"), "positive", Trait.NEURON, choices=(N_("positive"), N_("negative"))),
+        Option(N_("the class of a z exactly at the threshold (default: positive)")),
+        Control(N_("The class that is predicted when z is exactly at the threshold"), N_("A tie is")),
+    )
+    bias: bool = declare(
+        Setting(N_("Bias"), True, Trait.DESCENT),
+        Option(N_("hold the bias at 0")),
+        Control(
+            N_("Without a bias, the boundary must pass through the origin"),
+            words={True: N_("learned"), False: N_("held at 0")},
+        ),
+    )
+    threshold: float | None = declare(  # moves predictions, never training; None is the rule's own
+        Setting(N_("Threshold"), None, Trait.NEURON, (-1e100, 1e100)),
+        Option(N_("the z at which predictions turn to the second class"), "Z"),
+    )
+    scale: str = declare(
+        Setting(N_("Scaling"), "none", choices=(N_("none"), N_("standard"))),
+        Option(N_("standard gives each feature mean 0 and deviation 1")),
+        Control(N_("Standard scaling gives each feature mean 0 and deviation 1 on the training set")),
+    )
+    test_size: float = declare(
+        Setting(N_("Test share"), 0.0, limits=(0, 0.95), parser=parsing.parse_share),
+        Option(N_("the share of rows to hold out; 0 for none"), "F"),
+        Control(N_("The share of rows that training never sees, such as 0.2 or 20%")),
+    )
+    features: tuple[int, ...] | None = declare(Setting(N_("Features"), None))  # None is all of them
+    classes: tuple[int, ...] | None = declare(Setting(N_("Classes"), None))  # or as many as the model takes
+    l1: float = declare(
+        Setting(N_("L1"), 0.0, Trait.DESCENT, (0, 1e9)),
+        Option(N_("the strength of the penalty on absolute weights"), "L"),
+        Control(N_("λ in λ‖w‖₁, which pushes weights to 0"), N_("L1 penalty")),
+    )
+    l2: float = declare(
+        Setting(N_("L2"), 0.0, Trait.DESCENT, (0, 1e9)),
+        Option(N_("the strength of the penalty on squared weights"), "L"),
+        Control(N_("λ in ½λ‖w‖², which shrinks every weight"), N_("L2 penalty")),
+    )
+    optimiser: str = declare(
+        Setting(
+            N_("Optimiser"),
+            "plain",
+            Trait.GRADIENT,
+            choices={"plain": N_("plain"), "momentum": N_("momentum"), "adam": N_("Adam")},
+        ),
+        Option(N_("how a gradient becomes a step"), aliases=("--optimizer",)),
+        Control(N_("How a gradient becomes a step")),
+    )
+    momentum: float = declare(
+        Setting(N_("Momentum"), 0.9, Trait.GRADIENT, (0, 0.9999), needs={"optimiser": "momentum"}),
+        Option(N_("implies that optimiser (default: 0.9)"), "M"),
+        Control(N_("The share of the last step that carries on"), N_("Momentum μ")),
+    )
+    pocket: bool = declare(
+        Setting(N_("Pocket"), False, Trait.POCKET),
+        Option(N_("a perceptron keeps its best weights so far")),
+        Control(
+            N_("The pocket keeps the weights that have made the fewest mistakes so far"),
+            N_("Predict with"),
+            {False: N_("last weights"), True: N_("pocket")},
+        ),
+    )
+    loss: str = declare(
+        Setting(
+            N_("Lowers"),
+            "cross-entropy",
+            Trait.SIGMOID,
+            choices={"cross-entropy": N_("cross-entropy"), "squared": N_("squared error")},
+        ),
+        Option(N_("for a sigmoid output (default: cross-entropy)")),
+        Control(N_("Through a sigmoid, the squared error learns slowest where it is most wrong"), N_("Loss")),
+    )
+    degree: int = declare(
+        Setting(N_("Degree"), 1, Trait.DESCENT, (1, 10)),
+        Option(N_("add every product of up to N features as an input"), "N"),
+        Control(N_("Every product of up to this many features becomes an input. 1 adds none.")),
+    )
+    terms: tuple[str, ...] = declare(
+        Setting(N_("Terms"), (), Trait.DESCENT, choices=tuple(TOGGLES), parser=parsing.parse_terms),
+        Option(N_("add inputs from: {names}"), "T,T"),
+        Control(
+            N_("An input made from the first two features. A line over such inputs curves in the plane."),
+            N_("Extra inputs"),
+        ),
+    )
+    hidden: tuple[int, ...] = declare(
+        Setting(
+            N_("Layers"),
+            (4, 2),
+            Trait.LAYERS,
+            named={N_("none"): ()},
+            parser=parsing.parse_hidden,
+            implies={"model": "network"},
+        ),
+        Option(N_("the neurons in each hidden layer (default: 4,2); implies --model network"), "N,N"),
+        Control(
+            N_("The neurons in each hidden layer, such as 4, 2. The Network tab has buttons for them."),
+            N_("Hidden layers"),
+        ),
+    )
+    activation: str = declare(
+        Setting(
+            N_("Activation"),
+            "tanh",
+            Trait.LAYERS,
+            choices={"sigmoid": N_("sigmoid"), "tanh": "tanh", "relu": N_("ReLU"), "linear": N_("linear")},
+        ),
+        Option(N_("of the hidden layers (default: tanh)")),
+        Control(N_("What each hidden neuron does with its sum")),
+    )
+    depth: int | None = declare(
+        Setting(N_("Depth"), None, Trait.TREES, (1, 1000), named={N_("none"): None, "": None}),
+        Option(N_("the most questions on a tree's path (default: no limit)"), "N"),
+        Control(N_("The most questions on the way to a leaf, or none"), N_("Depth limit")),
+    )
 
     def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
-            _require_choice(name, getattr(self, name), choices)
-        for name, (low, high) in RANGES.items():
-            value = getattr(self, name)
-            if value is not None and not low <= value <= high:
-                raise InputError(
-                    _("{setting} must be between {low:.10g} and {high:.10g}, not {value:.10g}.").format(
-                        setting=_(TITLES[name]), low=low, high=high, value=value
-                    )
-                )
-        for term in self.terms:
-            _require_choice("terms", term, tuple(TOGGLES))
+        values = vars(self)
+        for name, setting in SETTINGS.items():
+            if values[name] is USUAL:
+                values[name] = setting.default_for.get(self.model, setting.default)
+            elif values[name] is not setting.default:
+                values[name] = setting.checked(values[name])
         if len(self.hidden) > MOST_LAYERS or not all(1 <= size <= MOST_NEURONS for size in self.hidden):
-            raise InputError(
-                _("A network has up to {layers} hidden layers, each of 1 to {neurons} neurons.").format(
-                    layers=MOST_LAYERS, neurons=MOST_NEURONS
-                )
-            )
-        if isinstance(self.init, str):
-            _require_choice("init", self.init, NAMED_STARTS)
-        elif not all(math.isfinite(value) and abs(value) <= LARGEST_VALUE for value in self.init):
+            message = _("A network has up to {layers} hidden layers, each of 1 to {neurons} neurons.")
+            raise InputError(message.format(layers=MOST_LAYERS, neurons=MOST_NEURONS))
+        if isinstance(self.init, tuple) and any(abs(value) > LARGEST_VALUE for value in self.init):
             raise InputError(_("Starting weights must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
 
 
-def _require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(
-            _("{setting} must be one of {choices}, not “{value}”.").format(
-                setting=name, choices=", ".join(choices), value=value
-            )
-        )
-
-
-def parse_number(text: str) -> float:
-    """A number as people type or paste it, a true minus sign included."""
-    try:
-        value = float(text.replace("−", "-"))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
-    return value
-
-
-def parse_share(text: str) -> float:
-    """
-    >>> parse_share("0.2"), parse_share("20 %")
-    (0.2, 0.2)
-    """
-    amount, percent_sign, rest = text.strip().partition("%")
-    return parse_number(amount) / 100 if percent_sign and not rest else parse_number(text)
-
-
-def parse_whole(text: str) -> int:
-    """
-    >>> parse_whole("1,000"), parse_whole("1e6")
-    (1000, 1000000)
-    """
-    value = parse_number(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
-    if value < 0 or not value.is_integer():
-        raise InputError(_("“{text}” is not a whole number of 0 or more.").format(text=text.strip()))
-    return int(value)
-
-
-def parse_batch(text: str) -> int:
-    if text.strip().lower() in ("all", _("all")):
-        return WHOLE_SET
-    if not text.strip().replace(",", "").isdecimal() or parse_whole(text) < 1:
-        raise InputError(_("A batch is a size of 1 or more, or all."))
-    return parse_whole(text)
-
-
-def parse_hidden(text: str) -> tuple[int, ...]:
-    """
-    >>> parse_hidden("8, 4"), parse_hidden("none")
-    ((8, 4), ())
-    """
-    sizes = text.strip(" ()[]").replace(",", " ").split()
-    return () if sizes in (["none"], [_("none")], ["0"]) else tuple(map(parse_whole, sizes))
-
-
-def parse_depth(text: str) -> int | None:
-    """
-    >>> parse_depth("3"), parse_depth("None"), parse_depth("")
-    (3, None, None)
-    """
-    return None if text.strip().lower() in ("", "none", _("none")) else parse_whole(text)
-
-
-def parse_terms(text: str) -> tuple[str, ...]:
-    """
-    >>> parse_terms("x1x2, sin x1, X2^2")
-    ('x1*x2', 'sin(x1)', 'x2^2')
-    """
-
-    def bare(name: str) -> str:
-        return re.sub(r"[\s*()]", "", name.lower().replace("**", "^"))
-
-    known = {bare(name): name for name in TOGGLES}
-    return tuple(known.get(bare(name), name.strip()) for name in text.split(",") if name.strip())
-
-
-def parse_start(text: str) -> str | tuple[float, ...]:
-    """A named start, or the numbers w1,...,wn,b.
-
-    >>> parse_start("(0.5, −1, 0)")
-    (0.5, -1.0, 0.0)
-    """
-    text = text.strip(" ()[]")
-    if text.lower() in NAMED_STARTS:
-        return text.lower()
-    try:
-        return tuple(parse_number(part) for part in text.replace(",", " ").split())
-    except InputError as error:
-        hint = _("The start is zeros, ones, random, or the numbers w1,...,wn,b.")
-        raise InputError(f"{error} {hint}") from None
+SETTINGS: dict[str, Setting] = {
+    each.name: replace(each.metadata[Setting], name=each.name, type=each.type) for each in fields(Settings)
+}

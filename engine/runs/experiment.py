@@ -18,9 +18,9 @@ from neuronscope.engine.data.problem import Preparation, Problem, prepare
 from neuronscope.engine.data.task import Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import MODEL_SETTINGS, ModelKind, default_settings, model_kind
+from neuronscope.engine.models.catalogue import ModelKind, model_kind
 from neuronscope.engine.models.learner import Learner
-from neuronscope.engine.models.settings import MOST_CLASSES, RANGES, Settings
+from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Experiment:
         """A built-in with the settings it suggests, under whatever `options` override."""
         builtin = BUILTINS[recipe.name]
         model = options.get("model", builtin.suggests.get("model", Settings.model))
-        return cls(builtins.load(recipe), default_settings(**builtin.suggestion(model) | options), recipe)
+        return cls(builtins.load(recipe), Settings(**builtin.suggestion(model) | options), recipe)
 
     @property
     def kind(self) -> ModelKind:
@@ -45,8 +45,11 @@ class Experiment:
     @cached_property
     def applied(self) -> Settings:
         """The settings, with those that do not apply to the model at their defaults."""
-        idle = MODEL_SETTINGS - self.kind.settings - {"epochs"}
-        return replace(self.settings, **{name: getattr(Settings, name) for name in idle})
+        idle = self.kind.ignores - {"epochs"}  # which stands in for a missing number of steps
+        return replace(self.settings, **{name: SETTINGS[name].default for name in idle})
+
+    def uses(self, name: str) -> bool:
+        return name not in self.kind.ignores and SETTINGS[name].needs.items() <= vars(self.settings).items()
 
     @property
     def features(self) -> tuple[int, ...]:
@@ -117,7 +120,7 @@ class Experiment:
         """Typed weights belong to the inputs and the neurons that they were typed for."""
         if isinstance(changed.settings.init, str) or changed._wiring == self._wiring:
             return changed
-        return changed.with_settings(init=default_settings(changed.settings.model).init)
+        return changed.with_settings(init=Settings(model=changed.settings.model).init)
 
     @property
     def _wiring(self) -> object:
@@ -127,22 +130,20 @@ class Experiment:
 
     def with_model(self, model: str) -> "Experiment":
         """Switch the rule. Settings that are still as suggested follow the new rule's suggestion."""
-        old, new = self._suggested(self.settings.model), self._suggested(model)
+        old, new = self.suggested(self.settings.model), self.suggested(model)
         followed = {
             name: value
             for name, value in vars(new).items()
             if getattr(self.settings, name) == getattr(old, name)
         }
         kind, chosen = model_kind(model), self.settings.classes
-        if ("epochs" in kind.settings) != ("epochs" in self.kind.settings):  # a step is another thing there
+        if kind.length != self.kind.length:  # a step is another thing there
             followed["steps"] = new.steps
-        if kind.begins_without != self.kind.begins_without:
+        if (kind.length, kind.begins_without) != (self.kind.length, self.kind.begins_without):
             followed |= {name: getattr(new, name) for name in kind.begins_without}
         if chosen and len(chosen) not in kind.classes:
             followed["classes"] = None
-        followed.update(model=model, threshold=None)
-        settings = replace(self.settings, **followed)
-        return self._without_stale_start(replace(self, settings=settings))
+        return self.with_settings(**followed | {"model": model, "threshold": None})
 
     def with_data(self, data: Dataset) -> "Experiment":
         """The same experiment on edited points. The choice of classes stays, though their counts change."""
@@ -199,7 +200,7 @@ class Experiment:
         """Twice the length."""
         name = "epochs" if self.settings.steps is None else "steps"
         return self.with_settings(
-            **{name: min(max(2 * getattr(self.settings, name), 1), int(RANGES[name][1]))}
+            **{name: min(max(2 * getattr(self.settings, name), 1), int(SETTINGS[name].limits[1]))}
         )
 
     def cleared(self) -> "Experiment":
@@ -209,11 +210,11 @@ class Experiment:
         return self.on_blank_plane()
 
     def on_blank_plane(self) -> "Experiment":
-        return Experiment(builtins.blank(), default_settings(self.settings.model))
+        return Experiment(builtins.blank(), Settings(model=self.settings.model))
 
-    def _suggested(self, model: str) -> Settings:
+    def suggested(self, model: str) -> Settings:
         own = {**self.suggests_for.get(model, {}), "model": model}
-        return default_settings(**(BUILTINS[self.origin.name].suggestion(model) if self.origin else own))
+        return Settings(**(BUILTINS[self.origin.name].suggestion(model) if self.origin else own))
 
 
 def opening_example() -> Experiment:

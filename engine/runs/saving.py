@@ -1,8 +1,6 @@
 """The .nscope file: a zip of one JSON description and NumPy arrays. Nothing in it is ever run."""
 
 import json
-import math
-import types
 import typing
 import zipfile
 import zlib
@@ -18,7 +16,8 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.settings import SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 
 FORMAT = "neuronscope-experiment"
@@ -93,17 +92,21 @@ def load(path: Path) -> Saved:
                 message = _("“{name}” unpacks to more than the limit of {limit} MB.")
                 raise InputError(message.format(name=path.name, limit=MOST_BYTES // 2**20))
             description = json.loads(archive.read(DESCRIPTION))
-            if description["format"] != FORMAT:
-                raise ValueError(description["format"])
-            if description["version"] > VERSION:
-                message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
-                raise InputError(message.format(name=path.name))
+            require_format(description, FORMAT, VERSION, path)
             return _saved(description, archive)
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
         raise InputError(message.format(name=path.name)) from error
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def require_format(content: dict[str, Any], name: str, version: int, path: Path) -> None:
+    if content["format"] != name:
+        raise ValueError(content["format"])
+    if content["version"] > version:
+        message = _("“{name}” was saved by a newer Neuronscope. Update the program to open it.")
+        raise InputError(message.format(name=path.name))
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
@@ -117,13 +120,13 @@ def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
 
 
 def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
-    step, pins = _typed(description["step"], int), description.get("pins", [])
+    step, pins = typed(description["step"], int, "step"), description.get("pins", [])
     if step < 0 or len(pins) > MOST_PINS:
         raise ValueError(description)
     sets: dict[int, Dataset] = {}
     experiments = []
     for entry in (description, *pins):
-        number = _typed(dict(entry).get("arrays", 0), int)
+        number = typed(dict(entry).get("arrays", 0), int, "arrays")
         if number not in sets:
             sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
         experiments.append(_experiment(entry, sets[number]))
@@ -132,7 +135,7 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
 
 def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
     X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), "fi", strict=True))
-    data = Dataset(**typed_fields(Dataset, described), X=X, y=y)
+    data = Dataset(**_typed_fields(Dataset, described), X=X, y=y)
     classes_fit = (
         len(data.classes) >= 2
         and y.ndim == 1
@@ -154,32 +157,19 @@ def _with_own_words(data: Dataset, origin: dict[str, Any] | None) -> Dataset:
 
 
 def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
-    origin = described["origin"] and Recipe(**typed_fields(Recipe, described["origin"]))
+    origin = described["origin"] and Recipe(**_typed_fields(Recipe, described["origin"]))
     if origin and origin.name not in BUILTINS:
         raise ValueError(origin)
     suggested = {
-        model: typed_fields(Settings, each) for model, each in described.get("suggests_for", {}).items()
+        model: {name: SETTINGS[name].checked(value) for name, value in each.items()}
+        for model, each in described.get("suggests_for", {}).items()
     }
-    settings = Settings(**typed_fields(Settings, described["settings"]))
-    experiment = Experiment(data, settings, origin or None, suggested)
+    experiment = Experiment(data, Settings(**described["settings"]), origin or None, suggested)
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
 
 
-def typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    """JSON values as the fields of `kind` declare them. Raises TypeError or KeyError for a misfit."""
+def _typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    """JSON values as the fields of `kind` declare them."""
     hints = typing.get_type_hints(kind)
-    return {name: _typed(value, hints[name]) for name, value in dict(values).items()}
-
-
-def _typed(value: Any, hint: Any) -> Any:
-    for option in (
-        typing.get_args(hint) if typing.get_origin(hint) in (types.UnionType, typing.Union) else (hint,)
-    ):
-        if typing.get_origin(option) is tuple and isinstance(value, list):
-            return tuple(_typed(item, typing.get_args(option)[0]) for item in value)
-        if option is float and type(value) in (int, float) and math.isfinite(value):
-            return float(value)
-        if option is not float and type(value) is option:
-            return value
-    raise TypeError(value)
+    return {name: typed(value, hints[name], name) for name, value in dict(values).items()}

@@ -16,7 +16,7 @@ from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.perceptron import Perceptron
 from neuronscope.engine.models.rule import Rule
-from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.settings import SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 
 _PLAIN = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
@@ -25,9 +25,8 @@ _FOLLOWED = {"l1", "l2", "degree", "terms", "pocket"}
 
 def further_options(experiment: Experiment) -> set[str]:
     """The settings in use that add to the plain rule."""
-    settings = experiment.applied
     names = experiment.kind.settings - _PLAIN - {"momentum"}  # which the optimiser turns on
-    return {name for name in names if getattr(settings, name) != getattr(Settings, name)}
+    return {name for name in names if getattr(experiment.settings, name) != SETTINGS[name].default}
 
 
 def has_method(experiment: Experiment) -> bool:
@@ -81,17 +80,8 @@ class Method:
 
     @classmethod
     def of(cls, learner: Neuron) -> "Method":
-        settings = learner.settings
-        return cls(
-            model=settings.model,
-            rate=settings.rate,
-            convention=settings.convention,
-            tie=settings.tie,
-            bias=settings.bias,
-            l1=settings.l1,
-            l2=settings.l2,
-            tolerance=learner.rule.tolerance,
-        )
+        shared = {name: getattr(learner.settings, name) for name in SETTINGS if name in cls.__annotations__}
+        return cls(**shared, tolerance=learner.rule.tolerance)
 
     @property
     def has_ties(self) -> bool:

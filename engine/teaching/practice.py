@@ -13,7 +13,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.neuron.working import Working
-from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number, plain
 from neuronscope.engine.teaching.method import Method, Worked
 from neuronscope.engine.teaching.slips import Cause, slipped

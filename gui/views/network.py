@@ -11,7 +11,8 @@ from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.explanation import Story, phase_sentence, phases
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.models.settings import MOST_LAYERS, parse_number
+from neuronscope.engine.models.parsing import parse_number
+from neuronscope.engine.models.settings import MOST_LAYERS
 from neuronscope.gui.plots.network import NetworkDiagram, Scene
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.settings import RANGES, parse_whole
+from neuronscope.engine.models.parsing import parse_whole
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import Row, plain
 from neuronscope.engine.runs import messages
 from neuronscope.engine.teaching.exercises import exercise, obstacle
@@ -235,7 +236,7 @@ class PracticeView(View):
 
     def _open_typed(self, text: str) -> None:
         try:
-            self._open(parse_whole(text) % int(RANGES["seed"][1] + 1))
+            self._open(parse_whole(text) % int(SETTINGS["seed"].limits[1] + 1))
         except InputError as error:
             self.document.complain(str(error))
 

@@ -66,7 +66,8 @@ def _after_first_paint(window: "Window", file: Path | None) -> None:
 
 def warm_up(window: "Window") -> None:
     """The window works meanwhile, with the same rules as plain Python."""
-    from neuronscope.engine.models.catalogue import MODELS, default_settings
+    from neuronscope.engine.models.catalogue import MODELS
+    from neuronscope.engine.models.settings import Settings
     from neuronscope.engine.runs.experiment import Experiment
 
     tasks, experiment = window.document.tasks, window.document.experiment
@@ -78,7 +79,7 @@ def warm_up(window: "Window") -> None:
         import_module("threadpoolctl").threadpool_limits(1, "blas")
         for model, kind in MODELS.items():
             if kind.rule:  # so that a click on another rule is answered at once
-                Experiment(experiment.data, default_settings(model)).compile()
+                Experiment(experiment.data, Settings(model=model)).compile()
         gc.freeze()  # or every full collection would walk the libraries' objects
 
     def compile_rules(_progress: object) -> None:

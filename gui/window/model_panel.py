@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.parsing import parse_number
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel

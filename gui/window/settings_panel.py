@@ -1,4 +1,4 @@
-"""Every other setting, from one table. Those that do not apply to the model are hidden."""
+"""Controls for the declared settings. Those that do not apply to the model are hidden."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,22 +7,22 @@ from PySide6.QtWidgets import QFormLayout
 
 from neuronscope.engine.data.builtins import BUILTINS, completed
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.settings import (
-    WHOLE_SET,
-    parse_batch,
-    parse_depth,
-    parse_hidden,
-    parse_number,
-    parse_share,
-    parse_start,
-    parse_whole,
-)
+from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.term_toggles import TermToggles
 
 TYPED = "typed"
+
+# Where each control stands. A setting that is not named here joins the end of the training settings.
+IN_SIGHT = ("model", "rate")
+SHAPE = ("hidden", "activation", "steps", "depth")
+DATA = ("test_size", "scale")
+STEPPING = ("epochs", "init", "order", "batch", "convention", "tie", "bias", "seed")
+TRAINING = (*STEPPING, "terms", "degree", "l2", "l1", "optimiser", "momentum", "loss", "pocket")
+UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
 
 
 class Field(NamedTuple):
@@ -36,28 +36,34 @@ class Field(NamedTuple):
     options: Sequence[tuple[Any, str]] = ()
     parse: Callable[[str], Any] = str
     control: type[TermToggles] | None = None
-    name: str = ""  # of the setting
+    name: str = ""  # by which a lesson asks for it
 
 
-def setting(name: str, title: str, hint: str, *, always: bool = False, **how: Any) -> Field:
+def setting(name: str) -> Field:
+    declared = SETTINGS[name]
+    assert declared.control
+    words = declared.control.words or {choice: declared.word(choice) for choice in declared.choices}
+
+    def read(experiment: Experiment) -> Any:
+        value = declared.spelt(getattr(experiment.settings, name))
+        return _(value) if isinstance(value, str) and value in declared.named else value
+
     return Field(
-        title,
-        hint,
-        lambda experiment: getattr(experiment.settings, name),
-        lambda experiment, value: experiment.with_settings(**{name: value}),
-        lambda experiment: always or name in experiment.kind.settings,
+        declared.control.title or declared.title,
+        declared.control.hint,
+        read,
+        lambda experiment, value: experiment.with_settings(**declared.implies, **{name: value}),
+        lambda experiment: experiment.uses(name),
+        list(words.items()),
+        declared.parse,
         name=name,
-        **how,
     )
 
 
 def ingredient(name: str, title: str, hint: str, parse: Callable[[str], Any]) -> Field:
     def write(experiment: Experiment, value: Any) -> Experiment:
-        return (
-            experiment.regenerated(experiment.origin._replace(**{name: value}))
-            if experiment.origin
-            else experiment
-        )
+        origin = experiment.origin
+        return experiment.regenerated(origin._replace(**{name: value})) if origin else experiment
 
     return Field(
         title,
@@ -80,149 +86,40 @@ def _with_start(experiment: Experiment, start: str) -> Experiment:
     return experiment.with_settings(init=tuple(learner.parameters(learner.start()).tolist()))
 
 
-SHAPE_FIELDS = [
-    setting(
-        "hidden",
-        N_("Hidden layers"),
-        N_("The neurons in each hidden layer, such as 4, 2. The Network tab has buttons for them."),
-        parse=parse_hidden,
-    )._replace(read=lambda experiment: experiment.settings.hidden or _("none")),
-    setting(
-        "activation",
-        N_("Activation"),
-        N_("What each hidden neuron does with its sum"),
-        options=[("sigmoid", N_("sigmoid")), ("tanh", "tanh"), ("relu", "ReLU"), ("linear", N_("linear"))],
-    ),
-    setting(
-        "steps", N_("Steps"), N_("The most splits of a tree, or the trees of a forest"), parse=parse_whole
-    )._replace(applies=lambda experiment: "epochs" not in experiment.kind.settings),
-    setting(
-        "depth", N_("Depth limit"), N_("The most questions on the way to a leaf, or none"), parse=parse_depth
-    )._replace(read=lambda experiment: experiment.settings.depth or _("none")),
-]
+def _fields_of(plain: Field) -> list[Field]:
+    """A few settings take more than a list or a box."""
+    if plain.name == "steps":
+        return [plain._replace(applies=lambda experiment: experiment.kind.length == "steps")]
+    if plain.name == "terms":
+        return [plain._replace(options=(), control=TermToggles)]
+    if plain.name != "init":
+        return [plain]
+    start = plain._replace(
+        options=[*plain.options, (TYPED, N_("typed"))],
+        read=lambda experiment: TYPED if _has_typed_start(experiment) else experiment.settings.init,
+        write=_with_start,
+    )
+    weights = plain._replace(
+        title=N_("Weights, b"),
+        hint=N_("A number for each weight, and then the bias. In a network, neuron by neuron."),
+        options=(),
+        name="weights",
+        applies=lambda experiment: experiment.uses("init") and _has_typed_start(experiment),
+    )
+    return [start, weights]
 
-FEATURE_FIELDS = [
-    setting(
-        "terms",
-        N_("Extra inputs"),
-        N_("An input made from the first two features. A line over such inputs curves in the plane."),
-        control=TermToggles,
-    ),
-    setting(
-        "degree",
-        N_("Degree"),
-        N_("Every product of up to this many features becomes an input. 1 adds none."),
-        parse=parse_whole,
-    ),
-]
 
-UPDATE_FIELDS = [
-    setting("l2", N_("L2 penalty"), N_("λ in ½λ‖w‖², which shrinks every weight"), parse=parse_number),
-    setting("l1", N_("L1 penalty"), N_("λ in λ‖w‖₁, which pushes weights to 0"), parse=parse_number),
-    setting(
-        "optimiser",
-        N_("Optimiser"),
-        N_("How a gradient becomes a step"),
-        options=[("plain", N_("plain")), ("momentum", N_("momentum")), ("adam", "Adam")],
-    ),
-    setting(
-        "momentum", N_("Momentum μ"), N_("The share of the last step that carries on"), parse=parse_number
-    )._replace(applies=lambda experiment: experiment.applied.optimiser == "momentum"),
-    setting(
-        "loss",
-        N_("Loss"),
-        N_("Through a sigmoid, the squared error learns slowest where it is most wrong"),
-        options=[("cross-entropy", N_("cross-entropy")), ("squared", N_("squared error"))],
-    ),
-    setting(
-        "pocket",
-        N_("Predict with"),
-        N_("The pocket keeps the weights that have made the fewest mistakes so far"),
-        options=[(False, N_("last weights")), (True, N_("pocket"))],
-    ),
-]
+def _panel(*names: str) -> list[Field]:
+    return [field for name in names if SETTINGS[name].control for field in _fields_of(setting(name))]
 
-TRAINING_FIELDS = [
-    setting(
-        "epochs", N_("Epochs"), N_("How many times to go through the training set"), parse=parse_whole
-    )._replace(write=lambda experiment, epochs: experiment.with_settings(epochs=epochs, steps=None)),
-    setting(
-        "init",
-        N_("Start"),
-        N_("The weights at step 0"),
-        options=[
-            ("zeros", N_("zeros")),
-            ("ones", N_("ones")),
-            ("random", N_("random")),
-            (TYPED, N_("typed")),
-        ],
-    )._replace(read=lambda e: TYPED if _has_typed_start(e) else e.settings.init, write=_with_start),
-    setting(
-        "init",
-        N_("Weights, b"),
-        N_("A number for each weight, and then the bias. In a network, neuron by neuron."),
-        parse=parse_start,
-    )._replace(
-        applies=lambda experiment: "init" in experiment.kind.settings and _has_typed_start(experiment)
-    ),
-    setting(
-        "order",
-        N_("Order"),
-        N_("The order of the samples within each epoch"),
-        options=[("fixed", N_("fixed")), ("shuffled", N_("shuffled"))],
-    ),
-    setting("batch", N_("Batch"), N_("Samples in one step: a number, or all"), parse=parse_batch)._replace(
-        read=lambda experiment: (
-            _("all") if experiment.settings.batch == WHOLE_SET else experiment.settings.batch
-        )
-    ),
-    setting(
-        "convention",
-        N_("Convention"),
-        N_("Textbooks differ: targets 0 and 1; targets ±1; or ±1 with an update whenever y·z ≤ 0"),
-        options=[("zero-one", N_("0 and 1")), ("plus-minus", N_("−1 and +1")), ("margin", N_("±1, margin"))],
-    ),
-    setting(
-        "tie",
-        N_("A tie is"),
-        N_("The class that is predicted when z is exactly at the threshold"),
-        options=[("positive", N_("positive")), ("negative", N_("negative"))],
-    ),
-    setting(
-        "bias",
-        N_("Bias"),
-        N_("Without a bias, the boundary must pass through the origin"),
-        options=[(True, N_("learned")), (False, N_("held at 0"))],
-    ),
-    setting(
-        "seed",
-        N_("Seed"),
-        N_("Decides the shuffling, the random start and the split"),
-        always=True,
-        parse=parse_whole,
-    ),
-    *FEATURE_FIELDS,
-    *UPDATE_FIELDS,
-]
 
+SHAPE_FIELDS = _panel(*SHAPE)
+TRAINING_FIELDS = _panel(*TRAINING, *UNPLACED)
 DATA_FIELDS = [
     ingredient("size", N_("Points"), N_("How many points to draw"), parse_whole),
     ingredient("noise", N_("Noise"), N_("How far the points scatter"), parse_number),
     ingredient("seed", N_("Data seed"), N_("Another seed draws other points"), parse_whole),
-    setting(
-        "test_size",
-        N_("Test share"),
-        N_("The share of rows that training never sees, such as 0.2 or 20%"),
-        always=True,
-        parse=parse_share,
-    ),
-    setting(
-        "scale",
-        N_("Scaling"),
-        N_("Standard scaling gives each feature mean 0 and deviation 1 on the training set"),
-        always=True,
-        options=[("none", N_("none")), ("standard", N_("standard"))],
-    ),
+    *_panel(*DATA),
 ]
 
 
@@ -274,10 +171,4 @@ class SettingsPanel(View):
             elif isinstance(control, controls.Picker):
                 control.show_value(field.read(experiment))
             else:
-                control.show_text(_as_typed(field.read(experiment)))
-
-
-def _as_typed(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(_as_typed, value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+                control.show_text(as_typed(field.read(experiment)))

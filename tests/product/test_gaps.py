@@ -8,7 +8,7 @@ from neuronscope.engine.data.tables import guess_roles, read_text, to_dataset
 from neuronscope.engine.export.code.program import script
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.export.weights import weights_file
-from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import Saved, load, save
 
@@ -26,7 +26,7 @@ def reading_of(text, missing=None):
 
 def gappy(**settings):
     text = "\n".join(["a,pet,y", *(f"{a},{pet},{y}" for a, pet, y in zip(A, PETS, Y, strict=True))])
-    return Experiment(reading_of(text).dataset, default_settings(test_size=0.25, **settings))
+    return Experiment(reading_of(text).dataset, Settings(test_size=0.25, **settings))
 
 
 def finished(experiment):
@@ -47,7 +47,7 @@ def finished(experiment):
 def test_gaps_are_filled_where_dropping_costs_a_class_or_over_a_third(gaps, given, used, rows):
     lines = [f"{'?' if row in gaps else row / 4},{row % 3}.5,{int(row >= 10)}" for row in range(12)]
     reading = reading_of("\n".join(["a,b,y", *lines]), given)
-    trained = Experiment(reading.dataset, default_settings()).problem.train.rows
+    trained = Experiment(reading.dataset, Settings()).problem.train.rows
     assert (reading.missing, len(trained)) == (used, rows)
     assert np.flatnonzero(reading.kept).tolist() == trained.tolist()
     assert any("filled" in note for note in reading.notes) == (used == "fill")

@@ -7,6 +7,7 @@ from sklearn.neighbors import NearestCentroid
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.models.catalogue import MODELS, ModelKind
+from neuronscope.engine.models.declaring import Trait
 from neuronscope.engine.models.learner import Learner, Response
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.notation import Explanation, Row, Section
@@ -47,7 +48,7 @@ class NearestMean(Learner):
 
 @pytest.fixture
 def experiment(monkeypatch):
-    row = ModelKind("Nearest mean", "", NearestMean, frozenset({"epochs", "order"}))
+    row = ModelKind("Nearest mean", "", NearestMean, Trait.DESCENT)
     monkeypatch.setitem(MODELS, "means", row)
     return builtin("overlap", model="means", epochs=1)
 

@@ -1,13 +1,12 @@
 """Every printed line and sentence of a step is true, for every model and option."""
 
 import random
-from dataclasses import fields
 
 import numpy as np
 import pytest
 
-from neuronscope.engine.models.catalogue import MODELS, default_settings
-from neuronscope.engine.models.settings import CHOICES, NAMED_STARTS, Settings
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import Row, Section
 from tests.helpers import experiment_of
 from tests.product.shown.paper import on_paper
@@ -15,9 +14,8 @@ from tests.product.shown.product import steps_of
 from tests.product.shown.proofreader import Proofreader
 from tests.product.shown.sentences import check_sentence
 
-OPTIONS = CHOICES | {
+OPTIONS = {name: tuple(each.choices) for name, each in SETTINGS.items() if each.choices} | {
     "rate": (1.0, 0.5, 0.013),
-    "init": NAMED_STARTS,
     "seed": (1, 2),
     "batch": (3, 6, 0),
     "bias": (False,),
@@ -61,11 +59,11 @@ def experiments(model):
         values = chance.choice(([-1, 0, 0, 1], np.arange(-200, 200) / 128))
         X = [chance.choices(values, k=features) for _row in range(15)]
         y = chance.sample([row % classes for row in range(15)], 15)
-        yield experiment_of(X, y, **vars(default_settings(model, **settings | {name: value})))
+        yield experiment_of(X, y, model=model, **settings | {name: value})
 
 
 def test_every_option_is_tried():
-    assert {field.name for field in fields(Settings)} == OPTIONS.keys() | NO_ARITHMETIC
+    assert SETTINGS.keys() == OPTIONS.keys() | NO_ARITHMETIC
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -14,7 +14,7 @@ import numpy as np
 
 from neuronscope.engine.arrays import Matrix, OutVector, Vector
 from neuronscope.engine.models.compiled import jitable
-from neuronscope.engine.models.settings import CHOICES, Settings
+from neuronscope.engine.models.settings import SETTINGS, Settings
 
 PLAIN, MOMENTUM, ADAM = range(3)
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
@@ -35,7 +35,7 @@ class Descent(NamedTuple):
     @classmethod
     def of(cls, settings: Settings, limit: float) -> "Descent":
         numbers = settings.rate, settings.momentum, settings.l1, settings.l2, limit
-        return cls(CHOICES["optimiser"].index(settings.optimiser), *map(float, numbers))
+        return cls(list(SETTINGS["optimiser"].choices).index(settings.optimiser), *map(float, numbers))
 
     @property
     def is_plain(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
 from neuronscope.engine.teaching.lessons.lesson import (

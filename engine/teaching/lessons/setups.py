@@ -1,7 +1,6 @@
 """From a table of a lesson file to an experiment and a step."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 from neuronscope.engine.analysis.trials import Progress, trial
@@ -10,14 +9,13 @@ from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import WHOLE_SET, Settings
+from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Moment
-from neuronscope.engine.runs.saving import typed_fields
 
 EMPTY = "empty"
 END = "end"
-SETTINGS = tuple(field.name for field in fields(Settings))
 CHANGE_KEYS = (*SETTINGS, "data", "add", "at")
 SETUP_KEYS = (*CHANGE_KEYS, "size", "noise", "data_seed")
 RUN_KEYS = (*CHANGE_KEYS, "best_of", "worst_of")
@@ -27,13 +25,17 @@ MOST_WORK = 5_000_000_000  # multiplications: some seconds
 
 def set_up(table: Mapping[str, Any]) -> Experiment:
     name = _data_name(table.get("data"))
-    model = _typed(Settings, "model", table["model"]) if "model" in table else None
+    model = {"model": SETTINGS["model"].checked(table["model"])} if "model" in table else {}
     if name == EMPTY:
-        experiment = Experiment(builtins.blank(), Settings()).with_model(model or Settings.model)
+        experiment = Experiment(builtins.blank(), Settings(**model))
     else:
         drawn = {"size": "size", "noise": "noise", "data_seed": "seed"}
-        recipe = {field: _typed(Recipe, field, table[key]) for key, field in drawn.items() if key in table}
-        experiment = Experiment.of_builtin(Recipe(name, **recipe), **({"model": model} if model else {}))
+        recipe = {
+            field: typed(table[key], Recipe.__annotations__[field], field)
+            for key, field in drawn.items()
+            if key in table
+        }
+        experiment = Experiment.of_builtin(Recipe(name, **recipe), **model)
     return changed(experiment, {key: table[key] for key in table if key not in ("data", "model")})
 
 
@@ -43,7 +45,7 @@ def changed(experiment: Experiment, table: Mapping[str, Any]) -> Experiment:
         name = _data_name(table["data"])
         experiment = experiment.on_blank_plane() if name == EMPTY else experiment.with_builtin(Recipe(name))
     if "model" in table:
-        experiment = experiment.with_model(_typed(Settings, "model", table["model"]))
+        experiment = experiment.with_model(SETTINGS["model"].checked(table["model"]))
     if "add" in table:
         experiment = experiment.with_data(_with_points(experiment.data, table["add"]))
     given = {key: _setting(experiment.data, key, table[key]) for key in SETTINGS if key in table}
@@ -87,18 +89,9 @@ def _data_name(name: object) -> str:
     return name
 
 
-def _typed(kind: type, key: str, value: object) -> Any:
-    try:
-        return typed_fields(kind, {key: value})[key]
-    except (TypeError, OverflowError):
-        raise InputError(_("“{key}” cannot be {value}.").format(key=key, value=repr(value))) from None
-
-
 def _setting(data: Dataset, key: str, value: object) -> Any:
-    if key == "batch" and value == "all":
-        return WHOLE_SET
-    if key not in ("features", "classes"):
-        return _typed(Settings, key, value)
+    if key not in BY_NAME:
+        return value
     if not isinstance(value, list):
         raise InputError(_("“{key}” is a list of names.").format(key=key))
     if key == "classes":

@@ -12,7 +12,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.notation import SYMBOLS, as_shown, column_title, feature_title, number
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.widgets import controls, theme

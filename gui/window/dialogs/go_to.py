@@ -2,7 +2,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import parse_whole
+from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.gui.views.base.view import Context
 
 

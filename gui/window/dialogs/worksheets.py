@@ -1,12 +1,15 @@
 """Asks what worksheets to make, and writes them and their key in the background."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.settings import Settings, parse_whole
+from neuronscope.engine.models.parsing import parse_whole
+from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.exercises import pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
@@ -57,14 +60,7 @@ class WorksheetsDialog(QDialog):
         self._explain()
 
     def request(self) -> tuple[Experiment | Settings, int, int, int | None]:
-        now = self._experiment.settings
-        rule = Settings(
-            model=self.model.value,
-            convention=now.convention,
-            tie=now.tie,
-            bias=now.bias,
-            seed=parse_whole(self.seed.text()),
-        )
+        rule = replace(self._experiment.settings, model=self.model.value, seed=parse_whole(self.seed.text()))
         steps = parse_whole(self.steps.text()) if self.steps.text().strip() else None
         source = self._experiment if self.source.value == "shown" else rule
         return source, parse_whole(self.versions.text()), rule.seed, steps

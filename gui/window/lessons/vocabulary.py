@@ -6,7 +6,6 @@ from neuronscope.engine.analysis.chain import PHASES, STAGES
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.settings import parse_number
 from neuronscope.engine.teaching.lessons.lesson import Value, Vocabulary
 from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.views.functions.pages import PAGES, REACH
@@ -57,21 +56,13 @@ BUTTONS = {
 }
 
 
-def _key(field: Field) -> str:
-    """The setting's name, as in a page's setup. The start has two controls: a list, and the typed weights."""
-    return "weights" if field.name == "init" and not field.options else field.name
-
-
 FIELDS: dict[str, Field] = {
-    **{_key(field): field for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS) if field.name},
-    "rate": setting("rate", N_("Learning rate η"), N_("The size of each step"), parse=parse_number),
-    "model": setting(
-        "model",
-        N_("Model"),
-        N_("The learning rule"),
-        always=True,
+    **{field.name: field for field in (*DATA_FIELDS, *SHAPE_FIELDS, *TRAINING_FIELDS) if field.name},
+    "rate": setting("rate"),
+    "model": setting("model")._replace(
         options=[(name, kind.title) for name, kind in MODELS.items()],
-    )._replace(write=lambda experiment, model: experiment.with_model(model)),
+        write=lambda experiment, model: experiment.with_model(model),
+    ),
     "data": Field(
         N_("Data"),
         N_("A built-in dataset"),

@@ -14,7 +14,7 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.task import Code, Response, Score, Task
 from neuronscope.engine.export.code.program import script
 from neuronscope.engine.export.weights import weights_file
-from neuronscope.engine.models.catalogue import default_settings
+from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
@@ -103,8 +103,8 @@ def sigmoid(z):
 def run_of(Y, model, **more):
     names = ("x1", "x2", "u", "v")[: 2 + Y.shape[1]]
     data = Dataset("real", names, (), np.hstack([X, Y]), np.zeros(len(X)))
-    settings = default_settings(
-        model, features=(0, 1), rate=RATE, epochs=EPOCHS, order="fixed", test_size=0.25, seed=3, **more
+    settings = Settings(
+        model=model, features=(0, 1), rate=RATE, epochs=EPOCHS, order="fixed", test_size=0.25, seed=3, **more
     )
     return Run(OnRealTargets(data, settings))
 

@@ -8,7 +8,7 @@ import pytest
 from neuronscope.engine.analysis import loss_surface
 from neuronscope.engine.analysis.chain import Chain
 from neuronscope.engine.export.code.program import script
-from neuronscope.engine.models.catalogue import MODELS, NEURON_SETTINGS, ModelKind
+from neuronscope.engine.models.catalogue import MODELS, NEURON, ModelKind
 from neuronscope.engine.models.neuron.learner import neuron_with
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.notation import plain
@@ -27,7 +27,7 @@ NEW = [0.3 + 0.5 * PULL * 2, 0.2 - 0.5 * PULL, 0.17 + 0.5 * PULL]
 
 @pytest.fixture(autouse=True)
 def row(monkeypatch):
-    monkeypatch.setitem(MODELS, "tanh", ModelKind("Tanh", "", neuron_with(TanhNeuron), NEURON_SETTINGS))
+    monkeypatch.setitem(MODELS, "tanh", ModelKind("Tanh", "", neuron_with(TanhNeuron), NEURON))
 
 
 @pytest.fixture

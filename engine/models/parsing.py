@@ -1,0 +1,91 @@
+"""Values as people type them, read and written."""
+
+import math
+import re
+
+from neuronscope.engine.data.feature_maps import TOGGLES
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import N_, _
+
+NAMED_STARTS = (N_("zeros"), N_("ones"), N_("random"))
+
+
+def parse_number(text: str) -> float:
+    """A number as people type or paste it, a true minus sign included."""
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
+    return value
+
+
+def parse_share(text: str) -> float:
+    """
+    >>> parse_share("0.2"), parse_share("20 %")
+    (0.2, 0.2)
+    """
+    amount, percent_sign, rest = text.strip().partition("%")
+    return parse_number(amount) / 100 if percent_sign and not rest else parse_number(text)
+
+
+def parse_whole(text: str) -> int:
+    """
+    >>> parse_whole("1,000"), parse_whole("1e6")
+    (1000, 1000000)
+    """
+    value = parse_number(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+    if value < 0 or not value.is_integer():
+        raise InputError(_("“{text}” is not a whole number of 0 or more.").format(text=text.strip()))
+    return int(value)
+
+
+def parse_batch(text: str) -> int:
+    if not text.strip().replace(",", "").isdecimal() or parse_whole(text) < 1:
+        raise InputError(_("A batch is a size of 1 or more, or all."))
+    return parse_whole(text)
+
+
+def parse_hidden(text: str) -> tuple[int, ...]:
+    """
+    >>> parse_hidden("8, 4"), parse_hidden("0")
+    ((8, 4), ())
+    """
+    sizes = text.strip(" ()[]").replace(",", " ").split()
+    return () if sizes == ["0"] else tuple(map(parse_whole, sizes))
+
+
+def parse_terms(text: str) -> tuple[str, ...]:
+    """
+    >>> parse_terms("x1x2, sin x1, X2^2")
+    ('x1*x2', 'sin(x1)', 'x2^2')
+    """
+
+    def bare(name: str) -> str:
+        return re.sub(r"[\s*()]", "", name.lower().replace("**", "^"))
+
+    known = {bare(name): name for name in TOGGLES}
+    return tuple(known.get(bare(name), name.strip()) for name in text.split(",") if name.strip())
+
+
+def parse_start(text: str) -> str | tuple[float, ...]:
+    """A named start, or the numbers w1,...,wn,b.
+
+    >>> parse_start("(0.5, −1, 0)")
+    (0.5, -1.0, 0.0)
+    """
+    text = text.strip(" ()[]")
+    if text.lower() in NAMED_STARTS:
+        return text.lower()
+    try:
+        return tuple(parse_number(part) for part in text.replace(",", " ").split())
+    except InputError as error:
+        hint = _("The start is zeros, ones, random, or the numbers w1,...,wn,b.")
+        raise InputError(f"{error} {hint}") from None
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_typed, value))
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
