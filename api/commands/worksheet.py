@@ -1,7 +1,6 @@
 """neuronscope worksheet"""
 
 import argparse
-import pkgutil
 from pathlib import Path
 
 from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
@@ -14,8 +13,6 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.exercises import POINTS, pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 
-# Qt paints the pages. It is looked up by name, so that the engine imports none of it.
-PAINTER = "neuronscope.gui.printing.worksheets:write_worksheets"
 WITHOUT_DATA = {"model", "convention", "tie", "bias", "seed", "steps", "epochs"}
 OWN = {"command", "versions", "output", "key", "paper"}
 
@@ -58,7 +55,9 @@ def run(options: argparse.Namespace) -> int:
         steps = options.epochs * (POINTS if isinstance(source, Settings) else len(source.problem.train))
     with progress_bar(_("Making worksheets")) as report:
         sheets = list(worksheets(source, options.versions, getattr(options, "seed", 0), steps))
-        pkgutil.resolve_name(PAINTER)(sheets, path, key, options.paper, report)
+        from neuronscope.gui.printing.worksheets import write_worksheets  # help and refusals need no Qt
+
+        write_worksheets(sheets, path, key, options.paper, report)
     print(_("Wrote {path} and its answer key, {key}").format(path=path, key=key))
     return DONE
 

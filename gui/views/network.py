@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
-
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -16,7 +14,7 @@ from neuronscope.engine.models.settings import MOST_LAYERS
 from neuronscope.gui.plots.network import NetworkDiagram, Scene
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.layer_buttons import LayerButtons, sign_button
 from neuronscope.gui.widgets.weight_choice import WeightChoice
@@ -61,8 +59,8 @@ class NetworkView(CaptionedView):
         self._layers = controls.holder(
             controls.row(controls.label(_("Layers"), "muted"), 4, self.fewer, self.more, gap=1)
         )
-        self.back = controls.tool_button("", icon=icons.icon("step-back"), hint=_("Previous phase"))
-        self.on = controls.tool_button("", icon=icons.icon("step"), hint=_("Next phase"))
+        self.back = controls.icon_button("step-back", _("Previous phase"), partial(self._move, -1), 14)
+        self.on = controls.icon_button("step", _("Next phase"), partial(self._move, 1), 14)
         self.walk = controls.tool_button(
             _("Layer by layer"),
             role="tab",
@@ -70,9 +68,6 @@ class NetworkView(CaptionedView):
             checkable=True,
         )
         self.walk.clicked.connect(self._set_walking)
-        for button, direction in ((self.back, -1), (self.on, 1)):
-            button.setIconSize(QSize(theme.px(14), theme.px(14)))
-            button.clicked.connect(partial(self._move, direction))
         return controls.row(self._layers, controls.STRETCH, self.back, self.walk, self.on, gap=0)
 
     @property

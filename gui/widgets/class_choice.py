@@ -21,7 +21,9 @@ class ClassChoice(QObject):
         self.pickers = controls.Picker(_("Negative class")), controls.Picker(_("Positive class"))
         for place, picker in enumerate(self.pickers):
             picker.picked.connect(lambda label, place=place: self._choose(place, label))
-        self.use_all = QCheckBox(focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName=_("Use all classes"))
+        self.use_all = QCheckBox()
+        self.use_all.setAccessibleName(_("Use all classes"))
+        self.use_all.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.use_all.setToolTip(controls.tip(_("A model that takes only two classes gives way to softmax.")))
 
     def _choose(self, place: int, label: int) -> None:
