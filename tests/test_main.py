@@ -120,10 +120,10 @@ def test_a_second_launch_compiles_nothing(neuronscope, tmp_path):
 
 
 def test_it_runs_with_nowhere_to_keep_compiled_code(tmp_path):
-    for package in ("engine", "resources"):
+    for package in ("api", "engine", "resources"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "main.py", tmp_path)
-    blocked = tmp_path / "engine/models/neuron/__pycache__"
+    blocked = tmp_path / "engine/models/training/__pycache__"
     blocked.touch()  # a file where the folder would go stops even root
     environment = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
     command = [sys.executable, tmp_path / "main.py", *LONG_RUN[:3], "--epochs=5000", "--json"]

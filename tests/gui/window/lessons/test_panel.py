@@ -95,6 +95,10 @@ def test_both_languages_say_everything_and_quote_the_same():
 
 
 def test_buttons_are_named_as_the_window_names_them():
-    files = [*ROOT.glob("gui/panels/*.py"), *ROOT.glob("gui/tabs/*.py"), ROOT / "engine/analysis/chain.py"]
+    files = [
+        *ROOT.glob("gui/views/**/*.py"),
+        *ROOT.glob("gui/window/*.py"),
+        ROOT / "engine/analysis/chain.py",
+    ]
     source = "".join(file.read_text("utf-8") for file in files)
     assert [title for title in BUTTONS.values() if f'_("{title}")' not in source] == []
