@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen
+from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen, largest_sizes
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.data.feature_maps import Term, mapped
@@ -107,16 +107,13 @@ class Problem:
     @cached_property
     def largest_input(self) -> float:
         """The largest size of any input, test rows included; at least 1."""
-        test = self.test.X
-        return float(max(self.largest_inputs.max(), test.max(initial=1.0), -test.min(initial=0.0)))
+        return float(max(self.largest_inputs.max(), np.abs(self.test.X).max(initial=1.0)))
 
     @cached_property
     def largest_inputs(self) -> Vector:
         """The largest size of each input in the training set."""
-        X = self.train.X
-        if X.shape[1] < 8:  # NumPy is slow down the long axis of a narrow array
-            return np.array([np.abs(column).max(initial=0.0) for column in X.T])
-        return np.asarray(np.maximum(X.max(axis=0, initial=0.0), -X.min(axis=0, initial=0.0)))
+        is_all = self.train.X.shape == self.data.X.shape and np.may_share_memory(self.train.X, self.data.X)
+        return self.data.largest_values if is_all else largest_sizes(self.train.X)
 
     def points(self, rows: Indices) -> Matrix:
         """These rows of the dataset, in the user's own units, with any gaps filled."""

@@ -71,6 +71,16 @@ class Learner(ABC):
 
     # The rest suits most models.
 
+    def advance_through(self, states: OutMatrix, rows: Indices, ends: Indices, record: OutMatrix) -> int:
+        """Go on from `states[0]`. Each `states[k]` gets the state after `rows[: ends[k]]`, if it comes."""
+        steps, state = 0, states[0]
+        for k, stretch in enumerate(np.split(rows, ends[:-1])):
+            states[k] = state
+            steps += self.advance(state := states[k], stretch, record)
+            if state[tally.STATUS] != tally.TRAINING:
+                break
+        return steps
+
     def parameters(self, state: Vector) -> Vector:
         """The numbers that the setting `init` would take to start from this state."""
         return state[tally.PARAMETERS :]

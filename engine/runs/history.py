@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Vector
+from neuronscope.engine.arrays import Floats, Matrix, Vector
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.training import tally
 
@@ -37,22 +37,25 @@ class History:
         self.rows_per_point = sum(map(len, self._parts))
         self._every_step_until = min(MOST_IN_A_ROW, ROWS_IN_A_ROW // max(self.rows_per_point, 1))
         self._steps: list[int] = []
-        self._waiting: list[Vector] = []
+        self._waiting: list[Matrix] = []
         self._measured = [np.empty((0, 2 + 2 * len(self._parts)))]
-        self.next_step = 0
-        self.add(0, start)
+        self.next_step = self.waiting = 0
+        self.add([0], start[None])
 
-    @property
-    def waiting(self) -> int:
-        return len(self._waiting)
+    def stops_until(self, step: int, most_waiting: int) -> list[int]:
+        """The points that are due before `step`, and then that step; or fewer, so that few wait."""
+        stops = [self.next_step]
+        while stops[-1] < step and self.waiting + len(stops) <= most_waiting:
+            stops.append(self._step_after(stops[-1]))
+        return [*stops[:-1], min(stops[-1], step)]
 
-    def add(self, step: int, state: Vector) -> None:
-        if self._steps and step <= self._steps[-1]:
-            return
-        self._steps.append(step)
-        self._waiting.append(state)
-        if step == self.next_step:
-            self.next_step = self._step_after(step)
+    def add(self, steps: list[int], states: Matrix) -> None:
+        if steps and not (self._steps and steps[-1] <= self._steps[-1]):
+            self._steps += steps
+            self._waiting.append(states)
+            self.waiting += len(steps)
+            if steps[-1] >= self.next_step:
+                self.next_step = self._step_after(steps[-1])
 
     def _step_after(self, step: int) -> int:
         if step < self._every_step_until:
@@ -66,11 +69,11 @@ class History:
     def measure_waiting(self) -> None:
         """Points are measured many at a time, as a call costs more than a small set does."""
         if self._waiting:
-            states = np.array(self._waiting)
+            states = np.vstack(self._waiting)
             scores = [self._learner.measure(states, part) for part in self._parts]
             tallies = states[:, [tally.LAST_EPOCH_UPDATES, tally.LAST_EPOCH_LOSS]]
             self._measured.append(np.hstack([tallies, *scores]))
-            self._waiting.clear()
+            self._waiting, self.waiting = [], 0
 
     def curves(self) -> Curves:
         self.measure_waiting()

@@ -4,6 +4,8 @@ import copy
 import time
 from collections.abc import Iterator
 
+import numpy as np
+
 from neuronscope.engine.arrays import Vector
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.training import tally
@@ -128,18 +130,16 @@ class Run(Timeline):
         report()
         self._compiled = self._compiled or self.learner.is_compiled()
         work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
-        stop = min(
-            goal, self.end, step + max(1, work // self._work_per_step), step - step % spacing + spacing
-        )
+        last = min(step + max(1, work // self._work_per_step), step - step % spacing + spacing)
         most_waiting = work // max(history.rows_per_point * self.learner.work_per_row, 1)
-        while True:
-            state = state.copy()
-            rows = self._order.rows(step, min(stop, history.next_step) - step)
-            step += self.learner.advance(state, rows, self._record)
-            if step == stop or state[tally.STATUS] != tally.TRAINING or history.waiting >= most_waiting:
-                break
-            if step == history.next_step:
-                history.add(step, state)
+        stops = history.stops_until(min(goal, self.end, last, self._order.block_end(step)), most_waiting)
+        states = np.zeros((len(stops), len(state)))
+        states[0] = state
+        rows, ends = self._order.rows(step, stops[-1] - step), self._order.counts(step, stops)
+        step += self.learner.advance_through(states, rows, ends, self._record)
+        passed = int(np.append(states[:-1, tally.STATUS], 1).nonzero()[0][0])
+        history.add(stops[:passed], states[:passed])
+        state = states[passed].copy()
         self._keep(step, state)
         if history.waiting > most_waiting:
             history.measure_waiting()
@@ -151,7 +151,7 @@ class Run(Timeline):
             self.status = "converged" if state[tally.STATUS] == tally.CONVERGED else "diverged"
         self.frontier = max(self.frontier, step)
         if step in (self.history.next_step, self.end):
-            self.history.add(step, state)
+            self.history.add([step], state[None])
         if state[tally.STATUS] != tally.DIVERGED:  # that state holds part of the refused step's tally
             self._keyframes.offer(step, state)
 

@@ -35,7 +35,7 @@ class HandMade(Timeline):
     def curves(self):
         history = History(self.learner, self.models[0].state)
         for step, model in enumerate(self.models):
-            history.add(step, model.state)
+            history.add([step], model.state[None])
         return history.curves()
 
 

@@ -110,9 +110,11 @@ class NeuronTraining(Learner):
         return np.concatenate([*parts, descent.new_memory(np.append(np.ones(self.inputs), 0.0))])
 
     def advance(self, state: OutVector, rows: Indices, record: OutMatrix) -> int:
-        return int(
-            self.kernels.advance(self.rule, self.loop, self.problem.train.X, self.y, rows, state, record)
-        )
+        return self.advance_through(state[None], rows, np.array([len(rows)]), record)
+
+    def advance_through(self, states: OutMatrix, rows: Indices, ends: Indices, record: OutMatrix) -> int:
+        X = self.problem.train.X
+        return int(self.kernels.advance(self.rule, self.loop, X, self.y, rows, ends, states, record))
 
     def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
         out = np.empty((len(X), 3))
@@ -142,7 +144,7 @@ class NeuronTraining(Learner):
         state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
         at_once = self.loop._replace(batch=len(part), error_limit=np.inf, pocket=False, is_textbook=False)
         y, rows = self.targets_of(part.y), np.arange(len(part))
-        self.kernels.advance(self.rule, at_once, part.X, y, rows, state, record)
+        self.kernels.advance(self.rule, at_once, part.X, y, rows, np.array([len(part)]), state[None], record)
         return record
 
     # Reading a state

@@ -22,6 +22,28 @@ class Loop(NamedTuple):
     descent: Descent
 
 
+def advance_through(
+    rule: Rule,
+    loop: Loop,
+    X: Matrix,
+    y: Vector,
+    rows: Indices,
+    ends: Indices,
+    states: OutMatrix,
+    record: OutMatrix,
+) -> int:
+    """As `Learner.advance_through`. A call from Python costs as much as hundreds of steps."""
+    steps = 0
+    for k in range(len(ends)):
+        for j in range(states.shape[1] if k else 0):
+            states[k, j] = states[k - 1, j]
+        steps += advance(rule, loop, X, y, rows[ends[k - 1] if k else 0 : ends[k]], states[k], record)
+        if states[k, tally.STATUS] != tally.TRAINING:
+            break
+    return steps
+
+
+@jitable
 def advance(
     rule: Rule, loop: Loop, X: Matrix, y: Vector, rows: Indices, state: OutVector, record: OutMatrix
 ) -> int:
@@ -166,5 +188,7 @@ _kernels: dict[type[Rule], Kernels] = {}
 
 def kernels_for(rule: type[Rule]) -> Kernels:
     """Each rule gets the loops compiled with its own functions written in, so choosing one costs nothing."""
-    fresh = Kernels(Kernel(advance, rule=rule), Kernel(forward, rule=rule), Kernel(measure, rule=rule))
+    fresh = Kernels(
+        Kernel(advance_through, rule=rule), Kernel(forward, rule=rule), Kernel(measure, rule=rule)
+    )
     return _kernels.setdefault(rule, fresh)

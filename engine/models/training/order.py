@@ -35,7 +35,14 @@ class Order:
             return epochs[first : first + count]
         return epochs[self._offset(first) : self._offset(first + count)]
 
-    def _offset(self, step: int) -> int:
+    def block_end(self, step: int) -> int:
+        return step - step % self._steps_per_block + self._steps_per_block
+
+    def counts(self, step: int, stops: list[int]) -> Indices:
+        """How many rows the steps take from `step` to each of `stops`."""
+        return np.asarray(self._offset(np.array(stops)) - self._offset(step))
+
+    def _offset(self, step: Any) -> Any:
         epoch, within = divmod(step, self._steps_per_epoch)
         return epoch * self._rows + within * self._batch
 

@@ -48,19 +48,10 @@ def _sum(term: Callable[[Any, int], float], of: Any, count: int) -> float:
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
         for block in range(count // 8):
             j = 8 * block
-            s0, s1, s2, s3 = (
-                s0 + term(of, j),
-                s1 + term(of, j + 1),
-                s2 + term(of, j + 2),
-                s3 + term(of, j + 3),
-            )
-            j += 4
-            s4, s5, s6, s7 = (
-                s4 + term(of, j),
-                s5 + term(of, j + 1),
-                s6 + term(of, j + 2),
-                s7 + term(of, j + 3),
-            )
+            s0, s1 = s0 + term(of, j), s1 + term(of, j + 1)
+            s2, s3 = s2 + term(of, j + 2), s3 + term(of, j + 3)
+            s4, s5 = s4 + term(of, j + 4), s5 + term(of, j + 5)
+            s6, s7 = s6 + term(of, j + 6), s7 + term(of, j + 7)
         z, done = ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7)), count // 8 * 8
     for j in range(max(done, 0), count):  # max spares a check for negative indices
         z += term(of, j)

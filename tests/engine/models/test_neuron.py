@@ -105,7 +105,9 @@ def test_plain_python_and_compiled_give_the_same_bits(model, features, batch):
     train, rows, results = learner.problem.train, np.tile(np.arange(50), 4), []
     for advance in (learner.kernels.advance.interpreted, learner.kernels.advance.compiled):
         state, record = learner.start(), learner.new_record()
-        advance(learner.rule, learner.loop, train.X, learner.y, rows, state, record)
+        advance(
+            learner.rule, learner.loop, train.X, learner.y, rows, np.array([len(rows)]), state[None], record
+        )
         results.append((state.tolist(), record.tolist()))
     assert results[0] == results[1]
 
