@@ -63,7 +63,7 @@ def longest_stall(window: Window, act: Callable[[], object]) -> float:
     document, longest, resting_since = window.document, seconds(act), time.perf_counter()
     while time.perf_counter() - resting_since < RESTING_SECONDS:
         longest = max(longest, seconds(app.processEvents))
-        if not (document.is_ready and document.settled) or document.tasks.running:
+        if not (document.is_ready and document.settled) or document.jobs.running:
             resting_since = time.perf_counter()
         time.sleep(0.001)
     return longest

@@ -30,7 +30,7 @@ def main() -> None:
     Camera(window.context, window.workspace, steps, film, app.exit)  # quit would close the window
     app.exec()
     IMAGES.mkdir(exist_ok=True)
-    film.write(IMAGES / "learning.gif", lambda _share: None)
+    film.write(IMAGES / "learning.gif")
 
     window.document.go_to(steps[12])
     window.remember("theme", "dark")

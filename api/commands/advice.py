@@ -11,7 +11,8 @@ from neuronscope.engine.analysis.suggestions import Changes, suggest
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment, Run
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.timeline import Moment
 
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from neuronscope.engine.errors import InputError, failure_of
+from neuronscope.engine.progress import listener
 
 DONE, FAILED, BAD_INPUT = range(3)
 QUIET_SECONDS = 1.0
@@ -43,12 +44,14 @@ def note(text: str) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Call the result with the share done. The bar appears only if the work lasts."""
+    """Hears `progress.report`, or call the result. The bar appears only if the work lasts."""
     started, bar = time.monotonic(), None
     with ExitStack() as stack:
 
-        def report(share: float) -> None:
+        def report(share: float | None) -> None:
             nonlocal bar
+            if share is None:
+                return
             if bar is None and time.monotonic() - started > QUIET_SECONDS:
                 from tqdm import tqdm
 
@@ -67,4 +70,5 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
             if bar is not None:
                 bar.update(min(share, 1.0) - bar.n)
 
+        stack.callback(listener.reset, listener.set(report))
         yield report

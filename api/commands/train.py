@@ -11,8 +11,10 @@ from neuronscope.engine.export import weights
 from neuronscope.engine.export.trace import export_trace, forecast_trace
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages
-from neuronscope.engine.runs.run import Moment, Run
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.timeline import Moment
 
 EXAMPLES = """\
   neuronscope train and
@@ -55,8 +57,8 @@ def run(options: argparse.Namespace) -> int:
         note(size)
     moment = _finish(training)
     if options.trace:
-        with progress_bar(_("Writing the trace")) as report:
-            export_trace(training.experiment, moment.step, options.trace, report)
+        with progress_bar(_("Writing the trace")):
+            export_trace(training.experiment, moment.step, options.trace)
     for path in options.export:
         weights.export_weights(moment, path)
     if options.code:
@@ -71,7 +73,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _finish(training: Run) -> Moment:
-    with progress_bar(_("Training")) as report:
+    with progress_bar(_("Training")):
         # A short try as plain Python finishes the runs that converge early, before Numba could load.
         if training.work_towards(training.length, 0.03):
             training.get_ready_for(training.length)

@@ -10,7 +10,7 @@ from neuronscope.engine.models.declaring import Setting
 from neuronscope.engine.models.settings import BY_NAME, SETTINGS
 from neuronscope.engine.notation import feature_title, number, percent
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 THREE_RULES = ("perceptron", "adaline", "logistic")
 ABSENT = "–"

@@ -16,7 +16,7 @@ from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.neuron.working import Working
 from neuronscope.engine.models.perceptron import MarginPerceptron, Perceptron
 from neuronscope.engine.models.svm import SupportVectorMachine
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 Function = Callable[[float], float]
 

@@ -1,6 +1,5 @@
 """The loss over a rectangle of two parameters, with its contour lines."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from neuronscope.engine.analysis import loss_surface
 from neuronscope.engine.arrays import Floats, Matrix, Vector
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.progress import report
 
 Limits = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -48,14 +48,12 @@ def resolution(neuron: Neuron, part: Part, work: float) -> int:
     return int(np.clip((work / (len(part) * neuron.work_per_row)) ** 0.5, COARSEST, FINEST))
 
 
-def survey(
-    neuron: Neuron, cut: Slice, part: Part, side: int, progress: Callable[[float], None] = lambda share: None
-) -> Landscape:
+def survey(neuron: Neuron, cut: Slice, part: Part, side: int) -> Landscape:
     left, right, bottom, top = cut.limits
     across, up = np.linspace(left, right, side), np.linspace(bottom, top, side)
     losses = np.empty((side, side))
     for row, height in enumerate(up):
-        progress(row / side)
+        report(row / side)
         places = np.column_stack([across, np.full(side, height)])
         losses[row] = loss_surface.losses(neuron, cut.parameters(places), part)
     losses = np.nan_to_num(losses, nan=1e300, posinf=1e300)

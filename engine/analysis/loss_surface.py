@@ -1,6 +1,5 @@
 """The loss that a neuron's steps descend, as a function of its weights and bias."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import own_name, plain, subscript
+from neuronscope.engine.progress import report
 
 BLOCK_ROWS = 5000
 SATURATED = 8  # beyond this margin, a row hardly pulls
@@ -86,7 +86,7 @@ def _signed_inputs(neuron: Neuron, part: Part) -> Matrix:
     return np.asarray(np.column_stack([part.X, np.ones(len(part))]) * signs)
 
 
-def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: None) -> Minimum:
+def minimum(neuron: Neuron) -> Minimum:
     """Over all the parameters at once. It may take a while."""
     from scipy.optimize import minimize
 
@@ -103,7 +103,7 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
         return np.pad(basis @ place, (0, neuron.inputs + 1 - free))
 
     def loss_and_slope(place: Vector) -> tuple[float, Vector]:
-        progress(0.5)
+        report(0.5)
         at = parameters(place)
         return float(losses(neuron, at[None], train)[0]), gradient(neuron, at, train)[:free] @ basis
 
@@ -114,7 +114,7 @@ def minimum(neuron: Neuron, progress: Callable[[float], None] = lambda share: No
     if neuron.rule.loss(1.0, 2 * SATURATED) < neuron.rule.loss(1.0, SATURATED):  # surer is always better
         unpenalised = signed[:, neuron.inputs :] if is_penalised else signed @ basis
         margins = signed @ (basis @ place)
-        if (margins.min() > 0 and not is_penalised) or _runs_away(unpenalised, margins, progress):
+        if (margins.min() > 0 and not is_penalised) or _runs_away(unpenalised, margins):
             return Minimum(
                 None, _("With every weight free there is no minimum: the loss keeps falling as they grow.")
             )
@@ -142,23 +142,23 @@ def _triangle(rows: Matrix) -> Matrix:
     return triangle
 
 
-def _runs_away(signed: Matrix, margins: Floats, progress: Callable[[float], None]) -> bool:
+def _runs_away(signed: Matrix, margins: Floats) -> bool:
     """The rows that still pull hold the search where it ended, unless they leave a direction free."""
     pulling = signed[margins < SATURATED]
     if not signed.size or (
         len(pulling) and np.linalg.matrix_rank(_triangle(pulling), rtol=1e-8) == signed.shape[1]
     ):
         return False
-    return _has_endless_descent(signed, progress)
+    return _has_endless_descent(signed)
 
 
-def _has_endless_descent(signed: Matrix, progress: Callable[[float], None]) -> bool:
+def _has_endless_descent(signed: Matrix) -> bool:
     """Whether some direction widens a margin and narrows none. Rows join only as they prove to matter."""
     from scipy.optimize import linprog
 
     chosen = np.arange(0, len(signed), 1 + len(signed) // 400)
     while signed.size:
-        progress(0.9)
+        report(0.9)
         best = linprog(-signed.mean(axis=0), -signed[chosen], np.zeros(len(chosen)), bounds=(-1, 1))
         if not best.success or -best.fun < 1e-7:
             break

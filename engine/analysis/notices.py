@@ -6,14 +6,14 @@ from typing import NamedTuple
 from neuronscope.engine.analysis import symptoms
 from neuronscope.engine.analysis.remedies import Remedies, Remedy
 from neuronscope.engine.analysis.separation import is_separable
-from neuronscope.engine.analysis.trials import Progress, Trials, epoch_losses
+from neuronscope.engine.analysis.trials import Trials, epoch_losses
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.learner import Forest
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.history import Curves
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 UNEVEN_SCALES = 20
 LARGE_OFFSET = 10  # deviations
@@ -37,17 +37,13 @@ class Observer:
         self._has_classes = bool(self._problem.task.able(Classification))
         self._has_penalty = bool(self._settings.l1 or self._settings.l2)
         self._has_layers = "hidden" in self._applies and bool(self._settings.hidden)
-        self._progress: Progress = lambda share: None
-        self._trials = Trials(moment.experiment, lambda share: self._progress(share))
+        self._trials = Trials(moment.experiment)
         self._remedies = Remedies(moment.experiment, self._trials)
 
-    def notice(
-        self, moment: Moment, curves: Curves, progress: Progress = lambda share: None
-    ) -> Notice | None:
+    def notice(self, moment: Moment, curves: Curves) -> Notice | None:
         is_done = moment.status == "converged" and "epochs" in self._applies
         if is_done or not self._trials.wrong_by_guessing:
             return None
-        self._progress = progress
         if moment.status == "diverged":
             return self._diverged(moment)
         cause = (
@@ -241,4 +237,4 @@ class Observer:
     @cached_property
     def _cycle(self) -> symptoms.Cycle | None:
         repeats = self._counts_mistakes and self._settings.order == "fixed"
-        return symptoms.find_cycle(self._learner, self._progress) if repeats else None
+        return symptoms.find_cycle(self._learner) if repeats else None

@@ -1,7 +1,7 @@
 """The dataset's rows with what the model makes of each, on screen and as CSV."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.files import as_cell, write_csv
 from neuronscope.engine.models.learner import Model
+from neuronscope.engine.progress import report
 
 TRAINING, TEST, UNUSED = range(3)
 SET_NAMES = ("train", "test", "")
@@ -43,7 +44,7 @@ class PointTable:
         return figures
 
 
-def export_points(model: Model, path: Path, progress: Callable[[float], None], *, with_figures: bool) -> None:
+def export_points(model: Model, path: Path, *, with_figures: bool) -> None:
     table, data = PointTable(model), model.learner.problem.data
     classes = [as_cell(name) for name in data.classes]
 
@@ -53,7 +54,7 @@ def export_points(model: Model, path: Path, progress: Callable[[float], None], *
             *(["set", "z", "output", "loss"] if with_figures else []),
         ]
         for start in range(0, len(data), BLOCK_ROWS):
-            progress(start / len(data))
+            report(start / len(data))
             rows = np.arange(start, min(start + BLOCK_ROWS, len(data)))
             figures = table.figures(model, rows)[:, :3].tolist() if with_figures else []
             for index, (row, values) in enumerate(zip(rows.tolist(), data.X[rows].tolist(), strict=True)):

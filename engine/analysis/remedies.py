@@ -33,7 +33,7 @@ class Remedies:
         self._experiment, self._settings, self._trials = experiment, experiment.applied, trials
         # One outlying row can make a rate unstable, so rates are tried on them all.
         is_whole = trials.rows == len(experiment.problem.train)
-        self._on_all_rows = trials if is_whole else Trials(experiment, trials.progress, sampled=False)
+        self._on_all_rows = trials if is_whole else Trials(experiment, sampled=False)
 
     def if_it_helps(self, title: str, **changes: Any) -> Remedy | None:
         return Remedy(title, changes) if self._trials(**changes).beats(self._trials()) else None

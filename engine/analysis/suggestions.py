@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.symptoms import is_sorted
-from neuronscope.engine.analysis.trials import Outcome, Progress, Trials
+from neuronscope.engine.analysis.trials import Outcome, Trials
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number, percent
@@ -20,11 +20,11 @@ class Suggestion(NamedTuple):
     reason: str
 
 
-def suggest(experiment: Experiment, progress: Progress = lambda share: None) -> Suggestion | None:
+def suggest(experiment: Experiment) -> Suggestion | None:
     """None unless the plain run fails, and other settings do clearly better."""
     if "rate" not in experiment.kind.settings:
         return None
-    trials = Trials(experiment, progress)
+    trials = Trials(experiment)
     if not trials.wrong_by_guessing or not _fails(trials, fewest_wrong=0):
         return None
     changes = better_settings(trials)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.analysis.trials import Progress, affordable_steps
+from neuronscope.engine.analysis.trials import affordable_steps
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.training import tally
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.history import Curves
 
 LONGEST_CYCLE = 2000  # epochs
@@ -62,13 +63,13 @@ def is_sorted(y: Indices) -> bool:
     return bool(np.count_nonzero(np.diff(y)) < 0.2 * len(y) * (1 - shares @ shares))
 
 
-def find_cycle(learner: Learner, progress: Progress) -> Cycle | None:
+def find_cycle(learner: Learner) -> Cycle | None:
     """In a fixed order, an epoch that ends where an earlier one did is repeated for ever."""
     state, record, rows = learner.start(), learner.new_record(), np.arange(len(learner.problem.train))
     unit = learner.settings.rate * float(learner.problem.largest_inputs.max(initial=1.0))
     seen: dict[bytes, int] = {}
     for epoch in range(min(affordable_steps(learner) // learner.steps_per_epoch, LONGEST_CYCLE) + 1):
-        progress(0.0)
+        report()
         learner.get_ready_for(epoch * len(rows))
         place = (np.round(state[tally.PARAMETERS :] / unit, 10) + 0.0).tobytes()
         if seen.setdefault(place, epoch) != epoch:

@@ -1,7 +1,6 @@
 """Runs that are made on the side, to find something out."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,11 +10,11 @@ from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import LONGEST_RUN, Settings
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import Curves
-from neuronscope.engine.runs.run import Moment, Run
-
-Progress = Callable[[float], None]
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.timeline import Moment
 
 TRIAL_WORK = 100_000_000  # multiplications: a tenth of a second or so
 SAMPLE_WORK = 60_000_000  # for each of many trials on a sample
@@ -27,22 +26,20 @@ def affordable_steps(learner: Learner, work: int = TRIAL_WORK, most: int = LONGE
     return min(learner.length, max(epochs, 1) * learner.steps_per_epoch)
 
 
-def trial(
-    experiment: Experiment, progress: Progress, work: int = TRIAL_WORK, most: int = LONGEST_RUN
-) -> tuple[Run, Moment]:
+def trial(experiment: Experiment, work: int = TRIAL_WORK, most: int = LONGEST_RUN) -> tuple[Run, Moment]:
     """A run of its own, taken as far as is affordable."""
     experiment.compile()
     run = Run(experiment)
-    return run, _take(run, affordable_steps(run.learner, work, most), progress)
+    return run, _take(run, affordable_steps(run.learner, work, most))
 
 
-def reach(experiment: Experiment, progress: Progress, work: int, most: int = LONGEST_RUN) -> Moment:
-    return trial(experiment, progress, work, most)[1]
+def reach(experiment: Experiment, work: int, most: int = LONGEST_RUN) -> Moment:
+    return trial(experiment, work, most)[1]
 
 
-def _take(run: Run, steps: int, progress: Progress) -> Moment:
+def _take(run: Run, steps: int) -> Moment:
     while left := run.work_towards(steps, 0.02):
-        progress(1 - left / steps)
+        report(1 - left / steps)
     return run.at(steps)
 
 
@@ -77,14 +74,14 @@ class Outcome(NamedTuple):
 class Trials:
     """Tries changes of settings on the training rows, or on a sample of them in their order."""
 
-    def __init__(self, experiment: Experiment, progress: Progress, *, sampled: bool = True) -> None:
+    def __init__(self, experiment: Experiment, *, sampled: bool = True) -> None:
         train = experiment.problem.train
         places = _affordable_rows(experiment) if sampled else np.arange(len(train))
         self._is_sample = len(places) < len(train)
         if self._is_sample:
             settings = replace(experiment.settings, classes=experiment.classes, test_size=0.0)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
-        self.experiment, self.progress, self.rows = experiment, progress, len(places)
+        self.experiment, self.rows = experiment, len(places)
         self.wrong_by_guessing = round(self.rows * (1 - experiment.task.baseline(train.y[places])[0]))
         self._outcomes: dict[Settings, Outcome] = {}
         self._rows_trained = 0
@@ -92,7 +89,6 @@ class Trials:
     def __call__(self, **changes: Any) -> Outcome:
         experiment = self.experiment.with_settings(**changes)
         if experiment.settings not in self._outcomes:
-            self.progress(0.0)
             self._outcomes[experiment.settings] = self._try(Run(experiment))
         return self._outcomes[experiment.settings]
 
@@ -102,7 +98,7 @@ class Trials:
         self._rows_trained += steps * run.learner.work_per_step // run.learner.work_per_row
         if run.work_towards(steps, 0.01):
             run.learner.get_ready_for(2 * self._rows_trained)
-        end = _take(run, steps, self.progress)
+        end = _take(run, steps)
         curves = run.history.curves()
         losses = epoch_losses(curves, end.step)
         if end.status == "diverged" or end.train is None:

@@ -1,6 +1,6 @@
 """Frames into an animated GIF."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from neuronscope.engine.files import replacing
+from neuronscope.engine.progress import report
 
 MOST_FRAMES = 120
 LAST_FRAME_MILLISECONDS = 1500
@@ -32,12 +33,12 @@ class Film:
     def add(self, pixels: NDArray[np.uint8]) -> None:
         self._frames.append(Image.fromarray(pixels))
 
-    def write(self, path: Path, progress: Callable[[float], None]) -> None:
+    def write(self, path: Path) -> None:
         palette = self._palette()
 
         def frames() -> Iterator[Image.Image]:
             for index, frame in enumerate(self._frames):
-                progress(index / len(self))
+                report(index / len(self))
                 yield frame.quantize(palette=palette, dither=Image.Dither.NONE)
 
         rest = frames()

@@ -1,6 +1,6 @@
 """A Python file that needs only NumPy and predicts as the model does. Users' text enters it by repr."""
 
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 TEMPLATE = '''\
 """A trained {model} model, exported by Neuronscope after step {step}. It needs only NumPy.

@@ -1,7 +1,7 @@
 """A run as a table with one row for each step, streamed, at full precision."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from neuronscope.engine.analysis.trials import trial
@@ -9,6 +9,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import is_stream, write_csv
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Learner, Step
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
 
@@ -17,16 +18,14 @@ LONGEST_CELL = 25
 SAMPLED_ROWS = 50
 
 
-def trace_rows(
-    experiment: Experiment, steps: int, progress: Callable[[float], None]
-) -> Iterator[Sequence[object]]:
+def trace_rows(experiment: Experiment, steps: int) -> Iterator[Sequence[object]]:
     run = Run(experiment)
     learner = run.learner
     yield ["step", "epoch", "sample" if learner.batch == 1 else "samples", *learner.exporter.trace_columns()]
     for step in run.steps(steps):
         yield _row(learner, step, step.number)
         if step.number % 64 == 0:
-            progress(step.number / steps)
+            report(step.number / steps)
 
 
 def _row(learner: Learner, step: Step, number: int) -> list[object]:
@@ -34,17 +33,15 @@ def _row(learner: Learner, step: Step, number: int) -> list[object]:
     return [number, (number - 1) // learner.steps_per_epoch + 1, sample, *learner.exporter.trace_values(step)]
 
 
-def export_trace(experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None]) -> None:
-    write_csv(path, trace_rows(experiment, steps, progress), names=())
+def export_trace(experiment: Experiment, steps: int, path: Path) -> None:
+    write_csv(path, trace_rows(experiment, steps), names=())
 
 
-def forecast_trace(
-    experiment: Experiment, steps: int, path: Path, progress: Callable[[float], None] = lambda share: None
-) -> str:
+def forecast_trace(experiment: Experiment, steps: int, path: Path) -> str:
     """A large trace's size in words, and nothing for a small one. One that cannot fit is refused."""
     if steps * (len(experiment.learner().exporter.trace_columns()) + 3) * LONGEST_CELL < LARGE_BYTES:
         return ""
-    steps, size = trace_size(experiment, steps, progress)
+    steps, size = trace_size(experiment, steps)
     if size < LARGE_BYTES:
         return ""
     forecast = _("A trace of {steps:,} steps takes about {size}.").format(steps=steps, size=_in_units(size))
@@ -54,9 +51,9 @@ def forecast_trace(
     return forecast
 
 
-def trace_size(experiment: Experiment, steps: int, progress: Callable[[float], None]) -> tuple[int, int]:
+def trace_size(experiment: Experiment, steps: int) -> tuple[int, int]:
     """The rows and the bytes to expect, from a short trial, which also finds a run that stops early."""
-    run, moment = trial(experiment, progress, most=steps)
+    run, moment = trial(experiment, most=steps)
     if moment.status:
         steps = min(steps, moment.step)
     lasts = [run.at(moment.step - back).last for back in reversed(range(min(SAMPLED_ROWS, moment.step)))]

@@ -13,7 +13,7 @@ from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import as_cell, replacing, write_csv
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 FORMAT = "neuronscope-weights"
 VERSION = 1

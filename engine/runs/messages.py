@@ -8,7 +8,7 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import as_shown, number
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 
 def position(learner: Learner, step: int) -> str:

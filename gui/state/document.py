@@ -17,10 +17,10 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Timeline
+from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.row_tags import RowTags
 from neuronscope.gui.state.snapshot import Source, State
-from neuronscope.gui.state.tasks import Progress, Tasks
 from neuronscope.gui.state.undo import Entry, UndoStack
 from neuronscope.gui.state.worker import Worker
 
@@ -38,8 +38,8 @@ class Document(QObject):
 
     def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.tasks = Tasks(self)
-        self.tasks.failed.connect(self.complain)
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(self.complain)
         self.undo_stack = UndoStack()
         self.state = State(experiment, source=Source((experiment,)))
         self.stock = WeakSet([experiment.data])  # built-in data, as it came
@@ -58,8 +58,8 @@ class Document(QObject):
         self.settled = True  # nothing has moved for a moment, so there is time for exact figures
         self._kept_epochs: float | None = None  # the cursor's place outlasts edits that shorten the run
         self._awaited_epochs: Callable[[Timeline], float] | None = None
-        self._preparer: Worker[None] = Worker(self.tasks, self, self._refuse)
-        self._loader: Worker[None] = Worker(self.tasks, self)
+        self._preparer: Worker[None] = Worker(self.jobs, self, self._refuse)
+        self._loader: Worker[None] = Worker(self.jobs, self)
         self._prepared = experiment  # the last that was sent to be prepared
         self._replay = QTimer(self, singleShot=True, interval=0)
         self._replay.timeout.connect(self._pursue)
@@ -123,7 +123,7 @@ class Document(QObject):
         elif new.rate != old.rate and "rate" in experiment.kind.settings:
             self.tell(_("The rate is now {rate:g}, to suit this data.").format(rate=new.rate))
 
-    def load(self, title: str, make: Callable[[Progress], Experiment]) -> None:
+    def load(self, title: str, make: Callable[[], Experiment]) -> None:
         """Restock with an experiment that takes a while to make, unless another edit comes first."""
         self._loader.start(make, self.restock, title)
 
@@ -239,7 +239,7 @@ class Document(QObject):
     def _prepare(self, epochs: Callable[[Timeline], float] | None) -> None:
         experiment, running_loss = self.experiment, self.running_loss
 
-        def start(_progress: Progress) -> Timeline:
+        def start() -> Timeline:
             experiment.compile()
             return self.timeline_of(experiment, running_loss=running_loss)
 
@@ -310,7 +310,7 @@ class Document(QObject):
     @property
     def waiting_for(self) -> str:
         """What is being done, while the views still show the experiment before the newest edit."""
-        return task.title if (task := self._preparer.task) else ""
+        return job.title if (job := self._preparer.job) else ""
 
     @property
     def is_ready(self) -> bool:

@@ -16,7 +16,6 @@ from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 
 
@@ -38,7 +37,7 @@ class LogCheck(QObject):
         self.doubt = ""  # why the log cannot decide
         self.is_shown = False
         self._asked: tuple[Experiment, str] | None = None
-        self._worker: Worker[None] = Worker(document.tasks, self, self._fail)
+        self._worker: Worker[None] = Worker(document.jobs, self, self._fail)
         self._jumps = False
         document.overlay_sources.append(self._overlays)
 
@@ -48,7 +47,7 @@ class LogCheck(QObject):
 
     def read(self, read: Callable[[], Log]) -> None:
         self.log = self._asked = None
-        self._start(_("Reading the log…"), lambda _progress: read(), self._take_log)
+        self._start(_("Reading the log…"), read, self._take_log)
         self._document.announce()
 
     def follow(self, per: str) -> None:
@@ -59,11 +58,9 @@ class LogCheck(QObject):
         self._jumps = self._asked is None or self._asked[1] != per
         self._asked = experiment, per
 
-        def work(progress: Progress) -> Verdict | UndecidedError:
+        def work() -> Verdict | UndecidedError:
             try:
-                return check(
-                    log, experiment, per, whole_run=_has_own_length(experiment), tick=lambda: progress(0)
-                )
+                return check(log, experiment, per, whole_run=_has_own_length(experiment))
             except UndecidedError as doubt:
                 return doubt
 
@@ -89,7 +86,7 @@ class LogCheck(QObject):
             self._asked = experiment, self._asked[1]
             self._document.restart(_("follow the log"), experiment, step)
 
-    def _start(self, title: str, work: Callable[[Progress], object], done: Callable[..., None]) -> None:
+    def _start(self, title: str, work: Callable[[], object], done: Callable[..., None]) -> None:
         self.verdict, self.complaint, self.doubt = None, "", ""
         self._worker.start(work, done, title)
 

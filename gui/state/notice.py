@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class Noticer(QObject):
         self._seen = document.moment
         self._observer: Observer | None = None
         self._notice: Notice | None = None
-        self._worker: Worker[None] = Worker(document.tasks, self)
+        self._worker: Worker[None] = Worker(document.jobs, self)
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._look)
 
@@ -49,11 +48,11 @@ class Noticer(QObject):
         self._seen = moment = self._document.moment
         curves, known = self._document.run.curves(), self._observer
 
-        def observe(progress: Progress) -> "tuple[Observer, Notice | None]":
+        def observe() -> "tuple[Observer, Notice | None]":
             from neuronscope.engine.analysis.notices import Observer
 
             observer = known or Observer(moment)
-            return observer, observer.notice(moment, curves, progress)
+            return observer, observer.notice(moment, curves)
 
         self._worker.start(observe, self._receive)
 

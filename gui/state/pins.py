@@ -9,13 +9,11 @@ from PySide6.QtCore import QObject, QTimer
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment
 from neuronscope.engine.runs.saving import MOST_PINS as MOST_PINS
-from neuronscope.engine.runs.timeline import Timeline
+from neuronscope.engine.runs.timeline import Moment, Timeline
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.snapshot import Pinned, State
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 
 LETTERS = "ABC"
@@ -48,7 +46,7 @@ class Pins(QObject):
         self._finishing = QTimer(self, singleShot=True, interval=0)
         self._finishing.timeout.connect(self._finish_one)
         self._is_watched = False
-        self._scorer: Worker[None] = Worker(document.tasks, self, self._stop_scoring)
+        self._scorer: Worker[None] = Worker(document.jobs, self, self._stop_scoring)
         document.overlay_sources.append(self.overlays)
 
     @property
@@ -112,11 +110,11 @@ class Pins(QObject):
         return State(chosen.experiment, rest.pins, source)
 
     def _new(self, experiment: Experiment, slot: int) -> Pin:
-        def prepare(_progress: Progress) -> Timeline:
+        def prepare() -> Timeline:
             experiment.compile()
             return self._document.timeline_of(experiment)
 
-        preparer: Worker[None] = Worker(self._document.tasks, self, lambda why: self._refuse(pin, why))
+        preparer: Worker[None] = Worker(self._document.jobs, self, lambda why: self._refuse(pin, why))
         pin = Pin(experiment, slot, preparer)
         preparer.start(prepare, partial(self._adopt, pin))
         return pin
@@ -186,7 +184,7 @@ class Pins(QObject):
             self._finishing.start()
             return
         end = run.at(run.end)
-        self._scorer.start(lambda _progress: (end.train, end.test), lambda _all: self._record_end(pin, end))
+        self._scorer.start(lambda: (end.train, end.test), lambda _all: self._record_end(pin, end))
 
     def _stop_scoring(self, message: str) -> None:
         self.watch(False)  # or it would be tried again at once

@@ -14,7 +14,6 @@ from neuronscope.engine.i18n import _
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.state.snapshot import Source, State
-from neuronscope.gui.state.tasks import Progress
 
 LEAST_PAUSE_MILLISECONDS = 100
 
@@ -151,7 +150,7 @@ class Recovery(QObject):
         outdated = [*self._outdated, *(copy for key, copy in self._own.items() if key not in self._wanted)]
         started = time.monotonic()
 
-        def write(_progress: Progress) -> None:
+        def write() -> None:
             for key, copy in copies.items():
                 copy.write(missing[key], key[1])
             for copy in outdated:  # at once, or a crash would offer both
@@ -181,7 +180,7 @@ class Recovery(QObject):
             failed(_("There is no folder that can be written."))
         else:
             self._writing = True
-            self._document.tasks.start("", write, written, failed=failed, writes=True)
+            self._document.jobs.start("", write, written, failed=failed, writes=True)
 
 
 def _folders() -> list[Path]:

@@ -5,8 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neuronscope.engine.progress import Progress
-from neuronscope.gui.state.tasks import Task, Tasks
+from neuronscope.gui.state.jobs import Job, Jobs
 
 Answer = TypeVar("Answer")
 Result = TypeVar("Result")
@@ -16,34 +15,34 @@ STILL_MILLISECONDS = 250  # the usual delay, for a drag or typing to end
 
 
 class Worker(QObject, Generic[Answer]):
-    """Has one task at a time: a new one cancels the one before, whose result never arrives."""
+    """Has one job at a time: a new one cancels the one before, whose result never arrives."""
 
     answered = Signal(object)
 
-    def __init__(self, tasks: Tasks, owner: QObject, failed: Callable[[str], object] | None = None) -> None:
+    def __init__(self, jobs: Jobs, owner: QObject, failed: Callable[[str], object] | None = None) -> None:
         super().__init__(owner)
         self.answer: Answer | None = None
-        self._tasks, self._failed = tasks, failed or tasks.failed.emit
+        self._jobs, self._failed = jobs, failed or jobs.failed.emit
         self._asked: object = None
         self._answered: object = None
-        self._task: Task | None = None
-        self._waiting: tuple[Task, bool] | None = None
+        self._job: Job | None = None
+        self._waiting: tuple[Job, bool] | None = None
         self._is_brief = False
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._begin)
 
     @property
-    def task(self) -> Task | None:
+    def job(self) -> Job | None:
         """The one that runs now."""
-        return None if self._task is None or self._task.cancelled else self._task
+        return None if self._job is None or self._job.cancelled else self._job
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.task or self._waiting)
+        return bool(self.job or self._waiting)
 
     def start(
         self,
-        work: Callable[[Progress], Result],
+        work: Callable[[], Result],
         done: Callable[[Result], object],
         title: str = "",
         *,
@@ -54,13 +53,13 @@ class Worker(QObject, Generic[Answer]):
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
             self._drop()
-        self._waiting = Task(title, work, done, self._failed, cancellable, owner=self, ended=self._end), brief
+        self._waiting = Job(title, work, done, self._failed, cancellable, owner=self, ended=self._end), brief
         if delay:
             self._pause.start(delay)
         self._begin()
 
     def ask(
-        self, question: object, work: Callable[[Progress], Answer], *, delay: int = 0, brief: bool = False
+        self, question: object, work: Callable[[], Answer], *, delay: int = 0, brief: bool = False
     ) -> bool:
         """Has `answer` worked out if the question is new, and says whether it is. The first has no delay."""
         if question == self._asked:
@@ -74,11 +73,11 @@ class Worker(QObject, Generic[Answer]):
         self._asked = question
         return True
 
-    def answer_now(self, question: object, work: Callable[[Progress], Answer]) -> None:
+    def answer_now(self, question: object, work: Callable[[], Answer]) -> None:
         """For work that is too small to be worth a thread."""
         self.cancel()
         if question != self._answered:
-            self.answer = work(lambda share: None)
+            self.answer = work()
         self._asked = self._answered = question
 
     @property
@@ -95,17 +94,17 @@ class Worker(QObject, Generic[Answer]):
         self.answer = self._answered = self._asked = None
 
     def _drop(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task, self._waiting, self._is_brief = None, None, False
+        if self._job:
+            self._job.cancel()
+        self._job, self._waiting, self._is_brief = None, None, False
         self._pause.stop()
 
     def _begin(self) -> None:
-        if self._waiting and not self.task and not self._pause.isActive():
-            (self._task, self._is_brief), self._waiting = self._waiting, None
-            self._tasks.run(self._task)
+        if self._waiting and not self.job and not self._pause.isActive():
+            (self._job, self._is_brief), self._waiting = self._waiting, None
+            self._jobs.run(self._job)
 
     def _end(self) -> None:
-        self._task = None
+        self._job = None
         if self._is_brief:
             self._pause.start(REST_MILLISECONDS)

@@ -16,7 +16,6 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
 from neuronscope.gui.plots.knob import Knob
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
@@ -41,7 +40,7 @@ class ByHandView(CaptionedView):
         self.shape.viewport().setCursor(Qt.CursorShape.ArrowCursor)
         self.shape.up.setWidth(theme.px(50))
         self._one_input = controls.holder(controls.column(self.shape_text, self.shape, gap=0))
-        self._curves: Worker[dict[int, Matrix]] = Worker(self.document.tasks, self)
+        self._curves: Worker[dict[int, Matrix]] = Worker(self.document.jobs, self)
         self._curves.answered.connect(self.refresh_if_shown)
         scores = controls.row(
             controls.column(self.loss, self.loss_name, gap=0),
@@ -109,7 +108,7 @@ class ByHandView(CaptionedView):
         )
         reaches = {knob.index: knob.reach for knob in self._in_use}
 
-        def work(progress: Progress) -> dict[int, Matrix]:
+        def work() -> dict[int, Matrix]:
             neuron.compile()
             return {j: by_hand.loss_along(neuron, parameters, j, reach, part) for j, reach in reaches.items()}
 

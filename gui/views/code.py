@@ -7,9 +7,8 @@ from PySide6.QtGui import QGuiApplication, QHideEvent
 from neuronscope.engine.analysis import trials
 from neuronscope.engine.export.code import program
 from neuronscope.engine.i18n import _
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context, View
@@ -20,12 +19,12 @@ from neuronscope.gui.widgets.readout import Readout
 WORK = 2_000_000_000  # more than plain NumPy would get through in minutes
 
 
-def destination(document: Document) -> Callable[[Progress], Moment]:
+def destination(document: Document) -> Callable[[], Moment]:
     """Where the code trains to: the cursor, or from step 0 the end of the run."""
     moment = document.moment
     if moment.step:
-        return lambda _progress: moment
-    return lambda progress: trials.reach(moment.experiment, progress, WORK)
+        return lambda: moment
+    return lambda: trials.reach(moment.experiment, WORK)
 
 
 def export_code(context: Context) -> None:
@@ -36,7 +35,7 @@ def export_code(context: Context) -> None:
         _("Export the code"),
         "training",
         formats,
-        lambda path, progress: program.export_code(reach(progress), path),
+        lambda path: program.export_code(reach(), path),
     )
 
 
@@ -45,7 +44,7 @@ class CodeView(View):
         super().__init__(context)
         self.box = CodeBox(_("The code of this experiment"))
         self.reach = Readout()
-        self.worker: Worker[tuple[str, str]] = Worker(self.document.tasks, self, self._show_failure)
+        self.worker: Worker[tuple[str, str]] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_code)
         self.copy = controls.push_button(_("Copy"), self._copy)
         self.export = controls.push_button(_("Export…"), lambda: export_code(context))
@@ -58,8 +57,8 @@ class CodeView(View):
         reach, at_cursor = destination(self.document), self.document.moment.step > 0
         text = _("Trains to the cursor, step {step:,}.") if at_cursor else _("Trains to step {step:,}.")
 
-        def write(progress: Progress) -> tuple[str, str]:
-            moment = reach(progress)
+        def write() -> tuple[str, str]:
+            moment = reach()
             return program.script(moment, brief=True), text.format(step=moment.step)
 
         if self.worker.ask((self.document.run, self.document.moment.step), write, delay=STILL_MILLISECONDS):
@@ -82,4 +81,4 @@ class CodeView(View):
             QGuiApplication.clipboard().setText(source)
             document.tell(_("Copied the code, with all its data."))
 
-        document.tasks.start(_("Writing the code…"), lambda progress: program.script(reach(progress)), done)
+        document.jobs.start(_("Writing the code…"), lambda: program.script(reach()), done)

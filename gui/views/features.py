@@ -21,7 +21,7 @@ class FeaturesView(View):
         super().__init__(context)
         self._problem: Problem | None = None
         self._names: tuple[str, ...] = ()
-        self._worker: Worker[None] = Worker(self.document.tasks, self)
+        self._worker: Worker[None] = Worker(self.document.jobs, self)
         self.as_given, self.scaled = BoxPlot(_("As given")), BoxPlot(_("After standard scaling"))
         self.features = QListWidget()
         self.features.setAccessibleName(_("Features in use"))
@@ -88,7 +88,7 @@ class FeaturesView(View):
         )
         self.swap.setEnabled(len(problem.classes) == 2)
         if len(problem.train):
-            self._worker.start(lambda _progress: (problem.features, spread_of(problem)), self._show_spread)
+            self._worker.start(lambda: (problem.features, spread_of(problem)), self._show_spread)
         else:
             self._worker.cancel()
             self._show_spread(((), Spread(np.empty((5, 0)), np.empty((5, 0)))))

@@ -11,7 +11,6 @@ from neuronscope.engine.notation import number, percent, subscript
 from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.pins import MOST_PINS
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -29,7 +28,7 @@ class PeersView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.result: Beside | None = None
-        self.worker: Worker[Beside] = Worker(self.document.tasks, self, self._show_failure)
+        self.worker: Worker[Beside] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_result)
         self.modes = controls.Choices(self)
         self.modes.add("matched", controls.tool_button(_("With this run's settings"), role="choice"))
@@ -73,10 +72,10 @@ class PeersView(View):
         self.modes.show_choice(self._mode)
         experiment, matched = self.document.run.experiment, self._mode == "matched"
 
-        def fit(progress: Progress) -> "Beside":
+        def fit() -> "Beside":
             from neuronscope.engine.analysis.peers.fitting import beside
 
-            return beside(experiment, progress, matched=matched)
+            return beside(experiment, matched=matched)
 
         if self.worker.ask((self.document.run, matched), fit, delay=STILL_MILLISECONDS):
             self.verdict.setText(_("Fitting…"))

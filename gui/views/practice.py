@@ -243,4 +243,4 @@ class PracticeView(View):
     def _open(self, number: int) -> None:
         self.context.player.pause()
         settings = self.document.experiment.settings
-        self.document.load(_("Making an exercise…"), lambda _progress: exercise(number, settings))
+        self.document.load(_("Making an exercise…"), lambda: exercise(number, settings))

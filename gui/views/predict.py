@@ -28,7 +28,7 @@ class PredictView(View):
         self._points: Floats | None = None
         self._features: tuple[str, ...] = ()
         self._shown: object = None
-        self._parser: Worker[None] = Worker(self.document.tasks, self, self._refuse)
+        self._parser: Worker[None] = Worker(self.document.jobs, self, self._refuse)
         self._resting = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
         self._resting.timeout.connect(lambda: self._show_predictions(None))
         self._caption = controls.caption()
@@ -68,7 +68,7 @@ class PredictView(View):
     def _parse(self, delay: int = 0) -> None:
         text, problem = self.samples.toPlainText(), self.document.run.learner.problem
         self._parser.start(
-            lambda _progress: samples_from(text, problem) if text.strip() else None, self._accept, delay=delay
+            lambda: samples_from(text, problem) if text.strip() else None, self._accept, delay=delay
         )
 
     def _accept(self, points: Floats | None) -> None:

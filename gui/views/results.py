@@ -27,7 +27,7 @@ class ResultsView(CaptionedView):
         self._shown: object = None
         self._cell: Cell | None = None
         self._lit: frozenset[int] = frozenset()
-        self._exact: Worker[list[Results]] = Worker(self.document.tasks, self)
+        self._exact: Worker[list[Results]] = Worker(self.document.jobs, self)
         self._exact.answered.connect(self.refresh_if_shown)
 
         self.sets = controls.Choices(self)
@@ -130,9 +130,7 @@ class ResultsView(CaptionedView):
         if self._exact.answer:
             self._results = self._exact.answer
         elif self.document.settled and self.document.run.is_sampled:
-            self._exact.ask(
-                model, lambda progress: [Results.of(model, part, positive).worked_out() for part in parts]
-            )
+            self._exact.ask(model, lambda: [Results.of(model, part, positive).worked_out() for part in parts])
 
     def _show_note(self, results: Results, chosen: str) -> None:
         problem = self.document.run.learner.problem

@@ -1,7 +1,7 @@
 """This step: each line as a formula, with this sample's numbers, and its result."""
 
 from neuronscope.engine.i18n import _
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.arithmetic import Arithmetic

@@ -23,14 +23,14 @@ def open_window(file: Path | None) -> int:
     app, window = start(file)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = app.exec()
-    if window.document.tasks.running:  # a thread in the middle of compiling cannot be stopped or awaited
+    if window.document.jobs.running:  # a thread in the middle of compiling cannot be stopped or awaited
         sys.stdout.flush()
         os._exit(status)
     return status
 
 
 def start(file: Path | None) -> "tuple[QApplication, Window]":
-    gc.disable()  # nothing made at launch is garbage; the first task turns collection back on
+    gc.disable()  # nothing made at launch is garbage; the first job turns collection back on
     make_room_for_threads()
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     from PySide6.QtCore import QTimer
@@ -70,29 +70,29 @@ def warm_up(window: "Window") -> None:
     from neuronscope.engine.models.settings import Settings
     from neuronscope.engine.runs.experiment import Experiment
 
-    tasks, experiment = window.document.tasks, window.document.experiment
+    jobs, experiment = window.document.jobs, window.document.experiment
 
-    def load_the_rest(_progress: object) -> None:
+    def load_the_rest() -> None:
         import_module("sklearn.model_selection")
         import_module("sklearn.datasets")
-        # Threads of the matrix library wait for each other, and stall the window while a task runs.
+        # Threads of the matrix library wait for each other, and stall the window while a job runs.
         import_module("threadpoolctl").threadpool_limits(1, "blas")
         for model, kind in MODELS.items():
             if kind.rule:  # so that a click on another rule is answered at once
                 Experiment(experiment.data, Settings(model=model)).compile()
         gc.freeze()  # or every full collection would walk the libraries' objects
 
-    def compile_rules(_progress: object) -> None:
+    def compile_rules() -> None:
         experiment.compile()
         gc.freeze()
 
     title = _("Compiling the training loop…")
-    tasks.start(title, compile_rules, lambda _none: tasks.start("", load_the_rest), cancellable=False)
+    jobs.start(title, compile_rules, lambda _none: jobs.start("", load_the_rest), cancellable=False)
 
 
 def make_room_for_threads() -> None:
     """Before any thread starts."""
-    # After each compiled call, the window waits this long for a busy task to hand the interpreter back.
+    # After each compiled call, the window waits this long for a busy job to hand the interpreter back.
     sys.setswitchinterval(0.001)
     if sys.platform == "linux":  # or each thread keeps the memory that it has freed
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

@@ -56,7 +56,7 @@ class DataPanel(View):
         if name == BLANK:
             document.restock(experiment.on_blank_plane())
         elif BUILTINS[name].real:  # importing scikit-learn can take a second
-            document.load(_("Loading the data…"), lambda _progress: experiment.with_builtin(Recipe(name)))
+            document.load(_("Loading the data…"), lambda: experiment.with_builtin(Recipe(name)))
         else:
             document.restock(experiment.with_builtin(Recipe(name)))
 

@@ -78,11 +78,11 @@ class Window(DropTarget, QMainWindow):
 
     def stop(self) -> None:
         plane = self.workspace.plane_view.plane
-        is_busy = self.player.playing or self.document.is_replaying or self.document.tasks.shown
+        is_busy = self.player.playing or self.document.is_replaying or self.document.jobs.shown
         was_idle = not is_busy and not plane.pointer.has_cross_hair
         self.player.pause()
         self.document.halt()
-        self.document.tasks.cancel_shown()
+        self.document.jobs.cancel_shown()
         plane.show_cross_hair(False)
         self.rest_focus()
         if was_idle and self.memory.get("presenting"):
@@ -119,7 +119,7 @@ class Window(DropTarget, QMainWindow):
             when_safe(self.context, self._close_anyway, let_go)
             return
         self.work.recalled.emit()
-        if self.document.tasks.is_writing:
+        if self.document.jobs.is_writing:
             event.ignore()
             self._close_anyway()
         else:

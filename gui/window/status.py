@@ -66,7 +66,7 @@ class Status(View):
         self.noticer.found.connect(self.refresh_if_shown)
         self.document.noticed.connect(self._show_notice)
         self.document.shared(UnsavedWork).recovery.failed.connect(self._show_warning)
-        self.document.tasks.changed.connect(self._show_activity)
+        self.document.jobs.changed.connect(self._show_activity)
 
     def _scrub(self, position: int) -> None:
         self._is_scrubbing = True  # a click moves the handle before it takes hold of it
@@ -145,15 +145,15 @@ class Status(View):
             self.document.set(_("apply the remedy"), **notice.remedy.changes)
 
     def _show_activity(self) -> None:
-        document, task = self.document, self.document.tasks.shown
+        document, job = self.document, self.document.jobs.shown
         replaying = document.is_replaying and not self.context.player.playing
         for widget in (self.activity, self.progress):
-            widget.setVisible(replaying or task is not None)
-        self.cancel.setVisible(replaying or bool(task and task.cancellable))
-        if replaying or task:
+            widget.setVisible(replaying or job is not None)
+        self.cancel.setVisible(replaying or bool(job and job.cancellable))
+        if replaying or job:
             title, share = (
-                (task.title, task.share)
-                if task and not replaying
+                (job.title, job.share)
+                if job and not replaying
                 else (_("Replaying…"), document.moment.step / max(document.goal, 1))
             )
             self.activity.setText(title)

@@ -67,7 +67,7 @@ class User:
         """Until nothing is loading, replaying or about to become exact; then paint."""
         document = self.document
         self.qtbot.waitUntil(
-            lambda: document.is_ready and document.settled and not document.tasks.running, timeout=90_000
+            lambda: document.is_ready and document.settled and not document.jobs.running, timeout=90_000
         )
         self.window.grab()
 

@@ -53,4 +53,4 @@ def test_hidden_views_do_nothing_and_none_widens_its_column(user, monkeypatch):
         monkeypatch.setattr(view, "refresh", lambda: pytest.fail("a hidden view worked"))
     user.wait()
     user.document.move_by(5)
-    assert not user.document.tasks.running
+    assert not user.document.jobs.running

@@ -30,7 +30,7 @@ def gappy(**settings):
 
 
 def finished(experiment):
-    return reach(experiment, lambda share: None, 10**9)
+    return reach(experiment, 10**9)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import numpy as np
 from neuronscope.engine.analysis.peers.causes import AGREEMENT, causes, gap_between
 from neuronscope.engine.analysis.peers.table import Peer, peers_of
 from neuronscope.engine.analysis.separation import maximum_margin
-from neuronscope.engine.analysis.trials import Progress, affordable_steps, reach
+from neuronscope.engine.analysis.trials import affordable_steps, reach
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.errors import InputError
@@ -17,7 +17,7 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.notation import number
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 WORK = 1_000_000_000
 SOURCE_WIDTH = 56
@@ -42,32 +42,24 @@ class Beside(NamedTuple):
     fits: list[Fit]
 
 
-def beside(
-    experiment: Experiment, progress: Progress = lambda share: None, *, matched: bool = True
-) -> Beside:
+def beside(experiment: Experiment, *, matched: bool = True) -> Beside:
     """At the end of the run, or as far into a very long one as is quick."""
     if len(np.unique(experiment.problem.train.y)) < 2:
         raise InputError(_("scikit-learn needs points of at least two classes."))
     peers = peers_of(experiment)
-    ours = reach(experiment, progress, WORK, peers[0].most_steps)
-    fits = []
-    for peer in peers:
-        progress(1.0)
-        fits.append(_fit(peer, ours, progress, matched=matched))
-    progress(1.0)
+    ours = reach(experiment, WORK, peers[0].most_steps)
+    fits = [_fit(peer, ours, matched=matched) for peer in peers]
     if ours.model.trained_line:
         fits.append(_widest(experiment))
     terms = [term for term, _name, _value in ours.model.weight_table()]
     return Beside(ours, _accuracies(ours.model), terms[: len(ours.model.parameters)], fits)
 
 
-def _fit(peer: Peer, ours: Moment, progress: Progress, *, matched: bool) -> Fit:
+def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
     experiment, problem = ours.experiment, ours.model.learner.problem
     own = peer.experiment_like(experiment)
     if not peer.convert:
-        return _fit_trees(
-            peer, ours, ours if own is experiment else reach(own, progress, WORK), matched=matched
-        )
+        return _fit_trees(peer, ours, ours if own is experiment else reach(own, WORK), matched=matched)
     # Another rule has no reason to stop where this one did.
     steps = ours.step if own is experiment else affordable_steps(own.learner(), WORK)
     call = peer.call(experiment, steps, matched=matched)
@@ -88,7 +80,7 @@ def _fit(peer: Peer, ours: Moment, progress: Progress, *, matched: bool) -> Fit:
     if agrees:
         verdict = _agreement(gap, len(parameters))
     else:
-        verdict = " ".join([_("The weights differ."), *causes(peer, call, ours, parameters, progress)])
+        verdict = " ".join([_("The weights differ."), *causes(peer, call, ours, parameters)])
     if agrees and experiment.applied.threshold is not None:
         verdict += " " + _("The scores differ by this run's moved threshold.")
     return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)

@@ -12,7 +12,7 @@ from neuronscope.engine.export.code.stepwise import (
 from neuronscope.engine.literals import indented, wrapped
 from neuronscope.engine.models.activations import SIGMOID
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 SOFTMAX = (
     "shares = np.exp(z - z.max(axis=1, keepdims=True))",

@@ -12,7 +12,7 @@ from neuronscope.engine.export.code.stepwise import (
 )
 from neuronscope.engine.literals import wrapped
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 TOLERANCE = "# A z this near to a threshold is on it, as on paper.\nTINY = {:.3g}\n\n\n"
 

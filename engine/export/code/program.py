@@ -18,7 +18,7 @@ from neuronscope.engine.literals import indented
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.growing import Trees
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 # What writes each family's training. Any other family shows its predictor.
 WRITERS: dict[type, Callable[[Any, Moment], Program]] = {

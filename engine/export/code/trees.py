@@ -3,7 +3,7 @@
 from neuronscope.engine.analysis.peers.table import peers_of
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
 from neuronscope.engine.models.trees.growing import Trees
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 
 def write(learner: Trees, moment: Moment) -> Program:

@@ -1,7 +1,7 @@
 """The programs that might have written a log: right ones that round differently, and those with a slip."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -27,18 +27,16 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
-        self._experiment, self._tick = experiment, tick
-        self.loop = Candidate(LoopReplay(experiment, tick))
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
+        self.loop = Candidate(LoopReplay(experiment))
         self.method = Method.of(self.loop.replay.learner)
-        self._by_hand = MethodReplay(experiment, tick) if has_method(experiment) else None
+        self._by_hand = MethodReplay(experiment) if has_method(experiment) else None
 
     def innocent(self, decimals: int) -> Iterator[Candidate]:
         """Other right programs: they log a pocket, use plain floats, or go on from rounded weights."""
         if self._experiment.applied.pocket:
-            yield Candidate(
-                PocketReplay(self._experiment, self._tick), note=_("The log holds the pocket's weights.")
-            )
+            yield Candidate(PocketReplay(self._experiment), note=_("The log holds the pocket's weights."))
         yield from map(Candidate, self.roundings(self.loop.replay, decimals))
 
     def roundings(self, replay: Replay, decimals: int) -> Iterator[Replay]:
@@ -46,7 +44,7 @@ class Candidates:
         if not has_method(replay.experiment):
             return
         if not isinstance(replay, MethodReplay):
-            replay = MethodReplay(replay.experiment, self._tick).by(Method.of(replay.learner))
+            replay = MethodReplay(replay.experiment).by(Method.of(replay.learner))
         floats = replay.method.but(tolerance=0.0)
         for weights, inputs in _TYPES:
             for adding in _ADDING if floats.has_ties else ["dot"]:
@@ -119,4 +117,4 @@ class Candidates:
     def _with(self, cause: Cause, changes: Mapping[str, Any]) -> Iterator[Candidate]:
         with suppress(InputError):  # such as a rate beyond the limits
             if (changed := self._experiment.with_settings(**changes)) != self._experiment:
-                yield Candidate(LoopReplay(changed, self._tick), cause)
+                yield Candidate(LoopReplay(changed), cause)

@@ -6,7 +6,7 @@ agrees for longest.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -40,7 +40,6 @@ class Brief(NamedTuple):
     starts: list[Start]  # the readings of a line of starting weights
     any_start: bool  # whether it may start from other weights than the experiment does
     knows_start: bool  # or else it may have drawn a start that it did not log
-    tick: Callable[[], None]
     likely_length: int | None = None
 
 
@@ -49,7 +48,7 @@ class Inquiry(ABC):
 
     def __init__(self, log: Log, layouts: list[Layout], brief: Brief) -> None:
         self.log, self.layouts, self.brief, self.experiment = log, layouts, brief, brief.experiment
-        self.candidates = Candidates(brief.experiment, brief.tick)
+        self.candidates = Candidates(brief.experiment)
         self.loop = self.candidates.loop
         self.rule = self.loop.replay.learner.rule
         self.per_epoch, self.total = self.loop.replay.learner.steps_per_epoch, len(log.lines)

@@ -1,6 +1,5 @@
 """Judges a log by the best that it holds: rows of weights, or else losses and final weights."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -38,12 +37,11 @@ def check(
     *,
     any_start: bool = True,
     whole_run: bool = False,
-    tick: Callable[[], None] = lambda: None,
 ) -> Verdict:
     """Raises UndecidedError if the log cannot tell.
 
     `any_start` lets the log begin from weights of its own. With `whole_run`, it must reach the
-    experiment's last step. `tick` is called often, and may raise.
+    experiment's last step.
     """
     if reason := obstacle(experiment):
         raise InputError(reason)
@@ -54,7 +52,7 @@ def check(
     length = experiment.learner().length if whole_run else None
     knows_start = bool(starts) or not any_start or isinstance(experiment.settings.init, tuple)
     with np.errstate(all="ignore"):
-        return _judged(log, Brief(experiment, per, length, starts, any_start, knows_start, tick))
+        return _judged(log, Brief(experiment, per, length, starts, any_start, knows_start))
 
 
 def _judged(log: Log, brief: Brief) -> Verdict:

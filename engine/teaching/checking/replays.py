@@ -2,13 +2,13 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Self, cast
 
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.training import tally
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.method import Method
 
@@ -19,10 +19,10 @@ MOST_METHOD_ROWS = 500_000
 class Replay(ABC):
     """Unlike a run, it has no set length, and goes on past convergence as a student's program may."""
 
-    def __init__(self, experiment: Experiment, tick: Callable[[], None]) -> None:
+    def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.learner = learner = cast(Neuron, experiment.learner())
-        self._order, self._tick = learner.new_order(), tick
+        self._order = learner.new_order()
         self.step = self.updates = 0
         self.has_stopped = False
         self.weights: Floats = learner.parameters(learner.start())
@@ -36,7 +36,7 @@ class Replay(ABC):
 
     def go_to(self, step: int) -> None:
         while self.step < step and not self.has_stopped:
-            self._tick()
+            report()
             self._advance(self._order.rows(self.step, min(step - self.step, 4096)))
 
     def next_rows(self) -> Indices:

@@ -28,7 +28,7 @@ def with_summary(verdict: Verdict, inquiry: Inquiry, layouts: list[Layout], line
         steps = sorted({last.step, done, end, *later[done // inquiry.per_epoch + 1 :]})
     programs = [right.replay]
     if inquiry.experiment.applied.pocket:  # the rows may hold the one, and the summary the other
-        programs += [inquiry.loop.replay, PocketReplay(inquiry.experiment, inquiry.brief.tick)]
+        programs += [inquiry.loop.replay, PocketReplay(inquiry.experiment)]
     replays = list(map(trial.begin, programs))
     # Rounding that the rows' digits hide is not held against the summary.
     hidden = trial.layout.precision.units[-1].max()

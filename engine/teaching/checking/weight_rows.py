@@ -89,7 +89,7 @@ class WeightsInquiry(Inquiry):
         if self.candidates.method.has_ties or trial.timing.of_updates:
             return False
         nudged = self.experiment.with_settings(rate=self.experiment.settings.rate * (1 - 1e-14))
-        replay = trial.begin(LoopReplay(nudged, self.brief.tick))
+        replay = trial.begin(LoopReplay(nudged))
         replay.go_to(difference.step)
         gap = np.abs(replay.weights[: len(difference.right)] - difference.right).max()
         return bool(100 * gap > np.abs(difference.logged - difference.right).max())

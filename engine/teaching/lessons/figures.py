@@ -14,7 +14,7 @@ from neuronscope.engine.data.problem import Part
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import digits_to_tell_apart, number, percent
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons.lesson import Value
 from neuronscope.engine.teaching.lessons.setups import SETTINGS
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from neuronscope.engine.analysis.trials import Progress, trial
+from neuronscope.engine.analysis.trials import trial
 from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.dataset import Dataset
@@ -12,7 +12,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 
 EMPTY = "empty"
 END = "end"
@@ -54,7 +54,7 @@ def changed(experiment: Experiment, table: Mapping[str, Any]) -> Experiment:
     return experiment
 
 
-def reach(experiment: Experiment, at: object, progress: Progress) -> Moment:
+def reach(experiment: Experiment, at: object) -> Moment:
     learner = experiment.learner()
     step = learner.length if at == END else at
     if type(step) is not int or step < 0:
@@ -62,10 +62,10 @@ def reach(experiment: Experiment, at: object, progress: Progress) -> Moment:
     step = min(step, learner.length)
     if step * learner.work_per_step > MOST_WORK:
         raise InputError(_("This run is too long for a lesson. Give it fewer epochs."))
-    return trial(experiment, progress, MOST_WORK, step)[0].at(step)
+    return trial(experiment, MOST_WORK, step)[0].at(step)
 
 
-def side_run(start: Experiment, table: Mapping[str, Any], progress: Progress) -> Moment:
+def side_run(start: Experiment, table: Mapping[str, Any]) -> Moment:
     """At its end, unless told otherwise. `best_of` and `worst_of` choose among seeds, by merit."""
     experiment, at = changed(start, table), table.get("at", END)
     for key, choose in (("best_of", max), ("worst_of", min)):
@@ -74,8 +74,8 @@ def side_run(start: Experiment, table: Mapping[str, Any], progress: Progress) ->
                 message = _("“{key}” is a number of seeds, from 1 to {most}.")
                 raise InputError(message.format(key=key, most=MOST_SEEDS))
             seeded = (experiment.with_settings(seed=seed) for seed in range(table[key]))
-            return choose((reach(each, at, progress) for each in seeded), key=_merit)
-    return reach(experiment, at, progress)
+            return choose((reach(each, at) for each in seeded), key=_merit)
+    return reach(experiment, at)
 
 
 def _merit(moment: Moment) -> float:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from neuronscope.engine.analysis.trials import Progress
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.progress import report
+from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Name, Page, Text, Value, naming
@@ -77,9 +77,9 @@ class WorkedPage:
         return None
 
 
-def work_out(page: Page, progress: Progress = lambda share: None) -> WorkedPage:
+def work_out(page: Page) -> WorkedPage:
     with naming(page.place):
-        scene = Scene(page, _moments(page, progress), page.show)
+        scene = Scene(page, _moments(page), page.show)
         right = [
             index
             for index, choice in enumerate(page.choices)
@@ -91,23 +91,23 @@ def work_out(page: Page, progress: Progress = lambda share: None) -> WorkedPage:
         return WorkedPage(page, scene.moments, figures, right[0] if right else None)
 
 
-def _moments(page: Page, progress: Progress) -> dict[str, Moment]:
+def _moments(page: Page) -> dict[str, Moment]:
     with naming("setup"):
-        start = setups.reach(setups.set_up(page.setup), page.setup.get("at", 0), progress)
-        moments = {"start": start, "end": setups.reach(start.experiment, setups.END, progress)}
+        start = setups.reach(setups.set_up(page.setup), page.setup.get("at", 0))
+        moments = {"start": start, "end": setups.reach(start.experiment, setups.END)}
     with naming("solution"):
         solved = setups.changed(start.experiment, page.solution)
-        moments["goal"] = setups.reach(solved, page.solution.get("at", page.setup.get("at", 0)), progress)
+        moments["goal"] = setups.reach(solved, page.solution.get("at", page.setup.get("at", 0)))
     for name, table in page.runs.items():
         with naming(f"runs.{name}"):
-            moments[name] = setups.side_run(start.experiment, table, progress)
+            moments[name] = setups.side_run(start.experiment, table)
     return moments
 
 
-def rehearse(lesson: Lesson, progress: Progress = lambda share: None) -> None:
+def rehearse(lesson: Lesson) -> None:
     """Play every page without a window, so that a fault is found by its author and not in class."""
     for index, page in enumerate(lesson.pages):
-        progress(index / len(lesson.pages))
+        report(index / len(lesson.pages))
         worked = work_out(page)
         views = {**page.show, **page.reveal}
         with naming(page.place):

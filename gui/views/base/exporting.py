@@ -6,11 +6,10 @@ from pathlib import Path
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.views.base.asking import ask_save_path, warn
 from neuronscope.gui.views.base.view import Context
 
-Write = Callable[[Path, Progress], object]
+Write = Callable[[Path], object]
 
 LONGEST_STEM = 50  # letters of up to four bytes, in a name of at most 255
 
@@ -38,9 +37,9 @@ def may_write(context: Context, *targets: Path) -> bool:
 
 
 def write_in_background(context: Context, path: Path, write: Write) -> None:
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Writing {name}…").format(name=path.name),
-        lambda progress: write(path, progress),
+        lambda: write(path),
         lambda _result: context.document.tell(_("Wrote {path}").format(path=path)),
         failed=lambda message: warn(context.frame, message),
         writes=True,

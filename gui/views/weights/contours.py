@@ -16,7 +16,6 @@ from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.weight_space import Journey, WeightSpace
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
@@ -45,11 +44,11 @@ class ContoursPage(QWidget):
         )
         self.fit_button.clicked.connect(self._fit_anew)
         self.note = Readout(theme.font(12), lines=2)
-        self.contours: Worker[Landscape] = Worker(self.document.tasks, self)
-        self.minimum: Worker[Minimum] = Worker(self.document.tasks, self)
+        self.contours: Worker[Landscape] = Worker(self.document.jobs, self)
+        self.minimum: Worker[Minimum] = Worker(self.document.jobs, self)
         self.contours.answered.connect(self.outdated)
         self.minimum.answered.connect(self._take_in_minimum)
-        self._exact_gradient: Worker[Vector] = Worker(self.document.tasks, self)
+        self._exact_gradient: Worker[Vector] = Worker(self.document.jobs, self)
         self._exact_gradient.answered.connect(self.outdated)
         self._is_sampled = False
         self._loss: object = None
@@ -97,7 +96,7 @@ class ContoursPage(QWidget):
         train, exact = neuron.problem.train, self._exact_gradient
         self._is_sampled = train.sample is not train
         if self._is_sampled and self.document.settled and self.contours.answer:
-            exact.ask((self._loss, at.tobytes()), lambda _progress: loss_surface.gradient(neuron, at, train))
+            exact.ask((self._loss, at.tobytes()), lambda: loss_surface.gradient(neuron, at, train))
             if exact.is_current and exact.answer is not None:
                 self._is_sampled = False
                 return exact.answer
@@ -143,9 +142,9 @@ class ContoursPage(QWidget):
         part = train if self._is_fine else train.sample
         side = landscape.resolution(neuron, part, FINE_WORK if self._is_fine else QUICK_WORK)
 
-        def work(progress: Progress) -> Landscape:
+        def work() -> Landscape:
             neuron.compile()
-            return landscape.survey(neuron, cut, part, side, progress)
+            return landscape.survey(neuron, cut, part, side)
 
         contours.ask((self._surveyed, side, len(part)), work, brief=not self._is_fine)
         self.plot.show_landscape(contours.answer)
@@ -233,6 +232,6 @@ class ContoursPage(QWidget):
         self._surveyed = None
 
 
-def _compiled_minimum(neuron: Neuron, progress: Progress) -> Minimum:
+def _compiled_minimum(neuron: Neuron) -> Minimum:
     neuron.compile()
-    return loss_surface.minimum(neuron, progress)
+    return loss_surface.minimum(neuron)

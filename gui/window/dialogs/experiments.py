@@ -57,9 +57,9 @@ def _read(context: Context, path: Path, source: Source, show: Callable[[State, i
         pins = tuple(Pinned(slot, pin, source) for slot, pin in enumerate(saved.pins))
         show(State(saved.experiment, pins, source), saved.step)
 
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Opening…"),
-        lambda _progress: saving.load(path),
+        lambda: saving.load(path),
         done,
         failed=lambda message: warn(context.frame, message),
     )

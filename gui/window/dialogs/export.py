@@ -15,9 +15,7 @@ def export_weights(context: Context) -> None:
     moment = context.document.moment
     formats = {ending: _(form.title) for ending, form in weights.FORMATS.items()}
     title = _("Export the weights at step {step:,}").format(step=moment.step)
-    export_file(
-        context, title, "weights", formats, lambda path, _progress: weights.export_weights(moment, path)
-    )
+    export_file(context, title, "weights", formats, lambda path: weights.export_weights(moment, path))
 
 
 def export_steps(context: Context) -> None:
@@ -31,7 +29,7 @@ def export_steps(context: Context) -> None:
         if not forecast or confirm(context.frame, f"{forecast} " + _("Write it?")):
             write_in_background(context, path, partial(export_trace, experiment, steps))
 
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Writing {name}…").format(name=path.name),
         partial(forecast_trace, experiment, steps, path),
         write,

@@ -7,7 +7,6 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import ENDING, read_lesson
 from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.gui.state.lesson_switch import LessonSwitch
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.views.base.asking import ask_open_path, warn
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.course import Course, shelf
@@ -15,7 +14,7 @@ from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 
 def show_lessons(context: Context) -> None:
-    context.document.tasks.start(_("Opening…"), lambda _progress: shelf(), lambda _lessons: _show(context))
+    context.document.jobs.start(_("Opening…"), shelf, lambda _lessons: _show(context))
 
 
 def _show(context: Context) -> None:
@@ -30,9 +29,9 @@ def open_lesson(context: Context) -> None:
 
 
 def open_lesson_path(context: Context, path: Path) -> None:
-    def read(progress: Progress) -> Lesson:
+    def read() -> Lesson:
         lesson = read_lesson(path, VOCABULARY)
-        rehearse(lesson, progress)
+        rehearse(lesson)
         shelf()
         return lesson
 
@@ -40,6 +39,6 @@ def open_lesson_path(context: Context, path: Path) -> None:
         _show(context)
         Course.of(context).begin_own(lesson)
 
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Checking the lesson…"), read, begin, failed=lambda message: warn(context.frame, message)
     )

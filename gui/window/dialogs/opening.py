@@ -7,6 +7,7 @@ from pathlib import Path
 from neuronscope.engine.data import tables
 from neuronscope.engine.export.reading_weights import apply_weights, is_weights_file
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.preferences import add_recent, recent_files
@@ -57,9 +58,7 @@ def open_path(context: Context, path: Path) -> None:
     elif is_weights_file(path):
         _open_weights(context, path)
     else:
-        _preview(
-            context, path.name, lambda options, progress: tables.read_table(path, options, progress), path
-        )
+        _preview(context, path.name, lambda options: tables.read_table(path, options, report), path)
 
 
 def paste(context: Context) -> None:
@@ -71,9 +70,7 @@ def open_brought(context: Context, brought: Path | str) -> None:
     if isinstance(brought, Path):
         open_path(context, brought)
     else:
-        _preview(
-            context, _("Pasted data"), lambda options, _progress: tables.read_text(brought, options), None
-        )
+        _preview(context, _("Pasted data"), lambda options: tables.read_text(brought, options), None)
 
 
 def _open_weights(context: Context, path: Path) -> None:
@@ -83,9 +80,9 @@ def _open_weights(context: Context, path: Path) -> None:
         document.restart(_("open weights"), applied[0])
         document.tell(applied[1])
 
-    document.tasks.start(
+    document.jobs.start(
         _("Opening…"),
-        lambda _progress: apply_weights(path, experiment),
+        lambda: apply_weights(path, experiment),
         show,
         failed=lambda message: warn(context.frame, message),
     )

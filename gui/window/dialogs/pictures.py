@@ -38,7 +38,7 @@ def export_plot(context: Context, plot: Figure) -> None:
     formats = {ending: _(form.title) for ending, form in rendering.FORMATS.items()}
     if path := ask_export_path(context, _("Export a plot"), f"step-{context.document.moment.step}", formats):
         content = rendering.as_bytes(plot, path.suffix)
-        write_in_background(context, path, lambda path, _progress: write_bytes(path, content))
+        write_in_background(context, path, lambda path: write_bytes(path, content))
 
 
 def copy_plot(context: Context, plot: Figure) -> None:

@@ -18,7 +18,6 @@ from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.widgets import controls, icons, theme
@@ -26,7 +25,7 @@ from neuronscope.gui.widgets.class_choice import ClassChoice
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
 
-Read = Callable[[tables.ReadOptions, Progress], tables.Table]
+Read = Callable[[tables.ReadOptions], tables.Table]
 
 # The reader's messages name options of the command line. Here each is a control with this title.
 TITLES = {
@@ -69,7 +68,7 @@ class Preview(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._document, self._name, self._read = window, document, name, read
         self._options = tables.ReadOptions()
-        self._worker: Worker[None] = Worker(document.tasks, self, self._refuse)
+        self._worker: Worker[None] = Worker(document.jobs, self, self._refuse)
         self._experiment: Experiment | None = None
         self._reading: tables.Reading | None = None
         self._missing: str | None = None  # what the user has said of gaps
@@ -117,7 +116,7 @@ class Preview(QDialog):
         self.use_text.clicked.connect(self._use_text)
         self.size_line = controls.label()
         self.size_line.setFont(theme.font(bold=True))
-        self.suggested = SuggestedSettings(self._document.tasks)
+        self.suggested = SuggestedSettings(self._document.jobs)
         rows = controls.row(self.size_line, controls.STRETCH, self.fill_gaps, self.use_text, gap=14)
         advice = controls.row(self.suggested, gap=14)
         advice.addWidget(self.suggested.reason, 1)
@@ -171,7 +170,7 @@ class Preview(QDialog):
         self._options = replace(tables.ReadOptions() if name == "sheet" else self._options, **changed)
         self._reread()
 
-    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+    def _start(self, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         self.open_button.setEnabled(False)
         self._busy.show()
         self._worker.start(work, done, _("Reading {name}…").format(name=self._name))
@@ -179,8 +178,8 @@ class Preview(QDialog):
     def _reread(self) -> None:
         read, options = self._read, self._options
 
-        def read_and_guess(progress: Progress) -> tuple[tables.Table, tables.Roles, set[int]]:
-            table = read(options, progress)
+        def read_and_guess() -> tuple[tables.Table, tables.Roles, set[int]]:
+            table = read(options)
             return table, *_guess(table, None)
 
         self._start(read_and_guess, lambda found: self._show_table(*found))
@@ -192,7 +191,7 @@ class Preview(QDialog):
         self.table.roles_changed.connect(self._convert)
         self.table.label_chosen.connect(
             lambda number: self._start(
-                lambda _progress: _guess(table, str(number)), lambda found: self._show_roles(*found)
+                lambda: _guess(table, str(number)), lambda found: self._show_roles(*found)
             )
         )
         self.grid.setModel(self.table)
@@ -240,7 +239,7 @@ class Preview(QDialog):
             table, roles, missing = self.table.table, self.table.roles, self._missing
             self.use_text.setVisible(bool(self._text_columns))
             self.use_text.setChecked(self._text_columns <= {*roles.features})
-            self._start(lambda _progress: tables.to_dataset(table, roles, missing), self._show_reading)
+            self._start(lambda: tables.to_dataset(table, roles, missing), self._show_reading)
 
     def _show_reading(self, reading: tables.Reading) -> None:
         data, earlier = reading.dataset, self._experiment
@@ -258,10 +257,10 @@ class Preview(QDialog):
             return
         table, label = self.table.table, self.table.roles.label
 
-        def work(progress: Progress) -> tuple[Mask, tuple[str, ...], Suggestion | None]:
+        def work() -> tuple[Mask, tuple[str, ...], Suggestion | None]:
             problem, training = experiment.problem, np.zeros(len(table), bool)
             training[np.flatnonzero(~table.column(label).missing)[problem.train.rows]] = True
-            return training, problem.notes, suggest(experiment, progress)
+            return training, problem.notes, suggest(experiment)
 
         self._experiment = experiment
         self.classes.show_experiment(experiment)

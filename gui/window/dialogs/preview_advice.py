@@ -8,7 +8,7 @@ from neuronscope.engine.analysis.suggestions import Changes, Suggestion, in_word
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.gui.state.tasks import Progress, Tasks
+from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.widgets import controls
 
@@ -16,11 +16,11 @@ from neuronscope.gui.widgets import controls
 class SuggestedSettings(QCheckBox):
     """The other models are tried while the user reads, so that the settings can follow a change of model."""
 
-    def __init__(self, tasks: Tasks) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.setChecked(True)
         self.reason = controls.label(role="muted", wrap=True)
-        self._worker: Worker[None] = Worker(tasks, self)
+        self._worker: Worker[None] = Worker(jobs, self)
         self._by_model: dict[str, Changes] = {}
         self.clear()
 
@@ -44,15 +44,12 @@ class SuggestedSettings(QCheckBox):
             self.reason.show()
 
     def _try_next(self, plain: Experiment, models: list[str]) -> None:
-        def work(progress: Progress) -> Suggestion | None:
-            return suggest(plain.with_model(models[0]), progress)
-
         def keep(suggestion: Suggestion | None) -> None:
             self._by_model[models[0]] = suggestion.changes if suggestion else {}
             self._try_next(plain, models[1:])
 
         if models:
-            self._worker.start(work, keep)
+            self._worker.start(lambda: suggest(plain.with_model(models[0])), keep)
 
     def applied_to(self, plain: Experiment) -> Experiment:
         if not self.isChecked():

@@ -33,7 +33,7 @@ def _save(
     if target is None or not may_write(context, target):
         return
 
-    def write(_progress: object) -> Stamp | None:
+    def write() -> Stamp | None:
         saving.save(saving.Saved(state.experiment, step, state.experiments[1:]), target)
         return stamp_of(target)
 
@@ -44,7 +44,7 @@ def _save(
             context.document.tell(_("Saved {path}").format(path=target))
         then()
 
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Saving…"),
         write,
         done,

@@ -31,9 +31,7 @@ def export_step_table(context: Context) -> None:
         if dialog.is_valid():
             dialog.reject()
             write, stretch = FORMATS[form.value].write, dialog.stretch
-            document.tasks.start(
-                _("Replaying…"), lambda _progress: write(step_table(experiment, *stretch)), copied
-            )
+            document.jobs.start(_("Replaying…"), lambda: write(step_table(experiment, *stretch)), copied)
 
     def copied(text: str) -> None:
         QGuiApplication.clipboard().setText(text)
@@ -47,8 +45,6 @@ def export_step_table(context: Context) -> None:
             dialog.windowTitle(),
             "steps",
             {form.value: _(chosen.title)},
-            lambda path, _progress: write_bytes(
-                path, chosen.write(step_table(experiment, *stretch)).encode()
-            ),
+            lambda path: write_bytes(path, chosen.write(step_table(experiment, *stretch)).encode()),
         )
     dialog.deleteLater()

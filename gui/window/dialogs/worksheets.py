@@ -10,11 +10,11 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.exercises import pencil_rules
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 from neuronscope.gui.printing.worksheets import write_worksheets
-from neuronscope.gui.state.tasks import Progress
 from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
@@ -106,15 +106,15 @@ def make_worksheets(context: Context) -> None:
     ):
         return
 
-    def write(progress: Progress) -> None:
+    def write() -> None:
         sheets = []
         for sheet in worksheets(*request):
             sheets.append(sheet)
-            progress(len(sheets) / request[1] / 2)
+            report(len(sheets) / request[1] / 2)
         # Qt lets a thread paint a PDF, and every object that this makes begins and ends there.
-        write_worksheets(sheets, path, key, paper, lambda share: progress((1 + share) / 2))
+        write_worksheets(sheets, path, key, paper, lambda share: report((1 + share) / 2))
 
-    context.document.tasks.start(
+    context.document.jobs.start(
         _("Writing {name}…").format(name=path.name),
         write,
         lambda _none: context.document.tell(

@@ -5,7 +5,7 @@ from functools import cache, partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neuronscope.engine.i18n import _
-from neuronscope.engine.runs.run import Moment
+from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
@@ -20,7 +20,7 @@ LOOK_MILLISECONDS = 100
 
 @cache
 def shelf() -> list[Lesson]:
-    """The built-in lessons. Reading them takes longer than a frame, so a task does it first."""
+    """The built-in lessons. Reading them takes longer than a frame, so a job does it first."""
     return built_in_lessons(VOCABULARY)
 
 
@@ -47,7 +47,7 @@ class Course(QObject):
         self.fault = ""
         self.controls_shown = False
         self._staging = Staging(self._context)
-        self._worker: Worker[None] = Worker(self._document.tasks, self, self._fail)
+        self._worker: Worker[None] = Worker(self._document.jobs, self, self._fail)
         self._judged: object = None
         # Views announce none of their own choices, so the state is looked at rather than listened to.
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
@@ -154,7 +154,7 @@ class Course(QObject):
             return
         if self._state != self._judged:
             moment, views = self._judged = self._state
-            self._worker.start(lambda _progress: worked.answer_if_done(moment, views), self._judge)
+            self._worker.start(lambda: worked.answer_if_done(moment, views), self._judge)
 
     def _excuse_asked_points(self) -> None:
         """Points that the task told the learner to add belong to the lesson, and need no saving."""

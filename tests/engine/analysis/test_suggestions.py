@@ -56,7 +56,7 @@ def test_test_rows_have_no_say():
 
 
 def test_a_large_file_is_tried_on_a_sample_in_its_order():
-    labels = Trials(sorted_by_class(200_000), lambda share: None).experiment.data.y.tolist()
+    labels = Trials(sorted_by_class(200_000)).experiment.data.y.tolist()
     assert len(labels) == 50_000
     assert labels == sorted(labels)
 

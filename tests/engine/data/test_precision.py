@@ -24,7 +24,7 @@ STEPS = np.arange(40) // 2 + 30 * Y
 )
 def test_a_tree_tells_close_values_apart(model, values):
     values = np.array(values)
-    moment = reach(experiment_of(values, Y, model=model, steps=9), lambda share: None, 10**9)
+    moment = reach(experiment_of(values, Y, model=model, steps=9), 10**9)
     learner, program, predictor = moment.model.learner, {}, {}
     assert moment.model.score(learner.problem.train).accuracy == 1
     threshold = learner.thresholds(learner.trees(moment.model.state)[0])[0]

@@ -10,9 +10,9 @@ from tests.helpers import builtin
 @pytest.mark.parametrize("model", ["perceptron", "logistic", "svm", "network"])
 def test_a_traces_size_is_foreseen(tmp_path, model):
     experiment = builtin("overlap", model=model, steps=3000)
-    trace.export_trace(experiment, 3000, tmp_path / "t.csv", lambda share: None)
+    trace.export_trace(experiment, 3000, tmp_path / "t.csv")
     size = (tmp_path / "t.csv").stat().st_size
-    assert trace.trace_size(experiment, 3000, lambda share: None) == (3000, pytest.approx(size, rel=0.15))
+    assert trace.trace_size(experiment, 3000) == (3000, pytest.approx(size, rel=0.15))
 
 
 def test_only_a_large_trace_is_announced_and_one_too_large_refused(tmp_path, monkeypatch):

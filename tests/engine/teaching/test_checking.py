@@ -227,7 +227,7 @@ def test_a_long_run_printed_now_and_then(kind):
 )
 def test_our_own_trace_is_right(tmp_path, settings):
     experiment = overlapping(20, 3, **settings)
-    export_trace(experiment, 50, tmp_path / "trace.csv", lambda share: None)
+    export_trace(experiment, 50, tmp_path / "trace.csv")
     verdict = check(read_log(tmp_path / "trace.csv"), experiment)
     assert (verdict.difference, verdict.steps) == (None, 50)
 

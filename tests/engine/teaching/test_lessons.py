@@ -102,7 +102,7 @@ def test_a_value_of_any_shape_is_read_or_refused(tmp_path, value):
 
 def test_figures_agree_with_a_pencil():
     table = {"data": "empty", "model": "logistic", "add": [[3, 2, "1"]], "init": [3, -4, -1]}
-    moment = setups.reach(setups.set_up(table), 0, lambda share: None)
+    moment = setups.reach(setups.set_up(table), 0)
     expected = {
         **{"z": 0, "a": 0.5, "e": 0.5, "likelihood": 0.5, "sample_loss": math.log(2), "odds": 1},
         **{"dL_da": -2, "da_dz": 0.25, "dL_dz": -0.5, "dL_dw1": -1.5, "dL_dw2": -1},
@@ -123,6 +123,6 @@ def test_every_figure_is_a_value_or_absent_for_any_model(model, data):
     """The learner may change anything while a task is being checked."""
     experiment = setups.set_up({"data": data, "model": model, "steps": 3})
     for at in (0, "end"):
-        moment = setups.reach(experiment, at, lambda share: None)
+        moment = setups.reach(experiment, at)
         for name, figure in FIGURES.items():
             assert isinstance(figure.read(moment), int | float | str | None), name

@@ -20,7 +20,7 @@ def test_a_refused_setting_takes_no_points_with_it(qtbot, edits):
         else:
             add_point(document, place + 2.0)
             added.append([place + 2.0, 0.5])
-    qtbot.waitUntil(lambda: document.is_ready and not document.tasks.running, timeout=60_000)
+    qtbot.waitUntil(lambda: document.is_ready and not document.jobs.running, timeout=60_000)
     assert said == ["A forest has at most 1,000 trees."]
     assert document.run.experiment == document.experiment
     assert document.experiment.settings == first.settings
@@ -31,14 +31,14 @@ def test_a_refused_setting_takes_no_points_with_it(qtbot, edits):
         document.undo()
         added.pop()
     assert document.experiment == first
-    qtbot.waitUntil(lambda: not document.tasks.running, timeout=60_000)
+    qtbot.waitUntil(lambda: not document.jobs.running, timeout=60_000)
 
 
 def test_an_edit_that_is_refused_at_once_lets_the_one_before_it_arrive(qtbot):
     document = Document(builtin("xor", model="forest", steps=3))
     add_point(document, 2.0)
     document.edit("weights", lambda old: old.with_model("perceptron").with_settings(init=(1.0,) * 9))
-    qtbot.waitUntil(lambda: document.is_ready and not document.tasks.running, timeout=60_000)
+    qtbot.waitUntil(lambda: document.is_ready and not document.jobs.running, timeout=60_000)
     assert document.run.experiment.settings.model == "forest"
     assert len(document.run.experiment.data) == 5
 

@@ -17,7 +17,7 @@ EDIT_AND_WAIT = """
 from neuronscope.gui.window.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
-window.document.tasks.changed.connect(lambda: window.document.tasks.is_writing or print(flush=True))
+window.document.jobs.changed.connect(lambda: window.document.jobs.is_writing or print(flush=True))
 app.exec()
 """
 DIE_WHILE_SAVING = """
@@ -28,12 +28,12 @@ from neuronscope.gui.window.app import start
 app, window = start(None)
 window.document.set("rate", rate=0.75)
 def save():
-    if not window.document.tasks.is_writing and not window.work.path:
+    if not window.document.jobs.is_writing and not window.work.path:
         np.lib.format.write_array = np.save = lambda *args, **options: os.kill(os.getpid(), signal.SIGKILL)
         window.document.state.source.path = Path(sys.argv[1])
         window.document.state.source.stamp = stamp_of(window.work.path)
         window.commands["save"].trigger()
-window.document.tasks.changed.connect(save)
+window.document.jobs.changed.connect(save)
 app.exec()
 """
 QUIT_AT_ONCE = """

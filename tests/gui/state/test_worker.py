@@ -7,21 +7,21 @@ from PySide6.QtCore import QObject
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.progress import report
-from neuronscope.gui.state.tasks import Tasks
+from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.worker import Worker
 
 
 @pytest.fixture
 def bench(qtbot):
     bench = QObject()
-    bench.tasks, bench.answers, bench.failures = Tasks(bench), [], []
-    bench.worker = Worker(bench.tasks, bench, bench.failures.append)
+    bench.jobs, bench.answers, bench.failures = Jobs(bench), [], []
+    bench.worker = Worker(bench.jobs, bench, bench.failures.append)
     bench.worker.answered.connect(bench.answers.append)
-    bench.wait = lambda: qtbot.waitUntil(lambda: not bench.worker.is_busy and not bench.tasks.running)
+    bench.wait = lambda: qtbot.waitUntil(lambda: not bench.worker.is_busy and not bench.jobs.running)
     return bench
 
 
-def endless(_progress):
+def endless():
     while True:
         report()
         time.sleep(0.001)
@@ -29,7 +29,7 @@ def endless(_progress):
 
 def test_a_new_question_stops_the_old_work_and_a_repeated_one_starts_none(bench):
     assert bench.worker.ask("old", endless)
-    assert bench.worker.ask("new", lambda _progress: 2)
+    assert bench.worker.ask("new", lambda: 2)
     assert not bench.worker.ask("new", endless)
     bench.wait()
     assert bench.answers == [2] and bench.worker.is_current
@@ -37,7 +37,7 @@ def test_a_new_question_stops_the_old_work_and_a_repeated_one_starts_none(bench)
 
 def test_brief_work_ends_and_then_only_the_newest_is_done(bench):
     for question in range(5):
-        bench.worker.ask(question, lambda _progress, question=question: question, brief=True)
+        bench.worker.ask(question, lambda question=question: question, brief=True)
     bench.wait()
     assert bench.answers == [0, 4]
 
@@ -45,7 +45,7 @@ def test_brief_work_ends_and_then_only_the_newest_is_done(bench):
 def test_delayed_work_that_is_replaced_never_begins(bench):
     begun = []
     for number in range(3):
-        bench.worker.start(lambda _progress, number=number: begun.append(number), print, delay=20)
+        bench.worker.start(lambda number=number: begun.append(number), print, delay=20)
     bench.wait()
     assert begun == [2]
 
@@ -53,30 +53,30 @@ def test_delayed_work_that_is_replaced_never_begins(bench):
 def test_a_cancelled_question_can_be_asked_again_and_its_work_holds_nothing(bench):
     held, holding = [], threading.Event()
 
-    def hoard(progress):
+    def hoard():
         treasure = threading.Event()
         held.append(weakref.ref(treasure))
         holding.set()
-        endless(progress)
+        endless()
 
     bench.worker.ask("question", hoard)
-    task = bench.worker.task
+    job = bench.worker.job
     assert holding.wait(10)
     bench.worker.cancel()
-    assert task.finished.wait(10) and held[0]() is None
-    assert bench.worker.ask("question", lambda _progress: 1)
+    assert job.finished.wait(10) and held[0]() is None
+    assert bench.worker.ask("question", lambda: 1)
     bench.wait()
     assert bench.answers == [1]
 
 
 @pytest.mark.parametrize("error", [InputError("refused"), ZeroDivisionError()])
 def test_work_goes_on_after_a_failure(bench, qtbot, error):
-    def fail(_progress):
+    def fail():
         raise error
 
     with qtbot.captureExceptions() as raised:
         bench.worker.ask("bad", fail, brief=True)
-        bench.worker.ask("good", lambda _progress: 1)
+        bench.worker.ask("good", lambda: 1)
         bench.wait()
     assert len(bench.failures) == 1 and bench.answers == [1]
     assert [each[1] for each in raised] == ([] if isinstance(error, InputError) else [error])
@@ -84,13 +84,13 @@ def test_work_goes_on_after_a_failure(bench, qtbot, error):
 
 def test_the_stop_button_frees_the_worker(bench):
     bench.worker.start(endless, print, "Working")
-    bench.tasks.cancel_shown()
+    bench.jobs.cancel_shown()
     assert not bench.worker.is_busy
     bench.wait()
 
 
 def test_work_stops_when_its_owner_is_deleted(bench):
     owner = QObject(bench)
-    Worker(bench.tasks, owner).ask("question", endless)
+    Worker(bench.jobs, owner).ask("question", endless)
     owner.deleteLater()
     bench.wait()

@@ -3,7 +3,7 @@
 
 def settle(user, worker):
     worker = getattr(worker, "worker", worker)  # a view has one
-    user.qtbot.waitUntil(lambda: not worker.is_busy and not user.document.tasks.running, timeout=60_000)
+    user.qtbot.waitUntil(lambda: not worker.is_busy and not user.document.jobs.running, timeout=60_000)
     user.wait()
 
 

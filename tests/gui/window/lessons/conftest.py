@@ -7,11 +7,11 @@ from tests.gui.window.lessons.student import Student
 _worked = {}
 
 
-def _work_out_once(page, progress):
+def _work_out_once(page):
     """A page's figures are the same in every language."""
     key = page.place, page.text.versions.get("en")
     if key not in _worked:
-        _worked[key] = work_out(page, progress)
+        _worked[key] = work_out(page)
     return _worked[key]
 
 

@@ -11,20 +11,19 @@ from shiboken6 import isValid
 
 from neuronscope.engine.errors import InputError, failure_of
 from neuronscope.engine.i18n import _
-from neuronscope.engine.progress import Progress as Progress
 from neuronscope.engine.progress import listener
 
 Result = TypeVar("Result")
 
 
 class Cancelled(BaseException):
-    """Raised in a task, when it next reports its progress."""
+    """Raised in a job, when it next reports its progress."""
 
 
 @dataclass(eq=False)
-class Task:
+class Job:
     title: str  # empty for work that the user need not hear of
-    work: Callable[[Progress], Any]
+    work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Callable[[str], object]
     cancellable: bool
@@ -48,7 +47,7 @@ class Task:
     def perform(self) -> None:
         listener.set(self.report)
         try:
-            self.result = self.work(self.report)
+            self.result = self.work()
         except Cancelled:
             pass  # its traceback would keep all that the work had made
         except BaseException as error:
@@ -56,22 +55,22 @@ class Task:
         self.finished.set()
 
 
-class Tasks(QObject):
-    """`work` gets a progress callback, and must not touch Qt objects. `done` and `failed` may."""
+class Jobs(QObject):
+    """`work` calls `progress.report` now and then, and must not touch Qt objects. `done` and `failed` may."""
 
     changed = Signal()
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.running: list[Task] = []
+        self.running: list[Job] = []
         self._poll = QTimer(self, interval=15)
         self._poll.timeout.connect(self._collect)
 
     def start(
         self,
         title: str,
-        work: Callable[[Progress], Result],
+        work: Callable[[], Result],
         done: Callable[[Result], object] = lambda result: None,
         *,
         failed: Callable[[str], object] | None = None,
@@ -79,19 +78,19 @@ class Tasks(QObject):
         writes: bool = False,
     ) -> None:
         """For work that no later work replaces. All other goes through a `Worker`."""
-        self.run(Task(title, work, done, failed or self.failed.emit, cancellable, writes))
+        self.run(Job(title, work, done, failed or self.failed.emit, cancellable, writes))
 
-    def run(self, task: Task) -> None:
-        self.running.append(task)
+    def run(self, job: Job) -> None:
+        self.running.append(job)
         # A collection in a worker could destroy Qt objects there, and stalls the window besides.
         gc.disable()
-        threading.Thread(target=task.perform, daemon=True).start()
+        threading.Thread(target=job.perform, daemon=True).start()
         self._poll.start()
         self.changed.emit()
 
     @property
-    def shown(self) -> Task | None:
-        return next((task for task in reversed(self.running) if task.title and not task.cancelled), None)
+    def shown(self) -> Job | None:
+        return next((job for job in reversed(self.running) if job.title and not job.cancelled), None)
 
     def cancel_shown(self) -> None:
         if self.shown and self.shown.cancellable:
@@ -100,28 +99,28 @@ class Tasks(QObject):
 
     @property
     def is_writing(self) -> bool:
-        return any(task.writes for task in self.running)
+        return any(job.writes for job in self.running)
 
     def _collect(self) -> None:
         for each in self.running:
             if each.owner is not None and not isValid(each.owner):
                 each.cancel()
-        task = next((task for task in self.running if task.finished.is_set()), None)
-        if task:
-            self.running.remove(task)
+        job = next((job for job in self.running if job.finished.is_set()), None)
+        if job:
+            self.running.remove(job)
         if not self.running:
             self._poll.stop()
             gc.enable()
         self.changed.emit()
-        if task is None or task.cancelled:
+        if job is None or job.cancelled:
             return
-        task.ended()
-        if isinstance(task.error, InputError):
-            task.failed(str(task.error))
-        elif isinstance(task.error, OSError):
-            task.failed(failure_of(task.error))
-        elif task.error:
-            task.failed(_("Something went wrong inside Neuronscope. Your work is kept, and you can save it."))
-            raise task.error
+        job.ended()
+        if isinstance(job.error, InputError):
+            job.failed(str(job.error))
+        elif isinstance(job.error, OSError):
+            job.failed(failure_of(job.error))
+        elif job.error:
+            job.failed(_("Something went wrong inside Neuronscope. Your work is kept, and you can save it."))
+            raise job.error
         else:
-            task.done(task.result)
+            job.done(job.result)
