@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -236,13 +237,13 @@ class Document(QObject):
             return False
         return new is old or (self._preparer.is_busy and replace(new, data=old.data) == old)
 
+    def compiled_timeline(self, experiment: Experiment, *, running_loss: bool = False) -> Timeline:
+        experiment.compile()
+        return self.timeline_of(experiment, running_loss=running_loss)
+
     def _prepare(self, epochs: Callable[[Timeline], float] | None) -> None:
-        experiment, running_loss = self.experiment, self.running_loss
-
-        def start() -> Timeline:
-            experiment.compile()
-            return self.timeline_of(experiment, running_loss=running_loss)
-
+        experiment = self.experiment
+        start = partial(self.compiled_timeline, experiment, running_loss=self.running_loss)
         self._prepared, self._awaited_epochs = experiment, epochs
         title = _("Preparing the data…") if experiment.is_compiled else _("Loading the model…")
         self._preparer.start(start, lambda run: self._adopt(run, epochs), title, cancellable=False)

@@ -110,13 +110,9 @@ class Pins(QObject):
         return State(chosen.experiment, rest.pins, source)
 
     def _new(self, experiment: Experiment, slot: int) -> Pin:
-        def prepare() -> Timeline:
-            experiment.compile()
-            return self._document.timeline_of(experiment)
-
         preparer: Worker[None] = Worker(self._document.jobs, self, lambda why: self._refuse(pin, why))
         pin = Pin(experiment, slot, preparer)
-        preparer.start(prepare, partial(self._adopt, pin))
+        preparer.start(partial(self._document.compiled_timeline, experiment), partial(self._adopt, pin))
         return pin
 
     def _adopt(self, pin: Pin, run: Timeline) -> None:
