@@ -30,7 +30,7 @@ def print_notice(training: Run, moment: Moment, suggested: Changes) -> None:
     notice = Observer(moment).notice(moment, training.history.curves())
     if moment.status == "diverged" and not notice:  # a notice says so itself
         note(messages.ending(moment))
-    if text := notice.text if notice else messages.about_data(training.learner):
+    if text := notice.text if notice else training.learner.problem.special_case():
         note(text)
     if notice and notice.remedy:
         # A typed setting ends the suggestions, so those must be typed too.

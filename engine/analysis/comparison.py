@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import Setting
 from neuronscope.engine.models.settings import BY_NAME, SETTINGS
-from neuronscope.engine.notation import feature_title, number, percent
+from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
 
@@ -122,13 +123,14 @@ def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
     def row(title: str, cell: Callable[[Moment], str]) -> TableRow:
         return TableRow(title, [cell(end) if end else "…" for end in ends])
 
+    task = next((end.experiment.task for end in ends if end), Classification)
     rows = [
         row(_("Ends"), lambda end: statuses[end.status or "finished"]),
         row(_("After"), _length),
-        row(_("Accuracy"), lambda end: percent(end.train.accuracy) if end.train else ABSENT),
+        row(_(task.merit_title), lambda end: end.train.merit_text() if end.train else ABSENT),
     ]
     if any(end and end.test for end in ends):
-        rows.append(row(_("On test"), lambda end: percent(end.test.accuracy) if end.test else ABSENT))
+        rows.append(row(_("On test"), lambda end: end.test.merit_text() if end.test else ABSENT))
     if len({end.model.learner.loss_name for end in ends if end}) < 2:  # or they could not be compared
         rows.append(row(_("Loss"), lambda end: number(end.train.loss) if end.train else ABSENT))
     return rows

@@ -60,10 +60,6 @@ def ending(moment: Moment) -> str:
     return ""
 
 
-def about_data(learner: Learner) -> str:
-    return learner.problem.special_case()
-
-
 def about_line(moment: Moment) -> str:
     """What makes the boundary a special case; empty if nothing does."""
     line, problem = moment.model.line, moment.model.learner.problem

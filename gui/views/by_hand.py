@@ -64,7 +64,7 @@ class ByHandView(CaptionedView):
         self._assign_knobs(neuron)
         self.loss.show_text(_("Loss {value}").format(value=number(score.loss)), "loss")
         self.loss_name.show_text(_(neuron.loss_name), "muted")
-        self.accuracy.show_text(_("Accuracy {share}").format(share=score.merit_text()))
+        self.accuracy.show_text(f"{_(neuron.task.merit_title)} {score.merit_text()}")
         counted = score.in_words(brief=True)
         if isinstance(score, ClassScore) and not self.document.settled:
             counted = _("{correct:,} of a sample of {rows:,}").format(correct=score.correct, rows=score.rows)
