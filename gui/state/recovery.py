@@ -24,7 +24,7 @@ class Unsaved(NamedTuple):
     is_slight: bool = False  # it holds no points, pins or file of the user's own
 
 
-class Copy:
+class CrashCopy:
     """A saved experiment, and beside it a note of the files that it came from."""
 
     def __init__(self, path: Path) -> None:
@@ -80,10 +80,10 @@ class Recovery(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.offers: list[Copy] = []
+        self.offers: list[CrashCopy] = []
         self._wanted: dict[tuple[State, bytes], Unsaved] = {}
-        self._own: dict[tuple[State, bytes], Copy] = {}
-        self._outdated: list[Copy] = []
+        self._own: dict[tuple[State, bytes], CrashCopy] = {}
+        self._outdated: list[CrashCopy] = []
         self._writing = self._has_complained = False
         self._pause = QTimer(self, singleShot=True, interval=LEAST_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._catch_up)
@@ -98,21 +98,21 @@ class Recovery(QObject):
             with suppress(OSError):
                 found += [(path.stat().st_mtime, path) for path in folder.glob("*.nscope")]
                 for lock in folder.glob("*.lock"):  # a crash may have come before the copy was complete
-                    if (copy := Copy(lock.with_suffix(".nscope"))).claim():
+                    if (copy := CrashCopy(lock.with_suffix(".nscope"))).claim():
                         copy.release() if copy.path.exists() else copy.remove()
         for _time, path in sorted(found, reverse=True):
-            if (copy := Copy(path)).claim() and path.exists():
+            if (copy := CrashCopy(path)).claim() and path.exists():
                 copy.read_note()
                 self.offers.append(copy)
         self.offers.sort(key=lambda offer: offer.is_slight)
         self.offers_changed.emit()
 
-    def discard(self, offer: Copy) -> None:
+    def discard(self, offer: CrashCopy) -> None:
         self.offers.remove(offer)
         offer.remove()
         self.offers_changed.emit()
 
-    def take_over(self, offer: Copy) -> None:
+    def take_over(self, offer: CrashCopy) -> None:
         """A restored copy goes only once this window's own has been written."""
         self.offers.remove(offer)
         self._outdated.append(offer)
@@ -193,11 +193,11 @@ def _folders() -> list[Path]:
     return folders
 
 
-def _new_copy() -> Copy | None:
+def _new_copy() -> CrashCopy | None:
     for folder in _folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             folder.chmod(0o700)  # fails on a folder of someone else's
-            if (copy := Copy(folder / f"{uuid.uuid4().hex}.nscope")).claim():
+            if (copy := CrashCopy(folder / f"{uuid.uuid4().hex}.nscope")).claim():
                 return copy
     return None

@@ -30,10 +30,12 @@ class PeersView(View):
         self.result: Beside | None = None
         self.worker: Worker[Beside] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_result)
-        self.modes = controls.Choices(self)
-        self.modes.add("matched", controls.tool_button(_("With this run's settings"), role="choice"))
-        self.modes.add("defaults", controls.tool_button(_("With its own defaults"), role="choice"))
-        self.modes.chosen.connect(self._choose_mode)
+        self.modes = controls.tabs(
+            self,
+            {"matched": _("With this run's settings"), "defaults": _("With its own defaults")},
+            self._choose_mode,
+            "choice",
+        )
         self.table = TextTable(_("scikit-learn's models"), NAME_WIDTH, titled=True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

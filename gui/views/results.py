@@ -30,10 +30,7 @@ class ResultsView(CaptionedView):
         self._exact: Worker[list[Results]] = Worker(self.document.jobs, self)
         self._exact.answered.connect(self.refresh_if_shown)
 
-        self.sets = controls.Choices(self)
-        self.sets.add("train", controls.tool_button(_("Training set"), role="tab"))
-        self.sets.add("test", controls.tool_button(_("Test set"), role="tab"))
-        self.sets.chosen.connect(self._choose_set)
+        self.sets = controls.tabs(self, {"train": _("Training set"), "test": _("Test set")}, self._choose_set)
         self.positive = controls.Picker(_("Positive class"))
         self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
         self.positive.setMinimumWidth(theme.px(90))

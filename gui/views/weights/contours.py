@@ -18,7 +18,7 @@ from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.weight_space import Journey, WeightSpace
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 
 QUICK_WORK, FINE_WORK = 1e7, 6e8  # multiplications
@@ -39,10 +39,7 @@ class ContoursPage(QWidget):
         self.pickers = controls.Picker(_("Across")), controls.Picker(_("Up"))
         self.pickers[0].picked.connect(self._pick_across)
         self.pickers[1].picked.connect(self._pick_up)
-        self.fit_button = controls.tool_button(
-            "", icon=icons.icon("fit"), hint=_("Fit the path and the minimum")
-        )
-        self.fit_button.clicked.connect(self._fit_anew)
+        self.fit_button = controls.icon_button("fit", _("Fit the path and the minimum"), self._fit_anew)
         self.note = Readout(theme.font(12), lines=2)
         self.contours: Worker[Landscape] = Worker(self.document.jobs, self)
         self.minimum: Worker[Minimum] = Worker(self.document.jobs, self)

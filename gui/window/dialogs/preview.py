@@ -20,7 +20,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.class_choice import ClassChoice
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
@@ -126,8 +126,7 @@ class Preview(QDialog):
         self.classes = ClassChoice(self)
         self.classes.paired.connect(self._use_pair)
         self.classes.use_all.clicked.connect(self._use_all_classes)
-        swap = controls.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
-        swap.clicked.connect(self.classes.swap)
+        swap = controls.icon_button("flip", _("Swap the classes"), self.classes.swap)
         for picker in self.classes.pickers:
             picker.setMinimumWidth(theme.px(140))
         negative, positive = ([controls.label(each.accessibleName()), each] for each in self.classes.pickers)

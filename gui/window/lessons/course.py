@@ -11,7 +11,7 @@ from neuronscope.engine.teaching.lessons.reading import built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.record import Record
+from neuronscope.gui.window.lessons.done_pages import DonePages
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
@@ -38,7 +38,7 @@ class Course(QObject):
         self._document, self._context = context.document, context
         self.built_in = shelf()
         self.own: dict[str, Lesson] = {}
-        self.record = Record()
+        self.record = DonePages()
         self.lesson: Lesson | None = None
         self.index = 0
         self.worked: WorkedPage | None = None

@@ -37,14 +37,14 @@ window.document.jobs.changed.connect(save)
 app.exec()
 """
 QUIT_AT_ONCE = """
-import neuronscope.gui.window.app, main
+import neuronscope.__main__, neuronscope.gui.window.app
 from PySide6.QtCore import QTimer
 def start(file, start=neuronscope.gui.window.app.start):
     app, window = start(file)
     QTimer.singleShot(400, window.commands["quit"].trigger)
     return app, window
 neuronscope.gui.window.app.start = start
-raise SystemExit(main.main())
+raise SystemExit(neuronscope.__main__.main())
 """
 
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
+from neuronscope.gui.window.lessons.done_pages import DonePages
 from neuronscope.gui.window.lessons.prose import spoken
-from neuronscope.gui.window.lessons.record import Record
 from tests.conftest import ROOT
 from tests.helpers import builtin
 
@@ -149,14 +149,14 @@ def test_progress_is_remembered_and_a_skipped_page_is_not_done(student):
     lesson = student.course.lesson
     for button in (student.panel.next, student.panel.next, student.panel.leave):
         student.click(button)
-    assert Record().done(lesson) == {0}
+    assert DonePages().done(lesson) == {0}
     student.begin("01-line")
     assert student.course.index == 1
 
 
 def test_a_damaged_record_is_an_empty_one(student):
     (home() / "lessons.json").write_text('{"01-line": [0, "x", 99, [1]], "02-perceptron": 3}')
-    assert [Record().done(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
+    assert [DonePages().done(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
 
 
 def test_the_wrong_action_does_not_pass(student):

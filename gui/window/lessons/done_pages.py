@@ -8,7 +8,7 @@ from neuronscope.gui.state import preferences
 FILE = "lessons"
 
 
-class Record:
+class DonePages:
     def __init__(self) -> None:
         self._done: dict[str, set[int]] = {}
         self._read()
