@@ -13,7 +13,7 @@ from neuronscope.engine.models.network.learner import Network, Softmax
 from neuronscope.engine.models.neuron.learner import Neuron, neuron_with
 from neuronscope.engine.models.perceptron import Perceptron
 from neuronscope.engine.models.rule import Rule
-from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
+from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS
 from neuronscope.engine.models.svm import SupportVectorMachine
 from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 
@@ -122,7 +122,3 @@ def model_kind(name: str) -> ModelKind:
             )
         )
     return MODELS[name]
-
-
-def default_settings(model: str, **given: object) -> Settings:
-    return Settings(model=model, **given)  # type: ignore[arg-type]

@@ -39,7 +39,7 @@ class Option(NamedTuple):
 
 
 class Control(NamedTuple):
-    """A setting in the window. Its title and its words for the choices are the setting's own unless given."""
+    """A setting in the window. Unless given, its title and its words for the values are the setting's."""
 
     hint: str
     title: str = ""
@@ -108,7 +108,7 @@ def typed(value: Any, hint: Any, name: str) -> Any:
     (1.0, 0.5)
     """
     is_whole = type(value) is int and abs(value) < 1e308  # or no float could hold it
-    is_number = is_whole or (isinstance(value, float | np.floating | np.integer) and math.isfinite(value))
+    is_number = is_whole or (isinstance(value, (float, np.floating, np.integer)) and math.isfinite(value))
     for option in typing.get_args(hint) if isinstance(hint, UnionType) else (hint,):
         if option in (int, float):
             if is_number and (option is float or isinstance(value, int | np.integer)):

@@ -11,7 +11,6 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models import parsing
 from neuronscope.engine.models.declaring import USUAL, Control, Option, Setting, Trait, declare
-from neuronscope.engine.models.parsing import parse_number, parse_share  # noqa: F401
 
 WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12

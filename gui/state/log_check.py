@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from PySide6.QtCore import QObject
 
-from neuronscope.engine.data.builtins import BUILTINS
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking.judging import check
 from neuronscope.engine.teaching.checking.log import Log
@@ -21,9 +19,7 @@ from neuronscope.gui.state.worker import Worker
 
 def _has_own_length(experiment: Experiment) -> bool:
     """A length that the user set is asked of the log, as one on the command line is."""
-    settings, origin = experiment.settings, experiment.origin
-    suggested = BUILTINS[origin.name].suggestion(settings.model) if origin else {"model": settings.model}
-    usual = default_settings(**suggested)
+    settings, usual = experiment.settings, experiment.suggested(experiment.settings.model)
     return (settings.epochs, settings.steps) != (usual.epochs, usual.steps)
 
 

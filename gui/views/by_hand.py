@@ -10,7 +10,7 @@ from neuronscope.engine.data.classification import ClassScore
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.settings import parse_number
+from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 from neuronscope.engine.analysis.functions import gives_probability, logit, probability
 from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import parse_number, parse_share
+from neuronscope.engine.models.parsing import parse_number, parse_share
 from neuronscope.engine.notation import class_title, number, percent
 from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
 from neuronscope.gui.plots.roc import RocPlot, SumsPlot

@@ -15,6 +15,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.term_toggles import TermToggles
 
 TYPED = "typed"
+YES_OR_NO = {True: N_("yes"), False: N_("no")}
 
 # Where each control stands. A setting that is not named here joins the end of the training settings.
 IN_SIGHT = ("model", "rate")
@@ -42,7 +43,7 @@ class Field(NamedTuple):
 def setting(name: str) -> Field:
     declared = SETTINGS[name]
     assert declared.control
-    words = declared.control.words or {choice: declared.word(choice) for choice in declared.choices}
+    words = {choice: declared.word(choice) for choice in declared.choices}
 
     def read(experiment: Experiment) -> Any:
         value = declared.spelt(getattr(experiment.settings, name))
@@ -54,7 +55,7 @@ def setting(name: str) -> Field:
         read,
         lambda experiment, value: experiment.with_settings(**declared.implies, **{name: value}),
         lambda experiment: experiment.uses(name),
-        list(words.items()),
+        list((declared.control.words or (YES_OR_NO if declared.type is bool else words)).items()),
         declared.parse,
         name=name,
     )

@@ -12,11 +12,11 @@ from neuronscope.engine.analysis.chain import Chain
 from neuronscope.engine.analysis.results import Results, usual_positive
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import digits_to_tell_apart, number, percent
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons.lesson import Value
-from neuronscope.engine.teaching.lessons.setups import SETTINGS
 
 if TYPE_CHECKING:
     from neuronscope.engine.analysis.peers.fitting import Fit

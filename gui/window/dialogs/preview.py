@@ -14,7 +14,6 @@ from neuronscope.engine.analysis.suggestions import Suggestion, suggest
 from neuronscope.engine.arrays import Mask
 from neuronscope.engine.data import tables
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.catalogue import default_settings
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.document import Document
@@ -283,7 +282,7 @@ class Preview(QDialog):
 
     def _fresh_settings(self) -> Settings:
         """The model stays the one that the user has chosen."""
-        return default_settings(self._document.experiment.settings.model)
+        return Settings(model=self._document.experiment.settings.model)
 
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
