@@ -17,7 +17,7 @@ from neuronscope.engine.runs.timeline import Moment
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
     """Whoever gives a training setting has a particular run in mind, and gets just that."""
-    is_particular = given_settings(options).keys() - {"model"}
+    is_particular = given_settings(options).keys() - {"model", "test_size", "threshold"}
     if experiment.origin or is_particular or not (suggestion := suggest(experiment)):
         return {}
     note(_("Suggested for this file: {options}").format(options=as_options(suggestion.changes)))

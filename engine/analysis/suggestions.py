@@ -24,6 +24,7 @@ def suggest(experiment: Experiment) -> Suggestion | None:
     """None unless the plain run fails, and other settings do clearly better."""
     if "rate" not in experiment.kind.settings:
         return None
+    experiment = experiment.with_settings(threshold=None)  # which must never steer training
     trials = Trials(experiment)
     if not trials.wrong_by_guessing or not _fails(trials, fewest_wrong=0):
         return None

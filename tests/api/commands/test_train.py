@@ -29,6 +29,12 @@ def test_any_training_setting_ends_the_suggestions(neuronscope, shop, given):
     assert json.loads(done.stdout)["settings"]["scale"] == "none"
 
 
+@pytest.mark.parametrize("given", ["--test-size 0.2", "--threshold 1000"])
+def test_options_for_scoring_leave_the_suggestions_on(neuronscope, shop, given):
+    done = neuronscope("train", shop, *given.split(), "--json")
+    assert json.loads(done.stdout)["settings"]["scale"] == "standard"
+
+
 def test_check_never_suggests(neuronscope, shop):
     neuronscope("train", shop, "--steps", 20, "--trace", "log.csv")
     assert neuronscope("check", "log.csv", shop).returncode == 0
