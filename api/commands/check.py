@@ -12,7 +12,7 @@ from neuronscope.engine.notation import plain
 from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.judging import PERS, check
 from neuronscope.engine.teaching.checking.reading import read_log
-from neuronscope.engine.teaching.checking.verdict import Verdict
+from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 
 EXAMPLES = """\
   neuronscope check log.csv and
@@ -37,13 +37,18 @@ def run(options: argparse.Namespace) -> int:
     experiment = experiment_from(options)
     for text in log.notes:
         note(f"{log.name}: {text}")
-    verdict = check(
-        log,
-        experiment,
-        options.per,
-        any_start=getattr(options, "init", "random") == "random",
-        whole_run="epochs" in options or "steps" in options,
-    )
+    try:
+        verdict = check(
+            log,
+            experiment,
+            options.per,
+            any_start=getattr(options, "init", "random") == "random",
+            whole_run="epochs" in options or "steps" in options,
+        )
+    except UndecidedError as doubt:
+        if options.json:
+            print(json.dumps(report.doubt_as_json(doubt, experiment), indent=2))
+        raise
     for text in verdict.notes:
         note(text)
     print(json.dumps(report.as_json(verdict), indent=2) if options.json else _summary(verdict))

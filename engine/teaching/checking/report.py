@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.notation import digits_to_tell_apart, number
-from neuronscope.engine.teaching.checking.verdict import Difference, Verdict
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
 
 MOST_WEIGHTS = 8
 
@@ -119,6 +120,14 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "rows_agreeing": verdict.rows,
         "rounded_tie": verdict.parting,
         "notes": list(verdict.notes),
+    }
+
+
+def doubt_as_json(doubt: UndecidedError, experiment: Experiment) -> dict[str, Any]:
+    """A verdict's keys, with null for all that is not known."""
+    return dict.fromkeys(as_json(Verdict(experiment, 0, 0, None, ()))) | {
+        "explanation": str(doubt),
+        "notes": [],
     }
 
 

@@ -55,7 +55,13 @@ def test_a_log_that_cannot_tell_is_not_called_wrong(neuronscope, tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert "cannot tell" in done.stderr
     assert "--init" in done.stderr
-    assert neuronscope(*options, "--init", "zeros").returncode == 1
+    decided = neuronscope(*options, "--init", "zeros", "--json")
+    assert decided.returncode == 1
+    done = neuronscope(*options, "--json")
+    verdict = json.loads(done.stdout)
+    assert (done.returncode, verdict["matches"], verdict["first_difference"]) == (2, None, None)
+    assert "--init" in verdict["explanation"]
+    assert verdict.keys() == json.loads(decided.stdout).keys()
 
 
 def test_a_file_gets_no_suggested_settings(neuronscope, tmp_path):
