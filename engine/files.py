@@ -1,4 +1,4 @@
-"""Writing files so that a failure leaves the old one whole, and users' text stays text."""
+"""Files: a failed write leaves the old one whole, and users' text stays text."""
 
 import csv
 import io
@@ -9,10 +9,33 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Generic, NamedTuple, TypeVar
 
 from neuronscope.engine.errors import InputError, reason_of
 from neuronscope.engine.i18n import _
+
+Writer = TypeVar("Writer", covariant=True)
+
+
+class Format(NamedTuple, Generic[Writer]):
+    """A row of a table of formats, by their endings."""
+
+    title: str
+    write: Writer
+
+
+def guess_text(data: bytes) -> tuple[str, str] | None:
+    """The text and its encoding, or None if it is no text."""
+    from charset_normalizer import from_bytes
+
+    # Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose,
+    # and takes accents in valid UTF-8 for Korean; with next to nothing to score, the first that fits wins.
+    known = ["utf_8", "utf_16", "cp949", "cp1252"]
+    found = from_bytes(
+        data, steps=1, chunk_size=1, threshold=10, cp_isolation=known, preemptive_behaviour=False
+    )
+    match = found.best()
+    return None if match is None else (str(match), match.encoding.replace("_", "-"))
 
 
 def check_targets(targets: Sequence[Path], inputs: Iterable[Path] = ()) -> None:

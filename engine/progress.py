@@ -1,6 +1,7 @@
 """How slow work says how far it is, and learns that it is no longer wanted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 listener: ContextVar[Callable[[float | None], None]] = ContextVar("listener", default=lambda share: None)
@@ -9,3 +10,14 @@ listener: ContextVar[Callable[[float | None], None]] = ContextVar("listener", de
 def report(share: float | None = None) -> None:
     """Tells this thread's listener the share done, if known. It may stop the work, by raising."""
     listener.get()(share)
+
+
+@contextmanager
+def stage(start: float, end: float) -> Iterator[None]:
+    """What is reported within fills this stretch of the whole."""
+    outer = listener.get()
+    token = listener.set(lambda share: outer(None if share is None else start + (end - start) * share))
+    try:
+        yield
+    finally:
+        listener.reset(token)

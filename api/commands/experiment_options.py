@@ -197,8 +197,8 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     _refuse(options, ("size", "noise"), _("--{option} applies to generated datasets, not to a file."))
     settings = Settings(**given)
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
-    with progress_bar(_("Reading")) as report:
-        table = tables.read_table(path, how, report)
+    with progress_bar(_("Reading")):
+        table = tables.read_table(path, how)
     reading = tables.to_dataset(
         table, tables.guess_roles(table, options.label, options.features), options.missing
     )

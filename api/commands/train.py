@@ -84,7 +84,7 @@ def _finish(training: Run) -> Moment:
 
 def _weight_lines(moment: Moment) -> list[str]:
     """With scaling, the weights that training found stand beside those for the user's own units."""
-    table, model = weights.weight_table(moment), moment.model
+    table, model = moment.model.weight_table(), moment.model
     is_scaled = model.learner.problem.scaling and "rate" in moment.experiment.kind.settings
     trained = model.parameters.tolist() if is_scaled else []
     rows: list[tuple[str, ...]] = [("", _("in your units"), _("as trained"), "")] if trained else []

@@ -62,13 +62,9 @@ def activations() -> list[Activation]:
 
 
 def gives_probability(learner: Learner) -> bool:
-    """Whether its output is `probability(z)`."""
+    """Whether its output is `sigmoid(z)`."""
     neuron = learner.able(Neuron)
     return bool(neuron and isinstance(neuron.rule, SigmoidNeuron))
-
-
-def probability(z: float) -> float:
-    return sigmoid(z)
 
 
 def odds(z: float) -> float | None:
@@ -79,7 +75,7 @@ def odds(z: float) -> float | None:
 def logit(p: float) -> float:
     """The sigmoid's inverse.
 
-    >>> round(logit(probability(1.5)), 12)
+    >>> round(logit(sigmoid(1.5)), 12)
     1.5
     """
     if not 0 < p < 1:

@@ -1,10 +1,9 @@
 """A stretch of steps as a Markdown or LaTeX table. It holds only symbols and numbers."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
 
 from neuronscope.engine.export.latex import as_latex
+from neuronscope.engine.files import Format
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.notation import number, subscript
 from neuronscope.engine.runs.experiment import Experiment
@@ -59,11 +58,6 @@ def as_markdown(table: list[list[str]]) -> str:
         for name in table[0]
     ]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---:"] * len(header), *table[1:]])
-
-
-class Format(NamedTuple):
-    title: str
-    write: Callable[[list[list[str]]], str]
 
 
 FORMATS = {".md": Format(N_("Markdown table"), as_markdown), ".tex": Format(N_("LaTeX table"), as_latex)}

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from neuronscope.engine.data.task import Score, Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.predictor import predictor_source
-from neuronscope.engine.files import as_cell, replacing, write_csv
+from neuronscope.engine.files import Format, as_cell, replacing, write_bytes, write_csv
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET
 from neuronscope.engine.runs.timeline import Moment
@@ -51,17 +51,11 @@ def as_json(moment: Moment, *, ascii_only: bool = False) -> str:
 
 
 def _write_json(moment: Moment, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(as_json(moment).encode())
+    write_bytes(path, as_json(moment).encode())
 
 
 def _write_python(moment: Moment, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(predictor_source(moment).encode())
-
-
-def weight_table(moment: Moment) -> list[tuple[str, str, float]]:
-    return moment.model.weight_table()
+    write_bytes(path, predictor_source(moment).encode())
 
 
 def _write_csv(moment: Moment, path: Path) -> None:
@@ -87,11 +81,6 @@ def _flattened(content: dict[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + key, np.asarray(value)
 
 
-class Format(NamedTuple):
-    title: str
-    write: Callable[[Moment, Path], None]
-
-
 FORMATS = {
     ".json": Format(N_("JSON weights"), _write_json),
     ".csv": Format(N_("CSV table"), _write_csv),
@@ -100,7 +89,7 @@ FORMATS = {
 }
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path) -> Format[Callable[[Moment, Path], None]]:
     if path.suffix.lower() not in FORMATS:
         raise InputError(
             _("Cannot tell the format of {path}. End its name in one of: {endings}.").format(

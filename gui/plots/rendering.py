@@ -1,13 +1,11 @@
 """A plot as an image, an SVG drawing or a PDF page."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
 
+from neuronscope.engine.files import Format
 from neuronscope.engine.i18n import N_
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.plot import Plot
@@ -71,11 +69,6 @@ def _pdf(plot: Figure, buffer: QBuffer) -> None:
     page.setPageMargins(QMarginsF())
     page.setTitle(plot.accessibleName())
     _render(plot, page)
-
-
-class Format(NamedTuple):
-    title: str
-    write: Callable[[Figure, QBuffer], None]
 
 
 FORMATS = {

@@ -3,9 +3,10 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from neuronscope.engine.analysis.functions import gives_probability, logit, probability
+from neuronscope.engine.analysis.functions import gives_probability, logit
 from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.models.parsing import parse_number, parse_share
 from neuronscope.engine.notation import class_title, number, percent
 from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
@@ -210,7 +211,7 @@ class ResultsView(CaptionedView):
         self.entry.show_text(number(threshold))
         self._chance_box.setVisible(gives_probability(self.document.run.learner))
         self.chance_name.setText("p =" if results.positive else "1 − p =")
-        self.chance.show_text(f"{probability(self._side * threshold):.3g}")
+        self.chance.show_text(f"{sigmoid(self._side * threshold):.3g}")
         self.reset.setEnabled(self.document.experiment.settings.threshold is not None)
 
     def _set_threshold(self, threshold: float | None, gesture: object = None) -> None:

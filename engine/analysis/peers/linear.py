@@ -1,6 +1,5 @@
 """The linear estimators, each set as near to an experiment as it can be."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -65,9 +64,8 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
     settings = learner.settings
     feed = Feed.following(learner, steps) if learner.batch == 1 else None
     shuffles = settings.order == "shuffled" and not feed
-    factor = (
-        2 if settings.model == "perceptron" and settings.convention == "plus-minus" else 1
-    )  # there, e is ±2
+    is_doubled = settings.model == "perceptron" and settings.convention == "plus-minus"  # there, e is ±2
+    factor = 2 if is_doubled else 1
     options |= _penalty(settings, factor)
     options |= {"eta0": settings.rate * factor, "max_iter": 1 if feed else epochs_holding(learner, steps)}
     options |= {"tol": None, "shuffle": shuffles} | ({"random_state": settings.seed} if shuffles else {})
@@ -80,6 +78,8 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
     if "convention" in bridge:  # with steps of the same size
         same = {"rate": settings.rate * factor, "l1": settings.l1 / factor, "l2": settings.l2 / factor}
         trials[_(REASONS["convention"])] |= same
+    has_other_targets = name == "SGDClassifier" and settings.model == "adaline" and not learner.targets[0]
+    own = [_("Its targets are −1 and +1, not 0 and 1.")] if has_other_targets else []
     return Call(
         "linear_model",
         name,
@@ -87,7 +87,7 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
         start={"coef_init": weights, "intercept_init": [bias]} if any(weights) or bias else {},
         feed=feed,
         plus_minus=name == "SGDRegressor" and learner.targets[0] < 0,
-        differences=(*trials, *_differences(name, learner), *shared_differences(learner, steps, feed)),
+        differences=(*trials, *own, *shared_differences(learner, steps, feed)),
         trials=trials | shared_trials(learner, steps),
         bridge=bridge,
     )
@@ -98,8 +98,3 @@ def _penalty(settings: Settings, factor: int) -> dict[str, Any]:
     if settings.l1 and settings.l2:
         return {"penalty": "elasticnet", "alpha": total / factor, "l1_ratio": settings.l1 / total}
     return {"penalty": "l1" if settings.l1 else "l2", "alpha": total / factor} if total else {"penalty": None}
-
-
-def _differences(name: str, learner: Learner) -> Iterator[str]:
-    if name == "SGDClassifier" and learner.settings.model == "adaline" and not learner.targets[0]:
-        yield _("Its targets are −1 and +1, not 0 and 1.")

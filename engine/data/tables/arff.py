@@ -10,11 +10,11 @@ from neuronscope.engine.data.tables.cells import parse_number, tidy
 from neuronscope.engine.data.tables.delimited import count_lines
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout, Row
-from neuronscope.engine.data.tables.options import Progress
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.splitting import Cursor
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -42,8 +42,8 @@ def is_arff(text: str) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: str, progress: Progress) -> Grid:
-    cursor = Cursor(text, progress)
+def read_arff(text: str) -> Grid:
+    cursor = Cursor(text)
     attributes, outputs = _attributes(cursor)
     names, numeric, _values = zip(*attributes, strict=True)
     # In a market basket, an item has one value and is otherwise “?”.
@@ -125,7 +125,7 @@ def _rows(
     for count, line in enumerate(_statements(cursor)):
         # Sparse rows are short to read, but long to fill in.
         if count % 32 == 0:
-            cursor.progress(cursor.position / len(cursor.text))
+            report(cursor.position / len(cursor.text))
         if line.endswith("}") and (weight := _ROW_WEIGHT.search(line)):
             line = line[: weight.start()].rstrip(", \t")
             weighted.append(cursor.line)

@@ -8,11 +8,11 @@ import numpy as np
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout
-from neuronscope.engine.data.tables.options import Progress
 from neuronscope.engine.data.tables.phrases import listed
 from neuronscope.engine.data.tables.variables import Variables
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 
 _HELD_OUT = re.compile(r"[xy]_?(test|val|valid|cv)|(.*_)?(test|val|valid)(_.*)?", re.IGNORECASE)
 _COLUMN_NAMES = ("feature_names", "columns")
@@ -20,7 +20,7 @@ _NO_COLUMNS = (*_COLUMN_NAMES, "target_names", "index")
 _TARGET = re.compile(r"(train_)?(y|t|labels?|targets?)(_?train)?", re.IGNORECASE)
 
 
-def read_arrays(variables: Variables, progress: Progress) -> Grid:
+def read_arrays(variables: Variables) -> Grid:
     if {"format", "model", "classes"} <= variables.keys():
         raise InputError(_("This file holds a model's weights, not a table."))
     arrays = _with_same_rows(variables)
@@ -49,7 +49,7 @@ def read_arrays(variables: Variables, progress: Progress) -> Grid:
     )
     grid.extend(np.arange(1, rows + 1))
     for index, (raw, (_name, cells)) in enumerate(zip(grid.columns, columns, strict=True)):
-        progress(index / len(columns))
+        report(index / len(columns))
         if cells.dtype.kind in "biuf":
             raw.put_numbers(0, cells)
         else:

@@ -9,23 +9,26 @@ from neuronscope.engine.arrays import frozen
 from neuronscope.engine.data.tables.columns import type_columns
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import no_rows
-from neuronscope.engine.data.tables.options import Progress, ReadOptions, part_of
+from neuronscope.engine.data.tables.options import ReadOptions
 from neuronscope.engine.data.tables.phrases import listed
 from neuronscope.engine.data.tables.table import Table
 from neuronscope.engine.data.tables.totals import find_totals
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.progress import stage
 
 
-def assemble(name: str, grid: Grid, options: ReadOptions, progress: Progress) -> Table:
+def assemble(name: str, grid: Grid, options: ReadOptions) -> Table:
     if not grid.size:
         raise InputError(_("There are no rows of data.")) if grid.layout.declared else no_rows()
-    typed = type_columns(grid, options, part_of(progress, 0, 0.8))
+    with stage(0, 0.8):
+        typed = type_columns(grid, options)
     totals = [] if grid.layout.declared else find_totals(grid, typed.columns)
     total_lines = grid.lines[totals].tolist()
     if totals:
         grid.drop(totals)
-        typed = type_columns(grid, options, part_of(progress, 0.8, 1))
+        with stage(0.8, 1):
+            typed = type_columns(grid, options)
     if not grid.size or not typed.columns:
         raise no_rows()
     places = [column.number - 1 for column in typed.columns]

@@ -14,6 +14,7 @@ from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.options import SPACES
 from neuronscope.engine.data.tables.splitting import Cursor, count_line_ends
 from neuronscope.engine.data.tables.table import Codes
+from neuronscope.engine.progress import report
 
 _BLOCK_LETTERS = 2**22
 # Footnotes and totals stand at the end; in a block of their own, they slow down nothing else.
@@ -44,7 +45,7 @@ def add_blocks(grid: Grid, cursor: Cursor, delimiter: str) -> None:
             cursor.position, cursor.line = end, cursor.line + block.rows
         else:
             grid.add_rows(cursor.rows(delimiter, end))
-        cursor.progress(cursor.position / len(text))
+        report(cursor.position / len(text))
 
     # Larger blocks are quicker, but pandas needs many times a block's size to parse it.
     letters = min(_BLOCK_LETTERS, max(_BLOCK_LETTERS // 4, len(text) // 16))

@@ -21,12 +21,13 @@ from neuronscope.engine.data.tables.cells import (
     tidy,
 )
 from neuronscope.engine.data.tables.grid import Grid, plain_numbers
-from neuronscope.engine.data.tables.options import Progress, ReadOptions
+from neuronscope.engine.data.tables.options import ReadOptions
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.table import MISSING, Column
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.notation import column_title
+from neuronscope.engine.progress import report
 
 # With more words than this share, a column is text: ticket codes are mostly digits too.
 _STRAY_SHARE = 0.02
@@ -42,10 +43,11 @@ class Typed(NamedTuple):
     notes: tuple[str, ...]
 
 
-def type_columns(grid: Grid, options: ReadOptions, progress: Progress) -> Typed:
+def type_columns(grid: Grid, options: ReadOptions) -> Typed:
     drafts = []
     for index, name in enumerate(_unique_names(grid.layout.names)):
-        draft = _Draft(grid, index, name, partial(progress, index / grid.width))
+        report(index / grid.width)
+        draft = _Draft(grid, index, name)
         if index not in grid.layout.texts:
             draft.read_numbers(options.decimal)
         drafts.append(draft)
@@ -86,8 +88,8 @@ def _is_name(name: str, width: int) -> bool:
 class _Draft:
     """One column on its way. The work is done once for each distinct text, however often that occurs."""
 
-    def __init__(self, grid: Grid, index: int, name: str, heartbeat: Callable[[], None]) -> None:
-        self.grid, self.index, self.name, self.heartbeat = grid, index, name, heartbeat
+    def __init__(self, grid: Grid, index: int, name: str) -> None:
+        self.grid, self.index, self.name = grid, index, name
         raw = grid.columns[index]
         self.rows, self.codes = raw.coded_rows()
         self.counts = np.bincount(self.codes, minlength=len(raw.texts))
@@ -266,7 +268,7 @@ class _Draft:
     def _each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         results: list[Result] = []
         for start in range(0, len(items), _SLICE):
-            self.heartbeat()
+            report()
             results += map(function, items[start : start + _SLICE])
         return results
 

@@ -8,7 +8,7 @@ from itertools import islice
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import SAMPLE_ROWS, Layout, Row, find_layout, is_blank, is_comment
-from neuronscope.engine.data.tables.options import SPACES, Progress, ReadOptions
+from neuronscope.engine.data.tables.options import SPACES, ReadOptions
 from neuronscope.engine.data.tables.orange import orange_layout
 from neuronscope.engine.data.tables.splitting import Cursor, count_line_ends, find_delimiter, first_lines
 from neuronscope.engine.errors import InputError
@@ -21,11 +21,11 @@ _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
-def read_delimited(text: str, options: ReadOptions, progress: Progress) -> tuple[Grid, ReadOptions]:
+def read_delimited(text: str, options: ReadOptions) -> tuple[Grid, ReadOptions]:
     lines = count_lines(text)
     hint = _EXCEL_HINT.match(text)
     delimiter = options.delimiter or (hint[1] if hint else find_delimiter(first_lines(Cursor(text))))
-    cursor = Cursor(text, progress)
+    cursor = Cursor(text)
     if hint:
         next(cursor)
     rows = (row for row in cursor.rows(delimiter, len(text)) if not is_blank(row.cells))

@@ -13,11 +13,11 @@ from neuronscope.engine.data.tables.cells import is_gap
 from neuronscope.engine.data.tables.delimited import count_lines
 from neuronscope.engine.data.tables.grid import Grid, plain_numbers
 from neuronscope.engine.data.tables.layout import Layout
-from neuronscope.engine.data.tables.options import Progress
 from neuronscope.engine.data.tables.phrases import shortened
 from neuronscope.engine.data.tables.splitting import Cursor
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 
 _ROW = re.compile(r"([^\s:,;]+)(?:\s+qid:\d+)?((?:\s+\d+:[^\s:,;]+)*+)")
 _CLOCKS = re.compile(r"\S+(\s+[0-2]?\d:[0-5]\d)+")
@@ -42,7 +42,7 @@ def is_libsvm(text: str) -> bool:
     return bool(fitting) and 2 * len(fitting) >= len(telling) and not times
 
 
-def read_libsvm(text: str, progress: Progress) -> Grid:
+def read_libsvm(text: str) -> Grid:
     """The label is column 1. An index that a row leaves out is 0."""
     count_lines(text)
     blocks = []
@@ -53,7 +53,6 @@ def read_libsvm(text: str, progress: Progress) -> Grid:
         size += len(block.lines)
         first, last = int(block.indices.min(initial=first)), int(block.indices.max(initial=last))
         limits.check_shape(size, last - first + 2)
-        progress(0.8 * cursor.position / len(text))
     names = ("label", *(f"x{index}" for index in range(first, last + 1)))
     note = _("The file is in LIBSVM's form: the label is column 1, and an absent index is 0.")
     grid = Grid(Layout(names, (True,) * len(names), declared=True, label=1, notes=(note,)), size, ".")
@@ -62,7 +61,7 @@ def read_libsvm(text: str, progress: Progress) -> Grid:
         start = grid.extend(block.lines)
         grid.columns[0].put_texts(start, block.labels)
         dense[block.indices - first, start + block.rows] = block.values
-        progress(0.8 + 0.2 * grid.size / size)
+        report()
     for column, values in zip(grid.columns[1:], dense, strict=True):
         column.numbers = values
     return grid

@@ -1,14 +1,10 @@
 """What a user can say about a file, in place of a guess."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from neuronscope.engine.data.tables.phrases import listed
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-
-# Gets the share done, from 0 to 1. It cancels the read by raising.
-Progress = Callable[[float], None]
 
 # As a delimiter: any run of spaces and tabs.
 SPACES = " "
@@ -44,12 +40,3 @@ def find_sheet(names: list[str], wanted: str) -> str:
         return found
     message = _("There is no sheet “{sheet}”. The sheets are: {sheets}.")
     raise InputError(message.format(sheet=wanted, sheets=listed(names)))
-
-
-def no_progress(_done: float) -> None:
-    """For a caller who does not watch."""
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of one stage, as a stretch of the whole."""
-    return lambda done: progress(start + (end - start) * done)

@@ -3,38 +3,22 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from neuronscope.engine.data.tables import limits, packed
+from neuronscope.engine.data.tables import limits, packed, variables
 from neuronscope.engine.data.tables.arff import is_arff, read_arff
 from neuronscope.engine.data.tables.arrays import read_arrays
 from neuronscope.engine.data.tables.assembly import assemble
 from neuronscope.engine.data.tables.brackets import without_brackets
 from neuronscope.engine.data.tables.delimited import read_delimited
 from neuronscope.engine.data.tables.libsvm import is_libsvm, read_libsvm
-from neuronscope.engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from neuronscope.engine.data.tables.options import ReadOptions, find_sheet
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.table import Table
-from neuronscope.engine.data.tables.variables import (
-    JSON_START,
-    NPY_MARK,
-    Variables,
-    from_json,
-    from_matlab,
-    from_numpy,
-)
 from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report, stage
 
-# Among all encodings, the library takes short Korean headers for Chinese. Its scoring is made for prose, and
-# takes accents in valid UTF-8 for Korean; with next to nothing to score, the first that fits wins.
-DETECTION: dict[str, Any] = {
-    "cp_isolation": ["utf_8", "utf_16", "cp949", "cp1252"],
-    "steps": 1,
-    "chunk_size": 1,
-    "threshold": 10,
-    "preemptive_behaviour": False,
-}
 _GUESS_ALL = ReadOptions()
 _XLS_MARK = b"\xd0\xcf\x11\xe0"
 _MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
@@ -46,11 +30,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r"\s*(<(!doctype|html|\?xml|table|meta|head)|%PDF|\{\\rtf)", re.IGNORECASE)
 
 
-def read_table(path: Path, options: ReadOptions = _GUESS_ALL, progress: Progress | None = None) -> Table:
-    progress = progress or no_progress
-    progress(0)
-    table = _read_file(path.stem, _read_bytes(path), options, progress)
-    progress(1)
+def read_table(path: Path, options: ReadOptions = _GUESS_ALL) -> Table:
+    report(0)
+    table = _read_file(path.stem, read_bytes(path), options)
+    report(1)
     return table
 
 
@@ -58,63 +41,65 @@ def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
     """Read a pasted block."""
     limits.check_bytes(len(text))
     # A pasted block may lack its last line end without being cut off.
-    return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None), no_progress)
+    return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None))
 
 
-def _read_file(name: str, data: bytes, options: ReadOptions, progress: Progress, wrappers: int = 0) -> Table:
+def _read_file(name: str, data: bytes, options: ReadOptions, wrappers: int = 0) -> Table:
     if wrappers > _MOST_WRAPPERS:
         raise _not_text()
     if data.startswith(packed.GZIP_MARK):
-        return _read_file(Path(name).stem, packed.gunzipped(data), options, progress, wrappers + 1)
+        return _read_file(Path(name).stem, packed.gunzipped(data), options, wrappers + 1)
     members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
     if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
         from neuronscope.engine.data.tables.workbook import read_workbook
 
-        return read_workbook(name, data, options, progress)
-    if data.startswith(NPY_MARK) or (members and all(member.endswith(".npy") for member in members)):
+        return read_workbook(name, data, options)
+    if data.startswith(variables.NPY_MARK) or (
+        members and all(member.endswith(".npy") for member in members)
+    ):
         limits.check_bytes(sum((members or {}).values()))
-        return _read_variables(name, from_numpy(data), None, progress)
+        return _read_variables(name, variables.from_numpy(data), None)
     if _MATLAB.match(data):
-        return _read_variables(name, from_matlab(data), None, progress)
+        return _read_variables(name, variables.from_matlab(data), None)
     if members is not None:
-        names = list(members)
-        several = len(names) > 1
-        member = (
-            find_sheet(names, options.sheet)
-            if several and options.sheet
-            else packed.likeliest_member(members)
-        )
-        inner = replace(options, sheet=None) if several else options
-        try:
-            table = _read_file(
-                Path(member).stem, packed.unzipped(data, member), inner, progress, wrappers + 1
-            )
-        except InputError as error:
-            raise InputError(f"{_member_note(member, names)} {error}") if several else error from None
-        if not several:
-            return table
-        notes = (_member_note(member, names), *table.notes)
-        return replace(table, notes=notes, sheets=tuple(names), options=replace(table.options, sheet=member))
+        return _read_member(data, members, options, wrappers + 1)
     text, encoding = _decode(data, options.encoding)
     del data
-    table = _read(name, text, replace(options, sheet=None, encoding=encoding), progress)
+    table = _read(name, text, replace(options, sheet=None, encoding=encoding))
     if not encoding.lower().startswith("utf") and not text.isascii():
         note = _("The text is read as {encoding}. If letters look wrong, choose another with --encoding.")
         table = replace(table, notes=(note.format(encoding=encoding.upper()), *table.notes))
     return table
 
 
-def _member_note(member: str, names: list[str]) -> str:
+def _read_member(data: bytes, sizes: dict[str, int], options: ReadOptions, wrappers: int) -> Table:
+    """The table in a zip. Among several files, `sheet` chooses."""
+    names = list(sizes)
+    member = (
+        find_sheet(names, options.sheet)
+        if len(names) > 1 and options.sheet
+        else packed.likeliest_member(sizes)
+    )
+    if len(names) == 1:
+        return _read_file(Path(member).stem, packed.unzipped(data, member), options, wrappers)
     message = _("“{name}” is read from the archive. --sheet chooses among: {names}.")
-    return message.format(name=shortened(member), names=listed(names))
+    note, inner = message.format(name=shortened(member), names=listed(names)), replace(options, sheet=None)
+    try:
+        table = _read_file(Path(member).stem, packed.unzipped(data, member), inner, wrappers)
+    except InputError as error:
+        raise InputError(f"{note} {error}") from None
+    chosen = replace(table.options, sheet=member)
+    return replace(table, notes=(note, *table.notes), sheets=tuple(names), options=chosen)
 
 
-def _read_variables(name: str, variables: Variables, encoding: str | None, progress: Progress) -> Table:
-    grid = read_arrays(variables, part_of(progress, 0.3, 0.6))
-    return assemble(name, grid, ReadOptions(encoding=encoding, decimal="."), part_of(progress, 0.6, 1))
+def _read_variables(name: str, arrays: variables.Variables, encoding: str | None) -> Table:
+    with stage(0.3, 0.6):
+        grid = read_arrays(arrays)
+    with stage(0.6, 1):
+        return assemble(name, grid, ReadOptions(encoding=encoding, decimal="."))
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
@@ -135,31 +120,31 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         except (LookupError, ValueError):
             message = _("The file cannot be read as “{encoding}”. Try another --encoding, such as cp949.")
             raise InputError(message.format(encoding=encoding)) from None
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(data, **DETECTION).best()
-    if match is None:
-        raise _not_text()
-    return str(match), match.encoding.replace("_", "-")
+    if found := guess_text(data):
+        return found
+    raise _not_text()
 
 
-def _read(name: str, text: str, options: ReadOptions, progress: Progress) -> Table:
+def _read(name: str, text: str, options: ReadOptions) -> Table:
     text = text.removeprefix("\ufeff")
     # Windows' line ends can stay, which spares a copy of a long text.
     if "\r" in text and _LONE_RETURN.search(text):
         # Python's csv module, left to Windows' line ends, writes the first of these.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     _check_is_table(text)
-    reading, finishing = part_of(progress, 0.05, 0.9), part_of(progress, 0.9, 1)
-    fixed = ReadOptions(encoding=options.encoding, decimal=".")
-    if JSON_START.match(text):
-        return _read_variables(name, from_json(text), options.encoding, progress)
-    if is_arff(text):
-        return assemble(name, read_arff(text, reading), fixed, finishing)
-    if options.delimiter is None and is_libsvm(text):
-        return assemble(name, read_libsvm(text, reading), fixed, finishing)
-    grid, options = read_delimited(without_brackets(text), options, reading)
-    return assemble(name, grid, options, finishing)
+    if variables.JSON_START.match(text):
+        return _read_variables(name, variables.from_json(text), options.encoding)
+    with stage(0, 0):  # these look only at the start
+        arff = is_arff(text)
+        libsvm = not arff and options.delimiter is None and is_libsvm(text)
+    with stage(0.05, 0.9):
+        if arff or libsvm:
+            grid = read_arff(text) if arff else read_libsvm(text)
+            options = ReadOptions(encoding=options.encoding, decimal=".")
+        else:
+            grid, options = read_delimited(without_brackets(text), options)
+    with stage(0.9, 1):
+        return assemble(name, grid, options)
 
 
 def _check_is_table(text: str) -> None:

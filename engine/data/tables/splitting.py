@@ -10,9 +10,10 @@ import numpy as np
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.cells import Kind, kind_of
 from neuronscope.engine.data.tables.layout import Row, is_blank, is_comment
-from neuronscope.engine.data.tables.options import SPACES, Progress, no_progress
+from neuronscope.engine.data.tables.options import SPACES
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 
 # Of equals, the first wins: a comma is the likeliest to be part of a value.
 _DELIMITERS = ("\t", ";", "|", ",", SPACES)
@@ -27,9 +28,8 @@ _SAMPLE_LETTERS = 30_000
 class Cursor:
     """Walks through the lines of a text, and knows where it is."""
 
-    def __init__(self, text: str, progress: Progress = no_progress) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
-        self.progress = progress
         self._reported = 0
         self.position = 0
         # The number of the line that was read last.
@@ -46,7 +46,7 @@ class Cursor:
         self.line += 1
         if start > self._reported + _REPORT_LETTERS:
             self._reported = start
-            self.progress(start / len(self.text))
+            report(start / len(self.text))
         if self.position - start > _LONGEST_LINE:
             message = _("Line {line} is far too long for a table of at most {limit:,} columns.")
             raise InputError(message.format(line=self.line, limit=limits.MAX_COLUMNS))

@@ -23,37 +23,41 @@ from neuronscope.engine.data.tables.cells import Kind, kind_of, number_text
 from neuronscope.engine.data.tables.delimited import take_sample
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import SAMPLE_ROWS, Row, find_layout, is_blank
-from neuronscope.engine.data.tables.options import Progress, ReadOptions, find_sheet, no_progress, part_of
+from neuronscope.engine.data.tables.options import ReadOptions, find_sheet
 from neuronscope.engine.data.tables.phrases import listed, uncomputed
 from neuronscope.engine.data.tables.table import Table
 from neuronscope.engine.data.tables.xlsx_size import Survey, damaged, survey_sheets
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report, stage
 
 # A number to which `_text` has added a fourth decimal.
 _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
 
 
-def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    surveys = survey_sheets(data, part_of(progress, 0, 0.2)) if data.startswith(b"PK") else {}
+def read_workbook(name: str, data: bytes, options: ReadOptions) -> Table:
+    with stage(0, 0.2):
+        surveys = survey_sheets(data) if data.startswith(b"PK") else {}
     with _clear_errors():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if options.sheet is None:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = _guess_sheet(book, visible or names, surveys, part_of(progress, 0.2, 0.4))
+        with stage(0.2, 0.2):
+            sheet = _guess_sheet(book, visible or names, surveys)
     else:
         sheet = _load(book, find_sheet(names, options.sheet), surveys)
-    rows = _rows(sheet, options.decimal or ".", part_of(progress, 0.4, 0.9))
-    sample = take_sample(rows, options.header)
-    if not sample:
-        message = _("The sheet “{sheet}” is empty. Choose another with --sheet: {sheets}.")
-        raise InputError(message.format(sheet=sheet.name, sheets=listed(names)))
-    grid = Grid(find_layout(sample, options.header), sheet.height, options.decimal)
-    grid.add_rows(chain(sample, rows))
-    resolved = ReadOptions(sheet=sheet.name, decimal=options.decimal)
-    table = assemble(name, grid, resolved, part_of(progress, 0.9, 1))
+    with stage(0.2, 0.9):
+        rows = _rows(sheet, options.decimal or ".")
+        sample = take_sample(rows, options.header)
+        if not sample:
+            message = _("The sheet “{sheet}” is empty. Choose another with --sheet: {sheets}.")
+            raise InputError(message.format(sheet=sheet.name, sheets=listed(names)))
+        grid = Grid(find_layout(sample, options.header), sheet.height, options.decimal)
+        grid.add_rows(chain(sample, rows))
+    with stage(0.9, 1):
+        table = assemble(name, grid, ReadOptions(sheet=sheet.name, decimal=options.decimal))
     survey = surveys.get(sheet.name, Survey())
     notes = (*table.notes, *_unseen_notes(table, survey))
     if len(names) > 1:
@@ -99,18 +103,16 @@ def _load(book: CalamineWorkbook, name: str, surveys: dict[str, Survey]) -> Cala
         return book.get_sheet_by_name(name, load_merged_cells=True)
 
 
-def _guess_sheet(
-    book: CalamineWorkbook, names: list[str], surveys: dict[str, Survey], progress: Progress
-) -> CalamineSheet:
+def _guess_sheet(book: CalamineWorkbook, names: list[str], surveys: dict[str, Survey]) -> CalamineSheet:
     """The first sheet that is not far poorer than another, as notes and code books are."""
     best, best_worth = None, 0.0
-    for index, name in enumerate(names):
-        progress(index / len(names))
+    for name in names:
+        report()
         rows, columns = surveys[name].shape if name in surveys else (SAMPLE_ROWS, limits.MAX_COLUMNS)
         if best is not None and min(rows, SAMPLE_ROWS) * min(columns, 20) <= 4 * best_worth:
             continue
         sheet = _load(book, name, surveys)
-        head = islice(_rows(sheet, ".", no_progress), SAMPLE_ROWS)
+        head = islice(_rows(sheet, "."), SAMPLE_ROWS)
         cells = [cell for row in head for cell in [cell for cell in row.cells if cell][:20]]
         worth = sum(1 if kind_of(cell) is Kind.NUMBER else 0.25 for cell in cells)
         if best is None or worth > (4 if best_worth > 8 else 1) * best_worth:
@@ -120,7 +122,7 @@ def _guess_sheet(
     return best
 
 
-def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Row]:
     if sheet.start is None or sheet.end is None:
         return
     limits.check_shape(0, sheet.end[1] + 1)
@@ -134,7 +136,7 @@ def _rows(sheet: CalamineSheet, decimal: str, progress: Progress) -> Iterator[Ro
     covering: dict[int, tuple[int, str]] = {}
     for line, values in enumerate(rows, 1):
         if line % 128 == 0:
-            progress(line / (sheet.end[0] + 1))
+            report(line / (sheet.end[0] + 1))
         if values.count("") < len(values):
             cells = margin + [_text(value, decimal) for value in values]
             while merges and merges[-1][0] <= line:

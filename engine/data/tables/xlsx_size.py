@@ -5,15 +5,14 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 from neuronscope.engine.data.tables import limits
-from neuronscope.engine.data.tables.options import Progress
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.progress import report
 
 # Cells that hold something. One that is only formatted closes its own tag.
 _CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Za-z]+)(\d{1,12})["'][^>]*+(?<!/)>(?!</)""")
@@ -60,21 +59,13 @@ class Survey:
                     self.hidden_columns.update(range(at.get(b"min", 1), last + 1))
 
 
-def survey_sheets(data: bytes, progress: Progress) -> dict[str, Survey]:
-    """By each sheet's name."""
-    surveys: defaultdict[str, Survey] = defaultdict(Survey)
-    for done, name, xml in _pieces(data):
-        progress(done)
-        if name is not None:
-            surveys[name].add(xml)
-    return dict(surveys)
-
-
 def damaged() -> InputError:
     return InputError(_("The workbook is cut off or damaged. Get it again, or save it anew as xlsx or CSV."))
 
 
-def _pieces(data: bytes) -> Iterator[tuple[float, str | None, bytes]]:
+def survey_sheets(data: bytes) -> dict[str, Survey]:
+    """By each sheet's name."""
+    surveys: defaultdict[str, Survey] = defaultdict(Survey)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             total = sum(member.file_size for member in archive.infolist())
@@ -90,10 +81,13 @@ def _pieces(data: bytes) -> Iterator[tuple[float, str | None, bytes]]:
                 with archive.open(member) as stream:
                     while chunk := stream.read(_CHUNK):
                         done += len(chunk)
-                        yield done / total, name, rest + chunk
+                        report(done / total)
+                        if name is not None:
+                            surveys[name].add(rest + chunk)
                         rest = chunk[-256:]
     except _DAMAGE:
         raise damaged() from None
+    return dict(surveys)
 
 
 def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:

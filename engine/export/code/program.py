@@ -12,7 +12,7 @@ from neuronscope.engine.export.code import network, neuron, trees
 from neuronscope.engine.export.code.data import data_source
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
 from neuronscope.engine.export.predictor import predictor_source
-from neuronscope.engine.files import replacing
+from neuronscope.engine.files import Format, write_bytes
 from neuronscope.engine.i18n import N_, _, untranslated
 from neuronscope.engine.literals import indented
 from neuronscope.engine.models.network.learner import Network
@@ -85,8 +85,7 @@ def notebook(moment: Moment) -> str:
     entries: list[dict[str, Any]] = []
     for title, source in cells(moment):
         entries.append({"cell_type": "markdown", "source": [f"## {title}"]})
-        lines = [line + "\n" for line in source.split("\n")]
-        lines[-1] = lines[-1][:-1]
+        lines = source.splitlines(keepends=True)
         entries.append({"cell_type": "code", "execution_count": None, "outputs": [], "source": lines})
     content = {
         "nbformat": 4,
@@ -100,21 +99,14 @@ def notebook(moment: Moment) -> str:
     return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
 
 
-class Format(NamedTuple):
-    title: str
-    text: Callable[[Moment], str]
-
-
 FORMATS = {".py": Format(N_("Python script"), script), ".ipynb": Format(N_("Jupyter notebook"), notebook)}
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path) -> Format[Callable[[Moment], str]]:
     if path.suffix.lower() not in FORMATS:
         raise InputError(_("Code is written as .py or .ipynb, and {path} is neither.").format(path=path))
     return FORMATS[path.suffix.lower()]
 
 
 def export_code(moment: Moment, path: Path) -> None:
-    text = format_of(path).text(moment)
-    with replacing(path) as file:
-        file.write(text.encode())
+    write_bytes(path, format_of(path).write(moment).encode())

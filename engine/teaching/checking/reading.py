@@ -8,8 +8,9 @@ import numpy as np
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.cells import parse_number
-from neuronscope.engine.data.tables.reader import DETECTION
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.data.tables.reader import read_bytes
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.checking.log import Log, LogColumn, spread
 from neuronscope.engine.teaching.checking.names import role_of
@@ -23,16 +24,8 @@ from neuronscope.engine.teaching.checking.printed_log import printed_log
 
 
 def read_log(path: Path) -> Log:
-    from charset_normalizer import from_bytes
-
-    if path.is_file():
-        try:
-            limits.check_bytes(path.stat().st_size)
-            text = str(from_bytes(path.read_bytes(), **DETECTION).best() or "")
-        except OSError as error:
-            raise unreadable(path, error) from None
-        if text and "\0" not in text:
-            return _of_text(text, path.name)
+    if path.is_file() and (found := guess_text(read_bytes(path))) and found[0] and "\0" not in found[0]:
+        return _of_text(found[0], path.name)
     return _of_table(tables.read_table(path), path.name)  # such as a workbook
 
 

@@ -11,6 +11,7 @@ from neuronscope.engine.analysis import functions
 from neuronscope.engine.analysis.chain import Chain
 from neuronscope.engine.analysis.results import Results, usual_positive
 from neuronscope.engine.data.problem import Part
+from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import digits_to_tell_apart, number, percent
@@ -242,14 +243,14 @@ FIGURES: dict[str, Figure] = {
 MARKER_FIGURES: dict[str, Figure] = {
     "z": Figure(lambda z: z),
     "step": Figure(lambda z: float(z >= 0)),
-    "sigmoid": Figure(functions.probability, _chance),
+    "sigmoid": Figure(sigmoid, _chance),
     "sigmoid_slope": Figure(functions.sigmoid_slope),
     "tanh": Figure(math.tanh),
     "tanh_slope": Figure(lambda z: 1 - math.tanh(z) ** 2),
     "relu": Figure(lambda z: max(z, 0.0)),
     "relu_slope": Figure(lambda z: float(z > 0) if z else None),
     "odds": Figure(functions.odds),
-    "logit": Figure(lambda z: functions.logit(functions.probability(z))),
+    "logit": Figure(lambda z: functions.logit(sigmoid(z))),
     "loss_if_1": Figure(partial(functions.log_loss, 1)),
     "loss_if_0": Figure(partial(functions.log_loss, 0)),
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.teaching.lessons import setups
@@ -60,10 +61,6 @@ def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
 
 
 def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
-    from charset_normalizer import from_bytes
-
-    from neuronscope.engine.data.tables.reader import DETECTION
-
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
@@ -71,10 +68,9 @@ def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
         raise unreadable(path, error) from error
     if len(content) > MOST_BYTES:
         raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
-    match = from_bytes(content, **DETECTION).best()
-    if match is None:
+    if not (found := guess_text(content)):
         raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name))
-    source = "\n".join(str(match).splitlines()).replace("\N{NO-BREAK SPACE}", " ")  # as web pages give it
+    source = "\n".join(found[0].splitlines()).replace("\N{NO-BREAK SPACE}", " ")  # as web pages give it
     return parse(source, path.name, str(path.absolute()), vocabulary)
 
 

@@ -7,9 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from neuronscope.engine.analysis import functions
-from neuronscope.engine.analysis.functions import Sample, probability
+from neuronscope.engine.analysis.functions import Sample
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.notation import digits_to_tell_apart, number, plain
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
@@ -27,7 +28,7 @@ def _around_zero(reach: float) -> Floats:
 
 
 def _probability_text(z: float) -> str:
-    p = probability(z)
+    p = sigmoid(z)
     return number(p, digits_to_tell_apart(p, 1.0, most=4))
 
 
@@ -134,7 +135,7 @@ class Odds(Page):
         self.plots[0].across.setTicks([[(z, number(z)) for z in (-4, 0, 4)]])
 
     def places(self, index: int, value: float) -> list[Place]:
-        p, odds = probability(value), functions.odds(value)
+        p, odds = sigmoid(value), functions.odds(value)
         return [((value, p), (p, 1e300 if odds is None else odds), (p, value))[index]]
 
     def lines(self, index: int, value: float) -> list[str]:
@@ -179,7 +180,7 @@ class LogLoss(Page):
             plot.show_points([plot.dots[sample.label]], theme.colours.sample, plot.marker)
 
     def places(self, index: int, value: float) -> list[Place]:
-        return [(probability(value), functions.log_loss(label, value)) for label in (0, 1)]
+        return [(sigmoid(value), functions.log_loss(label, value)) for label in (0, 1)]
 
     def lines(self, index: int, value: float) -> list[str]:
         (_a, first), (_a, second) = self.places(index, value)

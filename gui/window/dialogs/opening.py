@@ -7,7 +7,6 @@ from pathlib import Path
 from neuronscope.engine.data import tables
 from neuronscope.engine.export.reading_weights import apply_weights, is_weights_file
 from neuronscope.engine.i18n import _
-from neuronscope.engine.progress import report
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.preferences import add_recent, recent_files
@@ -58,7 +57,7 @@ def open_path(context: Context, path: Path) -> None:
     elif is_weights_file(path):
         _open_weights(context, path)
     else:
-        _preview(context, path.name, lambda options: tables.read_table(path, options, report), path)
+        _preview(context, path.name, lambda options: tables.read_table(path, options), path)
 
 
 def paste(context: Context) -> None:

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from neuronscope.engine.analysis import functions
+from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.runs.run import Run
 from tests.helpers import experiment_of
 
@@ -15,7 +16,7 @@ def test_slopes_match_finite_differences(z):
 
 def test_four_chances_in_five_are_odds_of_four():
     z = functions.logit(0.8)
-    assert (functions.probability(z), functions.odds(z)) == pytest.approx((0.8, 4))
+    assert (sigmoid(z), functions.odds(z)) == pytest.approx((0.8, 4))
     assert [functions.log_loss(label, z) for label in (0, 1)] == pytest.approx(
         [-math.log(0.2), -math.log(0.8)]
     )

@@ -1,10 +1,13 @@
 """Faults far past the first rows, where pandas does the parsing."""
 
+from contextvars import copy_context
+
 import numpy as np
 import pytest
 
 from neuronscope.engine.data.tables import ReadOptions, blocks, delimited, read_table, read_text
 from neuronscope.engine.errors import InputError
+from neuronscope.engine.progress import listener
 
 ROWS = 12_000
 FAR = 7_000
@@ -118,14 +121,20 @@ def test_progress_rises_to_one_and_can_cancel(tmp_path):
     path = tmp_path / "long.csv"
     path.write_text(text_with())
     seen = []
-    read_table(path, progress=seen.append)
+
+    def read_heard_by(listen):
+        context = copy_context()
+        context.run(listener.set, listen)
+        context.run(read_table, path)
+
+    read_heard_by(lambda done: done is None or seen.append(done))
     assert seen == sorted(seen)
     assert (seen[0], seen[-1]) == (0, 1)
     assert len(set(seen)) > 6
 
     def cancel(done):
-        if done > 0.3:
+        if done and done > 0.3:
             raise ValueError("cancelled")
 
     with pytest.raises(ValueError, match="cancelled"):
-        read_table(path, progress=cancel)
+        read_heard_by(cancel)
