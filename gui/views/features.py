@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.data.spread import Spread, spread_of
 from neuronscope.engine.i18n import _
@@ -74,19 +75,18 @@ class FeaturesView(View):
             return
         self._problem = problem
         self._show_features(problem.data.features, set(self.document.experiment.features))
-        train, test = (
-            np.bincount(part.y, minlength=len(problem.classes)) for part in (problem.train, problem.test)
-        )
+        classes = problem.task.able(Classification)
+        names, train, test = classes.names if classes else (), problem.train.y, problem.test.y
         line = (
             _("{name}: {train:,} train, {test:,} test") if len(problem.test) else _("{name}: {train:,} train")
         )
         self.counts.setPlainText(
             "\n".join(
-                line.format(name=class_title(name), train=train[place], test=test[place])
-                for place, name in enumerate(problem.classes)
+                line.format(name=class_title(name), train=np.sum(train == place), test=np.sum(test == place))
+                for place, name in enumerate(names)
             )
         )
-        self.swap.setEnabled(len(problem.classes) == 2)
+        self.swap.setEnabled(len(names) == 2)
         if len(problem.train):
             self._worker.start(lambda: (problem.features, spread_of(problem)), self._show_spread)
         else:
