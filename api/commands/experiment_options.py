@@ -10,6 +10,7 @@ from typing import Any
 
 from neuronscope.commands.running import note, progress_bar
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
@@ -211,13 +212,10 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     problem = experiment.problem
     if not len(problem.train):
         raise InputError(_("No row is left to train on with these classes and features."))
-    if len(problem.classes) > 2:
-        classes = _("Classes: {names}.").format(names=", ".join(problem.classes))
-    else:
-        classes = _("First class: {}. Second class: {}.").format(*problem.classes)
-    if len(experiment.data.classes) > len(problem.classes) and not experiment.settings.classes:
-        classes += " " + _("Choose others with --classes NEG,POS.")
-    for text in (classes, *problem.notes):
+    summary, classes = problem.task.summary(), problem.task.able(Classification)
+    if classes and len(experiment.data.classes) > len(classes.names) and not experiment.settings.classes:
+        summary += " " + _("Choose others with --classes NEG,POS.")
+    for text in (summary, *problem.notes):
         note(text)
     for name in experiment.applied.terms:
         if TOGGLES[name] not in problem.terms:
