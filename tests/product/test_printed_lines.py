@@ -99,7 +99,7 @@ CORNERS = [
     (([[1]], [1]), {"model": "adaline", "init": (0.5, 0), "l2": 1, "bias": False}, "cancels the gradient"),
     (XOR, {"model": "logistic", "batch": 0}, "batch cancel"),
     (XOR, {"model": "logistic", "batch": 3}, "mean over"),
-    (XOR, {"model": "network", "hidden": (2,)}, "No gradient reaches"),
+    (XOR, {"model": "network", "init": "zeros", "hidden": (2,)}, "No gradient reaches"),
     (XOR, {"model": "network", "hidden": (2,), "init": "random"}, "flows back"),
     (([(1, 2)], [0]), {"model": "network", "hidden": (), "init": (10, 15, 0)}, "up for a 1"),
     (ONE, {"model": "softmax", "init": (20, 15, 0, 20, 14, 0)}, "up for a 1"),
