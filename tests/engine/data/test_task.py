@@ -191,7 +191,7 @@ def test_what_is_told_comes_from_the_task(make):
 
 def test_generated_code_trains_on_the_real_targets():
     end, program = line_run()[0].finish(), {}
-    exec(script(end).partition("# --- The same in scikit-learn")[0], program)
+    exec(script(end), program)
     np.testing.assert_allclose([*program["model"].w, program["model"].b], end.model.parameters)
 
 
