@@ -117,7 +117,7 @@ def by_batch(
         clear(gradient)
         for k in range(len(batch)):
             i = batch[k]
-            z = weigh(w, X[i]) + w[d]
+            z = weigh(w, X[i]) + float(w[d])
             a = rule.output(z)
             e = rule.error(y[i], z, a)
             if not abs(e) <= loop.error_limit:
@@ -160,7 +160,7 @@ def fill_pocket(rule: Rule, X: Matrix, y: Vector, w: Vector, pocket: OutVector) 
 def forward(rule: Rule, X: Matrix, y: Vector, w: Vector, out: OutMatrix) -> None:
     """Each row's z, output and loss, with no learning."""
     for i in range(len(X)):
-        z = weigh(w, X[i]) + w[X.shape[1]]
+        z = weigh(w, X[i]) + float(w[X.shape[1]])
         out[i, 0], out[i, 1], out[i, 2] = z, rule.output(z), rule.loss(y[i], z)
 
 
@@ -171,7 +171,7 @@ def measure(
     for s in range(len(parameters)):
         w, total, correct = parameters[s], 0.0, 0
         for i in range(len(X)):
-            z = weigh(w, X[i]) + w[X.shape[1]]
+            z = weigh(w, X[i]) + float(w[X.shape[1]])
             total += rule.descended(y[i], z) if descended else rule.loss(y[i], z)
             correct += int((z >= cutoff) == (y[i] == 1))
         out[s, 0], out[s, 1] = total / len(X), correct
