@@ -17,7 +17,7 @@ from neuronscope.engine.runs.run import Run
 STEPS = 5_000_000
 LOSSES = {"perceptron": "perceptron", "adaline": "squared_error", "logistic": "log_loss"}
 RATE = 0.001
-TARGETS = {"fixed": ("≥ 2", "≥ 1"), "shuffled": ("≥ 1", "≥ 0.7")}
+TARGETS = {"fixed": ("≥ 2.3", "≥ 1"), "shuffled": ("≥ 1", "≥ 0.7")}
 
 
 def train(data: Dataset, settings: Settings) -> None:

@@ -6,4 +6,4 @@ PROJECT=$(cd "$(dirname "$0")/.." && pwd)
 need_debian_packages $QT_PACKAGES
 need_uv
 cd "$PROJECT"
-exec uv run pytest "$@"
+exec uv run pytest --numprocesses auto --maxprocesses 4 "$@"

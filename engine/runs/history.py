@@ -33,7 +33,6 @@ class History:
         self._learner = learner
         problem = learner.problem
         self._parts = [part.sample for part in (problem.train, problem.test) if len(part)]
-        self.is_sampled = problem.train.sample is not problem.train or problem.test.sample is not problem.test
         self.rows_per_point = sum(map(len, self._parts))
         self._every_step_until = min(MOST_IN_A_ROW, ROWS_IN_A_ROW // max(self.rows_per_point, 1))
         self._steps: list[int] = []
