@@ -169,6 +169,22 @@ class Settings:
         Option(N_("for a sigmoid output (default: cross-entropy)")),
         Control(N_("Through a sigmoid, the squared error learns slowest where it is most wrong"), N_("Loss")),
     )
+    reduce: str = declare(
+        Setting(
+            N_("Gradients"), "mean", Trait.DESCENT, choices={"mean": N_("averaged"), "sum": N_("summed")}
+        ),
+        Option(N_("how a batch's gradients combine (default: mean)")),
+        Control(N_("Textbooks differ: a batch's gradients are averaged, or added up")),
+    )
+    half: bool = declare(
+        Setting(N_("Half"), True, Trait.GRADIENT),
+        Option(N_("descend (y − a)², not half of it, so that the gradient has a factor 2")),
+        Control(
+            N_("Textbooks differ: the half cancels the 2 that the square gives its slope"),
+            N_("Squared error"),
+            {True: "½(y − a)²", False: "(y − a)²"},
+        ),
+    )
     degree: int = declare(
         Setting(N_("Degree"), 1, Trait.DESCENT, (1, 10)),
         Option(N_("add every product of up to N features as an input"), "N"),

@@ -1,5 +1,6 @@
 """One step downhill from a gradient, with penalties and optimisers. Neurons and networks share it.
 
+∂L/∂w is the mean of a batch's gradients, or their sum
 g = ∂L/∂w + λ₂·w + λ₁·sign(w)             the penalties leave biases alone
 plain       w ← w − η·g
 momentum    m ← μ·m + g                    w ← w − η·m
@@ -31,11 +32,22 @@ class Descent(NamedTuple):
     l1: float
     l2: float
     limit: float  # a weight beyond this is divergence
+    factor: float  # on every δ: 2 where all of a squared error is descended, and otherwise 1
+    sums: bool  # a batch's gradients are added, not averaged
 
     @classmethod
-    def of(cls, settings: Settings, limit: float) -> "Descent":
-        numbers = settings.rate, settings.momentum, settings.l1, settings.l2, limit
-        return cls(list(SETTINGS["optimiser"].choices).index(settings.optimiser), *map(float, numbers))
+    def of(cls, settings: Settings, limit: float, *, squared: bool = False) -> "Descent":
+        """`squared` says that the loss is a squared error, the only one that has a half to lose."""
+        return cls(
+            optimiser=list(SETTINGS["optimiser"].choices).index(settings.optimiser),
+            rate=float(settings.rate),
+            momentum=float(settings.momentum),
+            l1=float(settings.l1),
+            l2=float(settings.l2),
+            limit=float(limit),
+            factor=2.0 if squared and not settings.half else 1.0,
+            sums=settings.reduce == "sum",
+        )
 
     @property
     def is_plain(self) -> bool:
@@ -73,7 +85,7 @@ def descend(descent: Descent, w: OutVector, memory: OutVector, samples: int) -> 
         memory[0], memory[1] = memory[0] * BETA_1, memory[1] * BETA_2
     is_safe = True
     for j in range(n):
-        if samples > 1:
+        if samples > 1 and not descent.sums:
             gradient[j] /= samples
         direction = gradient[j]
         if descent.l1 or descent.l2:
