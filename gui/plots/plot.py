@@ -96,13 +96,17 @@ class Axis(pg.AxisItem):
         )
         self.enableAutoSIPrefix(False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.setStyle(tickFont=theme.font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=theme.px(3))
+        self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=theme.px(3))
         self.setStyle(hideOverlappingLabels=side == "bottom" and theme.px(8))
-        self.label.setFont(theme.font(12))
+        self.take_fonts()
         self.label.document().setDocumentMargin(theme.px(4))
         self.powers_of_ten = False  # the view holds log10 of the values
         self.least_spacing = 0.0
         self.prefix = ""  # with one, ticks are numbered symbols, such as x₅
+
+    def take_fonts(self) -> None:
+        self.setStyle(tickFont=theme.font(11))
+        self.label.setFont(theme.font(12))
 
     def set_title(self, title: str) -> None:
         if html.escape(title) != self.labelText:
@@ -143,6 +147,8 @@ def _multiples(unit: float, low: float, high: float) -> list[float]:
 
 class Plot(pg.GraphicsView):
     """It has no menu, and no mouse handling until a subclass adds some."""
+
+    marks_cursor = True  # a figure may leave out what only tells where the cursor is
 
     def __init__(self, name: str) -> None:
         super().__init__(background=theme.colour(theme.colours.card))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QWheelEvent
+from PySide6.QtGui import QImage, QPainter, QPen, QWheelEvent
 
 from neuronscope.engine.analysis.landscape import Landscape
 from neuronscope.engine.arrays import Floats
@@ -77,9 +77,15 @@ class WeightSpace(DraggablePlot):
         painter.setClipRect(frame.rect)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(whole, image, QRectF(0.5, 0.5, side - 1, side - 1))
-        painter.setPen(drawing.pen(colours.loss, 1 / theme.zoom, opacity=0.6))
+        is_bold = theme.stroke > 1 or painter.transform().m11() > 1  # for a hall, or for a slide
+        contour = QPen(drawing.pen(colours.loss, 1 / theme.zoom, opacity=0.6))
+        if is_bold:  # opaque, so that the pieces' round ends do not show
+            contour = QPen(theme.mixed(colours.loss, colours.card, 0.25), 1.3 * theme.zoom)
+            contour.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(contour)
         ends = frame.pixels(land.contours.reshape(-1, 2)).reshape(-1, 4)
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
+        font = theme.font(12, bold=True) if is_bold else theme.font(10.5)
         taken: list[QPointF] = []
         for level, place in land.labels[:0:-1]:  # the lowest has no room for one
             at = frame.point(*place)
@@ -87,7 +93,7 @@ class WeightSpace(DraggablePlot):
             if is_clear and frame.rect.contains(at):
                 taken.append(at)
                 text = number(float(f"{level:.3g}"))
-                drawing.tag(painter, at, text, colours.loss, frame.rect, font=theme.font(10.5), backing=0.7)
+                drawing.tag(painter, at, text, colours.loss, frame.rect, font=font, backing=0.8)
 
     def _draw_path(self, painter: QPainter, frame: Frame) -> None:
         painter.setClipRect(frame.rect)
@@ -119,4 +125,5 @@ class WeightSpace(DraggablePlot):
 
 def _draw_line(painter: QPainter, pixels: Floats) -> None:
     moved = np.diff(np.rint(pixels), axis=0, prepend=np.inf).any(axis=1)
-    drawing.curve(painter, pixels[moved], drawing.pen(theme.colours.weight, 1.2, opacity=0.55))
+    width, opacity = (1.8, 1.0) if theme.stroke > 1 else (1.2, 0.55)
+    drawing.curve(painter, pixels[moved], drawing.pen(theme.colours.weight, width, opacity=opacity))

@@ -24,9 +24,9 @@ class Readout(QWidget):
     ) -> None:
         super().__init__()
         self.text, self._ink = "", "ink"
-        self._font, self._behind, self._backing = font or theme.font(), behind, backing
+        self._behind, self._backing = behind, backing
         self._inset = theme.px(inset)
-        self.setFont(self._font)
+        self.setFont(font or theme.font())
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + self._inset // 2)
@@ -51,7 +51,7 @@ class Readout(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.colour(getattr(theme.colours, self._backing)))
                 painter.drawRoundedRect(self.rect(), theme.px(6), theme.px(6))
-            painter.setFont(self._font)
+            painter.setFont(self.font())
             painter.setPen(theme.colour(getattr(theme.colours, self._ink)))
             room: QRect = self.rect().adjusted(self._inset, 0, -self._inset, 0)
             fits = self.fontMetrics().horizontalAdvance(self.text) <= room.width()

@@ -78,6 +78,7 @@ DARK = Colours(
 colours = LIGHT
 zoom = 1.0
 stroke = 1.0  # lines are this much thicker again
+_is_copyable = False
 
 
 def px(size: float) -> int:
@@ -109,7 +110,23 @@ def font(size: float = 13, *, bold: bool = False, italic: bool = False) -> QFont
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     made.setItalic(italic)
     made.setFeature(QFont.Tag("tnum"), 1)  # digits of one width do not jitter
+    return copyable(made) if _is_copyable else made
+
+
+def copyable(original: QFont) -> QFont:
+    """A PDF knows which character a glyph stands for only if it is that character's usual one."""
+    made = QFont(original)
+    for feature in ("tnum", "calt", "liga"):
+        made.setFeature(QFont.Tag(feature), 0)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return made
+
+
+def make_fonts_copyable(wanted: bool) -> None:
+    global _is_copyable
+    _is_copyable = wanted
+    for forget in _forgetters:
+        forget()
 
 
 _forgetters: list[Callable[[], None]] = [font.cache_clear]
