@@ -39,6 +39,7 @@ class Builtin:
     noise: float | None = None
     real: bool = False  # measured data, which comes from scikit-learn
     positive: int | None = None  # the class that is looked for, where that is not the second
+    numbers: bool = False  # whether its labels are numbers to predict, not classes
 
     def suggestion(self, model: str) -> dict[str, Any]:
         return {**self.suggests, **self.suggests_for.get(model, {}), "model": model}
@@ -46,6 +47,10 @@ class Builtin:
 
 def blank() -> Dataset:
     return Dataset("points", PLANE_FEATURES, PLANE_CLASSES, np.empty((0, 2)), np.empty(0, np.int64))
+
+
+def blank_for_numbers() -> Dataset:
+    return Dataset.of_numbers("points", ("x",), ("y",), np.empty((0, 1)), np.empty(0))
 
 
 def load(recipe: Recipe) -> Dataset:
@@ -74,7 +79,12 @@ def _study_hours(recipe: Recipe) -> Dataset:
     return Dataset(recipe.name, (feature,), tuple(classes), hours, (hours > 7).astype(np.int64), "result")
 
 
-def _generated(shape: generators.Shape, recipe: Recipe) -> Dataset:
+def _study_marks(recipe: Recipe) -> Dataset:
+    hours, marks = np.array([2.0, 4, 6, 8]), np.array([81.0, 93, 91, 97])
+    return Dataset.of_numbers(recipe.name, (OwnWord(N_("hours")),), (OwnWord(N_("mark")),), hours, marks)
+
+
+def _drawing(recipe: Recipe) -> tuple[int, float, int]:
     size, noise = recipe.size or 0, recipe.noise or 0.0
     if not (SIZES[0] <= size <= SIZES[1] and NOISES[0] <= noise <= NOISES[1] and 0 <= recipe.seed < 2**32):
         raise InputError(
@@ -82,8 +92,24 @@ def _generated(shape: generators.Shape, recipe: Recipe) -> Dataset:
                 *SIZES, *NOISES
             )
         )
-    return Dataset(
-        recipe.name, PLANE_FEATURES, PLANE_CLASSES, *generators.generate(shape, size, noise, recipe.seed)
+    return size, noise, recipe.seed
+
+
+def _generated(shape: generators.Shape, recipe: Recipe) -> Dataset:
+    return Dataset(recipe.name, PLANE_FEATURES, PLANE_CLASSES, *generators.generate(shape, *_drawing(recipe)))
+
+
+def _measured(trend: generators.Trend, features: tuple[str, ...], recipe: Recipe) -> Dataset:
+    X, y = generators.measure(trend, len(features), *_drawing(recipe))
+    return Dataset.of_numbers(recipe.name, features, ("y",), X, y)
+
+
+def _diabetes(recipe: Recipe) -> Dataset:
+    from sklearn.datasets import load_diabetes
+
+    bunch = load_diabetes(scaled=False)  # in the units that were measured
+    return Dataset.of_numbers(
+        recipe.name, tuple(bunch.feature_names), ("progression",), bunch.data, bunch.target
     )
 
 
@@ -109,6 +135,19 @@ def _generator_builtin(
 ) -> Builtin:
     rates = {"adaline": {"rate": 0.01}, "svm": {"rate": 0.03}, "network": network, "forest": {"steps": 30}}
     return Builtin(title, summary, partial(_generated, shape), suggests_for=rates, size=size, noise=noise)
+
+
+def _trend_builtin(
+    title: str, summary: str, trend: generators.Trend, features: tuple[str, ...], size: int, **linear: Any
+) -> Builtin:
+    rates: dict[str, dict[str, Any]] = {
+        "linear": {"rate": 0.02, "epochs": 30} | linear,
+        "network": {"rate": 0.02, "hidden": (8,)},
+        "tree": {"depth": 4},
+        "forest": {"steps": 30},
+    }
+    load = partial(_measured, trend, features)
+    return Builtin(title, summary, load, suggests_for=rates, size=size, noise=0.3, numbers=True)
 
 
 def _real_builtin(title: str, summary: str, adaline_rate: float, positive: int | None = None) -> Builtin:
@@ -167,4 +206,58 @@ BUILTINS: dict[str, Builtin] = {
         positive=0,
     ),
     "digits": _real_builtin(N_("Digits"), N_("1,797 handwritten digits of 8×8 pixels."), 0.001),
+    "line": _trend_builtin(N_("Line"), N_("Numbers that scatter about a line."), generators.line, ("x",), 20),
+    "line-outlier": _trend_builtin(
+        N_("Stray point"),
+        N_("A line, and one point far from it."),
+        generators.line_with_outlier,
+        ("x",),
+        20,
+        rate=0.1,
+        batch=0,
+        epochs=100,
+    ),
+    "curve": _trend_builtin(
+        N_("Curve"),
+        N_("A wave, which takes powers of x or hidden neurons."),
+        generators.curve,
+        ("x",),
+        40,
+        degree=3,
+        rate=0.005,
+        epochs=100,
+    ),
+    "study-marks": Builtin(
+        N_("Marks"),
+        N_("Hours of study, and the mark that each earned. Four points."),
+        _study_marks,
+        suggests_for={
+            "linear": {"rate": 0.05, "batch": 0, "epochs": 2000},
+            "network": {"scale": "standard", "hidden": (4,), "rate": 0.003, "epochs": 1000},
+            "forest": {"steps": 30},
+        },
+        numbers=True,
+    ),
+    "surface": _trend_builtin(
+        N_("Surface"),
+        N_("A number that depends on two features."),
+        generators.surface,
+        PLANE_FEATURES,
+        100,
+        rate=0.005,
+    ),
+    "diabetes": Builtin(
+        N_("Diabetes"),
+        N_("442 patients: 10 features, and how far the disease had progressed a year later."),
+        _diabetes,
+        {"scale": "standard", "test_size": 0.2, "order": "shuffled", "epochs": 20},
+        {
+            "linear": {"rate": 0.002},
+            "network": {"rate": 0.0001, "hidden": (8,), "activation": "relu"},
+            "tree": {"depth": 3},
+            "forest": {"steps": 30, "depth": 5},
+        },
+        real=True,
+        numbers=True,
+    ),
 }

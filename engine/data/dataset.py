@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, frozen, largest_sizes
 from neuronscope.engine.errors import InputError
@@ -20,8 +21,9 @@ REST = -1
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`y` indexes `classes`. NaN in `X` is a gap.
+    """`y` indexes `classes`; or there are none, and `y` has a column of numbers for each of `targets`.
 
+    NaN in `X` is a gap.
     While its column is used, a gap costs its row; or, if `fills_gaps`, the training rows give it a value.
     """
 
@@ -29,17 +31,27 @@ class Dataset:
     features: tuple[str, ...]
     classes: tuple[str, ...]
     X: Matrix
-    y: Indices
+    y: NDArray[Any]
     label: str = "class"
     fills_gaps: bool = False
     # The 0/1 features that each text column became.
     one_hot: tuple[tuple[int, ...], ...] = ()
+    targets: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
-        object.__setattr__(self, "y", frozen(self.y, np.int64))
-        if self.largest_values.max(initial=0.0) > LARGEST_VALUE:
+        if self.targets:
+            object.__setattr__(self, "y", frozen(self.y, np.float64).reshape(len(self.y), len(self.targets)))
+        else:
+            object.__setattr__(self, "y", frozen(self.y, np.int64))
+        if self.largest_values.max(initial=0.0) > LARGEST_VALUE or not self.largest_target <= LARGEST_VALUE:
             raise InputError(_("Values must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
+
+    @classmethod
+    def of_numbers(
+        cls, name: str, features: tuple[str, ...], targets: tuple[str, ...], X: Floats, y: Floats
+    ) -> "Dataset":
+        return cls(name, features, (), X, y, ", ".join(targets), targets=targets)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -49,8 +61,13 @@ class Dataset:
         return largest_sizes(self.X)
 
     @cached_property
+    def largest_target(self) -> float:
+        """In size. A class counts as 1."""
+        return float(np.abs(self.y).max(initial=0.0)) if self.targets else 1.0
+
+    @cached_property
     def class_counts(self) -> Indices:
-        return np.bincount(self.y, minlength=len(self.classes))
+        return np.bincount(np.arange(0) if self.targets else self.y, minlength=len(self.classes))
 
     def commonest_pair(self) -> tuple[int, ...]:
         """The two classes that a two-class model takes when none are chosen, in class order."""
@@ -81,21 +98,26 @@ class Dataset:
         # Rounding must not put a constant feature's mean beside its value.
         return np.asarray(np.where(low == high, low, np.nansum(X, axis=0) / np.maximum(counts, 1)))
 
-    def with_points(self, columns: Sequence[int], values: ArrayLike, label: int) -> "Dataset":
-        """New rows with these values in these columns, and any other column at its mean."""
+    def with_points(self, columns: Sequence[int], values: ArrayLike, label: ArrayLike) -> "Dataset":
+        """New rows with these values in these columns, and any other column at its mean.
+
+        The label is a class, or the targets: one for all the rows, or one for each.
+        """
         values = np.reshape(values, (-1, len(columns)))
         added = np.zeros((len(values), len(self.features)))
         if len(columns) < len(self.features):
             added += self.means(slice(None))
         added[:, list(columns)] = values
-        return replace(self, X=np.vstack([self.X, added]), y=np.append(self.y, [label] * len(added)))
+        each = self.y.shape[1:]
+        labels = np.broadcast_to(np.reshape(label, (-1, *each)), (len(added), *each))
+        return replace(self, X=np.vstack([self.X, added]), y=np.concatenate([self.y, labels]))
 
     def with_values(self, row: int, columns: Sequence[int], values: ArrayLike) -> "Dataset":
         X = self.X.copy()
         X[row, list(columns)] = values
         return replace(self, X=X)
 
-    def with_label(self, row: int, label: int) -> "Dataset":
+    def with_label(self, row: int, label: ArrayLike) -> "Dataset":
         y = self.y.copy()
         y[row] = label
         return replace(self, y=y)

@@ -5,7 +5,7 @@ from neuronscope.engine.runs.timeline import Moment
 TEMPLATE = '''\
 """A trained {model} model, exported by Neuronscope after step {step}. It needs only NumPy.
 
-predict(rows) takes one value for each of FEATURES in every row, in their own units, and returns labels.
+predict(rows) takes one value for each of FEATURES in every row, in their own units, and returns {returns}.
 """
 
 {imports}import numpy as np
@@ -43,6 +43,7 @@ def predictor_source(moment: Moment) -> str:
     terms = "".join(f"        {term.source()},\n" for term in problem.terms)
     inputs = "with_terms(X)" if terms else "X"
     inputs = f"({inputs} - MEAN) / STD" if scaling else inputs
+    function, returns = ("estimate", "numbers") if problem.data.targets else ("classify", "labels")
     return TEMPLATE.format(
         imports="import math\n\n" if "math." in classify else "",
         terms=TERMS.format(terms=terms) if terms else "",
@@ -56,5 +57,6 @@ def predictor_source(moment: Moment) -> str:
         fill="" if problem.fill is None else f"FILL = np.array({problem.fill.tolist()!r})  # for a gap\n",
         filling="" if problem.fill is None else "    X = np.where(np.isnan(X), FILL, X)\n",
         classify=classify,
-        answer=problem.task.code.answer.format(predicted=f"classify({inputs})"),
+        answer=problem.task.code.answer.format(predicted=f"{function}({inputs})"),
+        returns=returns,
     )

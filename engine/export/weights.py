@@ -29,6 +29,7 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "model": experiment.settings.model,
+        "task": "regression" if experiment.data.targets else "classification",
         "features": list(learner.problem.features),
         **({"inputs": list(learner.problem.input_names)} if learner.problem.terms else {}),
         **({} if learner.problem.fill is None else {"fill": learner.problem.fill.tolist()}),

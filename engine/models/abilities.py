@@ -60,7 +60,10 @@ class Exportable(Protocol):
         """The model's own keys of the weights file."""
 
     def predictor_source(self, state: Vector) -> str:
-        """Python that defines `classify(X)`, from prepared inputs to class numbers, with NumPy as np."""
+        """Python that defines `classify(X)`, from prepared inputs to class numbers, with NumPy as np.
+
+        For regression it is `estimate(X)`: a number for each row, or a row of them for several targets.
+        """
 
     def trace_columns(self) -> list[str]: ...
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.adaline import Adaline
 from neuronscope.engine.models.declaring import Trait
 from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.models.linear import LinearRegression
 from neuronscope.engine.models.logistic import Logistic
 from neuronscope.engine.models.network.learner import Network, Softmax
 from neuronscope.engine.models.neuron.learner import Neuron, neuron_with
@@ -26,6 +28,11 @@ class ModelKind:
     traits: Trait
     classes: range = range(2, 3)  # how many it suits
     begins_without: tuple[str, ...] = ()  # settings that it does not take over from a model unlike it
+    most_targets: int = 0  # the numbers that it can predict at once
+    twin: str = ""  # the model that is the same rule, for the other task
+
+    def suits(self, data: Dataset) -> bool:
+        return len(data.targets) <= self.most_targets if data.targets else bool(self.classes)
 
     @cached_property
     def settings(self) -> frozenset[str]:
@@ -47,7 +54,7 @@ class ModelKind:
 
     @property
     def most_classes(self) -> int:
-        return self.classes[-1]
+        return max(self.classes, default=0)
 
 
 NEURON = Trait.DESCENT | Trait.NEURON
@@ -66,12 +73,22 @@ MODELS: dict[str, ModelKind] = {
         N_("Pulls the sum z towards the label, by the squared error."),
         neuron_with(Adaline),
         NEURON | Trait.GRADIENT | Trait.TARGETS,
+        twin="linear",
     ),
     "logistic": ModelKind(
         N_("Logistic"),
         N_("Turns the sum into a probability, and lowers the cross-entropy."),
         neuron_with(Logistic),
         NEURON | Trait.GRADIENT | Trait.SIGMOID,
+    ),
+    "linear": ModelKind(
+        N_("Linear regression"),
+        N_("Fits a line to numbers, by the squared error."),
+        neuron_with(LinearRegression),
+        Trait.DESCENT | Trait.GRADIENT,
+        classes=range(0),
+        most_targets=1,
+        twin="adaline",
     ),
     "svm": ModelKind(
         N_("Linear SVM"),
@@ -112,6 +129,16 @@ MODELS: dict[str, ModelKind] = {
         _FEATURE_MAP,
     ),
 }
+
+
+def models_for(data: Dataset) -> list[str]:
+    return [name for name, kind in MODELS.items() if kind.suits(data)]
+
+
+def nearest_model(name: str, data: Dataset) -> str:
+    """This one if it suits the data; or else its twin, or the simplest that does."""
+    suited = models_for(data)
+    return next((each for each in (name, model_kind(name).twin, *suited) if each in suited), name)
 
 
 def model_kind(name: str) -> ModelKind:

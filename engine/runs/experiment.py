@@ -15,10 +15,11 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import REST, Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
 from neuronscope.engine.data.problem import Preparation, Problem, prepare
+from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.data.task import Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import ModelKind, model_kind
+from neuronscope.engine.models.catalogue import ModelKind, model_kind, models_for, nearest_model
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 
@@ -31,12 +32,16 @@ class Experiment:
     # By model, what a user's file suggests in place of the plain defaults.
     suggests_for: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
 
+    def __post_init__(self) -> None:
+        if self.data.targets and not self.kind.most_targets and self.kind.twin:  # Adaline is then linear
+            object.__setattr__(self, "settings", replace(self.settings, model=self.kind.twin))
+
     @classmethod
     def of_builtin(cls, recipe: Recipe, **options: Any) -> "Experiment":
         """A built-in with the settings it suggests, under whatever `options` override."""
-        builtin = BUILTINS[recipe.name]
+        builtin, data = BUILTINS[recipe.name], builtins.load(recipe)
         model = options.get("model", builtin.suggests.get("model", Settings.model))
-        return cls(builtins.load(recipe), Settings(**builtin.suggestion(model) | options), recipe)
+        return cls(data, Settings(**builtin.suggestion(nearest_model(model, data)) | options), recipe)
 
     @property
     def kind(self) -> ModelKind:
@@ -58,6 +63,8 @@ class Experiment:
 
     @property
     def classes(self) -> tuple[int, ...]:
+        if self.data.targets:
+            return ()
         if self.settings.classes:
             return self.settings.classes
         if self.kind.most_classes == 2:
@@ -67,11 +74,28 @@ class Experiment:
 
     @cached_property
     def task(self) -> Task:
+        """The data decides: it holds either classes or numbers."""
+        if not self.kind.suits(self.data):
+            raise InputError(self._why_unsuited())
+        if self.data.targets:
+            return Regression(self.data.targets)
         if len(self.classes) > self.kind.most_classes:
             raise InputError(
                 _("This model takes at most {count} classes.").format(count=self.kind.most_classes)
             )
         return Classification.of(self.data, self.classes)
+
+    def _why_unsuited(self) -> str:
+        if not self.data.targets:
+            text = _(
+                "{model} predicts a number, but “{label}” holds classes. These models suit it: {models}."
+            )
+        elif self.kind.most_targets:
+            text = _("{model} cannot predict all of “{label}” at once. These models can: {models}.")
+        else:
+            text = _("{model} predicts a class, but “{label}” holds numbers. These models suit it: {models}.")
+        models = ", ".join(models_for(self.data))
+        return text.format(model=_(self.kind.title), label=self.data.label, models=models)
 
     @property
     def problem(self) -> Problem:
@@ -125,11 +149,12 @@ class Experiment:
     @property
     def _wiring(self) -> object:
         settings = self.applied
-        layers = self.kind.learner.wiring(settings, len(self.classes))
+        layers = self.kind.learner.wiring(settings, len(self.classes or self.data.targets))
         return self.features, settings.degree, set(settings.terms), layers
 
     def with_model(self, model: str) -> "Experiment":
         """Switch the rule. Settings that are still as suggested follow the new rule's suggestion."""
+        model = replace(self, settings=Settings(model=model)).settings.model  # or its twin
         old, new = self.suggested(self.settings.model), self.suggested(model)
         followed = {
             name: value
@@ -152,7 +177,7 @@ class Experiment:
 
     @property
     def can_add_class(self) -> bool:
-        return len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
+        return 0 < len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
 
     def with_new_class(self) -> "Experiment":
         """One more class, the last, with no points yet."""
@@ -186,10 +211,9 @@ class Experiment:
         return self.label_of((place + 1) % len(self.classes))
 
     def with_builtin(self, recipe: Recipe) -> "Experiment":
-        """Another dataset with its own suggestions, and the same rule unless it suggests one."""
-        return Experiment.of_builtin(
-            recipe, model=BUILTINS[recipe.name].suggests.get("model", self.settings.model)
-        )
+        """Another dataset with its own suggestions, and the same rule unless it suggests or needs another."""
+        model = BUILTINS[recipe.name].suggests.get("model", self.settings.model)
+        return Experiment.of_builtin(recipe, model=nearest_model(model, builtins.load(recipe)))
 
     def regenerated(self, recipe: Recipe) -> "Experiment":
         data = builtins.load(recipe)
@@ -206,10 +230,13 @@ class Experiment:
     def cleared(self) -> "Experiment":
         """An empty plane. It keeps the axes and settings if points can be placed in them."""
         if len(self.data.features) <= 2 and len(self.data.classes) <= self.kind.most_classes:
-            return replace(self.with_data(self.data.with_rows(self.data.y[:0])), origin=None)
+            return replace(self.with_data(self.data.with_rows(np.arange(0))), origin=None)
         return self.on_blank_plane()
 
     def on_blank_plane(self) -> "Experiment":
+        if self.data.targets:
+            settings = Settings(**BUILTINS["line"].suggestion(self.settings.model))
+            return Experiment(builtins.blank_for_numbers(), settings)
         return Experiment(builtins.blank(), Settings(model=self.settings.model))
 
     def suggested(self, model: str) -> Settings:

@@ -21,7 +21,7 @@ from neuronscope.engine.models.settings import SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 
 FORMAT = "neuronscope-experiment"
-VERSION = 2
+VERSION = 3
 ENDING = ".nscope"
 DESCRIPTION = "experiment.json"
 MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
@@ -51,8 +51,8 @@ def save(saved: Saved, path: Path) -> None:
     sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
     description = {
         "format": FORMAT,
-        # Without filled gaps, a file stays readable by the releases that know only version 1.
-        "version": VERSION if any(data.fills_gaps for data in sets) else 1,
+        # The lowest that holds it: filled gaps need 2, and numbers as targets 3.
+        "version": max(3 if data.targets else 2 if data.fills_gaps else 1 for data in sets),
         **_described(saved.experiment),
         "step": saved.step,
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
@@ -73,6 +73,7 @@ def save(saved: Saved, path: Path) -> None:
 def _described(experiment: Experiment) -> dict[str, Any]:
     data = experiment.data
     kept = ("name", "features", "classes", "label", *(("fills_gaps", "one_hot") if data.fills_gaps else ()))
+    kept += ("targets",) if data.targets else ()
     return {
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
@@ -134,15 +135,16 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
 
 
 def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
-    X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), "fi", strict=True))
+    kinds = "ff" if described.get("targets") else "fi"
+    X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), kinds, strict=True))
     data = Dataset(**_typed_fields(Dataset, described), X=X, y=y)
-    classes_fit = (
-        len(data.classes) >= 2
-        and y.ndim == 1
-        and 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
-    )
+    if data.targets:
+        labels_fit = not data.classes
+    else:
+        known = 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
+        labels_fit = len(data.classes) >= 2 and y.ndim == 1 and known
     groups_fit = all(group and set(group) <= set(range(len(data.features))) for group in data.one_hot)
-    if not classes_fit or not groups_fit or X.shape != data.X.shape:
+    if not labels_fit or not groups_fit or X.shape != data.X.shape:
         raise ValueError(described)
     return data
 
@@ -151,8 +153,8 @@ def _with_own_words(data: Dataset, origin: dict[str, Any] | None) -> Dataset:
     """A built-in's names are stored in English, and must still be shown in the user's language."""
     if origin and not BUILTINS[origin["name"]].real:
         own = load_builtin(Recipe(origin["name"]))
-        if (own.features, own.classes) == (data.features, data.classes):
-            return replace(data, features=own.features, classes=own.classes)
+        if (own.features, own.classes, own.targets) == (data.features, data.classes, data.targets):
+            return replace(data, features=own.features, classes=own.classes, targets=own.targets)
     return data
 
 

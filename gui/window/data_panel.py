@@ -24,14 +24,14 @@ class DataPanel(View):
         self._shown: object = None
         self.datasets = controls.Choices(self)
         self.datasets.chosen.connect(self._load)
-        drawn = [name for name, builtin in BUILTINS.items() if not builtin.real]
+        drawn = [name for name, builtin in BUILTINS.items() if not (builtin.real or builtin.numbers)]
         tiles = QGridLayout()
         tiles.setSpacing(theme.px(1))
         for index, name in enumerate([*drawn, BLANK]):
             tiles.addWidget(self.datasets.add(name, _tile(name)), *divmod(index, TILES_IN_ROW))
         measured = controls.row(gap=3)
         for name, builtin in BUILTINS.items():
-            if builtin.real:
+            if builtin.real and not builtin.numbers:
                 button = controls.tool_button(_(builtin.title), role="choice", hint=_(builtin.summary))
                 button.setFont(theme.font(11.5))
                 measured.addWidget(self.datasets.add(name, button))

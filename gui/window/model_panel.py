@@ -49,6 +49,8 @@ class ModelPanel(View):
     def _more_button(self) -> QToolButton:
         menu = QMenu(self, toolTipsVisible=True)
         for name, kind in list(MODELS.items())[MODELS_IN_SIGHT:]:
+            if not kind.classes:
+                continue
             action = menu.addAction(_(kind.title), partial(self._choose_model, name))
             action.setToolTip(controls.tip(_(kind.summary)))
         return controls.menu_button(_("More models"), menu)

@@ -208,7 +208,10 @@ class _Story(Working):
         if not self.update.how.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
             return outweighed()
         if not self.classes:
-            return sentence(self.rule, "update")
+            rise = self.change @ np.append(self.x, 1.0)
+            if np.sign(rise) != np.sign(self.e):
+                return outweighed()
+            return sentence(self.rule, "too-low" if self.e > 0 else "too-high")
         if self.predicted == self.label:
             return sentence(self.rule, "right-yet-moves", plainly=self.rule.jumps and self.z != 0)
         if abs(self.e) > 0.95 and self.rule.pull(1.0, self.a) < 0.05:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from neuronscope.engine.arrays import Vector
+from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.models.abilities import WeightTable
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.training import NeuronTraining
@@ -10,9 +11,7 @@ from neuronscope.engine.models.neuron.training import NeuronTraining
 PREDICTOR = """\
 WEIGHTS = np.array({weights!r})
 BIAS = {bias!r}
-# The threshold is {threshold!r}. This allows for rounding, so that a tie falls as it does on paper.
-CUTOFF = {cutoff!r}
-
+{cutoff}
 
 def weighted_sum(X):
     # X @ WEIGHTS + BIAS, added in the same order as in training, for the same last digit.
@@ -23,34 +22,44 @@ def weighted_sum(X):
     return sum(terms[whole:], z) + BIAS
 
 
-def classify(X):
-    return (weighted_sum(X) >= CUTOFF).astype(int)
+def {name}(X):
+    return {answer}
+"""
+CUTOFF = """\
+# The threshold is {threshold!r}. This allows for rounding, so that a tie falls as it does on paper.
+CUTOFF = {cutoff!r}
 """
 
 
 def predictor_source(neuron: NeuronTraining, state: Vector) -> str:
     *weights, bias = neuron.parameters(state).tolist()
-    return PREDICTOR.format(weights=weights, bias=bias, threshold=neuron.threshold, cutoff=neuron.cutoff)
+    if neuron.task.able(Regression):
+        cutoff, name, answer = "", "estimate", "weighted_sum(X)"
+    else:
+        cutoff = CUTOFF.format(threshold=neuron.threshold, cutoff=neuron.cutoff)
+        name, answer = "classify", "(weighted_sum(X) >= CUTOFF).astype(int)"
+    return PREDICTOR.format(weights=weights, bias=bias, cutoff=cutoff, name=name, answer=answer)
 
 
 def weight_table(neuron: NeuronTraining, state: Vector, *, in_full: bool = False) -> WeightTable:
     line = neuron.line_of(neuron.parameters(state)).unscaled(neuron.problem.scaling)
     weights = zip(neuron.problem.input_names, line.weights.tolist(), strict=True)
+    threshold = ("threshold", neuron.task.output_names(1)[0], line.threshold)
     return [
         *((f"w{j}", name, weight) for j, (name, weight) in enumerate(weights, 1)),
         ("b", "bias", line.bias),
-        ("threshold", neuron.task.output_names(1)[0], line.threshold),
+        *([] if neuron.task.able(Regression) else [threshold]),
     ]
 
 
 def exported(neuron: NeuronTraining, state: Vector) -> dict[str, Any]:
     trained, scaling = neuron.line_of(neuron.parameters(state)), neuron.problem.scaling
     line = trained.unscaled(scaling)
+    decision = {"threshold": line.threshold, "tolerance": neuron.rule.tolerance}
     return {
         "weights": line.weights.tolist(),
         "bias": line.bias,
-        "threshold": line.threshold,
-        "tolerance": neuron.rule.tolerance,
+        **({} if neuron.task.able(Regression) else decision),
         "scaling": scaling
         and {
             "mean": scaling.mean.tolist(),

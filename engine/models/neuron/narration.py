@@ -2,6 +2,7 @@
 
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.adaline import Adaline
+from neuronscope.engine.models.linear import LinearRegression
 from neuronscope.engine.models.logistic import SigmoidNeuron
 from neuronscope.engine.models.perceptron import MarginPerceptron, Perceptron
 from neuronscope.engine.models.rule import Rule
@@ -57,6 +58,15 @@ SENTENCES: dict[type, dict[str, str]] = {
         "by-output": N_(
             "Going back: how half the squared error changes with the output; the half cancels the square's 2."
         ),
+    },
+    LinearRegression: {
+        "": N_("Read left to right: the sum z is the prediction, and the error is how far it is from y."),
+        "activation": N_("There is no activation: the sum z itself is the prediction."),
+        "error": N_("The error, or residual, is the true number less the prediction."),
+        "loss": N_("Squaring makes every miss count as positive, and a wide one count far more."),
+        "no-error": N_("Nothing changes: the prediction equals the target, so e = 0."),
+        "too-low": N_("The prediction was too low, so the step raises it for this sample."),
+        "too-high": N_("The prediction was too high, so the step lowers it for this sample."),
     },
     SigmoidNeuron: {
         "": N_(

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
-from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.regression import Regression, r2
 from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
@@ -36,8 +36,9 @@ class NeuronTraining(Learner):
         largest = np.append(problem.largest_inputs, float(settings.bias))
         z_per_step = settings.rate * float(largest @ largest)
         z_at_start = float(np.abs(self.starting_weights) @ largest)
+        self._unit = min(problem.data.largest_target, 1.0)  # beside tiny targets, tiny sums are no dust
         # Capped, or one huge column would turn every small z into a tie.
-        tolerance = 1e-12 * (min(z_per_step, 1e6 * settings.rate) + min(z_at_start, 1e3))
+        tolerance = 1e-12 * self._unit * (min(z_per_step, 1e6 * settings.rate) + min(z_at_start, 1e3))
         self.rule = rule = self.rule_class.under(settings, tolerance)
         self.kernels = kernels_for(type(rule))
         self.threshold = rule.threshold if settings.threshold is None else settings.threshold
@@ -48,10 +49,11 @@ class NeuronTraining(Learner):
             self.loss_name = N_("hinge loss + penalty")
         # The second bound keeps the squares of the next step's sums finite, on test rows too.
         reach = settings.rate * (self.inputs + 1) * problem.largest_input**2
+        drowned = LABEL_DROWNED * (problem.data.largest_target + z_at_start)
         self.loop = Loop(
             batch=self.batch,
             has_bias=settings.bias,
-            error_limit=min(LABEL_DROWNED * (1 + z_at_start), 1e120 / max(reach, 1.0)),
+            error_limit=min(drowned, 1e120 / max(reach, 1.0)),
             running_loss=running_loss,
             pocket=settings.pocket,
             is_textbook=self.batch == 1 and how.is_plain and not (settings.pocket or rule.keeps_slope),
@@ -124,9 +126,9 @@ class NeuronTraining(Learner):
         return Response(z, output, predicted, self.rule.confidence(z - self.threshold), loss)
 
     def measure(self, states: Matrix, part: Part) -> Floats:
-        if not self.task.able(Classification):  # the kernel counts what is on the right side
-            return super().measure(states, part)
-        return self.scores(states[:, tally.PARAMETERS :][:, : self.inputs + 1], part) / (1, len(part))
+        scores = self.scores(states[:, tally.PARAMETERS :][:, : self.inputs + 1], part)
+        scores[:, 1] = r2(scores[:, :1], part.y) if self.task.able(Regression) else scores[:, 1] / len(part)
+        return scores
 
     def scores(self, parameters: Matrix, part: Part, *, descended: bool = False) -> Floats:
         """For rows of weights and a bias, the loss and the count right. A descended loss has any penalty."""
@@ -191,7 +193,7 @@ class NeuronTraining(Learner):
     @cached_property
     def _dust(self) -> Vector:
         largest: Vector = np.append(self.problem.largest_inputs, 1.0)
-        return 1e-13 * self.settings.rate * largest
+        return 1e-13 * self._unit * self.settings.rate * largest
 
     def line_of(self, weights: Vector) -> Line:
         return Line(weights[:-1], float(weights[-1]), self.threshold, self.rule.margin)

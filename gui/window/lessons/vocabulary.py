@@ -69,7 +69,7 @@ FIELDS: dict[str, Field] = {
         lambda experiment: experiment.origin and experiment.origin.name,
         lambda experiment, name: experiment.with_builtin(Recipe(name)),
         lambda experiment: True,
-        [(name, builtin.title) for name, builtin in BUILTINS.items() if not builtin.real],
+        [(name, builtin.title) for name, builtin in BUILTINS.items() if not (builtin.real or builtin.numbers)],
     ),
 }
 
