@@ -13,6 +13,9 @@ from neuronscope.engine.models.abilities import Line
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.notation import feature_title
 
+CHECKED_ROWS = 300
+LEAST_AGREEMENT = 0.95
+
 
 class Projection(ABC):
     """A place is a row of (across, up)."""
@@ -34,6 +37,15 @@ class Projection(ABC):
 
     def follow(self, model: Model) -> None:  # noqa: B027
         """Turn to face this model, for a projection that does."""
+
+    def is_faithful(self, model: Model) -> bool:
+        """Whether the model's answers on this plane are, nearly always, its answers for the points there."""
+        train = self.problem.train.sample
+        if len(self.problem.features) <= 2 or not len(train):
+            return True
+        part = train.take(np.arange(0, len(train), -(-len(train) // CHECKED_ROWS)))
+        here, truly = self.respond(model, self.places(part)), model.respond_to(part)
+        return bool(np.mean(~self.problem.task.wrong(here.predicted, truly.predicted)) >= LEAST_AGREEMENT)
 
     @abstractmethod
     def places(self, part: Part) -> Floats: ...
@@ -64,9 +76,7 @@ class Slice(Projection):
     def caption(self) -> str:
         if len(self.problem.features) <= 2:
             return ""
-        return _(
-            "A slice, with the other features at their means. Wrong points are marked by the full model."
-        )
+        return _("A slice, with the other features at their means.")
 
     @cached_property
     def _centre(self) -> Floats:
@@ -122,10 +132,7 @@ class AlongWeights(Projection):
     @property
     def caption(self) -> str:
         if not self._has_line:
-            return _(
-                "Seen along the data's two main directions. "
-                "The shading is a slice; wrong points are marked by the full model."
-            )
+            return _("Seen along the data's two main directions.")
         return _("Seen along the weights: the line is exact, and the points move as it learns.")
 
     def follow(self, model: Model) -> None:

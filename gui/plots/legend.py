@@ -1,15 +1,19 @@
-"""A legend under a plot, where it covers nothing. It wraps to the plot's width."""
+"""A legend under a plot, where it covers nothing. It wraps once, and a hover unfolds the rest."""
 
+import base64
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
+from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.markers import WRONG, Mark, draw_mark
-from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets import icons, theme
+
+ROW, MOST_ROWS = 19, 2
 
 
 class Stroke(NamedTuple):
@@ -19,6 +23,7 @@ class Stroke(NamedTuple):
 
 
 Key = tuple[Mark | Stroke, str]
+Placed = list[tuple[Mark | Stroke, str, QRectF]]
 
 
 class Legend(pg.GraphicsWidget):
@@ -26,7 +31,7 @@ class Legend(pg.GraphicsWidget):
         super().__init__()
         self.keys: list[Key] = []
         self._corner = ""
-        self._placed: list[tuple[Mark | Stroke, str, QRectF]] = []
+        self._placed: Placed = []
         self.setFixedHeight(0)
         self.setZValue(-1000)  # before the view, whose clipping an SVG would apply to it as well
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -38,32 +43,75 @@ class Legend(pg.GraphicsWidget):
             self.keys, self._corner = keys, corner
             self._arrange()
 
+    @property
+    def folded(self) -> int:
+        """How many keys have no room."""
+        return len(self.keys) - len(self._placed)
+
     def _arrange(self) -> None:
-        metrics = QFontMetricsF(theme.font(11.5))
-        left, top, height = float(theme.px(4)), 0.0, theme.px(19)
-        self._placed = []
-        for glyph, full_text in self.keys:
-            text = metrics.elidedText(full_text, Qt.TextElideMode.ElideRight, theme.px(210))
-            width = _glyph_width(glyph) + metrics.horizontalAdvance(text) + theme.px(4)
-            room = self.size().width() - (0 if top else metrics.horizontalAdvance(self._corner + " "))
-            if left + width > room and self._placed:
-                left, top = theme.px(4), top + height
-            self._placed.append((glyph, text, QRectF(left, top, width, height)))
-            left += width + theme.px(9)
-        self.setFixedHeight(top + height if self.keys else 0)
+        width, last_row = self.size().width(), theme.px(ROW) * (MOST_ROWS - 1)
+        self._placed = _flowed(self.keys, width, self._corner)
+        if self._placed and self._placed[-1][2].top() > last_row:
+            room = width - QFontMetricsF(theme.font(11.5)).horizontalAdvance(_more(len(self.keys)) + "  ")
+            self._placed = [
+                (glyph, text, box)
+                for glyph, text, box in self._placed
+                if box.top() < last_row or (box.top() == last_row and box.right() < room)
+            ]
+        rows_end = self._placed[-1][2].bottom() if self._placed else 0
+        self.setFixedHeight(theme.px(ROW) * MOST_ROWS if self.folded else rows_end)
         self.update()
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(theme.font(11.5))
+        _draw_keys(painter, self._placed)
+        row = QRectF(0, 0, self.size().width(), theme.px(ROW))
+        at_right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
         painter.setPen(theme.colour(theme.colours.muted))
-        first_row = QRectF(0, 0, self.size().width(), theme.px(19))
-        painter.drawText(first_row, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, self._corner)
-        for glyph, text, box in self._placed:
-            width = _glyph_width(glyph)
-            _draw_glyph(painter, QPointF(box.left() + width / 2, box.center().y()), glyph)
-            painter.setPen(theme.colour(theme.colours.muted))
-            painter.drawText(box.adjusted(width + theme.px(3), 0, 9, 0), Qt.AlignmentFlag.AlignVCenter, text)
+        painter.drawText(row, at_right, self._corner)
+        if self.folded:
+            painter.setPen(theme.colour(theme.colours.positive_text))
+            painter.drawText(row.translated(0, row.height() * (MOST_ROWS - 1)), at_right, _more(self.folded))
+
+    def unfolded(self, ratio: float) -> str:
+        """Every key, as a tooltip's picture."""
+        width = theme.px(560)
+        placed = _flowed(self.keys, width)
+        pixmap = icons.blank_pixmap(width, int(placed[-1][2].bottom()), ratio)
+        with icons.painting(pixmap) as painter:
+            _draw_keys(painter, placed)
+        file = QBuffer()
+        pixmap.save(file, "PNG")
+        return (
+            f'<img width={width} src="data:image/png;base64,{base64.b64encode(file.data().data()).decode()}">'
+        )
+
+
+def _more(count: int) -> str:
+    return _("{count} more…").format(count=count)
+
+
+def _flowed(keys: list[Key], room: float, corner: str = "") -> Placed:
+    metrics = QFontMetricsF(theme.font(11.5))
+    left, top, height = float(theme.px(4)), 0.0, theme.px(ROW)
+    placed: Placed = []
+    for glyph, full_text in keys:
+        text = metrics.elidedText(full_text, Qt.TextElideMode.ElideRight, theme.px(210))
+        width = _glyph_width(glyph) + metrics.horizontalAdvance(text) + theme.px(4)
+        if left + width > room - (0 if top else metrics.horizontalAdvance(corner + " ")) and placed:
+            left, top = theme.px(4), top + height
+        placed.append((glyph, text, QRectF(left, top, width, height)))
+        left += width + theme.px(9)
+    return placed
+
+
+def _draw_keys(painter: QPainter, placed: Placed) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(theme.font(11.5))
+    for glyph, text, box in placed:
+        width = _glyph_width(glyph)
+        _draw_glyph(painter, QPointF(box.left() + width / 2, box.center().y()), glyph)
+        painter.setPen(theme.colour(theme.colours.muted))
+        painter.drawText(box.adjusted(width + theme.px(3), 0, 9, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _glyph_width(glyph: Mark | Stroke) -> int:

@@ -130,10 +130,11 @@ theme.on_change(_sprite.cache_clear)
 @cache
 def _outline(place: int, radius: float) -> QPainterPath:
     path = QPainterPath()
-    if place == 0:
+    shape = (place + place // 10) % 10  # colours come round after ten; no pair of the two does before 100
+    if shape == 0:
         path.addEllipse(QPointF(), radius, radius)
         return path
-    corners, turn, pinch = SHAPES[(place - 1) % len(SHAPES)]
+    corners, turn, pinch = SHAPES[shape - 1]
     outer = radius * (1.3 if corners == 3 or pinch < 1 else 1.2)
     angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
     points = [

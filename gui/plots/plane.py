@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter
 
 from neuronscope.engine.analysis.projection import Projection
@@ -35,16 +35,21 @@ from neuronscope.gui.widgets import theme
 GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 GLIDE_BEGINS = 0.15  # the first frame already moves
 REFINE_MILLISECONDS = 250
+FEW_CLASSES = 10
 MOST_RINGS = 200
+MOST_BADGES = 150  # more crosses than this in view would bury the points
 
 
 class Plane(Plot):
+    faithfulness_changed = Signal()
+
     def __init__(self, document: Document, projection: Projection) -> None:
         super().__init__(_("Data plane"))
         self.document, self.projection = document, projection
         self.moment = document.moment
         self.scatter = self._judged = Scatter(projection, self._parts(whole=False))
         self.wrong = self._in_margin = np.empty((0, 2))
+        self.is_faithful = True  # else the shading would contradict the points, and is left out
         self._model = self.moment.model  # lags behind the moment's while it glides
         self._before: Model | None = None
         self._overlays: list[Overlay] = []
@@ -72,6 +77,10 @@ class Plane(Plot):
             self._pictures.clear()
             self._model, self._before = moment.model, self._moved_from()
             unhurried = self._since_last_step.restart() > GLIDE_MILLISECONDS
+            if unhurried or turned:
+                self.is_faithful = projection.is_faithful(moment.model)
+            elif len(projection.problem.features) > 2:  # judged when it rests, lest the shading flicker
+                self._refine.start()
             if unhurried and not turned and moment.step == previous.step + 1 and self._before:
                 self._glide.start()
                 self._glide_to(GLIDE_BEGINS)
@@ -118,6 +127,10 @@ class Plane(Plot):
         self._glide.stop()
         self._model = self.moment.model
         self._pictures = {self._model: Picture(self.frame, self.projection, self._model, fine=True)}
+        if self.projection.is_faithful(self._model) != self.is_faithful:
+            self.is_faithful = not self.is_faithful
+            self.legend.show_keys(self._keys())
+            self.faithfulness_changed.emit()
         self.overlay.redraw()
 
     def picture(self, model: Model) -> Picture:
@@ -156,35 +169,50 @@ class Plane(Plot):
         line = linear.working_line(model.state) if linear and self.projection.columns else None
         return line and model.with_parameters(np.append(line.weights, line.bias))
 
+    def _has_boundary(self, model: Model) -> bool:
+        """A straight one still says how the weights lean; a curved one away from the points says nothing."""
+        return self.is_faithful or self.projection.line(model) is not None
+
     def _keys(self) -> list[Key]:
         colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
         problem, shown = projection.problem, self.moment.shown
-        has_samples = shown is not None and len(shown.samples)
+        has_samples = self.marks_cursor and shown is not None and len(shown.samples)
+        has_boundary = self._has_boundary(self.moment.model)
+        classes: list[Key] = [
+            (Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)
+        ]
         keys: list[tuple[object, Mark | Stroke, str]] = [
-            *((True, Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)),
             (len(problem.test), Mark(0, size, hollow=True), _("test")),
             (True, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
-            (True, Stroke(colours.ink), _("boundary")),
+            (has_boundary, Stroke(colours.ink), _("boundary")),
             (projection.up_is_output, Stroke(colours.weight), _("output")),
-            (not projection.moves_with_model, Stroke(colours.muted, drawing.DASHED), _("before")),
+            (
+                self.marks_cursor and has_boundary and not projection.moves_with_model,
+                Stroke(colours.muted, drawing.DASHED),
+                _("before"),
+            ),
             (self._working(), Stroke(colours.weight, drawing.DOTTED), _("outside the pocket")),
             (self._margin, Stroke(colours.weight, drawing.DOTTED), _("margin")),
             (self._margin, Stroke(colours.weight, shape="ring"), _("on or inside it")),
-            *((True, Stroke(*look(overlay.slot)), overlay.name) for overlay in self._overlays),
+            *(
+                (self._has_boundary(each.model), Stroke(*look(each.slot)), each.name)
+                for each in self._overlays
+            ),
         ]
-        return [(glyph, text) for applies, glyph, text in keys if applies]
+        others = [(glyph, text) for applies, glyph, text in keys if applies]
+        return classes + others if len(classes) <= FEW_CLASSES else others + classes  # the end may be folded
 
     def _draw_shading(self, painter: QPainter, frame: Frame) -> None:
-        if not len(self.projection.problem.train):
+        if not len(self.projection.problem.train) or not self.is_faithful:
             return
         picture = self.picture(self._model)
         picture.draw_shading(painter)
         if self.projection.up_is_output:
             for overlay in self._overlays:
                 self.picture(overlay.model).draw_output(painter, overlay_pen(overlay.slot, 1.2))
-            if self._before:
+            if self._before and self.marks_cursor:
                 self.picture(self._before).draw_output(
                     painter, drawing.pen(theme.colours.muted, 1.5, drawing.DASHED)
                 )
@@ -212,19 +240,42 @@ class Plane(Plot):
             )
             return
         badges = [(self._in_margin, IN_MARGIN), (self.wrong, WRONG)]
-        if selection := self.document.selection:
+        left_out = [kind for places, kind in badges if self._would_bury(places, frame)]
+        if self.marks_cursor and (selection := self.document.selection):
             badges.append((self._judged.places[np.isin(self._judged.rows, list(selection))], SELECTED))
         for places, kind in badges:
-            if len(places):
+            if len(places) and kind not in left_out:
                 draw_badges(painter, frame.rect, frame.pixels(places), Mark(kind, self.radius))
         self._draw_boundaries(painter, frame)
-        self._draw_rings(painter, frame)
+        if self.marks_cursor:
+            self._draw_rings(painter, frame)
+        if left_out:
+            note = (
+                _("Too many wrong points to mark: zoom in.")
+                if WRONG in left_out
+                else _("Too many points in the margin to mark: zoom in.")
+            )
+            corner = frame.rect.bottomRight()
+            drawing.tag(painter, corner, note, theme.colours.muted, frame.rect, font=theme.font(11.5))
+
+    def _would_bury(self, places: Floats, frame: Frame) -> bool:
+        """A sample stands for all the rows, so that marks do not come and go as the run rests."""
+        problem = self.projection.problem
+        most = MOST_BADGES * len(self._judged.places) / (len(problem.train) + len(problem.test))
+        if len(places) <= most:
+            return False
+        across, up = places.T
+        inside = (across > frame.left) & (across < frame.right) & (up > frame.bottom) & (up < frame.top)
+        return bool(np.count_nonzero(inside) > most)
 
     def _draw_boundaries(self, painter: QPainter, frame: Frame) -> None:
         colours, picture = theme.colours, self.picture(self._model)
         for overlay in self._overlays:
-            self.picture(overlay.model).draw_boundary(painter, overlay_pen(overlay.slot, 2))
-        if self._before:
+            if self._has_boundary(overlay.model):
+                self.picture(overlay.model).draw_boundary(painter, overlay_pen(overlay.slot, 2))
+        if picture.line is None and not self.is_faithful:
+            return
+        if self._before and self.marks_cursor:
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
             if before.segment:

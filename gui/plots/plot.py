@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.notation import digits_to_tell_apart, number, subscript
@@ -182,6 +182,16 @@ class Plot(pg.GraphicsView):
             layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._layers.append(layer)
         return layer
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.legend.folded:
+            area = self.mapFromScene(self.legend.sceneBoundingRect()).boundingRect()
+            if area.contains(event.pos()):
+                QToolTip.showText(
+                    event.globalPos(), self.legend.unfolded(self.devicePixelRatioF()), self, area
+                )
+                return True
+        return bool(super().viewportEvent(event))
 
     def finish_drawing(self) -> None:
         """Bring any animation or rough first picture to its end, as before an export."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plane import Plane
@@ -37,16 +38,18 @@ class Pointer:
     def readout(self, pixel: Floats) -> str:
         projection, model, place = self._plane.projection, self._plane.moment.model, self.place(pixel)
         coordinates = "(" + ", ".join(map(number, place[: 1 if projection.up_is_output else 2])) + ")"
-        if not len(projection.problem.train):
+        if not len(projection.problem.train) or not (self._plane.is_faithful or projection.columns):
             return coordinates
         response = projection.respond(model, place[None])
         z, output = float(response.z[0]), float(response.output[0])
         digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
         predicted = projection.problem.task.title(response.predicted[0])
+        if model.learner.able(Trees):  # they sum nothing, and have no activation
+            return f"{coordinates}  →  {predicted}"
         return f"{coordinates}    z = {number(z, digits)}    a = {number(output, digits)}  →  {predicted}"
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        if self.pixel is None:
+        if self.pixel is None or not self._plane.marks_cursor:
             return
         centre, colours = QPointF(*self.pixel.tolist()), theme.colours
         if self.radius:

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QToolButton
 
 from neuronscope.engine.analysis.projection import AlongWeights, Projection, Slice
 from neuronscope.engine.data.problem import SAMPLE_ROWS
-from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.notation import as_shown, class_title, feature_title
 from neuronscope.gui.plots.editable_plane import EditablePlane
 from neuronscope.gui.plots.markers import class_icon
+from neuronscope.gui.plots.plane import FEW_CLASSES
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH
@@ -36,7 +37,12 @@ class PlaneView(View):
         self._named_for: object = None
         self.plane = EditablePlane(self.document, self._projection(), self.memory)
         self.plane.navigated.connect(self._stop_following)
+        self.plane.faithfulness_changed.connect(self._show_caption)
         self._caption = controls.caption()
+        self._notes: list[str] = []
+        self._class_list = controls.Picker(_("Class to add"))  # for more classes than buttons have room for
+        self._class_list.setMinimumContentsLength(10)
+        self._class_list.picked.connect(self.choose_class)
         self._class_buttons: list[QToolButton] = []
         self._class_row = controls.row(gap=2)
         self.new_class = controls.tool_button(
@@ -50,6 +56,7 @@ class PlaneView(View):
         self._build_view_choice()
         toolbar = controls.row(
             self._class_row,
+            self._class_list,
             self.new_class,
             *self.tools.by_key.values(),
             STRETCH,
@@ -175,19 +182,32 @@ class PlaneView(View):
     def _show_caption(self) -> None:
         projection = self.plane.projection
         notes = [projection.caption, *projection.problem.notes]
+        if not self.plane.is_faithful:
+            notes[0] += " " + _("No shading: the model decides by more than this plane shows.")
+        if len(projection.problem.features) > 2:
+            notes.append(_("Wrong points are marked by the full model."))
         if projection.moves_with_model and self.document.overlays:
             notes.append(_("Other runs are drawn under “Two features”."))
         if self.plane.skews_angles and self.document.moment.model.line:
             notes.append(_("The axes' units differ, so w does not look perpendicular to the line."))
         if not self.document.settled:
             notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
-        text = " ".join(filter(None, notes))
-        self._caption.setText(text)
-        self._caption.setVisible(bool(text))
+        self._show_notes([note for note in notes if note])
+
+    def _show_notes(self, notes: list[str]) -> None:
+        """The first is the caption, and the rest wait behind a hover."""
+        self._caption.setVisible(bool(notes))
+        if notes and notes != self._notes:
+            self._notes, more = notes, len(notes) - 1
+            count = ngettext("({count} note…)", "({count} notes…)", more).format(count=more)
+            self._caption.setText(f"{notes[0]}  {count}" if more else notes[0])
+            self._caption.setToolTip("".join(f"<p>{controls.tip(note)}</p>" for note in notes[1:]))
+            self._caption.setAccessibleDescription(" ".join(notes[1:]))
 
     def _show_tools(self) -> None:
         classes, can_place = self.plane.projection.problem.classes, bool(self.plane.projection.columns)
-        while len(self._class_buttons) < len(classes):
+        listed = len(classes) > FEW_CLASSES
+        while not listed and len(self._class_buttons) < len(classes):
             place = len(self._class_buttons)
             button = controls.tool_button(" ", icon=class_icon(place), checkable=True)
             button.clicked.connect(lambda _checked, place=place: self.choose_class(place))
@@ -202,10 +222,16 @@ class PlaneView(View):
         tool = self._tool or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
         self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
         for place, button in enumerate(self._class_buttons):
-            button.setVisible(place < len(classes) and can_place)
+            button.setVisible(place < len(classes) and can_place and not listed)
             if place < len(classes):
                 self._name_class_button(button, classes[place], with_text=len(classes) <= 2)
                 button.setChecked(place == self.plane.place and self.plane.tool in ("add", "brush"))
+        self._class_list.setVisible(listed and can_place)
+        if listed:
+            self._class_list.set_options(enumerate(map(class_title, classes)))
+            for place in range(len(classes)):
+                self._class_list.setItemIcon(place, class_icon(place))
+            self._class_list.show_value(self.plane.place)
         self.tools.by_key["brush"].setVisible(can_place)
         self.tools.show_choice(self.plane.tool)
 

@@ -5,8 +5,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from neuronscope.gui.widgets import theme
-from tests.gui.plots.looking import PlotShot, gaps, opened
-from tests.helpers import experiment_of
+from tests.gui.plots.looking import PlotShot, gaps, opened, rgb, writing
+from tests.helpers import builtin, experiment_of, overlapping
 from tests.product.shown.product import weights_at
 
 X = np.array([(0.5, 1), (3, 2.5), (1, 3.5), (4, 0.5), (2, 0), (4.5, 4), (2.2, 2)])
@@ -148,3 +148,33 @@ def test_one_feature_shows_the_sigmoid_itself(user):
     x = np.linspace(0.5, 4.5, 200)
     curve = shot.pixels(np.column_stack([x, 1 / (1 + np.exp(-weights[0] * x - weights[1]))]))
     assert np.mean(gaps(curve, shot.find(theme.colours.weight)) < 2) > 0.85
+
+
+def test_crosses_that_would_bury_the_points_wait_for_a_closer_look(user, monkeypatch):
+    shot, _weights = look(user, overlapping(3000, 2, init=(1, -1, 0)), 0)
+    assert len(user.plane.wrong) > 1000
+    assert not len(shot.find(theme.colours.error))
+    assert any("Too many wrong" in text for text, _at in writing(user.plane, monkeypatch))
+    user.plane.zoom(0.08)
+    shot = PlotShot(user.plane)
+    wrong = shot.pixels(user.plane.wrong)
+    wrong = wrong[((wrong > shot.low + MARK) & (wrong < shot.high - MARK)).all(axis=1)]
+    assert len(wrong) > 5
+    assert gaps(wrong, shot.find(theme.colours.error, within=70)).max() < 8
+
+
+@pytest.mark.parametrize(("model", "step", "shaded"), [("softmax", 3000, False), ("logistic", 300, True)])
+def test_shading_that_would_contradict_the_points_is_left_out(user, model, step, shaded):
+    opened(user, builtin("breast-cancer" if shaded else "digits", model=model), step)
+    shot = PlotShot(user.plane)
+    ground = shot.every(7).reshape(-1, 2)
+    ground = ground[gaps(ground, shot.pixels(user.plane.scatter.places)) > MARK]
+    plain = np.mean((shot.at(ground) == rgb(theme.colours.card)).all(axis=1))
+    assert plain < 0.05 if shaded else plain > 0.8
+    assert ("→" in user.plane.pointer.readout(np.array([50.0, 50.0]))) == shaded
+
+
+@pytest.mark.parametrize(("model", "has_z"), [("logistic", True), ("tree", False), ("forest", False)])
+def test_the_pointer_reads_out_a_z_only_where_there_is_one(user, model, has_z):
+    opened(user, experiment_of(X, Y, model=model), 1)
+    assert ("z =" in user.plane.pointer.readout(np.array([50.0, 50.0]))) == has_z
