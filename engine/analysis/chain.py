@@ -54,7 +54,7 @@ class Chain(Working):
     def __init__(self, neuron: Neuron, step: Step) -> None:
         super().__init__(neuron, step)
         self.is_right = self.predicted == self.label
-        self.by_output = self.rule.loss_slope(self.y, self.z)  # ∂L/∂a
+        self.by_output = self.update.how.factor * self.rule.loss_slope(self.y, self.z)  # ∂L/∂a
         self.by_sum = self.rule.output_slope(self.z)  # ∂a/∂z
         names, old, new = neuron.problem.input_names, self.old, self.new
         self.links = [
@@ -68,7 +68,7 @@ class Chain(Working):
 
     def by_weight(self, link: Link) -> float:
         """∂L/∂w: the product of the whole chain."""
-        return 0.0 if self.rule.jumps else float(-self.rule.pull(self.e, self.a) * link.x)
+        return 0.0 if self.rule.jumps else float(-self.neuron.pulls(self.step.record[:1])[0] * link.x)
 
     @property
     def glyph(self) -> list[tuple[float, float]]:
@@ -98,7 +98,7 @@ class Chain(Working):
 
     @property
     def descended(self) -> str:
-        return "[L]" if self.rule.jumps else self.rule.descended_formula()
+        return "[L]" if self.rule.jumps else self.neuron.descended_formula
 
     @property
     def slope_texts(self) -> tuple[str, str]:
@@ -118,7 +118,8 @@ class Chain(Working):
         rule, link, (by_output, by_sum) = self.rule, self.followed, self.slope_texts
         loss, w = self.descended, link.weight
         if phase == "by-output":
-            return f"∂{loss}/∂[a] {rule.loss_slope_formula(self.y)}", f"= {by_output}"
+            slope = rule.loss_slope_formula(self.y).replace("−", f"−{self.two}", 1)
+            return f"∂{loss}/∂[a] {slope}", f"= {by_output}"
         if phase == "by-sum":
             return f"∂[a]/∂[z] = {rule.output_slope_formula.in_symbols()}", f"= {by_sum}"
         if phase == "update":
@@ -126,7 +127,7 @@ class Chain(Working):
             moved = f"{number(link.old, extra)} + {factor(link.new - link.old)} = {number(link.new, extra)}"
             return self._update_formula(link), f"= {moved}"
         error = "[e]" if rule.error_formula.since else f"({rule.error_formula.in_symbols()})"
-        closed = "" if rule.jumps or rule.keeps_slope else f" = −{error}·{link.input}"
+        closed = "" if rule.jumps or rule.keeps_slope else f" = −{self.two}{error}·{link.input}"
         return (
             f"∂{loss}/∂{w} = ∂{loss}/∂[a] · ∂[a]/∂[z] · ∂[z]/∂{w}{closed}",
             f"= {by_output} · {by_sum} · {factor(link.x)} = {number(self.by_weight(link))}",
@@ -134,11 +135,13 @@ class Chain(Working):
 
     def _update_formula(self, link: Link) -> str:
         if self.update.how.is_plain:
-            return f"{link.weight} ← {link.weight} + [η]·{self.mean(f'{self.pull_symbol}·{link.input}')}"
+            return f"{link.weight} ← {link.weight} + [η]·{self.pull_on(link.input)}"
         return f"{link.weight} {self.update.formulas('')[-1].body.replace('[w]', link.weight)}"
 
     def sentence(self, phase: str) -> str:
         """What happens in a phase; with none, how to read the whole diagram."""
         if phase == "update" and not self.update.how.is_plain:
             return _(NOT_PLAIN_DESCENT)
+        if phase == "by-output" and self.two:
+            return _("Going back: how the squared error changes with the output; the square gives it a 2.")
         return narration.sentence(self.rule, phase, plainly=phase == "prediction" and bool(self.decision))

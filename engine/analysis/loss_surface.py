@@ -11,7 +11,7 @@ from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.notation import own_name, plain, subscript
+from neuronscope.engine.notation import number, own_name, plain, subscript
 from neuronscope.engine.progress import report
 
 BLOCK_ROWS = 5000
@@ -52,8 +52,10 @@ def identity(neuron: Neuron) -> object:
 
 
 def surface_name(neuron: Neuron) -> str:
-    descended = neuron.rule.descended_formula().removeprefix("2·").partition(", [y] =")[0]
+    descended = neuron.descended_formula.removeprefix("2·").partition(", [y] =")[0]
     name = plain(descended.replace("½", "½ ")).replace("L", _(neuron.loss_name))
+    if neuron.loop.descent.sums and neuron.batch > 1:
+        name = f"{number(len(neuron.problem.train) / neuron.steps_per_epoch)} × {name}"
     adds_penalty = neuron.loop.descent.is_penalised and not neuron.rule.reports_penalty
     return _("{loss} + penalty").format(loss=name) if adds_penalty else name
 
@@ -64,18 +66,21 @@ def losses(neuron: Neuron, parameters: Matrix, part: Part) -> Floats:
 
 
 def gradient(neuron: Neuron, parameters: Vector, part: Part) -> Vector:
-    """The mean of −e·(x, 1), with each e from the training loop itself, and any penalty's."""
-    return _mean_gradient(neuron, parameters, neuron.record_at(parameters, part), part.X)
+    """The mean or sum of −e·(x, 1), with each e from the training loop itself, and any penalty's."""
+    samples = len(neuron.problem.train) / neuron.steps_per_epoch
+    return _gradient(neuron, parameters, neuron.record_at(parameters, part), part.X, samples)
 
 
 def step_gradient(neuron: Neuron, step: Step) -> Vector:
     """Of this step's sample or batch alone."""
     before, X = neuron.paper_weights(step.before.state), neuron.problem.train.X[step.rows]
-    return _mean_gradient(neuron, before, step.record[: len(X)], X)
+    return _gradient(neuron, before, step.record[: len(X)], X, len(X))
 
 
-def _mean_gradient(neuron: Neuron, parameters: Vector, record: Matrix, X: Matrix) -> Vector:
-    pulls, w, settings = neuron.pulls(record), parameters[:-1], neuron.settings
+def _gradient(neuron: Neuron, parameters: Vector, record: Matrix, X: Matrix, samples: float) -> Vector:
+    """For a step of so many samples like these."""
+    w, settings = parameters[:-1], neuron.settings
+    pulls = neuron.pulls(record) * (samples if neuron.loop.descent.sums else 1)
     by_weights = settings.l2 * w + settings.l1 * np.sign(w) - pulls @ X / len(X)
     return np.append(by_weights, -pulls.mean() * neuron.loop.has_bias)
 

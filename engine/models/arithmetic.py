@@ -58,6 +58,35 @@ def outweighed() -> str:
     return _("The penalty or the optimiser's memory outweighs this sample's pull on the weights.")
 
 
+def over_batch(how: Descent, term: str, samples: int) -> str:
+    """The formula that combines a term of each sample."""
+    if samples == 1:
+        return term
+    return f"Σ({term})" if how.sums else _("mean({term})").format(term=term)
+
+
+def moved_once(how: Descent, samples: int) -> str:
+    if how.sums:
+        return _("The weights move once, by the sum over {count:,} samples.").format(count=samples)
+    return _("The weights move once, by the mean over {count:,} samples.").format(count=samples)
+
+
+def cost_rows(how: Descent, descended: str, losses: Vector, weights: Vector) -> list[Row]:
+    """The cost that a step descends. `losses` are its samples', before any ½ that `descended` opens with."""
+    half, samples = "½·" * descended.startswith("½"), len(losses)
+    loss = float(losses.sum() if how.sums else losses.mean())
+    terms = [(half + over_batch(how, descended.removeprefix("½"), samples), half + factor(loss))]
+    if how.l2:
+        terms.append(("½·[λ_2]·Σ [w_j][^2]", f"½·{factor(how.l2)}·{factor(weights @ weights)}"))
+    if how.l1:
+        terms.append(("[λ_1]·Σ |[w_j]|", f"{factor(how.l1)}·{factor(np.abs(weights).sum())}"))
+    symbols, numbers = (" + ".join(each) for each in zip(*terms, strict=True))
+    result = f"= {number(loss / (2 if half else 1) + how.penalty(weights))}"
+    if how.is_penalised:
+        return [Row("[J]", f"= {symbols}"), Row("", f"= {numbers}", result)]
+    return [Row("[J]", f"= {symbols}" + f" = {numbers}" * bool(half), result)]
+
+
 class Update(NamedTuple):
     """What `descent.descend` did in one step: the parameters and its memory, before and after."""
 

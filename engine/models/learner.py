@@ -90,6 +90,10 @@ class Learner(ABC):
         responses = (self.predict(state, part.X, part.y) for state in states)
         return np.array([(each.loss.mean(), self.task.merit(each.predicted, part.y)) for each in responses])
 
+    def cost(self, state: Vector, part: Part) -> float | None:
+        """What the steps descend, over these rows, if a half, a sum or a penalty parts it from the loss."""
+        return None
+
     @property
     def targets(self) -> Floats:
         """The number that stands for each class."""

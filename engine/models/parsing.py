@@ -2,6 +2,8 @@
 
 import math
 import re
+import unicodedata
+from fractions import Fraction
 
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
@@ -11,14 +13,34 @@ NAMED_STARTS = (N_("zeros"), N_("ones"), N_("random"))
 
 
 def parse_number(text: str) -> float:
-    """A number as people type or paste it, a true minus sign included."""
+    """A number as people type or paste it, a true minus sign or a fraction included.
+
+    >>> parse_number("−1 / 8"), parse_number("0.1/4"), parse_number("½")
+    (-0.125, 0.025, 0.5)
+    """
     try:
-        value = float(text.replace("−", "-"))
-    except ValueError:
+        top, slash, bottom = _plain(text).partition("/")
+        value = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
         value = math.nan
     if not math.isfinite(value):
         raise InputError(_("“{text}” is not a number.").format(text=text.strip()))
     return value
+
+
+def _plain(text: str) -> str:
+    """With a keyboard's signs, and ½ as 1/2. 1½ is left to be refused, or it would become 11/2."""
+    text = re.sub(r"(?<![\d.])[¼-¾⅐-⅞](?![\d.])", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
+    return re.sub(r"[ ]*[/⁄][ ]*", "/", text.replace("−", "-"))
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """A list or a block, as it is typed, copied from a sheet or printed by NumPy.
+
+    >>> parse_numbers("[[1 / 4, 2],\\n [3\\t−4]]")
+    (0.25, 2.0, 3.0, -4.0)
+    """
+    return tuple(map(parse_number, re.sub(r"array|[][(),;]", " ", _plain(text)).split()))
 
 
 def parse_share(text: str) -> float:
@@ -79,13 +101,24 @@ def parse_start(text: str) -> str | tuple[float, ...]:
     if text.lower() in NAMED_STARTS:
         return text.lower()
     try:
-        return tuple(parse_number(part) for part in text.replace(",", " ").split())
+        return parse_numbers(text)
     except InputError as error:
         hint = _("The start is zeros, ones, random, or the numbers w1,...,wn,b.")
         raise InputError(f"{error} {hint}") from None
 
 
 def as_typed(value: object) -> str:
+    """A float that twelve digits do not hold is written as its fraction, if it is a simple one.
+
+    >>> as_typed((0.25, 1 / 118, 2**0.5))
+    '0.25, 1/118, 1.41421356237'
+    """
     if isinstance(value, tuple):
         return ", ".join(map(as_typed, value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+    if not isinstance(value, float):
+        return str(value)
+    digits = f"{value:.12g}"
+    if float(digits) == value or not abs(value) < 1000:
+        return digits
+    fraction = Fraction(value).limit_denominator(100_000)
+    return str(fraction) if float(fraction) == value else digits

@@ -116,6 +116,11 @@ class Rule(Conventions, ABC):
         return type(self).pull is not Rule.pull
 
     @property
+    def is_squared(self) -> bool:
+        """Whether the loss is a squared error, of which a step descends half unless told otherwise."""
+        return self.descended_formula().startswith("½")
+
+    @property
     def jumps(self) -> bool:
         """Whether the output is a step, which has no slope for the chain rule to use."""
         return not self.keeps_slope and self.output_slope(self.threshold) == 0

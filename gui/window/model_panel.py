@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.parsing import parse_number
+from neuronscope.engine.models.parsing import as_typed, parse_number
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel
@@ -85,7 +85,7 @@ class ModelPanel(View):
             self._shape.setVisible(has_shape)
         self._summary.setText(_(experiment.kind.summary))
         self._rate_box.setVisible("rate" in experiment.kind.settings)
-        self.rate.show_text(f"{rate:.12g}")
+        self.rate.show_text(as_typed(rate))
         self.rate_slider.show_value(
             min(range(len(RATES)), key=lambda index: abs(math.log(RATES[index] / rate)))
         )

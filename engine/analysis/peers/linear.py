@@ -13,6 +13,7 @@ from neuronscope.engine.analysis.peers.call import (
 )
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.learner import Learner, Model
+from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -47,7 +48,8 @@ def logistic_regression(experiment: Experiment, steps: int) -> Call:
     options: dict[str, Any] = {"max_iter": 1000} | ({} if settings.bias else {"fit_intercept": False})
     differences = [_("It takes no steps by sample: it seeks the lowest loss over the whole set, by L-BFGS.")]
     if settings.l2:
-        options["C"] = 1 / (settings.l2 * len(experiment.problem.train))
+        weight = _neuron(experiment.learner()).loss_weight
+        options["C"] = weight / (settings.l2 * len(experiment.problem.train))
     else:
         differences.append(_("It adds an L2 penalty (C = 1), which keeps its weights small."))
     return Call("linear_model", "LogisticRegression", options, differences=tuple(differences))
@@ -60,12 +62,18 @@ def as_model(estimator: Any, experiment: Experiment) -> Model:
     return Model(learner, learner.start()).with_parameters(np.append(estimator.coef_, estimator.intercept_))
 
 
+def _neuron(learner: Learner) -> Neuron:
+    neuron = learner.able(Neuron)
+    assert neuron
+    return neuron
+
+
 def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) -> Call:
     settings = learner.settings
     feed = Feed.following(learner, steps) if learner.batch == 1 else None
     shuffles = settings.order == "shuffled" and not feed
     is_doubled = settings.model == "perceptron" and settings.convention == "plus-minus"  # there, e is ±2
-    factor = 2 if is_doubled else 1
+    factor = 2 if is_doubled or _neuron(learner).loop.descent.factor == 2 else 1
     options |= _penalty(settings, factor)
     options |= {"eta0": settings.rate * factor, "max_iter": 1 if feed else epochs_holding(learner, steps)}
     options |= {"tol": None, "shuffle": shuffles} | ({"random_state": settings.seed} if shuffles else {})

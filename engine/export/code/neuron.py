@@ -101,8 +101,9 @@ def _as_factor(code: str) -> str:
 
 
 def _update(learner: Neuron) -> list[str]:
-    settings = learner.settings
-    for_w, for_b = ("e * x", "e") if learner.batch == 1 else ("(e[:, None] * x).mean(axis=0)", "e.mean()")
+    settings, two = learner.settings, "2 * " * (learner.loop.descent.factor == 2)
+    batched = f"(e[:, None] * x).{settings.reduce}(axis=0)", f"e.{settings.reduce}()"
+    for_w, for_b = (two + pull for pull in (("e * x", "e") if learner.batch == 1 else batched))
     if learner.loop.descent.is_plain:
         lines = [f"self.w += self.rate * {for_w}", f"self.b += self.rate * {for_b}" if settings.bias else ""]
     else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.models.arithmetic import largest, listed, outweighed, term_rows
+from neuronscope.engine.models.arithmetic import cost_rows, largest, listed, moved_once, outweighed, term_rows
 from neuronscope.engine.models.formula import Formula
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.narration import sentence
@@ -40,6 +40,7 @@ def explain(neuron: NeuronTraining, step: Step, *, in_full: bool) -> Explanation
         Section(
             "loss", _("Loss"), [story.row("[L]", rule.loss_formula(story.y, story.z), number(story.loss))]
         ),
+        *([Section("cost", _("Cost"), story.cost())] if neuron.costs_otherwise(story.size) else []),
         Section("update", _("Update"), story.updates()),
     ]
     if neuron.loop.pocket:
@@ -61,7 +62,8 @@ class _Story(Working):
         self.in_full, self.slots, self.record = in_full, self.numbers(), step.record[: self.size]
         self.most_listed = LISTED_WITH_TERMS if neuron.problem.terms else LARGEST_TERMS + 1
         self.pulls, self.X = neuron.pulls(self.record), neuron.problem.train.X[step.rows]
-        self.pull = np.append(self.pulls @ self.X, self.pulls.sum()) / self.size
+        self.pull = np.append(self.pulls @ self.X, self.pulls.sum())
+        self.pull /= 1 if self.update.how.sums else self.size
         self.change = self.new - self.old
         count = len(self.x) if in_full or len(self.x) <= self.most_listed else LARGEST_TERMS
         self.summed = self.largest_terms(count)
@@ -140,13 +142,24 @@ class _Story(Working):
             rows.append(Row("", errors, remark=_("the whole batch")))
         return rows
 
+    def cost(self) -> list[Row]:
+        formula, _comma, signs = self.neuron.descended_formula.partition(", [y] =")
+        loss = self.rule.loss if self.rule.is_squared else self.rule.descended
+        samples = zip(self.neuron.y[self.step.rows].tolist(), self.record[:, Z].tolist(), strict=True)
+        losses = np.array([loss(y, self.neuron.paper_z(z, y) if self.rule.margin else z) for y, z in samples])
+        first, *rest = cost_rows(self.update.how, formula, losses, self.old[:-1])
+        return [first._replace(remark="y = ±1" if signs else ""), *rest]
+
+    def _pull_text(self, j: int) -> str:
+        return self.two + factor(self.pull[j] / self.update.how.factor)
+
     def updates(self) -> list[Row]:
         update, is_plain = self.update, self.update.how.is_plain
-        pull = self.mean(f"{self.pull_symbol}·[x_j]")
+        pull = self.pull_on("[x_j]")
         rows = [Row("[w_j]", f"← [w_j] + [η]·{pull}")] if is_plain else update.formulas(f"−{pull}")
         for j in self.updated:
             symbol, name = f"[w_{j + 1}]", self._name(j) if len(self.x) > 2 else ""
-            pull = f"{factor(self.pull[-1])}·{factor(self.x[j])}" if self.size == 1 else factor(self.pull[j])
+            pull = f"{self._pull_text(-1)}·{factor(self.x[j])}" if self.size == 1 else self._pull_text(j)
             rows += (
                 [self._updated(symbol, j, "", pull, name)] if is_plain else update.numbers(symbol, j, name)
             )
@@ -157,8 +170,8 @@ class _Story(Working):
             return [*rows, Row("[b]", "", "= 0", _("held at 0"))]
         if not is_plain:
             return rows + update.numbers("[b]", len(self.x))
-        formula = f"[b] + [η]·{self.mean(self.pull_symbol)} = "
-        return [*rows, self._updated("[b]", -1, formula, factor(self.pull[-1]), "")]
+        formula = f"[b] + [η]·{self.pull_on()} = "
+        return [*rows, self._updated("[b]", -1, formula, self._pull_text(-1), "")]
 
     def _updated(self, symbol: str, j: int, formula: str, pull: str, remark: str) -> Row:
         extra = digits_to_tell_apart(self.old[j], self.new[j], most=4)
@@ -184,14 +197,14 @@ class _Story(Working):
         has_bias = self.neuron.loop.has_bias
         shown = [number(-self.pull[j]) for j in self.updated] + ["…"] * (len(self.updated) < len(self.x))
         shown += [number(-self.pull[-1])] * has_bias
-        formula = "−" + self.mean(f"{self.pull_symbol}·{'([x], 1)' if has_bias else '[x]'}")
+        formula = "−" + self.pull_on("([x], 1)" if has_bias else "[x]")
         if self.update.how.is_plain:
             meaning = _("of {loss}; then [w] ← [w] − [η]·[∇]")
         else:
             meaning = _("of {loss}, before any penalty or optimiser")
         return [
             Row("[∇]", f"= {formula} = ({', '.join(shown)})"),
-            Row("", meaning.format(loss=self.rule.descended_formula())),
+            Row("", meaning.format(loss=self.neuron.descended_formula)),
         ]
 
     def summary(self) -> str:
@@ -204,7 +217,7 @@ class _Story(Working):
                 return _("Only b moves: this step leaves w as it is.")
             return _("Every input is 0, so w stays as it is, and only b moves.")
         if self.size > 1:
-            return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
+            return moved_once(self.update.how, self.size)
         if not self.update.how.is_plain and np.sign(self.change[:-1] @ self.x) != np.sign(self.e):
             return outweighed()
         if not self.classes:

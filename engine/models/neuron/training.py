@@ -44,7 +44,8 @@ class NeuronTraining(Learner):
         self.threshold = rule.threshold if settings.threshold is None else settings.threshold
         self.cutoff = rule.cutoff(self.threshold)  # the least z that predicts the second class
         self.curves, self.loss_name = rule.curves, rule.loss_name
-        how = descent.Descent.of(settings, LARGEST_WEIGHT / (problem.largest_input * (self.inputs + 1)))
+        limit = LARGEST_WEIGHT / (problem.largest_input * (self.inputs + 1))
+        how = descent.Descent.of(settings, limit, squared=rule.is_squared)
         if rule.reports_penalty and how.is_penalised:
             self.loss_name = N_("hinge loss + penalty")
         # The second bound keeps the squares of the next step's sums finite, on test rows too.
@@ -136,9 +137,31 @@ class NeuronTraining(Learner):
         self.kernels.measure(
             self.rule, part.X, y, np.ascontiguousarray(parameters), self.cutoff, descended, out
         )
+        if descended:
+            out[:, 0] *= self.loss_weight
         if how.is_penalised and (descended or self.rule.reports_penalty):
             out[:, 0] += [how.penalty(row[:-1]) for row in parameters]
         return out
+
+    @property
+    def loss_weight(self) -> float:
+        """How many times the rule's descended loss is in the cost, over an epoch's steps."""
+        return self.loop.descent.weight_of(len(self.problem.train) / self.steps_per_epoch)
+
+    @property
+    def descended_formula(self) -> str:
+        formula = self.rule.descended_formula()
+        return formula if self.loop.descent.factor == 1 else formula.removeprefix("½")
+
+    def costs_otherwise(self, samples: int) -> bool:
+        """Whether a half, a sum over so many samples or a penalty parts the cost from their mean loss."""
+        how = self.loop.descent
+        return "½" in self.descended_formula or (how.sums and samples > 1) or how.is_penalised
+
+    def cost(self, state: Vector, part: Part) -> float | None:
+        if not (len(part) and self.costs_otherwise(self.batch)):
+            return None
+        return float(self.scores(self.paper_weights(state)[None], part, descended=True)[0, 0])
 
     def record_at(self, parameters: Vector, part: Part) -> Matrix:
         """What the loop would record for all these rows as one batch, from these weights."""
@@ -161,7 +184,7 @@ class NeuronTraining(Learner):
     def pulls(self, record: Matrix) -> Floats:
         """−∂L/∂z for each row of a record. A rule's `pull` is plain arithmetic, so it takes arrays too."""
         pull: Any = self.rule.pull
-        return np.asarray(pull(record[:, ERROR], record[:, OUTPUT]))
+        return self.loop.descent.factor * np.asarray(pull(record[:, ERROR], record[:, OUTPUT]))
 
     def pocket_mistakes(self, state: Vector) -> tuple[int, int]:
         """On the training set: those of the pocket's weights, and those of the working weights."""

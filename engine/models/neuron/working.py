@@ -1,7 +1,6 @@
 """The numbers of one step, read from the training loop's record, as a person would have them on paper."""
 
-from neuronscope.engine.i18n import _
-from neuronscope.engine.models.arithmetic import largest
+from neuronscope.engine.models.arithmetic import largest, over_batch
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.training import NeuronTraining
 from neuronscope.engine.notation import digits_to_tell_apart, number
@@ -52,5 +51,12 @@ class Working:
     def slope_symbol(self) -> str:
         return self.rule.output_slope_formula.name or "[a]′"
 
-    def mean(self, term: str) -> str:
-        return term if self.size == 1 else _("mean({term})").format(term=term)
+    @property
+    def two(self) -> str:
+        """The factor that the square leaves where no half cancels it."""
+        return "2·" * (self.update.how.factor == 2)
+
+    def pull_on(self, times: str = "") -> str:
+        """What multiplies η in the update of the weight on this input; with none, of the bias."""
+        term = f"{self.pull_symbol}·{times}" if times else self.pull_symbol
+        return self.two + over_batch(self.update.how, term, self.size)

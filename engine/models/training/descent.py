@@ -57,6 +57,10 @@ class Descent(NamedTuple):
     def is_penalised(self) -> bool:
         return bool(self.l1 or self.l2)
 
+    def weight_of(self, samples: float) -> float:
+        """How many times a step's cost holds the mean over its samples of the usual descended loss."""
+        return self.factor * (samples if self.sums else 1.0)
+
     def penalty(self, weights: Vector) -> float:
         return self.l2 / 2 * float(weights @ weights) + self.l1 * float(np.abs(weights).sum())
 

@@ -78,7 +78,7 @@ def by_sample(
     state: OutVector,
     record: OutMatrix,
 ) -> int:
-    d, rate = X.shape[1], loop.descent.rate
+    d, rate = X.shape[1], loop.descent.rate * loop.descent.factor
     b, z, a, e, x = float(w[d]), 0.0, 0.0, 0.0, X[0]
     steps = updates = 0
     for i in rows:
@@ -123,7 +123,7 @@ def by_batch(
             if not abs(e) <= loop.error_limit:
                 state[tally.STATUS] = tally.DIVERGED
                 return steps
-            delta = -rule.pull(e, a)  # ∂L/∂z
+            delta = -loop.descent.factor * rule.pull(e, a)  # ∂L/∂z
             add(gradient, delta, X[i])
             if loop.has_bias:
                 gradient[d] += delta

@@ -16,6 +16,8 @@ RULES = [
     {"model": "logistic", "loss": "squared"},
     {"model": "logistic", "l1": 0.2, "l2": 0.3},
     {"model": "adaline", "l2": 0.3},
+    {"model": "adaline", "l2": 0.3, "half": False},
+    {"model": "logistic", "l2": 0.3, "reduce": "sum"},
     {"model": "svm", "l2": 0.3},
     {"model": "perceptron", "pocket": True, "l2": 0.1},
 ]

@@ -31,6 +31,7 @@ def written_peer(fit, experiment):
         {"order": "shuffled", "seed": 3},
         {"steps": 101},
         {"l2": 0.1, "degree": 2},
+        {"l2": 0.1, "half": False, "reduce": "sum"},
         {"l2": 0.1, "convention": "plus-minus"},
         {"convention": "plus-minus", "bias": False},
         {"scale": "standard", "test_size": 0.25},

@@ -38,6 +38,9 @@ DESCENTS = [
     {"optimiser": "momentum", "momentum": 0.5, "l2": 0.01},
     {"optimiser": "adam", "batch": 7, "steps": 17},
     {"loss": "squared"},
+    {"loss": "squared", "half": False},
+    {"loss": "squared", "half": False, "reduce": "sum", "batch": 4, "l2": 0.1},
+    {"reduce": "sum", "batch": 7},
     {"loss": "squared", "batch": 0, "optimiser": "adam", "bias": False},
     {"degree": 2, "terms": ("sin(x1)",), "scale": "standard", "test_size": 0.2},
 ]

@@ -11,7 +11,7 @@ POWER = "[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 NUMBER = rf"\d+(?:\.\d+)?(?:×10{POWER})?"
 SYMBOL = r"\{[^}]+\}"
 SIGNED = r"\[([-+])([^\]]+)\]"
-OPERATORS = str.maketrans({"−": "-", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "½": "0.5*", "…": "rest"})
+OPERATORS = str.maketrans({"−": "-", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "½": "HALF", "…": "rest"})
 # What floats themselves lose, and what the neurons count as a tie.
 RELATIVE, ABSOLUTE = 1e-9, 1e-11
 
@@ -93,6 +93,8 @@ def _compiled(text):
         (r"\(1 − \{(a[^}]*)\}\)", r"({1 − \1})"),  # which a float cannot find from an a near 1
         (rf"ln ({SYMBOL}|{NUMBER})", r"ln(\1)"),
         (rf"√({SYMBOL})", r"sqrt(\1)"),
+        (r"\|([^|]+)\|", r"abs(\1)"),
+        (r"Σ\(", "over_batch("),
         (r"Σ (\S+)", r"total(\1)"),
         (r"\(\{x\}, 1\)", "{(x, 1)}"),
         (", else", " else"),
@@ -126,8 +128,10 @@ FUNCTIONS = {
     "read": cache(Rounded.read),
     "exp": _rising(np.exp),
     "ln": _rising(lambda value: math.log(value) if value > 0 else -math.inf),
-    "max": lambda floor, value: _rising(lambda each: max(getattr(floor, "value", floor), each))(value),
+    "max": lambda floor, value: _rising(lambda each: np.maximum(getattr(floor, "value", floor), each))(value),
     "mean": lambda values: np.mean(values, axis=0),
+    "over_batch": lambda values: np.sum(values, axis=0),
+    "abs": np.abs,
     "sigmoid": _rising(sigmoid),
     "sin": _sine,
     "tanh": _rising(np.tanh),
@@ -146,4 +150,5 @@ def evaluate(text, values):
         return Rounded(up) if isinstance(z, Rounded) else up
 
     names = {"values": values, "step": step, "rest": Rounded(values.get("…", math.nan))}
+    names["HALF"] = 0.5 if "{" in text else Rounded(0.5)
     return eval(_compiled(text), FUNCTIONS, names)

@@ -100,13 +100,19 @@ class Neuron(Descending):
         if model == "svm" or (model == "perceptron" and settings.convention == "margin"):
             e = y * (y * z <= (model == "svm"))
         loss = {"perceptron": 1.0 * (a != y), "svm": np.maximum(0, 1 - y * z)}.get(model, e**2)
-        by_output = -e
-        if model == "logistic" and not half:
+        two = 2 if half and not settings.half else 1
+        is_squared, half = bool(half), half * settings.half
+        by_output = -two * e
+        if model == "logistic" and not is_squared:
             loss, by_output = np.logaddexp(0, (1 - 2 * y) * z), (1 - 2 * y) / sigmoid((2 * y - 1) * z)
         delta = -e if model == "perceptron" else by_output * by_sum
         inputs = np.column_stack([X, np.ones(len(X))])
         self.names = [*(f"w_{j + 1}" for j in range(X.shape[1])), "b"]
-        self.descend(delta @ inputs / len(X), previous)
+        shared_by = 1 if settings.reduce == "sum" else len(X)
+        self.descend(delta @ inputs / shared_by, previous)
+        costs = np.maximum(0, -e * z) if model == "perceptron" else loss / (2 if half else 1)
+        penalty = settings.l2 / 2 * np.sum(self.old[:-1] ** 2) + settings.l1 * np.abs(self.old[:-1]).sum()
+        self.values["J"] = costs.sum() / shared_by + penalty
         self.y, self.z, self.a, self.e, self.descended = y, z, a, e, f"{half}L"
 
         first = {"y": y, "z": z, "a": a, "e": e, "L": loss, "σ′": by_sum, "1 − a": sigmoid(-z)}
@@ -116,6 +122,7 @@ class Neuron(Descending):
         self.values |= {"w_j": self.old[:-1], "new w_j": self.new[:-1], "x_j": self.x, "(x, 1)": inputs[0]}
         self.values["∂z/∂z"] = 1.0
         self.batch = {"e": e[:, None], "σ′": by_sum[:, None], "x_j": X, "x": X, "(x, 1)": inputs}
+        self.batch |= {"L": loss, "y": 2.0 * self.labels - 1, "z": z}  # only a perceptron's cost has y
         for j, name in enumerate(self.names):
             self.batch[f"x_{j + 1}"] = inputs[:, [j]]
             self.values[f"∂z/∂{name}"] = inputs[0, j]
@@ -138,6 +145,8 @@ class Neuron(Descending):
         assert agrees(self.told.predicting, self.pocket)
 
     def scope(self, section, row):
+        if section.phase == "cost":
+            return {"y": self.batch["y"][0]}
         return {"w": self.pocket[:-1], "b": self.pocket[-1]} if section.phase == "pocket" else {}
 
 

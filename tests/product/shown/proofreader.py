@@ -11,7 +11,7 @@ from tests.product.shown.expressions import ABSOLUTE, agrees, evaluate, unmarked
 from tests.product.shown.paper import read_question
 
 COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
-NAMING_REMARKS = {"", "momentum", "Adam", "softmax", "found from z", "these predict"}
+NAMING_REMARKS = {"", "momentum", "Adam", "softmax", "found from z", "these predict", "y = ±1"}
 
 
 class Line(NamedTuple):
@@ -142,7 +142,9 @@ class Proofreader:
             for each, value in zip(shown, truth[: len(shown)], strict=True):
                 self._equal(each, value)
         else:
-            values = ChainMap(self.paper.batch, self.values) if "mean(" in text else self.values
+            values = (
+                ChainMap(self.paper.batch, self.values) if re.search(r"(mean|Σ)\(", text) else self.values
+            )
             assert agrees(evaluate(text, values), truth), f"{text} is not {truth}"
 
     def _comparison(self, section, symbol, left, sign, right, result):

@@ -80,8 +80,8 @@ CLAIMS = {
     "The penalty or the optimiser's memory outweighs this sample's pull on the weights": lambda p: (
         p.moved.any() and (has_memory(p) or has_penalty(p))
     ),
-    r"The weights move once, by the mean over (\d+) samples": lambda p, count: (
-        int(count) == p.size > 1 and p.moved.any()
+    r"The weights move once, by the (mean|sum) over (\d+) samples": lambda p, how, count: (
+        int(count) == p.size > 1 and how == p.settings.reduce and p.moved.any()
     ),
     "Badly wrong, yet the sigmoid is flat here: σ′ is nearly 0, which shrinks the gradient": lambda p: (
         not is_right(p) and p.values["σ′"] < 0.05
