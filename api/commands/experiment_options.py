@@ -17,7 +17,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
-from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
+from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, Settings
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -28,7 +28,7 @@ TABLE_OPTIONS = ("label", "missing", *READING_OPTIONS)
 MODEL = ("model", "rate", "init", "convention", "tie", "bias", "threshold")
 SHAPE = ("degree", "terms", "hidden", "activation", "depth")
 UPDATE = ("l2", "l1", "optimiser", "momentum", "loss", "pocket")
-LENGTH, RUN, DATA = ("epochs", "steps"), ("order", "batch", "seed"), ("scale", "test_size")
+LENGTH, RUN, DATA = ("epochs", "steps"), ("order", "batch", "seed"), ("scale", *HOLDING_OUT)
 
 
 def add_experiment_options(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.models.learner import Learner
-from neuronscope.engine.models.settings import LONGEST_RUN, Settings
+from neuronscope.engine.models.settings import EVERY_ROW, LONGEST_RUN, Settings
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import Curves
@@ -79,7 +79,7 @@ class Trials:
         places = _affordable_rows(experiment) if sampled else np.arange(len(train))
         self._is_sample = len(places) < len(train)
         if self._is_sample:
-            settings = replace(experiment.settings, classes=experiment.classes, test_size=0.0)
+            settings = replace(experiment.settings, classes=experiment.classes, **EVERY_ROW)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
         self.experiment, self.rows = experiment, len(places)
         self.wrong_by_guessing = round(self.rows * (1 - experiment.task.baseline(train.y[places])[0]))

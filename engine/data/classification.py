@@ -66,14 +66,8 @@ class Classification(Task):
         y = place[data.y]
         return y, np.flatnonzero(y >= 0)
 
-    def split(self, rows: Indices, y: Labels, share: float, seed: int, notes: list[str]) -> list[Indices]:
-        from sklearn.model_selection import train_test_split
-
-        try:
-            return list(train_test_split(rows, test_size=share, stratify=y, random_state=seed))
-        except ValueError:
-            notes.append(_("Nothing is held out: a class is too small to split."))
-            return [rows, rows[:0]]
+    def strata(self, y: Labels) -> Labels:
+        return y
 
     @property
     def outputs(self) -> int:

@@ -10,20 +10,21 @@ from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen, l
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.data.feature_maps import Term, mapped
+from neuronscope.engine.data.holding_out import Plan, divide
 from neuronscope.engine.data.precision import resolving
 from neuronscope.engine.data.task import Labels, Task
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.i18n import N_, _, ngettext
 
 SAMPLE_ROWS = 2000
 MOST_MAPPED_VALUES = 100_000_000
+PART_TITLES = {"train": N_("Training set"), "validation": N_("Validation set"), "test": N_("Test set")}
 
 
 class Preparation(NamedTuple):
     features: tuple[int, ...]
     task: Task
-    test_size: float
-    seed: int
+    plan: Plan
     scale: str
     terms: tuple[Term, ...] = ()
     single_precision: bool = False  # as scikit-learn's trees compare
@@ -43,7 +44,7 @@ class Scaling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """The training or the test set. `rows` are its places in the dataset."""
+    """The training, the validation or the test set. `rows` are its places in the dataset."""
 
     X: Matrix
     y: Labels
@@ -68,7 +69,10 @@ class Problem:
     data: Dataset
     preparation: Preparation
     train: Part
+    validation: Part  # the share that is held out, or the fold that is picked
     test: Part
+    folds: tuple[Indices, ...]  # the rows of the dataset that each holds out
+    trainable: int  # the rows that are left after the test share and the validation share
     scaling: Scaling | None
     notes: tuple[str, ...]  # all that was done to the data, in words
     fill: Vector | None = None  # what a gap in each feature becomes
@@ -76,6 +80,16 @@ class Problem:
     @property
     def task(self) -> Task:
         return self.preparation.task
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """Those that have rows, by their keys in PART_TITLES."""
+        return {name: part for name in PART_TITLES if len(part := getattr(self, name))}
+
+    @property
+    def validates(self) -> bool:
+        """Whether there are validation rows or folds to choose a model on."""
+        return bool(len(self.validation) or self.folds)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -106,8 +120,9 @@ class Problem:
 
     @cached_property
     def largest_input(self) -> float:
-        """The largest size of any input, test rows included; at least 1."""
-        return float(max(self.largest_inputs.max(), np.abs(self.test.X).max(initial=1.0)))
+        """The largest size of any input, held-out rows included; at least 1."""
+        held_out = (np.abs(part.X).max(initial=1.0) for part in (self.validation, self.test))
+        return float(max(self.largest_inputs.max(), *held_out))
 
     @cached_property
     def largest_inputs(self) -> Vector:
@@ -136,15 +151,15 @@ class Problem:
         return _scaled(mapped(points, self.terms), self.scaling)
 
 
-@lru_cache(maxsize=2)
-def prepare(data: Dataset, preparation: Preparation) -> Problem:
+def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
     features = preparation.features
     if not features or len(set(features) & set(range(len(data.features)))) < len(features):
         raise InputError(_("Choose at least one feature, and each only once."))
     notes: list[str] = []
     labels, rows = preparation.task.labels(data, notes)
     rows = _usable_rows(data, rows, features, notes)
-    train_rows, test_rows = _split(rows, labels[rows], preparation, notes)
+    division = divide(rows, preparation.task.strata(labels), preparation.plan, notes)
+    train_rows = division.train
     fill = _fill_values(data, train_rows, preparation.features) if data.fills_gaps else None
     train_points = _unscaled_inputs(data, train_rows, preparation, fill)
     if count := len(preparation.terms):
@@ -161,9 +176,25 @@ def prepare(data: Dataset, preparation: Preparation) -> Problem:
         scaling = Scaling(*moved)
         notes.append(_("Features whose values lie too close for a tree to tell apart are spread out first."))
     train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
-    test_points = _unscaled_inputs(data, test_rows, preparation, fill)
-    test = Part(_scaled(test_points, scaling), labels[test_rows], test_rows)
-    return Problem(data, preparation, train, test, scaling, tuple(notes), fill)
+    validation, test = (
+        Part(_scaled(_unscaled_inputs(data, held, preparation, fill), scaling), labels[held], held)
+        for held in (division.validation, division.test)
+    )
+    return Problem(
+        data,
+        preparation,
+        train,
+        validation,
+        test,
+        division.folds,
+        division.trainable,
+        scaling,
+        tuple(notes),
+        fill,
+    )
+
+
+prepare = lru_cache(maxsize=2)(prepare_afresh)
 
 
 def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
@@ -219,17 +250,3 @@ def _fill_values(data: Dataset, train_rows: Indices, features: tuple[int, ...]) 
 
 def _filled(points: Floats, fill: Floats | None) -> Floats:
     return points if fill is None else np.where(np.isnan(points), fill, points)
-
-
-def _split(
-    rows: Indices, labels: Labels, preparation: Preparation, notes: list[str]
-) -> tuple[Indices, Indices]:
-    if not preparation.test_size or not len(rows):
-        return rows, rows[:0]
-    train, test = preparation.task.split(rows, labels, preparation.test_size, preparation.seed, notes)
-    if count := len(test):
-        message = ngettext(
-            "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", count
-        )
-        notes.append(message.format(count=count))
-    return train, test

@@ -69,15 +69,6 @@ class Regression(Task):
     def labels(self, data: Dataset, notes: list[str]) -> tuple[Labels, Indices]:
         return data.y, np.arange(len(data))
 
-    def split(self, rows: Indices, y: Labels, share: float, seed: int, notes: list[str]) -> list[Indices]:
-        from sklearn.model_selection import train_test_split
-
-        try:
-            return list(train_test_split(rows, test_size=share, random_state=seed))
-        except ValueError:
-            notes.append(_("Nothing is held out: there are too few rows to split."))
-            return [rows, rows[:0]]
-
     @property
     def outputs(self) -> int:
         return len(self.names)

@@ -63,9 +63,9 @@ class Task(ABC):
     def labels(self, data: Dataset, notes: list[str]) -> tuple[Labels, Indices]:
         """Every row's label, and the rows that take part."""
 
-    @abstractmethod
-    def split(self, rows: Indices, y: Labels, share: float, seed: int, notes: list[str]) -> list[Indices]:
-        """The rows to train on, and those held out."""
+    def strata(self, y: Labels) -> Labels | None:
+        """What a split keeps in proportion, if anything."""
+        return None
 
     @property
     @abstractmethod

@@ -16,6 +16,8 @@ WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
 MOST_LAYERS, MOST_NEURONS = 6, 16  # hidden ones
 MOST_CLASSES = 10
+USUAL_FOLDS, MOST_FOLDS = 5, 1000
+HOLDING_OUT = ("test_size", "validation_size", "folds", "fold", "stratify", "train_rows")
 BY_NAME = ("features", "classes")  # people name them, so reading them takes the data
 
 
@@ -122,6 +124,31 @@ class Settings:
         Setting(N_("Test share"), 0.0, limits=(0, 0.95), parser=parsing.parse_share),
         Option(N_("the share of rows to hold out; 0 for none"), "F"),
         Control(N_("The share of rows that training never sees, such as 0.2 or 20%")),
+    )
+    validation_size: float = declare(
+        Setting(N_("Validation share"), 0.0, limits=(0, 0.95), parser=parsing.parse_share),
+        Option(N_("the share of all rows to hold out for choosing a model"), "F"),
+        Control(N_("The share of all rows that is held out for choosing a model"), N_("Validation")),
+    )
+    folds: int = declare(
+        Setting(N_("Folds"), 0, limits=(0, MOST_FOLDS), named={N_("none"): 0, "": 0}),
+        Option(N_("cross-validate on this many folds of the training rows"), "K"),
+        Control(N_("Cross-validation holds out each of this many parts of the training rows in turn")),
+    )
+    fold: int | None = declare(
+        Setting(N_("Fold"), None, limits=(1, MOST_FOLDS), named={N_("none"): None, "": None}),
+        Option(N_("train without this fold, from 1, and validate on it"), "N"),
+        Control(N_("The fold that this run holds out and is validated on, or none")),
+    )
+    stratify: bool = declare(
+        Setting(N_("Stratified"), True),
+        Option(N_("split without regard to the classes")),
+        Control(N_("Whether every part of a split keeps the proportions of the classes")),
+    )
+    train_rows: int | None = declare(
+        Setting(N_("Training rows"), None, limits=(1, 10**9), named={N_("all"): None, "": None}),
+        Option(N_("train on a random N of the training rows"), "N"),
+        Control(N_("Train on a random choice of this many of the training rows, or on all")),
     )
     features: tuple[int, ...] | None = declare(Setting(N_("Features"), None))  # None is all of them
     classes: tuple[int, ...] | None = declare(Setting(N_("Classes"), None))  # or as many as the model takes
@@ -239,6 +266,15 @@ class Settings:
         if len(self.hidden) > MOST_LAYERS or not all(1 <= size <= MOST_NEURONS for size in self.hidden):
             message = _("A network has up to {layers} hidden layers, each of 1 to {neurons} neurons.")
             raise InputError(message.format(layers=MOST_LAYERS, neurons=MOST_NEURONS))
+        if self.fold and not self.folds:
+            values["folds"] = max(USUAL_FOLDS, self.fold)
+        if self.folds == 1:
+            raise InputError(_("Cross-validation needs at least 2 folds."))
+        if (self.fold or 0) > self.folds:
+            message = _("There is no fold {fold}: the number of folds is {folds}.")
+            raise InputError(message.format(fold=self.fold, folds=self.folds))
+        if self.test_size + self.validation_size >= 1:
+            raise InputError(_("The test share and the validation share leave no rows to train on."))
         if isinstance(self.init, tuple) and any(abs(value) > LARGEST_VALUE for value in self.init):
             raise InputError(_("Starting weights must lie within ±{limit:g}.").format(limit=LARGEST_VALUE))
 
@@ -246,3 +282,4 @@ class Settings:
 SETTINGS: dict[str, Setting] = {
     each.name: replace(each.metadata[Setting], name=each.name, type=each.type) for each in fields(Settings)
 }
+EVERY_ROW = {name: SETTINGS[name].default for name in HOLDING_OUT}  # is trained on, under these

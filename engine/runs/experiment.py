@@ -14,6 +14,7 @@ from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import REST, Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
+from neuronscope.engine.data.holding_out import Plan
 from neuronscope.engine.data.problem import Preparation, Problem, prepare
 from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.data.task import Task
@@ -98,27 +99,31 @@ class Experiment:
         return text.format(model=_(self.kind.title), label=self.data.label, models=models)
 
     @property
+    def plan(self) -> Plan:
+        plan = Plan._make(getattr(self.settings, name) for name in Plan._fields)
+        return plan if plan.splits or plan.train_rows else Plan()  # so another seed prepares nothing anew
+
+    @property
     def problem(self) -> Problem:
+        return prepare(self.data, self.preparation)
+
+    @property
+    def preparation(self) -> Preparation:
         settings = self.applied
         terms = terms_of(len(self.features), settings.degree, settings.terms)
-        seed = settings.seed if settings.test_size else 0
-        preparation = Preparation(
+        return Preparation(
             self.features,
             self.task,
-            settings.test_size,
-            seed,
+            self.plan,
             settings.scale,
             terms,
             single_precision=self.kind.learner.single_precision,
         )
-        return prepare(self.data, preparation)
 
     @property
     def starts_quickly(self) -> bool:
         """Whether step 0 can be had within a frame or two: nothing big to prepare, import or compile."""
-        if self.settings.test_size and "train_test_split" not in dir(
-            sys.modules.get("sklearn.model_selection")
-        ):
+        if self.plan.splits and "train_test_split" not in dir(sys.modules.get("sklearn.model_selection")):
             return False
         width, settings = len(self.data.features), self.applied
         if settings.degree > 1 or settings.terms:
@@ -137,6 +142,8 @@ class Experiment:
         return self.kind.learner(self.problem, self.applied, running_loss=running_loss)
 
     def with_settings(self, **changes: Any) -> "Experiment":
+        if changes.get("folds", self.settings.folds) != self.settings.folds:  # those are other folds
+            changes = {"fold": None, **changes}
         changed = replace(self, settings=replace(self.settings, **changes))
         return changed if "init" in changes else self._without_stale_start(changed)
 

@@ -13,10 +13,11 @@ STEP_GROWTH, EPOCH_GROWTH = 8, 28
 EVERY_EPOCH_UNTIL = 100
 # A small set keeps every step for longer: its loss jumps about, and gaps would hide that.
 MOST_IN_A_ROW, ROWS_IN_A_ROW = 600, 8000
+NO_VALUES = np.empty(0)
 
 
 class Curves(NamedTuple):
-    """Test values are empty without a test set. The last three have a value for each epoch's end."""
+    """A part without rows has no values. Epochs' ends, updates and running loss have one for each epoch."""
 
     steps: Floats
     train_loss: Floats
@@ -26,13 +27,19 @@ class Curves(NamedTuple):
     epoch_ends: Floats
     updates: Floats
     running_loss: Floats
+    validation_loss: Floats = NO_VALUES
+    validation_merit: Floats = NO_VALUES
+
+    def of(self, part: str) -> tuple[Floats, Floats]:
+        """The loss and the merit on the part of this name."""
+        return getattr(self, f"{part}_loss"), getattr(self, f"{part}_merit")
 
 
 class History:
     def __init__(self, learner: Learner, start: Vector) -> None:
         self._learner = learner
         problem = learner.problem
-        self._parts = [part.sample for part in (problem.train, problem.test) if len(part)]
+        self._parts = [part.sample for part in problem.parts.values()]
         self.rows_per_point = sum(map(len, self._parts))
         self._every_step_until = min(MOST_IN_A_ROW, ROWS_IN_A_ROW // max(self.rows_per_point, 1))
         self._steps: list[int] = []
@@ -78,7 +85,10 @@ class History:
         self.measure_waiting()
         self._measured = [np.vstack(self._measured)]
         updates, running, *scores = self._measured[0].T
-        scores += [np.empty(0)] * (4 - len(scores))
+        names = (f"{part}_{figure}" for part in self._learner.problem.parts for figure in ("loss", "merit"))
+        values = dict.fromkeys(Curves._fields, NO_VALUES) | dict(zip(names, scores, strict=True))
         steps = np.array(self._steps, dtype=np.float64)
         ends = (steps > 0) & (steps % self._learner.steps_per_epoch == 0)
-        return Curves._make([steps, *scores, steps[ends], updates[ends], running[ends]])
+        return Curves(**values)._replace(
+            steps=steps, epoch_ends=steps[ends], updates=updates[ends], running_loss=running[ends]
+        )

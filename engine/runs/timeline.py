@@ -43,13 +43,22 @@ class Moment:
         return self.model.score(self.model.learner.problem.train)
 
     @cached_property
+    def validation(self) -> Score | None:
+        return self.model.score(self.model.learner.problem.validation)
+
+    @cached_property
     def test(self) -> Score | None:
         return self.model.score(self.model.learner.problem.test)
 
+    @property
+    def scores(self) -> dict[str, Score]:
+        """For each of the problem's parts."""
+        return {name: getattr(self, name) for name in self.model.learner.problem.parts}
+
     @cached_property
-    def sampled_scores(self) -> tuple[Score | None, Score | None]:
-        problem = self.model.learner.problem
-        return self.model.score(problem.train.sample), self.model.score(problem.test.sample)
+    def sampled_scores(self) -> dict[str, Score]:
+        parts = self.model.learner.problem.parts
+        return {name: score for name, part in parts.items() if (score := self.model.score(part.sample))}
 
 
 class Timeline(ABC):
@@ -72,7 +81,7 @@ class Timeline(ABC):
     def is_sampled(self) -> bool:
         """Whether the curves, and scores while things move, are from a sample of the rows."""
         problem = self.learner.problem
-        return any(part.sample is not part for part in (problem.train, problem.test))
+        return any(part.sample is not part for part in problem.parts.values())
 
     def next_update(self, step: int) -> int | None:
         """The first step after this one that has an error to correct."""

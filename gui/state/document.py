@@ -50,6 +50,7 @@ class Document(QObject):
         self.moment = self.run.at(0)
         self.goal = 0
         self.running_loss = False
+        self._uncovered: Experiment | None = None  # whose test score the user has asked to see
         self.selection: frozenset[int] = frozenset()  # rows of the dataset
         self.phase = ""  # the section of the arithmetic that is lit
         self.is_quizzing = False  # a lesson's question is open, which no remark may answer
@@ -341,9 +342,31 @@ class Document(QObject):
         return part if self.settled else part.sample
 
     @property
+    def covers_test(self) -> bool:
+        """While a model is being chosen, a look at the test score would let it steer the choice."""
+        problem = self.run.learner.problem
+        return problem.validates and len(problem.test) > 0 and self.run.experiment != self._uncovered
+
+    def uncover_test(self, shown: bool = True) -> None:
+        """For the run on screen only: the next change covers it again."""
+        self._uncovered = self.run.experiment if shown else None
+        self.changed.emit()
+
+    @property
+    def scored_parts(self) -> dict[str, Part]:
+        """The parts on which a view may show how the model does."""
+        parts = self.run.learner.problem.parts
+        return {name: part for name, part in parts.items() if name != "test" or not self.covers_test}
+
+    @property
+    def part_scores(self) -> dict[str, Score]:
+        """On the scored parts: exact, or on their samples while things move."""
+        scores = self.moment.scores if self.settled else self.moment.sampled_scores
+        return {name: scores[name] for name in self.scored_parts}
+
+    @property
     def scores(self) -> tuple[Score | None, Score | None]:
-        """On the training set and the test set: exact, or on their samples while things move."""
-        return (self.moment.train, self.moment.test) if self.settled else self.moment.sampled_scores
+        return self.part_scores.get("train"), self.part_scores.get("test")
 
     @property
     def can_train_on(self) -> bool:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QFormLayout
 
 from neuronscope.engine.data.builtins import BUILTINS, completed
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
-from neuronscope.engine.models.settings import SETTINGS
+from neuronscope.engine.models.settings import HOLDING_OUT, SETTINGS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -20,10 +21,18 @@ YES_OR_NO = {True: N_("yes"), False: N_("no")}
 # Where each control stands. A setting that is not named here joins the end of the training settings.
 IN_SIGHT = ("model", "rate")
 SHAPE = ("hidden", "activation", "steps", "depth")
-DATA = ("test_size", "scale")
+DATA = ("scale", *HOLDING_OUT)
 STEPPING = ("epochs", "init", "order", "batch", "convention", "tie", "bias", "seed")
 TRAINING = (*STEPPING, "terms", "degree", "l2", "l1", "optimiser", "momentum", "loss", "pocket")
 UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
+ONLY_WHERE: dict[str, Callable[[Experiment], bool]] = {
+    "fold": lambda experiment: experiment.settings.folds > 0,
+    "stratify": lambda experiment: (
+        (experiment.plan.splits or not experiment.settings.stratify)
+        and bool(experiment.task.able(Classification))
+    ),
+    "train_rows": lambda experiment: experiment.plan.splits or bool(experiment.settings.train_rows),
+}
 
 
 class Field(NamedTuple):
@@ -93,6 +102,8 @@ def _fields_of(plain: Field) -> list[Field]:
         return [plain._replace(applies=lambda experiment: experiment.kind.length == "steps")]
     if plain.name == "terms":
         return [plain._replace(options=(), control=TermToggles)]
+    if plain.name in ONLY_WHERE:
+        return [plain._replace(applies=ONLY_WHERE[plain.name])]
     if plain.name != "init":
         return [plain]
     start = plain._replace(

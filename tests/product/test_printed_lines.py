@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.settings import SETTINGS
+from neuronscope.engine.models.settings import HOLDING_OUT, SETTINGS
 from neuronscope.engine.notation import Row, Section
 from tests.helpers import experiment_of
 from tests.product.shown.paper import on_paper
@@ -21,6 +21,11 @@ OPTIONS = {name: tuple(each.choices) for name, each in SETTINGS.items() if each.
     "bias": (False,),
     "threshold": (0.75, -0.4),
     "test_size": (0.3,),
+    "validation_size": (0.2,),
+    "folds": (3,),
+    "fold": (2,),
+    "stratify": (False,),
+    "train_rows": (5,),
     "l1": (0.05, 1.0),
     "l2": (0.3,),
     "momentum": (0.5,),
@@ -53,7 +58,7 @@ def proofread(experiment, steps=STEPS):
 def experiments(model):
     """Each value of each option, among random others. Whole numbers make ties and rows of zeros."""
     kind, chance = MODELS[model], random.Random(model)
-    names = sorted((kind.settings | {"scale", "seed", "test_size"}) - NO_ARITHMETIC)
+    names = sorted((kind.settings | {"scale", "seed", *HOLDING_OUT}) - NO_ARITHMETIC)
     for name, value in [(each, value) for each in names for value in OPTIONS[each]]:
         settings = {other: chance.choice(OPTIONS[other]) for other in names if chance.random() < 0.3}
         features, classes = chance.choice((1, 2, 2, 5)), min(chance.choice((2, 2, 3, 5)), kind.most_classes)

@@ -45,9 +45,6 @@ class LastColumns(Task):
     def labels(self, data, notes):
         return data.X[:, -self.outputs :], np.arange(len(data))
 
-    def split(self, rows, y, share, seed, notes):
-        return train_test_split(rows, test_size=share, random_state=seed)
-
     def blank(self, rows):
         return np.zeros((rows, self.outputs))
 

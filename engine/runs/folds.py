@@ -1,0 +1,57 @@
+"""Cross-validation: the same settings trained once for each fold, and scored on the rows left out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.problem import Preparation, Problem, prepare_afresh
+from neuronscope.engine.data.task import Score
+from neuronscope.engine.models.learner import Learner, Model
+from neuronscope.engine.models.training import tally
+from neuronscope.engine.progress import report
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import SLICE_WORK
+from neuronscope.engine.runs.timeline import Moment
+
+Prepare = Callable[[Dataset, Preparation], Problem]
+
+
+class Fit(NamedTuple):
+    train: Score
+    validation: Score
+    diverged: bool
+
+
+def fits(experiment: Experiment, prepare: Prepare = prepare_afresh, epochs: float | None = None) -> list[Fit]:
+    """One for each fold; or, without folds, one for the validation rows. No test row is scored."""
+    found, folds = [], experiment.settings.folds
+    for done, fold in enumerate(range(1, folds + 1) if folds else [None]):
+        each = experiment.with_settings(fold=fold)
+        problem = prepare(each.data, each.preparation)
+        if not len(problem.validation) or (folds and not problem.folds):
+            return []
+        learner = each.kind.learner(problem, each.applied)
+        steps = learner.length if epochs is None else round(epochs * learner.steps_per_epoch)
+        learner.get_ready_for(max(folds, 1) * steps * learner.batch)
+        model = _trained(learner, min(steps, learner.length), done / max(folds, 1))
+        train, validation = model.score(problem.train), model.score(problem.validation)
+        assert train and validation
+        found.append(Fit(train, validation, model.state[tally.STATUS] == tally.DIVERGED))
+    return found
+
+
+def fold_fits(moment: Moment) -> list[Fit]:
+    """Every fold, trained for as many epochs as this moment has had; at a run's end, to its own."""
+    if not moment.model.learner.problem.folds:
+        return []
+    return fits(moment.experiment, epochs=None if moment.status else moment.epochs)
+
+
+def _trained(learner: Learner, steps: int, progress: float) -> Model:
+    """As a `Run` would have it, without the cost of a history."""
+    state, order, record, step = learner.start(), learner.new_order(), learner.new_record(), 0
+    stride = max(1, learner.steps_within(SLICE_WORK[True]))
+    while step < steps and state[tally.STATUS] == tally.TRAINING:
+        report(progress)
+        step += learner.advance(state, order.rows(step, min(stride, steps - step)), record)
+    return Model(learner, state)
