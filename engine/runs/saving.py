@@ -45,6 +45,7 @@ class Saved(NamedTuple):
     experiment: Experiment
     step: int
     pins: tuple[Experiment, ...] = ()
+    scene: str | list[str] | None = None  # the window's: a name, or a view for each slot
 
 
 def save(saved: Saved, path: Path) -> None:
@@ -55,6 +56,7 @@ def save(saved: Saved, path: Path) -> None:
         "version": max(3 if data.targets else 2 if data.fills_gaps else 1 for data in sets),
         **_described(saved.experiment),
         "step": saved.step,
+        "scene": saved.scene,
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
     }
     size = sum(data.X.nbytes + data.y.nbytes for data in sets)
@@ -131,7 +133,10 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         if number not in sets:
             sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
         experiments.append(_experiment(entry, sets[number]))
-    return Saved(experiments[0], step, tuple(experiments[1:]))
+    scene = description.get("scene")
+    if not isinstance(scene, str | None):
+        scene = [typed(view, str, "scene") for view in scene]
+    return Saved(experiments[0], step, tuple(experiments[1:]), scene)
 
 
 def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:

@@ -168,7 +168,9 @@ class EditablePlane(Plane):
 
     def _grips(self) -> LineGrips | None:
         """The line can be taken hold of while the learner's own view is open."""
-        by_hand = self._memory.get("tab") == "by-hand" and "init" in self.moment.experiment.kind.settings
+        by_hand = (
+            "by-hand" in self._memory.get("in-sight", ()) and "init" in self.moment.experiment.kind.settings
+        )
         return LineGrips.of(self) if by_hand else None
 
     def _line_grip(self, pixel: Floats) -> Callable[[Floats], None] | None:

@@ -15,8 +15,10 @@ from neuronscope.gui.plots.plane import FEW_CLASSES
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH
+from neuronscope.gui.widgets.toolbar import Toolbar
 
 NARROWEST_CLASS = 20
+WIDTH_FOR_NAMES = 440
 TOOLS = {
     "brush": N_("Brush: drag to spray points of the chosen class"),
     "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
@@ -54,16 +56,18 @@ class PlaneView(View):
         self._awaited_class = 0  # a new class, to be chosen once its run is ready
         self._build_tools()
         self._build_view_choice()
-        toolbar = controls.row(
+        commands = [controls.action_button(context.actions[name]) for name in ("snap", "fit", "clear")]
+        self.toolbar: Toolbar = Toolbar(
             self._class_row,
             self._class_list,
             self.new_class,
             *self.tools.by_key.values(),
             STRETCH,
-            *(controls.action_button(context.actions[name]) for name in ("snap", "fit", "clear")),
-            gap=2,
+            *commands,
+            spare=[*commands[::-1], self.new_class, *reversed(self.tools.by_key.values())],
         )
-        self.setLayout(controls.column(toolbar, self._view_choice, self.plane, self._caption, gap=2))
+        self.toolbar.resized.connect(self._show_tools)
+        self.setLayout(controls.column(self._view_choice, self.plane, self._caption, gap=2))
         context.actions["fit"].triggered.connect(self.fit)
         context.actions["snap"].toggled.connect(self._show_snapping)
         context.actions["zoom-in"].triggered.connect(self._zoom_in)
@@ -221,10 +225,11 @@ class PlaneView(View):
         # A stray click must not add a row to a table of real measurements.
         tool = self._tool or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
         self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
+        has_room = self.toolbar.width() >= theme.px(WIDTH_FOR_NAMES)
         for place, button in enumerate(self._class_buttons):
             button.setVisible(place < len(classes) and can_place and not listed)
             if place < len(classes):
-                self._name_class_button(button, classes[place], with_text=len(classes) <= 2)
+                self._name_class_button(button, classes[place], with_text=len(classes) <= 2 and has_room)
                 button.setChecked(place == self.plane.place and self.plane.tool in ("add", "brush"))
         self._class_list.setVisible(listed and can_place)
         if listed:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from neuronscope.engine.i18n import LANGUAGES, N_, _
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.window.stage.scenes import FOURTH, SCENES, scene_of
 
 Standard = QKeySequence.StandardKey
 Run = Callable[[Context], object]
@@ -39,6 +40,20 @@ def move(title: str, go: Callable[[Document], object], enabled: Test, *keys: str
 def choice(title: str, key: str, value: str) -> Command:
     return Command(
         title, lambda c: c.remember(key, value), checked=lambda c: c.memory.get(key, "system") == value
+    )
+
+
+def scene(name: str, key: str) -> Command:
+    def run(context: Context) -> None:
+        context.memory.update(filled="", tab="")
+        context.remember("scene", name)
+        context.document.announce()  # a lesson may be waiting for it
+
+    return Command(
+        SCENES[name].title,
+        run,
+        (key,),
+        checked=lambda c: scene_of(c.memory.get("scene"), c.document.run.experiment) == name,
     )
 
 
@@ -136,6 +151,22 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
     ],
     N_("&View"): [
+        {f"scene-{name}": scene(name, f"Ctrl+{number}") for number, name in enumerate(SCENES, 1)},
+        {
+            "choose-view": Command(N_("Choose a view…"), connected, ("V",)),
+            "fill": Command(
+                N_("Fill the window with a view"),
+                connected,
+                ("M", "F11"),
+                checked=lambda c: c.memory.get("filled"),
+            ),
+            "swap": Command(N_("Swap with the main view"), connected, ("X",)),
+            "fourth": Command(
+                N_("A fourth view, on a wide screen"),
+                connected,
+                checked=lambda c: len(c.memory.get("in-sight", ())) > FOURTH,
+            ),
+        },
         {
             "fit": Command(N_("Fit the points in view"), connected, ("F",)),
             "zoom-in": Command(N_("Zoom in"), connected, (Standard.ZoomIn, "Ctrl+=")),

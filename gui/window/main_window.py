@@ -73,6 +73,7 @@ class Window(DropTarget, QMainWindow):
     def remember(self, key: str, value: Any) -> None:
         self.memory[key] = value
         self._apply_look()
+        self.workspace.stage.refresh()
         self.workspace.show_sidebar()
         self._update_actions()
 
@@ -85,12 +86,15 @@ class Window(DropTarget, QMainWindow):
         self.document.jobs.cancel_shown()
         plane.show_cross_hair(False)
         self.rest_focus()
-        if was_idle and self.memory.get("presenting"):
+        if was_idle and self.workspace.stage.filled:
+            self.remember("filled", "")
+        elif was_idle and self.memory.get("presenting"):
             self.present(False)
 
     def rest_focus(self) -> None:
         """Where the keys drive the transport."""
-        self.workspace.plane_view.plane.setFocus()
+        plane = self.workspace.plane_view.plane
+        (plane if plane.isVisibleTo(self) else self.workspace.stage).setFocus()
 
     def present(self, presenting: bool) -> None:
         full_screen = Qt.WindowState.WindowFullScreen
@@ -101,9 +105,7 @@ class Window(DropTarget, QMainWindow):
         self.remember("presenting", presenting)
 
     def show_tab(self, key: str) -> None:
-        self.workspace.tabs.refresh()
-        self.memory["tab"] = key
-        self.workspace.tabs.show_remembered()
+        self.workspace.stage.show_tab(key)
 
     def take(self, brought: Path | str) -> None:
         from neuronscope.gui.window.dialogs.opening import open_brought
@@ -128,6 +130,7 @@ class Window(DropTarget, QMainWindow):
             if self.memory.pop("presenting", False):
                 self.memory["sidebar-hidden"] = False
                 self.showNormal()
+            self.memory.pop("filled", None)
             self.memory["geometry"] = self.saveGeometry().toBase64().toStdString()
             preferences.write("window", self.memory)
 

@@ -6,6 +6,10 @@ from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.toolbar import Toolbar
+from neuronscope.gui.window.stage.scene_button import SceneButton
+
+POSITION_WIDTH = 290
 
 
 class Transport(View):
@@ -16,7 +20,7 @@ class Transport(View):
         self.play.setFixedWidth(theme.px(100))
         self.position = Readout(theme.font(14, bold=True), behind="window")
         self.speed = controls.Slider(_("Speed"), len(SPEEDS) - 1)
-        self.speed.setFixedWidth(theme.px(120))
+        self.speed.setFixedWidth(theme.px(100))
         self.speed.moved.connect(player.set_level)
         self._speed_text = controls.label(role="muted")
         self._speed_text.setFixedWidth(theme.px(140))
@@ -28,13 +32,18 @@ class Transport(View):
                 ("undo", "redo"),
             )
         )
-        bar = controls.row(*before, 4, self.play, 4, *after, 14, gap=2)
-        bar.addWidget(self.position, 1)
+        self.position.setMinimumWidth(theme.px(POSITION_WIDTH))
+        self.scene = SceneButton(context)
         export = controls.action_button(actions["export"], with_text=True)
-        bar.addLayout(
-            controls.row(controls.label(_("Speed"), "muted"), self.speed, self._speed_text, *edits, export)
+        speed_name = controls.label(_("Speed"), "muted")
+        speed_name.setContentsMargins(0, 0, theme.px(4), 0)
+        moving = (*before, 4, self.play, 4, *after, 14, self.position)
+        bar = Toolbar(
+            *moving,
+            *(speed_name, self.speed, 4, self._speed_text, self.scene, *edits, export),
+            spare=(self._speed_text, *edits[::-1], export, speed_name),
         )
-        self.setLayout(bar)
+        self.setLayout(controls.row(bar))
         if self.memory.get("presenting"):
             for widget in (*edits, export, self._speed_text):
                 widget.hide()

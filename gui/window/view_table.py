@@ -1,4 +1,4 @@
-"""Every view that can be chosen: its title, and the experiments that it suits."""
+"""Every view that can be chosen: its title, its purpose, and the experiments that it suits."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,8 +16,10 @@ from neuronscope.gui.views.base.view import Context, View
 
 class Tab(NamedTuple):
     title: str
-    below: str = ""  # what shows under it: loss, step or nothing
+    group: str  # of GROUPS
+    line: str  # what it is for, in the picker
     suits: Callable[[Experiment], bool] = lambda experiment: True  # or else it is not offered
+    is_tall: bool = False  # it takes more of the side column
 
 
 def family(learner: type[Learner]) -> Callable[[Experiment], bool]:
@@ -34,25 +36,64 @@ def has_classes(experiment: Experiment) -> bool:
 
 NEURON = family(Neuron)
 
+GROUPS = {
+    "data": N_("The data"),
+    "model": N_("The model"),
+    "learning": N_("How it learns"),
+    "judging": N_("How well it does"),
+}
+
+# The first few that suit are the side slot's tabs. Each has a picture in resources/icons/views.toml.
 TABS = {
-    "step": Tab(N_("This step"), "loss"),
-    "neuron": Tab(N_("Neuron"), "step", NEURON),
-    "network": Tab(N_("Network"), suits=family(Network)),
-    "tree": Tab(N_("Tree"), suits=family(Trees)),
-    "pictures": Tab(N_("Pictures"), suits=has_pictures),
-    "weights": Tab(N_("Weights"), suits=NEURON),
-    "results": Tab(N_("Results"), suits=has_classes),
-    "loss": Tab(N_("Loss, enlarged")),
-    "by-hand": Tab(N_("Be the learner"), suits=NEURON),
-    "functions": Tab(N_("Functions"), suits=has_classes),
-    "compare": Tab(N_("Compare"), "loss"),
-    "scikit-learn": Tab(N_("scikit-learn"), suits=has_classes),
-    "code": Tab(N_("Code")),
-    "points": Tab(N_("Points")),
-    "features": Tab(N_("Features")),
-    "predict": Tab(N_("Predict")),
-    "practice": Tab(N_("Practice"), suits=has_classes),
-    "check": Tab(N_("Check my code"), suits=has_classes),
+    "plane": Tab(N_("Plane"), "data", N_("The points, and what the model makes of them")),
+    "step": Tab(N_("This step"), "learning", N_("The arithmetic, with this sample's numbers")),
+    "neuron": Tab(N_("Neuron"), "model", N_("One step on a diagram, forward and back"), NEURON),
+    "network": Tab(
+        N_("Network"),
+        "model",
+        N_("Every neuron's output, and each weight's chain rule"),
+        family(Network),
+        is_tall=True,
+    ),
+    "tree": Tab(N_("Tree"), "model", N_("The questions, split by split"), family(Trees), is_tall=True),
+    "pictures": Tab(
+        N_("Pictures"), "data", N_("The sample and the weights, as images"), has_pictures, is_tall=True
+    ),
+    "weights": Tab(
+        N_("Weights"), "learning", N_("Their path over the loss, and their history"), NEURON, is_tall=True
+    ),
+    "results": Tab(
+        N_("Results"), "judging", N_("The scores, and where the mistakes are"), has_classes, is_tall=True
+    ),
+    "loss": Tab(N_("Loss"), "learning", N_("How the whole run went, epoch by epoch")),
+    "by-hand": Tab(
+        N_("Be the learner"),
+        "learning",
+        N_("Set the weights by hand, and watch the loss"),
+        NEURON,
+        is_tall=True,
+    ),
+    "functions": Tab(
+        N_("Functions"), "model", N_("Activations and losses, with their slopes"), has_classes, is_tall=True
+    ),
+    "compare": Tab(N_("Compare"), "judging", N_("Pin runs, and see what differs")),
+    "scikit-learn": Tab(
+        N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), has_classes, is_tall=True
+    ),
+    "code": Tab(N_("Code"), "model", N_("This experiment as a NumPy program"), is_tall=True),
+    "points": Tab(N_("Points"), "data", N_("Every row, in a table that you can edit"), is_tall=True),
+    "features": Tab(N_("Features"), "data", N_("Choose the columns that the model sees"), is_tall=True),
+    "predict": Tab(N_("Predict"), "data", N_("Type a new sample, and get its prediction"), is_tall=True),
+    "practice": Tab(
+        N_("Practice"), "learning", N_("Work out a step, and have it marked"), has_classes, is_tall=True
+    ),
+    "check": Tab(
+        N_("Check my code"),
+        "judging",
+        N_("Where your program's numbers first differ"),
+        has_classes,
+        is_tall=True,
+    ),
 }
 
 
@@ -60,6 +101,8 @@ def build_view(key: str, context: Context) -> View:
     """A view is imported when it is first shown, so that it costs the launch nothing."""
     view: type[View]
     match key:
+        case "plane":
+            from neuronscope.gui.views.plane import PlaneView as view
         case "step":
             from neuronscope.gui.views.step import StepView as view
         case "neuron":

@@ -31,6 +31,8 @@ class Context:
 class View(QWidget):
     """Refreshes when the document changes, and does no work while it is hidden."""
 
+    toolbar: QWidget | None = None  # its slot shows this in place of a title, which saves a line
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context

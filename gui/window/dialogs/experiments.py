@@ -17,15 +17,17 @@ from neuronscope.gui.window.dialogs.saving import when_safe
 def open_experiment(context: Context, path: Path) -> None:
     source = Source(path=path.absolute(), stamp=stamp_of(path))
 
-    def show(state: State, step: int) -> None:
+    def show(state: State, saved: saving.Saved) -> None:
         if stamp_of(path) != source.stamp:  # the answer to the question was to save to this very file
             open_experiment(context, path)
             return
         source.holds = state.experiments
-        context.work.open(state, step)
+        context.work.open(state, saved.step)
+        if saved.scene is not None:
+            context.remember("scene", saved.scene)
         add_recent(path)
 
-    _read(context, path, source, lambda state, step: when_safe(context, lambda: show(state, step)))
+    _read(context, path, source, lambda state, saved: when_safe(context, lambda: show(state, saved)))
 
 
 def restore(context: Context) -> None:
@@ -38,9 +40,9 @@ def restore(context: Context) -> None:
             state = replace(state, source=replace(state.source, holds=()))
         context.document.enter(_("restore unsaved work"), state, step)
 
-    def take_over(state: State, step: int) -> None:
+    def take_over(state: State, saved: saving.Saved) -> None:
         if offer in work.recovery.offers:
-            show(state, step)
+            show(state, saved.step)
             work.recovery.take_over(offer)
 
     if work.recovery.offers:
@@ -51,11 +53,13 @@ def restore(context: Context) -> None:
         show(oldest.state, oldest.step)
 
 
-def _read(context: Context, path: Path, source: Source, show: Callable[[State, int], object]) -> None:
+def _read(
+    context: Context, path: Path, source: Source, show: Callable[[State, saving.Saved], object]
+) -> None:
     def done(saved: saving.Saved) -> None:
         context.document.shared(Pins)  # which draws them
         pins = tuple(Pinned(slot, pin, source) for slot, pin in enumerate(saved.pins))
-        show(State(saved.experiment, pins, source), saved.step)
+        show(State(saved.experiment, pins, source), saved)
 
     context.document.jobs.start(
         _("Opening…"),

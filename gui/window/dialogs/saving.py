@@ -33,8 +33,10 @@ def _save(
     if target is None or not may_write(context, target):
         return
 
+    scene = context.memory.get("scene") if state == context.document.state else None
+
     def write() -> Stamp | None:
-        saving.save(saving.Saved(state.experiment, step, state.experiments[1:]), target)
+        saving.save(saving.Saved(state.experiment, step, state.experiments[1:], scene), target)
         return stamp_of(target)
 
     def done(stamp: Stamp | None) -> None:

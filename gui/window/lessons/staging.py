@@ -14,6 +14,7 @@ from neuronscope.gui.state.snapshot import Source, State
 from neuronscope.gui.state.undo import UndoStack
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.vocabulary import REMEMBERED
+from neuronscope.gui.window.stage import scenes
 
 USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "speed": 5, "running": None}
 
@@ -33,7 +34,6 @@ class Staging(QObject):
         self._context = context
         self._pins = context.document.shared(Pins)
         self._own: OwnWork | None = None
-        self._awaited_tab: Value | None = None
 
     @property
     def views(self) -> Views:
@@ -73,19 +73,19 @@ class Staging(QObject):
             context.player.set_level(SPEEDS.index(views["speed"]))
         if "running" in views and bool(views["running"]) != document.running_loss:
             document.show_running_loss(not document.running_loss)
-        if "tab" in views:
-            if self._awaited_tab is None:
-                document.changed.connect(self._turn_tab)
-            self._awaited_tab = views["tab"] or "step"
+        if "tab" in views or "scene" in views:
+            self._set_stage(views.get("scene"), views.get("tab"))
         document.announce()
 
-    def _turn_tab(self) -> None:
-        """Which tabs there are depends on the model, so this waits until the new run is there."""
-        document = self._context.document
-        if not document.waiting_for:
-            document.changed.disconnect(self._turn_tab)
-            tab, self._awaited_tab = self._awaited_tab, None
-            self._context.show_tab(str(tab))
+    def _set_stage(self, scene: object, tab: Value | None) -> None:
+        context = self._context
+        if scene is None:
+            context.memory["tab"] = tab = tab or "step"
+            scene = scenes.around(str(tab))
+        elif tab and self._own:  # a page's scene, with one more view
+            scene = scenes.including(scenes.views_of(scene, context.document.experiment), str(tab))
+        context.memory["filled"] = ""
+        context.remember("scene", scene)
 
     def _borrow(self) -> None:
         document = self._context.document

@@ -12,6 +12,7 @@ from neuronscope.gui.views.functions.pages import PAGES, REACH
 from neuronscope.gui.views.loss import QUANTITIES
 from neuronscope.gui.window.actions import COMMANDS, MENUS
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, SHAPE_FIELDS, TRAINING_FIELDS, Field, setting
+from neuronscope.gui.window.stage.scenes import SCENES
 from neuronscope.gui.window.view_table import TABS
 
 
@@ -24,7 +25,8 @@ class Remembered(NamedTuple):
 
 
 REMEMBERED = {
-    "tab": Remembered("tab", tuple(TABS), "step"),
+    "tab": Remembered("tab", tuple(TABS), None),
+    "scene": Remembered("scene", tuple(SCENES), None),
     "functions": Remembered("functions-page", tuple(PAGES), "activations"),
     "marker": Remembered("functions-marker-z", range(-int(REACH), int(REACH) + 1), None),
     "phase": Remembered("neuron-phase", tuple(phase.key for phase in PHASES), None),
@@ -69,7 +71,11 @@ FIELDS: dict[str, Field] = {
         lambda experiment: experiment.origin and experiment.origin.name,
         lambda experiment, name: experiment.with_builtin(Recipe(name)),
         lambda experiment: True,
-        [(name, builtin.title) for name, builtin in BUILTINS.items() if not (builtin.real or builtin.numbers)],
+        [
+            (name, builtin.title)
+            for name, builtin in BUILTINS.items()
+            if not (builtin.real or builtin.numbers)
+        ],
     ),
 }
 
@@ -77,6 +83,7 @@ VOCABULARY = Vocabulary(
     controls={
         "command": {name: command.title for name, command in COMMANDS.items()},
         "tab": {name: tab.title for name, tab in TABS.items()},
+        "scene": {name: scene.title for name, scene in SCENES.items()},
         "button": BUTTONS,
         "menu": {title.strip("&").lower(): title for title in MENUS},
         "model": {name: kind.title for name, kind in MODELS.items()},

@@ -1,0 +1,1 @@
+"""The slots that views stand in, and the scenes that fill them."""
