@@ -12,14 +12,22 @@ def start_with_line(model: Model, view: Slice, through: Floats, direction: Float
 
     The shown weights keep their joint length and the hidden ones their values. Results have few digits.
     """
-    line, scaling = model.line, model.learner.problem.scaling
-    if line is None:
+    line, drawn, scaling = model.line, view.line(model), model.learner.problem.scaling
+    if line is None or drawn is None:
         raise ValueError("The boundary is not straight.")
     weights, shown = line.weights.copy(), view.shown
-    length = float(np.linalg.norm(weights[shown])) or 1.0
-    weights[shown] = direction[: len(shown)] * length / np.linalg.norm(direction[: len(shown)])
+    if view.shows_residuals:  # the line is the model's graph, and `direction` at right angles to it
+        weights[shown], z = -direction[0] / direction[1], float(through[1])
+    else:
+        length, z = float(np.linalg.norm(weights[shown])) or 1.0, drawn.threshold
+        weights[shown] = direction[: len(shown)] * length / np.linalg.norm(direction[: len(shown)])
     trained = weights * scaling.std if scaling else weights
     trained[shown] = [float(f"{weight:.4g}") + 0.0 for weight in trained[shown]]
     inputs = model.learner.problem.inputs(view.points(through[None]))[0]
-    bias = line.threshold - float(trained @ inputs)
-    return (*trained.tolist(), float(f"{bias:.5g}") + 0.0)
+    bias = z - float(trained @ inputs)
+    # A bias that only lifts the line to targets of 1e9 needs the digits that they differ in.
+    y = model.learner.problem.train.y
+    digits = 5 + int(np.log10(max(abs(bias) / (float(np.ptp(y)) or np.inf), 1))) * bool(
+        view.problem.data.targets
+    )
+    return (*trained.tolist(), float(f"{bias:.{digits}g}") + 0.0)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +18,40 @@ CHECKED_ROWS = 300
 LEAST_AGREEMENT = 0.95
 
 
+class Scale(NamedTuple):
+    """The range of a target that colours stand for. Whichever value is nearest to 0 is neutral."""
+
+    low: float
+    high: float
+    level: float  # at which a line is drawn
+
+    @classmethod
+    def of(cls, values: Floats) -> "Scale":
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        if low < high:
+            return cls(low, high, float(values.mean()))
+        return cls(min(low, 0.0), max(high, 0.0), low / 2) if low else cls(-1.0, 1.0, 0.0)
+
+    @property
+    def neutral(self) -> float:
+        return min(max(0.0, self.low), self.high)
+
+    def depths(self, values: Floats) -> Floats:
+        """Within ±1. Values beyond the range count as its ends."""
+        reach = max(self.high - self.neutral, self.neutral - self.low)
+        return (np.clip(values, self.low, self.high) - self.neutral) / reach
+
+
 class Projection(ABC):
     """A place is a row of (across, up)."""
 
     columns: tuple[int, ...] = ()  # the dataset's columns that a place gives, where it gives any
     moves_with_model = False
     up_is_output = False
+    # For regression: the target that is drawn, and whether as a height or as a colour.
+    target = 0
+    shows_residuals = False
+    scale: Scale | None = None
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -62,10 +91,11 @@ class Slice(Projection):
     """One or two features in their own units, with any others at their means."""
 
     def __init__(self, problem: Problem, shown: tuple[int, ...], targets: Floats) -> None:
+        """With one feature, `targets` are the heights of the classes."""
         super().__init__(problem)
         self.shown, self._targets = list(shown), targets
         self.columns = tuple(problem.preparation.features[feature] for feature in shown)
-        self.up_is_output = len(shown) == 1
+        self.up_is_output = len(shown) == 1 and len(targets) > 0
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -189,3 +219,7 @@ def _main_directions(centred: Floats, count: int) -> Floats:
     lengths, directions = np.linalg.svd(centred @ basis, full_matrices=False)[1:]
     spread: Floats = (lengths[:, None] * directions @ basis.T)[:count]
     return spread
+
+
+def can_share_plane(one: Problem, other: Problem) -> bool:
+    return (one.features, one.data.targets) == (other.features, other.data.targets)

@@ -1,7 +1,7 @@
 """Paints a model on the plane: its shaded prediction, its boundary and its weight arrow."""
 
 import math
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,10 @@ from neuronscope.engine.models.abilities import Line
 from neuronscope.engine.models.learner import Model
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame
-from neuronscope.gui.plots.regions import FAINTEST, STRONGEST, Regions
+from neuronscope.gui.plots.regions import Regions
+from neuronscope.gui.plots.shades import opacities, shade
 from neuronscope.gui.widgets import theme
 
-SHADES = 100
 # Shares of the way to the frame's edge: closer near the boundary, where a steep model changes fastest.
 _STEPS = np.linspace(0.04, 1, 10) ** 2
 STOPS = np.concatenate([-_STEPS[::-1], _STEPS])
@@ -80,19 +80,24 @@ class Picture:
     def _shading(self) -> QBrush:
         frame, line = self.frame, self.screen_line
         if line is None:
-            response = self.projection.respond(self.model, frame.places([[0.0, 0.0]]))
-            return QBrush(_shade(int(response.predicted[0]), int(SHADES * response.confidence[0])))
+            return QBrush(self._shades_at(np.zeros((1, 2)))[0])
         reach = line.reach
         edge = min(max(line.offset, -reach), reach)
         distances = edge + STOPS * np.where(STOPS < 0, edge + reach, reach - edge)
-        response = self.projection.respond(
-            self.model, frame.places(line.centre + distances[:, None] * line.normal)
-        )
+        if (scale := self.projection.scale) and self.line:  # and where the colours stop changing evenly
+            levels = (self.line._replace(threshold=z) for z in (scale.low, scale.neutral, scale.high))
+            offsets = [each.offset for level in levels if (each := ScreenLine.of(level, frame))]
+            distances = np.append(distances, np.clip(offsets, -reach, reach))
         gradient = QLinearGradient(line.at(-reach), line.at(reach))
-        shades = map(_shade, response.predicted.tolist(), (SHADES * response.confidence).astype(int).tolist())
-        for distance, shade in zip(distances.tolist(), shades, strict=True):
-            gradient.setColorAt(min(max((distance + reach) / (2 * reach), 0), 1), shade)
+        shades = self._shades_at(line.centre + distances[:, None] * line.normal)
+        for distance, colour in zip(distances.tolist(), shades, strict=True):
+            gradient.setColorAt(min(max((distance + reach) / (2 * reach), 0), 1), colour)
         return QBrush(gradient)
+
+    def _shades_at(self, pixels: Floats) -> list[QColor]:
+        response = self.projection.respond(self.model, self.frame.places(pixels))
+        shares = opacities(self.projection, response.confidence).round(3)
+        return list(map(shade, response.predicted.tolist(), shares.tolist()))
 
     def draw_shading(self, painter: QPainter) -> None:
         if self.line is None:
@@ -103,7 +108,9 @@ class Picture:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draw_boundary(self, painter: QPainter, pen: QPen) -> None:
-        if self.line is None:
+        if self.line is None and self.projection.shows_residuals:
+            self.draw_output(painter, pen)
+        elif self.line is None:
             self._regions.draw_border(painter, pen)
         elif self.segment:
             painter.setPen(pen)
@@ -130,19 +137,13 @@ class Picture:
         drawing.curve(painter, frame.pixels(places), pen)
 
 
-@cache
-def _shade(predicted: int, level: int) -> QColor:
-    """Mixed with the background beforehand, as an opaque fill is quicker."""
-    share = FAINTEST + (STRONGEST - FAINTEST) * level / SHADES
-    return theme.mixed(theme.colours.card, theme.colours.of_class(predicted), share)
-
-
-theme.on_change(_shade.cache_clear)
-
-
 def weight_arrow(picture: Picture) -> QLineF | None:
     """From the boundary, the way that w points. Its length is w's own, within readable bounds."""
-    if not (picture.line and picture.segment) or picture.projection.up_is_output:
+    if (
+        not (picture.line and picture.segment)
+        or picture.projection.up_is_output
+        or picture.projection.shows_residuals
+    ):
         return None
     across, down = (picture.line.weights / picture.frame.units_per_pixel).tolist()
     length, tail = math.hypot(across, down), picture.segment.center()

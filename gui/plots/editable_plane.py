@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
@@ -39,6 +40,7 @@ class EditablePlane(Plane):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tool = "add"
         self.place = 0  # the class that the left button adds
+        self.value = 1.0  # or its target, where that is a colour
         self._memory = memory
         self.pointer = Pointer(self)
         self.add_layer(self._draw_pointer)
@@ -63,7 +65,8 @@ class EditablePlane(Plane):
         self._on_drag, self._on_click = self._pan, None
         if button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             other = button == Qt.MouseButton.RightButton
-            self._begin(pixel, (self.place + other) % len(self.projection.problem.classes), other)
+            classes = len(self.moment.experiment.classes) or 1
+            self._begin(pixel, (self.place + other) % classes, other)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -162,8 +165,8 @@ class EditablePlane(Plane):
             self._release()
 
     def _draw_pointer(self, painter: QPainter, frame: Frame) -> None:
-        if (grips := self._grips()) and grips.arrow:
-            drawing.dot(painter, grips.arrow.p2(), theme.colours.weight, 6)
+        for handle, _pivot in grips.handles if (grips := self._grips()) else []:
+            drawing.dot(painter, handle, theme.colours.weight, 6)
         self.pointer.draw(painter, frame)
 
     def _grips(self) -> LineGrips | None:
@@ -206,18 +209,28 @@ class EditablePlane(Plane):
             return None
         return int(self.scatter.rows[distances.argmin()])
 
-    def _snapped(self, pixel: Floats) -> Floats:
-        return self.pointer.place(pixel)[: len(self.projection.columns)]
-
     def _edit(self, title: str, change: Callable[[Dataset], Dataset]) -> None:
         self.navigated.emit()
         self.document.edit_points(title, change, gesture=self._gesture)
 
     def add(self, pixels: Floats, place: int) -> None:
-        values = np.array([self._snapped(pixel) for pixel in pixels])
-        experiment, columns = self.document.experiment, self.projection.columns
-        label = experiment.label_of(min(place, len(experiment.classes) - 1))
-        self._edit(_("add points"), lambda data: data.with_points(columns, values, label))
+        places = np.array([self.pointer.place(pixel) for pixel in pixels])
+        experiment, columns, target = (
+            self.document.experiment,
+            self.projection.columns,
+            self.projection.target,
+        )
+
+        def labels(data: Dataset) -> ArrayLike:
+            if not data.targets:
+                return experiment.label_of(min(place, len(experiment.classes) - 1))
+            numbers = np.tile(data.y.sum(axis=0) / max(len(data), 1), (len(places), 1))  # for those not drawn
+            numbers[:, target] = places[:, 1] if self.projection.shows_residuals else self.value
+            return numbers
+
+        self._edit(
+            _("add points"), lambda data: data.with_points(columns, places[:, : len(columns)], labels(data))
+        )
 
     def _brush(self, pixel: Floats, place: int) -> None:
         if np.hypot(*(pixel - self._last)) >= theme.px(BRUSH_SPACING):
@@ -230,12 +243,18 @@ class EditablePlane(Plane):
         self.add(pixel + theme.px(BRUSH_RADIUS) * offsets, place)
 
     def _drag(self, row: int, pixel: Floats) -> None:
-        values, columns = (
-            self._snapped(np.clip(pixel, 0, (self.frame.width, self.frame.height))),
-            self.projection.columns,
-        )
+        place = self.pointer.place(np.clip(pixel, 0, (self.frame.width, self.frame.height)))
+        projection, columns = self.projection, self.projection.columns
+
+        def moved(data: Dataset) -> Dataset:
+            data = data.with_values(row, columns, place[: len(columns)])
+            if not projection.shows_residuals:
+                return data
+            is_drawn = np.arange(len(data.targets)) == projection.target
+            return data.with_label(row, np.where(is_drawn, place[1], data.y[row]))
+
         if row < len(self.document.experiment.data) and columns:
-            self._edit(_("move a point"), lambda data: data.with_values(row, columns, values))
+            self._edit(_("move a point"), moved)
 
     def _erase(self, pixel: Floats) -> None:
         rows: Indices = self.scatter.rows[self._distances(pixel) <= theme.px(ERASER_RADIUS)]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from neuronscope.engine.i18n import _
@@ -14,12 +14,14 @@ from neuronscope.gui.plots.markers import WRONG, Mark, draw_mark
 from neuronscope.gui.widgets import icons, theme
 
 ROW, MOST_ROWS = 19, 2
+RAMP = 56
 
 
 class Stroke(NamedTuple):
     colour: str
     style: Qt.PenStyle = drawing.SOLID
-    shape: str = "line"  # or ring, arrow or dot
+    shape: str = "line"  # or ring, arrow, dot, square or ramp
+    ramp: tuple[str, ...] = ()  # its colours, from left to right
 
 
 Key = tuple[Mark | Stroke, str]
@@ -115,6 +117,8 @@ def _draw_keys(painter: QPainter, placed: Placed) -> None:
 
 
 def _glyph_width(glyph: Mark | Stroke) -> int:
+    if isinstance(glyph, Stroke) and glyph.ramp:
+        return theme.px(RAMP + 2)
     return theme.px(18 if isinstance(glyph, Stroke) and glyph.shape in ("line", "arrow") else 13)
 
 
@@ -125,6 +129,15 @@ def _draw_glyph(painter: QPainter, centre: QPointF, glyph: Mark | Stroke) -> Non
         draw_mark(painter, centre - shoulder, glyph)
     elif glyph.shape == "ring":
         drawing.ring(painter, centre, 5.2 * theme.zoom, drawing.pen(glyph.colour, 1.6, glyph.style))
+    elif glyph.shape in ("square", "ramp"):
+        box = QRectF(0, 0, theme.px(RAMP if glyph.ramp else 10), theme.px(10))
+        box.moveCenter(centre)
+        ramp = QLinearGradient(box.topLeft(), box.topRight())
+        for place, colour in enumerate(glyph.ramp):
+            ramp.setColorAt(place / max(len(glyph.ramp) - 1, 1), theme.colour(colour))
+        painter.setPen(drawing.pen(glyph.colour, 1))
+        painter.setBrush(ramp if glyph.ramp else theme.colour(glyph.colour, 0.14))
+        painter.drawRect(box)
     elif glyph.shape == "dot":
         drawing.dot(painter, centre, glyph.colour)
     elif glyph.shape == "arrow":

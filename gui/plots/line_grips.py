@@ -1,8 +1,10 @@
-"""Dragging the boundary: the line slides, and the weight arrow's tip turns it."""
+"""Dragging the line: it slides, and the weight arrow's tip, or a handle on a fitted line, turns it."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
 from neuronscope.engine.analysis.dragged_line import start_with_line
 from neuronscope.engine.analysis.projection import Slice
@@ -18,6 +20,12 @@ class LineGrips:
     def __init__(self, plane: Plane, view: Slice, picture: Picture) -> None:
         self._document, self._view, self._picture = plane.document, view, picture
         self.arrow = weight_arrow(picture)
+        self.handles: list[tuple[QPointF, QPointF]] = []  # each with the pivot that it turns the line about
+        if self.arrow:
+            self.handles = [(self.arrow.p2(), self.arrow.p1())]
+        elif view.shows_residuals and picture.segment:
+            one, other = picture.segment.pointAt(0.15), picture.segment.pointAt(0.85)
+            self.handles = [(one, other), (other, one)]
 
     @classmethod
     def of(cls, plane: Plane) -> "LineGrips | None":
@@ -34,12 +42,19 @@ class LineGrips:
         frame, line, screen_line = self._picture.frame, self._picture.line, self._picture.screen_line
         if line is None or screen_line is None:
             return None
-        if self.arrow and np.hypot(*(pixel - (self.arrow.x2(), self.arrow.y2()))) <= theme.px(REACH):
-            pivot = frame.places((self.arrow.x1(), self.arrow.y1()))
-            return lambda to: self._move(pivot, frame.places(to) - pivot)
+        for handle, pivot in self.handles:
+            if np.hypot(*(pixel - (handle.x(), handle.y()))) <= theme.px(REACH):
+                return partial(self._turn, frame.places((pivot.x(), pivot.y())))
         if abs((pixel - screen_line.centre) @ screen_line.normal - screen_line.offset) <= theme.px(REACH):
             return lambda to: self._move(frame.places(to), line.weights)
         return None
+
+    def _turn(self, pivot: Floats, pixel: Floats) -> None:
+        towards = self._picture.frame.places(pixel) - pivot
+        if not self._view.shows_residuals:
+            self._move(pivot, towards)
+        elif towards[0]:
+            self._move(pivot, np.array([towards[1], -towards[0]]))
 
     def _move(self, through: Floats, direction: Floats) -> None:
         if direction.any():

@@ -32,6 +32,7 @@ class Mark(NamedTuple):
     place: int  # the class, or one of the three below
     radius: float
     hollow: bool = False
+    fill: str = ""  # in place of the class's colour
 
 
 WRONG, SELECTED, IN_MARGIN = -1, -2, -3
@@ -52,13 +53,15 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
         ring = drawing.pen(colours.ink, 1.5) if mark.place == SELECTED else drawing.pen(colours.weight, 1.2)
         drawing.ring(painter, centre, 1.5 * mark.radius, ring)
         return
-    fill = colours.of_class(mark.place)
+    fill = mark.fill or colours.of_class(mark.place)
     thin = min(1.0, mark.radius / 4 / theme.zoom)
     painter.setBrush(theme.colour(colours.card if mark.hollow else fill))
     painter.setPen(
         drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(colours.ink, thin, opacity=0.75)
     )
     painter.drawPath(_outline(mark.place, mark.radius - 0.4 * mark.hollow).translated(centre))
+    if mark.hollow and mark.fill:  # which may be the very colour of its ground
+        drawing.ring(painter, centre, mark.radius + 0.6, drawing.pen(colours.ink, 0.7 * thin, opacity=0.6))
 
 
 def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:

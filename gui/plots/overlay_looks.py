@@ -17,6 +17,7 @@ LOOKS = (
     (5, _STYLES.DotLine),
     (4, _STYLES.DashDotDotLine),
     (8, _STYLES.SolidLine),
+    (2, _STYLES.SolidLine),
 )
 
 

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter
 
-from neuronscope.engine.analysis.projection import Projection
-from neuronscope.engine.arrays import Floats
+from neuronscope.engine.analysis.projection import Projection, can_share_plane
+from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.abilities import Linear
 from neuronscope.engine.models.learner import Model, Step
-from neuronscope.engine.notation import class_title
-from neuronscope.gui.plots import drawing
+from neuronscope.engine.notation import class_title, column_title, number
+from neuronscope.gui.plots import drawing, residuals, shades
 from neuronscope.gui.plots.boundary import Picture, draw_weight_arrow, weight_arrow
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.markers import (
@@ -49,6 +49,7 @@ class Plane(Plot):
         self.moment = document.moment
         self.scatter = self._judged = Scatter(projection, self._parts(whole=False))
         self.wrong = self._in_margin = np.empty((0, 2))
+        self.shows_squares = self._is_thinned = False
         self.is_faithful = True  # else the shading would contradict the points, and is left out
         self._model = self.moment.model  # lags behind the moment's while it glides
         self._before: Model | None = None
@@ -87,7 +88,7 @@ class Plane(Plot):
         self._overlays = [
             overlay
             for overlay in self.document.overlays
-            if projection.columns and overlay.model.learner.problem.features == projection.problem.features
+            if projection.columns and can_share_plane(overlay.model.learner.problem, projection.problem)
         ]
         self.set_titles(*projection.titles)
         self.legend.show_keys(self._keys())
@@ -148,7 +149,7 @@ class Plane(Plot):
 
     def fit(self) -> None:
         """Axes of like size share one unit, so that right angles look right."""
-        low, high = self.scatter.extent(self.moment.model.learner.targets)
+        low, high = self.scatter.extent(self.moment.model)
         spans = high - low
         self.box.setAspectLocked(len(self.projection.columns) == 2 and bool(spans.max() < 4 * spans.min()))
         self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
@@ -173,20 +174,51 @@ class Plane(Plot):
         """A straight one still says how the weights lean; a curved one away from the points says nothing."""
         return self.is_faithful or self.projection.line(model) is not None
 
+    @property
+    def _line_look(self) -> tuple[float, str]:
+        """Its width and colour."""
+        projection = self.projection
+        if projection.shows_residuals and projection.columns:
+            return 2.6, theme.colours.weight
+        return 1.4 if projection.up_is_output or projection.shows_residuals else 2.4, theme.colours.ink
+
+    @property
+    def _line_name(self) -> str:
+        projection = self.projection
+        if projection.scale:
+            return f"ŷ = {number(projection.scale.level)}"
+        if projection.shows_residuals:
+            return _("prediction ŷ") if projection.columns else "ŷ = y"
+        return _("boundary")
+
+    def _target_keys(self, size: float) -> list[Key]:
+        """The classes, or the scale of colours."""
+        problem, scale = self.projection.problem, self.projection.scale
+        if not problem.data.targets:
+            return [(Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)]
+        if not scale:
+            return []
+        first, last = shades.places_in_palette(scale, np.array([scale.low, scale.high])).tolist()
+        ramp = Stroke(theme.colours.outline, shape="ramp", ramp=tuple(shades.palette()[first : last + 1]))
+        name = column_title(problem.data.targets[self.projection.target])
+        text = _("{name} from {low} to {high}")
+        return [(ramp, text.format(name=name, low=number(scale.low), high=number(scale.high)))]
+
     def _keys(self) -> list[Key]:
         colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
         problem, shown = projection.problem, self.moment.shown
         has_samples = self.marks_cursor and shown is not None and len(shown.samples)
         has_boundary = self._has_boundary(self.moment.model)
-        classes: list[Key] = [
-            (Mark(place, size), class_title(name)) for place, name in enumerate(problem.classes)
-        ]
+        classes, (_width, line) = self._target_keys(size), self._line_look
+        has_residuals, plain = projection.shows_residuals, colours.chosen if problem.data.targets else ""
         keys: list[tuple[object, Mark | Stroke, str]] = [
-            (len(problem.test), Mark(0, size, hollow=True), _("test")),
-            (True, Mark(WRONG, 1.4 * size), _("wrong")),
+            (len(problem.test), Mark(0, size, hollow=True, fill=plain), _("test")),
+            (not problem.data.targets, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
-            (has_boundary, Stroke(colours.ink), _("boundary")),
+            (has_boundary, Stroke(line), self._line_name),
+            (has_residuals, Stroke(colours.error), _("residual")),
+            (has_residuals and self.shows_squares, Stroke(colours.loss, shape="square"), _("its square")),
             (projection.up_is_output, Stroke(colours.weight), _("output")),
             (
                 self.marks_cursor and has_boundary and not projection.moves_with_model,
@@ -207,6 +239,9 @@ class Plane(Plot):
     def _draw_shading(self, painter: QPainter, frame: Frame) -> None:
         if not len(self.projection.problem.train) or not self.is_faithful:
             return
+        if self.projection.shows_residuals:
+            self._draw_residuals(painter, frame)
+            return
         picture = self.picture(self._model)
         picture.draw_shading(painter)
         if self.projection.up_is_output:
@@ -218,23 +253,55 @@ class Plane(Plot):
                 )
             picture.draw_output(painter, drawing.pen(theme.colours.weight, 2.6))
 
+    def _residual_ends(self, frame: Frame, places: Floats) -> tuple[Floats, Floats]:
+        """In pixels: the points, and the places on the line above or below them."""
+        heights = self.projection.respond(self._model, places).output if len(places) else places[:, 1]
+        return frame.pixels(places), frame.pixels(np.column_stack([places[:, 0], heights]))
+
+    def _draw_residuals(self, painter: QPainter, frame: Frame) -> None:
+        """The one of the sample in hand is lit."""
+        places, shown = self._judged.places, self.moment.shown
+        most = residuals.MOST_SQUARES if self.shows_squares else residuals.MOST_RESIDUALS
+        some, self._is_thinned = residuals.in_view(frame, places, most)
+        points, ends = self._residual_ends(frame, some)
+        if self.shows_squares:
+            residuals.draw_squares(painter, frame, points, ends)
+        residuals.draw_residuals(painter, points, ends)
+        if shown and len(shown.samples) == 1:
+            residuals.draw_residuals(painter, *self._residual_ends(frame, self._places_of(shown)), lit=True)
+
+    def _point_colours(self) -> tuple[list[Mark], list[Indices]]:
+        """The marks that there are, and for each part, which of them each point takes."""
+        projection, parts = self.projection, self.scatter.parts
+        if projection.scale:
+            marks = [Mark(0, self.radius, fill=fill) for fill in shades.palette()]
+            scale = projection.scale
+            return marks, [shades.places_in_palette(scale, part.y[:, projection.target]) for part in parts]
+        if projection.shows_residuals:
+            return [Mark(0, self.radius, fill=theme.colours.chosen)], [0 * part.rows for part in parts]
+        marks = [Mark(place, self.radius) for place in range(len(projection.problem.classes))]
+        return marks, [part.y for part in parts]
+
     def _draw_points(self, painter: QPainter, frame: Frame) -> None:
         self.draw_grid(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        train, test = self.scatter.parts
-        classes = len(self.projection.problem.classes)
-        marks = [Mark(place, self.radius, hollow) for hollow in (False, True) for place in range(classes)]
+        filled, (train, test) = self._point_colours()
+        marks = [mark._replace(hollow=hollow) for hollow in (False, True) for mark in filled]
         draw_marks(
             painter,
             frame.rect,
             frame.pixels(self.scatter.places),
-            np.append(train.y, test.y + classes),
+            np.append(train, test + len(filled)),
             marks,
         )
 
     def _draw_overlay(self, painter: QPainter, frame: Frame) -> None:
         if not len(self.scatter.places):
-            hint = _("Click to add a point.\nThe right button adds one of the other class.")
+            hint = (
+                _("Click to add a point.")
+                if self.projection.problem.data.targets
+                else _("Click to add a point.\nThe right button adds one of the other class.")
+            )
             drawing.tag(
                 painter, frame.rect.center(), hint, theme.colours.muted, frame.rect, font=theme.font(14)
             )
@@ -249,9 +316,11 @@ class Plane(Plot):
         self._draw_boundaries(painter, frame)
         if self.marks_cursor:
             self._draw_rings(painter, frame)
-        if left_out:
+        if left_out or (self.projection.shows_residuals and self._is_thinned):
             note = (
-                _("Too many wrong points to mark: zoom in.")
+                _("Only some residuals are drawn: zoom in.")
+                if not left_out
+                else _("Too many wrong points to mark: zoom in.")
                 if WRONG in left_out
                 else _("Too many points in the margin to mark: zoom in.")
             )
@@ -287,11 +356,13 @@ class Plane(Plot):
             )
         for z in (-self._margin, self._margin) if self._margin else ():
             picture.draw_level(painter, z, drawing.pen(colours.weight, 1.4, drawing.DOTTED))
-        picture.draw_boundary(painter, drawing.pen(colours.ink, 1.4 if self.projection.up_is_output else 2.4))
+        width, colour = self._line_look
+        picture.draw_boundary(painter, drawing.pen(colour, width))
         if arrow := weight_arrow(picture):
             draw_weight_arrow(painter, frame, arrow)
         elif picture.screen_line and not picture.segment:
-            note = _("The boundary is out of view.")
+            is_fit = self.projection.problem.data.targets
+            note = _("The line is out of view.") if is_fit else _("The boundary is out of view.")
             drawing.tag(painter, QPointF(frame.width / 2, frame.height), note, colours.muted, frame.rect)
 
     def _clear_spot(self, segment: QLineF) -> QPointF:

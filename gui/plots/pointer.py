@@ -41,6 +41,10 @@ class Pointer:
         if not len(projection.problem.train) or not (self._plane.is_faithful or projection.columns):
             return coordinates
         response = projection.respond(model, place[None])
+        if projection.problem.data.targets:
+            return (
+                f"{coordinates}    ŷ = {number(float(response.z[0]))}" if projection.columns else coordinates
+            )
         z, output = float(response.z[0]), float(response.output[0])
         digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
         predicted = projection.problem.task.title(response.predicted[0])

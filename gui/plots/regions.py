@@ -12,9 +12,9 @@ from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.models.learner import Model
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame
+from neuronscope.gui.plots.shades import opacities
 from neuronscope.gui.widgets import theme
 
-FAINTEST, STRONGEST = 0.07, 0.30
 # Most nodes and most multiplications for a grid: while the model moves, and once it stands still.
 BUDGETS = {False: (3_600, 1_200_000), True: (60_000, 30_000_000)}
 FEWEST_NODES = 400
@@ -36,15 +36,14 @@ class Regions:
         self._shape = len(down), len(across)
         pixels = np.column_stack([np.tile(across, len(down)), np.repeat(down, len(across))])
         self._response = projection.respond(model, frame.places(pixels))
-        self._classes = len(learner.problem.classes)
+        self._projection = projection
         self._flat = model.trained_line
 
     @cached_property
     def _image(self) -> QImage:
-        palette = np.array(
-            [theme.colour(theme.colours.of_class(place)).rgb() & 0xFFFFFF for place in range(self._classes)]
-        )
-        opacity = 255 * (FAINTEST + (STRONGEST - FAINTEST) * self._response.confidence)
+        places = range(self._response.predicted.max() + 1)
+        palette = np.array([theme.colour(theme.colours.of_class(place)).rgb() & 0xFFFFFF for place in places])
+        opacity = 255 * opacities(self._projection, self._response.confidence)
         argb = (palette[self._response.predicted] | opacity.astype(np.int64) << 24).astype(np.uint32)
         image = QImage(argb.tobytes(), self._shape[1], self._shape[0], QImage.Format.Format_ARGB32)
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
@@ -57,6 +56,9 @@ class Regions:
         )
 
     def draw_border(self, painter: QPainter, pen: QPen) -> None:
+        if scale := self._projection.scale:
+            self.draw_level(painter, scale.level, pen)
+            return
         response = self._response
         depths = np.abs(response.z - self._flat.threshold) if self._flat else response.confidence
         self._draw_between(painter, response.predicted, depths, pen)

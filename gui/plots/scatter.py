@@ -26,8 +26,8 @@ class Scatter:
     def judged(self, model: Model) -> tuple[Floats, Floats]:
         """The places of the wrong points, and of the training points on or inside the margin."""
         parts = [part for part in self.parts if len(part)]
-        if not parts:
-            return self.places, self.places
+        if not parts or self.projection.problem.data.targets:
+            return self.places[:0], self.places[:0]
         responses = [model.respond_to(part) for part in parts]
         wrong = np.concatenate(
             [
@@ -43,21 +43,30 @@ class Scatter:
     def suits(self, low: Floats, high: Floats) -> bool:
         """Whether a view with these corners holds nearly every point, and is not far too wide for them."""
         places = self.places
-        if len(places) < 2:
+        if len(places) < 2 or self.projection.shows_residuals:  # whose axes follow the true values alone
             return True
         outside = np.mean(((places < low) | (places > high)).any(axis=1))
         used = np.array([2 * np.abs(places[:, 0]).max(), np.ptp(places[:, 1])]) / (high - low)
         return bool(outside <= 0.02 and ((used > 0.3) | (used < 1e-9)).all())
 
-    def extent(self, targets: Floats) -> tuple[Floats, Floats]:
+    def extent(self, model: Model) -> tuple[Floats, Floats]:
         """The low and the high corner of a view that holds every point, with a little room."""
         places = self.places
         low, high = (places.min(axis=0), places.max(axis=0)) if len(places) else EMPTY_RANGE.copy()
-        if self.projection.moves_with_model:  # the boundary too, and room for wherever the points go next
+        if self.projection.shows_residuals:
+            if self.projection.moves_with_model:
+                low[1], high[1] = low[0], high[0]
+            if max(low[1], -high[1]) <= high[1] - low[1] or low[1] == high[1]:  # where the model starts
+                low[1], high[1] = min(low[1], 0), max(high[1], 0)
+            if self.projection.moves_with_model:
+                low[0], high[0] = low[1], high[1]
+            flat = high == low
+            low, high = low - flat * np.maximum(abs(low), 1) / 2, high + flat * np.maximum(abs(high), 1) / 2
+        elif self.projection.moves_with_model:  # the boundary too, and room for wherever the points go next
             high[0] = max(-low[0], high[0]) * 1.1
             low[0] = -high[0]
         if self.projection.up_is_output:
-            low[1], high[1] = targets[0] - 0.1, targets[-1] + 0.1
+            low[1], high[1] = model.learner.targets[[0, -1]] + (-0.1, 0.1)
         spans = np.where(high > low, high - low, (high - low).max() or np.abs(high).max() or 1.0)
         half = spans * (0.5 + (0.3 / len(places) ** 0.3 if len(places) else 0))
         return (low + high) / 2 - half, (low + high) / 2 + half

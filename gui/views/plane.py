@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
+from neuronscope.engine.analysis.fit_projection import AgainstTrue, Graph, Shaded
 from neuronscope.engine.analysis.projection import AlongWeights, Projection, Slice
 from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.i18n import N_, _, ngettext
@@ -15,12 +16,13 @@ from neuronscope.gui.plots.plane import FEW_CLASSES
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH
+from neuronscope.gui.widgets.fit_tools import FitTools, shown_target
 from neuronscope.gui.widgets.toolbar import Toolbar
 
 NARROWEST_CLASS = 20
 WIDTH_FOR_NAMES = 440
 TOOLS = {
-    "brush": N_("Brush: drag to spray points of the chosen class"),
+    "brush": N_("Brush: drag to spray points"),
     "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
     "erase": N_("Erase: click or drag over points"),
     "flip": N_("Flip: click a point to change its class"),
@@ -54,6 +56,9 @@ class PlaneView(View):
         )
         self.new_class.clicked.connect(self._add_class)
         self._awaited_class = 0  # a new class, to be chosen once its run is ready
+        self.fit_tools = FitTools(self, self.document, self.memory)
+        self.fit_tools.add.clicked.connect(lambda: self.choose_tool("add"))
+        self.fit_tools.valued.connect(self._choose_value)
         self._build_tools()
         self._build_view_choice()
         commands = [controls.action_button(context.actions[name]) for name in ("snap", "fit", "clear")]
@@ -61,8 +66,13 @@ class PlaneView(View):
             self._class_row,
             self._class_list,
             self.new_class,
+            self.fit_tools.add,
+            self.fit_tools.value,
             *self.tools.by_key.values(),
             STRETCH,
+            self.fit_tools.target,
+            self.fit_tools.squares,
+            self.fit_tools.best,
             *commands,
             spare=[*commands[::-1], self.new_class, *reversed(self.tools.by_key.values())],
         )
@@ -100,6 +110,10 @@ class PlaneView(View):
         self.plane.place = place
         self.choose_tool("add")
 
+    def _choose_value(self, value: float) -> None:
+        self.plane.value = value
+        self.choose_tool("brush" if self._tool == "brush" else "add")
+
     def _add_class(self) -> None:
         before = self.document.experiment
         self._awaited_class = len(before.data.classes)
@@ -123,17 +137,24 @@ class PlaneView(View):
         if count <= 2 or max(self._shown) >= count:
             self._shown = (0, 1)
         along = count > 2 and self.memory.get("many-features") != "slice"
-        source = (problem, along, self._shown, tuple(learner.targets) if count == 1 else ())
+        targets = problem.data.targets
+        up = shown_target(self.memory, targets) if targets else tuple(learner.targets) if count == 1 else ()
+        source = (problem, along, self._shown, up)
         if source == self._source:
             return self.plane.projection
         self._source = source
+        if isinstance(up, int):
+            if count == 1:
+                return Graph(problem, up)
+            return AgainstTrue(problem, up) if along else Shaded(problem, self._shown, up)
         return AlongWeights(problem) if along else Slice(problem, self._shown[:count], learner.targets)
 
     def refresh(self) -> None:
         document, plane = self.document, self.plane
         projection = self._projection()
         problem = projection.problem
-        offered = problem.classes, problem.features, projection.columns, document.run.experiment.can_add_class
+        offered = problem.task, problem.features, projection.columns, document.run.experiment.can_add_class
+        plane.shows_squares = bool(self.memory.get("squares"))
         plane.show_moment(projection)
         self._show_snapping()
         self._name_first_view()
@@ -141,10 +162,11 @@ class PlaneView(View):
             self._offered = offered
             self._show_tools()
             self._show_view_choice()
-        experiment, targets = document.moment.experiment, document.run.learner.targets
+        experiment = document.moment.experiment
         axes = (
             projection.columns or (experiment.features, experiment.settings.scale),
-            projection.up_is_output and targets[0],
+            projection.up_is_output and document.run.learner.targets[0],
+            problem.data.targets[projection.target :],
         )
         subject = (document.loads, experiment.origin, experiment.classes, axes)
         if subject != self._fitted:
@@ -188,7 +210,7 @@ class PlaneView(View):
         notes = [projection.caption, *projection.problem.notes]
         if not self.plane.is_faithful:
             notes[0] += " " + _("No shading: the model decides by more than this plane shows.")
-        if len(projection.problem.features) > 2:
+        if len(projection.problem.features) > 2 and not projection.problem.data.targets:
             notes.append(_("Wrong points are marked by the full model."))
         if projection.moves_with_model and self.document.overlays:
             notes.append(_("Other runs are drawn under “Two features”."))
@@ -209,7 +231,9 @@ class PlaneView(View):
             self._caption.setAccessibleDescription(" ".join(notes[1:]))
 
     def _show_tools(self) -> None:
-        classes, can_place = self.plane.projection.problem.classes, bool(self.plane.projection.columns)
+        projection = self.plane.projection
+        is_fit, can_place = bool(projection.problem.data.targets), bool(projection.columns)
+        classes = () if is_fit else projection.problem.classes
         listed = len(classes) > FEW_CLASSES
         while not listed and len(self._class_buttons) < len(classes):
             place = len(self._class_buttons)
@@ -221,9 +245,10 @@ class PlaneView(View):
             self.plane.place, self._awaited_class = self._awaited_class, 0
             self._tool = "brush" if self._tool == "brush" else "add"
         self.new_class.setVisible(can_place and self.document.run.experiment.can_add_class)
-        self.plane.place = min(self.plane.place, len(classes) - 1)
+        self.plane.place = min(self.plane.place, max(len(classes) - 1, 0))
         # A stray click must not add a row to a table of real measurements.
-        tool = self._tool or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
+        chosen = "" if is_fit and self._tool == "flip" else self._tool
+        tool = chosen or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
         self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
         has_room = self.toolbar.width() >= theme.px(WIDTH_FOR_NAMES)
         for place, button in enumerate(self._class_buttons):
@@ -238,7 +263,10 @@ class PlaneView(View):
                 self._class_list.setItemIcon(place, class_icon(place))
             self._class_list.show_value(self.plane.place)
         self.tools.by_key["brush"].setVisible(can_place)
+        self.tools.by_key["flip"].setVisible(not is_fit)
         self.tools.show_choice(self.plane.tool)
+        self.fit_tools.show_for(projection)
+        self.fit_tools.add.setChecked(self.plane.tool == "add")
 
     def _name_class_button(self, button: QToolButton, name: str, *, with_text: bool) -> None:
         text = _("Add {name}").format(name=class_title(name))
@@ -256,6 +284,8 @@ class PlaneView(View):
         if model.learner is not self._named_for:
             self._named_for = model.learner
             title = _("Along the weights") if model.trained_line else _("Main directions")
+            if model.learner.problem.data.targets:
+                title = _("Predicted against true")
             button.setText(title)
             button.setAccessibleName(title)
 

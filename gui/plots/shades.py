@@ -1,0 +1,37 @@
+"""The colours of the plane's shading, and of points that are coloured by their target."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from neuronscope.engine.analysis.projection import Projection, Scale
+from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.gui.widgets import theme
+
+FOR_CLASSES, FOR_NUMBERS = (0.07, 0.30), (0.0, 0.72)  # the faintest opacity and the strongest
+POINT_SHADES = 24  # on each side of neutral
+
+
+def opacities(projection: Projection, confidence: Floats) -> Floats:
+    faintest, strongest = FOR_NUMBERS if projection.scale else FOR_CLASSES
+    return faintest + (strongest - faintest) * confidence
+
+
+@cache
+def shade(predicted: int, opacity: float) -> QColor:
+    """Mixed with the background beforehand, as an opaque fill is quicker."""
+    return theme.mixed(theme.colours.card, theme.colours.of_class(predicted), opacity)
+
+
+theme.on_change(shade.cache_clear)
+
+
+def palette() -> list[str]:
+    """From the deepest orange to the deepest blue: a point that is predicted exactly matches its ground."""
+    depths = np.linspace(-1, 1, 2 * POINT_SHADES + 1).tolist()
+    return [shade(int(depth > 0), FOR_NUMBERS[1] * abs(depth)).name() for depth in depths]
+
+
+def places_in_palette(scale: Scale, values: Floats) -> Indices:
+    return np.asarray(np.rint(POINT_SHADES * (scale.depths(values) + 1)), np.int64)
