@@ -9,6 +9,7 @@ from neuronscope.commands.running import note
 from neuronscope.engine.analysis.notices import Observer
 from neuronscope.engine.analysis.suggestions import Changes, suggest
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.settings import HOLDING_OUT
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
@@ -17,7 +18,7 @@ from neuronscope.engine.runs.timeline import Moment
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
     """Whoever gives a training setting has a particular run in mind, and gets just that."""
-    is_particular = given_settings(options).keys() - {"model", "test_size", "threshold"}
+    is_particular = given_settings(options).keys() - {"model", *HOLDING_OUT, "threshold"}
     if experiment.origin or is_particular or not (suggestion := suggest(experiment)):
         return {}
     note(_("Suggested for this file: {options}").format(options=as_options(suggestion.changes)))

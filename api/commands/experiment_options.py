@@ -64,6 +64,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         help=_("leave out rows with gaps, or fill them (default: drop, unless that costs too many)"),
     )
     _add_settings(group, *DATA)
+    add("--test", type=Path, metavar="FILE", help=_("a table of test rows, in place of --test-size"))
     add("--size", type=_checked(parse_whole), metavar="N", help=_("how many points a generator draws"))
     add("--noise", type=_checked(parse_number), metavar="S", help=_("how far a generator scatters them"))
 
@@ -126,6 +127,10 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
         if len(options.classes) != 2 == experiment.kind.most_classes:
             raise InputError(_("--classes takes two labels: NEG,POS."))
         experiment = experiment.with_settings(**given, classes=experiment.data.find_classes(options.classes))
+    if options.test:
+        experiment = _with_test_file(experiment, options)
+    if given.get("test_size") and experiment.data.test_file:
+        raise InputError(_("The test rows come from a file, so leave out --test-size."))
     if is_saved:
         _note_saved(experiment, options)
     _note_preparation(experiment, given)
@@ -136,7 +141,8 @@ def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
     _refuse(options, TABLE_OPTIONS, _("--{option} applies to files, not to a built-in dataset."))
     recipe = Recipe(options.data, options.size, options.noise, given.get("seed", 0))
     experiment = Experiment.of_builtin(recipe, **given)
-    if suggested := {name: value for name, value in _unusual(experiment).items() if name not in given}:
+    typed = {*given, *(["test_size"] if options.test else [])}
+    if suggested := {name: value for name, value in _unusual(experiment).items() if name not in typed}:
         note(_("Suggested by this dataset: {options}").format(options=as_options(suggested)))
     return experiment.with_settings(**given, **_features(experiment.data, options.features))
 
@@ -208,10 +214,31 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     return Experiment(reading.dataset, settings)
 
 
+def _with_test_file(experiment: Experiment, options: argparse.Namespace) -> Experiment:
+    from neuronscope.engine.data import tables
+    from neuronscope.engine.data.tables.held_out import with_test_rows
+
+    is_alike = options.test.suffix.lower() == Path(options.data).suffix.lower()
+    how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS if is_alike})
+    with progress_bar(_("Reading")):
+        table = tables.read_table(options.test, how)
+    data, notes = with_test_rows(experiment.data, table, experiment.features)
+    for text in (_("The test rows come from “{name}”.").format(name=options.test), *notes):
+        note(text)
+    return experiment.with_test_file(replace(data, fills_gaps=True) if options.missing == "fill" else data)
+
+
+def files_read(options: argparse.Namespace) -> list[Path]:
+    return [Path(each) for each in (options.data, options.test) if each]
+
+
 def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     problem = experiment.problem
     if not len(problem.train):
         raise InputError(_("No row is left to train on with these classes and features."))
+    if experiment.settings.folds and not problem.folds:
+        message = _("There are too few training rows for {count:,} folds.")
+        raise InputError(message.format(count=experiment.settings.folds))
     summary, classes = problem.task.summary(), problem.task.able(Classification)
     if classes and len(experiment.data.classes) > len(classes.names) and not experiment.settings.classes:
         summary += " " + _("Choose others with --classes NEG,POS.")

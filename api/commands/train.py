@@ -1,18 +1,21 @@
 """neuronscope train"""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 from neuronscope.commands import advice
-from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
 from neuronscope.commands.running import DONE, FAILED, note, progress_bar
 from neuronscope.commands.terminal import narrowed, widened
 from neuronscope.engine.export import weights
 from neuronscope.engine.export.trace import export_trace, forecast_trace
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import number
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages
+from neuronscope.engine.runs.folds import Fit, fold_fits, mean_score
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
@@ -49,13 +52,15 @@ def run(options: argparse.Namespace) -> int:
 
         program.format_of(options.code)
     targets = [path for path in (*options.export, options.trace, options.code) if path]
-    check_targets(targets, [Path(options.data)])
+    check_targets(targets, files_read(options))
     experiment = experiment_from(options)
     suggested = advice.suggested_settings(experiment, options)
     training = Run(experiment.with_settings(**suggested))
     if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
         note(size)
     moment = _finish(training)
+    with progress_bar(_("Training the folds")):
+        folds = fold_fits(moment)
     if options.trace:
         with progress_bar(_("Writing the trace")):
             export_trace(training.experiment, moment.step, options.trace)
@@ -67,7 +72,11 @@ def run(options: argparse.Namespace) -> int:
         note(_("Wrote {path}").format(path=path))
     if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
-    print(weights.as_json(moment, ascii_only=True) if options.json else _summary(moment), end="", flush=True)
+    print(
+        weights.as_json(moment, ascii_only=True) if options.json else _summary(moment, folds),
+        end="",
+        flush=True,
+    )
     advice.print_notice(training, moment, suggested)
     return FAILED if moment.status == "diverged" else DONE
 
@@ -100,10 +109,24 @@ def _weight_lines(moment: Moment) -> list[str]:
     ]
 
 
-def _summary(moment: Moment) -> str:
+def _fold_lines(folds: list[Fit]) -> Iterator[str]:
+    for place, fit in enumerate(folds, 1):
+        score = _("diverged") if fit.diverged else messages.score_line(fit.validation)
+        yield _("Fold {fold}: {score}").format(fold=place, score=score)
+    if folds and not any(fit.diverged for fit in folds):
+        mean = mean_score([fit.validation for fit in folds])
+        yield _("Mean of the folds: {merit}, loss {loss}").format(
+            merit=mean.merit_text(), loss=number(mean.loss)
+        )
+
+
+def _summary(moment: Moment, folds: list[Fit]) -> str:
     lines = _weight_lines(moment)
     if moment.train:
         lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))
+    if moment.validation:
+        lines.append(_("Validation set: {score}").format(score=messages.score_line(moment.validation)))
+    lines += _fold_lines(folds)
     if moment.test:
         lines.append(_("Test set: {score}").format(score=messages.score_line(moment.test)))
     return "\n".join(lines) + "\n"

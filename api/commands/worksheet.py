@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
 from neuronscope.commands.running import DONE, progress_bar
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import check_targets
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
     for target in (path, key):
         if target.suffix.lower() != ".pdf":
             raise InputError(_("Worksheets are PDF files, so {path} must end in .pdf.").format(path=target))
-    check_targets([path, key], [Path(options.data)] if options.data else [])
+    check_targets([path, key], files_read(options))
     source = _settings(options) if options.data is None else _experiment(options)
     steps = getattr(options, "steps", None)
     if "epochs" in options:

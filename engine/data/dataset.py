@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix, frozen, largest_sizes
+from neuronscope.engine.arrays import Floats, Indices, Mask, Matrix, frozen, largest_sizes
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import as_shown
@@ -37,6 +37,9 @@ class Dataset:
     # The 0/1 features that each text column became.
     one_hot: tuple[tuple[int, ...], ...] = ()
     targets: tuple[str, ...] = ()
+    # The name of a file of test rows, and which rows came from it.
+    test_file: str = ""
+    is_test: Mask | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
@@ -71,7 +74,14 @@ class Dataset:
 
     def commonest_pair(self) -> tuple[int, ...]:
         """The two classes that a two-class model takes when none are chosen, in class order."""
-        return tuple(sorted(np.argsort(-self.class_counts, kind="stable")[:2].tolist()))
+        return self.commonest(2)
+
+    def commonest(self, count: int) -> tuple[int, ...]:
+        """That many classes, in class order. A test file has no say in it."""
+        counts = self.class_counts
+        if self.is_test is not None and not self.targets:
+            counts = np.bincount(self.y[~self.is_test], minlength=len(self.classes))
+        return tuple(sorted(np.argsort(-counts, kind="stable")[:count].tolist()))
 
     def find_classes(self, names: Sequence[str]) -> tuple[int, ...]:
         """Class numbers for labels as a user writes them. `rest` stands for all the others."""
@@ -110,7 +120,10 @@ class Dataset:
         added[:, list(columns)] = values
         each = self.y.shape[1:]
         labels = np.broadcast_to(np.reshape(label, (-1, *each)), (len(added), *each))
-        return replace(self, X=np.vstack([self.X, added]), y=np.concatenate([self.y, labels]))
+        is_test = None if self.is_test is None else np.pad(self.is_test, (0, len(added)))
+        return replace(
+            self, X=np.vstack([self.X, added]), y=np.concatenate([self.y, labels]), is_test=is_test
+        )
 
     def with_values(self, row: int, columns: Sequence[int], values: ArrayLike) -> "Dataset":
         X = self.X.copy()
@@ -124,7 +137,12 @@ class Dataset:
 
     def with_rows(self, rows: Indices) -> "Dataset":
         """These rows only, in this order."""
-        return replace(self, X=self.X[rows], y=self.y[rows])
+        if self.is_test is None or not (is_test := self.is_test[rows]).any():
+            return replace(self, X=self.X[rows], y=self.y[rows], test_file="", is_test=None)
+        return replace(self, X=self.X[rows], y=self.y[rows], is_test=is_test)
+
+    def without_test_file(self) -> "Dataset":
+        return self if self.is_test is None else self.with_rows(np.flatnonzero(~self.is_test))
 
     def without_rows(self, rows: Sequence[int] | Indices) -> "Dataset":
         return self.with_rows(np.delete(np.arange(len(self)), rows))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Indices
+from neuronscope.engine.arrays import Indices, Mask
 from neuronscope.engine.data.task import Labels
 from neuronscope.engine.i18n import _, ngettext
 
@@ -37,15 +37,23 @@ class Division(NamedTuple):
     trainable: int  # rows, before a fold or a limit takes any
 
 
-def divide(rows: Indices, strata: Labels | None, plan: Plan, notes: list[str]) -> Division:
-    """`strata` has a value for each row of the dataset, and every part keeps their proportions."""
+def divide(
+    rows: Indices, is_test: Mask | None, strata: Labels | None, plan: Plan, notes: list[str]
+) -> Division:
+    """`is_test` marks a test file's rows in the dataset. Every part keeps the proportions of `strata`."""
     strata = strata if plan.stratify else None
-    train, test = _split(rows, math.ceil(plan.test_size * len(rows)), strata, plan.seed)
+    if is_test is None:
+        train, test = _split(rows, math.ceil(plan.test_size * len(rows)), strata, plan.seed)
+    else:
+        test = rows[is_test[rows]]
+        train = rows = rows[~is_test[rows]]
     if count := len(test):
         text = ngettext(
             "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", count
         )
         notes.append(text.format(count=count))
+    elif is_test is not None:
+        notes.append(_("No row of the test file is left with these classes and features."))
     elif plan.test_size and len(rows):
         too_few = _("Nothing is held out: there are too few rows to split.")
         notes.append(too_few if strata is None else _("Nothing is held out: a class is too small to split."))

@@ -158,7 +158,7 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
     notes: list[str] = []
     labels, rows = preparation.task.labels(data, notes)
     rows = _usable_rows(data, rows, features, notes)
-    division = divide(rows, preparation.task.strata(labels), preparation.plan, notes)
+    division = divide(rows, data.is_test, preparation.task.strata(labels), preparation.plan, notes)
     train_rows = division.train
     fill = _fill_values(data, train_rows, preparation.features) if data.fills_gaps else None
     train_points = _unscaled_inputs(data, train_rows, preparation, fill)

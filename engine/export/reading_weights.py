@@ -17,7 +17,7 @@ from neuronscope.engine.export.weights import FORMAT, VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import model_kind
 from neuronscope.engine.models.parsing import parse_number
-from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.settings import HOLDING_OUT, Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import DAMAGE, require_format
 
@@ -123,7 +123,7 @@ def _settings(
     model = {"model": content["model"], "init": start, "threshold": content.get("threshold"), "bias": True}
     data: dict[str, Any] = {
         "scale": "none",
-        "test_size": present.test_size,
+        **{name: getattr(present, name) for name in HOLDING_OUT},
         "seed": present.seed,
         "features": features,
         "classes": classes,

@@ -13,6 +13,7 @@ from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import Format, as_cell, replacing, write_bytes, write_csv
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET
+from neuronscope.engine.runs.folds import Fit, fold_fits
 from neuronscope.engine.runs.timeline import Moment
 
 FORMAT = "neuronscope-weights"
@@ -39,12 +40,18 @@ def weights_file(moment: Moment) -> dict[str, Any]:
         "steps": moment.step,
         "status": moment.status or "finished",
         "train": _score(learner.task, moment.train),
+        "validation": _score(learner.task, moment.validation),
+        "folds": [_fold(learner.task, fit) for fit in fold_fits(moment)] or None,
         "test": _score(learner.task, moment.test),
     }
 
 
 def _score(task: Task, score: Score | None) -> dict[str, float] | None:
     return {"rows": score.rows, "loss": score.loss, task.merit_name: score.merit} if score else None
+
+
+def _fold(task: Task, fit: Fit) -> dict[str, Any]:
+    return {**(_score(task, fit.validation) or {}), **({"status": "diverged"} if fit.diverged else {})}
 
 
 def as_json(moment: Moment, *, ascii_only: bool = False) -> str:

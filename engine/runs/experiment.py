@@ -55,6 +55,8 @@ class Experiment:
         return replace(self.settings, **{name: SETTINGS[name].default for name in idle})
 
     def uses(self, name: str) -> bool:
+        if name == "test_size" and self.data.test_file:
+            return False
         return name not in self.kind.ignores and SETTINGS[name].needs.items() <= vars(self.settings).items()
 
     @property
@@ -70,8 +72,7 @@ class Experiment:
             return self.settings.classes
         if self.kind.most_classes == 2:
             return self.data.commonest_pair()
-        commonest = np.argsort(-self.data.class_counts, kind="stable")[: self.kind.most_classes]
-        return tuple(sorted(commonest.tolist()))
+        return self.data.commonest(self.kind.most_classes)
 
     @cached_property
     def task(self) -> Task:
@@ -181,6 +182,10 @@ class Experiment:
         """The same experiment on edited points. The choice of classes stays, though their counts change."""
         kept = self.with_settings(classes=self.classes) if len(data.classes) > len(self.classes) else self
         return self._without_stale_start(replace(kept, data=data))
+
+    def with_test_file(self, data: Dataset) -> "Experiment":
+        """`data` is this one's with the rows of a test file, which take the place of a test share."""
+        return replace(self, data=data).with_settings(test_size=0.0)
 
     @property
     def can_add_class(self) -> bool:

@@ -1,6 +1,8 @@
 """Cross-validation: the same settings trained once for each fold, and scored on the rows left out."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 from neuronscope.engine.data.dataset import Dataset
@@ -40,11 +42,18 @@ def fits(experiment: Experiment, prepare: Prepare = prepare_afresh, epochs: floa
     return found
 
 
+@lru_cache(maxsize=1)  # several files may be written of one moment
 def fold_fits(moment: Moment) -> list[Fit]:
     """Every fold, trained for as many epochs as this moment has had; at a run's end, to its own."""
     if not moment.model.learner.problem.folds:
         return []
     return fits(moment.experiment, epochs=None if moment.status else moment.epochs)
+
+
+def mean_score(scores: list[Score]) -> Score:
+    """Each fold counts alike, as in scikit-learn."""
+    loss, merit = fmean(each.loss for each in scores), fmean(each.merit for each in scores)
+    return type(scores[0])(sum(each.rows for each in scores), loss, merit)
 
 
 def _trained(learner: Learner, steps: int, progress: float) -> Model:

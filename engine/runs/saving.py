@@ -52,8 +52,8 @@ def save(saved: Saved, path: Path) -> None:
     sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
     description = {
         "format": FORMAT,
-        # The lowest that holds it: filled gaps need 2, and numbers as targets 3.
-        "version": max(3 if data.targets else 2 if data.fills_gaps else 1 for data in sets),
+        # The lowest that holds it: filled gaps need 2, and numbers as targets or a test file 3.
+        "version": max(3 if data.targets or data.test_file else 2 if data.fills_gaps else 1 for data in sets),
         **_described(saved.experiment),
         "step": saved.step,
         "scene": saved.scene,
@@ -67,15 +67,16 @@ def save(saved: Saved, path: Path) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
         archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
         for number, data in enumerate(sets):
-            for name, array in zip(_members(number), (data.X, data.y), strict=True):
-                with archive.open(name, "w") as member:
-                    np.save(member, array, allow_pickle=False)
+            for name, array in zip(_members(number), (data.X, data.y, data.is_test), strict=True):
+                if array is not None:
+                    with archive.open(name, "w") as member:
+                        np.save(member, array, allow_pickle=False)
 
 
 def _described(experiment: Experiment) -> dict[str, Any]:
     data = experiment.data
     kept = ("name", "features", "classes", "label", *(("fills_gaps", "one_hot") if data.fills_gaps else ()))
-    kept += ("targets",) if data.targets else ()
+    kept += tuple(name for name in ("targets", "test_file") if getattr(data, name))
     return {
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
@@ -84,8 +85,8 @@ def _described(experiment: Experiment) -> dict[str, Any]:
     }
 
 
-def _members(number: int) -> tuple[str, str]:
-    return f"X{number or ''}.npy", f"y{number or ''}.npy"
+def _members(number: int) -> list[str]:
+    return [f"{name}{number or ''}.npy" for name in ("X", "y", "is_test")]
 
 
 def load(path: Path) -> Saved:
@@ -140,9 +141,10 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
 
 
 def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
-    kinds = "ff" if described.get("targets") else "fi"
-    X, y = (_array(archive, name, kind) for name, kind in zip(_members(number), kinds, strict=True))
-    data = Dataset(**_typed_fields(Dataset, described), X=X, y=y)
+    of_X, of_y, of_test = _members(number)
+    X, y = _array(archive, of_X, "f"), _array(archive, of_y, "f" if described.get("targets") else "i")
+    is_test = _array(archive, of_test, "b").reshape(len(y)) if described.get("test_file") else None
+    data = Dataset(**_typed_fields(Dataset, described), X=X, y=y, is_test=is_test)
     if data.targets:
         labels_fit = not data.classes
     else:

@@ -13,7 +13,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.models.abilities import Line
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.settings import Settings
+from neuronscope.engine.models.settings import EVERY_ROW, Settings
 from neuronscope.engine.notation import as_shown, feature_title, number, plain, subscript
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
@@ -117,7 +117,7 @@ def _drawn(
     # Weights of a size that keeps z near 1, however large the features are.
     unit = 10.0 ** -math.ceil(math.log10(max(source.problem.largest_inputs.max(), 2)))
     start = exercises.pencil_start(random, len(source.features), unit, bias=source.settings.bias)
-    return replace(source.with_data(data).with_settings(init=start, test_size=0.0), origin=None), data.name
+    return replace(source.with_data(data).with_settings(init=start, **EVERY_ROW), origin=None), data.name
 
 
 def _worksheet(experiment: Experiment, count: int | None, version: str, origin: str) -> Worksheet:

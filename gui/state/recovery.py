@@ -54,6 +54,7 @@ class CrashCopy:
             note = json.loads(self._note.read_bytes())
             path, table = (Path(note[key]) if note[key] else None for key in ("path", "table"))
             self.source = Source((), path, tuple(note["stamp"]) if note["stamp"] else None, table)
+            self.source.test_tables = tuple(map(Path, note.get("tests", ())))
             self.name, self.is_slight = str(note["name"]), bool(note["slight"])
 
     def remove(self) -> None:
@@ -65,7 +66,7 @@ class CrashCopy:
 
 def _note_on(unsaved: Unsaved) -> bytes:
     source = unsaved.state.source
-    files = {"path": source.path, "stamp": source.stamp, "table": source.table}
+    files = {"path": source.path, "stamp": source.stamp, "table": source.table, "tests": source.test_tables}
     return json.dumps(
         {"name": unsaved.state.name, "slight": unsaved.is_slight, **files}, default=str
     ).encode()

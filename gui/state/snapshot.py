@@ -26,6 +26,7 @@ class Source:
     path: Path | None = None  # where Save writes
     stamp: Stamp | None = None  # of that file, as this window last read or wrote it
     table: Path | None = None  # that the data was read from
+    test_tables: tuple[Path, ...] = ()  # that test rows were read from
 
 
 class Pinned(NamedTuple):

@@ -57,7 +57,7 @@ class UnsavedWork(QObject):
             *(state.source for state in states),
             *(pin.source for state in states for pin in state.pins),
         ]
-        return [source.table for source in sources if source.table]
+        return [path for source in sources for path in (source.table, *source.test_tables) if path]
 
     @property
     def left_behind(self) -> list[Unsaved]:

@@ -90,6 +90,14 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "open": Command(N_("Open…"), keys=(Standard.Open,)),
             "recent": Command(N_("Open recent"), is_submenu=True),
             "open-weights": Command(N_("Try exported weights on this data…")),
+            "open-test": Command(N_("Use a test file…")),
+            "drop-test": Command(
+                N_("Remove the test file"),
+                lambda c: c.document.edit(
+                    _("remove the test file"), lambda old: old.with_data(old.data.without_test_file())
+                ),
+                enabled=lambda c: c.document.experiment.data.test_file,
+            ),
             "restore": Command(
                 N_("Restore unsaved work"), enabled=lambda c: c.work.recovery.offers or c.work.left_behind
             ),

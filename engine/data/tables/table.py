@@ -87,7 +87,7 @@ class Table:
         """The column of this name, or of this number from 1."""
         wanted = str(key).strip()
         for spellings in self._spellings:
-            if found := spellings.get(wanted) or spellings.get(_loosely(wanted)):
+            if found := spellings.get(wanted) or spellings.get(loosely(wanted)):
                 return found
         raise InputError(
             _("There is no column “{name}”. The columns are: {columns}.").format(
@@ -100,9 +100,9 @@ class Table:
         return (
             {str(column.number): column for column in self.columns},
             {column.name: column for column in self.columns},
-            {_loosely(column.name): column for column in reversed(self.columns)},
+            {loosely(column.name): column for column in reversed(self.columns)},
         )
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return "".join(name.casefold().replace("_", " ").split())

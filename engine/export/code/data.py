@@ -8,10 +8,11 @@ from neuronscope.engine.literals import indented, wrapped
 ROWS_IN_BRIEF = 12
 COLUMNS_IN_BRIEF = 40
 MOST_LISTED_VALUES = 50_000  # Python takes far longer to read a huge list than to split a text
+PURPOSES = {"validation": "Held out for choosing a model", "test": "Held out"}
 
 
 def data_source(problem: Problem, *, brief: bool) -> str:
-    """Leaves X and y, and X_test and y_test if rows are held out. `brief` is to be read, not run."""
+    """Leaves X and y, and the like of X_test and y_test. `brief` is to be read, not run."""
     task, code, width = problem.task, problem.task.code, problem.task.blank(1).size
     parts = [
         wrapped("FEATURES = [", map(repr, problem.features), "]"),
@@ -20,13 +21,17 @@ def data_source(problem: Problem, *, brief: bool) -> str:
         _table("train", problem, problem.train, brief=brief),
         f"X, y = train[:, :-{width}], " + code.labels.format(table="train"),
     ]
-    if len(problem.test):
+    for name in _held_out(problem):
         parts += [
-            "\n# Held out: training never sees these.",
-            _table("test", problem, problem.test, brief=brief),
-            f"X_test = test[:, :-{width}]\ny_test = " + code.labels.format(table="test"),
+            f"\n# {PURPOSES[name]}: training never sees these.",
+            _table(name, problem, problem.parts[name], brief=brief),
+            f"X_{name} = {name}[:, :-{width}]\ny_{name} = " + code.labels.format(table=name),
         ]
     return "\n".join(parts + _filling(problem) + _terms(problem) + _scaling(problem))
+
+
+def _held_out(problem: Problem) -> list[str]:
+    return [name for name in problem.parts if name in PURPOSES]
 
 
 def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
@@ -60,7 +65,7 @@ def _filling(problem: Problem) -> list[str]:
         "\n# A gap takes the training rows' mean,\n# or their commonest value for text.",
         wrapped("fill = np.array([", map(repr, problem.fill.tolist()), "])"),
         "X = np.where(np.isnan(X), fill, X)",
-        *(["X_test = np.where(np.isnan(X_test), fill, X_test)"] if len(problem.test) else []),
+        *(f"X_{name} = np.where(np.isnan(X_{name}), fill, X_{name})" for name in _held_out(problem)),
     ]
 
 
@@ -69,7 +74,7 @@ def _terms(problem: Problem) -> list[str]:
         return []
     columns = wrapped("return np.column_stack([", ["X", *(term.source() for term in problem.terms)], "])", 52)
     lines = [f"\n\ndef with_terms(X):\n{indented(columns)}\n\n", "X = with_terms(X)"]
-    return lines + (["X_test = with_terms(X_test)"] if len(problem.test) else [])
+    return lines + [f"X_{name} = with_terms(X_{name})" for name in _held_out(problem)]
 
 
 def _scaling(problem: Problem) -> list[str]:
@@ -90,4 +95,4 @@ def _scaling(problem: Problem) -> list[str]:
             wrapped("unit = np.array([", map(repr, problem.scaling.std.tolist()), "])"),
         ]
         scaled = "{0} = ({0} - origin) / unit"
-    return [*lines, scaled.format("X"), *([scaled.format("X_test")] if len(problem.test) else [])]
+    return [*lines, scaled.format("X"), *(scaled.format(f"X_{name}") for name in _held_out(problem))]

@@ -41,9 +41,9 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
         return [Cell("The model", predictor_source(moment))]
     program, problem = write(learner, moment), learner.problem
     report = [f'print("{name} =", model.{name})' for name in program.shown]
-    for part, title, suffix in ((problem.train, "training", ""), (problem.test, "test", "_test")):
-        if len(part):
-            report.append(problem.task.code.report.format(X=f"X{suffix}", y=f"y{suffix}", title=title))
+    for name in problem.parts:
+        title, suffix = ("training", "") if name == "train" else (name, f"_{name}")
+        report.append(problem.task.code.report.format(X=f"X{suffix}", y=f"y{suffix}", title=title))
     return [
         Cell("The model", f"import numpy as np\n\n{program.definition}"),
         Cell("The data", data_source(problem, brief=brief)),

@@ -141,7 +141,7 @@ def _range(choose: Callable[[Any], float], moment: Moment) -> float | None:
 
 def _class_rows(place: int, moment: Moment) -> int:
     problem = moment.model.learner.problem
-    return sum(int(np.sum(part.y == place)) for part in (problem.train, problem.test))
+    return sum(int(np.sum(part.y == place)) for part in problem.parts.values())
 
 
 def _majority(moment: Moment) -> float | None:
@@ -205,6 +205,7 @@ FIGURES: dict[str, Figure] = {
     "updates": Figure(lambda m: m.updates, count),
     "status": Figure(lambda m: m.status or "running"),
     **_scores("", "train"),
+    **_scores("validation_", "validation"),
     **_scores("test_", "test"),
     "likelihood": Figure(_likelihood),
     "parameters": Figure(lambda m: len(m.model.parameters), count),

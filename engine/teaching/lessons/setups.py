@@ -79,7 +79,7 @@ def side_run(start: Experiment, table: Mapping[str, Any]) -> Moment:
 
 
 def _merit(moment: Moment) -> float:
-    score = moment.test or moment.train
+    score = moment.validation or moment.test or moment.train
     return score.merit if score else 0.0
 
 

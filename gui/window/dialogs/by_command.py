@@ -15,6 +15,8 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.opening import recent_entries as show
         case "open-weights":
             from neuronscope.gui.window.dialogs.opening import open_weights as show
+        case "open-test":
+            from neuronscope.gui.window.dialogs.held_out import open_test_file as show
         case "restore":
             from neuronscope.gui.window.dialogs.experiments import restore as show
         case "save":
