@@ -41,6 +41,7 @@ class ConfusionMatrix(Canvas):
         if shown != (self.counts, self._classes, self._positive, self.lit):
             self.counts, self._classes, self._positive, self.lit = shown
             self.setAccessibleDescription(str(self.counts))
+            self.setMinimumHeight(theme.px(38 + len(classes) * (42 if len(classes) == 2 else 18)))
             self.update()
 
     def cell_name(self, actual: int, predicted: int) -> str:
@@ -127,6 +128,7 @@ class ScoreTable(Canvas):
         if rows != self.rows:
             self.rows = rows
             self.setAccessibleDescription("; ".join(" ".join(row) for row in rows))
+            self.setMinimumHeight(theme.px(18) * len(rows))
             self.update()
 
     def draw(self, painter: QPainter) -> None:

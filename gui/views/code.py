@@ -15,6 +15,7 @@ from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 WORK = 2_000_000_000  # more than plain NumPy would get through in minutes
 
@@ -51,7 +52,9 @@ class CodeView(View):
         caption = controls.caption(
             _("This experiment as a program: run on its own, it trains the same model.")
         )
-        self.setLayout(controls.column(caption, self.box, controls.row(self.reach, self.copy, self.export)))
+        self.setLayout(
+            controls.column(Spare(caption), self.box, controls.row(self.reach, self.copy, self.export))
+        )
 
     def refresh(self) -> None:
         reach, at_cursor = destination(self.document), self.document.moment.step > 0

@@ -15,7 +15,9 @@ from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.pins import LETTERS, MOST_PINS, Pin, Pins
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.text_table import TextTable
+from neuronscope.gui.widgets.toolbar import Toolbar
 
 TITLE_WIDTH = 78
 
@@ -94,7 +96,9 @@ class CompareView(View):
         self.empty = controls.label(_("No run is pinned yet."), "muted")
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         caption = controls.caption(_("Pin a run and change anything: all share the plane, plot and cursor."))
-        layout = controls.column(caption, controls.row(self.pin, *self.presets.values(), gap=4), gap=5)
+        presets = list(self.presets.values())
+        buttons = Toolbar(self.pin, *presets, controls.STRETCH, spare=presets[::-1], gap=4)
+        layout = controls.column(Spare(caption), buttons, gap=5)
         layout.addWidget(self._header)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.empty, 1)

@@ -13,6 +13,7 @@ from neuronscope.gui.plots.boxes import BoxPlot
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.spare import Spare
 
 TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
@@ -58,10 +59,12 @@ class FeaturesView(View):
         lower.addLayout(classes, 1)
         foot = controls.holder(lower)
         foot.setFixedHeight(theme.px(150))
+        for plot in (self.as_given, self.scaled):
+            plot.setMinimumHeight(theme.px(100))
         caption = controls.caption(
             _("A box holds the middle half of a feature's training values; its line, all of them.")
         )
-        self.setLayout(controls.column(caption, self.as_given, self.scaled, foot, gap=2))
+        self.setLayout(controls.column(Spare(caption, 400), self.as_given, self.scaled, foot, gap=2))
 
     def _choose(self) -> None:
         ticked = [self.features.item(row).checkState() == TICK[True] for row in range(self.features.count())]

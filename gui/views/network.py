@@ -17,6 +17,7 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.layer_buttons import LayerButtons, sign_button
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.weight_choice import WeightChoice
 
 NEW_LAYER = 4
@@ -47,7 +48,9 @@ class NetworkView(CaptionedView):
             )
         )
         self.set_body(
-            controls.column(self._controls(), self.diagram, self._note, self.choice, self.text, gap=3)
+            controls.column(
+                self._controls(), self.diagram, Spare(self._note, 400), self.choice, self.text, gap=3
+            )
         )
         context.player.changed.connect(self._leave_to_player)
 
@@ -104,6 +107,7 @@ class NetworkView(CaptionedView):
             network, weight, model.parameters[network.place_of(weight)] if weight else 0.0
         )
         self.walk.setChecked(bool(phase))
+        self.narrates = bool(phase or survey.dead.any())
         self.say(self._sentence(network, int(survey.dead.sum())))
         self._show_arithmetic(network, step)
         self._arrange()

@@ -11,6 +11,7 @@ from neuronscope.gui.plots.neuron import ORDER, NeuronDiagram
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.toolbar import Toolbar
 
 PHASE_MILLISECONDS = 2200
 
@@ -32,7 +33,8 @@ class NeuronView(CaptionedView):
         self.stages = controls.tabs(
             self, {key: _(title) for key, title in STAGES.items()}, self._choose_stage
         )
-        buttons = controls.row(self.slow, controls.STRETCH, back, *self.stages.by_key.values(), on, gap=0)
+        stages = list(self.stages.by_key.values())
+        buttons = Toolbar(self.slow, controls.STRETCH, back, *stages, on, spare=[self.slow, *stages], gap=0)
         self.set_body(controls.column(self.diagram, buttons, gap=0))
         context.player.changed.connect(self._leave_to_player)
 
@@ -54,6 +56,7 @@ class NeuronView(CaptionedView):
             self._shown = step, place
             phase = None if place is None else PHASES[place]
             chain, key = Chain(neuron, step), phase.key if phase else ""
+            self.narrates = phase is not None
             self.say(chain.sentence(key))
             self.diagram.show_chain(chain, key)
             self.stages.show_choice(phase.stage if phase else None)

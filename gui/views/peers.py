@@ -15,6 +15,7 @@ from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.code_box import CodeBox
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.text_table import TextTable
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class PeersView(View):
         verdict = controls.row(self.verdict, self.bridge)
         verdict.setStretch(0, 1)
         layout = controls.column(
-            caption, controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
+            Spare(caption, 400), controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
         )
         layout.addWidget(self.call, 5)
         layout.addWidget(self.weights, 4)

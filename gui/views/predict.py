@@ -34,7 +34,7 @@ class PredictView(View):
         self._caption = controls.caption()
         self.samples = QPlainTextEdit(tabChangesFocus=True)
         self.samples.setAccessibleName(_("New samples"))
-        self.samples.setFixedHeight(theme.px(130))
+        self.samples.setMaximumHeight(theme.px(130))
         self.samples.setPlainText(self.document.shared(TypedSamples).text)
         self.samples.textChanged.connect(self._note_typing)
         self.error = controls.label(role="alarm", wrap=True)

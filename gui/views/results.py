@@ -16,6 +16,7 @@ from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 SLIDER_PLACES = 200
 UNDEFINED = "–"
@@ -68,7 +69,7 @@ class ResultsView(CaptionedView):
         top = controls.row(*self.sets.by_key.values(), 8, self.positive, 8, self.note, gap=2)
         body = controls.column(top, gap=4)
         body.addLayout(self._counts, 2)
-        body.addWidget(self._curves, 3)
+        body.addWidget(Spare(self._curves, 330), 3)
         body.addWidget(self._threshold_row)
         self.set_body(body)
 

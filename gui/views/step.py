@@ -6,6 +6,7 @@ from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 
 class StepView(View):
@@ -20,7 +21,7 @@ class StepView(View):
         self.in_full.clicked.connect(self.refresh)
         self._has_summary = with_summary
         foot = controls.row(controls.STRETCH, self.in_full)
-        self.setLayout(controls.column(self.summary, self.text, foot, gap=3))
+        self.setLayout(controls.column(self.summary, self.text, Spare(controls.holder(foot), 290), gap=3))
 
     def refresh(self) -> None:
         shown = self.document.moment, self.in_full.isChecked(), self.document.phase

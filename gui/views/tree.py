@@ -44,7 +44,10 @@ class TreeView(CaptionedView):
         self.votes.chosen.connect(self._go_to_tree)
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
         moves = controls.row(key, controls.STRETCH, *self.moves.values(), gap=0)
-        self.set_body(controls.column(self.diagram, moves, self.sample, self.votes, self.text, gap=2))
+        body = controls.column(self.diagram, moves, self.sample, self.votes, self.text, gap=2)
+        for part in (self.diagram, self.text):
+            body.setStretchFactor(part, 1)
+        self.set_body(body)
 
     def choose(self, node: int | None) -> None:
         self._chosen = self.document.moment, node
@@ -74,7 +77,7 @@ class TreeView(CaptionedView):
         is_vote = forest is not None and moment.shown is not None
         for cells in (self.sample, self.votes):
             cells.setVisible(is_vote)
-        self.text.setFixedHeight(theme.px(98 if is_vote else 206))
+        self.text.setMaximumHeight(theme.px(98 if is_vote else 206))
         if forest and moment.shown:
             summary = self._show_forest(forest, moment.shown, node)
         elif single and moment.shown:

@@ -10,6 +10,7 @@ from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.parsing import as_typed, parse_number
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel
 
 MODELS_IN_SIGHT = 3  # the others are in a menu
@@ -44,7 +45,9 @@ class ModelPanel(View):
         self._shape: SettingsPanel | None = None
         self._shape_box = controls.column()
         heading = controls.row(controls.label(_("Model"), "heading"), controls.STRETCH, self.more)
-        self.setLayout(controls.column(heading, in_sight, self._summary, self._shape_box, self._rate_box))
+        self.setLayout(
+            controls.column(heading, in_sight, Spare(self._summary, 560), self._shape_box, self._rate_box)
+        )
 
     def _more_button(self) -> QToolButton:
         menu = QMenu(self, toolTipsVisible=True)

@@ -22,8 +22,8 @@ YES_OR_NO = {True: N_("yes"), False: N_("no")}
 IN_SIGHT = ("model", "rate")
 SHAPE = ("hidden", "activation", "steps", "depth")
 DATA = ("scale", *HOLDING_OUT)
-STEPPING = ("epochs", "init", "order", "batch", "convention", "tie", "bias", "seed")
-TRAINING = (*STEPPING, "terms", "degree", "l2", "l1", "optimiser", "momentum", "loss", "pocket")
+FOR_LECTURES = ("epochs", "batch", "order", "init", "optimiser", "momentum", "l2", "terms", "degree")
+TRAINING = (*FOR_LECTURES, "l1", "loss", "pocket", "convention", "tie", "bias", "seed")
 UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
 ONLY_WHERE: dict[str, Callable[[Experiment], bool]] = {
     "fold": lambda experiment: experiment.settings.folds > 0,

@@ -1,16 +1,22 @@
 """The left column: data, then model, each with its other settings one fold away; or the lessons."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
-from neuronscope.gui.window.data_panel import DataPanel
+from neuronscope.gui.widgets.spare import show_what_fits
+from neuronscope.gui.window.data_panel import TILE, DataPanel
 from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel
 
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
+SHORT, SHORT_TILE = 530, (31, 24)  # so that the rate stays in sight
 
 
 class Sidebar(QWidget):
@@ -34,6 +40,13 @@ class Sidebar(QWidget):
         self.setLayout(controls.column(controls.card(controls.holder(self._stack), (9, 8, 4, 7))))
         self._switch.flipped.connect(self._arrange)
         self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        show_what_fits(self.controls, self.height())
+        tile = QSize(*map(theme.px, SHORT_TILE if self.height() < theme.px(SHORT) else TILE))
+        for button in self.controls.findChildren(QToolButton):
+            if button.property("role") == "tile":
+                button.setIconSize(tile)
 
     def _arrange(self) -> None:
         is_on = self._switch.is_on
@@ -71,4 +84,15 @@ def _controls(context: Context) -> QWidget:
             margins=(0, 0, 4, 0),
         )
     )
-    return controls.scrolling(content)
+    area = controls.scrolling(content)
+    for fold in content.findChildren(controls.Fold):  # once it has been laid out
+        fold.button.clicked.connect(
+            lambda _down, fold=fold: QTimer.singleShot(30, fold, partial(_reveal, area, fold))
+        )
+    return area
+
+
+def _reveal(area: QScrollArea, fold: QWidget) -> None:
+    """As much of it as fits, from its heading down."""
+    bar = area.verticalScrollBar()
+    bar.setValue(min(fold.y(), max(bar.value(), fold.geometry().bottom() - area.viewport().height())))

@@ -7,22 +7,32 @@ from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
+
+ROOM_FOR_CAPTION = 360
 
 
 class CaptionedView(View):
+    narrates = False  # its sentence tells of the step, and so stays however little room there is
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.caption = Readout(theme.font(12), lines=2, backing="window", inset=8)
 
     def set_body(self, layout: QLayout) -> None:
         self.body = controls.holder(layout)
-        whole = controls.column(self.caption, gap=4)
+        self._spare = Spare(self.caption, 0)
+        whole = controls.column(self._spare, gap=4)
         whole.addWidget(self.body, 1)
         whole.addStretch(0)
         self.setLayout(whole)
 
     def say(self, sentence: str, *, applies: bool = True) -> None:
         self.caption.show_text(sentence)
+        needs = ROOM_FOR_CAPTION if applies and not self.narrates else 0
+        if needs != self._spare.needs:
+            self._spare.needs = needs
+            self.updateGeometry()
         if self.body.isHidden() == applies:
             self.body.setVisible(applies)
 

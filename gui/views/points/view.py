@@ -3,16 +3,19 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QRect, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, QTableView, QToolButton
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.views.points.table import ALIGNMENT, Index, PointsTable
 from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.spare import Spare
 
 MOST_SELECTED_RANGES = 500
+MEASURED_ROWS, MEASURED_COLUMNS = 30, 32
+SHORT_FIGURE = "−00.0000"
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -58,7 +61,7 @@ class PointsView(View):
         self.grid.setModel(self.table)
         self.grid.setItemDelegate(CellDelegate(self.table))
         self.grid.selectionModel().selectionChanged.connect(self._share_selection)
-        self._size_columns()
+        self.grid.viewport().installEventFilter(self)
 
         self.add = controls.tool_button(_("Add"), icon=icons.icon("add"), hint=_("Add a row at the end"))
         self.add.clicked.connect(self._add)
@@ -83,12 +86,34 @@ class PointsView(View):
             )
         )
         tools = controls.row(self.add, self.remove, self.up, self.down, controls.STRETCH, save, gap=2)
-        self.setLayout(controls.column(caption, tools, self.grid, gap=4))
+        self.setLayout(controls.column(Spare(caption), tools, self.grid, gap=4))
 
     def _size_columns(self) -> None:
-        self.grid.horizontalHeader().setDefaultSectionSize(
-            theme.px(55 if self.table.class_column <= 2 else 84)
+        """Each column gets what its first rows need. The figures, which change, share what is left."""
+        table, header, measure = (
+            self.table,
+            self.grid.horizontalHeader(),
+            self.grid.fontMetrics().horizontalAdvance,
         )
+        count, rows = table.columnCount(), range(min(table.rowCount(), MEASURED_ROWS))
+        figures = range(table.class_column + 1, count - 1)
+        widths = {}
+        for column in {*range(min(count, MEASURED_COLUMNS)), *range(table.class_column, count)}:
+            texts = [SHORT_FIGURE] if column in figures else [table.cell(row, column)[0] for row in rows]
+            title = min(header.sectionSizeHint(column), theme.px(120))
+            widths[column] = max(
+                title, min(max(map(measure, texts), default=0), theme.px(150)) + theme.px(10)
+            )
+        left = self.grid.viewport().width() - sum(widths.values()) if len(widths) == count else 0
+        more = min(max(left, 0) // max(len(figures), 1), theme.px(44))
+        header.setDefaultSectionSize(theme.px(84))
+        for column, width in widths.items():
+            header.resizeSection(column, width + more * (column in figures))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width():
+            self._size_columns()
+        return False
 
     def refresh(self) -> None:
         self._syncing = True

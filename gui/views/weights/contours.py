@@ -20,6 +20,7 @@ from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 QUICK_WORK, FINE_WORK = 1e7, 6e8  # multiplications
 SNAP_PIXELS = 7
@@ -59,7 +60,7 @@ class ContoursPage(QWidget):
         for title, picker in zip((_("Across"), _("Up")), self.pickers, strict=True):
             choice.addWidget(controls.label(title, "muted"))
             choice.addWidget(picker, 1)
-        self.setLayout(controls.column(choice, self.plot, self.note, gap=2))
+        self.setLayout(controls.column(choice, self.plot, Spare(self.note, 400), gap=2))
 
     def show_path(self, neuron: Neuron, path: Matrix) -> None:
         moment = self.document.moment

@@ -1,0 +1,37 @@
+"""Parts that give way when there is too little height, so that the rest need not be squeezed."""
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.readout import Readout
+
+
+class Spare(QWidget):
+    """Shows `content` where its view has the height that it `needs`."""
+
+    def __init__(self, content: QWidget, needs: int = 340) -> None:
+        super().__init__()
+        self._content, self.needs = content, needs
+        self.setLayout(controls.column(content))
+
+    @property
+    def words(self) -> str:
+        content = self._content
+        if content.isHidden():
+            return ""
+        return (
+            content.text
+            if isinstance(content, Readout)
+            else content.text()
+            if isinstance(content, QLabel)
+            else ""
+        )
+
+
+def show_what_fits(owner: QWidget, height: int) -> list[Spare]:
+    """Returns the parts that had to go."""
+    spares = owner.findChildren(Spare)
+    for spare in spares:
+        if spare.isHidden() == (fits := height >= theme.px(spare.needs)):
+            spare.setVisible(fits)
+    return [spare for spare in spares if spare.isHidden()]
