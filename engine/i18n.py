@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from importlib.resources import files
 
 DOMAIN = "neuronscope"
@@ -22,8 +23,16 @@ def set_language(language: str | None) -> None:
     """Translate from now on. None follows the environment."""
     global _catalogue, _language
     _language = language or first_known(*environment_languages())
-    folder = str(files("neuronscope.resources") / "locale")
-    _catalogue = gettext.translation(DOMAIN, folder, [_language], fallback=True)
+    _catalogue = _catalogue_of(_language)
+
+
+@cache
+def _catalogue_of(code: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, str(files("neuronscope.resources") / "locale"), [code], fallback=True)
+
+
+def in_every_language(message: str) -> tuple[str, ...]:
+    return tuple(_catalogue_of(code).gettext(message) for code in LANGUAGES) if message else ()
 
 
 def language() -> str:

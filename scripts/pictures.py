@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from neuronscope.engine.export.animation import Film
 from neuronscope.engine.runs.experiment import opening_example
 from neuronscope.engine.runs.run import Run
+from neuronscope.gui.plots.rendering import Figure, as_snapshot
 from neuronscope.gui.window.dialogs.animation import Camera
 from neuronscope.gui.window.main_window import Window
 
@@ -27,7 +29,8 @@ def main() -> None:
     steps.append(run.finish().step)
 
     film = Film(frames_per_second=2)
-    Camera(window.context, window.workspace, steps, film, app.exit)  # quit would close the window
+    shoot = partial(as_snapshot, Figure(window.workspace, window.workspace.size()))
+    Camera(window.context, shoot, film, app.exit).roll(steps)  # quit would close the window
     app.exec()
     IMAGES.mkdir(exist_ok=True)
     film.write(IMAGES / "learning.gif")

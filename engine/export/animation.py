@@ -1,4 +1,4 @@
-"""Frames into an animated GIF."""
+"""Which steps to film, and frames into an animated GIF."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,17 +9,44 @@ from PIL import Image
 
 from neuronscope.engine.files import replacing
 from neuronscope.engine.progress import report
+from neuronscope.engine.runs.timeline import Timeline
 
 MOST_FRAMES = 120
+PROBES = 200
+EVEN_SHARE = 0.15  # of the frames go by the clock, so that a quiet stretch is still seen to pass
+HUGE = 1e150
 LAST_FRAME_MILLISECONDS = 1500
 
 
-def steps_to_film(first: int, last: int) -> list[int]:
-    """
-    >>> steps_to_film(3, 6), len(steps_to_film(0, 10**8))
-    ([3, 4, 5, 6], 120)
-    """
-    return [round(step) for step in np.linspace(first, last, min(last - first + 1, MOST_FRAMES)).tolist()]
+def steps_to_film(run: Timeline, first: int, last: int) -> list[int]:
+    """Every step of a short stretch. In a long one, about as much changes between any two frames."""
+    last = run.at(last).step
+    first = min(first, last)
+    if last - first < MOST_FRAMES:
+        return list(range(first, last + 1))
+    span = last - first  # most runs change fastest at first, so probes crowd there as well
+    offsets = np.r_[np.linspace(0, span, PROBES), np.geomspace(1, span, PROBES)]
+    probes = first + np.unique(np.rint(offsets).astype(np.int64))
+    travelled = np.cumsum([0.0, *_changes(run, probes.tolist())])
+    shares = EVEN_SHARE * (probes - first) / span + (1 - EVEN_SHARE) * travelled / (travelled[-1] or 1)
+    wanted = np.rint(np.interp(np.linspace(0, shares[-1], MOST_FRAMES), shares, probes)).astype(np.int64)
+    # Frames that fall on one step are spread over the next ones.
+    places = np.arange(MOST_FRAMES)
+    steps: list[int] = (
+        np.minimum(np.maximum.accumulate(wanted - places), last - places[-1]) + places
+    ).tolist()
+    return steps
+
+
+def _changes(run: Timeline, steps: list[int]) -> Iterator[float]:
+    """How far the model's answers move from each step to the next, relative to their size."""
+    part, before = run.learner.problem.train.sample, None
+    for done, step in enumerate(steps):
+        report(done / len(steps))
+        now = np.nan_to_num(run.at(step).model.respond_to(part).output).clip(-HUGE, HUGE)
+        if before is not None:
+            yield float(np.abs(now - before).sum() / (np.abs(now).sum() + np.abs(before).sum() or 1))
+        before = now
 
 
 class Film:

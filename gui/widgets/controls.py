@@ -309,6 +309,10 @@ class Fold(QWidget):
         self.setLayout(self._box)
         self.set_open(bool(memory.get(key)))
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self._memory.get(self._key))
+
     def set_open(self, opened: bool) -> None:
         self._memory[self._key] = opened
         self.button.setIcon(icons.icon("unfolded" if opened else "folded"))

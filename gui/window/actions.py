@@ -113,7 +113,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "export-figures": Command(N_("Export the points with z, a and L…")),
         },
         {
-            "export-plot": Command(N_("Export a plot"), is_submenu=True),
+            "export-plot": Command(N_("Export a figure…"), keys=("Ctrl+Shift+E",)),
             "export-animation": Command(N_("Export an animation…"), enabled=has_steps),
             "export-step-table": Command(N_("Export the steps as a table…"), enabled=has_steps),
         },
@@ -137,7 +137,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
         {
-            "copy-plot": Command(N_("Copy a plot"), is_submenu=True),
+            "copy-plot": Command(N_("Copy a figure"), is_submenu=True),
             "paste": Command(N_("Paste a table"), keys=(Standard.Paste,)),
             "delete": Command(
                 N_("Delete selected points"),
@@ -190,6 +190,13 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "present": Command(
                 N_("Presentation mode"), connected, ("F5",), checked=lambda c: c.memory.get("presenting")
             ),
+            "tools": Command(
+                N_("Buttons while presenting"),
+                lambda c: c.remember("tools", not c.memory.get("tools")),
+                ("T",),
+                enabled=lambda c: c.memory.get("presenting"),
+                checked=lambda c: c.memory.get("presenting") and c.memory.get("tools"),
+            ),
         },
         {
             "language-system": choice(N_("Language of the system"), "language", "system"),
@@ -215,8 +222,10 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "stop": Command(N_("Stop"), connected, ("Esc",)),
         },
         {
-            "step": move(N_("Step"), lambda d: d.move_by(1), can_go_on, "Right", "PgDown"),
-            "step-back": move(N_("Step back"), lambda d: d.move_by(-1), can_go_back, "Left", "PgUp"),
+            "step": move(N_("Step"), lambda d: d.move_by(1), can_go_on, "Right", "Ctrl+Right"),
+            "step-back": move(N_("Step back"), lambda d: d.move_by(-1), can_go_back, "Left", "Ctrl+Left"),
+            "advance": Command(N_("Go on, as a clicker does"), keys=("PgDown",)),
+            "retreat": Command(N_("Go back, as a clicker does"), keys=("PgUp",)),
             "epoch": move(N_("Next epoch"), lambda d: d.move_by_epoch(1), can_go_on, "Shift+Right"),
             "epoch-back": move(
                 N_("Previous epoch"), lambda d: d.move_by_epoch(-1), can_go_back, "Shift+Left"
@@ -249,7 +258,10 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
     ],
     N_("&Help"): [
-        {"help": Command(N_("Keys and symbols"), keys=("F1",))},
+        {
+            "find": Command(N_("Find anything…"), keys=("Ctrl+K",)),
+            "help": Command(N_("Keys and symbols"), keys=("F1",)),
+        },
         {"about": Command(N_("About Neuronscope"))},
     ],
 }

@@ -1,5 +1,7 @@
 """The built-in datasets, and the choice of classes."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon
@@ -9,6 +11,7 @@ from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.i18n import _
+from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.class_choice import ClassChoice
@@ -23,7 +26,7 @@ class DataPanel(View):
         super().__init__(context)
         self._shown: object = None
         self.datasets = controls.Choices(self)
-        self.datasets.chosen.connect(self._load)
+        self.datasets.chosen.connect(partial(load_builtin, self.document))
         drawn = [name for name, builtin in BUILTINS.items() if not (builtin.real or builtin.numbers)]
         tiles = QGridLayout()
         tiles.setSpacing(theme.px(1))
@@ -51,15 +54,6 @@ class DataPanel(View):
             controls.column(heading, tiles, measured, self._class_row, self.classes.use_all, gap=5)
         )
 
-    def _load(self, name: str) -> None:
-        document, experiment = self.document, self.document.experiment
-        if name == BLANK:
-            document.restock(experiment.on_blank_plane())
-        elif BUILTINS[name].real:  # importing scikit-learn can take a second
-            document.load(_("Loading the data…"), lambda: experiment.with_builtin(Recipe(name)))
-        else:
-            document.restock(experiment.with_builtin(Recipe(name)))
-
     def _use_all_classes(self, wanted: bool) -> None:
         self._shown = None
         self.document.edit(_("choose classes"), lambda experiment: experiment.with_all_classes(wanted))
@@ -72,6 +66,16 @@ class DataPanel(View):
         self._shown = experiment
         self._class_row.setVisible(len(experiment.data.classes) > 2 == len(experiment.classes))
         self.classes.show_experiment(experiment)
+
+
+def load_builtin(document: Document, name: str) -> None:
+    experiment = document.experiment
+    if name == BLANK:
+        document.restock(experiment.on_blank_plane())
+    elif BUILTINS[name].real:  # importing scikit-learn can take a second
+        document.load(_("Loading the data…"), lambda: experiment.with_builtin(Recipe(name)))
+    else:
+        document.restock(experiment.with_builtin(Recipe(name)))
 
 
 def _tile(name: str) -> QToolButton:

@@ -7,9 +7,11 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.player import Player
 from neuronscope.gui.state.snapshot import State
 from neuronscope.gui.state.unsaved_work import UnsavedWork
@@ -19,6 +21,7 @@ from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.widgets.keys import FocusKeys
 from neuronscope.gui.window.look import Look
 from neuronscope.gui.window.menus import build_menus, update_actions
+from neuronscope.gui.window.presenting.keys import hand_over_to_clicker
 from neuronscope.gui.window.workspace import Workspace
 
 
@@ -75,6 +78,7 @@ class Window(DropTarget, QMainWindow):
         self._apply_look()
         self.workspace.stage.refresh()
         self.workspace.show_sidebar()
+        self.workspace.show_tools()
         self._update_actions()
 
     def stop(self) -> None:
@@ -101,8 +105,13 @@ class Window(DropTarget, QMainWindow):
         self.setWindowState(
             self.windowState() | full_screen if presenting else self.windowState() & ~full_screen
         )
-        self.memory["sidebar-hidden"] = presenting
+        has_lesson = self.document.shared(LessonSwitch).is_on
+        self.memory.update({"sidebar-hidden": presenting and not has_lesson, "tools": False})
         self.remember("presenting", presenting)
+        if presenting:
+            self.document.tell(
+                _("Page Down goes on. T shows the buttons, Ctrl+K finds anything, and Esc leaves.")
+            )
 
     def show_tab(self, key: str) -> None:
         self.workspace.stage.show_tab(key)
@@ -167,6 +176,9 @@ class Window(DropTarget, QMainWindow):
         self.commands.update(build_menus(self.context))
         self.commands["stop"].triggered.connect(self.stop)
         self.commands["present"].triggered.connect(lambda: self.present(not self.memory.get("presenting")))
+        self.menuBar().setVisible(not look.presenting)
+        if look.presenting:
+            hand_over_to_clicker(self.context)
         self._update_play()
         self.workspace: Workspace = Workspace(self.context)
         self.setCentralWidget(self.workspace)

@@ -1,5 +1,6 @@
 """Lays the views out. It is built anew whenever the theme, the size of type or the language changes."""
 
+from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtWidgets import QWidget
@@ -8,7 +9,8 @@ from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.views.loss import LossView
 from neuronscope.gui.views.plane import PlaneView
-from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets import bare, controls
+from neuronscope.gui.window.presenting.strip import Strip
 from neuronscope.gui.window.recovery_banner import RecoveryBanner
 from neuronscope.gui.window.sidebar import Sidebar
 from neuronscope.gui.window.stage.stage import GAP, Stage
@@ -21,24 +23,39 @@ class Workspace(QWidget):
         super().__init__()
         self._context, self._memory = context, context.memory
         self.transport = Transport(context)
+        self.strip = Strip(context)
+        self._bring_tools_back: Callable[[], None] = lambda: None
         self.banner = RecoveryBanner(context)
         self.sidebar = Sidebar(context)
         self.stage: Stage = Stage(context)
         self.tabs = self.stage
         self.plane_view = cast(PlaneView, self.stage.view("plane"))
         self.status = Status(context)
-        layout = controls.column(self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))
+        layout = controls.column(self.strip, self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))
         layout.addLayout(controls.row(self.sidebar, self.stage, gap=GAP), 1)
         layout.addWidget(self.status)
         self.setLayout(layout)
         self.stage.arranged.connect(self._follow_stage)
+        self.strip.setVisible(bool(self._memory.get("presenting")))
+        self.show_tools()
         self.show_sidebar()
 
     @property
     def loss_view(self) -> LossView:
         return cast(LossView, self.stage.view("loss"))
 
+    def show_tools(self) -> None:
+        """Presenting puts them away, unless the lecturer has asked for them."""
+        is_bare = bool(self._memory.get("presenting") and not self._memory.get("tools"))
+        self.transport.setVisible(not is_bare)
+        self._bring_tools_back()
+        holders = (self.stage, self.status) if is_bare else ()
+        self._bring_tools_back = bare.put_away(
+            tool for holder in holders for tool in bare.controls_in(holder)
+        )
+
     def _follow_stage(self) -> None:
+        self.show_tools()
         self.show_sidebar()
         self.transport.scene.refresh()
         self.plane_view.plane.overlay.redraw()  # the line's grips come and go with their view

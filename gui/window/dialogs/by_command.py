@@ -32,7 +32,7 @@ def show_dialog(command: str, context: Context) -> Any:
         case "export-figures":
             from neuronscope.gui.window.dialogs.export import export_judged_points as show
         case "export-plot":
-            from neuronscope.gui.window.dialogs.pictures import export_entries as show
+            from neuronscope.gui.window.dialogs.pictures import export_figure as show
         case "export-animation":
             from neuronscope.gui.window.dialogs.animation import export_animation as show
         case "export-step-table":
@@ -49,6 +49,12 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.lessons import open_lesson as show
         case "worksheets":
             from neuronscope.gui.window.dialogs.worksheets import make_worksheets as show
+        case "advance":
+            from neuronscope.gui.window.presenting.clicker import advance as show
+        case "retreat":
+            from neuronscope.gui.window.presenting.clicker import retreat as show
+        case "find":
+            from neuronscope.gui.window.finder.box import show_finder as show
         case "help":
             from neuronscope.gui.window.dialogs.help import show_help as show
         case "about":

@@ -23,6 +23,11 @@ def _show(context: Context) -> None:
     context.remember("sidebar-hidden", False)
 
 
+def begin_lesson(context: Context, lesson: Lesson) -> None:
+    _show(context)
+    Course.of(context).begin(lesson)
+
+
 def open_lesson(context: Context) -> None:
     if path := ask_open_path(context, _("Open a lesson file"), [_("Lessons") + f" (*{ENDING})"]):
         open_lesson_path(context, path)

@@ -1,46 +1,104 @@
-"""Any plot in sight, to a file or the clipboard."""
+"""Any view in sight as a figure, to a file or the clipboard."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout
 
+from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import rendering
-from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.plots.rendering import Figure
 from neuronscope.gui.views.base.exporting import ask_export_path, write_in_background
 from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.dialogs.figure_form import FigureForm, cursor_marked, subjects
 
-Entries = list[tuple[str, Callable[[], None]]]
-
-
-def plots_in_sight(context: Context) -> list[Figure]:
-    diagrams = [canvas for canvas in context.frame.findChildren(Canvas) if canvas.is_figure]
-    figures: list[Figure] = [*context.frame.findChildren(Plot), *diagrams]
-    plots = [plot for plot in figures if plot.isVisible()]
-    return sorted(plots, key=lambda plot: plot.mapTo(context.frame, plot.rect().topLeft()).toTuple())
+SLIDE, LONGEST_SIDE = (1920, 1080), 4096
+PREVIEW = QSize(480, 270)
+PREVIEW_MILLISECONDS = 120
 
 
-def export_entries(context: Context) -> Entries:
+class FigureDialog(QDialog):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.frame)
+        context.player.pause()
+        self._context = context
+        self.setWindowTitle(_("Export a figure"))
+        self.form = FigureForm(self, context, "figure-size", SLIDE, LONGEST_SIDE)
+        rows = QFormLayout()
+        for title, control in self.form.rows.items():
+            rows.addRow(title, control)
+        self.preview = controls.label(role="alarm", wrap=True)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(PREVIEW * theme.zoom)
+        self.copy = controls.push_button(_("Copy"), self._copy)
+        self.export = controls.push_button(_("Export…"), self._export)
+        self.export.setDefault(True)
+        cancel = controls.push_button(_("Cancel"), self.reject)
+        buttons = controls.row(controls.STRETCH, cancel, self.copy, self.export)
+        self.setLayout(controls.column(self.preview, rows, buttons, gap=10, margins=(14, 12, 14, 12)))
+        self._later = QTimer(self, singleShot=True, interval=PREVIEW_MILLISECONDS)
+        self._later.timeout.connect(self._show_preview)
+        self.form.changed.connect(self._later.start)
+        self._later.start()
+
+    def _show_preview(self) -> None:
+        figure = self._figure()
+        for button in (self.copy, self.export):
+            button.setEnabled(figure is not None)
+        if figure:
+            ratio = self.devicePixelRatio()
+            size = figure.size.scaled(self.preview.size() * 2 * ratio, Qt.AspectRatioMode.KeepAspectRatio)
+            with cursor_marked(self._context, self.form.marks.isChecked()):
+                image = rendering.as_image(replace(figure, size=size))
+            image = image.scaledToWidth(size.width() // 2, Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(ratio)
+            self.preview.setPixmap(QPixmap.fromImage(image))
+
+    def _figure(self) -> Figure | None:
+        try:
+            return self.form.figure()
+        except InputError as error:
+            self.preview.setText(str(error))
+            return None
+
+    def _copy(self) -> None:
+        if figure := self._figure():
+            copy_figure(self._context, figure, marked=self.form.marks.isChecked())
+            self.accept()
+
+    def _export(self) -> None:
+        context, figure = self._context, self._figure()
+        formats = {ending: _(form.title) for ending, form in rendering.FORMATS.items()}
+        kind = f"step-{context.document.moment.step}"
+        if figure and (path := ask_export_path(context, self.windowTitle(), kind, formats)):
+            with cursor_marked(context, self.form.marks.isChecked()):
+                content = rendering.as_bytes(figure, path.suffix)
+            write_in_background(context, path, lambda path: write_bytes(path, content))
+            self.accept()
+
+
+def export_figure(context: Context) -> None:
+    dialog = FigureDialog(context)
+    dialog.exec()
+    dialog.deleteLater()
+
+
+def copy_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+    """Each in the shape and with the marks that it has on screen."""
+    shape = Qt.AspectRatioMode.KeepAspectRatio
     return [
-        (f"{plot.accessibleName()}…", partial(export_plot, context, plot)) for plot in plots_in_sight(context)
+        (title, partial(copy_figure, context, Figure(subject, subject.size().scaled(1920, 1920, shape))))
+        for subject, title in subjects(context)
     ]
 
 
-def copy_entries(context: Context) -> Entries:
-    return [(plot.accessibleName(), partial(copy_plot, context, plot)) for plot in plots_in_sight(context)]
-
-
-def export_plot(context: Context, plot: Figure) -> None:
-    formats = {ending: _(form.title) for ending, form in rendering.FORMATS.items()}
-    if path := ask_export_path(context, _("Export a plot"), f"step-{context.document.moment.step}", formats):
-        content = rendering.as_bytes(plot, path.suffix)
-        write_in_background(context, path, lambda path: write_bytes(path, content))
-
-
-def copy_plot(context: Context, plot: Figure) -> None:
-    QGuiApplication.clipboard().setImage(rendering.as_image(plot))
-    context.document.tell(_("The plot is on the clipboard."))
+def copy_figure(context: Context, figure: Figure, *, marked: bool = True) -> None:
+    with cursor_marked(context, marked):
+        QGuiApplication.clipboard().setImage(rendering.as_image(figure))
+    context.document.tell(_("The figure is on the clipboard."))

@@ -16,6 +16,7 @@ from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 LOOK_MILLISECONDS = 100
+NO_PREDICTION = -1  # a lecturer asks the hall, and goes on
 
 
 @cache

@@ -9,7 +9,7 @@ from neuronscope.engine.teaching.lessons.lesson import Text
 from neuronscope.engine.teaching.lessons.working import WorkedPage
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.course import NO_PREDICTION, Course
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich, spoken
 from neuronscope.gui.window.lessons.vocabulary import FIELDS
 from neuronscope.gui.window.settings_panel import SettingsPanel
@@ -78,7 +78,9 @@ class PageSheet(QWidget):
         self.outcome.setVisible(is_done)
         _say(
             self.prediction,
-            "" if course.picked is None else self._choice(_("You said: {choice}"), course.picked),
+            ""
+            if course.picked is None or course.picked == NO_PREDICTION
+            else self._choice(_("You said: {choice}"), course.picked),
         )
         _say(self.verdict, self._verdict() if is_done else "")
         _say(self.answer, rich(page.answer, course.answer or {}, self._context.actions) if is_done else "")
@@ -90,6 +92,8 @@ class PageSheet(QWidget):
         right, colours = self.worked.right_choice, theme.colours
         if right is None:
             return ""
+        if self._course.picked == NO_PREDICTION:
+            return self._choice(_("The answer: {choice}"), right)
         if right == self._course.picked:
             praise = _("Right")
             return f'<b style="color:{colours.loss}">✓ {praise}</b>'

@@ -1,42 +1,108 @@
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
-from PySide6.QtGui import QImage, QPainter
+import numpy as np
+import pytest
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QFontDatabase, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import (
-    QApplication,
-)
+from PySide6.QtWidgets import QApplication, QWidget
 
 from neuronscope.gui.plots import rendering
+from neuronscope.gui.plots.rendering import Figure
 from neuronscope.gui.widgets import theme
-from neuronscope.gui.window.dialogs.pictures import copy_entries, export_entries
+from neuronscope.gui.window.dialogs.figure_form import cursor_marked
+from neuronscope.gui.window.dialogs.pictures import FigureDialog, copy_entries
 from tests.helpers import builtin
 
+SLIDE = QSize(1280, 720)
 
-def test_an_svg_puts_the_points_where_the_window_has_them(user):
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def painted(image, colour):
+    return (pixels(image) == theme.colour(colour).getRgb()[:3]).all(axis=2)
+
+
+def test_an_svg_draws_what_the_image_does_and_names_a_fallback_font(user):
     user.open(builtin("or", init=(1, 1, -0.5)))
-    svg = rendering.as_bytes(user.plane, ".svg")
-    assert not ElementTree.fromstring(svg).findall(".//{*}image")
-    image = QImage(user.plane.size(), QImage.Format.Format_RGB32)
+    figure = Figure(user.plane, SLIDE, "a < b & <i>c</i>")
+    svg = rendering.as_bytes(figure, ".svg")
+    tree = ElementTree.fromstring(svg)
+    assert not tree.findall(".//{*}image")
+    texts = tree.findall(".//{*}text")
+    assert figure.title in [text.text for text in texts]
+    assert all(text.get("font-family").endswith(", sans-serif") for text in texts)
+    image = QImage(SLIDE, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(svg).render(painter)
-    assert image.pixelColor(user.pixel((0, 1), user.plane)).name() == theme.LIGHT.positive
-    assert image.pixelColor(user.pixel((0, 0), user.plane)).name() == theme.LIGHT.negative
+    for colour in (theme.LIGHT.positive, theme.LIGHT.negative):
+        drawn, expected = painted(image, colour), painted(rendering.as_image(figure), colour)
+        assert (drawn & expected).sum() > 0.6 * expected.sum() > 0
 
 
-def test_each_plot_in_sight_goes_to_a_file_and_the_clipboard(user, tmp_path):
-    assert [title for title, _run in copy_entries(user.window.context)] == ["Data plane", "Loss plot"]
-    copy_entries(user.window.context)[0][1]()
-    assert QApplication.clipboard().image().size() == 3 * user.plane.size()
-    for name, start in (("loss.png", b"\x89PNG"), ("loss.pdf", b"%PDF")):
-        user.answer(tmp_path / name)
-        export_entries(user.window.context)[1][1]()
-        user.wait()
-        assert (tmp_path / name).read_bytes().startswith(start)
+def test_the_dialog_exports_at_the_typed_size_and_refuses_a_bad_one(user, tmp_path):
+    seen = []
 
+    def fill_in():
+        dialog = QApplication.activeModalWidget()
+        width, height = dialog.form.sides
+        height.setText("700")
+        width.setText("90000")
+        dialog.export.click()
+        seen.append((type(dialog), dialog.preview.text()))
+        width.setText("1,000")
+        user.answer(tmp_path / "plane.png")
+        dialog.export.click()
 
-def test_a_diagram_is_exported_as_a_drawing_with_its_numbers(user, tmp_path):
-    user.tab("neuron")
-    user.answer(tmp_path / "neuron.svg")
-    dict(export_entries(user.window.context))["Diagram of the neuron…"]()
+    QTimer.singleShot(0, fill_in)
+    user.window.commands["export-plot"].trigger()
     user.wait()
-    assert "−0.999" in (tmp_path / "neuron.svg").read_text("utf-8")
+    assert seen == [(FigureDialog, "Each side must be from 200 to 4,096 pixels.")]
+    assert QImage(tmp_path / "plane.png").size() == QSize(1000, 700)
+
+
+def test_the_arithmetic_goes_to_the_clipboard(user):
+    dict(copy_entries(user.window.context))["This step"]()
+    assert painted(QApplication.clipboard().image(), theme.LIGHT.weight).any()
+
+
+def test_the_cursors_marks_can_be_left_out(user):
+    user.document.go_to(3)
+    for marked in (False, True):
+        with cursor_marked(user.window.context, marked):
+            image = rendering.as_image(Figure(user.plane, SLIDE))
+        assert painted(image, theme.LIGHT.sample).any() == marked
+
+
+def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
+    user.document.go_to(3)
+    for key in user.workspace.stage.suiting:
+        view = user.tab(key)
+        user.qtbot.wait(20)
+
+        def places(view=view):
+            return [part.geometry() for part in (view, *view.findChildren(QWidget)) if part.isVisible()]
+
+        before, limits = places(), user.plane.frame.limits
+        assert pixels(rendering.as_image(Figure(view, SLIDE))).min() < 150, key
+        assert rendering.as_bytes(Figure(view, QSize(500, 900)), ".pdf").startswith(b"%PDF")
+        user.qtbot.wait(20)
+        assert places() == before, key
+        assert user.plane.frame.limits == pytest.approx(limits)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+@pytest.mark.parametrize("key", ["step", "neuron", "plane"])
+def test_text_in_a_pdf_copies_rightly(user, tmp_path, key):
+    has_hangul = QFontDatabase.families(QFontDatabase.WritingSystem.Korean)
+    title = "−0.125 (3x4) " + ("학습률" if has_hangul else "rate")
+    (tmp_path / "a.pdf").write_bytes(rendering.as_bytes(Figure(user.tab(key), SLIDE, title), ".pdf"))
+    text = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], encoding="utf-8")
+    assert title in text
+    assert ("−2" if key == "plane" else "−0.999") in text
+    assert not any("\ue000" <= letter <= "\uf8ff" or letter in "\ufffd\0" for letter in text)

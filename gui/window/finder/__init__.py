@@ -1,0 +1,1 @@
+"""Ctrl+K: finds anything that the window offers, by typing."""

@@ -1,0 +1,44 @@
+"""Takes the user to a setting's control, wherever in the sidebar it stands."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from neuronscope.gui.state.lesson_switch import LessonSwitch
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.sidebar import Sidebar
+
+LAYOUT_MILLISECONDS = 30
+
+
+def reveal_setting(context: Context, titles: tuple[str, ...]) -> None:
+    context.memory["filled"] = ""
+    context.remember("sidebar-hidden", False)
+    if context.document.shared(LessonSwitch).is_on:
+        Course.of(context).show_controls(True)
+    sidebar = context.frame.centralWidget().findChild(Sidebar)
+    if sidebar and (control := _unfolded(sidebar.controls, titles)):
+        takers = (control, *control.findChildren(QWidget))
+        taker = next((each for each in takers if each.focusPolicy() != Qt.FocusPolicy.NoFocus), control)
+        taker.setFocus(Qt.FocusReason.TabFocusReason)
+        for area in sidebar.findChildren(QScrollArea):
+            if area.isAncestorOf(control):
+                scroll = partial(area.ensureWidgetVisible, control, 0, theme.px(60))
+                QTimer.singleShot(LAYOUT_MILLISECONDS, control, scroll)
+
+
+def _unfolded(panel: QWidget, titles: tuple[str, ...]) -> QWidget | None:
+    """Only the folds around the control stay open."""
+    for widget in panel.findChildren(QWidget):
+        if widget.accessibleName() in titles and widget.isVisible() and not widget.property("role"):
+            return widget
+    for fold in panel.findChildren(controls.Fold):
+        if fold.isVisible() and not fold.is_open:
+            fold.set_open(True)
+            if control := _unfolded(fold, titles):
+                return control
+            fold.set_open(False)
+    return None
