@@ -82,6 +82,7 @@ class Recovery(QObject):
         super().__init__(document)
         self._document = document
         self.offers: list[CrashCopy] = []
+        self.is_put_off = False  # the user will see to the offers later
         self._wanted: dict[tuple[State, bytes], Unsaved] = {}
         self._own: dict[tuple[State, bytes], CrashCopy] = {}
         self._outdated: list[CrashCopy] = []

@@ -19,15 +19,19 @@ class RecoveryBanner(QFrame):
         self._recovery.offers_changed.connect(self._refresh)
         self._refresh()
 
+    def _put_off(self) -> None:
+        self._recovery.is_put_off = True  # a change of theme builds the banner anew
+        self.hide()
+
     def _refresh(self) -> None:
-        offers = self._recovery.offers
+        offers = [] if self._recovery.is_put_off else self._recovery.offers
         if offers and self.layout() is None:
             self.text = controls.label(role="strong")
             self.restore = controls.push_button(_("Restore"), self._restore.trigger)
             self.discard = controls.push_button(
                 _("Discard"), lambda: self._recovery.discard(self._recovery.offers[0])
             )
-            later = controls.push_button(_("Later"), self.hide)
+            later = controls.push_button(_("Later"), self._put_off)
             self.setLayout(
                 controls.row(
                     self.text, controls.STRETCH, self.restore, self.discard, later, margins=(12, 4, 6, 4)

@@ -1,26 +1,41 @@
-"""Takes a table out of a gzip or zip file, never unpacking more than the limit."""
+"""Takes a table out of a packed file, never unpacking more than the limit."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
+from typing import Any
 
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import _
+from neuronscope.engine.i18n import N_, _
 
-GZIP_MARK, ZIP_MARK = b"\x1f\x8b", b"PK\x03\x04"
+ZIP_MARK = b"PK\x03\x04"
+_STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_OTHER_ARCHIVE = re.compile(rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\x00 ]", re.DOTALL)
+_UNUSUAL = N_("The archive has a password, or is packed in an unusual way. Unpack it, and open the table.")
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/])|/$")
 _PROSE = re.compile(r"readme.*|licen[cs]e.*|index|.*\.(names|info|md|pdf|docx?|html?|png|jpe?g|py|ipynb)")
 
 
-def gunzipped(data: bytes) -> bytes:
-    with _clear_errors(), gzip.open(io.BytesIO(data)) as file:
-        unpacked = file.read(limits.MAX_BYTES + 1)
+def decompressed(data: bytes) -> bytes | None:
+    """None if it is no compressed stream."""
+    if _OTHER_ARCHIVE.match(data):
+        raise InputError(_(_UNUSUAL))
+    if not (opener := next((each for mark, each in _STREAMS.items() if re.match(mark, data)), None)):
+        return None
+    with _clear_errors(), opener(io.BytesIO(data)) as file:
+        unpacked: bytes = file.read(limits.MAX_BYTES + 1)
     limits.check_bytes(len(unpacked))
     return unpacked
 
@@ -60,9 +75,6 @@ def _clear_errors() -> Iterator[None]:
     try:
         yield
     except RuntimeError:
-        message = _(
-            "The archive has a password, or is packed in an unusual way. Unpack it, and open the table."
-        )
-        raise InputError(message) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError):
+        raise InputError(_(_UNUSUAL)) from None
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError):
         raise InputError(_("The file is cut off or damaged. Get it again, or save it anew as CSV.")) from None

@@ -47,8 +47,8 @@ def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
 def _read_file(name: str, data: bytes, options: ReadOptions, wrappers: int = 0) -> Table:
     if wrappers > _MOST_WRAPPERS:
         raise _not_text()
-    if data.startswith(packed.GZIP_MARK):
-        return _read_file(Path(name).stem, packed.gunzipped(data), options, wrappers + 1)
+    if (unpacked := packed.decompressed(data)) is not None:
+        return _read_file(Path(name).stem, unpacked, options, wrappers + 1)
     members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
     if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
         from neuronscope.engine.data.tables.workbook import read_workbook

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -33,7 +34,7 @@ class FinalInquiry(Inquiry):
         if not self._may_stop_early:
             with suppress(UndecidedError):
                 if not (verdict := super().verdict()).difference or verdict.difference.cause:
-                    return verdict
+                    return _with_its_twin(verdict)
             self._may_stop_early = True
         return super().verdict()
 
@@ -77,3 +78,13 @@ class FinalInquiry(Inquiry):
             return _(doubts.UNKNOWN_FINAL_START).format(weights=", ".join(map(number, difference.right[:8])))
         is_shuffled = self.experiment.settings.order == "shuffled" and self.per_epoch > 1
         return _(doubts.UNKNOWN_ORDER) if is_shuffled else ""
+
+
+def _with_its_twin(verdict: Verdict) -> Verdict:
+    """Weights that start anew in each epoch end just where one epoch does."""
+    difference = verdict.difference
+    if not (difference and difference.cause and difference.cause.name == "weights-reset"):
+        return verdict
+    twin = _("Or else it trained for only one epoch, which ends on the same weights.")
+    cause = difference.cause._replace(text=f"{difference.cause.text} {twin}")
+    return replace(verdict, difference=difference._replace(cause=cause))

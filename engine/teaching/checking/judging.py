@@ -59,6 +59,8 @@ def _judged(log: Log, brief: Brief) -> Verdict:
     inputs = brief.experiment.problem.input_names
     weights = layouts(log, inputs)
     is_lone = len(log.lines) == 1 and not any(map(log.named, COUNTERS))
+    if is_lone and log.named("loss") and all(layout.is_guess for layout in weights):
+        weights, is_lone = [], False  # a loss by name is surer than numbers that might be weights
     final = log.final or (log if is_lone else None)
     final = final if final and layouts(final, inputs) else None
     doubt = None

@@ -78,3 +78,16 @@ def test_a_file_gets_no_suggested_settings(neuronscope, tmp_path):
     assert "--scale standard" in neuronscope("train", "data.csv").stderr
     done = neuronscope("check", "log.csv", "data.csv")
     assert (done.returncode, done.stdout) == (0, "Your trace is right: 80 rows, up to step 80.\n")
+
+
+@pytest.mark.parametrize(
+    ("log", "said"),
+    [
+        ("Epoch 1/10\n4/4 [=====] - 0s 1ms/step - loss: 0.62455 - accuracy: 0.5000\n", "4 steps of the 40"),
+        ("Final weights: [0.1801178 0.153643] bias: -0.2887939\n", "only one epoch"),
+    ],
+)
+def test_one_epoch_of_ten(neuronscope, tmp_path, log, said):
+    (tmp_path / "log.txt").write_text(log)
+    done = neuronscope("check", "log.txt", "and", "--model", "logistic", "--rate", 0.5, "--epochs", 10)
+    assert done.returncode == 1 and said in done.stdout

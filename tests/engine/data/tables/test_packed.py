@@ -1,6 +1,9 @@
+import bz2
 import gzip
 import io
+import lzma
 import random
+import tarfile
 import zipfile
 from contextlib import suppress
 
@@ -134,3 +137,18 @@ def test_a_file_that_is_cut_anywhere_gives_a_message_or_fewer_rows(read, form):
     for end in random.Random(0).sample(range(len(content)), 12):
         with suppress(InputError):
             assert len(read(content[:end]).dataset) <= len(Y)
+
+
+@pytest.mark.parametrize("packer", [bz2, lzma])
+def test_other_compressed_streams(packer, tmp_path):
+    (tmp_path / "packed").write_bytes(packer.compress(CSV))
+    table = read_table(tmp_path / "packed", ReadOptions())
+    assert to_dataset(table, guess_roles(table)).dataset.X.tolist() == X.tolist()
+
+
+def test_a_tar_file_is_to_be_unpacked_first(tmp_path):
+    (tmp_path / "rows.csv").write_bytes(CSV)
+    with tarfile.open(tmp_path / "rows.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "rows.csv", "rows.csv")
+    with pytest.raises(InputError, match="Unpack it"):
+        read_table(tmp_path / "rows.tar.gz", ReadOptions())
