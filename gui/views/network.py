@@ -1,5 +1,6 @@
 """The network: its diagram, one sample forward and back through it, and any weight's chain rule."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
@@ -12,7 +13,7 @@ from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.models.settings import MOST_LAYERS
 from neuronscope.gui.plots.network import NetworkDiagram, Scene
-from neuronscope.gui.views.base.captioned import CaptionedView
+from neuronscope.gui.views.base.phased import PhasedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
@@ -25,7 +26,7 @@ MAP_WORK = 1_500_000  # multiplications for all the maps of one frame
 MAP_SIDES = 10, 32
 
 
-class NetworkView(CaptionedView):
+class NetworkView(PhasedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None
@@ -78,10 +79,13 @@ class NetworkView(CaptionedView):
         return self.document.moment.model.learner.able(Network)
 
     @property
+    def phases(self) -> Sequence[str]:
+        return phases(self.network.depth) if self.network and self.document.moment.shown else ()
+
+    @property
     def phase(self) -> str:
-        """Empty when the whole step shows."""
-        phase, network = self.memory.get("network-phase"), self.network
-        return str(phase) if network and self.document.moment.shown and phase in phases(network.depth) else ""
+        phase = self.memory.get("network-phase")
+        return str(phase) if phase in self.phases else ""
 
     @property
     def weight(self) -> Weight | None:
@@ -158,25 +162,25 @@ class NetworkView(CaptionedView):
         self.memory["network-weight"] = weight and list(weight)
         self.refresh()
 
-    def _go_to(self, phase: str) -> None:
+    def show_phase(self, phase: str) -> None:
         self.memory.update({"network-phase": phase, "network-weight": None})
         self.refresh_if_shown()
 
     def _set_walking(self, walking: bool) -> None:
         self.context.player.pause()
         self._shown = None
-        self._go_to("sample" if walking else "")
+        self.show_phase("sample" if walking else "")
 
     def _move(self, direction: int) -> None:
         """Past either end, the whole step shows again."""
         self.context.player.pause()
         if self.network:
             order = ["", *phases(self.network.depth)]
-            self._go_to(order[(order.index(self.phase) + direction) % len(order)])
+            self.show_phase(order[(order.index(self.phase) + direction) % len(order)])
 
     def _leave_to_player(self) -> None:
         if self.context.player.playing and self.phase:
-            self._go_to("")
+            self.show_phase("")
 
     def _resize_layer(self, layer: int, change: int) -> None:
         """A layer goes with its last neuron."""

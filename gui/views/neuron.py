@@ -1,5 +1,6 @@
 """The neuron: one step on a diagram, at once or phase by phase."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, QTimer
@@ -8,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from neuronscope.engine.analysis.chain import PHASES, STAGES, Chain
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots.neuron import ORDER, NeuronDiagram
-from neuronscope.gui.views.base.captioned import CaptionedView
+from neuronscope.gui.views.base.phased import PhasedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.toolbar import Toolbar
@@ -16,7 +17,7 @@ from neuronscope.gui.widgets.toolbar import Toolbar
 PHASE_MILLISECONDS = 2200
 
 
-class NeuronView(CaptionedView):
+class NeuronView(PhasedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.diagram = NeuronDiagram()
@@ -37,6 +38,18 @@ class NeuronView(CaptionedView):
         buttons = Toolbar(self.slow, controls.STRETCH, back, *stages, on, spare=[self.slow, *stages], gap=0)
         self.set_body(controls.column(self.diagram, buttons, gap=0))
         context.player.changed.connect(self._leave_to_player)
+
+    @property
+    def phases(self) -> Sequence[str]:
+        return ORDER if self.document.moment.shown else ()
+
+    @property
+    def phase(self) -> str:
+        return "" if self.place is None else ORDER[self.place]
+
+    def show_phase(self, phase: str) -> None:
+        self._stop_walking()
+        self._go_to(ORDER.index(phase) if phase else None)
 
     @property
     def place(self) -> int | None:
