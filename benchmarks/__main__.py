@@ -4,7 +4,18 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("training", "frames", "launch", "reading", "views", "comparing", "networks", "scaling", "memory")
+NAMES = (
+    "training",
+    "regression",
+    "frames",
+    "launch",
+    "reading",
+    "views",
+    "comparing",
+    "networks",
+    "scaling",
+    "memory",
+)
 
 if len(names := sys.argv[1:] or NAMES) > 1:
     for name in names:  # each in a process of its own, so that none inherits another's memory

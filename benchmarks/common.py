@@ -18,6 +18,14 @@ def overlapping(rows: int, features: int) -> Dataset:
     return Dataset("overlapping", tuple(f"x{j + 1}" for j in range(features)), ("0", "1"), X, y)
 
 
+def scattered(rows: int, features: int) -> Dataset:
+    """Numbers about a plane."""
+    random = np.random.default_rng()
+    X = random.normal(size=(rows, features))
+    y = X @ random.normal(size=features) + random.normal(size=rows)
+    return Dataset.of_numbers("scattered", tuple(f"x{j + 1}" for j in range(features)), ("y",), X, y)
+
+
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()

@@ -3,8 +3,10 @@
 import statistics
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import Any
 
 from sklearn.linear_model import SGDClassifier
 
@@ -22,23 +24,21 @@ TARGETS = {"fixed": ("≥ 2.3", "≥ 1"), "shuffled": ("≥ 1", "≥ 0.7")}
 
 def train(data: Dataset, settings: Settings) -> None:
     # A fresh dataset, so that its preparation is timed too.
-    run = Run(Experiment(Dataset(data.name, data.features, data.classes, data.X, data.y), settings))
+    run = Run(Experiment(replace(data), settings))
     moment = run.finish()
     run.history.curves()
     if moment.step != run.length or moment.train is None:
         raise RuntimeError("The run stopped early, so its time means nothing.")
 
 
+def as_ours(settings: Settings) -> dict[str, Any]:
+    """The arguments under which scikit-learn takes the same steps."""
+    plain = {"penalty": None, "learning_rate": "constant", "eta0": RATE, "tol": None}
+    return plain | {"max_iter": settings.epochs, "shuffle": settings.order == "shuffled"}
+
+
 def fit(data: Dataset, settings: Settings) -> None:
-    peer = SGDClassifier(
-        loss=LOSSES[settings.model],
-        penalty=None,
-        learning_rate="constant",
-        eta0=RATE,
-        max_iter=settings.epochs,
-        tol=None,
-        shuffle=settings.order == "shuffled",
-    )
+    peer = SGDClassifier(loss=LOSSES[settings.model], **as_ours(settings))
     with warnings.catch_warnings(action="ignore"):
         peer.fit(data.X, data.y)
 

@@ -15,12 +15,12 @@ MARK = re.compile(r"\[([-+^]?)([^\]_]+)(?:_([^\]]+))?\]")
 
 SYMBOLS: dict[str, str] = {
     "x": N_("input: a feature of this sample"),
-    "y": N_("target: this sample's true class, as a number"),
+    "y": N_("target: this sample's label, as a number"),
     "w": N_("weight: how much an input counts"),
-    "b": N_("bias: moves the boundary without turning it"),
+    "b": N_("bias: moves the line without turning it"),
     "z": N_("weighted sum of the inputs, plus the bias"),
     "a": N_("output: the sum after the activation function"),
-    "ŷ": N_("prediction: the class that the model chooses"),
+    "ŷ": N_("prediction: the class or the number that the model gives"),
     "e": N_("error: how far the output is from the target"),
     "L": N_("loss: how bad this result is; training lowers it"),
     "J": N_("cost: what this step descends; the loss with any half, sum or penalty"),

@@ -15,14 +15,14 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.catalogue import MODELS, nearest_model
 from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
 from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, Settings
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
-TABLE_OPTIONS = ("label", "missing", *READING_OPTIONS)
+TABLE_OPTIONS = ("label", "split_at", "missing", *READING_OPTIONS)
 
 # Where each option stands in the help. A setting that is not named here joins the training options.
 MODEL = ("model", "rate", "init", "convention", "tie", "bias", "threshold")
@@ -45,7 +45,22 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
 
     group = parser.add_argument_group(_("data"))
     add = group.add_argument
-    add("--label", metavar="C", help=_("the column to predict, by name or by number from 1"))
+    add(
+        "--label",
+        metavar="C",
+        help=_("the column to predict, by name or by number from 1; C,C for a network's several targets"),
+    )
+    add(
+        "--task",
+        choices=("classification", "regression"),
+        help=_("whether the label holds classes or numbers (default: guessed, and stated)"),
+    )
+    add(
+        "--split-at",
+        type=_checked(parse_number),
+        metavar="V",
+        help=_("make two classes of a label of numbers: below V, and from V up"),
+    )
     add(
         "--features",
         type=_listed,
@@ -123,6 +138,7 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
     is_saved = Path(options.data).suffix.lower() == saving.ENDING
     source = _builtin if options.data in BUILTINS else _from_saved if is_saved else _from_table
     experiment = source(options, given)
+    _check_task(experiment, options)
     if options.classes:
         if len(options.classes) != 2 == experiment.kind.most_classes:
             raise InputError(_("--classes takes two labels: NEG,POS."))
@@ -135,6 +151,17 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
         _note_saved(experiment, options)
     _note_preparation(experiment, given)
     return experiment
+
+
+def _check_task(experiment: Experiment, options: argparse.Namespace) -> None:
+    """Only a file's label can be read in more than one way."""
+    if experiment.data.targets and (options.classes or options.task == "classification"):
+        message = _("“{name}” holds numbers to predict, not classes. Leave out --classes and --task.")
+    elif options.task == "regression" and not experiment.data.targets:
+        message = _("“{name}” holds classes, not numbers to predict. Leave out --task.")
+    else:
+        return
+    raise InputError(message.format(name=options.data))
 
 
 def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
@@ -192,6 +219,7 @@ def _features(data: Dataset, names: list[str] | None) -> dict[str, Any]:
 
 
 def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
+    from neuronscope.commands.label_options import roles_from
     from neuronscope.engine.data import tables
 
     path = Path(options.data)
@@ -207,10 +235,12 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     with progress_bar(_("Reading")):
         table = tables.read_table(path, how)
     reading = tables.to_dataset(
-        table, tables.guess_roles(table, options.label, options.features), options.missing
+        table, roles_from(table, options, given, _listed(options.label or "")), options.missing
     )
     for text in reading.notes:
         note(text)
+    if "model" not in given:
+        settings = Settings(**given, model=nearest_model(settings.model, reading.dataset))
     return Experiment(reading.dataset, settings)
 
 
@@ -242,6 +272,10 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     summary, classes = problem.task.summary(), problem.task.able(Classification)
     if classes and len(experiment.data.classes) > len(classes.names) and not experiment.settings.classes:
         summary += " " + _("Choose others with --classes NEG,POS.")
+    if classes:
+        note(_("Task: classification."))
+    elif given.get("model", experiment.settings.model) != experiment.settings.model:
+        note(_("On a label of numbers, Adaline is linear regression."))
     for text in (summary, *problem.notes):
         note(text)
     for name in experiment.applied.terms:
@@ -255,7 +289,7 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
 def _refuse(options: argparse.Namespace, names: tuple[str, ...], message: str) -> None:
     for name in names:
         if getattr(options, name) is not None:
-            raise InputError(message.format(option=name))
+            raise InputError(message.format(option=name.replace("_", "-")))
 
 
 def _find_feature(data: Dataset, name: str) -> int:

@@ -22,6 +22,7 @@ from neuronscope.engine.runs.timeline import Moment
 EXAMPLES = """\
   neuronscope train and
   neuronscope train study-hours --export predictor.py
+  neuronscope train prices.csv --label price --model linear
   neuronscope train blobs --model logistic --code training.ipynb
   neuronscope train iris --classes rest,virginica --model logistic --json
   neuronscope train marks.csv --label passed --model adaline --rate 0.01 --scale standard
@@ -56,6 +57,8 @@ def run(options: argparse.Namespace) -> int:
     experiment = experiment_from(options)
     suggested = advice.suggested_settings(experiment, options)
     training = Run(experiment.with_settings(**suggested))
+    if replaced := messages.about_numbered_classes(training.experiment):
+        note(replaced)
     if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
         note(size)
     moment = _finish(training)

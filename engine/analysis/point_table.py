@@ -50,7 +50,7 @@ def export_points(model: Model, path: Path, *, with_figures: bool) -> None:
 
     def lines() -> Iterator[Sequence[object]]:
         yield [
-            *map(as_cell, (*data.features, data.label)),
+            *map(as_cell, (*data.features, *(data.targets or [data.label]))),
             *(["set", "z", "output", "loss"] if with_figures else []),
         ]
         for start in range(0, len(data), BLOCK_ROWS):
@@ -59,7 +59,8 @@ def export_points(model: Model, path: Path, *, with_figures: bool) -> None:
             figures = table.figures(model, rows)[:, :3].tolist() if with_figures else []
             for index, (row, values) in enumerate(zip(rows.tolist(), data.X[rows].tolist(), strict=True)):
                 more = [SET_NAMES[table.sets[row]], *_cells(figures[index])] if with_figures else []
-                yield [*_cells(values), classes[data.y[row]], *more]
+                label = data.y[row].tolist() if data.targets else [classes[data.y[row]]]
+                yield [*_cells(values), *label, *more]
 
     write_csv(path, lines(), names=(*data.features, *data.classes, data.label))
 

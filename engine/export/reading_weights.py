@@ -46,7 +46,7 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
         content = _read(path, experiment)
         require_format(content, FORMAT, VERSION, path)
         features, feature_note = _match_features(list(content["features"]), experiment)
-        classes, class_note = _match_classes(list(content["classes"]), experiment)
+        classes, class_note = _match_labels(content, experiment)
         applied = replace(experiment, settings=_settings(content, features, classes, experiment.settings))
         applied.learner().start()
     except DAMAGE as error:
@@ -85,31 +85,35 @@ def _read_table(path: Path, experiment: Experiment) -> dict[str, Any]:
     # As written, since a feature may be called NA.
     written = [row[table.columns.index(names)].strip().removeprefix("'") for row in table.written]
     rows = {terms.text(row): (name, values.text(row)) for row, name in enumerate(written)}
-    if "threshold" not in rows or "threshold" not in experiment.kind.settings:
+    if "b" not in rows or not experiment.kind.rule:
         raise InputError(
             _("A CSV file of weights opens only onto a single neuron. Export JSON or NPZ instead.")
         )
-    wanted = [*(f"w{j}" for j in range(1, max(len(rows) - 1, 2))), "b", "threshold"]
-    *weights, bias, threshold = [(rows[term][0], parse_number(rows[term][1])) for term in wanted]
+    threshold = rows.pop("threshold", None)  # which regression has not
+    wanted = [*(f"w{j}" for j in range(1, max(len(rows), 2))), "b"]
+    *weights, bias = [(rows[term][0], parse_number(rows[term][1])) for term in wanted]
     problem, inputs = experiment.problem, [name for name, _value in weights]
     is_mapped = bool(problem.terms) and tuple(inputs) == problem.input_names
     settings = vars(experiment.settings) | ({} if is_mapped else {"degree": 1, "terms": ()})
-    other = [name for name in experiment.problem.classes if name != threshold[0]]
+    labels: dict[str, Any] = {"targets": experiment.data.targets}
+    if threshold:
+        ours = () if experiment.data.targets else problem.classes
+        other = [name for name in ours if name != threshold[0]]
+        labels = {"classes": [*other[:1], threshold[0]], "threshold": parse_number(threshold[1])}
     return {
         "format": FORMAT,
         "version": VERSION,
         "model": experiment.settings.model,
         "features": problem.features if is_mapped else inputs,
-        "classes": [other[0], threshold[0]],
+        **labels,
         "weights": [value for _name, value in weights],
         "bias": bias[1],
-        "threshold": threshold[1],
         "settings": settings,
     }
 
 
 def _settings(
-    content: dict[str, Any], features: tuple[int, ...], classes: tuple[int, ...], present: Settings
+    content: dict[str, Any], features: tuple[int, ...], classes: tuple[int, ...] | None, present: Settings
 ) -> Settings:
     """The file's model, on unscaled columns: its own scaling came from other rows than these."""
     theirs = {name: value for name, value in content["settings"].items() if name not in ("batch", "steps")}
@@ -142,6 +146,23 @@ def _match_features(names: list[str], experiment: Experiment) -> tuple[tuple[int
     raise InputError(
         _("These weights need features that this data lacks: {names}.").format(names=", ".join(absent[:10]))
     )
+
+
+def _match_labels(content: dict[str, Any], experiment: Experiment) -> tuple[tuple[int, ...] | None, str]:
+    ours = experiment.data.targets
+    if "targets" not in content:
+        if ours:
+            raise InputError(_("These weights predict classes, but this data's label holds numbers."))
+        return _match_classes(list(content["classes"]), experiment)
+    if not ours:
+        raise InputError(_("These weights predict a number, but this data's label holds classes."))
+    theirs = tuple(content["targets"])
+    if theirs == ours:
+        return None, ""
+    names = {"theirs": ", ".join(theirs), "ours": ", ".join(ours)}
+    if len(theirs) != len(ours) or set(theirs) & set(ours):
+        raise InputError(_("These weights predict “{theirs}”, not “{ours}”.").format(**names))
+    return None, _("They were trained to predict “{theirs}”, and are now tried on “{ours}”.").format(**names)
 
 
 def _match_classes(names: list[str], experiment: Experiment) -> tuple[tuple[int, ...], str]:

@@ -8,6 +8,7 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.notation import as_shown, number
+from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
 
 
@@ -58,6 +59,25 @@ def ending(moment: Moment) -> str:
         )
         return text.format(count=moment.step)
     return ""
+
+
+def about_numbered_classes(experiment: Experiment) -> str:
+    """Says so where labels that are numbers are trained as other numbers."""
+    names = [experiment.data.classes[label] for label in experiment.classes if label >= 0]
+    try:
+        written = [float(name) for name in names]
+    except ValueError:
+        return ""
+    if not written or "rate" not in experiment.kind.settings:
+        return ""
+    if len(experiment.classes) > 2:
+        return _("The labels are not used as numbers: each class has its own output, aimed at 0 or 1.")
+    targets = experiment.learner().targets.tolist()
+    if written == targets:
+        return ""
+    text = _("The labels are not used as numbers: “{}” is trained as {}, and “{}” as {}.")
+    first, second = map(as_shown, experiment.problem.classes)
+    return text.format(first, number(targets[0]), second, number(targets[1]))
 
 
 def about_line(moment: Moment) -> str:

@@ -8,7 +8,7 @@ import pytest
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import HOLDING_OUT, SETTINGS
 from neuronscope.engine.notation import Row, Section
-from tests.helpers import experiment_of
+from tests.helpers import experiment_of, regression_of
 from tests.product.shown.paper import on_paper
 from tests.product.shown.product import steps_of
 from tests.product.shown.proofreader import Proofreader
@@ -64,8 +64,11 @@ def experiments(model):
         features, classes = chance.choice((1, 2, 2, 5)), min(chance.choice((2, 2, 3, 5)), kind.most_classes)
         values = chance.choice(([-1, 0, 0, 1], np.arange(-200, 200) / 128))
         X = [chance.choices(values, k=features) for _row in range(15)]
-        y = chance.sample([row % classes for row in range(15)], 15)
-        yield experiment_of(X, y, model=model, **settings | {name: value})
+        if classes:
+            y = chance.sample([row % classes for row in range(15)], 15)
+            yield experiment_of(X, y, model=model, **settings | {name: value})
+        else:
+            yield regression_of(X, 3.0 * np.array(chance.choices(values, k=15)), **settings | {name: value})
 
 
 def test_every_option_is_tried():
@@ -121,6 +124,14 @@ CORNERS = [
 @pytest.mark.parametrize(("data", "settings", "words"), CORNERS)
 def test_a_corner_gets_its_own_sentence(data, settings, words):
     assert any(words in pattern for pattern in proofread(experiment_of(*data, **settings)))
+
+
+@pytest.mark.parametrize(("y", "words"), [(3, "equals the target"), (3.5, "too low"), (-1e9, "too high")])
+def test_linear_regression_says_which_way_it_missed(y, words):
+    experiment = regression_of([(1, 2)], [y], init=(1, 1, 0))
+    assert any(words in pattern for pattern in proofread(experiment))
+    told = str(next(steps_of(experiment, 1)).pages).lower()
+    assert not [word for word in ("class", "threshold", "right", "wrong") if word in told]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neuronscope.engine.arrays import Floats, Indices, Mask
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
@@ -20,6 +22,7 @@ from neuronscope.engine.data.tables.classes import (
 from neuronscope.engine.data.tables.phrases import shortened, uncomputed
 from neuronscope.engine.data.tables.roles import Roles, Unfit, unfit
 from neuronscope.engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.targets import REGRESSION, split_levels
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
@@ -37,13 +40,15 @@ class Reading:
     kept: Mask
     # The reason for each unused column, by its number; None if it was only not chosen.
     left_out: dict[int, Unfit | None]
+    # For each row of the table, whether it is a row of the dataset.
+    labelled: Mask
 
 
 def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Reading:
     """Unless `missing` says, rows with gaps are dropped where few are lost, and otherwise filled."""
-    label, features = table.column(roles.label), [table.column(number) for number in roles.features]
-    _check_roles(table, label, features)
-    classes = levels_of(label)
+    labels, features = ([*map(table.column, numbers)] for numbers in (roles.labels, roles.features))
+    _check_roles(table, roles, labels, features)
+    label, classes = labels[0], _classes(labels[0], roles)
     one_hot = {column: levels_of(column) for column in features if not column.numeric}
     names: list[str] = []
     groups = []
@@ -54,37 +59,55 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
             groups.append(tuple(range(len(names), len(names) + len(one_hot[column].names))))
             names += [f"{column.name}={name}" for name in one_hot[column].names]
     limits.check_shape(len(table), len(names))
-    labelled = ~label.missing
+    labelled = reduce(np.logical_and, (~column.missing for column in labels))
     gappy = [column for column in features if (column.missing & labelled).any()]
     complete = reduce(np.logical_and, (~column.missing for column in gappy), labelled)
     if not gappy:
         missing = None
     elif missing is None:
-        missing = "fill" if _dropping_costs_much(classes.codes[labelled], complete[labelled]) else "drop"
-    X, y, class_names = (
-        _matrix(features, one_hot, labelled, len(names)),
-        classes.codes if labelled.all() else classes.codes[labelled],
-        classes.names,
-    )
-    if len(class_names) == 1:
-        class_names = with_second_class(classes.names[0])
-        y = y + class_names.index(classes.names[0])
-    fills = missing == "fill"
+        codes = classes.codes if classes else np.zeros(len(table), np.int64)
+        missing = "fill" if _dropping_costs_much(codes[labelled], complete[labelled]) else "drop"
+    X, fills = _matrix(features, one_hot, labelled, len(names)), missing == "fill"
+    y, class_names = _labels(labels, classes, labelled)
+    targets = () if classes else tuple(column.name for column in labels)
+    title = ", ".join(column.name for column in labels)
     try:
-        dataset = Dataset(table.name, tuple(names), class_names, X, y, label.name, fills, tuple(groups))
+        dataset = Dataset(
+            table.name, tuple(names), class_names, X, y, title, fills, tuple(groups), targets=targets
+        )
     except InputError as error:
-        raise _too_large(table, features) or error from None
-    used = {label, *features}
+        raise _too_large(table, [*features, *labels]) or error from None
+    used = {*labels, *features}
     left_out = {column.number: unfit(column, table, label) for column in table.columns if column not in used}
     said = (
         *table.notes,
-        *notes.about_label(dataset, label, classes),
+        *(notes.about_label(dataset, label, classes) if classes else notes.about_targets(labels)),
+        *notes.about_other_tasks(label, roles),
         *notes.about_guess(table, roles),
         *notes.about_columns(table, label, left_out, one_hot),
         *notes.about_rows(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
         *notes.about_leaks(features, label),
     )
-    return Reading(dataset, said, missing, labelled if fills else complete, left_out)
+    return Reading(dataset, said, missing, labelled if fills else complete, left_out, labelled)
+
+
+def _classes(label: Column, roles: Roles) -> Levels | None:
+    if roles.task == REGRESSION:
+        return None
+    return levels_of(label) if roles.split_at is None else split_levels(label, roles.split_at)
+
+
+def _labels(
+    labels: Sequence[Column], classes: Levels | None, kept: Mask
+) -> tuple[NDArray[Any], tuple[str, ...]]:
+    """A dataset's y, and its classes."""
+    if classes is None:
+        return np.column_stack([column.values[kept] for column in labels]), ()
+    y = classes.codes if kept.all() else classes.codes[kept]
+    if len(classes.names) > 1:
+        return y, classes.names
+    names = with_second_class(classes.names[0])
+    return y + names.index(classes.names[0]), names
 
 
 def _dropping_costs_much(classes: Indices, complete: Mask) -> bool:
@@ -93,7 +116,7 @@ def _dropping_costs_much(classes: Indices, complete: Mask) -> bool:
     return lost_class or 3 * int(np.count_nonzero(~complete)) > len(complete)
 
 
-def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> None:
+def _check_roles(table: Table, roles: Roles, labels: Sequence[Column], features: Sequence[Column]) -> None:
     if len(table.columns) == 1:
         raise InputError(
             _(
@@ -101,27 +124,19 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "If there are more, say what divides them with --delimiter."
             )
         )
-    for column in (label, *features):
+    for column in (*labels, *features):
         if column.missing.all():
             if column.number in table.uncomputed:
                 raise InputError(uncomputed(f"“{column.title}”"))
             message = _("Column “{column}” is empty. Choose others with --label and --features.")
             raise InputError(message.format(column=column.title))
-    if is_measurement(label):
-        if label.numeric:
+    for label in labels:
+        _check_label(label, roles)
+        if label in features:
             message = _(
-                "Column “{column}” holds measurements, not classes, so it cannot be the label. "
-                "Choose a column of classes with --label."
+                "Column “{column}” cannot be both the label and a feature. Change --label or --features."
             )
-        else:
-            message = _(
-                "Column “{column}” has too many different values to be the label. "
-                "Choose a column of classes with --label."
-            )
-        raise InputError(message.format(column=label.title))
-    if label in features:
-        message = _("Column “{column}” cannot be both the label and a feature. Change --label or --features.")
-        raise InputError(message.format(column=label.title))
+            raise InputError(message.format(column=label.title))
     if not features:
         _check_not_lumped(table)
         raise InputError(
@@ -137,6 +152,28 @@ def _check_roles(table: Table, label: Column, features: Sequence[Column]) -> Non
                 "Leave it out of --features."
             )
             raise InputError(message.format(column=column.title, limit=limits.MAX_COLUMNS))
+
+
+def _check_label(label: Column, roles: Roles) -> None:
+    if roles.more_labels and roles.task != REGRESSION:
+        message = _("Only regression takes several labels. Choose one with --label.")
+    elif roles.task == REGRESSION or roles.split_at is not None:
+        if label.numeric:
+            return
+        message = _("Column “{column}” holds text, not numbers. Change --label or --task.")
+    elif not is_measurement(label):
+        return
+    elif label.numeric:
+        message = _(
+            "Column “{column}” holds measurements, not classes. Predict it as a number with --model linear, "
+            "make two classes of it with --split-at, or choose another column with --label."
+        )
+    else:
+        message = _(
+            "Column “{column}” has too many different values to be the label. "
+            "Choose a column of classes with --label."
+        )
+    raise InputError(message.format(column=label.title))
 
 
 def _check_not_lumped(table: Table) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from neuronscope.engine.data.tables.classes import count_levels, is_measurement
 from neuronscope.engine.data.tables.ids import is_row_id
 from neuronscope.engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.targets import CLASSIFICATION, REGRESSION
 
 # From the surest down: a passenger's “class” gives way to “survived”.
 _NAMES = tuple(
@@ -29,13 +30,20 @@ _LIKELY_NAME = re.compile(
 )
 # These name a label only at the end.
 _GRADE = re.compile(r"(.*[\s_])?(grade|rating|type|category|group|cluster)|g3|성적|학점|종류", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"(.*[\s_.-])?((sale)?price|charges|cost|sales|salary|profit|revenue|score|marks?|strength|yield|rings)"
+    r"(s|[\s_]?\(.*\))?|.*house[\s_]?val(ue)?|medv|mpg|progression|.*(가격|집값|매출|연봉|점수|판매량)",
+    re.IGNORECASE,
+)
 _CALENDAR = re.compile(r"year|month|day|date|연도|년도|년|월|일|날짜|fold|split|set", re.IGNORECASE)
 _TRAIT = re.compile(r"sex|gender|성별", re.IGNORECASE)
 _FEW_CLASSES = 5
 _MOST_RIVALS = 5
 
 
-def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[Column] | None]:
+def guess_label(
+    table: Table, features: Sequence[Column], task: str | None
+) -> tuple[Column, list[Column] | None]:
     """The label, and the other columns that could be it; None for those where the file itself says which."""
     if table.declared_label:
         return table.column(table.declared_label), None
@@ -44,7 +52,10 @@ def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[
     filled = [
         column for column in free if column.number in table.uncomputed or not column.missing.all()
     ] or free
-    if named := _named(filled):
+    named = _named(filled)
+    if named and (named.numeric or task != REGRESSION):
+        return named, None
+    if task != CLASSIFICATION and (named := _named_number(filled)):
         return named, None
     if filled[-1].missing.all():
         return filled[-1], []
@@ -54,9 +65,23 @@ def guess_label(table: Table, features: Sequence[Column]) -> tuple[Column, list[
         usable.pop()
     candidates = [column for column in usable if _holds_classes(column)]
     label = _likeliest(usable, candidates, table)
-    rivals = [column for column in candidates if column is not label]
-    rivals.sort(key=lambda column: (column not in (usable[0], usable[-1]), count_levels(column)))
-    return label, rivals[:_MOST_RIVALS]
+    candidates.sort(key=lambda column: (column not in (usable[0], usable[-1]), count_levels(column)))
+    numbers = [column for column in usable if column.numeric and not _CALENDAR.fullmatch(column.name)]
+    amounts = [column for column in numbers if _AMOUNT.fullmatch(column.name) and count_levels(column) > 2]
+    if task == REGRESSION and numbers:
+        label, candidates = (amounts or numbers)[-1], amounts
+    elif task is None:
+        if amounts and usable[-1] not in candidates and not _LIKELY_NAME.fullmatch(label.name):
+            label = amounts[-1] if usable[-1] in amounts or label not in candidates else label
+        candidates = list(dict.fromkeys([*candidates[: _MOST_RIVALS - 1], *amounts, *candidates]))
+    return label, [column for column in candidates if column is not label][:_MOST_RIVALS]
+
+
+def _named_number(columns: Sequence[Column]) -> Column | None:
+    """A y that other columns follow may be a coordinate."""
+    named = [each for each in columns if _NAMES[0].fullmatch(each.name)]
+    named += [each for each in columns[-1:] if each.name.casefold() == "y"]
+    return next((each for each in named if each.numeric), None)
 
 
 def _named(columns: Sequence[Column]) -> Column | None:

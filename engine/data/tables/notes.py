@@ -6,13 +6,14 @@ import numpy as np
 
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.data.tables.cells import Kind, kind_of
+from neuronscope.engine.data.tables.cells import Kind, kind_of, number_text
 from neuronscope.engine.data.tables.classes import (
     Levels,
 )
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.roles import Roles, Unfit, repeats
 from neuronscope.engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.targets import REGRESSION, Holds, even_split, holds
 from neuronscope.engine.i18n import N_, _, ngettext
 
 _LEFT_OUT = {
@@ -26,7 +27,6 @@ _LEFT_OUT = {
     Unfit.MOSTLY_MISSING: N_("Left out because most values are missing: {columns}."),
     None: N_("Left out because they were not chosen: {columns}."),
 }
-_MOST_GRADES = 10
 
 
 def about_label(dataset: Dataset, label: Column, classes: Levels) -> Iterator[str]:
@@ -38,12 +38,6 @@ def about_label(dataset: Dataset, label: Column, classes: Levels) -> Iterator[st
     else:
         message = _("The label is column {number}, with the classes {classes}.")
     yield message.format(column=label.title, number=label.number, classes=listed(counts))
-    if label.numeric and len(classes.names) > _MOST_GRADES:
-        message = _(
-            "“{column}” looks like a number to predict, but only classes can be learned here: "
-            "each of its {count} values counts as a class of its own, in no order."
-        )
-        yield message.format(column=label.title, count=len(classes.names))
     if len(classes.names) == 1:
         yield _("Every row is of the class “{name}”, so the other class is empty.").format(
             name=classes.names[0]
@@ -53,10 +47,46 @@ def about_label(dataset: Dataset, label: Column, classes: Levels) -> Iterator[st
         yield message.format(labels=listed(classes.merged))
 
 
+def about_targets(labels: Sequence[Column]) -> Iterator[str]:
+    for label in labels:
+        low, high = (number_text(find(label.values)) for find in (np.nanmin, np.nanmax))
+        if low == high:
+            message = _("The label is “{column}”, which is {low} in every row.")
+        elif label.named:
+            message = _("The label is “{column}” (column {number}), with numbers from {low} to {high}.")
+        else:
+            message = _("The label is column {number}, with numbers from {low} to {high}.")
+        yield message.format(column=label.title, number=label.number, low=low, high=high)
+
+
+def about_other_tasks(label: Column, roles: Roles) -> Iterator[str]:
+    """What else a label of numbers could be taken for."""
+    held = holds(label)
+    if held is Holds.CLASSES or roles.more_labels or roles.split_at is not None or len(label.distinct) < 2:
+        return
+    if held is Holds.MEASUREMENTS:
+        message = _(
+            "“{column}” holds measurements, so this is regression. For two classes, use --split-at {value}."
+        )
+    elif roles.task == REGRESSION:
+        message = _(
+            "“{column}” is taken as a number to predict, but could also be classes. "
+            "Use --task classification for a class for each value, or --split-at {value} for two."
+        )
+    else:
+        message = _(
+            "Each value of “{column}” is taken as a class of its own, in no order. "
+            "Use --task regression to predict it as a number, or --split-at {value} for two classes."
+        )
+    yield message.format(column=label.title, value=number_text(even_split(label)))
+
+
 def about_guess(table: Table, roles: Roles) -> Iterator[str]:
     if roles.candidates:
         message = _("That label is a guess. It could also be: {columns}. Choose with --label.")
         yield message.format(columns=_titles([table.column(number) for number in roles.candidates]))
+    elif roles.guessed and roles.task == REGRESSION:
+        yield _("That label is a guess. Choose another with --label.")
     elif roles.guessed:
         yield _("That label is a guess: no other column seems to hold classes.")
 

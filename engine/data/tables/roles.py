@@ -10,6 +10,7 @@ from neuronscope.engine.data.tables.classes import count_levels, is_measurement,
 from neuronscope.engine.data.tables.ids import FEWEST_ROWS, is_row_id
 from neuronscope.engine.data.tables.label import guess_label
 from neuronscope.engine.data.tables.table import Column, Table
+from neuronscope.engine.data.tables.targets import CLASSIFICATION, REGRESSION, holds
 
 # As a choice of features: text columns too.
 ALL_FEATURES = ("all",)
@@ -27,6 +28,13 @@ class Roles:
     guessed: bool = field(default=False, compare=False)
     # Where the label is only a guess: the other columns that could be it, the likeliest first.
     candidates: tuple[int, ...] = field(default=(), compare=False)
+    task: str = CLASSIFICATION
+    more_labels: tuple[int, ...] = ()  # further targets of a regression
+    split_at: float | None = None  # makes two classes of a number: below it, and from it up
+
+    @property
+    def labels(self) -> tuple[int, ...]:
+        return self.label, *self.more_labels
 
 
 class Unfit(Enum):
@@ -42,21 +50,31 @@ class Unfit(Enum):
     TEXT = auto()
 
 
-def guess_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
+def guess_roles(
+    table: Table,
+    label: str | Sequence[str] | None = None,
+    features: Sequence[str] | None = None,
+    task: str | None = None,
+) -> Roles:
     """A guess is always made, so that a preview can show it; `to_dataset` says if it cannot be used."""
     every = tuple(features or ()) == ALL_FEATURES and all(column.name != "all" for column in table.columns)
     chosen = None if features is None or every else list(dict.fromkeys(map(table.column, features)))
     results = _results(table)
+    more: list[Column] = []
     if label is not None:
-        target, rivals = table.column(label), None
-    elif results and not is_measurement(before := table.columns[table.columns.index(results[0]) - 1]):
-        target, rivals = before, None
+        target, *more = dict.fromkeys(map(table.column, [label] if isinstance(label, str) else label))
+        rivals = None
+    elif results:
+        target, rivals = table.columns[table.columns.index(results[0]) - 1], None
     else:
-        target, rivals = guess_label(table, [*results, *(chosen or [])])
+        target, rivals = guess_label(table, [*results, *(chosen or [])], task)
     if chosen is None:
-        chosen = _guess_features(table, target, with_text=every)
+        chosen = _guess_features(table, target, more, with_text=every)
     numbers, candidates = (tuple(column.number for column in each) for each in (chosen, rivals or ()))
-    return Roles(target.number, numbers, rivals is not None, candidates)
+    task = task or (REGRESSION if more else holds(target).task)
+    return Roles(
+        target.number, numbers, rivals is not None, candidates, task, tuple(each.number for each in more)
+    )
 
 
 def unfit(column: Column, table: Table, label: Column) -> Unfit | None:
@@ -113,8 +131,10 @@ def _results(table: Table) -> tuple[Column, ...]:
     return ()
 
 
-def _guess_features(table: Table, label: Column, *, with_text: bool) -> list[Column]:
-    reasons = {column: unfit(column, table, label) for column in table.columns if column is not label}
+def _guess_features(table: Table, label: Column, more: list[Column], *, with_text: bool) -> list[Column]:
+    reasons = {
+        column: unfit(column, table, label) for column in table.columns if column not in (label, *more)
+    }
     wanted = (None, Unfit.TEXT) if with_text else (None,)
     if fit := [column for column, reason in reasons.items() if reason in wanted]:
         return fit

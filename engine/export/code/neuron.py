@@ -2,6 +2,7 @@
 
 import ast
 
+from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.export.code import optimisers
 from neuronscope.engine.export.code.stepwise import (
     Program,
@@ -33,18 +34,22 @@ def write(learner: Neuron, moment: Moment) -> Program:
         method("step(self, x, y)", "z = self.weighted_sum(x)", *_error(learner), *_update(learner)),
         _pocket(learner) if settings.pocket else "",
         fit_method(learner, moment.step),
-        method(
-            "predict(self, X)",
-            "z = self.weighted_sum(X)",
-            f"return ({_reaches(learner, learner.threshold)}).astype(int)",
-        ),
+        _predict(learner),
     )
     training = training_source(name, learner, moment.step, "2 * y - 1" if learner.rule.low else "y")
+    tolerance = TOLERANCE.format(learner.rule.tolerance) if "TINY" in definition else ""
     return Program(
-        TOLERANCE.format(learner.rule.tolerance) + optimisers.definition(settings) + definition,
+        tolerance + optimisers.definition(settings) + definition,
         training + ("\nmodel.w, model.b = model.pocket" if settings.pocket else ""),
         ("w", "b"),
     )
+
+
+def _predict(learner: Neuron) -> str:
+    if learner.task.able(Regression):
+        return method("predict(self, X)", "return self.weighted_sum(X)")
+    answer = f"return ({_reaches(learner, learner.threshold)}).astype(int)"
+    return method("predict(self, X)", "z = self.weighted_sum(X)", answer)
 
 
 def _output(learner: Neuron) -> str:

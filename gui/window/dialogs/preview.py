@@ -13,9 +13,12 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, 
 from neuronscope.engine.analysis.suggestions import Suggestion, suggest
 from neuronscope.engine.arrays import Mask
 from neuronscope.engine.data import tables
+from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.models.catalogue import nearest_model
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.messages import about_numbered_classes
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
@@ -23,6 +26,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.class_choice import ClassChoice
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
+from neuronscope.gui.window.dialogs.preview_task import Offer, TaskChoice
 
 Read = Callable[[tables.ReadOptions], tables.Table]
 
@@ -37,8 +41,13 @@ TITLES = {
     "features all": N_("Use text columns too"),
     "features": N_("Features"),
     "missing": N_("Fill gaps"),
+    "task classification": N_("Classification"),
+    "task regression": N_("Regression"),
+    "task": N_("Task"),
+    "model linear": N_("Regression"),
+    "split-at": N_("Split in two"),
 }
-OPTION = re.compile(f"--({'|'.join(TITLES)})")
+OPTION = re.compile(rf"--({'|'.join(TITLES)})(?:(?<=split-at) [-+\de.]*\d)?")
 CHOICES = {
     "sheet": [],
     "encoding": [
@@ -72,6 +81,8 @@ class Preview(QDialog):
         self._reading: tables.Reading | None = None
         self._missing: str | None = None  # what the user has said of gaps
         self._text_columns: set[int] = set()  # those that are features only on request
+        self._offer: Offer | None = None
+        self._notes: dict[bool, str] = {}  # with the suggestion, and without
         self.table: PreviewTable | None = None
         self._build()
         self.resize(min(theme.px(940), window.width() - 40), min(theme.px(600), window.height() - 40))
@@ -116,6 +127,11 @@ class Preview(QDialog):
         self.size_line = controls.label()
         self.size_line.setFont(theme.font(bold=True))
         self.suggested = SuggestedSettings(self._document.jobs)
+        self.suggested.toggled.connect(self._show_notes)
+        self.task = TaskChoice()
+        self.task.chosen.connect(self._use_roles)
+        self.task.refused.connect(self._refuse)
+        self.task.hide()
         rows = controls.row(self.size_line, controls.STRETCH, self.fill_gaps, self.use_text, gap=14)
         advice = controls.row(self.suggested, gap=14)
         advice.addWidget(self.suggested.reason, 1)
@@ -146,6 +162,7 @@ class Preview(QDialog):
             controls.column(
                 options,
                 self.grid,
+                self.task,
                 rows,
                 self.notes,
                 self.error,
@@ -176,29 +193,41 @@ class Preview(QDialog):
     def _reread(self) -> None:
         read, options = self._read, self._options
 
-        def read_and_guess() -> tuple[tables.Table, tables.Roles, set[int]]:
+        def read_and_guess() -> tuple[tables.Table, tables.Roles, set[int], Offer]:
             table = read(options)
             return table, *_guess(table, None)
 
         self._start(read_and_guess, lambda found: self._show_table(*found))
 
-    def _show_table(self, table: tables.Table, roles: tables.Roles, text_columns: set[int]) -> None:
+    def _show_table(
+        self, table: tables.Table, roles: tables.Roles, text_columns: set[int], offer: Offer
+    ) -> None:
         if self.table:
             self.table.deleteLater()
         self.table = PreviewTable(table, roles, self)
         self.table.roles_changed.connect(self._convert)
-        self.table.label_chosen.connect(
-            lambda number: self._start(
-                lambda: _guess(table, str(number)), lambda found: self._show_roles(*found)
-            )
-        )
+        self.table.label_chosen.connect(self._choose_label)
         self.grid.setModel(self.table)
         self._show_options(table.options, table.sheets)
-        self._show_roles(roles, text_columns)
+        self._show_roles(roles, text_columns, offer)
 
-    def _show_roles(self, roles: tables.Roles, text_columns: set[int]) -> None:
+    def _choose_label(self, number: int) -> None:
+        if not self.table:
+            return
+        table, roles = self.table.table, self.table.roles
+        if self.task.several.isChecked():
+            more = tuple(sorted({*roles.more_labels} ^ {number}))
+            features = tuple(each for each in roles.features if each != number)
+            self._use_roles(replace(roles, more_labels=more, features=features))
+        else:
+            self._start(lambda: _guess(table, str(number)), lambda found: self._show_roles(*found))
+
+    def _show_roles(self, roles: tables.Roles, text_columns: set[int], offer: Offer) -> None:
+        self._text_columns, self._offer = text_columns, offer
+        self._use_roles(roles)
+
+    def _use_roles(self, roles: tables.Roles) -> None:
         if self.table:
-            self._text_columns = text_columns
             self.table.show_roles(roles)
             self._convert()
 
@@ -206,7 +235,7 @@ class Preview(QDialog):
         if self.table:
             roles, text = self.table.roles, self._text_columns
             features = {*roles.features, *text} if wanted else {*roles.features} - text
-            self._show_roles(replace(roles, features=tuple(sorted(features))), text)
+            self._use_roles(replace(roles, features=tuple(sorted(features))))
 
     def _fill_gaps(self, wanted: bool) -> None:
         self._missing = "fill" if wanted else "drop"
@@ -233,7 +262,9 @@ class Preview(QDialog):
         self.has_header.setChecked(bool(options.header))
 
     def _convert(self) -> None:
-        if self.table:
+        if self.table and self._offer:
+            self.task.show_roles(self.table.roles, self._offer)
+            self.task.show()
             table, roles, missing = self.table.table, self.table.roles, self._missing
             self.use_text.setVisible(bool(self._text_columns))
             self.use_text.setChecked(self._text_columns <= {*roles.features})
@@ -241,9 +272,8 @@ class Preview(QDialog):
 
     def _show_reading(self, reading: tables.Reading) -> None:
         data, earlier = reading.dataset, self._experiment
-        settings = (
-            earlier.settings if earlier and earlier.data.classes == data.classes else self._fresh_settings()
-        )
+        is_alike = earlier and (earlier.data.classes, earlier.data.targets) == (data.classes, data.targets)
+        settings = earlier.settings if earlier and is_alike else self._fresh_settings(data)
         self._reading = reading
         self.fill_gaps.setVisible(reading.missing is not None)
         self.fill_gaps.setChecked(reading.missing == "fill")
@@ -251,14 +281,20 @@ class Preview(QDialog):
 
     def _try(self, experiment: Experiment) -> None:
         """Find the rows that will train, and whether the plain defaults would fail on them."""
-        if self.table is None:
+        if self._reading is None:
             return
-        table, label = self.table.table, self.table.roles.label
+        labelled, read = self._reading.labelled, self._reading.notes
 
-        def work() -> tuple[Mask, tuple[str, ...], Suggestion | None]:
-            problem, training = experiment.problem, np.zeros(len(table), bool)
-            training[np.flatnonzero(~table.column(label).missing)[problem.train.rows]] = True
-            return training, problem.notes, suggest(experiment)
+        def work() -> tuple[Mask, dict[bool, str], Suggestion | None]:
+            problem, training = experiment.problem, np.zeros(len(labelled), bool)
+            training[np.flatnonzero(labelled)[problem.train.rows]] = True
+            suggestion = suggest(experiment)
+            advised = experiment.with_settings(**suggestion.changes) if suggestion else experiment
+            notes = {
+                ticked: "\n".join([*read, *problem.notes, about_numbered_classes(each)]).strip()
+                for ticked, each in ((False, experiment), (True, advised))
+            }
+            return training, notes, suggestion
 
         self._experiment = experiment
         self.classes.show_experiment(experiment)
@@ -266,7 +302,7 @@ class Preview(QDialog):
         self._start(work, lambda found: self._show_trial(experiment, *found))
 
     def _show_trial(
-        self, experiment: Experiment, training: Mask, notes: tuple[str, ...], suggestion: Suggestion | None
+        self, experiment: Experiment, training: Mask, notes: dict[bool, str], suggestion: Suggestion | None
     ) -> None:
         size = _("Rows that will train: {rows:,} of {all:,}. Features: {features:,}.")
         self.size_line.setText(
@@ -274,19 +310,23 @@ class Preview(QDialog):
         )
         if self.table and self._reading:
             self.table.show_use(training, self._reading.left_out)
-            self.notes.setPlainText(_in_window_terms("\n".join([*self._reading.notes, *notes])))
+        self._notes = notes
+        self._show_notes()
         self.suggested.offer(experiment, suggestion)
         self._show_outcome("")
         if not training.any():
             self.open_button.setEnabled(False)
 
-    def _fresh_settings(self) -> Settings:
-        """The model stays the one that the user has chosen."""
-        return Settings(model=self._document.experiment.settings.model)
+    def _show_notes(self) -> None:
+        self.notes.setPlainText(_in_window_terms(self._notes[self.suggested.isChecked()]))
+
+    def _fresh_settings(self, data: Dataset) -> Settings:
+        """The model stays the one that the user has chosen, if it suits the data."""
+        return Settings(model=nearest_model(self._document.experiment.settings.model, data))
 
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
-            fresh = Experiment(self._experiment.data, self._fresh_settings())
+            fresh = Experiment(self._experiment.data, self._fresh_settings(self._experiment.data))
             self._try(fresh.with_all_classes(wanted))
 
     def _use_pair(self, pair: tuple[int, ...]) -> None:
@@ -332,11 +372,11 @@ class Preview(QDialog):
         super().done(result)
 
 
-def _guess(table: tables.Table, label: str | None) -> tuple[tables.Roles, set[int]]:
-    """The roles, and the further columns that `--features all` would bring in."""
+def _guess(table: tables.Table, label: str | None) -> tuple[tables.Roles, set[int], Offer]:
+    """The roles, the further columns that `--features all` would bring in, and the tasks on offer."""
     roles = tables.guess_roles(table, label)
     every = tables.guess_roles(table, str(roles.label), tables.ALL_FEATURES)
-    return roles, {*every.features} - {*roles.features}
+    return roles, {*every.features} - {*roles.features}, Offer(table, roles.label)
 
 
 def _in_window_terms(message: str) -> str:

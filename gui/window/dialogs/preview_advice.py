@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from neuronscope.engine.analysis.suggestions import Changes, Suggestion, in_words, suggest
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.catalogue import MODELS, models_for
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.worker import Worker
@@ -34,7 +34,7 @@ class SuggestedSettings(QCheckBox):
         self.clear()
         own = suggestion.changes if suggestion else {}
         # Until its own trial is over, a model takes this one's settings.
-        models = [name for name, kind in MODELS.items() if "rate" in kind.settings]
+        models = [name for name in models_for(plain.data) if "rate" in MODELS[name].settings]
         self._by_model = dict.fromkeys(models, own)
         self._try_next(plain, [model for model in models if model != plain.settings.model])
         if suggestion:

@@ -48,7 +48,7 @@ class PreviewTable(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, column = index.row(), self.table.columns[index.column()]
-        plays = column.number == self.roles.label, column.number in self.roles.features
+        plays = column.number in self.roles.labels, column.number in self.roles.features
         if role == Role.CheckStateRole and row < ROLE_ROWS:
             return Qt.CheckState.Checked if plays[row] else Qt.CheckState.Unchecked
         if role == Role.DisplayRole:
@@ -82,7 +82,7 @@ class PreviewTable(QAbstractTableModel):
             return
         if index.row() == LABEL:
             self.label_chosen.emit(number)
-        else:
+        elif number not in self.roles.labels:
             self.show_roles(replace(self.roles, features=tuple(sorted({*self.roles.features} ^ {number}))))
             self.roles_changed.emit()
 

@@ -112,7 +112,7 @@ def test_all_features_brings_in_text():
 
 def test_a_graded_label_is_not_taken_for_classes_in_silence():
     assert any(
-        "“grade” looks like a number to predict" in note for note in reading_of("graded-label.csv").notes
+        "“grade” is taken as a number to predict" in note for note in reading_of("graded-label.csv").notes
     )
 
 

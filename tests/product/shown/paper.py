@@ -87,11 +87,15 @@ class Neuron(Descending):
         self.low = -1.0 if model == "svm" or settings.convention != "zero-one" else 0.0
         self.threshold = (self.low + 1) / 2 if model == "adaline" else 0.0
         self.threshold = self.threshold if settings.threshold is None else settings.threshold
-        y = np.where(self.labels, 1.0, self.low)
+        y = self.labels[:, 0] if model == "linear" else np.where(self.labels, 1.0, self.low)
         z = snapped(X @ self.old[:-1] + self.old[-1], 0, 1, -1, self.threshold)
         self.predictions = self.is_above(z, self.threshold)
         self.predicted = int(self.predictions[0])
-        a, by_sum, half = z, np.ones_like(z), "½" * (model == "adaline" or settings.loss == "squared")
+        a, by_sum, half = (
+            z,
+            np.ones_like(z),
+            "½" * (model in ("adaline", "linear") or settings.loss == "squared"),
+        )
         if model == "perceptron":
             a, by_sum = self.step(z), 0 * z
         elif model == "logistic":

@@ -45,7 +45,7 @@ def steps_of(experiment, count):
             problem.points(train.rows),
             train.rows,
             train.y,
-            len(problem.classes),
+            len(experiment.classes),
             step.rows,
             _moving(step.before),
             _moving(step.after),
@@ -75,7 +75,8 @@ def _chain_rule(step):
             for phase in PHASES
             if phase.stage in ("backward", "update")
         ]
-        return [[Section("chain", "", lines)]], [chain.sentence(key) for key in ("prediction", "update")]
+        phases = ("update",) if learner.problem.data.targets else ("prediction", "update")
+        return [[Section("chain", "", lines)]], [chain.sentence(key) for key in phases]
     if learner.able(Network):
         story, weights = Story(learner, step, in_full=True), every_weight(learner.sizes)
         followed = weights[step.number % 3 :: max(len(weights) // 5, 1)]

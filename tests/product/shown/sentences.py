@@ -54,6 +54,13 @@ CLAIMS = {
     "Nothing changes: the output equals the target to the last digit, so e = 0": lambda p: (
         is_still(p) and is_zero(p.a - p.y)
     ),
+    "Nothing changes: the prediction equals the target, so e = 0": lambda p: is_still(p) and is_zero(p.e),
+    "The prediction was too low, so the step raises it for this sample": lambda p: (
+        p.z[0] < p.y[0] and (p.new - p.old) @ np.append(p.x, 1) > 0
+    ),
+    "The prediction was too high, so the step lowers it for this sample": lambda p: (
+        p.z[0] > p.y[0] and (p.new - p.old) @ np.append(p.x, 1) < 0
+    ),
     "Nothing changes: the errors in this batch cancel": lambda p: (
         is_still(p) and p.size > 1 and is_zero(p.gradient) and p.e.any() and (p.X.any() or p.settings.bias)
     ),

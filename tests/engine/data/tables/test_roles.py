@@ -146,8 +146,9 @@ def test_only_a_feature_that_repeats_the_label_is_pointed_out():
 @pytest.mark.parametrize(
     ("table", "given", "message"),
     [
-        (table_of("a,price", A, B), {}, "“price” holds measurements.*--label"),
-        (table_of("hours,score", [2, 4, 6, 8], [81, 93, 91, 97]), {}, "“score” holds measurements.*--label"),
+        (table_of("a,price", A, B), {"task": "classification"}, "“price” holds measurements.*--split-at"),
+        (table_of("a,y", [1, 2], ["no", "yes"]), {"task": "regression", "label": "y"}, "“y” holds text"),
+        (table_of("a,y", [1, 2, 3], [0.5, 1e40, 7]), {}, "Line 3 has 1e\\+40"),
         (table_of("a,y", A, BINARY), {"label": "z"}, "no column “z”.*1 a, 2 y"),
         (table_of("a,y", A, BINARY), {"label": "y", "features": ["a", "y"]}, "both the label and a feature"),
         (read_text("0.1 0.2;1\n0.3 0.4;0"), {}, "Line 1 has several numbers in one cell: “0.1 0.2”"),

@@ -1,0 +1,77 @@
+"""Whether a label holds classes or numbers, and its split into two classes at a value."""
+
+import re
+from enum import IntEnum, auto
+
+import numpy as np
+
+from neuronscope.engine.data.tables.cells import number_text
+from neuronscope.engine.data.tables.classes import Levels, count_levels, is_measurement
+from neuronscope.engine.data.tables.table import MISSING, Column
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+
+CLASSIFICATION, REGRESSION = TASKS = "classification", "regression"
+_MOST_GRADES = 10
+_CLASS_NAME = re.compile(
+    r"(.*[\s_.-])?(class(es)?|species|variety|cultivar|digit|letter|type|category|group|cluster)"
+    r"|클래스|품종|종류",
+    re.IGNORECASE,
+)
+_LABEL_NAME = re.compile(r"labels?|target|레이블|라벨|column \d+", re.IGNORECASE)
+_GRADE_NAME = re.compile(
+    r"(.*[\s_.-])?(grade|rating|quality|score|stars|marks?|count)|g3|성적|점수|평점|학점", re.IGNORECASE
+)
+
+
+class Holds(IntEnum):
+    """From surely classes to surely numbers."""
+
+    CLASSES = auto()  # text, or two values
+    CODES = auto()  # classes that are numbered
+    GRADES = auto()  # a few numbers that seem to be in an order
+    NUMBERS = auto()  # too many to be likely classes, or hardly any twice
+    MEASUREMENTS = auto()  # which cannot be classes
+
+    @property
+    def task(self) -> str:
+        return REGRESSION if self >= Holds.GRADES else CLASSIFICATION
+
+
+def holds(label: Column) -> Holds:
+    if not label.numeric or label.missing.all():
+        return Holds.CLASSES
+    if is_measurement(label):
+        return Holds.MEASUREMENTS
+    values, count, rows = label.distinct, count_levels(label), int((~label.missing).sum())
+    if _CLASS_NAME.fullmatch(label.name):
+        return Holds.CODES if count > 2 else Holds.CLASSES
+    if count <= 2:
+        return Holds.NUMBERS if count == rows and not {*values.tolist()} <= {-1, 0, 1, 2} else Holds.CLASSES
+    if 3 * count > 2 * rows or (values % 1).any():
+        return Holds.NUMBERS
+    is_counted = values[0] in (-1, 0, 1)
+    if count > _MOST_GRADES:
+        is_coded = is_counted and values[-1] - values[0] == count - 1 and _LABEL_NAME.fullmatch(label.name)
+        return Holds.CODES if is_coded else Holds.NUMBERS
+    return Holds.CODES if is_counted and not _GRADE_NAME.fullmatch(label.name) else Holds.GRADES
+
+
+def even_split(label: Column) -> float:
+    """The value at which the two classes come nearest in size. The label must have two values or more."""
+    values, counts = np.unique(label.values[~label.missing], return_counts=True)
+    below = np.cumsum(counts)[:-1]
+    return float(values[1 + np.abs(2 * below - counts.sum()).argmin()])
+
+
+def split_levels(label: Column, at: float) -> Levels:
+    low, high = label.distinct[[0, -1]]
+    if not low < at <= high:
+        message = _(
+            "A split at {value} leaves a class empty: “{column}” runs from {low} to {high}. "
+            "Change --split-at."
+        )
+        ends = {"low": number_text(low), "high": number_text(high)}
+        raise InputError(message.format(value=number_text(at), column=label.title, **ends))
+    names = tuple(f"{label.name} {sign} {number_text(at)}" for sign in "<≥")
+    return Levels(names, np.where(label.missing, MISSING, label.values >= at))
