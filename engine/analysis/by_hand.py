@@ -22,12 +22,15 @@ class Midpoint(NamedTuple):
 
 
 def natural_sizes(neuron: Neuron) -> Vector:
-    """For each parameter, a size at which it alone takes the output from one target to the other."""
+    """For each parameter, a size at which it alone takes the output across the targets' range."""
     X = neuron.problem.train.sample.X
     spread = np.where(np.ptp(X, axis=0) > 1e-60, X.std(axis=0), np.maximum(np.abs(X[0]), 1))
-    swing = neuron.rule.swing
+    swing, level = neuron.rule.swing, 0.0
+    if neuron.problem.data.targets:
+        level = abs(float(neuron.y.mean()))
+        swing = float(neuron.y.std()) if np.ptp(neuron.y) else level or 1.0
     weights = swing / spread
-    return np.append(weights, swing + float((weights * np.abs(X.mean(axis=0))).max()))
+    return np.append(weights, level + swing + float((weights * np.abs(X.mean(axis=0))).max()))
 
 
 def loss_along(neuron: Neuron, parameters: Vector, index: int, reach: float, part: Part) -> Matrix:

@@ -91,10 +91,21 @@ class Chain(Working):
     def decision(self) -> str:
         """The test that predicts the second class; empty where the activation is that very test."""
         rule, threshold = self.rule, self.neuron.threshold
+        if self.neuron.problem.data.targets:
+            return ""
         sign = "≥" if rule.ties_go_up else ">"
         if rule.output_slope(threshold) > 9e-4:  # or else the output's digits would not show the edge
             return f"[a] {sign} {number(rule.output(threshold))}?"
         return f"[z] {sign} {number(threshold)}?" if threshold or not rule.jumps else ""
+
+    @property
+    def verdict(self) -> tuple[str, str, bool]:
+        """The prediction, a word on it, and whether it is right."""
+        if self.neuron.problem.data.targets:
+            word = _("too low") if self.e > 0 else _("too high") if self.e else _("right")
+            return self.a_text, word, not self.e
+        word = _("right") if self.is_right else _("wrong")
+        return number(self.neuron.targets[self.predicted]), word, self.is_right
 
     @property
     def descended(self) -> str:
@@ -144,4 +155,6 @@ class Chain(Working):
             return _(NOT_PLAIN_DESCENT)
         if phase == "by-output" and self.two:
             return _("Going back: how the squared error changes with the output; the square gives it a 2.")
+        if phase == "prediction" and self.neuron.problem.data.targets:
+            return _("Nothing is decided: the prediction ŷ is the output itself.")
         return narration.sentence(self.rule, phase, plainly=phase == "prediction" and bool(self.decision))

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.analysis.projection import can_share_plane
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import models_for
 from neuronscope.engine.models.declaring import Setting
-from neuronscope.engine.models.settings import BY_NAME, SETTINGS
+from neuronscope.engine.models.settings import BY_NAME, SETTINGS, WHOLE_SET
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
@@ -23,12 +24,14 @@ class TableRow(NamedTuple):
 
 
 def race(experiment: Experiment) -> list[Experiment]:
-    """The three rules on the same rows, for as long, each at the rate that the data suggests for it."""
+    """The three rules, or the models for numbers, on the same rows, each at its suggested rate."""
     shared = ["order", "scale", "test_size"] + ["epochs", "steps"] * experiment.uses("epochs")
     kept = {name: getattr(experiment.settings, name) for name in shared}
+    if experiment.data.targets:  # these are too unlike to share a length or a scaling
+        kept = {"test_size": experiment.settings.test_size}
     return [
         experiment if rule == experiment.settings.model else experiment.with_model(rule).with_settings(**kept)
-        for rule in THREE_RULES
+        for rule in (models_for(experiment.data) if experiment.data.targets else THREE_RULES)
     ]
 
 
@@ -41,6 +44,18 @@ def sweep(experiment: Experiment) -> list[Experiment]:
 
 def scaled_and_not(experiment: Experiment) -> list[Experiment]:
     return [experiment.with_settings(scale=scale) for scale in ("none", "standard")]
+
+
+def degrees(experiment: Experiment) -> list[Experiment]:
+    """Scaled, so that one rate serves every power."""
+    return [experiment.with_settings(degree=degree, terms=(), scale="standard") for degree in (1, 2, 3, 5)]
+
+
+def batches(experiment: Experiment) -> list[Experiment]:
+    """Stochastic, mini-batch and batch gradient descent."""
+    rows = len(experiment.problem.train)
+    sizes = (1, min(rows // 4, 32), WHOLE_SET) if rows >= 8 else (1, WHOLE_SET)
+    return [experiment.with_settings(batch=size, steps=None) for size in sizes]
 
 
 def differences(experiments: Sequence[Experiment]) -> list[TableRow]:
@@ -123,11 +138,11 @@ def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
     def row(title: str, cell: Callable[[Moment], str]) -> TableRow:
         return TableRow(title, [cell(end) if end else "…" for end in ends])
 
-    task = next((end.experiment.task for end in ends if end), Classification)
+    titles = dict.fromkeys(_(end.experiment.task.merit_title) for end in ends if end)
     rows = [
         row(_("Ends"), lambda end: statuses[end.status or "finished"]),
         row(_("After"), _length),
-        row(_(task.merit_title), lambda end: end.train.merit_text() if end.train else ABSENT),
+        row(", ".join(titles) or "…", lambda end: end.train.merit_text() if end.train else ABSENT),
     ]
     if any(end and end.test for end in ends):
         rows.append(row(_("On test"), lambda end: end.test.merit_text() if end.test else ABSENT))
@@ -150,7 +165,7 @@ def remark(rows: Sequence[TableRow], ends: Sequence[Moment | None]) -> str:
     if live is None:
         return ""
     if any(
-        end and end.model.learner.problem.features != live.model.learner.problem.features for end in pinned
+        end and not can_share_plane(end.model.learner.problem, live.model.learner.problem) for end in pinned
     ):
         return _("A run on other features cannot be drawn on this plane.")
     if any(end and end.epochs > live.epochs for end in pinned):
@@ -163,5 +178,8 @@ def remark(rows: Sequence[TableRow], ends: Sequence[Moment | None]) -> str:
 def _same_line(first: Moment, second: Moment) -> bool:
     ours, theirs = (end.model.parameters / end.experiment.settings.rate for end in (first, second))
     return (
-        first.model.line is not None and ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-9)
+        first.model.line is not None
+        and not first.experiment.data.targets
+        and ours.shape == theirs.shape
+        and np.allclose(ours, theirs, rtol=1e-9)
     )

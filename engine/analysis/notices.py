@@ -4,10 +4,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from neuronscope.engine.analysis import symptoms
+from neuronscope.engine.analysis.fit_notices import FitWatcher
 from neuronscope.engine.analysis.remedies import Remedies, Remedy
 from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.analysis.trials import Trials, epoch_losses
 from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.regression import variances
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.learner import Forest
@@ -16,6 +18,7 @@ from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.timeline import Moment
 
 UNEVEN_SCALES = 20
+LARGE_FEATURE = 30
 LARGE_OFFSET = 10  # deviations
 
 
@@ -39,13 +42,16 @@ class Observer:
         self._has_layers = "hidden" in self._applies and bool(self._settings.hidden)
         self._trials = Trials(moment.experiment)
         self._remedies = Remedies(moment.experiment, self._trials)
+        self._fit_watcher = FitWatcher(moment.experiment, self._remedies)
 
     def notice(self, moment: Moment, curves: Curves) -> Notice | None:
         is_done = moment.status == "converged" and "epochs" in self._applies
-        if is_done or not self._trials.wrong_by_guessing:
+        if is_done or not len(self._problem.train) or not self._trials.wrong_by_guessing:
             return None
         if moment.status == "diverged":
             return self._diverged(moment)
+        if not self._has_classes and not variances(self._problem.train.y).any():  # nothing is to be found
+            return self._rate_too_large(moment, curves)
         cause = (
             self._about_layers()
             or self._penalty_too_strong(moment)
@@ -56,10 +62,17 @@ class Observer:
             or self._test_loss_rises(moment, curves)
             or self._about_separation(moment)
             or self._weights_grow(moment)
+            or self._about_fit(moment)
         )
         if moment.status and self._only_guesses(moment):
             return self._no_better_than_guessing(moment, cause)
         return cause
+
+    def _about_fit(self, moment: Moment) -> Notice | None:
+        if self._has_classes or self._has_penalty or not (self._learner.able(Neuron) and moment.status):
+            return None
+        finding = self._fit_watcher.finding(moment)
+        return Notice(*finding, since=moment.step) if finding else None
 
     def _only_guesses(self, moment: Moment) -> bool:
         """Whether an epoch or more has left the model no better than always giving the same answer."""
@@ -103,7 +116,7 @@ class Observer:
     def _about_scales(self) -> Notice | None:
         if self._problem.scaling or "rate" not in self._applies:
             return None
-        found = self._uneven_scales or self._large_offset
+        found = self._uneven_scales or self._large_offset or self._large_feature
         return found._replace(remedy=self._remedies.scaling) if found and self._remedies.scaling else None
 
     @cached_property
@@ -131,15 +144,29 @@ class Observer:
         )
         return Notice("offset", said)
 
+    @cached_property
+    def _large_feature(self) -> Notice | None:
+        """Even a lone feature is out of scale with the bias, whose input is 1."""
+        sizes = self._problem.largest_inputs[: len(self._problem.features)]
+        if self._has_classes or sizes.max() < LARGE_FEATURE:
+            return None
+        text = _("“{name}” reaches {size}, so no one rate suits both its weight and the bias.")
+        name = feature_title(self._problem.features[sizes.argmax()])
+        return Notice("scale", text.format(name=name, size=number(sizes.max())))
+
     def _sorted_rows(self, moment: Moment) -> Notice | None:
         if moment.epochs < 1 or not self._meets_sorted_rows or not self._remedies.shuffling:
             return None
-        text = _("The rows are sorted by class, so each epoch ends leaning towards the last class.")
+        text = (
+            _("The rows are sorted by class, so each epoch ends leaning towards the last class.")
+            if self._has_classes
+            else _("Neighbouring rows have like targets, so each epoch ends leaning towards the last rows.")
+        )
         return Notice("sorted", text, self._remedies.shuffling, self._learner.steps_per_epoch)
 
     @cached_property
     def _meets_sorted_rows(self) -> bool:
-        in_order = self._has_classes and self._settings.order == "fixed" and self._learner.steps_per_epoch > 1
+        in_order = self._settings.order == "fixed" and self._learner.steps_per_epoch > 1
         return "order" in self._applies and in_order and symptoms.is_sorted(self._problem.train.y)
 
     def _penalty_too_strong(self, moment: Moment) -> Notice | None:

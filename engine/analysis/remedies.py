@@ -136,7 +136,28 @@ class Remedies:
                     return Remedy(_("Let it curve"), {"degree": 2})
         return self.if_it_helps(_("Keep the best"), pocket=True) if self._could_use_pocket else None
 
-    def _fewest_wrong_by_a_line(self) -> int:
+    def curve(self, degree: int) -> Remedy | None:
+        """Powers differ in size, so they may need scaling or a gentler rate."""
+        rates = ({}, {"rate": tenth(self._settings.rate)})
+        ways = [
+            {"degree": degree, **scale, **rate} for scale in ({}, {"scale": "standard"}) for rate in rates
+        ]
+        best = min(ways, key=lambda changes: self._trials(**changes).loss)
+        return Remedy(_("Let it curve"), best) if self._trials(**best).clearly_beats(self._trials()) else None
+
+    def nearer_to(self, lowest: float) -> Remedy | None:
+        """The best of a few changes, if it goes more than half of the way to this loss."""
+        rate = self._settings.rate
+        rates = [
+            each for each in (tenth(rate), float(f"{10 * rate:.12g}")) if each <= SETTINGS["rate"].limits[1]
+        ]
+        ways: list[Changes] = [{"rate": each} for each in rates]
+        if self._settings.scale == "none":
+            ways += [{"scale": "standard"}, *({"scale": "standard", **way} for way in ways)]
+        best = min(ways, key=lambda changes: self._trials(**changes).loss)
+        return _worded(best) if 2 * self._trials(**best).loss < self._trials().loss + lowest else None
+
+    def _fewest_wrong_by_a_line(self) -> float:
         return (self._trials(pocket=True) if self._could_use_pocket else self._trials()).wrong
 
     @property

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.symptoms import is_sorted
 from neuronscope.engine.analysis.trials import Outcome, Trials
+from neuronscope.engine.data.regression import WORST_R2
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number, percent
@@ -32,16 +33,24 @@ def suggest(experiment: Experiment) -> Suggestion | None:
     plain, better = trials(), trials(**changes)
     if not changes or not _fails(trials, better.wrong):
         return None
+    if experiment.data.targets:
+        text = (
+            _("In a trial, the plain defaults diverged, and these reached R² = {better}.")
+            if plain.diverged
+            else _("In a trial, the plain defaults reached R² = {plain}, and these {better}.")
+        )
+        before, after = (number(max(trials.merit_of(outcome), WORST_R2)) for outcome in (plain, better))
+        return Suggestion(changes, text.format(plain=before, better=after))
     text = (
         _("In a trial, the plain defaults diverged, and these got {better} right.")
         if plain.diverged
         else _("In a trial, the plain defaults got {plain} right, and these {better}.")
     )
-    before, after = (percent(1 - outcome.wrong / trials.rows) for outcome in (plain, better))
+    before, after = (percent(trials.merit_of(outcome)) for outcome in (plain, better))
     return Suggestion(changes, text.format(plain=before, better=after))
 
 
-def _fails(trials: Trials, fewest_wrong: int) -> bool:
+def _fails(trials: Trials, fewest_wrong: float) -> bool:
     """Whether the loss ends above its start, or the gain over guessing is at most half of the best."""
     plain, guessing = trials(), trials.wrong_by_guessing
     return plain.loss > plain.losses[0] or 2 * (guessing - plain.wrong) <= max(guessing - fewest_wrong, 0)
@@ -63,7 +72,7 @@ def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
     return changes if trials(**changes).clearly_beats(plain) else {}
 
 
-def _is_as_good(outcome: Outcome, other: Outcome, fewest_wrong: int) -> bool:
+def _is_as_good(outcome: Outcome, other: Outcome, fewest_wrong: float) -> bool:
     luck = math.sqrt(fewest_wrong)
     return outcome.wrong <= fewest_wrong + luck and outcome.loss <= 1.2 * other.loss
 

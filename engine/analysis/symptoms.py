@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.analysis.trials import affordable_steps
-from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.problem import Problem
+from neuronscope.engine.data.task import Labels
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.progress import report
@@ -57,8 +58,10 @@ def _varying(problem: Problem) -> tuple[list[str], Floats, Floats]:
     return [problem.features[j] for j in varying], points.mean(axis=0), points.std(axis=0)
 
 
-def is_sorted(y: Indices) -> bool:
-    """Whether the class changes from row to row under a fifth as often as it would in a random order."""
+def is_sorted(y: Labels) -> bool:
+    """Whether the label changes from row to row under a fifth as much as it would in a random order."""
+    if y.ndim == 2:
+        return len(y) > 1 and bool(np.square(np.diff(y, axis=0)).mean() < 0.2 * 2 * y.var(axis=0).mean())
     shares = np.bincount(y) / len(y)
     return bool(np.count_nonzero(np.diff(y)) < 0.2 * len(y) * (1 - shares @ shares))
 

@@ -49,9 +49,9 @@ def epoch_losses(curves: Curves, step: int) -> Floats:
 
 
 class Outcome(NamedTuple):
-    """How a trial ends, on its training rows. One that diverges gets every row wrong."""
+    """How a trial ends, on its training rows."""
 
-    wrong: int
+    wrong: float  # rows; for numbers, the percentage of their variance that is left unexplained
     losses: Floats  # by epoch
     size: float  # of all the weights together
     diverged: bool = False
@@ -62,7 +62,7 @@ class Outcome(NamedTuple):
 
     def beats(self, other: "Outcome") -> bool:
         """Fewer rows wrong, or as many at a clearly lower loss."""
-        return self.wrong < other.wrong or (self.wrong == other.wrong and self.loss < 0.9 * other.loss)
+        return self.wrong < other.wrong - 0.5 or (self.wrong <= other.wrong and self.loss < 0.9 * other.loss)
 
     def clearly_beats(self, other: "Outcome") -> bool:
         """By more rows than luck is likely to give."""
@@ -79,10 +79,11 @@ class Trials:
         places = _affordable_rows(experiment) if sampled else np.arange(len(train))
         self._is_sample = len(places) < len(train)
         if self._is_sample:
-            settings = replace(experiment.settings, classes=experiment.classes, **EVERY_ROW)
+            settings = replace(experiment.settings, classes=experiment.classes or None, **EVERY_ROW)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
         self.experiment, self.rows = experiment, len(places)
-        self.wrong_by_guessing = round(self.rows * (1 - experiment.task.baseline(train.y[places])[0]))
+        self._counts = not experiment.data.targets
+        self.wrong_by_guessing = self._wrong(experiment.task.baseline(train.y[places])[0])
         self._outcomes: dict[Settings, Outcome] = {}
         self._rows_trained = 0
 
@@ -91,6 +92,12 @@ class Trials:
         if experiment.settings not in self._outcomes:
             self._outcomes[experiment.settings] = self._try(Run(experiment))
         return self._outcomes[experiment.settings]
+
+    def _wrong(self, merit: float) -> float:
+        return round(self.rows * (1 - merit)) if self._counts else 100 * (1 - merit)
+
+    def merit_of(self, outcome: Outcome) -> float:
+        return 1 - outcome.wrong / (self.rows if self._counts else 100)
 
     def _try(self, run: Run) -> Outcome:
         steps = affordable_steps(run.learner, SAMPLE_WORK)
@@ -102,12 +109,14 @@ class Trials:
         curves = run.history.curves()
         losses = epoch_losses(curves, end.step)
         if end.status == "diverged" or end.train is None:
-            return Outcome(self.rows, losses, math.inf, diverged=True)
+            return Outcome(self.rows if self._counts else math.inf, losses, math.inf, diverged=True)
         size = float(np.linalg.norm(end.model.parameters))
         merit = end.train.merit
-        if self._is_sample:  # where its last step lands is luck, which the whole set would not share
+        if (
+            self._is_sample and self._counts
+        ):  # where its last step lands is luck, which the whole set would not share
             merit = float(curves.train_merit[curves.steps >= end.step / 2].mean())
-        return Outcome(round(self.rows * (1 - merit)), np.append(losses[:-1], end.train.loss), size)
+        return Outcome(self._wrong(merit), np.append(losses[:-1], end.train.loss), size)
 
 
 def _affordable_rows(experiment: Experiment) -> Indices:

@@ -11,6 +11,7 @@ import numpy as np
 
 from neuronscope.engine.arrays import Indices, Matrix
 from neuronscope.engine.data.problem import Part
+from neuronscope.engine.data.task import Labels
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.literals import wrapped
 from neuronscope.engine.models.learner import Learner
@@ -18,6 +19,7 @@ from neuronscope.engine.models.trees.growing import fit_in_pieces
 from neuronscope.engine.progress import report
 
 MOST_FED_VALUES = 10_000_000
+LARGEST_ERROR = 1e12  # that scikit-learn's SGD steps by
 WHOLE_EPOCHS = N_("It trains to the end of the epoch.")
 
 
@@ -64,7 +66,7 @@ def shared_differences(learner: Learner, steps: int, feed: Feed | None) -> Itera
         yield _("It shuffles in its own way, so it meets the samples in another order.")
     if (steps % learner.steps_per_epoch or not steps) and not (feed and feed.stop):
         yield _(WHOLE_EPOCHS)
-    if learner.settings.loss == "squared":
+    if learner.settings.loss == "squared" and not learner.problem.data.targets:
         yield _("It lowers the cross-entropy, not the squared error.")
 
 
@@ -72,15 +74,20 @@ def shared_trials(learner: Learner, steps: int) -> dict[str, dict[str, Any]]:
     return {_(WHOLE_EPOCHS): {"steps": epochs_holding(learner, steps) * learner.steps_per_epoch}}
 
 
+def labels_of(part: Part) -> Labels:
+    """scikit-learn wants a lone target flat."""
+    return part.y[:, 0] if part.y.shape[1:] == (1,) else part.y
+
+
 class Layers(NamedTuple):
-    """Starting weights for an MLPClassifier. It takes them only once a first fit has built its layers."""
+    """Starting weights for an MLP. It takes them only once a first fit has built its layers."""
 
     values: Sequence[Matrix]
     are_listed: bool  # whether the generated class keeps a list of layers, or one alone
 
     def place_in(self, estimator: Any, train: Part) -> None:
         epochs = estimator.max_iter
-        estimator.set_params(max_iter=1).fit(train.X, train.y)
+        estimator.set_params(max_iter=1).fit(train.X, labels_of(train))
         estimator.coefs_ = [layer[:, :-1].T.copy() for layer in self.values]
         estimator.intercepts_ = [layer[:, -1].copy() for layer in self.values]
         estimator.set_params(max_iter=epochs, warm_start=True)
@@ -116,8 +123,8 @@ class Call:
         warnings.filterwarnings("ignore", category=ConvergenceWarning)
         estimator = pkgutil.resolve_name(f"sklearn.{self.module}:{self.name}")(**self.options)
         report()
-        if self.name == "RandomForestClassifier":
-            first, *rest = fit_in_pieces(estimator, train.X, train.y)
+        if self.name.startswith("RandomForest"):
+            first, *rest = fit_in_pieces(estimator, train.X, labels_of(train))
             first.estimators_ += [tree for piece in rest for tree in piece]
             return first
         if hasattr(estimator, "_backprop"):  # in pieces, an MLP would lose its optimiser's memory
@@ -125,7 +132,7 @@ class Call:
         if self.layers:
             self.layers.place_in(estimator, train)
         rows = self.feed.rows(len(train)) if self.feed else slice(None)
-        y = 2 * train.y - 1 if self.plus_minus else train.y
+        y = 2 * train.y - 1 if self.plus_minus else labels_of(train)
         return estimator.fit(train.X[rows], y[rows], **self.start)
 
     def source(self, width: int, variable: str = "peer") -> str:

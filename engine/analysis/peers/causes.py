@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neuronscope.engine.analysis.peers.call import Call
+from neuronscope.engine.analysis.peers.call import LARGEST_ERROR, Call
 from neuronscope.engine.analysis.peers.table import Peer
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.errors import InputError
@@ -17,7 +17,6 @@ from neuronscope.engine.runs.timeline import Moment
 
 AGREEMENT = 1e-6  # of the largest weight
 NUDGES = 8
-LARGEST_ERROR = 1e12  # that scikit-learn's SGD steps by
 
 
 def gap_between(one: Floats, other: Floats) -> float:
@@ -28,7 +27,7 @@ def causes(peer: Peer, call: Call, ours: Moment, theirs: Floats) -> list[str]:
     tried = {text: call.trials[text] for text in call.differences if text in call.trials}
     mattering = _mattering(tried, ours)
     found = [text for text in call.differences if text in mattering or text not in tried]
-    if ours.status == "diverged" or _has_huge_errors(ours):
+    if peer.rule and (ours.status == "diverged" or _has_huge_errors(ours)):
         return [_("This run diverges, and it guards against that in its own way."), *found]
     if found:
         return found
@@ -58,7 +57,9 @@ def _mattering(tried: Mapping[str, Mapping[str, Any]], ours: Moment) -> set[str]
 
 
 def _has_huge_errors(ours: Moment) -> bool:
-    if ours.experiment.settings.model != "adaline":  # the other rules' errors are bounded
+    if ours.experiment.settings.model not in ("adaline", "linear"):  # the other rules' errors are bounded
+        return False
+    if ours.experiment.data.largest_target > LARGEST_ERROR:  # which the call itself names
         return False
     return float(np.abs(ours.model.respond_to(ours.model.learner.problem.train).z).max()) > LARGEST_ERROR
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,12 +45,14 @@ class Beside(NamedTuple):
 
 def beside(experiment: Experiment, *, matched: bool = True) -> Beside:
     """At the end of the run, or as far into a very long one as is quick."""
-    if len(np.unique(experiment.problem.train.y)) < 2:
+    if experiment.data.targets and not len(experiment.problem.train):
+        raise InputError(_("There are no points to learn from yet."))
+    if not experiment.data.targets and len(np.unique(experiment.problem.train.y)) < 2:
         raise InputError(_("scikit-learn needs points of at least two classes."))
     peers = peers_of(experiment)
     ours = reach(experiment, WORK, peers[0].most_steps)
     fits = [_fit(peer, ours, matched=matched) for peer in peers]
-    if ours.model.trained_line:
+    if ours.model.trained_line and not experiment.data.targets:
         fits.append(_widest(experiment))
     terms = [term for term, _name, _value in ours.model.weight_table()]
     return Beside(ours, _accuracies(ours.model), terms[: len(ours.model.parameters)], fits)
@@ -91,10 +94,12 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
     problem, call = ours.model.learner.problem, peer.call(ours.experiment, grown.step, matched=matched)
     estimator = call.fit(problem.train)
     parts = [part for part in (problem.train, problem.test) if len(part)]
-    predicted = [estimator.predict(part.X) for part in parts]
+    predicted = [estimator.predict(part.X).reshape(part.y.shape) for part in parts]
 
     def predicts_as(model: Model) -> bool:
-        return all(map(np.array_equal, predicted, (model.respond_to(part).predicted for part in parts)))
+        # A forest's mean depends, in its last digit, on the order in which it is summed.
+        alike = partial(np.allclose, rtol=0, atol=1e-13 * problem.data.largest_target)
+        return all(map(alike, predicted, (model.respond_to(part).predicted for part in parts)))
 
     scores = [problem.task.merit(each, part.y) for each, part in zip(predicted, parts, strict=True)]
     agrees = grown is ours and predicts_as(ours.model)

@@ -1,4 +1,4 @@
-"""MLPClassifier beside a network or softmax regression, from the same starting weights."""
+"""MLPClassifier or MLPRegressor beside a network or softmax regression, from the same starting weights."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -45,12 +45,13 @@ def mlp(experiment: Experiment, steps: int) -> Call:
     }
     met = len(np.unique(learner.problem.train.y))
     layers = None
-    if met == len(learner.problem.classes) and learner.outputs == (met if met > 2 else 1):
+    is_fit = bool(experiment.data.targets)
+    if is_fit or (met == len(learner.problem.classes) and learner.outputs == (met if met > 2 else 1)):
         layers = Layers(learner.layers(learner.starting_weights), "hidden" in experiment.kind.settings)
     differences = (*shared_differences(learner, steps, feed), *_differences(learner, layers))
     return Call(
         "neural_network",
-        "MLPClassifier",
+        "MLPRegressor" if is_fit else "MLPClassifier",
         options,
         feed=feed,
         layers=layers,
@@ -76,7 +77,7 @@ def _differences(learner: Network, layers: Layers | None) -> Iterator[str]:
 
 
 def as_model(estimator: Any, experiment: Experiment) -> Model:
-    """From an MLPClassifier, or from a linear classifier as one layer."""
+    """From an MLP, or from a linear classifier as one layer."""
     learner = experiment.learner()
     assert isinstance(learner, Network)
     weights = [w.T for w in estimator.coefs_] if hasattr(estimator, "coefs_") else [estimator.coef_]
@@ -84,7 +85,7 @@ def as_model(estimator: Any, experiment: Experiment) -> Model:
     *layers, last = [
         np.column_stack([w, np.broadcast_to(b, len(w))]) for w, b in zip(weights, biases, strict=True)
     ]
-    if learner.outputs > 1:
+    if learner.outputs > 1 and not experiment.data.targets:
         whole = np.zeros((learner.outputs, last.shape[1]))
         whole[np.setdiff1d(range(learner.outputs), estimator.classes_), -1] = NEVER
         whole[estimator.classes_[-len(last) :]] = last

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from neuronscope.engine.analysis.least_squares import with_weights
 from neuronscope.engine.analysis.peers.call import (
+    LARGEST_ERROR,
     Call,
     Feed,
     epochs_holding,
@@ -55,6 +57,25 @@ def logistic_regression(experiment: Experiment, steps: int) -> Call:
     return Call("linear_model", "LogisticRegression", options, differences=tuple(differences))
 
 
+def linear_regression(experiment: Experiment, steps: int) -> Call:
+    why = _("It takes no steps: it solves for the linear model of least squared error.")
+    options = {} if experiment.applied.bias else {"fit_intercept": False}
+    return Call("linear_model", "LinearRegression", options, differences=(why,))
+
+
+def ridge(experiment: Experiment, steps: int) -> Call:
+    settings, rows = experiment.applied, len(experiment.problem.train)
+    why = _("It takes no steps: it solves for the lowest squared error plus L2 penalty.")
+    options = {"alpha": settings.l2 * rows / _neuron(experiment.learner()).loss_weight}
+    options |= {} if settings.bias else {"fit_intercept": False}
+    return Call("linear_model", "Ridge", options, differences=(why,))
+
+
+def as_solved(estimator: Any, experiment: Experiment) -> Model:
+    weights = np.atleast_2d(estimator.coef_)
+    return with_weights(experiment.problem, weights, np.broadcast_to(estimator.intercept_, len(weights)))
+
+
 def as_model(estimator: Any, experiment: Experiment) -> Model:
     if hasattr(estimator, "classes_"):  # a classifier's threshold is always 0
         experiment = experiment.with_settings(convention="plus-minus")
@@ -88,6 +109,8 @@ def _stepwise(name: str, learner: Learner, steps: int, options: dict[str, Any]) 
         trials[_(REASONS["convention"])] |= same
     has_other_targets = name == "SGDClassifier" and settings.model == "adaline" and not learner.targets[0]
     own = [_("Its targets are −1 and +1, not 0 and 1.")] if has_other_targets else []
+    if learner.problem.data.largest_target > LARGEST_ERROR:
+        own.append(_("It steps by no error beyond 10¹², and these targets are larger."))
     return Call(
         "linear_model",
         name,

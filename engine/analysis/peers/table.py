@@ -16,7 +16,7 @@ KEPT_BY_DEFAULT = ("loss", "hidden_layer_sizes")  # options that say what is fit
 
 class Peer(NamedTuple):
     name: str
-    rule: str  # the model that it is
+    rule: str  # the model that it is; empty for one that stands beside any as it is
     build: Callable[[Experiment, int], Call]
     convert: Callable[[Any, Experiment], Model] | None = None  # into one of our models; a tree already is one
     has_seed: bool = True
@@ -24,7 +24,7 @@ class Peer(NamedTuple):
 
     def experiment_like(self, experiment: Experiment) -> Experiment:
         """Under this peer's own rule, on the very same inputs."""
-        if self.rule == experiment.settings.model:
+        if self.rule in ("", experiment.settings.model):
             return experiment
         suggested = experiment.with_model(self.rule).settings
         return replace(experiment, settings=experiment.applied).with_settings(
@@ -77,6 +77,24 @@ PEERS: dict[str, tuple[Peer, ...]] = {
     "forest": (FOREST, TREE, MULTINOMIAL),
 }
 
+EXACT = Peer("LinearRegression", "", linear.linear_regression, linear.as_solved, False)
+RIDGE = EXACT._replace(name="Ridge", build=linear.ridge)
+TREE_FIT, FOREST_FIT = (
+    TREE._replace(name="DecisionTreeRegressor"),
+    FOREST._replace(name="RandomForestRegressor"),
+)
+
+PEERS_FOR_NUMBERS: dict[str, tuple[Peer, ...]] = {
+    "linear": (REGRESSOR._replace(rule="linear"), EXACT),
+    "network": (_mlp("network")._replace(name="MLPRegressor"), EXACT),
+    "tree": (TREE_FIT, FOREST_FIT, EXACT),
+    "forest": (FOREST_FIT, TREE_FIT, EXACT),
+}
+
 
 def peers_of(experiment: Experiment) -> tuple[Peer, ...]:
+    settings = experiment.applied
+    if experiment.data.targets:
+        is_ridge = settings.model == "linear" and settings.l2 > 0 and not settings.l1
+        return PEERS_FOR_NUMBERS.get(settings.model, (EXACT,)) + (RIDGE,) * is_ridge
     return PEERS.get(experiment.settings.model, (MULTINOMIAL,))
