@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QTextEdit, QWidget
 
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.widgets import bare, theme
+from neuronscope.gui.widgets.spare import Spare
 
 NO_BAR = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
 
@@ -28,6 +29,9 @@ def posed(subject: QWidget, *, copyable: bool) -> Iterator[None]:
             layout.setEnabled(False)
             undo.callback(layout.setEnabled, True)
         undo.callback(bare.put_away(bare.controls_in(subject, bare.CONTROLS)))
+        for spare in subject.findChildren(Spare):
+            undo.callback(spare.setHidden, spare.isHidden())
+            spare.setHidden(spare.is_advice)
         for part in parts(subject):
             if isinstance(part, QAbstractScrollArea) and not isinstance(part, Plot):
                 undo.callback(part.setVerticalScrollBarPolicy, part.verticalScrollBarPolicy())

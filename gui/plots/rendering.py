@@ -31,6 +31,7 @@ from neuronscope.gui.widgets.wrapping import WORD_JOINER
 NO_CACHE = QGraphicsItem.CacheMode.NoCache
 LAID_OUT_AREA = 720 * 405  # whatever its size, a figure is laid out this large, so its type suits a slide
 ROOMIER = (1, 1.12, 1.25, 1.4, 1.6, 1.8, 2.1)  # and then larger, if it does not fit
+TIGHTER = (0.7, 0.78, 0.88)  # text by itself is set as large as fits
 MARGIN, TITLE_LINE, NOTE_LINE = 10, 30, 22
 
 
@@ -59,12 +60,17 @@ def _fitted(figure: Figure) -> tuple[float, QRect]:
     usual = math.sqrt(figure.size.width() * figure.size.height() / LAID_OUT_AREA) / theme.zoom
     margin = theme.px(MARGIN)
     heading = theme.px(TITLE_LINE * bool(figure.title) + NOTE_LINE * bool(figure.note))
-    for room in (*ROOMIER, ROOMIER[2]) if figure.fits_text else ROOMIER[2:3]:
+    rooms = ROOMIER if _has_pictures(figure.subject) else (*TIGHTER, *ROOMIER)
+    for room in (*rooms, ROOMIER[2]) if figure.fits_text else ROOMIER[2:3]:
         scale = usual / room
         place = QRect(QPoint(), figure.size / scale).adjusted(margin, margin + heading, -margin, -margin)
         if posing.lay_out(figure.subject, place.size()):
             break
     return scale, place
+
+
+def _has_pictures(widget: QWidget) -> bool:
+    return any(isinstance(part, Plot | Canvas) for part in posing.parts(widget))
 
 
 def _draw_heading(painter: QPainter, figure: Figure, place: QRect) -> None:
@@ -97,7 +103,7 @@ def _draw(painter: QPainter, widget: QWidget) -> None:
         widget.finish_drawing()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         widget.draw(painter)
-    elif any(isinstance(part, Plot | Canvas) for part in posing.parts(widget)):
+    elif _has_pictures(widget):
         for child in widget.children():
             if isinstance(child, QWidget) and child.isVisibleTo(widget) and not child.size().isEmpty():
                 painter.translate(child.pos())

@@ -112,6 +112,8 @@ class WeightSpace(DraggablePlot):
         _draw_line(painter, frame.pixels(loose))
         if self.minimum is not None:
             drawing.ring(painter, frame.point(*self.minimum), 5.2 * theme.zoom, drawing.pen(colours.error, 2))
+        if not self.marks_cursor:
+            return
         # One scale for both arrows, except that a short one is kept long enough to see.
         arrows = [way / frame.units_per_pixel for way in journey.downhill]
         lengths = [float(np.hypot(*arrow)) for arrow in arrows]

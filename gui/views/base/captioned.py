@@ -31,7 +31,7 @@ class CaptionedView(View):
         self.caption.show_text(sentence)
         needs = ROOM_FOR_CAPTION if applies and not self.narrates else 0
         if needs != self._spare.needs:
-            self._spare.needs = needs
+            self._spare.needs, self._spare.is_advice = needs, bool(needs)
             self.updateGeometry()
         if self.body.isHidden() == applies:
             self.body.setVisible(applies)

@@ -162,6 +162,8 @@ class ContoursPage(QWidget):
                 _("−∇, many rows") if self._is_sampled else _("−∇, all rows"),
             ),
         ]
+        if not self.plot.marks_cursor:
+            del keys[2:]
         return (
             keys
             if self.plot.minimum is None
