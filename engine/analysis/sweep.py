@@ -11,9 +11,10 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.feature_maps import polynomial_inputs
 from neuronscope.engine.data.problem import Problem, prepare_afresh
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import N_
+from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import SETTINGS
+from neuronscope.engine.notation import number, percent
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.folds import Fit, fits
 
@@ -63,6 +64,16 @@ def quantities_of(experiment: Experiment) -> list[str]:
     return ["wrong"] if rule and (rule.jumps or rule.reports_penalty) else ["wrong", "loss"]
 
 
+def value_text(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
+
+
+def error_text(error: float, quantity: str) -> str:
+    if quantity == "loss":
+        return _("loss {loss}").format(loss=number(error))
+    return _("{share} wrong").format(share=percent(error))
+
+
 class Point(NamedTuple):
     value: float
     fits: list[Fit]
@@ -79,6 +90,15 @@ class Point(NamedTuple):
 
     def error(self, part: str, quantity: str) -> float:
         return float(self.errors(part, quantity).mean())
+
+    def in_words(self, quantity: str) -> str:
+        if self.failed:
+            return self.refusal or _("At {value}, training diverges.").format(value=value_text(self.value))
+        train, validation = (
+            error_text(self.error(part, quantity), quantity) for part in ("train", "validation")
+        )
+        text = _("At {value}: {train} in training, {validation} in validation.")
+        return text.format(value=value_text(self.value), train=train, validation=validation)
 
 
 class Sweep:

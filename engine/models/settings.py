@@ -16,7 +16,7 @@ WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
 MOST_LAYERS, MOST_NEURONS = 6, 16  # hidden ones
 MOST_CLASSES = 10
-USUAL_FOLDS, MOST_FOLDS = 5, 1000
+USUAL_VALIDATION, USUAL_FOLDS, MOST_FOLDS = 0.2, 5, 1000
 HOLDING_OUT = ("test_size", "validation_size", "folds", "fold", "stratify", "train_rows")
 BY_NAME = ("features", "classes")  # people name them, so reading them takes the data
 

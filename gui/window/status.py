@@ -45,6 +45,9 @@ class Status(View):
         self.length = controls.tool_button("", role="tab", hint=_("Go to a step…"))
         self.length.clicked.connect(context.actions["go-to"].trigger)
         self.score = Readout(theme.font(bold=True), behind="window")
+        hint = _("It stays covered while you choose a model, so that it cannot steer your choice")
+        self.uncover = controls.tool_button(_("Show the test score"), role="choice", hint=hint)
+        self.uncover.clicked.connect(lambda: self.document.uncover_test())
         self.sentence = Readout(lines=2, behind="window")
         self.remedy = controls.push_button("", self._apply_remedy)
         self.remedy.hide()
@@ -54,7 +57,7 @@ class Status(View):
         self.progress.setFixedWidth(theme.px(110))
         self.cancel = controls.push_button(_("Stop"), context.actions["stop"].trigger)
 
-        line = controls.row(self.score, gap=12)
+        line = controls.row(self.score, self.uncover, gap=12)
         line.addWidget(self.sentence, 1)
         for widget in (self.remedy, self.train_on, self.activity, self.progress, self.cancel):
             line.addWidget(widget)
@@ -88,6 +91,7 @@ class Status(View):
         self.length.setText(ngettext("{count:,} step", "{count:,} steps", end).format(count=end))
         self.score.show_text(self._score_text())
         self.score.make_room()
+        self.uncover.setVisible(document.covers_test)
         note, (sentence, remedy) = self._current_note(), self._sentence()
         is_diverged = moment.status == "diverged" and not document.is_quizzing
         text, is_alarm = (note.text, note.is_failure) if note.text else (sentence, is_diverged)
@@ -105,11 +109,13 @@ class Status(View):
         return self._note
 
     def _score_text(self) -> str:
-        train, test = self.document.scores
-        if train is None:
+        scores = self.document.part_scores
+        if not (train := scores.get("train")):
             return ""
         text = _("{correct} · loss {loss}").format(correct=train.in_words(), loss=number(train.loss))
-        if test:
+        if validation := scores.get("validation"):
+            text += "   " + _("Validation: {score}").format(score=validation.in_words(brief=True))
+        if test := scores.get("test"):
             text += "   " + _("Test: {score}").format(score=test.in_words(brief=True))
         return text if self.document.settled else _("{score} (a sample)").format(score=text)
 

@@ -76,6 +76,9 @@ TABS = {
     "functions": Tab(
         N_("Functions"), "model", N_("Activations and losses, with their slopes"), has_classes, is_tall=True
     ),
+    "validation": Tab(
+        N_("Validation"), "judging", N_("The error against a setting, to choose it by"), is_tall=True
+    ),
     "compare": Tab(N_("Compare"), "judging", N_("Pin runs, and see what differs")),
     "scikit-learn": Tab(
         N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), has_classes, is_tall=True
@@ -123,6 +126,8 @@ def build_view(key: str, context: Context) -> View:
             from neuronscope.gui.views.by_hand import ByHandView as view
         case "functions":
             from neuronscope.gui.views.functions.view import FunctionsView as view
+        case "validation":
+            from neuronscope.gui.views.validation import ValidationView as view
         case "compare":
             from neuronscope.gui.views.compare import CompareView as view
         case "scikit-learn":

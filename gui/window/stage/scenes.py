@@ -41,6 +41,11 @@ SCENES = {
         N_("The scores and the mistakes, on training and test rows"),
         ("results predict", DATA, "loss", "points"),
     ),
+    "choose": Scene(
+        N_("Choose a model"),
+        N_("The error against a setting, beside the run that it opens"),
+        ("validation", DATA, "loss", "results"),
+    ),
     "compare": Scene(
         N_("Compare"), N_("Several runs under one cursor"), ("plane", "compare", "loss", "scikit-learn")
     ),

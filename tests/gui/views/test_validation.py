@@ -1,0 +1,58 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from neuronscope.engine.analysis.sweep import error_text
+from neuronscope.gui.window.status import Status
+from tests.helpers import builtin
+
+
+def filled(user, view):
+    user.qtbot.waitUntil(lambda: len(view.points) == len(view.sweep.values), timeout=90_000)
+    user.wait()
+
+
+@pytest.mark.parametrize(("name", "model"), [("moons", "logistic"), ("curve", "linear")])
+def test_a_click_opens_the_run_whose_error_was_plotted(user, name, model):
+    user.open(start := builtin(name, model=model, degree=1, epochs=20))
+    view = user.tab("validation")
+    assert not view.plot.isVisible()
+    user.click(view.hold_out)
+    filled(user, view)
+    points, chart, frame = dict(view.points), view.plot.chart, view.plot.frame
+    user.click_at((3, (frame.top + frame.bottom) / 2), plot=view.plot)
+    moment = user.document.moment
+    assert moment.experiment.settings.degree == 3 and moment.status == "finished"
+    assert points[3].fits[0][:2] == (moment.train, moment.validation)
+    assert all(view.points[value] is point for value, point in points.items())  # nothing is trained again
+    lowest = min(point.error("validation", chart.quantity) for point in points.values() if not point.failed)
+    assert error_text(lowest, chart.quantity) in view.caption.text
+    for _edit in range(2):
+        user.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert user.document.experiment == start and user.document.moment.step == 0
+
+
+def test_a_fold_is_picked_and_the_chart_stays(user):
+    user.open(builtin("moons", model="logistic", epochs=3))
+    view = user.tab("validation")
+    user.click(view.use_folds)
+    filled(user, view)
+    sweep = view.sweep
+    view.fold.picked.emit(2)
+    user.wait()
+    problem = user.document.run.learner.problem
+    assert problem.validation.rows.tolist() == problem.folds[1].tolist() and view.sweep is sweep
+
+
+def test_the_test_score_is_covered_until_asked_for_and_again_after_a_change(user):
+    status = user.window.findChild(Status)
+    user.open(builtin("moons", model="logistic", test_size=0.2))
+    assert "Test" in status.score.text and not status.uncover.isVisible()
+    user.document.set("validate", validation_size=0.2)
+    user.wait()
+    assert "Validation" in status.score.text and "Test" not in status.score.text
+    user.click(status.uncover)
+    user.document.go_to(50)
+    assert f"Test: {user.document.moment.test.in_words(brief=True)}" in status.score.text
+    user.document.set("choose on", degree=2)
+    user.wait()
+    assert "Test" not in status.score.text and status.uncover.isVisible()
