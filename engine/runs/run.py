@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from neuronscope.engine.arrays import Vector
+from neuronscope.engine.arrays import Floats, Vector
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.keyframes import Keyframes
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import Curves, History
+from neuronscope.engine.runs.swing import Swing, find_swing
 from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Multiplications between looks at the clock: a millisecond or two, compiled or not.
@@ -67,6 +68,9 @@ class Run(Timeline):
 
     def curves(self) -> Curves:
         return self.history.curves()
+
+    def swing(self, points: Floats, known: Swing | None = None) -> Swing:
+        return find_swing(self.learner, points, known)
 
     def finish(self) -> Moment:
         return self.at(self.length)

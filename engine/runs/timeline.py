@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.models.learner import Learner, Model, Step
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import Curves
+from neuronscope.engine.runs.swing import Swing
 
 Status = Literal["finished", "converged", "diverged"]
 
@@ -76,6 +78,10 @@ class Timeline(ABC):
     @abstractmethod
     def curves(self) -> Curves:
         """Up to the frontier."""
+
+    def swing(self, points: Floats, known: Swing | None = None) -> Swing | None:
+        """Between the curve's points, if it can tell. It is slow, and may be asked in any thread."""
+        return None
 
     @property
     def is_sampled(self) -> bool:

@@ -13,7 +13,7 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.markers import WRONG, Mark, draw_mark
 from neuronscope.gui.widgets import icons, theme
 
-ROW, MOST_ROWS = 19, 2
+ROW, MOST_ROWS, LOW_PLOT = 19, 2, 200
 RAMP = 56
 
 
@@ -32,7 +32,7 @@ class Legend(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
         self.keys: list[Key] = []
-        self._corner = ""
+        self._corner, self._rows = "", MOST_ROWS
         self._placed: Placed = []
         self.setFixedHeight(0)
         self.setZValue(-1000)  # before the view, whose clipping an SVG would apply to it as well
@@ -45,23 +45,36 @@ class Legend(pg.GraphicsWidget):
             self.keys, self._corner = keys, corner
             self._arrange()
 
+    def fit_under(self, height: int) -> None:
+        """A low plot spares one row only."""
+        if (rows := MOST_ROWS if height > theme.px(LOW_PLOT) else 1) != self._rows:
+            self._rows = rows
+            self._arrange()
+
     @property
     def folded(self) -> int:
         """How many keys have no room."""
         return len(self.keys) - len(self._placed)
 
+    @property
+    def _fold_end(self) -> float:
+        corner = self._corner + "   " if self._corner and self._rows == 1 else ""
+        return float(self.size().width() - QFontMetricsF(theme.font(11.5)).horizontalAdvance(corner))
+
     def _arrange(self) -> None:
-        width, last_row = self.size().width(), theme.px(ROW) * (MOST_ROWS - 1)
+        width, last_row = self.size().width(), theme.px(ROW) * (self._rows - 1)
         self._placed = _flowed(self.keys, width, self._corner)
         if self._placed and self._placed[-1][2].top() > last_row:
-            room = width - QFontMetricsF(theme.font(11.5)).horizontalAdvance(_more(len(self.keys)) + "  ")
+            room = self._fold_end - QFontMetricsF(theme.font(11.5)).horizontalAdvance(
+                _more(len(self.keys)) + "  "
+            )
             self._placed = [
                 (glyph, text, box)
                 for glyph, text, box in self._placed
                 if box.top() < last_row or (box.top() == last_row and box.right() < room)
             ]
-        rows_end = self._placed[-1][2].bottom() if self._placed else 0
-        self.setFixedHeight(theme.px(ROW) * MOST_ROWS if self.folded else rows_end)
+        rows_end = self._placed[-1][2].bottom() if self._placed else theme.px(ROW) * bool(self._corner)
+        self.setFixedHeight(theme.px(ROW) * self._rows if self.folded else rows_end)
         self.update()
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
@@ -72,7 +85,8 @@ class Legend(pg.GraphicsWidget):
         painter.drawText(row, at_right, self._corner)
         if self.folded:
             painter.setPen(theme.colour(theme.colours.positive_text))
-            painter.drawText(row.translated(0, row.height() * (MOST_ROWS - 1)), at_right, _more(self.folded))
+            last = QRectF(0, row.height() * (self._rows - 1), self._fold_end, row.height())
+            painter.drawText(last, at_right, _more(self.folded))
 
     def unfolded(self, ratio: float) -> str:
         """Every key, as a tooltip's picture."""

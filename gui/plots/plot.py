@@ -174,6 +174,7 @@ class Plot(pg.GraphicsView):
         self.frame = Frame(0, 1, 0, 1, 1, 1)
         self.box.sigRangeChanged.connect(self._reframe)
         self.box.sigResized.connect(self._reframe)
+        grid.heightChanged.connect(self._fit_legend)
 
     def add_layer(self, draw: Draw, *, cached: bool = False) -> Layer:
         """Layers paint in the order of their adding. A cached one repaints only when it is updated."""
@@ -182,6 +183,9 @@ class Plot(pg.GraphicsView):
             layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._layers.append(layer)
         return layer
+
+    def _fit_legend(self) -> None:
+        self.legend.fit_under(self.height())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.legend.folded:

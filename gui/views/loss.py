@@ -5,6 +5,7 @@ from neuronscope.engine.i18n import N_, _
 from neuronscope.gui.plots.loss import LossPlot
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets.toolbar import Toolbar
 
 QUANTITIES = {
     "loss": (N_("Loss"), N_("The loss over the whole set, at each step's weights")),
@@ -30,10 +31,11 @@ class LossView(View):
             _("Log scale"), role="tab", hint=_("Logarithmic scale"), checkable=True
         )
         self.log.clicked.connect(lambda down: self._remember("loss-log", down))
-        header = controls.row(
-            *self.quantities.by_key.values(), controls.STRETCH, self.running, self.log, gap=2
+        tabs = list(self.quantities.by_key.values())
+        self.toolbar = Toolbar(
+            *tabs, controls.STRETCH, self.running, self.log, spare=[self.running, self.log, *tabs[:0:-1]]
         )
-        self.setLayout(controls.column(header, self.plot, gap=0))
+        self.setLayout(controls.column(self.plot))
 
     def _remember(self, key: str, value: object) -> None:
         self.memory[key] = value

@@ -15,7 +15,7 @@ def test_many_classes_take_two_rows_and_a_hover_unfolds_them(user, monkeypatch):
     texts = [text for text, _at in writing(plane, monkeypatch)]
     named = sum(text in texts for _glyph, text in legend.keys)
     assert legend.size().height() < 40
-    assert {"wrong", f"{len(legend.keys) - named} more…"} <= set(texts)
+    assert f"{len(legend.keys) - named} more…" in texts
     assert user.window.width() == 1280
 
     at = plane.mapFromScene(legend.sceneBoundingRect().center())
