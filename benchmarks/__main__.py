@@ -12,6 +12,7 @@ NAMES = (
     "reading",
     "views",
     "comparing",
+    "validating",
     "networks",
     "scaling",
     "memory",

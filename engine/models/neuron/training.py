@@ -58,6 +58,7 @@ class NeuronTraining(Learner):
             running_loss=running_loss,
             pocket=settings.pocket,
             is_textbook=self.batch == 1 and how.is_plain and not (settings.pocket or rule.keeps_slope),
+            decays=self.batch == 1 and how.only_decays and not settings.pocket,
             descent=how,
         )
         self.y = self.targets_of(problem.train.y)
@@ -167,7 +168,9 @@ class NeuronTraining(Learner):
         """What the loop would record for all these rows as one batch, from these weights."""
         state, record = self.start(), np.zeros((len(part), 3))
         state[tally.PARAMETERS : tally.PARAMETERS + len(parameters)] = parameters
-        at_once = self.loop._replace(batch=len(part), error_limit=np.inf, pocket=False, is_textbook=False)
+        at_once = self.loop._replace(
+            batch=len(part), error_limit=np.inf, pocket=False, is_textbook=False, decays=False
+        )
         y, rows = self.targets_of(part.y), np.arange(len(part))
         self.kernels.advance(self.rule, at_once, part.X, y, rows, np.array([len(part)]), state[None], record)
         return record

@@ -54,6 +54,11 @@ class Descent(NamedTuple):
         return self.optimiser == PLAIN and not self.is_penalised
 
     @property
+    def only_decays(self) -> bool:
+        """Whether a plain step has an L2 penalty alone, too weak to overshoot."""
+        return self.optimiser == PLAIN and not self.l1 and 0 < self.rate * self.l2 <= 1
+
+    @property
     def is_penalised(self) -> bool:
         return bool(self.l1 or self.l2)
 

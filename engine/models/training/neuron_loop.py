@@ -19,6 +19,7 @@ class Loop(NamedTuple):
     running_loss: bool
     pocket: bool
     is_textbook: bool  # one sample a step, and w ← w + η·e·x with nothing added
+    decays: bool  # one sample a step, with an L2 penalty that can only shrink the weights
     descent: Descent
 
 
@@ -54,8 +55,11 @@ def advance(
         left = len(X) - int(state[tally.ROWS_SEEN])
         if loop.is_textbook:
             steps += by_sample(rule, loop, X, y, rows[:left], w, state, record)
-        else:
-            steps += by_batch(rule, loop, X, y, rows[:left], w, state, record)
+        else:  # only the last step's arithmetic is kept, so those before it may take the short way
+            short = min(left, len(rows) - 1) if loop.decays else 0
+            steps += with_decay(rule, loop, X, y, rows[:short], w, state)
+            if state[tally.STATUS] == tally.TRAINING:
+                steps += by_batch(rule, loop, X, y, rows[short:left], w, state, record)
         if state[tally.STATUS] == tally.DIVERGED or len(rows) < left:
             state[tally.ROWS_SEEN] += len(rows)
             break
@@ -95,6 +99,34 @@ def by_sample(
         steps, updates = steps + 1, updates + (e != 0)
     add(w, rate * e, x)
     w[d], record[0, Z], record[0, OUTPUT], record[0, ERROR] = b, z, a, e
+    tally.count_updates(state, updates)
+    return steps
+
+
+@jitable
+def with_decay(
+    rule: Rule, loop: Loop, X: Matrix, y: Vector, rows: Indices, w: OutVector, state: OutVector
+) -> int:
+    """The bits of `by_batch`, without its notes: w ← w − η·(δ·x + λ·w)."""
+    d, rate, l2 = X.shape[1], loop.descent.rate, loop.descent.l2
+    b, steps, updates = float(w[d]), 0, 0
+    for i in rows:
+        x = X[i]
+        z = weigh(w, x) + b
+        a = rule.output(z)
+        e = rule.error(y[i], z, a)
+        if not abs(e) <= loop.error_limit:
+            state[tally.STATUS] = tally.DIVERGED
+            break
+        delta = -loop.descent.factor * rule.pull(e, a)
+        for j in range(d):
+            w[j] -= rate * (delta * x[j] + l2 * w[j])
+        if loop.has_bias:
+            b -= rate * delta
+        if loop.running_loss:
+            state[tally.EPOCH_LOSS] += rule.course_loss(y[i], z)
+        steps, updates = steps + 1, updates + (e != 0)
+    w[d] = b
     tally.count_updates(state, updates)
     return steps
 

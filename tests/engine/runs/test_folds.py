@@ -82,3 +82,12 @@ def test_history_and_generated_code_know_the_validation_rows(capsys):
     assert not len(run.curves().test_loss)
     exec(script(end), {})
     assert f"validation accuracy: {end.validation.merit}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("model", ["perceptron", "adaline", "logistic", "svm"])
+def test_a_penalised_run_has_the_same_bits_in_one_go_as_step_by_step(model):
+    experiment = builtin("breast-cancer", model=model, l2=0.3, rate=0.003, epochs=2)
+    *_earlier, last = Run(experiment, running_loss=True).steps(10_000)
+    learner, state = last.after.learner, last.after.learner.start()
+    learner.advance(state, learner.new_order().rows(0, last.number), learner.new_record())
+    np.testing.assert_array_equal(state, last.after.state)
