@@ -45,8 +45,8 @@ class TreeView(CaptionedView):
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
         moves = controls.row(key, controls.STRETCH, *self.moves.values(), gap=0)
         body = controls.column(self.diagram, moves, self.sample, self.votes, self.text, gap=2)
-        for part in (self.diagram, self.text):
-            body.setStretchFactor(part, 1)
+        body.setStretchFactor(self.diagram, 2)
+        body.setStretchFactor(self.text, 1)
         self.set_body(body)
 
     def choose(self, node: int | None) -> None:

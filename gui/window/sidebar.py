@@ -16,7 +16,7 @@ from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel
 
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
-SHORT, SHORT_TILE = 530, (31, 24)  # so that the rate stays in sight
+SHORT, SHORT_TILE = 530, (28, 21)  # so that the rate stays in sight
 
 
 class Sidebar(QWidget):

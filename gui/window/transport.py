@@ -41,7 +41,7 @@ class Transport(View):
         bar = Toolbar(
             *moving,
             *(speed_name, self.speed, 4, self._speed_text, self.scene, *edits, export),
-            spare=(self._speed_text, *edits[::-1], export, speed_name),
+            spare=(self._speed_text, *edits[::-1], export, speed_name, self.speed),
         )
         self.setLayout(controls.row(bar))
         if self.memory.get("presenting"):

@@ -29,6 +29,7 @@ from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.controls import Picker
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.window.stage.picker import ViewPicker
 from neuronscope.gui.window.view_table import TABS
 from tests.helpers import experiment_of, overlapping
 from tests.product.ledger import Ledger
@@ -79,6 +80,8 @@ class RandomUser:
     def _dismiss(self):
         if popup := QApplication.activePopupWidget():
             entries = [action for action in popup.actions() if action.isEnabled()]
+            if isinstance(popup, ViewPicker):
+                self.random.choice(list(popup.tiles.values())).click()
             popup.close()
             if entries:  # later, or this timer could not dismiss a dialog that the entry opens
                 entry = self.random.choice(entries)
@@ -115,7 +118,8 @@ class RandomUser:
     def tab(self):
         experiment = self.document.run.experiment
         self.log.append(self.random.choice([key for key, tab in TABS.items() if tab.suits(experiment)]))
-        self.window.workspace.tabs.show_tab(self.log[-1])
+        stage = self.window.workspace.stage
+        stage.put(self.random.randrange(len(stage.keys)), self.log[-1])
 
     def model(self):
         self.log.append(name := self.random.choice(list(MODELS)))
@@ -154,7 +158,7 @@ class RandomUser:
             self.qtbot.mouseRelease(plot.viewport(), button, pos=end)
 
     def draw(self):
-        plane = self.user.plane
+        plane = self.window.workspace.stage.show_tab("plane").plane
         place = QPoint(self.random.randrange(plane.width()), self.random.randrange(plane.height()))
         self.window.workspace.plane_view.choose_class(0)
         self.qtbot.mouseClick(plane.viewport(), Qt.MouseButton.LeftButton, pos=place)
@@ -221,10 +225,11 @@ class RandomUser:
         assert workspace.transport.position.text == messages.position(fresh.model.learner, fresh.step)
         if fresh.train:
             assert fresh.train.in_words() in workspace.status.score.text
+        if fresh.train and self.user.plane.isVisible():
             assert len(self.user.plane.wrong) == sum(
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
             )
-        panel = workspace.tabs.views.get("step")
+        panel = workspace.stage.views.get("step")
         if panel and panel.isVisible() and fresh.shown:
             expected = Arithmetic("")
             expected.resize(panel.text.size())

@@ -1,5 +1,6 @@
 """Names the scene on the stage, and offers the others."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from neuronscope.engine.i18n import _
@@ -12,6 +13,7 @@ class SceneButton(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         menu = QMenu(self, toolTipsVisible=True)
+        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # not its button's
         for name, scene in SCENES.items():
             action = context.actions[f"scene-{name}"]
             action.setToolTip(controls.tip(_(scene.purpose)))
@@ -25,4 +27,6 @@ class SceneButton(View):
 
     def refresh(self) -> None:
         name = scene_of(self.memory.get("scene"), self.document.run.experiment)
-        self.button.setText(_(SCENES[name].title) if name else _("My own scene"))
+        self.button.setText(
+            _("Scene: {name}").format(name=_(SCENES[name].title)) if name else _("My own scene")
+        )

@@ -58,7 +58,7 @@ SCENES = {
 
 
 def suggested(experiment: Experiment) -> str:
-    return "backpropagation" if TABS["network"].suits(experiment) else "step-by-step"
+    return "backpropagation" if experiment.uses("hidden") else "step-by-step"
 
 
 def views_of(choice: object, experiment: Experiment) -> list[str]:
@@ -102,9 +102,7 @@ def including(views: Sequence[str], key: str) -> list[str]:
 
 
 def around(key: str) -> Choice:
-    """The stage for a lesson's page that names one view. Its text may speak of the plane."""
+    """The stage for a lesson's page that names one view. Its text may place it beside the plane."""
     if key in ("plane", "step"):
         return ["plane", "step", "loss"]
-    if key == "network":
-        return ["network", "plane", "loss"]
     return ["plane", key, "step" if key in ("neuron", "loss") else "loss"]

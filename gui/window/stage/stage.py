@@ -16,6 +16,7 @@ from neuronscope.gui.window.view_table import TABS, build_view
 GAP = 8
 WIDE = 1450  # a window with room for the fourth slot
 ARITHMETIC_WIDTH = 410
+LOSS_HEIGHT = 152
 SHORT = 520
 TABS_IN_SIGHT = 4
 
@@ -71,7 +72,7 @@ class Stage(View):
 
     @property
     def filled(self) -> str:
-        return key if (key := str(self.memory.get("filled"))) in self.keys else ""
+        return str(self.memory.get("filled", ""))
 
     @property
     def is_wide(self) -> bool:
@@ -142,11 +143,12 @@ class Stage(View):
 
     def refresh(self) -> None:
         experiment, memory = self.document.run.experiment, self.memory
-        followed = experiment, memory["scene"], memory.get("filled"), self.is_wide
-        if followed == self._followed:
+        if self._followed == (experiment, memory["scene"], memory.get("filled"), self.is_wide):
             return
-        self._followed = followed
         keys = scenes.views_of(memory["scene"], experiment)[: 4 if self.is_wide else 3]
+        if memory.get("filled") not in keys:
+            memory["filled"] = ""
+        self._followed = experiment, memory["scene"], memory["filled"], self.is_wide
         moved = [(slot, key) for slot, key in zip(self.slots, [*keys, ""], strict=False) if slot.key != key]
         for slot, _key in moved:
             slot.release(self._keeper)
@@ -175,7 +177,9 @@ class Stage(View):
         if self.slots[SIDE].key in scenes.DATA.split():  # they bear a narrow slot best
             side = 42
         is_cramped = self.height() < theme.px(SHORT) or TABS[self.slots[SIDE].key].is_tall
-        upper = 68 if is_cramped else 64
+        upper = (
+            min(max(100 - 100 * theme.px(LOSS_HEIGHT) // max(self.height(), 1), 50), 73) if is_cramped else 64
+        )
         usual = {"middle": [100 - side, side], "right": [upper, 100 - upper], "left": [62, 38]}
         for name, splitter in self._splitters.items():
             splitter.setSizes([100 * share for share in self.memory.get(f"split-{name}", usual[name])])
