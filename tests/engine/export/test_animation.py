@@ -18,4 +18,4 @@ def test_frames_of_a_long_stretch_share_the_change_between_them():
     def largest_jump(steps):
         return np.abs(np.diff([run.at(int(step)).train.loss for step in steps])).max()
 
-    assert largest_jump(steps) < largest_jump(np.linspace(0, 3000, MOST_FRAMES)) / 4
+    assert largest_jump(steps) == largest_jump([0, 1]) < largest_jump(np.linspace(0, 3000, MOST_FRAMES))
