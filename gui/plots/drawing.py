@@ -13,7 +13,7 @@ from neuronscope.gui.widgets import theme
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 ELIDE = Qt.TextElideMode.ElideRight
 RASTER = QPaintEngine.Type.Raster
-THIN = 2.0  # pixels
+LONGEST_JOINED = 6000  # pixels
 PIECE = 24  # segments; the time to fill a polyline grows faster than its length
 
 
@@ -31,35 +31,33 @@ theme.on_change(pen.cache_clear)
 
 
 def curve(painter: QPainter, pixels: Floats, stroke: QPen) -> None:
-    """Segments drawn apart leave a notch at each joint, which shows once the pen is thick or enlarged."""
+    """Segments drawn apart are ten times quicker than a jagged polyline, but leave a notch at each joint."""
     is_on_screen = painter.paintEngine().type() == RASTER and painter.transform().m11() <= 1
     if stroke.style() != SOLID or not is_on_screen:
         painter.setPen(_rounded(stroke))
         painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
-    elif stroke.widthF() > THIN:
+    elif theme.stroke > 1 and np.abs(np.diff(pixels, axis=0)).sum() < LONGEST_JOINED:
         painter.setPen(_rounded(stroke))
-        points = [QPointF(*pixel) for pixel in _thinned(pixels, stroke.widthF() / 2).tolist()]
+        points = [QPointF(*pixel) for pixel in pixels.tolist()]
         for start in range(0, len(points) - 1, PIECE):
             painter.drawPolyline(points[start : start + PIECE + 1])
-    elif len(pixels) > 1:  # a wide, jagged polyline takes ten times as long as its segments
-        painter.setPen(stroke)
+    elif len(pixels) > 1:
+        painter.setPen(_capped(stroke, Qt.PenCapStyle.SquareCap))  # the caps fill the notches
         across, down = pixels.T.tolist()
         painter.drawLines(list(map(QLineF, across, down, across[1:], down[1:])))
 
 
-def _rounded(stroke: QPen) -> QPen:
+def _capped(stroke: QPen, cap: Qt.PenCapStyle) -> QPen:
     made = QPen(stroke)
-    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if stroke.style() == SOLID and stroke.color().alpha() == 255:  # see-through ends would show their overlap
-        made.setCapStyle(Qt.PenCapStyle.RoundCap)
+        made.setCapStyle(cap)
     return made
 
 
-def _thinned(pixels: Floats, cell: float) -> Floats:
-    """Without the points that stay in the cell of the one before, where the pen covers them anyway."""
-    kept = np.diff(pixels // cell, axis=0, prepend=np.inf).any(axis=1)
-    kept[-1:] = True
-    return pixels[kept]
+def _rounded(stroke: QPen) -> QPen:
+    made = _capped(stroke, Qt.PenCapStyle.RoundCap)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return made
 
 
 def arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float = 2.4) -> None:

@@ -77,7 +77,7 @@ class WeightSpace(DraggablePlot):
         painter.setClipRect(frame.rect)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(whole, image, QRectF(0.5, 0.5, side - 1, side - 1))
-        is_bold = theme.stroke > 1 or painter.transform().m11() > 1  # for a hall, or for a slide
+        is_bold = _is_seen_from_afar(painter)
         contour = QPen(drawing.pen(colours.loss, 1 / theme.zoom, opacity=0.6))
         if is_bold:  # opaque, so that the pieces' round ends do not show
             contour = QPen(theme.mixed(colours.loss, colours.card, 0.25), 1.3 * theme.zoom)
@@ -86,7 +86,7 @@ class WeightSpace(DraggablePlot):
         ends = frame.pixels(land.contours.reshape(-1, 2)).reshape(-1, 4)
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
         font = theme.font(12, bold=True) if is_bold else theme.font(10.5)
-        taken: list[QPointF] = []
+        taken = [frame.point(*place) for _level, place in land.labels[:1]]  # the path ends there
         for level, place in land.labels[:0:-1]:  # the lowest has no room for one
             at = frame.point(*place)
             is_clear = all((at - other).manhattanLength() > theme.px(56) for other in taken)
@@ -125,7 +125,12 @@ class WeightSpace(DraggablePlot):
         drawing.dot(painter, frame.point(*journey.now), colours.weight, 5.5)
 
 
+def _is_seen_from_afar(painter: QPainter) -> bool:
+    """While presenting, or enlarged for a slide."""
+    return theme.stroke > 1 or painter.transform().m11() > 1
+
+
 def _draw_line(painter: QPainter, pixels: Floats) -> None:
     moved = np.diff(np.rint(pixels), axis=0, prepend=np.inf).any(axis=1)
-    width, opacity = (1.8, 1.0) if theme.stroke > 1 else (1.2, 0.55)
+    width, opacity = (1.8, 1.0) if _is_seen_from_afar(painter) else (1.2, 0.55)
     drawing.curve(painter, pixels[moved], drawing.pen(theme.colours.weight, width, opacity=opacity))

@@ -13,6 +13,7 @@ class TermToggles(QWidget):
 
     def __init__(self, title: str, hint: str) -> None:
         super().__init__()
+        self.setAccessibleName(title)
         self._terms: tuple[str, ...] = ()
         self.buttons = {
             name: controls.tool_button(term.name(("x1", "x2")), role="choice", hint=hint, checkable=True)

@@ -1,6 +1,7 @@
 """The left column: data, then model, each with its other settings one fold away; or the lessons."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -15,6 +16,9 @@ from neuronscope.gui.window.data_panel import TILE, DataPanel
 from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel
 
+if TYPE_CHECKING:
+    from neuronscope.gui.window.lessons.panel import LessonPanel
+
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
 SHORT, SHORT_TILE = 530, (28, 21)  # so that the rate stays in sight
 
@@ -25,7 +29,7 @@ class Sidebar(QWidget):
         self._context = context
         self._switch = context.document.shared(LessonSwitch)
         self.controls = _controls(context)
-        self.lessons: QWidget | None = None
+        self.lessons: LessonPanel | None = None
         self.invitation = controls.tool_button(
             _("New to this? Take a lesson"),
             icon=icons.icon("lesson"),

@@ -49,10 +49,9 @@ class Workspace(QWidget):
         is_bare = bool(self._memory.get("presenting") and not self._memory.get("tools"))
         self.transport.setVisible(not is_bare)
         self._bring_tools_back()
-        holders = (self.stage, self.status) if is_bare else ()
-        self._bring_tools_back = bare.put_away(
-            tool for holder in holders for tool in bare.controls_in(holder)
-        )
+        lessons = self.sidebar.lessons
+        tools = [*bare.controls_in(self.stage), *bare.controls_in(self.status)] if is_bare else []
+        self._bring_tools_back = bare.put_away(tools + (lessons.tools if is_bare and lessons else []))
 
     def _follow_stage(self) -> None:
         self.show_tools()

@@ -50,8 +50,11 @@ class FunctionsView(CaptionedView):
         self.tabs.show_choice(self._key)
         self.say(_(page.caption))
         sample, marker = sample_of(moment), self.memory.get(f"functions-marker-{page.symbol}")
-        page.show_values(sample, marker, moment.experiment.settings.model)
-        if sample:
+        is_bare = not all(plot.marks_cursor for plot in page.plots)
+        page.show_values(None if is_bare else sample, marker, moment.experiment.settings.model)
+        if is_bare:
+            self.sample.show_text("")
+        elif sample:
             value = f"{page.symbol} = {number(page.value_of(sample))}"
             self.sample.show_text("● " + _("This sample: {value}").format(value=value), "sample")
         else:
@@ -59,7 +62,7 @@ class FunctionsView(CaptionedView):
                 _("No sample is marked: that takes a single neuron and some points."), "muted"
             )
         if marker is None:
-            self.marker_text.show_text("○ " + _("Drag for a marker"), "muted")
+            self.marker_text.show_text("" if is_bare else "○ " + _("Drag for a marker"), "muted")
         else:
             self.marker_text.show_text(
                 "○ " + _("Marker: {value}").format(value=f"{page.symbol} = {number(marker)}")

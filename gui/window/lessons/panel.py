@@ -37,6 +37,7 @@ class LessonPanel(QWidget):
         self._reminder = prose("", 12)
         self._stack = controls.column()
         self._build_pager()
+        self.tools = [*self.tabs.by_key.values(), self.closer, self.leave, self.again]
         header = controls.row(*self.tabs.by_key.values(), controls.STRETCH, self.closer, gap=2)
         layout = controls.column(header, self._reminder, self._above, gap=4)
         layout.addLayout(self._stack, 1)

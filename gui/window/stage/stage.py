@@ -94,7 +94,7 @@ class Stage(View):
             return
         self.memory.update(tab=key, filled=key if self.filled else "")
         views = scenes.views_of(self.memory["scene"], self.document.run.experiment)
-        if views[place] != key:
+        if key not in views[place : place + 1]:
             self._choose(scenes.with_view(views, place, key))
         self.refresh()
         self.document.announce()  # a lesson may be waiting for this view
@@ -146,6 +146,8 @@ class Stage(View):
         if self._followed == (experiment, memory["scene"], memory.get("filled"), self.is_wide):
             return
         keys = scenes.views_of(memory["scene"], experiment)[: 4 if self.is_wide else 3]
+        if memory.get("presenting") and "loss" not in keys:
+            keys[FOURTH:] = ["loss"]
         if memory.get("filled") not in keys:
             memory["filled"] = ""
         self._followed = experiment, memory["scene"], memory["filled"], self.is_wide

@@ -93,7 +93,7 @@ def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
         assert rendering.as_bytes(Figure(view, QSize(500, 900)), ".pdf").startswith(b"%PDF")
         user.qtbot.wait(20)
         assert places() == before, key
-        assert user.plane.frame.limits == pytest.approx(limits)
+        assert user.plane.frame.limits == pytest.approx(limits), key
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
