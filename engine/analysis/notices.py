@@ -59,7 +59,7 @@ class Observer:
             or self._sorted_rows(moment)
             or self._rate_too_large(moment, curves)
             or self._plateau(moment, curves)
-            or self._test_loss_rises(moment, curves)
+            or self._overfits(moment, curves)
             or self._about_separation(moment)
             or self._weights_grow(moment)
             or self._about_fit(moment)
@@ -183,19 +183,33 @@ class Observer:
         text = _("The network is stuck on a plateau: from another start, the same layers do better.")
         return Notice("plateau", text, self._remedies.another_start, moment.step)
 
-    def _test_loss_rises(self, moment: Moment, curves: Curves) -> Notice | None:
-        """It has no remedy: to stop where the test loss is lowest would choose a model by its test set."""
+    def _overfits(self, moment: Moment, curves: Curves) -> Notice | None:
         if self._learner.able(Forest) or self._counts_mistakes:  # more trees only steady the vote
             return None
-        if (best := symptoms.overfits_after(curves, moment.step)) is None:
+        part = "validation" if self._problem.validates else "test"
+        if (best := symptoms.overfits_after(curves, part, moment.step)) is None:
             return None
-        text = (
-            _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
-            if "epochs" in self._applies
-            else _("Test loss is rising since step {step:,} while training loss falls: this is overfitting.")
-        )
-        said = text.format(step=best, epoch=best // self._learner.steps_per_epoch)
-        return Notice("overfitting", said, since=best + 1)
+        has_epochs, epoch = "epochs" in self._applies, best // self._learner.steps_per_epoch
+        if part == "test":  # to stop where its loss is lowest would choose a model by its test set
+            text = (
+                _("Test loss is rising since epoch {epoch:,} while training loss falls: this is overfitting.")
+                if has_epochs
+                else _(
+                    "Test loss is rising since step {step:,} while training loss falls: this is overfitting."
+                )
+            )
+            remedy = self._remedies.validation_rows
+        elif has_epochs:
+            text = _(
+                "Validation loss is rising since epoch {epoch:,} while training loss falls: overfitting."
+            )
+            remedy = Remedy(
+                _("Stop at epoch {epoch:,}").format(epoch=epoch), {"epochs": epoch, "steps": None}
+            )
+        else:
+            text = _("Validation loss is rising since step {step:,} while training loss falls: overfitting.")
+            remedy = Remedy(_("Stop at step {step:,}").format(step=best), {"steps": best})
+        return Notice("overfitting", text.format(step=best, epoch=epoch), remedy, since=best + 1)
 
     def _about_layers(self) -> Notice | None:
         if not self._has_layers:

@@ -11,9 +11,11 @@ from neuronscope.engine.analysis.suggestions import Changes, tenth
 from neuronscope.engine.analysis.trials import Trials
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.builtins import BUILTINS
+from neuronscope.engine.data.holding_out import Plan
+from neuronscope.engine.data.problem import prepare_afresh
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import SETTINGS
+from neuronscope.engine.models.settings import SETTINGS, USUAL_VALIDATION
 from neuronscope.engine.notation import number
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -105,6 +107,17 @@ class Remedies:
         return None
 
     @cached_property
+    def validation_rows(self) -> Remedy | None:
+        """The first step to stopping early, where there are rows enough."""
+        changes = {"validation_size": USUAL_VALIDATION}
+        with suppress(InputError):
+            if prepare_afresh(
+                self._experiment.data, self._experiment.with_settings(**changes).preparation
+            ).validates:
+                return Remedy(_("Hold out validation rows"), changes)
+        return None
+
+    @cached_property
     def another_start(self) -> Remedy | None:
         stuck = self._trials()
         for changes in self._other_starts():
@@ -116,7 +129,7 @@ class Remedies:
     def _other_starts(self) -> Iterator[Changes]:
         """By another seed; or as numbers, where the seed also draws the points or the test set."""
         origin = self._experiment.origin
-        draws_rows = self._settings.test_size or (origin and BUILTINS[origin.name].size)
+        draws_rows = self._experiment.plan != Plan() or (origin and BUILTINS[origin.name].size)
         for seed in [seed for seed in range(OTHER_STARTS + 1) if seed != self._settings.seed]:
             changes = {"seed": seed} if self._settings.init == "random" else {"seed": seed, "init": "random"}
             if not draws_rows:

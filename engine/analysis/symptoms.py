@@ -105,16 +105,16 @@ def is_level(losses: Floats) -> bool:
     return bool(losses[-1] > max(0.95 * losses[-len(losses) // 4], 0.2 * losses[0]))
 
 
-def overfits_after(curves: Curves, step: int) -> int | None:
-    """The step of the lowest test loss, if that has clearly risen since while the training loss fell."""
+def overfits_after(curves: Curves, part: str, step: int) -> int | None:
+    """The step of this part's lowest loss, if that has clearly risen since while the training loss fell."""
     past = np.flatnonzero((curves.steps <= step) & np.isin(curves.steps, curves.epoch_ends))
-    if not len(curves.test_loss) or len(past) < 6:
+    if not len(losses := curves.of(part)[0]) or len(past) < 6:
         return None
-    test, train = curves.test_loss[past], curves.train_loss[past]
-    best = int(test.argmin())
-    since = test[best + 1 :]
+    held_out, train = losses[past], curves.train_loss[past]
+    best = int(held_out.argmin())
+    since = held_out[best + 1 :]
     if len(since) < 4 or train[-1] >= train[best]:
         return None
     earlier, later = np.array_split(since, 2)
-    is_rising = later.mean() > earlier.mean() and later.min() > 1.05 * test[best]
+    is_rising = later.mean() > earlier.mean() and later.min() > 1.05 * held_out[best]
     return int(curves.steps[past[best]]) if is_rising else None

@@ -12,12 +12,14 @@ from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import EVERY_ROW, LONGEST_RUN, Settings
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.folds import fits, mean_score
 from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
 TRIAL_WORK = 100_000_000  # multiplications: a tenth of a second or so
 SAMPLE_WORK = 60_000_000  # for each of many trials on a sample
+MOST_FOLDS_TRIED = 10
 
 
 def affordable_steps(learner: Learner, work: int = TRIAL_WORK, most: int = LONGEST_RUN) -> int:
@@ -49,12 +51,13 @@ def epoch_losses(curves: Curves, step: int) -> Floats:
 
 
 class Outcome(NamedTuple):
-    """How a trial ends, on its training rows."""
+    """How a trial ends, on its training rows. It beats no other that does better in validation."""
 
     wrong: float  # rows; for numbers, the percentage of their variance that is left unexplained
     losses: Floats  # by epoch
     size: float  # of all the weights together
     diverged: bool = False
+    validated: float = -math.inf  # the merit on validation rows or folds, where there are any
 
     @property
     def loss(self) -> float:
@@ -62,10 +65,14 @@ class Outcome(NamedTuple):
 
     def beats(self, other: "Outcome") -> bool:
         """Fewer rows wrong, or as many at a clearly lower loss."""
+        if self.validated < other.validated:
+            return False
         return self.wrong < other.wrong - 0.5 or (self.wrong <= other.wrong and self.loss < 0.9 * other.loss)
 
     def clearly_beats(self, other: "Outcome") -> bool:
         """By more rows than luck is likely to give."""
+        if self.validated < other.validated:
+            return False
         if other.diverged or not self.wrong:
             return self.wrong < other.wrong
         return other.wrong - self.wrong >= max(3, 0.05 * other.wrong)
@@ -75,11 +82,13 @@ class Trials:
     """Tries changes of settings on the training rows, or on a sample of them in their order."""
 
     def __init__(self, experiment: Experiment, *, sampled: bool = True) -> None:
-        train = experiment.problem.train
+        self._problem = experiment.problem
+        train = self._problem.train
         places = _affordable_rows(experiment) if sampled else np.arange(len(train))
         self._is_sample = len(places) < len(train)
         if self._is_sample:
-            settings = replace(experiment.settings, classes=experiment.classes or None, **EVERY_ROW)
+            held_out = EVERY_ROW | {"folds": experiment.settings.folds}
+            settings = replace(experiment.settings, classes=experiment.classes or None, **held_out)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
         self.experiment, self.rows = experiment, len(places)
         self._counts = not experiment.data.targets
@@ -116,7 +125,17 @@ class Trials:
             self._is_sample and self._counts
         ):  # where its last step lands is luck, which the whole set would not share
             merit = float(curves.train_merit[curves.steps >= end.step / 2].mean())
-        return Outcome(self._wrong(merit), np.append(losses[:-1], end.train.loss), size)
+        return Outcome(
+            self._wrong(merit), np.append(losses[:-1], end.train.loss), size, validated=self._validated(end)
+        )
+
+    def _validated(self, end: Moment) -> float:
+        if len(held := self._problem.validation.sample):
+            return self._problem.task.merit(
+                end.model.respond(self._problem.points(held.rows)).predicted, held.y
+            )
+        found = fits(end.experiment, epochs=end.epochs, most=MOST_FOLDS_TRIED) if self._problem.folds else []
+        return mean_score([fit.validation for fit in found]).merit if found else -math.inf
 
 
 def _affordable_rows(experiment: Experiment) -> Indices:

@@ -9,6 +9,7 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.problem import Preparation, Problem, prepare_afresh
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.models.learner import Learner, Model
+from neuronscope.engine.models.settings import MOST_FOLDS
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
@@ -24,10 +25,15 @@ class Fit(NamedTuple):
     diverged: bool
 
 
-def fits(experiment: Experiment, prepare: Prepare = prepare_afresh, epochs: float | None = None) -> list[Fit]:
+def fits(
+    experiment: Experiment,
+    prepare: Prepare = prepare_afresh,
+    epochs: float | None = None,
+    most: int = MOST_FOLDS,
+) -> list[Fit]:
     """One for each fold; or, without folds, one for the validation rows. No test row is scored."""
     found, folds = [], experiment.settings.folds
-    for done, fold in enumerate(range(1, folds + 1) if folds else [None]):
+    for done, fold in enumerate(range(1, min(folds, most) + 1) if folds else [None]):
         each = experiment.with_settings(fold=fold)
         problem = prepare(each.data, each.preparation)
         if not len(problem.validation) or (folds and not problem.folds):

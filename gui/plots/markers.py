@@ -33,6 +33,11 @@ class Mark(NamedTuple):
     radius: float
     hollow: bool = False
     fill: str = ""  # in place of the class's colour
+    pip: bool = False  # a dot within a hollow mark
+
+    def for_part(self, part: str) -> "Mark":
+        """Rows that training never sees are hollow, and those of them that validate have a pip."""
+        return self._replace(hollow=part != "train", pip=part == "validation")
 
 
 WRONG, SELECTED, IN_MARGIN = -1, -2, -3
@@ -60,6 +65,10 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
         drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(colours.ink, thin, opacity=0.75)
     )
     painter.drawPath(_outline(mark.place, mark.radius - 0.4 * mark.hollow).translated(centre))
+    if mark.pip:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(colours.ink))
+        painter.drawEllipse(centre, 0.36 * mark.radius, 0.36 * mark.radius)
     if mark.hollow and mark.fill:  # which may be the very colour of its ground
         drawing.ring(painter, centre, mark.radius + 0.6, drawing.pen(colours.ink, 0.7 * thin, opacity=0.6))
 

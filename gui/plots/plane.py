@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from neuronscope.engine.analysis.projection import Projection, can_share_plane
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.data.problem import Part
+from neuronscope.engine.data.problem import PART_TITLES, Part
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.abilities import Linear
 from neuronscope.engine.models.learner import Model, Step
@@ -104,11 +104,13 @@ class Plane(Plot):
             self._points.redraw()
         if moved or parts != self._judged.parts:
             self._judged = self.scatter if parts == self.scatter.parts else Scatter(projection, parts)
-        self.wrong, self._in_margin = self._judged.judged(self.moment.model)
+        self.wrong, self._in_margin = self._judged.judged(
+            self.moment.model, covers_test=self.document.covers_test
+        )
 
-    def _parts(self, *, whole: bool) -> tuple[Part, Part]:
-        train, test = self.projection.problem.train, self.projection.problem.test
-        return (train, test) if whole else (train.sample, test.sample)
+    def _parts(self, *, whole: bool) -> tuple[Part, ...]:
+        parts = (getattr(self.projection.problem, name) for name in PART_TITLES)
+        return tuple(part if whole else part.sample for part in parts)
 
     def _moved_from(self) -> Model | None:
         """The model before this step, if the step changed it and this plane can show both."""
@@ -144,8 +146,11 @@ class Plane(Plot):
 
     @property
     def radius(self) -> float:
-        problem = self.projection.problem
-        return radius_for(len(problem.train) + len(problem.test))
+        return radius_for(self._rows)
+
+    @property
+    def _rows(self) -> int:
+        return sum(map(len, self.projection.problem.parts.values()))
 
     def fit(self) -> None:
         """Axes of like size share one unit, so that right angles look right."""
@@ -212,7 +217,8 @@ class Plane(Plot):
         classes, (_width, line) = self._target_keys(size), self._line_look
         has_residuals, plain = projection.shows_residuals, colours.chosen if problem.data.targets else ""
         keys: list[tuple[object, Mark | Stroke, str]] = [
-            (len(problem.test), Mark(0, size, hollow=True, fill=plain), _("test")),
+            (len(problem.validation), Mark(0, size, fill=plain).for_part("validation"), _("validation")),
+            (len(problem.test), Mark(0, size, fill=plain).for_part("test"), _("test")),
             (not problem.data.targets, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
@@ -261,6 +267,8 @@ class Plane(Plot):
     def _draw_residuals(self, painter: QPainter, frame: Frame) -> None:
         """The one of the sample in hand is lit."""
         places, shown = self._judged.places, self.moment.shown
+        if self.document.covers_test:
+            places = places[: len(places) - len(self._judged.parts[-1])]
         most = residuals.MOST_SQUARES if self.shows_squares else residuals.MOST_RESIDUALS
         some, self._is_thinned = residuals.in_view(frame, places, most)
         points, ends = self._residual_ends(frame, some)
@@ -285,13 +293,13 @@ class Plane(Plot):
     def _draw_points(self, painter: QPainter, frame: Frame) -> None:
         self.draw_grid(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        filled, (train, test) = self._point_colours()
-        marks = [mark._replace(hollow=hollow) for hollow in (False, True) for mark in filled]
+        filled, kinds = self._point_colours()
+        marks = [mark.for_part(part) for part in PART_TITLES for mark in filled]
         draw_marks(
             painter,
             frame.rect,
             frame.pixels(self.scatter.places),
-            np.append(train, test + len(filled)),
+            np.concatenate([each + place * len(filled) for place, each in enumerate(kinds)]),
             marks,
         )
 
@@ -329,8 +337,7 @@ class Plane(Plot):
 
     def _would_bury(self, places: Floats, frame: Frame) -> bool:
         """A sample stands for all the rows, so that marks do not come and go as the run rests."""
-        problem = self.projection.problem
-        most = MOST_BADGES * len(self._judged.places) / (len(problem.train) + len(problem.test))
+        most = MOST_BADGES * len(self._judged.places) / self._rows
         if len(places) <= most:
             return False
         across, up = places.T

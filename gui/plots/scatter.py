@@ -13,9 +13,9 @@ EMPTY_RANGE = np.array([[-3.5, -3.5], [3.5, 3.5]])
 
 
 class Scatter:
-    """The training set, and then the test set."""
+    """The training set, then the validation set, and then the test set."""
 
-    def __init__(self, projection: Projection, parts: tuple[Part, Part]) -> None:
+    def __init__(self, projection: Projection, parts: tuple[Part, ...]) -> None:
         self.projection, self.parts = projection, parts
         self.places = np.vstack([projection.places(part) for part in parts])
 
@@ -23,9 +23,9 @@ class Scatter:
     def rows(self) -> Indices:
         return np.concatenate([part.rows for part in self.parts])
 
-    def judged(self, model: Model) -> tuple[Floats, Floats]:
+    def judged(self, model: Model, *, covers_test: bool = False) -> tuple[Floats, Floats]:
         """The places of the wrong points, and of the training points on or inside the margin."""
-        parts = [part for part in self.parts if len(part)]
+        parts = [part for part in self.parts[: -1 if covers_test else None] if len(part)]
         if not parts or self.projection.problem.data.targets:
             return self.places[:0], self.places[:0]
         responses = [model.respond_to(part) for part in parts]

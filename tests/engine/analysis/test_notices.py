@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.analysis.notices import Observer
+from neuronscope.engine.analysis.trials import Trials
 from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of, overlapping
 from tests.troubles import large_offset, sorted_by_class
@@ -83,7 +84,26 @@ def test_logistic_weights_grow_only_where_a_line_separates():
 def test_a_rising_test_loss_is_told_but_chooses_no_model():
     experiment = overlapping(80, 30, model="logistic", rate=0.02, test_size=0.5)
     assert notice(experiment).kind == "overfitting"
-    assert notice(experiment).remedy is None
+    assert notice(experiment).remedy.changes == {"validation_size": 0.2}
+    assert notice(experiment.with_settings(folds=3)) is None  # the test score is covered
+
+
+@pytest.mark.parametrize(("model", "features"), [("logistic", 30), ("tree", 2)])
+def test_early_stopping_ends_where_the_validation_loss_is_lowest(model, features):
+    experiment = overlapping(200, features, model=model, rate=0.02, validation_size=0.5, test_size=0.2)
+    run = Run(experiment)
+    ends = range(run.learner.steps_per_epoch, run.finish().step + 1, run.learner.steps_per_epoch)
+    assert Run(remedied(experiment)).finish().validation.loss == min(
+        run.at(end).validation.loss for end in ends
+    )
+
+
+@pytest.mark.parametrize("settings", [{"validation_size": 0.4}, {"folds": 3}])
+def test_a_trial_that_only_learns_its_rows_by_heart_beats_nothing(settings):
+    experiment = overlapping(100, 6, model="logistic", **settings)
+    trials, unvalidated = Trials(experiment), Trials(experiment.with_settings(validation_size=0, folds=0))
+    assert trials(degree=4).wrong < trials().wrong - 3 and unvalidated(degree=4).clearly_beats(unvalidated())
+    assert not trials(degree=4).beats(trials()) and not trials(degree=4).clearly_beats(trials())
 
 
 def test_one_class_has_nothing_to_notice():
@@ -123,7 +143,7 @@ def test_layers_that_cannot_help(options, kind):
 
 def test_a_tree_overfits_by_splits():
     experiment = overlapping(400, 2, model="tree", test_size=0.5, steps=100)
-    assert (notice(experiment).kind, notice(experiment).remedy) == ("overfitting", None)
+    assert notice(experiment).kind == "overfitting"
 
 
 def test_more_trees_are_never_called_overfitting():
