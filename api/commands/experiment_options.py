@@ -26,7 +26,7 @@ TABLE_OPTIONS = ("label", "split_at", "missing", *READING_OPTIONS)
 
 # Where each option stands in the help. A setting that is not named here joins the training options.
 MODEL = ("model", "rate", "init", "convention", "tie", "bias", "threshold")
-SHAPE = ("degree", "terms", "hidden", "activation", "depth")
+SHAPE = ("degree", "terms", "hidden", "activation", "depth", "criterion")
 UPDATE = ("l2", "l1", "optimiser", "momentum", "loss", "pocket")
 LENGTH, RUN, DATA = ("epochs", "steps"), ("order", "batch", "seed"), ("scale", *HOLDING_OUT)
 
@@ -281,7 +281,7 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     for name in experiment.applied.terms:
         if TOGGLES[name] not in problem.terms:
             note(_("{term} is left out: there is only one feature.").format(term=name))
-    for name in sorted(given.keys() & experiment.kind.ignores - {"epochs"}):
+    for name in sorted(given.keys() & experiment.ignores - {"epochs"}):
         if given[name] != SETTINGS[name].default:
             note(_("--{option} has no effect on this model.").format(option=name))
 

@@ -127,6 +127,9 @@ def _summary(moment: Moment, folds: list[Fit]) -> str:
     lines = _weight_lines(moment)
     if moment.train:
         lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))
+        learner = moment.model.learner
+        if (cost := learner.cost(moment.model.state, learner.problem.train)) is not None:
+            lines.append(_("Cost that the steps descend: {cost}").format(cost=number(cost)))
     if moment.validation:
         lines.append(_("Validation set: {score}").format(score=messages.score_line(moment.validation)))
     lines += _fold_lines(folds)

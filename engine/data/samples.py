@@ -12,11 +12,14 @@ from neuronscope.engine.data.tables.cells import folded
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
+FRACTION = re.compile(r"(?<![\w./])(\d*\.?\d+) */ *(\d*\.?\d+)(?![\w./])")
 FAR = 3  # times a feature's range
 
 
 def samples_from(text: str, problem: Problem) -> Floats:
     """Columns are matched by name where there is a header, and otherwise taken in the features' order."""
+    if not any(FRACTION.search(name) for name in problem.data.features):  # or 1/2 might be a name
+        text = FRACTION.sub(_divided, text)
     try:
         table = tables.read_text(text)
     except InputError:  # its advice is for files
@@ -34,6 +37,13 @@ def samples_from(text: str, problem: Problem) -> Floats:
             _("Line {line} has a value that is missing or too large.").format(line=table.lines[row])
         )
     return points
+
+
+def _divided(fraction: re.Match[str]) -> str:
+    top, bottom = map(float, fraction.groups())
+    if not bottom:
+        raise InputError(_("“{text}” is not a number.").format(text=fraction[0]))
+    return repr(top / bottom)
 
 
 def _why_no_table(text: str, count: int) -> str:

@@ -22,7 +22,7 @@ VERSION = 1
 
 def weights_file(moment: Moment) -> dict[str, Any]:
     experiment, learner = moment.experiment, moment.model.learner
-    left_out = experiment.kind.ignores | {"model", *BY_NAME}
+    left_out = experiment.ignores | {"model", *BY_NAME}
     settings = {name: value for name, value in vars(experiment.settings).items() if name not in left_out}
     if settings.get("batch") == WHOLE_SET:
         settings["batch"] = "all"

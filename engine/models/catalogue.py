@@ -119,6 +119,7 @@ MODELS: dict[str, ModelKind] = {
         Trait.TREES,
         _ANY_CLASSES,
         _FEATURE_MAP,
+        most_targets=1,
     ),
     "forest": ModelKind(
         N_("Random forest"),
@@ -127,6 +128,7 @@ MODELS: dict[str, ModelKind] = {
         Trait.TREES,
         _ANY_CLASSES,
         _FEATURE_MAP,
+        most_targets=1,
     ),
 }
 

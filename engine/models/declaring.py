@@ -12,7 +12,7 @@ import numpy as np
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.parsing import parse_number, parse_whole
+from neuronscope.engine.models.parsing import parse_number, parse_whole, read_fraction
 
 USUAL = object()  # stands for the default until the model is known
 
@@ -106,7 +106,10 @@ def typed(value: Any, hint: Any, name: str) -> Any:
     """
     >>> typed([1, 0.5], str | tuple[float, ...], "init")
     (1.0, 0.5)
+    >>> typed(["1/4", 2], tuple[float, ...], "init")
+    (0.25, 2.0)
     """
+    value = read_fraction(value) if float in (hint, *typing.get_args(hint)) else value
     is_whole = type(value) is int and abs(value) < 1e308  # or no float could hold it
     is_number = is_whole or (isinstance(value, (float, np.floating, np.integer)) and math.isfinite(value))
     for option in typing.get_args(hint) if isinstance(hint, UnionType) else (hint,):

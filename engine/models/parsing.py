@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from fractions import Fraction
+from typing import Any
 
 from neuronscope.engine.data.feature_maps import TOGGLES
 from neuronscope.engine.errors import InputError
@@ -32,6 +33,12 @@ def _plain(text: str) -> str:
     """With a keyboard's signs, and ½ as 1/2. 1½ is left to be refused, or it would become 11/2."""
     text = re.sub(r"(?<![\d.])[¼-¾⅐-⅞](?![\d.])", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     return re.sub(r"[ ]*[/⁄][ ]*", "/", text.replace("−", "-"))
+
+
+def read_fraction(value: Any) -> Any:
+    """TOML, JSON and Python hold a fraction as text, such as "1/118". Anything else is left as it is."""
+    is_fraction = isinstance(value, str) and re.fullmatch(r"[-−+]?[\d.]+ */ *[\d.]+", value)
+    return parse_number(value) if is_fraction else value
 
 
 def parse_numbers(text: str) -> tuple[float, ...]:

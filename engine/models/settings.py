@@ -255,6 +255,11 @@ class Settings:
         Option(N_("the most questions on a tree's path (default: no limit)"), "N"),
         Control(N_("The most questions on the way to a leaf, or none"), N_("Depth limit")),
     )
+    criterion: str = declare(
+        Setting(N_("Criterion"), "gini", Trait.TREES, choices={"gini": N_("Gini"), "entropy": N_("entropy")}),
+        Option(N_("how a tree measures the mix of classes (default: gini)")),
+        Control(N_("How the mix of classes in a node is measured. A fall in entropy is information gain.")),
+    )
 
     def __post_init__(self) -> None:
         values = vars(self)

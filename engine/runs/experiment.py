@@ -49,15 +49,23 @@ class Experiment:
         return model_kind(self.settings.model)
 
     @cached_property
+    def ignores(self) -> frozenset[str]:
+        """The settings that the model does not take, or not with this loss or these targets."""
+        kind, numbers = self.kind, bool(self.data.targets)
+        is_squared = numbers or ("loss" in kind.settings and self.settings.loss == "squared")
+        idle = {"half": not (kind.rule.under(self.settings).is_squared if kind.rule else is_squared)}
+        return kind.ignores | {name for name, is_idle in (idle | {"criterion": numbers}).items() if is_idle}
+
+    @cached_property
     def applied(self) -> Settings:
         """The settings, with those that do not apply to the model at their defaults."""
-        idle = self.kind.ignores - {"epochs"}  # which stands in for a missing number of steps
+        idle = self.ignores - {"epochs"}  # which stands in for a missing number of steps
         return replace(self.settings, **{name: SETTINGS[name].default for name in idle})
 
     def uses(self, name: str) -> bool:
         if name == "test_size" and self.data.test_file:
             return False
-        return name not in self.kind.ignores and SETTINGS[name].needs.items() <= vars(self.settings).items()
+        return name not in self.ignores and SETTINGS[name].needs.items() <= vars(self.settings).items()
 
     @property
     def features(self) -> tuple[int, ...]:

@@ -75,8 +75,8 @@ def save(saved: Saved, path: Path) -> None:
 
 def _described(experiment: Experiment) -> dict[str, Any]:
     data = experiment.data
-    kept = ("name", "features", "classes", "label", *(("fills_gaps", "one_hot") if data.fills_gaps else ()))
-    kept += tuple(name for name in ("targets", "test_file") if getattr(data, name))
+    kept = ("name", "features", "classes", "label")
+    kept += tuple(name for name in ("fills_gaps", "one_hot", "targets", "test_file") if getattr(data, name))
     return {
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),

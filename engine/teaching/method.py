@@ -25,7 +25,9 @@ _FOLLOWED = {"l1", "l2", "degree", "terms", "pocket"}
 
 def further_options(experiment: Experiment) -> set[str]:
     """The settings in use that add to the plain rule."""
-    names = experiment.kind.settings - _PLAIN - {"momentum"}  # which the optimiser turns on
+    names = (
+        experiment.kind.settings - experiment.ignores - _PLAIN - {"momentum"}
+    )  # which the optimiser turns on
     return {name for name in names if getattr(experiment.settings, name) != SETTINGS[name].default}
 
 

@@ -47,10 +47,9 @@ def read_answer(text: str) -> Typed:
     (Typed(value=-0.25, unit=0.01), Typed(value=0.25, unit=0.0))
     """
     text = "".join(text.split()).replace(",", ".").replace("−", "-").removeprefix("=")
-    top, slash, bottom = text.partition("/")
-    if slash and parse_number(bottom):
-        return Typed(parse_number(top) / parse_number(bottom), 0.0)
     value = parse_number(text)
+    if "/" in text or not (text.isascii() or text[-1].isdecimal()):  # a fraction, which is exact
+        return Typed(value, 0.0)
     return Typed(value, 10.0 ** min(int(Decimal(text).as_tuple().exponent), 0))
 
 

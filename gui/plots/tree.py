@@ -1,15 +1,17 @@
-"""A decision tree's diagram. A node is a bar of its rows' classes; what does not fit is folded away."""
+"""A tree's diagram. A node is a bar of its classes, or of its mean's colour. What does not fit folds away."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
+from neuronscope.engine.analysis.projection import Scale
+from neuronscope.engine.data.task import Labels
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.trees.explanation import question
 from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
-from neuronscope.gui.plots import drawing
+from neuronscope.engine.notation import number
+from neuronscope.gui.plots import drawing, shades
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, draw_words
 from neuronscope.gui.widgets import theme
@@ -26,6 +28,14 @@ class Scene(NamedTuple):
     node: int | None  # the one in question, which is always in view
 
 
+def colours_of(learner: Trees, labels: Labels) -> list[QColor]:
+    """A class's own colour; for a number, its place on the scale of the training targets."""
+    if learner.classes:
+        return [theme.colour(theme.colours.of_class(label)) for label in labels.tolist()]
+    palette, scale = shades.palette(), Scale.of(learner.problem.train.y)
+    return [QColor(palette[place]) for place in shades.places_in_palette(scale, labels.ravel()).tolist()]
+
+
 class TreeDiagram(Canvas):
     chosen = Signal(object)  # a node, or None
 
@@ -34,6 +44,7 @@ class TreeDiagram(Canvas):
         self.setMinimumHeight(theme.px(130))
         self.scene: Scene | None = None
         self.boxes: dict[int, QRectF] = {}
+        self._room = 0.0  # across, for the words under a leaf
 
     def show_scene(self, scene: Scene) -> None:
         self.scene = scene
@@ -67,14 +78,15 @@ class TreeDiagram(Canvas):
         views = (self._levels(tree, top) for top in path[::-1])
         return next(levels for levels in views if any(wanted in level for level in levels))
 
-    def _lay_out(self, tree: Tree, levels: list[list[int]]) -> dict[int, QRectF]:
+    def _lay_out(self, scene: Scene, levels: list[list[int]]) -> dict[int, QRectF]:
+        learner, tree, _chosen = scene
         depths = {node: depth for depth, level in enumerate(levels) for node in level}
         slots: dict[int, float] = {}
         ends: list[int] = []
 
         def place(node: int) -> float:
             if int(tree.left[node]) in depths:
-                slots[node] = (place(int(tree.left[node])) + place(int(tree.right[node]))) / 2
+                slots[node] = sum(map(place, learner.questions.sides(tree, node))) / 2
             else:
                 slots[node] = len(ends) + 0.5
                 ends.append(node)
@@ -84,6 +96,7 @@ class TreeDiagram(Canvas):
         across = min(self.width() / len(ends), theme.px(MOST_WIDTH))
         down = min((self.height() - theme.px(52)) / max(len(levels) - 1, 1), theme.px(MOST_HEIGHT))
         left, width = (self.width() - across * len(ends)) / 2, min(across - theme.px(3), theme.px(52))
+        self._room = across
         return {
             node: QRectF(
                 left + slot * across - width / 2,
@@ -99,7 +112,7 @@ class TreeDiagram(Canvas):
             return
         _learner, tree, chosen = self.scene
         levels = self._levels_showing(tree, chosen or 0)
-        self.boxes = boxes = self._lay_out(tree, levels)
+        self.boxes = boxes = self._lay_out(self.scene, levels)
         if top := levels[0][0]:
             draw_words(painter, QPointF(0, theme.px(8)), _("A branch of the tree"), LEFT)
         for node, box in boxes.items():
@@ -114,24 +127,41 @@ class TreeDiagram(Canvas):
                     QPointF(box.center().x(), box.top()),
                 )
         for node, box in boxes.items():
-            self._draw_node(painter, tree, node, box, is_chosen=node == chosen)
+            self._draw_node(painter, self.scene, node, box)
         self._draw_questions(painter, self.scene, [node for level in levels for node in level])
 
-    def _draw_node(self, painter: QPainter, tree: Tree, node: int, box: QRectF, *, is_chosen: bool) -> None:
-        left = box.left()
-        for place, share in enumerate(tree.shares[node].tolist()):
-            part = QRectF(left, box.top(), share * box.width(), box.height())
-            painter.fillRect(part, theme.colour(theme.colours.of_class(place)))
-            left = part.right()
+    def _draw_node(self, painter: QPainter, scene: Scene, node: int, box: QRectF) -> None:
+        learner, tree, is_chosen, left = scene.learner, scene.tree, node == scene.node, box.left()
+        if learner.classes:
+            for place, share in enumerate(tree.answers[node].tolist()):
+                part = QRectF(left, box.top(), share * box.width(), box.height())
+                painter.fillRect(part, theme.colour(theme.colours.of_class(place)))
+                left = part.right()
+        else:
+            painter.fillRect(box, colours_of(learner, tree.answers[node])[0])
+            self._draw_mean(painter, float(tree.answers[node, 0]), box)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(
             drawing.pen(theme.colours.weight, 2.5) if is_chosen else drawing.pen(theme.colours.muted, 1)
         )
         painter.drawRect(box)
         if int(tree.left[node]) not in self.boxes:
-            text = f"{int(tree.counts[node].sum()):,}" if tree.left[node] == LEAF else "…"
+            text = f"{int(tree.rows[node]):,}" if tree.left[node] == LEAF else "…"
             at = QPointF(box.center().x(), box.bottom() + theme.px(8))
-            draw_words(painter, at, text, size=10.5, room=box.width() + theme.px(3))
+            if learner.classes and tree.left[node] == LEAF:
+                named = f"{learner.task.title(tree.answers[node].argmax())} · {text}"
+                is_short = QFontMetricsF(theme.font(10.5)).horizontalAdvance(named) < self._room
+                text = named if is_short else text
+            draw_words(painter, at, text, size=10.5, room=self._room)
+
+    def _draw_mean(self, painter: QPainter, mean: float, box: QRectF) -> None:
+        """To as many digits as fit, if any do."""
+        font = theme.font(10.5)
+        texts = (number(float(f"{mean:.{digits}g}")) for digits in (4, 3, 2))
+        fitting = (text for text in texts if QFontMetricsF(font).horizontalAdvance(text) < box.width() - 2)
+        painter.setFont(font)
+        painter.setPen(theme.colour(theme.colours.ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, next(fitting, ""))
 
     def _draw_questions(self, painter: QPainter, scene: Scene, nodes: list[int]) -> None:
         """Under each split, from the chosen one and the root on, wherever there is room."""
@@ -140,7 +170,7 @@ class TreeDiagram(Canvas):
         for node in sorted(nodes, key=lambda node: node != scene.node):
             if int(scene.tree.left[node]) not in self.boxes:
                 continue
-            whole = question(scene.learner, scene.tree, node)
+            whole = scene.learner.questions.at(scene.tree, node)
             for width in QUESTION_WIDTHS:
                 text = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, theme.px(width))
                 room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))

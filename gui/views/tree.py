@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
@@ -11,13 +12,14 @@ from neuronscope.engine.models.trees.growing import Trees
 from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 from neuronscope.engine.models.trees.nodes import LEAF, Tree
 from neuronscope.gui.plots.cells import Cells
-from neuronscope.gui.plots.tree import Scene, TreeDiagram
+from neuronscope.gui.plots.tree import Scene, TreeDiagram, colours_of
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 
 MOST_CELLS = 600
+RIVALS_WIDTH, WIDE = 330, 760  # from that width on, the other questions stand beside the arithmetic
 
 
 class TreeView(CaptionedView):
@@ -29,25 +31,33 @@ class TreeView(CaptionedView):
         self.diagram.chosen.connect(self.choose)
         self.moves = {
             "parent": controls.tool_button(_("Parent"), role="tab", hint=_("Go to the node above")),
-            "left": controls.tool_button(
+            "yes": controls.tool_button(
                 _("Yes"), role="tab", hint=_("Go to the left node, where the answer is yes")
             ),
-            "right": controls.tool_button(
+            "no": controls.tool_button(
                 _("No"), role="tab", hint=_("Go to the right node, where the answer is no")
             ),
         }
         for way, button in self.moves.items():
             button.clicked.connect(partial(self._move, way))
-        key = controls.label(_("Bars show classes. Yes is to the left."), "muted")
-        key.setFont(theme.font(12))
+        self.key = controls.label(role="muted")
+        self.key.setFont(theme.font(12))
         self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"))
         self.votes.chosen.connect(self._go_to_tree)
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
-        moves = controls.row(key, controls.STRETCH, *self.moves.values(), gap=0)
-        body = controls.column(self.diagram, moves, self.sample, self.votes, self.text, gap=2)
-        body.setStretchFactor(self.diagram, 2)
-        body.setStretchFactor(self.text, 1)
+        moves = controls.row(self.key, controls.STRETCH, *self.moves.values(), gap=0)
+        self.rivals = Arithmetic(_("The gain of each question"))
+        self.rivals.setFixedWidth(theme.px(RIVALS_WIDTH))
+        self.texts = controls.holder(controls.row(self.text, self.rivals))
+        body = controls.column(self.diagram, moves, self.sample, self.votes, self.texts, gap=2)
+        for part in (self.diagram, self.texts):
+            body.setStretchFactor(part, 1)
         self.set_body(body)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shown = None
+        self.refresh_if_shown()
 
     def choose(self, node: int | None) -> None:
         self._chosen = self.document.moment, node
@@ -55,7 +65,9 @@ class TreeView(CaptionedView):
 
     def _move(self, way: str) -> None:
         if scene := self.diagram.scene:
-            self.choose(int(getattr(scene.tree, way)[scene.node or 0]))
+            learner, tree, node = scene.learner, scene.tree, scene.node or 0
+            yes, no = learner.questions.sides(tree, node)
+            self.choose({"parent": int(tree.parent[node]), "yes": yes, "no": no}[way])
 
     def _go_to_tree(self, index: int) -> None:
         self.context.player.pause()
@@ -77,7 +89,11 @@ class TreeView(CaptionedView):
         is_vote = forest is not None and moment.shown is not None
         for cells in (self.sample, self.votes):
             cells.setVisible(is_vote)
-        self.text.setMaximumHeight(theme.px(98 if is_vote else 206))
+        self.texts.setMaximumHeight(theme.px(98 if is_vote else 280))
+        if learner.classes:
+            self.key.setText(_("Bars show classes. Yes is to the left."))
+        else:
+            self.key.setText(_("Boxes show means. Yes is to the left."))
         if forest and moment.shown:
             summary = self._show_forest(forest, moment.shown, node)
         elif single and moment.shown:
@@ -86,6 +102,8 @@ class TreeView(CaptionedView):
             self._show_node(learner, tree, single.node_of(moment.shown.number) if node is None else node)
         else:
             summary = _("There is nothing to split, so every point gets the commonest class.")
+            if not learner.classes:
+                summary = _("There is nothing to split, so every point gets the mean.")
             self._show_node(learner, learner.root, 0)
         is_preview = moment.last is None and moment.shown is not None
         self.say(_("Preview of step 1. {summary}").format(summary=summary) if is_preview else summary)
@@ -93,10 +111,15 @@ class TreeView(CaptionedView):
     def _show_node(self, learner: Trees, tree: Tree, node: int | None) -> None:
         self.diagram.show_scene(Scene(learner, tree, node))
         self.moves["parent"].setEnabled(bool(node))
-        for way in ("left", "right"):
+        for way in ("yes", "no"):
             self.moves[way].setEnabled(bool(tree.left[node or 0] != LEAF))
-        if node is not None:
-            self.text.show_sections(explanation.split_sections(learner, tree, node))
+        sections = [] if node is None else explanation.Node(learner, tree, node).sections()
+        is_wide = self.width() >= theme.px(WIDE)
+        beside = [section for section in sections if is_wide and section.phase in ("rivals", "columns")]
+        self.rivals.setVisible(bool(beside))
+        self.rivals.show_sections(beside)
+        if sections:
+            self.text.show_sections(sections[: len(sections) - len(beside)])
 
     def _show_forest(self, forest: Forest, step: Step, node: int | None) -> str:
         train, colours = forest.problem.train, theme.colours
@@ -106,8 +129,8 @@ class TreeView(CaptionedView):
         self._show_node(forest, forest.grown[step.number - 1], node)
         if node is None:
             self.text.show_sections(story.sections[-1:])
-        draws = forest.draws[step.number - 1]
-        cells = zip(draws[:MOST_CELLS].tolist(), train.y[:MOST_CELLS].tolist(), strict=True)
+        draws = forest.grown[step.number - 1].draws
+        cells = zip(draws[:MOST_CELLS].tolist(), colours_of(forest, train.y[:MOST_CELLS]), strict=True)
         title = (
             _("Its sample: {drawn:,} of {rows:,} rows. Grey was not drawn; stronger, more often.")
             if len(draws) <= MOST_CELLS
@@ -116,19 +139,16 @@ class TreeView(CaptionedView):
         self.sample.show_cells(
             title.format(drawn=len(step.rows), rows=len(draws), shown=MOST_CELLS),
             [
-                theme.colour(colours.of_class(label), min(0.2 + 0.3 * times, 1.0))
+                theme.colour(colour.name(), min(0.2 + 0.3 * times, 1.0))
                 if times
                 else theme.colour(colours.border)
-                for times, label in cells
+                for times, colour in cells
             ],
         )
         self.votes.show_cells(
             _("Each tree's vote on row {row:,}. Select a point to ask about it.").format(
                 row=train.rows[row] + 1
             ),
-            [
-                theme.colour(colours.of_class(k))
-                for k in forest.votes(step.number, row).argmax(axis=1).tolist()
-            ],
+            colours_of(forest, forest.decide(forest.votes(step.number, row))),
         )
         return story.summary

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from neuronscope.engine.data.builtins import BUILTINS, completed
 from neuronscope.engine.data.classification import Classification
@@ -16,16 +16,20 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.term_toggles import TermToggles
 
 TYPED = "typed"
+MOST_ON_A_LINE = 100  # starting weights
 YES_OR_NO = {True: N_("yes"), False: N_("no")}
 
 # Where each control stands. A setting that is not named here joins the end of the training settings.
 IN_SIGHT = ("model", "rate")
-SHAPE = ("hidden", "activation", "steps", "depth")
+SHAPE = ("hidden", "activation", "steps", "depth", "criterion")
 DATA = ("scale", *HOLDING_OUT)
 FOR_LECTURES = ("epochs", "batch", "order", "init", "optimiser", "momentum", "l2", "terms", "degree")
-TRAINING = (*FOR_LECTURES, "l1", "loss", "pocket", "convention", "tie", "bias", "seed")
+TRAINING = (*FOR_LECTURES, "l1", "loss", "half", "reduce", "pocket", "convention", "tie", "bias", "seed")
 UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
 ONLY_WHERE: dict[str, Callable[[Experiment], bool]] = {
+    "reduce": lambda experiment: (
+        experiment.uses("reduce") and (experiment.settings.batch != 1 or experiment.settings.reduce == "sum")
+    ),
     "fold": lambda experiment: experiment.settings.folds > 0,
     "stratify": lambda experiment: (
         (experiment.plan.splits or not experiment.settings.stratify)
@@ -46,6 +50,7 @@ class Field(NamedTuple):
     options: Sequence[tuple[Any, str]] = ()
     parse: Callable[[str], Any] = str
     control: type[TermToggles] | None = None
+    opens: Callable[[Context], None] | None = None  # then it is a button
     name: str = ""  # by which a lesson asks for it
 
 
@@ -89,6 +94,16 @@ def _has_typed_start(experiment: Experiment) -> bool:
     return not isinstance(experiment.settings.init, str)
 
 
+def _fits_on_a_line(experiment: Experiment) -> bool:
+    return _has_typed_start(experiment) and len(experiment.settings.init) <= MOST_ON_A_LINE
+
+
+def _ask_for_start(context: Context) -> None:
+    from neuronscope.gui.window.dialogs.start import StartDialog
+
+    StartDialog(context).open()
+
+
 def _with_start(experiment: Experiment, start: str) -> Experiment:
     if start != TYPED:
         return experiment.with_settings(init=start)
@@ -116,9 +131,15 @@ def _fields_of(plain: Field) -> list[Field]:
         hint=N_("A number for each weight, and then the bias. In a network, neuron by neuron."),
         options=(),
         name="weights",
-        applies=lambda experiment: experiment.uses("init") and _has_typed_start(experiment),
+        applies=lambda experiment: experiment.uses("init") and _fits_on_a_line(experiment),
     )
-    return [start, weights]
+    grid = plain._replace(
+        title=N_("Type in a grid…"),
+        hint=N_("Type or paste the starting weights, each under its label"),
+        opens=_ask_for_start,
+        name="grid",
+    )
+    return [start, weights, grid]
 
 
 def _panel(*names: str) -> list[Field]:
@@ -145,7 +166,12 @@ class SettingsPanel(View):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._controls = [(field, self._control(field)) for field in fields]
 
-    def _control(self, field: Field) -> controls.Picker | controls.Entry | TermToggles:
+    def _control(self, field: Field) -> QWidget:
+        if opens := field.opens:
+            button = controls.push_button(_(field.title), lambda: opens(self.context))
+            button.setToolTip(controls.tip(_(field.hint)))
+            self.form.addRow("", button)
+            return button
         if field.control:
             toggles = field.control(_(field.title), _(field.hint))
             toggles.toggled.connect(lambda value: self._write(field, lambda: value))
@@ -182,5 +208,5 @@ class SettingsPanel(View):
                 control.show_experiment(experiment)
             elif isinstance(control, controls.Picker):
                 control.show_value(field.read(experiment))
-            else:
+            elif isinstance(control, controls.Entry) and field.applies(experiment):
                 control.show_text(as_typed(field.read(experiment)))

@@ -7,16 +7,17 @@ from neuronscope.engine.runs.experiment import Experiment
 
 
 def tree(experiment: Experiment, steps: int) -> Call:
-    return _grown("tree", "DecisionTreeClassifier", {"max_leaf_nodes": steps + 1}, experiment, steps)
+    return _grown("tree", "DecisionTree", {"max_leaf_nodes": steps + 1}, experiment, steps)
 
 
 def forest(experiment: Experiment, steps: int) -> Call:
-    return _grown("ensemble", "RandomForestClassifier", {"n_estimators": steps}, experiment, steps)
+    return _grown("ensemble", "RandomForest", {"n_estimators": steps}, experiment, steps)
 
 
 def _grown(module: str, name: str, size: dict[str, Any], experiment: Experiment, steps: int) -> Call:
-    if not steps:  # before any step, the commonest class is the answer
-        return Call("dummy", "DummyClassifier")
-    settings = experiment.settings
-    depth = {"max_depth": settings.depth} if settings.depth else {}
-    return Call(module, name, size | depth | {"random_state": settings.seed})
+    settings, kind = experiment.applied, "Regressor" if experiment.data.targets else "Classifier"
+    if not steps:  # before any step, the commonest class or the mean is the answer
+        return Call("dummy", "Dummy" + kind)
+    options = {"max_depth": settings.depth} if settings.depth else {}
+    entropy = {"criterion": settings.criterion} if settings.criterion != "gini" else {}
+    return Call(module, name + kind, size | entropy | options | {"random_state": settings.seed})

@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
@@ -15,8 +16,9 @@ from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.models.training import tally
+from neuronscope.engine.models.trees.criteria import Criterion, Entropy, Gini, Variance
 from neuronscope.engine.models.trees.nodes import Narrow, Tree, narrowed
-from neuronscope.engine.notation import number
+from neuronscope.engine.models.trees.questions import Questions
 from neuronscope.engine.progress import report
 
 MOST_TREES = 1000
@@ -24,7 +26,7 @@ VALUES_IN_A_PIECE = 50_000  # trees × rows × inputs: a tenth of a second or so
 
 
 class Trees(Learner):
-    """Predicts the class with the largest share of the leaf that a point reaches, averaged over trees."""
+    """Answers with the shares of the classes in a point's leaf, or its mean target, averaged over trees."""
 
     single_precision = True
     curves = ()
@@ -33,7 +35,27 @@ class Trees(Learner):
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)
         self.batch, self.steps_per_epoch = max(len(problem.train), 1), 1
-        self.root = Tree.root(np.bincount(problem.train.y, minlength=len(problem.classes)).astype(np.float64))
+        self.classes = len(problem.classes) if self.task.able(Classification) else 0
+        self.criterion: Criterion = Variance()
+        if self.classes:
+            self.criterion = {"gini": Gini, "entropy": Entropy}[settings.criterion](self.classes)
+            if settings.criterion == "entropy":  # the same figure, but such a tree does not grow by Gini
+                self.loss_name = N_("Brier score")
+        else:
+            self.loss_name = N_("mean squared error")
+        self.questions = Questions(problem, self.criterion)
+        self.root = Tree.root(self._targets(problem.train.y))
+
+    def _targets(self, y: Labels) -> Matrix:
+        return self.task.targets(y, self.classes or 1)
+
+    def _grow(self, draws: NDArray[np.uint8], **options: Any) -> Tree:
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+        kind = DecisionTreeClassifier if self.classes else DecisionTreeRegressor
+        estimator = kind(criterion=self.criterion.key, max_depth=self.settings.depth, **options)
+        X, y = self.questions.inputs, self.problem.train.y.ravel()
+        return Tree.of(estimator.fit(X, y, draws.astype(np.float64), check_input=False), draws, self.classes)
 
     @abstractmethod
     def trees(self, state: Vector) -> list[Tree]: ...
@@ -62,49 +84,37 @@ class Trees(Learner):
     def samples_among(self, rows: Indices) -> Indices:
         return rows[:0]
 
-    def shares(self, state: Vector, X: Narrow) -> Floats:
+    def answers(self, state: Vector, X: Narrow) -> Floats:
         trees = self.trees(state)
-        total = np.zeros((len(X), len(self.problem.classes)))
+        total = np.zeros((len(X), self.classes or 1))
         for tree in trees:
-            total += tree.shares.take(tree.leaves(X), axis=0)
+            total += tree.answers.take(tree.leaves(X), axis=0)
         return total / len(trees)
 
-    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
-        shares = self.shares(state, narrowed(X))
-        return self.task.respond(shares, shares, _squared_error(shares, y))
+    def decide(self, answers: Floats) -> Labels:
+        return self.task.decide(answers, answers)
 
-    def _shares_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
-        return (self.shares(state, X) for state in states)
+    def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
+        """The loss is Σ(y − p)². Its mean over a tree's own rows is the leaves' Gini impurity or variance."""
+        answers = self.answers(state, narrowed(X))
+        errors = self._targets(y) - answers
+        return self.task.respond(answers, answers, np.einsum("ij,ij->i", errors, errors))
+
+    def _answers_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
+        return (self.answers(state, X) for state in states)
 
     def measure(self, states: Matrix, part: Part) -> Floats:
+        targets = self._targets(part.y)
         return np.array(
             [
-                (_squared_error(shares, part.y).mean(), self.task.merit(shares.argmax(axis=1), part.y))
-                for shares in self._shares_at(states, narrowed(part.X))
+                (np.square(targets - each).sum() / len(part), self.task.merit(self.decide(each), part.y))
+                for each in self._answers_at(states, narrowed(part.X))
             ]
         )
 
     def thresholds(self, tree: Tree) -> Floats:
         """In the user's own units."""
-        scaling, features = self.problem.scaling, np.maximum(tree.feature, 0)
-        return tree.threshold * scaling.std[features] + scaling.mean[features] if scaling else tree.threshold
-
-    def threshold_text(self, tree: Tree, node: int) -> str:
-        """With digits enough to place it among its feature's values: a Unix time needs ten."""
-        value, problem = float(self.thresholds(tree)[node]), self.problem
-        column = problem.preparation.features[tree.feature[node]]
-        step = float(np.ptp(problem.values(problem.train.sample.rows, column))) / 100
-        extra = 0
-        while step and extra < 14 and len({number(value + k * step, extra) for k in (-1, 0, 1)}) < 3:
-            extra += 1
-        return number(value, extra and extra + 1)
-
-
-def _squared_error(shares: Floats, y: Indices) -> Floats:
-    """Σ(y − p)² over the classes. Its mean over a tree's own training rows is the leaves' Gini impurity."""
-    errors = shares.copy()
-    errors[np.arange(len(y)), y] -= 1
-    return np.asarray(np.einsum("ij,ij->i", errors, errors))
+        return self.questions.unscaled(np.maximum(tree.feature, 0), tree.threshold)
 
 
 class GrowingTree(Trees):
@@ -115,14 +125,9 @@ class GrowingTree(Trees):
         super().__init__(problem, settings, running_loss=running_loss)
         self.grown, self._asked = self.root, super().length
         if self._asked:
-            from sklearn.tree import DecisionTreeClassifier
-
             # One split more than is asked for tells whether the tree is complete.
             leaves = min(self._asked, len(problem.train)) + 2
-            fitted = DecisionTreeClassifier(
-                max_leaf_nodes=leaves, max_depth=settings.depth, random_state=settings.seed
-            ).fit(problem.train.X, problem.train.y)
-            self.grown = Tree.of(fitted, fitted.classes_, len(problem.classes))
+            self.grown = self._grow(self.root.draws, max_leaf_nodes=leaves, random_state=settings.seed)
 
     @property
     def length(self) -> int:
@@ -145,12 +150,8 @@ class GrowingTree(Trees):
         """The leaf that this step splits."""
         return int(self.grown.parent[2 * step])
 
-    @cached_property
-    def _train(self) -> Narrow:
-        return narrowed(self.problem.train.X)
-
     def rows_of(self, step: int, rows: Indices) -> Indices:
-        return np.flatnonzero(self.grown.after(step - 1).leaves(self._train) == self.node_of(step))
+        return self.grown.rows_at(self.node_of(step), self.questions.inputs)
 
     def position(self, step: int) -> str:
         return _("Split {step:,} of {count:,}").format(step=step, count=self.length)
@@ -185,19 +186,17 @@ class GrowingForest(Trees):
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)
         self.grown: list[Tree] = []
-        self.draws: list[np.ndarray] = []  # for each tree, how often its sample holds each training row
         if self.length > MOST_TREES:
             raise InputError(_("A forest has at most {count:,} trees.").format(count=MOST_TREES))
-        if self.length:
-            from sklearn.ensemble import RandomForestClassifier
-
-            forest = RandomForestClassifier(self.length, max_depth=settings.depth, random_state=settings.seed)
-            for piece in fit_in_pieces(forest, problem.train.X, problem.train.y):
-                self.grown += [Tree.of(tree, piece.classes_, len(problem.classes)) for tree in piece]
-                self.draws += [
-                    np.bincount(sample, minlength=self.batch).astype(np.uint8)
-                    for sample in piece.estimators_samples_
-                ]
+        # These are the samples and seeds of scikit-learn's forest, without its cost for each call.
+        seeds, rows = np.random.RandomState(settings.seed), len(problem.train)
+        for made in range(self.length):
+            report(made / self.length)
+            seed = seeds.randint(np.iinfo(np.int32).max)
+            sample = np.random.RandomState(seed).randint(0, rows, rows, np.int32)
+            draws = np.bincount(sample, minlength=rows).astype(np.uint8)
+            tried = "sqrt" if self.classes else None
+            self.grown.append(self._grow(draws, max_features=tried, random_state=seed))
 
     @property
     def work_per_row(self) -> int:
@@ -206,30 +205,30 @@ class GrowingForest(Trees):
     def trees(self, state: Vector) -> list[Tree]:
         return self.grown[: self.count(state)] or [self.root]
 
-    def _shares_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
+    def _answers_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
         """Each state's vote goes on from the one before, where it can."""
-        total, counted = np.zeros((len(X), len(self.problem.classes))), 0
+        total, counted = np.zeros((len(X), self.classes or 1)), 0
         for state in states:
             count = self.count(state)
             if not count or count < counted:
-                yield self.shares(state, X)
+                yield self.answers(state, X)
                 continue
             for tree in self.grown[counted:count]:
-                total += tree.shares.take(tree.leaves(X), axis=0)
+                total += tree.answers.take(tree.leaves(X), axis=0)
             counted = count
             yield total / count
 
     def rows_of(self, step: int, rows: Indices) -> Indices:
-        return np.flatnonzero(self.draws[step - 1])
+        return np.flatnonzero(self.grown[step - 1].draws)
 
     def votes(self, count: int, row: int) -> Floats:
-        """What each of the first trees makes of one training row: a share for each class."""
+        """What each of the first trees makes of one training row: a share for each class, or a number."""
         X = narrowed(self.problem.train.X[row : row + 1])
-        return np.array([tree.shares[tree.leaves(X)[0]] for tree in self.grown[:count]])
+        return np.array([tree.answers[tree.leaves(X)[0]] for tree in self.grown[:count]])
 
     def unseen_row(self, step: int) -> int:
         """The training row that shows this step's vote: the first that its tree did not draw, if any."""
-        return int(self.draws[step - 1].argmin())
+        return int(self.grown[step - 1].draws.argmin())
 
     def position(self, step: int) -> str:
         return _("Tree {step:,} of {count:,}").format(step=step, count=self.length)

@@ -8,7 +8,6 @@ from neuronscope.engine.models.abilities import Reader
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.trees import explanation, export
 from neuronscope.engine.models.trees.growing import GrowingForest, GrowingTree, Trees
-from neuronscope.engine.models.trees.nodes import gini
 from neuronscope.engine.notation import Explanation
 
 
@@ -21,21 +20,19 @@ class ExportedTrees(Trees):
 
 class DecisionTree(GrowingTree, ExportedTrees):
     def explain(self, step: Step, *, in_full: bool) -> Explanation:
-        return explanation.of_split(self, step)
+        return explanation.of_split(self, step, in_full=in_full)
 
     def trace_columns(self) -> list[str]:
-        return ["node", "feature", "threshold", "gini", "rows_left", "gini_left", "rows_right", "gini_right"]
+        key = self.criterion.key
+        return ["node", "feature", "threshold", key, "rows_left", f"{key}_left", "rows_right", f"{key}_right"]
 
     def trace_values(self, step: Step) -> list[float]:
-        tree, node = self.grown, self.node_of(step.number)
-        values = [
-            node,
-            int(tree.feature[node]) + 1,
-            float(self.thresholds(tree)[node]),
-            gini(tree.counts[node]),
-        ]
-        for counts in tree.counts[[tree.left[node], tree.right[node]]]:
-            values += [int(counts.sum()), gini(counts)]
+        tree, node, y = self.grown, self.node_of(step.number), self.problem.train.y
+        threshold = float(self.thresholds(tree)[node])
+        values = [node, int(tree.feature[node]) + 1, threshold, self.criterion.of(y[step.rows])]
+        for side in (tree.left, tree.right):
+            rows = tree.rows_at(int(side[node]), self.questions.inputs)
+            values += [len(rows), self.criterion.of(y[rows])]
         return values
 
 

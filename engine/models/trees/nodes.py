@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,50 +21,44 @@ def narrowed(X: Floats) -> Narrow:
     return np.ascontiguousarray(np.clip(X, -most, most), dtype=np.float32)
 
 
-def gini(counts: Floats) -> float:
-    """G = 1 − Σp²: the chance that two rows drawn from a node differ in class.
-
-    >>> gini(np.array([5.0, 5.0])), gini(np.array([0.0, 7.0]))
-    (0.5, 0.0)
-    """
-    return 1 - float(counts @ counts) / float(counts.sum()) ** 2
-
-
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A row goes left where its `feature` is at most `threshold`. `counts` has a column for each class."""
+    """A row goes left where its `feature` is at most `threshold`."""
 
     left: Indices
     right: Indices
     feature: Indices
     threshold: Floats
-    counts: Floats
+    rows: Floats  # that reach each node, each as often as it was drawn
+    answers: Floats  # each node's share of each class, or its mean target
+    draws: NDArray[np.uint8]  # how often its sample holds each training row
     fitted: Any = None  # scikit-learn's own, which may have grown further
     ends: Indices | None = None  # if so, where the rows of each of its nodes end in this tree
 
     @classmethod
-    def of(cls, estimator: Any, labels: Indices, classes: int) -> "Tree":
-        """`labels` are the classes that the estimator met."""
+    def of(cls, estimator: Any, draws: NDArray[np.uint8], classes: int) -> "Tree":
+        """With no classes, it predicts a number."""
         fitted = estimator.tree_
-        counts = np.zeros((fitted.node_count, classes))
-        counts[:, labels] = np.rint(fitted.value[:, 0] * fitted.weighted_n_node_samples[:, None])
-        return cls(
-            fitted.children_left, fitted.children_right, fitted.feature, fitted.threshold, counts, fitted
-        )
+        rows, answers = fitted.weighted_n_node_samples, np.ascontiguousarray(fitted.value[:, 0])
+        if answers.shape[1] < classes:  # some are not among the training rows
+            answers = answers @ np.eye(classes)[estimator.classes_]
+        splits = fitted.children_left, fitted.children_right, fitted.feature, fitted.threshold
+        return cls(*splits, rows, answers, draws, fitted)
 
     @classmethod
-    def root(cls, counts: Floats) -> "Tree":
-        none = np.array([LEAF])
-        return cls(none, none, none, np.zeros(1), counts[None].astype(np.float64))
+    def root(cls, targets: Floats) -> "Tree":
+        none, rows = np.array([LEAF]), len(targets)
+        answers = targets.sum(axis=0, keepdims=True) / max(rows, 1)
+        return cls(none, none, none, np.zeros(1), np.array([float(rows)]), answers, np.ones(rows, np.uint8))
 
     @property
     def splits(self) -> int:
         return len(self.left) // 2
 
-    @cached_property
-    def shares(self) -> Floats:
-        shares: Floats = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
-        return shares
+    @property
+    def counts(self) -> Indices:
+        """Of each class's rows, at each node."""
+        return np.asarray(np.rint(self.answers * self.rows[:, None]), np.int64)
 
     @cached_property
     def parent(self) -> Indices:
@@ -82,9 +77,19 @@ class Tree:
         ends = np.arange(len(self.left))
         while (later := ends > 2 * splits).any():
             ends[later] = self.parent[ends[later]]
-        return Tree(
-            left, right, self.feature[kept], self.threshold[kept], self.counts[kept], self.fitted, ends
-        )
+        questions, leaves = (self.feature[kept], self.threshold[kept]), (self.rows[kept], self.answers[kept])
+        return Tree(left, right, *questions, *leaves, self.draws, self.fitted, ends)
+
+    def rows_at(self, node: int, X: Narrow) -> Indices:
+        """Those of the training rows X that reach a node, each as often as it was drawn."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.parent[path[-1]]))
+        rows = np.repeat(np.arange(len(X)), self.draws)
+        for above, below in pairwise(reversed(path)):
+            goes_left = X[rows, self.feature[above]] <= self.threshold[above]
+            rows = rows[goes_left == (below == self.left[above])]
+        return rows
 
     def leaves(self, X: Narrow) -> Indices:
         report()

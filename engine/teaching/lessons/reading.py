@@ -190,7 +190,7 @@ def _condition(text: str, names: Names) -> Condition:
     left, comparison, right = parts
     if right[0].isalpha() and "." in right:
         return Condition(_name(left, names), comparison, _name(right, names))
-    is_number = comparison not in ("==", "!=") or re.fullmatch(r"[-−+]?[\d.]+(e[-+]?\d+)?", right)
+    is_number = comparison not in ("==", "!=") or re.fullmatch(r"[-−+]?[\d.]+(e[-+]?\d+|/[\d.]+)?", right)
     return Condition(_name(left, names), comparison, parse_number(right) if is_number else right)
 
 

@@ -10,6 +10,7 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.parsing import read_fraction
 from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
@@ -107,11 +108,12 @@ def _with_points(data: Dataset, points: object) -> Dataset:
     listed: list[Any] = points if isinstance(points, list) else [points]
     for point in listed:
         fits = isinstance(point, list) and len(point) == width + 1
-        if not fits or not all(type(value) in (int, float) and abs(value) < 1e99 for value in point[:-1]):
+        values = [read_fraction(value) for value in point[:-1]] if fits else []
+        if not fits or not all(type(value) in (int, float) and abs(value) < 1e99 for value in values):
             message = _("“add” is a list of points, each with {count} numbers and then its class.")
             raise InputError(message.format(count=width))
         label = data.find_classes([str(point[-1])])[0]
         if label < 0:
             raise InputError(_("A point needs a class of its own, not “rest”."))
-        data = data.with_points(range(width), point[:-1], label)
+        data = data.with_points(range(width), values, label)
     return data

@@ -11,7 +11,7 @@ def test_the_tree_grows_by_a_split_a_step_and_a_click_shows_a_node(user):
         user.press(Qt.Key.Key_Right)
     click_on(user, panel.diagram, panel.diagram.boxes[0].center())
     assert "100 + 100" in panel.text.toPlainText().replace("\xa0", " ")
-    user.click(panel.moves["left"])
+    user.click(panel.moves["yes"])
     assert panel.diagram.scene.node == 1
 
 

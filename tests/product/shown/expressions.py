@@ -93,6 +93,8 @@ def _compiled(text):
         (r"\(1 − \{(a[^}]*)\}\)", r"({1 − \1})"),  # which a float cannot find from an a near 1
         (rf"ln ({SYMBOL}|{NUMBER})", r"ln(\1)"),
         (rf"√({SYMBOL})", r"sqrt(\1)"),
+        ("log₂", "bits"),
+        (r"Σ\(\{y\} − \{ȳ\}\)²", "total(({y} − {ȳ})²)"),
         (r"\|([^|]+)\|", r"abs(\1)"),
         (r"Σ\(", "over_batch("),
         (r"Σ (\S+)", r"total(\1)"),
@@ -132,6 +134,7 @@ FUNCTIONS = {
     "mean": lambda values: np.mean(values, axis=0),
     "over_batch": lambda values: np.sum(values, axis=0),
     "abs": np.abs,
+    "bits": _rising(np.log2),
     "sigmoid": _rising(sigmoid),
     "sin": _sine,
     "tanh": _rising(np.tanh),

@@ -1,7 +1,8 @@
 """A step worked out from the manual's maths, with none of the engine's code: the value of every symbol."""
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from scipy.stats import entropy
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from tests.product.shown.expressions import ABSOLUTE, agrees, evaluate, sigmoid
 
@@ -244,23 +245,35 @@ class Tree(Paper):
         self.depths = depths | {tuple(side): depths[tuple(rows)] + 1 for side in self.sides.values()}
         del self.depths[tuple(rows)]
         self.gain = self._gain(rows, is_yes)
-        assert agrees(told.losses[0] - told.losses[1], self.gain), "the run differs"
+        self.symbol = "V" if not told.classes else "H" if self.settings.criterion == "entropy" else "G"
+        assert self.symbol == "H" or agrees(told.losses[0] - told.losses[1], self.gain), "the run differs"
         own = self.gain * len(told.X) / len(rows)
-        self.values = {"ΔG": own, "G′": self._gini(rows) - own, "for the whole tree": self.gain}
+        self.values = {f"Δ{self.symbol}": own, f"{self.symbol}′": self._impurity(rows) - own}
+        self.values["for the whole tree"] = self.gain
 
-    def _gini(self, rows):
-        """The chance that two rows drawn at random differ in class."""
+    def _impurity(self, rows):
+        """Gini's is the chance that two rows drawn at random differ in class."""
         labels = self.told.labels[rows]
-        return np.mean(labels[:, None] != labels) if len(rows) else 0.0
+        if not len(rows) or not self.told.classes:
+            return np.var(labels) if len(rows) else 0.0
+        if self.settings.criterion == "entropy":
+            return entropy(np.bincount(labels), base=2)
+        return np.mean(labels[:, None] != labels)
 
     def _gain(self, rows, is_yes):
-        node, yes, no = (len(each) * self._gini(each) for each in (rows, rows[is_yes], rows[~is_yes]))
+        node, yes, no = (len(each) * self._impurity(each) for each in (rows, rows[is_yes], rows[~is_yes]))
         return (node - yes - no) / len(self.told.X)
 
     def scope(self, section, row):
         rows = self.sides.get(section.phase, self.told.rows)
-        counts = np.bincount(self.told.labels[rows], minlength=self.told.classes)
-        return {"G": self._gini(rows), "n": len(rows), "counts": counts}
+        y = self.told.labels[rows].ravel()
+        if section.phase == "rivals" and row.subject:
+            column, edge = read_question(row.remark.removesuffix(" (chosen)"))
+            gain = self._gain(rows, self.told.points[rows, column] <= edge)
+            assert row.remark.endswith("(chosen)") == (row.remark.split(" (")[0] == self.question)
+            return {f"Δ{self.symbol}": gain * len(self.told.X) / len(rows)}
+        own = {"counts": np.bincount(y, minlength=self.told.classes)} if self.told.classes else {}
+        return own | {self.symbol: self._impurity(rows), "n": len(rows), "y": y, "ȳ": y.mean()}
 
 
 def read_question(text):
@@ -271,15 +284,19 @@ def read_question(text):
 class Forest(Paper):
     def __init__(self, told, previous):
         super().__init__(told)
-        forest = RandomForestClassifier(
-            told.number, max_depth=self.settings.depth, random_state=self.settings.seed
-        ).fit(told.X, told.labels)
+        kind = RandomForestClassifier if told.classes else RandomForestRegressor
+        options = {"criterion": self.settings.criterion} if told.classes else {}
+        forest = kind(told.number, max_depth=self.settings.depth, random_state=self.settings.seed, **options)
+        forest.fit(told.X, told.labels.ravel())
         self.tree, drawn = forest.estimators_[-1].tree_, set(forest.estimators_samples_[-1])
         assert drawn == set(told.rows), "the run differs"
         self.row = min(set(range(len(told.X))) - drawn, default=0)
         self.label = told.labels[self.row]
-        self.votes = np.zeros((told.number, told.classes))
-        self.votes[:, forest.classes_] = [tree.predict_proba(told.X[[self.row]])[0] for tree in forest]
+        self.votes = np.zeros((told.number, told.classes or 1))
+        if told.classes:
+            self.votes[:, forest.classes_] = [tree.predict_proba(told.X[[self.row]])[0] for tree in forest]
+        else:
+            self.votes[:] = [tree.predict(told.X[[self.row]]) for tree in forest]
         self.predicted = self.votes.sum(axis=0).argmax()
         self.values = {
             "n rows drawn, with replacement": len(told.X),
@@ -290,6 +307,8 @@ class Forest(Paper):
             "x": told.points[self.row],
             "trees": told.number,
         }
+        if not told.classes:
+            self.values |= {"y": self.label, "ŷ": self.votes.mean(), "e": self.label - self.votes.mean()}
 
     def scope(self, section, row):
         votes = self.votes[:, int(row.remark[-1])] if row.subject == "p" and row.remark else self.votes

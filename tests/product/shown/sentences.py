@@ -116,14 +116,14 @@ CLAIMS = {
         not is_right(p) and moves_sums_towards_targets(p)
     ),
     "Wrong: each weight's gradient is its neuron's δ times its input": lambda p: not is_right(p),
-    "Of all the questions that any leaf could ask, “(.+)” lowers the impurity most": lambda p, question: (
-        question == p.question and agrees(p.gain, p.best) and not is_zero(p.gain)
+    "Of all the questions that any leaf could ask, “(.+)” lowers the (?:impurity|error) most": (
+        lambda p, question: question == p.question and agrees(p.gain, p.best) and not is_zero(p.gain)
     ),
     "No question lowers the impurity yet, but after “(.+)” a later one may": lambda p, question: (
         question == p.question and is_zero(p.best)
     ),
-    r"Tree (\d+) learns from its own random sample of the rows, and joins the vote": lambda p, count: (
-        int(count) == p.told.number
+    r"Tree (\d+) learns from its own random sample of the rows, and joins the (?:vote|mean)": (
+        lambda p, count: int(count) == p.told.number
     ),
     # The captions of the diagrams.
     "The threshold has already chosen the class": lambda p: p.values["ŷ"] == p.a[0],

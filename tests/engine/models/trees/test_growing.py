@@ -16,22 +16,20 @@ def heard_by(listen, work):
     return context.run(work)
 
 
-@pytest.mark.parametrize(("values", "pieces"), [(1, 7), (900, 3), (10**9, 1)])
-def test_a_forest_in_pieces_is_that_of_one_call(monkeypatch, values, pieces):
+@pytest.mark.parametrize("values", [1, 900, 10**9])
+def test_a_forest_in_pieces_is_that_of_one_call(monkeypatch, values):
     monkeypatch.setattr("neuronscope.engine.models.trees.growing.VALUES_IN_A_PIECE", values)
     experiment, shares = overlapping(100, 3, model="forest", steps=7), []
     experiment = experiment.with_settings(seed=5)
     train = experiment.problem.train
     learner = heard_by(shares.append, experiment.learner)
     whole = RandomForestClassifier(7, random_state=5).fit(train.X, train.y)
-    assert len(shares) == pieces and shares == sorted(shares)
-    for ours, draws, theirs, sample in zip(
-        learner.grown, learner.draws, whole, whole.estimators_samples_, strict=True
-    ):
+    assert len(shares) == 7 and shares == sorted(shares)
+    for ours, theirs, sample in zip(learner.grown, whole, whole.estimators_samples_, strict=True):
         assert ours.threshold.tobytes() == theirs.tree_.threshold.tobytes()
         assert ours.fitted.value.tobytes() == theirs.tree_.value.tobytes()
         assert np.array_equal(ours.feature, theirs.tree_.feature)
-        assert np.array_equal(draws, np.bincount(sample, minlength=100))
+        assert np.array_equal(ours.draws, np.bincount(sample, minlength=100))
     peer = peers_of(experiment)[0].call(experiment, 7).fit(train)
     assert peer.predict_proba(train.X).tobytes() == whole.predict_proba(train.X).tobytes()
 
