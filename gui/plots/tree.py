@@ -128,6 +128,7 @@ class TreeDiagram(Canvas):
                 )
         for node, box in boxes.items():
             self._draw_node(painter, self.scene, node, box)
+        self._name_sides(painter, self.scene)
         self._draw_questions(painter, self.scene, [node for level in levels for node in level])
 
     def _draw_node(self, painter: QPainter, scene: Scene, node: int, box: QRectF) -> None:
@@ -149,10 +150,19 @@ class TreeDiagram(Canvas):
             text = f"{int(tree.rows[node]):,}" if tree.left[node] == LEAF else "…"
             at = QPointF(box.center().x(), box.bottom() + theme.px(8))
             if learner.classes and tree.left[node] == LEAF:
-                named = f"{learner.task.title(tree.answers[node].argmax())} · {text}"
+                named = f"ŷ = {learner.task.title(tree.answers[node].argmax())} ({text})"
                 is_short = QFontMetricsF(theme.font(10.5)).horizontalAdvance(named) < self._room
                 text = named if is_short else text
             draw_words(painter, at, text, size=10.5, room=self._room)
+
+    def _name_sides(self, painter: QPainter, scene: Scene) -> None:
+        """Beside the two nodes under the chosen question, if there is room."""
+        sides = scene.learner.questions.sides(scene.tree, scene.node or 0)
+        if all(side in self.boxes for side in sides) and self._room >= theme.px(MOST_WIDTH):
+            for side, word, way in zip(sides, (_("yes"), _("no")), (-1, 1), strict=True):
+                box = self.boxes[side]
+                at = box.center() + QPointF(way * (box.width() / 2 + theme.px(20)), 0)
+                draw_words(painter, at, word, size=10.5)
 
     def _draw_mean(self, painter: QPainter, mean: float, box: QRectF) -> None:
         """To as many digits as fit, if any do."""

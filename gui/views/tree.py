@@ -19,7 +19,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 
 MOST_CELLS = 600
-RIVALS_WIDTH, WIDE = 330, 760  # from that width on, the other questions stand beside the arithmetic
+WIDE = 860  # from this width on, the other questions stand beside the arithmetic
 
 
 class TreeView(CaptionedView):
@@ -47,7 +47,6 @@ class TreeView(CaptionedView):
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
         moves = controls.row(self.key, controls.STRETCH, *self.moves.values(), gap=0)
         self.rivals = Arithmetic(_("The gain of each question"))
-        self.rivals.setFixedWidth(theme.px(RIVALS_WIDTH))
         self.texts = controls.holder(controls.row(self.text, self.rivals))
         body = controls.column(self.diagram, moves, self.sample, self.votes, self.texts, gap=2)
         for part in (self.diagram, self.texts):
