@@ -49,8 +49,8 @@ class TreeView(CaptionedView):
         self.rivals = Arithmetic(_("The gain of each question"))
         self.texts = controls.holder(controls.row(self.text, self.rivals))
         body = controls.column(self.diagram, moves, self.sample, self.votes, self.texts, gap=2)
-        for part in (self.diagram, self.texts):
-            body.setStretchFactor(part, 1)
+        body.setStretchFactor(self.diagram, 2)
+        body.setStretchFactor(self.texts, 1)
         self.set_body(body)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
