@@ -7,6 +7,8 @@ from importlib import import_module
 NAMES = (
     "training",
     "regression",
+    "batches",
+    "forests",
     "frames",
     "launch",
     "reading",

@@ -11,7 +11,16 @@ from tests.product.shown.expressions import ABSOLUTE, agrees, evaluate, unmarked
 from tests.product.shown.paper import read_question
 
 COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
-NAMING_REMARKS = {"", "momentum", "Adam", "softmax", "found from z", "these predict", "y = ±1", "information gain"}
+NAMING_REMARKS = {
+    "",
+    "momentum",
+    "Adam",
+    "softmax",
+    "found from z",
+    "these predict",
+    "y = ±1",
+    "information gain",
+}
 
 
 class Line(NamedTuple):
