@@ -135,6 +135,9 @@ class Dataset:
         y[row] = label
         return replace(self, y=y)
 
+    def with_target(self, row: int, target: int, value: float) -> "Dataset":
+        return self.with_label(row, np.where(np.arange(len(self.targets)) == target, value, self.y[row]))
+
     def with_rows(self, rows: Indices) -> "Dataset":
         """These rows only, in this order."""
         if self.is_test is None or not (is_test := self.is_test[rows]).any():

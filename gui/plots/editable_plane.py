@@ -248,10 +248,7 @@ class EditablePlane(Plane):
 
         def moved(data: Dataset) -> Dataset:
             data = data.with_values(row, columns, place[: len(columns)])
-            if not projection.shows_residuals:
-                return data
-            is_drawn = np.arange(len(data.targets)) == projection.target
-            return data.with_label(row, np.where(is_drawn, place[1], data.y[row]))
+            return data.with_target(row, projection.target, place[1]) if projection.shows_residuals else data
 
         if row < len(self.document.experiment.data) and columns:
             self._edit(_("move a point"), moved)

@@ -127,10 +127,10 @@ class NeuronDiagram(Canvas):
         if chain.decision:
             self._box(painter, FORK, 58, 76, chain.decision, "prediction")
             draw_words(painter, self._at(FORK - 42, 52), _("threshold"), 1.0, size=11)
-        value = number(chain.neuron.targets[chain.predicted])
+        value, verdict, is_right = chain.verdict
         self._box(painter, FORK, 16, 76, self._equation("[ŷ]", value, "prediction"), "prediction")
         if self._has_reached("prediction"):
-            verdict, colour = (_("right"), "") if chain.is_right else (_("wrong"), theme.colours.error)
+            colour = "" if is_right else theme.colours.error
             draw_words(painter, self._at(FORK - 42, 16), verdict, 1.0, colour=colour)
 
     def _draw_error(self, painter: QPainter, chain: Chain) -> None:

@@ -64,7 +64,10 @@ class ByHandView(CaptionedView):
         self._assign_knobs(neuron)
         self.loss.show_text(_("Loss {value}").format(value=number(score.loss)), "loss")
         self.loss_name.show_text(_(neuron.loss_name), "muted")
-        self.accuracy.show_text(f"{_(neuron.task.merit_title)} {score.merit_text()}")
+        is_fit = bool(neuron.problem.data.targets)
+        self.accuracy.show_text(
+            score.merit_text() if is_fit else f"{_(neuron.task.merit_title)} {score.merit_text()}"
+        )
         counted = score.in_words(brief=True)
         if isinstance(score, ClassScore) and not self.document.settled:
             counted = _("{correct:,} of a sample of {rows:,}").format(correct=score.correct, rows=score.rows)
@@ -73,8 +76,14 @@ class ByHandView(CaptionedView):
         for knob in self._in_use:
             knob.show_value(weights[knob.index], score.loss)
         self._show_curves(neuron)
-        self._one_input.setVisible(neuron.inputs == 1)
-        if neuron.inputs == 1:
+        self._one_input.setVisible(neuron.inputs == 1 and not is_fit)
+        if neuron.inputs == 1 and is_fit:
+            self.say(
+                _(
+                    "Drag the line to lift it, or a handle to tilt it. Each curve is the loss along one weight."
+                )
+            )
+        elif neuron.inputs == 1:
             self._show_shape(neuron, *weights)
             self.say(_("w makes the output steeper and b shifts it: slide each down its loss curve."))
         else:

@@ -28,6 +28,11 @@ class Preset(NamedTuple):
     runs: Callable[[Experiment], list[Experiment]]
     quantity: str  # for the loss plot
     needs: str = ""  # a setting that must apply to the model
+    offered: Callable[[Experiment], object] = lambda experiment: True
+
+
+def _is_linear(experiment: Experiment) -> bool:
+    return experiment.settings.model == "linear"
 
 
 PRESETS = {
@@ -36,6 +41,14 @@ PRESETS = {
         N_("Perceptron, Adaline and logistic regression. Their losses differ, so the plot shows accuracy."),
         comparison.race,
         "accuracy",
+        offered=lambda experiment: experiment.data.classes,
+    ),
+    "models": Preset(
+        N_("Race the models"),
+        N_("Linear regression, a network, a tree and a forest"),
+        comparison.race,
+        "loss",
+        offered=lambda experiment: len(experiment.data.targets) == 1,
     ),
     "sweep": Preset(
         N_("Sweep the rate"),
@@ -49,6 +62,20 @@ PRESETS = {
         N_("The same run on scaled and on unscaled features"),
         comparison.scaled_and_not,
         "loss",
+    ),
+    "degrees": Preset(
+        N_("Sweep the degree"),
+        N_("Degrees 1, 2, 3 and 5, on scaled inputs"),
+        comparison.degrees,
+        "loss",
+        offered=lambda experiment: _is_linear(experiment) and len(experiment.features) <= 2,
+    ),
+    "batches": Preset(
+        N_("Sample or batch"),
+        N_("A step for each sample, for a few, and for all of them"),
+        comparison.batches,
+        "loss",
+        offered=_is_linear,
     ),
 }
 
@@ -142,6 +169,7 @@ class CompareView(View):
         for key, button in self.presets.items():
             applies = not PRESETS[key].needs or PRESETS[key].needs in self.document.experiment.kind.settings
             button.setEnabled(has_points and applies)
+            button.setVisible(bool(PRESETS[key].offered(self.document.experiment)))
         for slot, heading in enumerate(self.headings):
             heading.setVisible(any(pin.slot == slot for pin in pins))
         for widget in (self._header, self.table):

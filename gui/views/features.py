@@ -8,7 +8,7 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.data.spread import Spread, spread_of
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import class_title, feature_title
+from neuronscope.engine.notation import class_title, column_title, feature_title, number
 from neuronscope.gui.plots.boxes import BoxPlot
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
@@ -31,7 +31,7 @@ class FeaturesView(View):
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.features.itemChanged.connect(self._choose)
         self.counts = QPlainTextEdit(readOnly=True)
-        self.counts.setAccessibleName(_("Rows of each class"))
+        self._heading = controls.label(role="heading")
         every = controls.tool_button(_("All"), role="tab", hint=_("Use every feature"))
         every.clicked.connect(lambda: self.document.set(_("choose features"), features=None))
         first = controls.tool_button(
@@ -50,7 +50,7 @@ class FeaturesView(View):
             gap=2,
         )
         classes = controls.column(
-            controls.row(controls.label(_("Classes"), "heading"), controls.STRETCH, self.swap),
+            controls.row(self._heading, controls.STRETCH, self.swap),
             self.counts,
             gap=2,
         )
@@ -79,6 +79,9 @@ class FeaturesView(View):
         self._problem = problem
         self._show_features(problem.data.features, set(self.document.experiment.features))
         classes = problem.task.able(Classification)
+        self._heading.setText(_("Classes") if classes else _("Target"))
+        self.counts.setAccessibleName(_("Rows of each class") if classes else _("Target"))
+        self.swap.setVisible(bool(classes))
         names, train, test = classes.names if classes else (), problem.train.y, problem.test.y
         line = (
             _("{name}: {train:,} train, {test:,} test") if len(problem.test) else _("{name}: {train:,} train")
@@ -88,6 +91,7 @@ class FeaturesView(View):
                 line.format(name=class_title(name), train=np.sum(train == place), test=np.sum(test == place))
                 for place, name in enumerate(names)
             )
+            or _about_targets(problem)
         )
         self.swap.setEnabled(len(names) == 2)
         if len(problem.train):
@@ -111,3 +115,20 @@ class FeaturesView(View):
         names, spread = found
         self.as_given.show_boxes(names, spread.as_given, name_widest=True)
         self.scaled.show_boxes(names, spread.scaled, name_widest=False)
+
+
+def _about_targets(problem: Problem) -> str:
+    """On the training rows."""
+    if not len(problem.train):
+        return ""
+    text = _("{name}\nfrom {low} to {high}\nmean {mean}\ndeviation {deviation}")
+    return "\n\n".join(
+        text.format(
+            name=column_title(name),
+            low=number(y.min()),
+            high=number(y.max()),
+            mean=number(y.mean()),
+            deviation=number(y.std() if np.ptp(y) else 0),
+        )
+        for name, y in zip(problem.data.targets, problem.train.y.T, strict=True)
+    )

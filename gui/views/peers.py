@@ -1,5 +1,7 @@
 """scikit-learn beside the run: its scores, its lines on the plane, its calls and its weights."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -99,10 +101,12 @@ class PeersView(View):
         self.result = result
         self._show_parts(True)
         ours = _("This run, at step {step:,}").format(step=result.ours.step)
-        rows = [[fit.name, *_scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
+        is_fit = bool(result.ours.experiment.data.targets)
+        scores = partial(_scores, written=(lambda r2: f"R² {number(r2)}") if is_fit else percent)
+        rows = [[fit.name, *scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
         self.table.blockSignals(True)
         self.table.show_rows(
-            [[ours, *_scores(result.accuracies), ""], *rows],
+            [[ours, *scores(result.accuracies), ""], *rows],
             titles=["", _("Training"), _("Test"), _("Result")],
         )
         for column in range(self.table.columnCount()):
@@ -157,8 +161,8 @@ class PeersView(View):
 
     def _is_drawn(self, place: int, fit: "Fit") -> bool:
         line = self.document.moment.model.trained_line
-        best = _("Maximum margin") if line and line.margin else "LogisticRegression"
-        return bool(self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name == best))
+        best = [_("Maximum margin")] if line and line.margin else ["LogisticRegression", "LinearRegression"]
+        return bool(self.memory.get("peers-drawn", {}).get(fit.name, place == 0 or fit.name in best))
 
     def _tick(self, item: QTableWidgetItem) -> None:
         ticked = {item.text(): item.checkState() == Qt.CheckState.Checked}
@@ -186,8 +190,8 @@ class PeersView(View):
             self.document.announce()
 
 
-def _scores(accuracies: tuple[float | None, ...]) -> list[str]:
-    return ["–" if accuracy is None else percent(accuracy) for accuracy in accuracies]
+def _scores(accuracies: tuple[float | None, ...], written: Callable[[float], str]) -> list[str]:
+    return ["–" if accuracy is None else written(accuracy) for accuracy in accuracies]
 
 
 def _agreement(fit: "Fit") -> str:

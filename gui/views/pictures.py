@@ -83,15 +83,16 @@ class PicturesView(CaptionedView):
         model = step.before if step and len(step.samples) and not self.document.selection else moment.model
         row = min(self.document.selection, default=int(problem.train.rows[step.rows[-1] if step else 0]))
         points = np.nan_to_num(problem.points(np.array([row])))
-        place = int(model.respond(points).predicted[0])
-        label = int(problem.data.y[row])
-        gallery.is_right = place == moment.experiment.place_of(label)
+        predicted, label = model.respond(points).predicted[0], problem.data.y[row]
+        is_fit = bool(problem.data.targets)
+        gallery.is_right = is_fit or predicted == moment.experiment.place_of(int(label))
         gallery.sample, gallery.pictures = pictures.of_row(problem, row), pictures.of_weights(model, row)
         verdict = _("Predicted: {name}, right") if gallery.is_right else _("Predicted: {name}, wrong")
+        name = problem.task.title(label) if is_fit else class_title(problem.data.classes[label])
         gallery.lines = [
             _("Row {row:,}").format(row=row + 1),
-            _("Label: {name}").format(name=class_title(problem.data.classes[label])),
-            verdict.format(name=problem.task.title(place)),
+            _("Label: {name}").format(name=name),
+            (_("Predicted: {name}") if is_fit else verdict).format(name=problem.task.title(predicted)),
         ]
         gallery.setAccessibleDescription(". ".join(gallery.lines))
         gallery.update()

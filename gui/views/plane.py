@@ -74,7 +74,13 @@ class PlaneView(View):
             self.fit_tools.squares,
             self.fit_tools.best,
             *commands,
-            spare=[*commands[::-1], self.new_class, *reversed(self.tools.by_key.values())],
+            spare=[
+                *commands[::-1],
+                self.new_class,
+                *reversed(self.tools.by_key.values()),
+                self.fit_tools.best,
+                self.fit_tools.squares,
+            ],
         )
         self.toolbar.resized.connect(self._show_tools)
         self.setLayout(controls.column(self._view_choice, self.plane, self._caption, gap=2))

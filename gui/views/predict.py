@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import digits_to_tell_apart, feature_title, number
+from neuronscope.engine.notation import column_title, digits_to_tell_apart, feature_title, number
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -98,7 +98,11 @@ class PredictView(View):
                 if far_out[row - 1]
                 else ""
             )
-            lines.append(f"{row}.  {name} \tz = {number(z, digits)} \ta = {number(output, digits)}{doubt}")
+            answer = f"{name} \tz = {number(z, digits)} \ta = {number(output, digits)}"
+            if targets := model.learner.problem.data.targets:
+                pairs = zip(map(column_title, targets), map(number, predicted), strict=True)
+                answer = " \t".join(map(" = ".join, pairs))
+            lines.append(f"{row}.  {answer}{doubt}")
         self.predictions.setPlainText("\n".join(lines))
         if len(lines) < len(self._points):
             self._resting.start()

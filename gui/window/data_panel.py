@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
@@ -18,7 +18,7 @@ from neuronscope.gui.widgets.class_choice import ClassChoice
 
 TILE = 44, 34
 TILES_IN_ROW = 4
-BLANK = "blank"
+BLANK, BLANK_FOR_NUMBERS = "blank", "blank-numbers"
 
 
 class DataPanel(View):
@@ -27,17 +27,18 @@ class DataPanel(View):
         self._shown: object = None
         self.datasets = controls.Choices(self)
         self.datasets.chosen.connect(partial(load_builtin, self.document))
-        drawn = [name for name, builtin in BUILTINS.items() if not (builtin.real or builtin.numbers)]
-        tiles = QGridLayout()
-        tiles.setSpacing(theme.px(1))
-        for index, name in enumerate([*drawn, BLANK]):
-            tiles.addWidget(self.datasets.add(name, _tile(name)), *divmod(index, TILES_IN_ROW))
-        measured = controls.row(gap=3)
-        for name, builtin in BUILTINS.items():
-            if builtin.real and not builtin.numbers:
-                button = controls.tool_button(_(builtin.title), role="choice", hint=_(builtin.summary))
-                button.setFont(theme.font(11.5))
-                measured.addWidget(self.datasets.add(name, button))
+        titles = {"classes": _("Classification"), "numbers": _("Regression")}
+        self.tasks = controls.tabs(self, titles, self._show_shelf)
+        for button, hint in zip(
+            self.tasks.by_key.values(),
+            (_("Data for predicting a class"), _("Data for predicting a number")),
+            strict=True,
+        ):
+            button.setFont(theme.font(12))
+            button.setToolTip(controls.tip(hint))
+        self._shelves: dict[str, QWidget] = {}
+        self._shelf_box = controls.column()
+        self._loads: object = None
         self.classes = ClassChoice(self)
         self.classes.paired.connect(lambda pair: self.document.set(_("choose classes"), classes=pair))
         self.classes.use_all.clicked.connect(self._use_all_classes)
@@ -51,8 +52,38 @@ class DataPanel(View):
         opener.clicked.connect(context.actions["open"].trigger)
         heading = controls.row(controls.label(_("Data"), "heading"), controls.STRETCH, opener)
         self.setLayout(
-            controls.column(heading, tiles, measured, self._class_row, self.classes.use_all, gap=5)
+            controls.column(
+                heading,
+                controls.row(*self.tasks.by_key.values(), controls.STRETCH, gap=2),
+                self._shelf_box,
+                self._class_row,
+                self.classes.use_all,
+                gap=5,
+            )
         )
+
+    def _show_shelf(self, task: str) -> None:
+        """Only its own built-ins show, and are made when they first do."""
+        if task not in self._shelves:
+            self._shelves[task] = self._shelf(for_numbers=task == "numbers")
+            self._shelf_box.addWidget(self._shelves[task])
+        for each, shelf in self._shelves.items():
+            shelf.setVisible(each == task)
+        self.tasks.show_choice(task)
+
+    def _shelf(self, *, for_numbers: bool) -> QWidget:
+        names = [name for name, builtin in BUILTINS.items() if builtin.numbers == for_numbers]
+        drawn = [name for name in names if not BUILTINS[name].real]
+        tiles, measured = QGridLayout(), controls.row(gap=3)
+        tiles.setSpacing(theme.px(1))
+        for index, name in enumerate([*drawn, BLANK_FOR_NUMBERS if for_numbers else BLANK]):
+            tiles.addWidget(self.datasets.add(name, _tile(name)), *divmod(index, TILES_IN_ROW - for_numbers))
+        for name in names:
+            if (builtin := BUILTINS[name]).real:
+                button = controls.tool_button(_(builtin.title), role="choice", hint=_(builtin.summary))
+                button.setFont(theme.font(11.5))
+                measured.addWidget(self.datasets.add(name, button))
+        return controls.holder(controls.column(tiles, measured, gap=5))
 
     def _use_all_classes(self, wanted: bool) -> None:
         self._shown = None
@@ -60,6 +91,10 @@ class DataPanel(View):
 
     def refresh(self) -> None:
         experiment = self.document.experiment
+        task = "numbers" if experiment.data.targets else "classes"
+        if (self.document.loads, task) != self._loads:
+            self._loads = self.document.loads, task
+            self._show_shelf(task)
         self.datasets.show_choice(experiment.origin.name if experiment.origin else None)
         if experiment is self._shown:
             return
@@ -70,7 +105,9 @@ class DataPanel(View):
 
 def load_builtin(document: Document, name: str) -> None:
     experiment = document.experiment
-    if name == BLANK:
+    if name in (BLANK, BLANK_FOR_NUMBERS):
+        if bool(experiment.data.targets) != (name == BLANK_FOR_NUMBERS):
+            experiment = experiment.with_builtin(Recipe("blobs" if name == BLANK else "line"))
         document.restock(experiment.on_blank_plane())
     elif BUILTINS[name].real:  # importing scikit-learn can take a second
         document.load(_("Loading the data…"), lambda: experiment.with_builtin(Recipe(name)))
@@ -79,7 +116,7 @@ def load_builtin(document: Document, name: str) -> None:
 
 
 def _tile(name: str) -> QToolButton:
-    if name == BLANK:
+    if name in (BLANK, BLANK_FOR_NUMBERS):
         title, summary, data = _("Empty"), _("An empty plane, for points of your own."), builtins.blank()
     else:
         title, summary, data = _(BUILTINS[name].title), _(BUILTINS[name].summary), builtins.load(Recipe(name))
@@ -107,8 +144,13 @@ def _thumbnail(data: Dataset) -> QIcon:
         margin = np.array([1.3, 1]) * (2 * radius + theme.px(2))
         shares = (places - places.min(axis=0)) / np.ptp(places, axis=0)
         pixels = margin + shares * ((width, height) - 2 * margin)
+        # Numbers that do not go up are coloured by their sign.
+        labels = data.y[:, 0] > 0 if data.targets else data.y
+        is_graph = data.targets and len(data.features) == 1
         for label in (0, 1):
-            painter.setBrush(theme.colour(theme.colours.of_class(label)))
-            for across, up in pixels[data.y == label].tolist():
+            painter.setBrush(
+                theme.colour(theme.colours.chosen if is_graph else theme.colours.of_class(label))
+            )
+            for across, up in pixels[labels == label].tolist():
                 painter.drawEllipse(QPointF(across, height - up), radius, radius)
     return QIcon(pixmap)

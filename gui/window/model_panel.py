@@ -3,17 +3,17 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.catalogue import MODELS, models_for
 from neuronscope.engine.models.parsing import as_typed, parse_number
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.window.settings_panel import SHAPE_FIELDS, SettingsPanel
 
-MODELS_IN_SIGHT = 3  # the others are in a menu
+IN_SIGHT = {False: 3, True: 2}  # models for classes, and for numbers; the others are in a menu
 # Rates that suit a pencil, from 0.000001 to 10.
 RATES = [
     float(f"{digits}e{power}") for power in range(-6, 1) for digits in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
@@ -26,12 +26,10 @@ class ModelPanel(View):
         self._shown: object = None
         self.models = controls.Choices(self)
         self.models.chosen.connect(self._choose_model)
-        in_sight = controls.row(gap=3)
-        for name, kind in list(MODELS.items())[:MODELS_IN_SIGHT]:
-            button = controls.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
-            button.setFont(theme.font(12.5))
-            in_sight.addWidget(self.models.add(name, button))
-        self.more = self._more_button()
+        self._in_sight = controls.row(gap=3)
+        self._offered: list[str] = []
+        self._menu = QMenu(self, toolTipsVisible=True)
+        self.more = controls.menu_button(_("More models"), self._menu)
         self._summary = controls.caption()
         self.rate = controls.Entry(_("Learning rate"), width=76)
         self.rate.entered.connect(self._type_rate)
@@ -46,17 +44,26 @@ class ModelPanel(View):
         self._shape_box = controls.column()
         heading = controls.row(controls.label(_("Model"), "heading"), controls.STRETCH, self.more)
         self.setLayout(
-            controls.column(heading, in_sight, Spare(self._summary, 560), self._shape_box, self._rate_box)
+            controls.column(
+                heading, self._in_sight, Spare(self._summary, 560), self._shape_box, self._rate_box
+            )
         )
 
-    def _more_button(self) -> QToolButton:
-        menu = QMenu(self, toolTipsVisible=True)
-        for name, kind in list(MODELS.items())[MODELS_IN_SIGHT:]:
-            if not kind.classes:
-                continue
-            action = menu.addAction(_(kind.title), partial(self._choose_model, name))
-            action.setToolTip(controls.tip(_(kind.summary)))
-        return controls.menu_button(_("More models"), menu)
+    def _offer(self, names: list[str], in_sight: list[str]) -> None:
+        self._offered = names
+        self._menu.clear()
+        for name in names:
+            kind = MODELS[name]
+            if name not in in_sight:
+                action = self._menu.addAction(_(kind.title), partial(self._choose_model, name))
+                action.setToolTip(controls.tip(_(kind.summary)))
+            elif name not in self.models.by_key:
+                button = controls.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
+                button.setFont(theme.font(12.5))
+                self._in_sight.insertWidget(in_sight.index(name), self.models.add(name, button))
+        for name, button in self.models.by_key.items():
+            button.setVisible(name in in_sight)
+        self.more.setVisible(names != in_sight)
 
     def _choose_model(self, name: str) -> None:
         self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
@@ -73,11 +80,15 @@ class ModelPanel(View):
 
     def refresh(self) -> None:
         experiment = self.document.experiment
+        names = models_for(experiment.data)
+        in_sight = names[: IN_SIGHT[bool(experiment.data.targets)]]
+        if names != self._offered:
+            self._offer(names, in_sight)
         self.models.show_choice(experiment.settings.model)
         if experiment is self._shown:
             return
         self._shown, rate = experiment, experiment.settings.rate
-        is_further = experiment.settings.model not in self.models.by_key
+        is_further = experiment.settings.model not in in_sight
         self.more.setChecked(is_further)
         self.more.setText(_(experiment.kind.title) if is_further else _("More models"))
         has_shape = any(field.applies(experiment) for field in SHAPE_FIELDS)

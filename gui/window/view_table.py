@@ -62,9 +62,7 @@ TABS = {
     "weights": Tab(
         N_("Weights"), "learning", N_("Their path over the loss, and their history"), NEURON, is_tall=True
     ),
-    "results": Tab(
-        N_("Results"), "judging", N_("The scores, and where the mistakes are"), has_classes, is_tall=True
-    ),
+    "results": Tab(N_("Results"), "judging", N_("The scores, and where the mistakes are"), is_tall=True),
     "loss": Tab(N_("Loss"), "learning", N_("How the whole run went, epoch by epoch")),
     "by-hand": Tab(
         N_("Be the learner"),
@@ -81,7 +79,7 @@ TABS = {
     ),
     "compare": Tab(N_("Compare"), "judging", N_("Pin runs, and see what differs")),
     "scikit-learn": Tab(
-        N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), has_classes, is_tall=True
+        N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), is_tall=True
     ),
     "code": Tab(N_("Code"), "model", N_("This experiment as a NumPy program"), is_tall=True),
     "points": Tab(N_("Points"), "data", N_("Every row, in a table that you can edit"), is_tall=True),
@@ -119,7 +117,7 @@ def build_view(key: str, context: Context) -> View:
         case "weights":
             from neuronscope.gui.views.weights.view import WeightsView as view
         case "results":
-            from neuronscope.gui.views.results import ResultsView as view
+            from neuronscope.gui.views.results.view import ResultsView as view
         case "loss":
             from neuronscope.gui.views.loss import LossView as view
         case "by-hand":

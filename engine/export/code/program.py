@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neuronscope.engine.analysis.peers.table import PEERS, peers_of
+from neuronscope.engine.analysis.peers.table import PEERS, PEERS_FOR_NUMBERS, peers_of
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.code import network, neuron, trees
@@ -53,10 +53,11 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
 
 
 def _equivalent(moment: Moment, program: Program) -> list[Cell]:
-    train = moment.model.learner.problem.train
-    has_equivalent = program.needs_equivalent and moment.experiment.settings.model in PEERS
-    classes = moment.experiment.task.able(Classification)
-    if not (has_equivalent and classes and len(train)) or train.y.min() == train.y.max():
+    train, classes = moment.model.learner.problem.train, moment.experiment.task.able(Classification)
+    has_equivalent = moment.experiment.settings.model in (PEERS if classes else PEERS_FOR_NUMBERS)
+    if not (program.needs_equivalent and has_equivalent and len(train)):
+        return []
+    if classes and train.y.min() == train.y.max():
         return []
     with untranslated():
         call = peers_of(moment.experiment)[0].call(moment.experiment, moment.step)

@@ -13,7 +13,7 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.parsing import parse_number
-from neuronscope.engine.notation import SYMBOLS, as_shown, column_title, feature_title, number
+from neuronscope.engine.notation import SYMBOLS, as_shown, column_title, feature_title, number, subscript
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.widgets import controls, theme
 
@@ -26,7 +26,7 @@ ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class PointsTable(QAbstractTableModel):
-    """Columns: the dataset's features, the class, then z, a, L and the set."""
+    """Columns: the dataset's features, the class or the targets, three figures, and the set."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,6 +43,10 @@ class PointsTable(QAbstractTableModel):
     def class_column(self) -> int:
         return len(self.dataset.features)
 
+    @property
+    def _last_label(self) -> int:
+        return self.class_column + max(len(self.dataset.targets) - 1, 0)
+
     def follow(self) -> bool:
         """Catch up with the document. Returns whether more than the figures changed."""
         model, old = self._document.moment.model, self.dataset
@@ -50,7 +54,7 @@ class PointsTable(QAbstractTableModel):
         if model.learner.problem is self._table.problem:
             return False
         new = model.learner.problem.data
-        reshaped = (len(new), new.features) != (len(old), old.features)
+        reshaped = (len(new), new.features, new.targets) != (len(old), old.features, old.targets)
         if reshaped:
             self.beginResetModel()
         self._table = PointTable(model)
@@ -62,27 +66,30 @@ class PointsTable(QAbstractTableModel):
         return len(self.dataset)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return self.class_column + len(FIGURES) + 2
+        return self._last_label + len(FIGURES) + 2
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1) if role == Role.DisplayRole else None
-        beyond = section - self.class_column
-        label = _("class") if self.dataset.label == "class" else column_title(self.dataset.label)
+        data, beyond = self.dataset, section - self._last_label
+        label = _("class") if data.label == "class" else column_title(data.label)
+        first = subscript(1) * (len(data.targets) > 1)
+        figures = (f"ŷ{first}", f"e{first}", "L") if data.targets else FIGURES
+        labels = [*map(column_title, data.targets)] or [label]
         title = (
-            feature_title(self.dataset.features[section])
-            if beyond < 0
-            else (label, *FIGURES, _("set"))[beyond]
+            feature_title(data.features[section])
+            if section < self.class_column
+            else (*labels, *figures, _("set"))[section - self.class_column]
         )
         if role == Role.DisplayRole:
             return title
-        return controls.tip(_(SYMBOLS[title]) if 0 < beyond <= len(FIGURES) else title)
+        return controls.tip(_(SYMBOLS[title[0]]) if 0 < beyond <= len(FIGURES) else title)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() <= self.class_column else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() <= self._last_label else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.EditRole):
@@ -91,13 +98,15 @@ class PointsTable(QAbstractTableModel):
 
     def cell(self, row: int, column: int, *, exact: bool = False) -> tuple[str, QColor]:
         """The text and its colour."""
-        colours, beyond = theme.colours, column - self.class_column
-        if beyond == 0:
+        colours, beyond = theme.colours, column - self._last_label
+        if beyond == 0 and not self.dataset.targets:
             return as_shown(self.dataset.classes[self.dataset.y[row]]), theme.colour(colours.ink)
         if beyond > len(FIGURES):
             return _(SETS[self._table.sets[row]]), theme.colour(colours.muted)
-        if beyond < 0:
+        if column < self.class_column:
             value, ink = float(self.dataset.X[row, column]), colours.ink
+        elif beyond <= 0:
+            value, ink = float(self.dataset.y[row, column - self.class_column]), colours.ink
         else:
             figures = self._figures(row)
             value, ink = float(figures[beyond - 1]), colours.error if figures[-1] == 1 else colours.muted
@@ -109,7 +118,9 @@ class PointsTable(QAbstractTableModel):
         block, within = divmod(row, BLOCK_ROWS)
         if block not in self._blocks:
             rows = np.arange(block * BLOCK_ROWS, min((block + 1) * BLOCK_ROWS, len(self.dataset)))
-            self._blocks[block] = self._table.figures(self._model, rows)
+            self._blocks[block] = found = self._table.figures(self._model, rows)
+            if self.dataset.targets:  # z and a give way to ŷ and e
+                found[:, :2] = np.column_stack([found[:, 1], self.dataset.y[rows, 0] - found[:, 1]])
         figures: Floats = self._blocks[block][within]
         return figures
 
@@ -120,6 +131,11 @@ class PointsTable(QAbstractTableModel):
             if column < self.class_column:
                 self._document.edit_points(
                     _("move a point"), lambda data: data.with_values(row, [column], parse_number(text))
+                )
+            elif self.dataset.targets:
+                self._document.edit_points(
+                    _("move a point"),
+                    lambda data: data.with_target(row, column - len(data.features), parse_number(text)),
                 )
             else:
                 self._document.edit_points(

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, Q
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.views.points.table import ALIGNMENT, Index, PointsTable
+from neuronscope.gui.views.points.table import ALIGNMENT, FIGURES, Index, PointsTable
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.spare import Spare
 
@@ -79,14 +79,20 @@ class PointsView(View):
         save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         save.setMenu(QMenu(self))
         save.menu().addActions([context.actions["export-points"], context.actions["export-figures"]])
-        caption = controls.caption(
-            _(
+        self._caption = controls.caption()
+        tools = controls.row(self.add, self.remove, self.up, self.down, controls.STRETCH, save, gap=2)
+        self.setLayout(controls.column(Spare(self._caption), tools, self.grid, gap=4))
+        self._suit_data()
+
+    def _suit_data(self) -> None:
+        self._caption.setText(
+            _("Each point's prediction ŷ, residual e and loss L at this step. Type into a cell to change it.")
+            if self.table.dataset.targets
+            else _(
                 "Each point's sum z, output a and loss L at this step, in red where it is wrong. "
                 "Type into a cell to change it."
             )
         )
-        tools = controls.row(self.add, self.remove, self.up, self.down, controls.STRETCH, save, gap=2)
-        self.setLayout(controls.column(Spare(caption), tools, self.grid, gap=4))
 
     def _size_columns(self) -> None:
         """Each column gets what its first rows need. The figures, which change, share what is left."""
@@ -96,7 +102,7 @@ class PointsView(View):
             self.grid.fontMetrics().horizontalAdvance,
         )
         count, rows = table.columnCount(), range(min(table.rowCount(), MEASURED_ROWS))
-        figures = range(table.class_column + 1, count - 1)
+        figures = range(count - 1 - len(FIGURES), count - 1)
         widths = {}
         for column in {*range(min(count, MEASURED_COLUMNS)), *range(table.class_column, count)}:
             texts = [SHORT_FIGURE] if column in figures else [table.cell(row, column)[0] for row in rows]
@@ -120,6 +126,7 @@ class PointsView(View):
         viewport = self.grid.viewport()
         if self.table.follow():
             self._selection = frozenset({-1})
+            self._suit_data()
             self._size_columns()
             viewport.update()
         else:
@@ -155,7 +162,8 @@ class PointsView(View):
             self.document.select(self._selection)
 
     def _add(self) -> None:
-        label, count = self.document.experiment.label_of(0), len(self.table.dataset)
+        experiment, count = self.document.experiment, len(self.table.dataset)
+        label = [0] * len(experiment.data.targets) or experiment.label_of(0)
         self.document.edit_points(
             _("add points"),
             lambda data: data.with_points(range(len(data.features)), np.zeros(len(data.features)), label),

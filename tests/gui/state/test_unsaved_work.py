@@ -192,7 +192,7 @@ def test_an_unexpected_exception_is_logged_and_told_once(user, monkeypatch):
 def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
-    monkeypatch.setattr("neuronscope.gui.views.results.ResultsView.refresh", lambda view: [][0])
+    monkeypatch.setattr("neuronscope.gui.views.results.view.ResultsView.refresh", lambda view: [][0])
     user.workspace.tabs.show_tab("results")
     monkeypatch.undo()
     assert failures == [IndexError]

@@ -14,6 +14,7 @@ from neuronscope.gui.plots.roc import RocPlot, SumsPlot
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.views.results.residuals import ResidualsPage
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.widgets.spare import Spare
@@ -71,10 +72,18 @@ class ResultsView(CaptionedView):
         body.addLayout(self._counts, 2)
         body.addWidget(Spare(self._curves, 330), 3)
         body.addWidget(self._threshold_row)
-        self.set_body(body)
+        self._for_classes, self.residuals = controls.holder(body), ResidualsPage(context)
+        self.residuals.hide()
+        self.set_body(controls.column(self._for_classes, self.residuals))
 
     def refresh(self) -> None:
         if not self.has_points():
+            return
+        is_fit = bool(self.document.run.experiment.data.targets)
+        self._for_classes.setVisible(not is_fit)
+        self.residuals.setVisible(is_fit)
+        if is_fit:
+            self.say(_("A good fit leaves a level band about 0. Click a residual to light its point."))
             return
         self._gather()
         has_test = len(self._results) > 1

@@ -1,0 +1,70 @@
+"""Results for numbers: the mean squared error, its root and R² of each part, and one part's residuals."""
+
+from neuronscope.engine.data.problem import PART_TITLES, Part
+from neuronscope.engine.data.regression import RegressionScore, variances
+from neuronscope.engine.data.task import Score
+from neuronscope.engine.i18n import _
+from neuronscope.engine.notation import column_title, number
+from neuronscope.gui.plots.confusion import ScoreTable
+from neuronscope.gui.plots.residual_plot import ResidualPlot
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.fit_tools import shown_target
+from neuronscope.gui.widgets.readout import Readout
+
+ROW = 23
+
+
+class ResidualsPage(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.table, self.plot = ScoreTable(), ResidualPlot()
+        self.plot.chosen.connect(self.document.select)
+        titles = {name: _(title) for name, title in PART_TITLES.items()}
+        self.sets = controls.tabs(self, titles, self._choose_set)
+        self.note = Readout(theme.font(11.5))
+        choice = controls.row(*self.sets.by_key.values(), 8, self.note, gap=2)
+        layout = controls.column(self.table, choice, gap=4)
+        layout.addWidget(self.plot, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        document, model = self.document, self.document.moment.model
+        parts, scores, targets = (
+            document.scored_parts,
+            document.part_scores,
+            model.learner.problem.data.targets,
+        )
+        if not (targets and parts):
+            return
+        rows = [[_(PART_TITLES[name]), *_figures(scores[name], part)] for name, part in parts.items()]
+        self.table.show_rows([["", _("MSE"), _("RMSE"), "R²"], *rows])
+        self.table.setFixedHeight(theme.px(ROW) * (len(rows) + 1))
+        self.table.setToolTip(
+            controls.tip(_("The mean squared error, its root, and R²: 1 is a perfect fit."))
+        )
+        chosen = self.memory["results-set"] if self.memory.get("results-set") in parts else "train"
+        for name, button in self.sets.by_key.items():
+            button.setVisible(name in parts)
+        self.sets.show_choice(chosen)
+        part, target = parts[chosen].sample, shown_target(self.memory, targets)
+        predicted = model.respond_to(part).predicted[:, target]
+        self.plot.show_residuals(part.rows, predicted, part.y[:, target] - predicted, document.selection)
+        self.plot.set_titles(_("{name}, predicted").format(name=column_title(targets[target])), _("residual"))
+        if part is not parts[chosen]:
+            self.note.show_text(_("a sample of {count:,} rows").format(count=len(part)), "muted")
+        else:
+            self.note.show_text(
+                "" if len(model.learner.problem.parts) > 1 else _("nothing is held out"), "muted"
+            )
+
+    def _choose_set(self, key: str) -> None:
+        self.memory["results-set"] = key
+        self.refresh()
+
+
+def _figures(score: Score, part: Part) -> list[str]:
+    """R² would divide by zero where no target varies."""
+    assert isinstance(score, RegressionScore)
+    r2 = score.merit_text().removeprefix("R² ").removeprefix("= ") if variances(part.sample.y).any() else "–"
+    return [number(score.loss), number(score.rmse), r2]
