@@ -1,4 +1,4 @@
-"""Scaling, order and rate for a file on which the plain defaults would fail, found by trials."""
+"""Settings for a file: its labels' convention, and scaling, order and rate where trials show a need."""
 
 import math
 from typing import Any, NamedTuple
@@ -22,6 +22,23 @@ class Suggestion(NamedTuple):
 
 
 def suggest(experiment: Experiment) -> Suggestion | None:
+    convention = _convention(experiment)
+    suggestion = _against_failure(experiment, convention)
+    if not convention:
+        return suggestion
+    reason = _("The labels are written as −1 and +1, so those are the targets.")
+    if suggestion:
+        return Suggestion(suggestion.changes, f"{reason} {suggestion.reason}")
+    return Suggestion(convention, reason)
+
+
+def _convention(experiment: Experiment) -> Changes:
+    if not experiment.uses("convention") or experiment.settings.convention != "zero-one":
+        return {}
+    return {"convention": "plus-minus"} if experiment.problem.classes == ("-1", "1") else {}
+
+
+def _against_failure(experiment: Experiment, anyway: Changes) -> Suggestion | None:
     """None unless the plain run fails, and other settings do clearly better."""
     if "rate" not in experiment.kind.settings:
         return None
@@ -30,9 +47,10 @@ def suggest(experiment: Experiment) -> Suggestion | None:
     if not trials.wrong_by_guessing or not _fails(trials, fewest_wrong=0):
         return None
     changes = better_settings(trials)
-    plain, better = trials(), trials(**changes)
-    if not changes or not _fails(trials, better.wrong):
+    if not changes or not _fails(trials, trials(**changes).wrong):
         return None
+    changes = anyway | changes
+    plain, better = trials(), trials(**changes)
     if experiment.data.targets:
         text = (
             _("In a trial, the plain defaults diverged, and these reached R² = {better}.")
@@ -51,9 +69,13 @@ def suggest(experiment: Experiment) -> Suggestion | None:
 
 
 def _fails(trials: Trials, fewest_wrong: float) -> bool:
-    """Whether the loss ends above its start, or the gain over guessing is at most half of the best."""
+    """Whether the loss ends above its start, or the gain over guessing is at most half of the best.
+
+    A fit to numbers is held to nine tenths: a rate that is too high costs it more than it does a boundary.
+    """
     plain, guessing = trials(), trials.wrong_by_guessing
-    return plain.loss > plain.losses[0] or 2 * (guessing - plain.wrong) <= max(guessing - fewest_wrong, 0)
+    enough = (0.9 if trials.experiment.data.targets else 0.5) * max(guessing - fewest_wrong, 0)
+    return plain.loss > plain.losses[0] or guessing - plain.wrong <= enough
 
 
 def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
@@ -103,6 +125,7 @@ def in_words(changes: Changes) -> str:
     'scale the features, use rate 0.01'
     """
     words = {
+        "convention": _("use targets −1 and +1"),
         "scale": _("scale the features"),
         "order": _("shuffle the rows"),
         "rate": _("use rate {rate}").format(rate=number(changes.get("rate", 0))),

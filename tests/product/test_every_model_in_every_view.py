@@ -2,12 +2,11 @@
 
 import pytest
 
-from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.window.view_table import TABS
-from tests.helpers import builtin
+from tests.helpers import CLASSIFIERS, builtin
 
-FURTHER = list(MODELS)[3:]
+FURTHER = CLASSIFIERS[3:]
 CASES = [
     *((name, {"model": model}) for model in FURTHER for name in ("xor", "study-hours", "digits")),
     ("circles", {"model": "logistic", "degree": 2, "optimiser": "adam", "l1": 0.01, "loss": "squared"}),
@@ -47,7 +46,7 @@ def test_every_tab_bears_an_empty_plane_and_classes_without_points(user, model):
 @pytest.mark.parametrize("key", TABS)
 def test_the_model_can_change_under_any_tab(user, key):
     user.open(builtin("digits" if key == "pictures" else "xor", steps=5))
-    for model in (*MODELS, "perceptron"):
+    for model in (*CLASSIFIERS, "perceptron"):
         if TABS[key].suits(user.document.experiment):
             user.tab(key)
         user.document.edit("model", lambda experiment, model=model: experiment.with_model(model))

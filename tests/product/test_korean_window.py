@@ -8,7 +8,6 @@ from PySide6.QtGui import QFontDatabase, QTextLayout
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QToolButton
 
 from neuronscope.engine.data.dataset import REST
-from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import WHOLE_SET
 from neuronscope.gui.state import preferences
 from neuronscope.gui.widgets import controls, theme
@@ -16,7 +15,7 @@ from neuronscope.gui.window.dialogs.preview import Preview
 from neuronscope.gui.window.look import Look
 from neuronscope.gui.window.view_table import TABS
 from scripts.translations import stored
-from tests.helpers import builtin
+from tests.helpers import CLASSIFIERS, builtin
 from tests.product.reading_the_screen import ScreenReader
 
 SYMBOLS = "step exp ln max sin tanh relu adam svm roc wj xj and or nand xor"
@@ -28,7 +27,7 @@ ESTIMATOR = re.compile(r"Perceptron|LogisticRegression|\w+(Classifier|Regressor)
 WORD = re.compile("[a-z]{2,}+(?!…)")
 
 CASES = [
-    *(("xor", {"model": model}) for model in MODELS),
+    *(("xor", {"model": model}) for model in CLASSIFIERS),
     ("study-hours", {}),
     ("iris", {"model": "softmax", "batch": 0}),
     ("digits", {"model": "network", "activation": "relu"}),

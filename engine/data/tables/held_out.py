@@ -13,6 +13,7 @@ from neuronscope.engine.data.tables.cells import folded, parse_number
 from neuronscope.engine.data.tables.classes import levels_of
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.table import Column, Table, loosely
+from neuronscope.engine.data.tables.targets import split_of
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, ngettext
 
@@ -72,6 +73,8 @@ def _columns(data: Dataset, table: Table, needed: Sequence[int]) -> dict[str, Co
 
 
 def _classes(data: Dataset, column: Column) -> Floats:
+    if column.numeric and (at := split_of(data)) is not None:
+        return (column.values >= at).astype(np.float64)
     levels, known = levels_of(column), [folded(name) for name in data.classes]
     places = []
     for name in levels.names:

@@ -5,7 +5,8 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from neuronscope.engine.data.tables.cells import number_text
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.tables.cells import number_text, parse_number
 from neuronscope.engine.data.tables.classes import Levels, count_levels, is_measurement
 from neuronscope.engine.data.tables.table import MISSING, Column
 from neuronscope.engine.errors import InputError
@@ -73,5 +74,14 @@ def split_levels(label: Column, at: float) -> Levels:
         )
         ends = {"low": number_text(low), "high": number_text(high)}
         raise InputError(message.format(value=number_text(at), column=label.title, **ends))
-    names = tuple(f"{label.name} {sign} {number_text(at)}" for sign in "<≥")
-    return Levels(names, np.where(label.missing, MISSING, label.values >= at))
+    return Levels(_sides(label.name, at), np.where(label.missing, MISSING, label.values >= at))
+
+
+def _sides(label: str, at: float) -> tuple[str, ...]:
+    return tuple(f"{label} {sign} {number_text(at)}" for sign in "<≥")
+
+
+def split_of(data: Dataset) -> float | None:
+    """The value at which its label was split, which its classes' names hold in full."""
+    at = parse_number(data.classes[0].rpartition(" ")[2], ".")
+    return at if at is not None and data.classes == _sides(data.label, at) else None

@@ -9,8 +9,7 @@ import sklearn.tree
 from neuronscope.engine.analysis.peers import linear
 from neuronscope.engine.analysis.peers.fitting import beside
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.models.catalogue import MODELS
-from tests.helpers import builtin, experiment_of, overlapping
+from tests.helpers import CLASSIFIERS, builtin, experiment_of, overlapping
 
 RULES = ["perceptron", "adaline", "logistic", "svm"]
 
@@ -141,7 +140,7 @@ def test_a_class_without_points_is_never_predicted(classes):
     assert [fit.accuracies[0] for fit in beside(experiment).fits] == [1, 1]
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", CLASSIFIERS)
 def test_every_model_has_peers_with_defaults_too(model):
     fits = beside(builtin("blobs", model=model, epochs=2), matched=False).fits
     assert all(fit.verdict and fit.source for fit in fits)

@@ -7,10 +7,11 @@ from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin
 
 NO_LINE_HELPS = ("xor", "circles", "spiral")
+OF_CLASSES = [name for name, each in BUILTINS.items() if not each.numbers]
 
 
 @pytest.mark.parametrize("model", ["perceptron", "adaline", "logistic"])
-@pytest.mark.parametrize("name", [name for name in BUILTINS if name not in NO_LINE_HELPS])
+@pytest.mark.parametrize("name", [name for name in OF_CLASSES if name not in NO_LINE_HELPS])
 def test_each_rule_learns_with_the_suggested_settings(name, model):
     run = Run(builtin(name, model=model))
     start, end = run.at(0), run.finish()

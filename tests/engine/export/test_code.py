@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.export.code import program
-from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.run import Run
-from tests.helpers import builtin, experiment_of, overlapping
+from tests.helpers import CLASSIFIERS, builtin, experiment_of, overlapping
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -108,7 +107,7 @@ def test_trees_are_the_call_of_scikit_learn(model, options):
     assert names["model"].predict(names["X_test"]).tolist() == predicted.tolist()
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", CLASSIFIERS)
 def test_code_for_no_points_still_runs(model):
     assert "model" in run_code(Run(builtin("blobs", model=model).cleared()).finish())
 

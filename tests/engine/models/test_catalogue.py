@@ -9,14 +9,13 @@ import pytest
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.weights import FORMATS, export_weights
-from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.saving import Saved, load, save
-from tests.helpers import builtin, experiment_of
+from tests.helpers import CLASSIFIERS, builtin, experiment_of
 
 VARIANTS = [
-    *(("moons", {"model": model}) for model in MODELS),
-    *(("iris", {"model": model}) for model in MODELS),
+    *(("moons", {"model": model}) for model in CLASSIFIERS),
+    *(("iris", {"model": model}) for model in CLASSIFIERS),
     ("moons", {"pocket": True, "terms": ("x1^2", "sin(x2)")}),
     ("circles", {"model": "svm", "degree": 3, "scale": "standard", "l2": 0.01, "optimiser": "momentum"}),
     ("moons", {"model": "logistic", "loss": "squared", "l1": 0.01, "batch": 7}),

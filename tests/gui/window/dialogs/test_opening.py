@@ -125,3 +125,57 @@ def test_arrays_open_as_a_table(user, tmp_path):
     user.window.take(tmp_path / "data.npz")
     user.click(user.shown(Preview).open_button)
     assert user.document.experiment.data.X.tolist() == [[1, 2], [3, 4], [5, 7]]
+
+
+GRADES = "hours,sleep,grade\n" + "".join(
+    f"{3 * (row % 6) + row % 2},{row % 5},{row % 6 + 3}\n" for row in range(36)
+)
+
+
+def choose_task(user, preview, key):
+    user.click(preview.task.tasks.by_key[key])
+    user.wait()
+
+
+def test_grades_open_as_regression_that_does_not_diverge(user, tmp_path):
+    preview = previewed(user, tmp_path / "grades.csv", GRADES)
+    assert preview.task.tasks.by_key["regression"].isChecked()
+    assert "--" not in preview.notes.toPlainText()
+    user.click(preview.open_button)
+    experiment = user.document.experiment
+    assert (experiment.settings.model, experiment.data.targets) == ("linear", ("grade",))
+    assert user.document.run.finish().train.r2 > 0.95
+
+
+def test_grades_can_be_classes_or_be_split_at_a_value(user, tmp_path):
+    preview = previewed(user, tmp_path / "grades.csv", GRADES)
+    choose_task(user, preview, "classification")
+    assert "“3” is trained as 0" in preview.notes.toPlainText()
+    choose_task(user, preview, "split")
+    assert preview.task.split_at.text() == "6"
+    for typed, opens in (("9", False), ("4.5", True)):
+        preview.task.split_at.entered.emit(typed)
+        user.wait()
+        assert preview.open_button.isEnabled() == opens
+    user.click(preview.open_button)
+    data = user.document.experiment.data
+    assert (data.classes, data.class_counts.tolist()) == (("grade < 4.5", "grade ≥ 4.5"), [12, 24])
+
+
+def test_several_labels_can_be_ticked(user, tmp_path):
+    preview = previewed(user, tmp_path / "grades.csv", GRADES)
+    preview.task.several.click()
+    tick(user, preview, LABEL, 1)
+    user.click(preview.open_button)
+    experiment = user.document.experiment
+    assert (experiment.settings.model, experiment.data.targets) == ("network", ("grade", "sleep"))
+
+
+def test_labels_of_plus_and_minus_one_are_kept_or_said_to_be_replaced(user, tmp_path):
+    preview = previewed(user, tmp_path / "signs.csv", "x,y\n-2,-1\n-1,-1\n1,+1\n2,+1\n")
+    assert "is trained as" not in preview.notes.toPlainText()
+    preview.suggested.click()
+    assert "“-1” is trained as 0" in preview.notes.toPlainText()
+    preview.suggested.click()
+    user.click(preview.open_button)
+    assert user.document.experiment.settings.convention == "plus-minus"
