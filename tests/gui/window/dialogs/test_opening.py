@@ -128,7 +128,7 @@ def test_arrays_open_as_a_table(user, tmp_path):
 
 
 GRADES = "hours,sleep,grade\n" + "".join(
-    f"{3 * (row % 6) + row % 2},{row % 5},{row % 6 + 3}\n" for row in range(36)
+    f"{3 * (row % 6) + row / 50},{row % 5},{row % 6 + 3}\n" for row in range(36)
 )
 
 
