@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,12 +51,15 @@ class Trees(Learner):
         return self.task.targets(y, self.classes or 1)
 
     def _grow(self, draws: NDArray[np.uint8], **options: Any) -> Tree:
+        from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
         kind = DecisionTreeClassifier if self.classes else DecisionTreeRegressor
         estimator = kind(criterion=self.criterion.key, max_depth=self.settings.depth, **options)
         X, y = self.questions.inputs, self.problem.train.y.ravel()
-        return Tree.of(estimator.fit(X, y, draws.astype(np.float64), check_input=False), draws, self.classes)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            estimator.fit(X, y, draws.astype(np.float64), check_input=False)
+        return Tree.of(estimator, draws, self.classes)
 
     @abstractmethod
     def trees(self, state: Vector) -> list[Tree]: ...
@@ -100,7 +104,8 @@ class Trees(Learner):
         errors = self._targets(y) - answers
         return self.task.respond(answers, answers, np.einsum("ij,ij->i", errors, errors))
 
-    def _answers_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
+    def _answers_at(self, states: Matrix, part: Part) -> Iterator[Floats]:
+        X = narrowed(part.X)
         return (self.answers(state, X) for state in states)
 
     def measure(self, states: Matrix, part: Part) -> Floats:
@@ -108,7 +113,7 @@ class Trees(Learner):
         return np.array(
             [
                 (np.square(targets - each).sum() / len(part), self.task.merit(self.decide(each), part.y))
-                for each in self._answers_at(states, narrowed(part.X))
+                for each in self._answers_at(states, part)
             ]
         )
 
@@ -186,6 +191,8 @@ class GrowingForest(Trees):
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)
         self.grown: list[Tree] = []
+        # For each set of rows, the answers of its first so many trees, added up.
+        self._totals: WeakKeyDictionary[Part, tuple[int, Floats]] = WeakKeyDictionary()
         if self.length > MOST_TREES:
             raise InputError(_("A forest has at most {count:,} trees.").format(count=MOST_TREES))
         # These are the samples and seeds of scikit-learn's forest, without its cost for each call.
@@ -205,18 +212,16 @@ class GrowingForest(Trees):
     def trees(self, state: Vector) -> list[Tree]:
         return self.grown[: self.count(state)] or [self.root]
 
-    def _answers_at(self, states: Matrix, X: Narrow) -> Iterator[Floats]:
-        """Each state's vote goes on from the one before, where it can."""
-        total, counted = np.zeros((len(X), self.classes or 1)), 0
+    def _answers_at(self, states: Matrix, part: Part) -> Iterator[Floats]:
+        """Each state's vote goes on from the last that was counted, where it can. The bits are the same."""
+        X, none = narrowed(part.X), (0, np.zeros((len(part), self.classes or 1)))
         for state in states:
-            count = self.count(state)
-            if not count or count < counted:
-                yield self.answers(state, X)
-                continue
+            count, last = self.count(state), self._totals.get(part, none)
+            counted, total = last if last[0] <= count else none
             for tree in self.grown[counted:count]:
-                total += tree.answers.take(tree.leaves(X), axis=0)
-            counted = count
-            yield total / count
+                total = total + tree.answers.take(tree.leaves(X), axis=0)
+            self._totals[part] = count, total
+            yield total / count if count else self.answers(state, X)
 
     def rows_of(self, step: int, rows: Indices) -> Indices:
         return np.flatnonzero(self.grown[step - 1].draws)
