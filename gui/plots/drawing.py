@@ -30,13 +30,13 @@ def pen(colour: str, width: float, style: Qt.PenStyle = SOLID, opacity: float = 
 theme.on_change(pen.cache_clear)
 
 
-def curve(painter: QPainter, pixels: Floats, stroke: QPen) -> None:
+def curve(painter: QPainter, pixels: Floats, stroke: QPen, *, is_cached: bool = False) -> None:
     """Segments drawn apart are ten times quicker than a jagged polyline, but leave a notch at each joint."""
     is_on_screen = painter.paintEngine().type() == RASTER and painter.transform().m11() <= 1
     if stroke.style() != SOLID or not is_on_screen:
         painter.setPen(_rounded(stroke))
         painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
-    elif theme.stroke > 1 and np.abs(np.diff(pixels, axis=0)).sum() < LONGEST_JOINED:
+    elif theme.stroke > 1 and (is_cached or np.abs(np.diff(pixels, axis=0)).sum() < LONGEST_JOINED):
         painter.setPen(_rounded(stroke))
         points = [QPointF(*pixel) for pixel in pixels.tolist()]
         for start in range(0, len(points) - 1, PIECE):

@@ -97,7 +97,7 @@ class WeightSpace(DraggablePlot):
 
     def _draw_path(self, painter: QPainter, frame: Frame) -> None:
         painter.setClipRect(frame.rect)
-        _draw_line(painter, frame.pixels(self._firm))
+        _draw_line(painter, frame.pixels(self._firm), is_cached=True)
         if len(self._firm):
             drawing.ring(
                 painter, frame.point(*self._firm[0]), theme.px(4), drawing.pen(theme.colours.weight, 1.6)
@@ -130,7 +130,8 @@ def _is_seen_from_afar(painter: QPainter) -> bool:
     return theme.stroke > 1 or painter.transform().m11() > 1
 
 
-def _draw_line(painter: QPainter, pixels: Floats) -> None:
+def _draw_line(painter: QPainter, pixels: Floats, *, is_cached: bool = False) -> None:
     moved = np.diff(np.rint(pixels), axis=0, prepend=np.inf).any(axis=1)
-    width, opacity = (1.8, 1.0) if _is_seen_from_afar(painter) else (1.2, 0.55)
-    drawing.curve(painter, pixels[moved], drawing.pen(theme.colours.weight, width, opacity=opacity))
+    width, opacity = (1.5, 1.0) if _is_seen_from_afar(painter) else (1.2, 0.55)
+    stroke = drawing.pen(theme.colours.weight, width, opacity=opacity)
+    drawing.curve(painter, pixels[moved], stroke, is_cached=is_cached)

@@ -37,6 +37,7 @@ class ModelPanel(View):
         self.rate_slider.moved.connect(self._drag_rate)
         name_row = controls.row(controls.label(_("Learning rate η")), controls.STRETCH, self.rate)
         self._rate_box = controls.holder(controls.column(name_row, self.rate_slider, gap=3))
+        self._rate_box.setAccessibleName(_("Learning rate η"))
         self._rate_box.setToolTip(
             controls.tip(_("The size of each step. Drag it, and the whole run follows."))
         )

@@ -102,7 +102,7 @@ def _settings(context: Context) -> Iterator[Entry]:
     for field in (*fields, *(field for field in DATA_FIELDS if not field.name)):
         hints: Iterable[str] = (field.hint, *(title for _value, title in field.options))
         longer = SETTINGS[field.name].title if field.name in SETTINGS else field.title
-        run = partial(reveal_setting, context, (_(field.title), _(longer)))
+        run = partial(reveal_setting, context, _(field.title))
         entry = _entry(N_("Setting"), field.name, field.title, run, field.applies(experiment), *hints)
         yield entry._replace(names=(*entry.names, *in_every_language(longer)))
     for name, view in SET_IN_VIEWS.items():

@@ -14,13 +14,13 @@ from neuronscope.gui.window.sidebar import Sidebar
 LAYOUT_MILLISECONDS = 30
 
 
-def reveal_setting(context: Context, titles: tuple[str, ...]) -> None:
+def reveal_setting(context: Context, title: str) -> None:
     context.memory["filled"] = ""
     context.remember("sidebar-hidden", False)
     if context.document.shared(LessonSwitch).is_on:
         Course.of(context).show_controls(True)
     sidebar = context.frame.centralWidget().findChild(Sidebar)
-    if sidebar and (control := _unfolded(sidebar.controls, titles)):
+    if sidebar and (control := _unfolded(sidebar.controls, title)):
         takers = (control, *control.findChildren(QWidget))
         taker = next((each for each in takers if each.focusPolicy() != Qt.FocusPolicy.NoFocus), control)
         taker.setFocus(Qt.FocusReason.TabFocusReason)
@@ -30,15 +30,15 @@ def reveal_setting(context: Context, titles: tuple[str, ...]) -> None:
                 QTimer.singleShot(LAYOUT_MILLISECONDS, control, scroll)
 
 
-def _unfolded(panel: QWidget, titles: tuple[str, ...]) -> QWidget | None:
+def _unfolded(panel: QWidget, title: str) -> QWidget | None:
     """Only the folds around the control stay open."""
     for widget in panel.findChildren(QWidget):
-        if widget.accessibleName() in titles and widget.isVisible() and not widget.property("role"):
+        if widget.accessibleName() == title and widget.isVisible() and not widget.property("role"):
             return widget
     for fold in panel.findChildren(controls.Fold):
         if fold.isVisible() and not fold.is_open:
             fold.set_open(True)
-            if control := _unfolded(fold, titles):
+            if control := _unfolded(fold, title):
                 return control
             fold.set_open(False)
     return None

@@ -24,6 +24,13 @@ def pixels(image):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
 
+def settle(user):
+    """An axis finds its own thickness as it is painted."""
+    for _turn in range(3):
+        user.wait()
+        user.qtbot.wait(10)
+
+
 def painted(image, colour):
     return (pixels(image) == theme.colour(colour).getRgb()[:3]).all(axis=2)
 
@@ -83,7 +90,7 @@ def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
     user.document.go_to(3)
     for key in user.workspace.stage.suiting:
         view = user.tab(key)
-        user.qtbot.wait(20)
+        settle(user)
 
         def places(view=view):
             return [part.geometry() for part in (view, *view.findChildren(QWidget)) if part.isVisible()]
@@ -91,7 +98,7 @@ def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
         before, limits = places(), user.plane.frame.limits
         assert pixels(rendering.as_image(Figure(view, SLIDE))).min() < 150, key
         assert rendering.as_bytes(Figure(view, QSize(500, 900)), ".pdf").startswith(b"%PDF")
-        user.qtbot.wait(20)
+        settle(user)
         assert places() == before, key
         assert user.plane.frame.limits == pytest.approx(limits), key
 

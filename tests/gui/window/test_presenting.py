@@ -1,0 +1,71 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
+
+from neuronscope.gui.window.dialogs.lessons import begin_lesson
+from neuronscope.gui.window.lessons.course import Course, shelf
+from tests.helpers import builtin
+
+Key = Qt.Key
+
+
+def present(user):
+    user.press(Key.Key_F5)
+    user.qtbot.wait(200)  # the look follows the window's new size
+
+
+def tool_buttons(user):
+    return [each for each in user.workspace.findChildren(QToolButton) if not each.visibleRegion().isEmpty()]
+
+
+def test_only_the_strip_and_the_views_are_left(user):
+    user.open(builtin("blobs", model="logistic", rate=0.25))
+    user.tab("neuron")
+    user.window.remember("scene", ["plane", "neuron", "step"])
+    present(user)
+    user.press(Key.Key_Right, Qt.KeyboardModifier.ControlModifier)
+    strip = user.workspace.strip
+    assert (strip.model.text[:8], strip.rate.text) == ("Logistic", "η = 0.25")
+    assert strip.position.text.endswith("step 1")
+    assert not user.window.menuBar().isVisible()
+    assert not tool_buttons(user)
+    assert user.workspace.loss_view.isVisible()
+    user.press(Key.Key_T)
+    assert tool_buttons(user)
+    user.press(Key.Key_Escape)
+    assert user.window.menuBar().isVisible()
+    assert not user.workspace.strip.isVisible()
+
+
+def test_a_clicker_walks_phases_into_the_next_step_and_back(user):
+    user.tab("neuron")
+    present(user)
+    view, seen = user.workspace.stage.view("neuron"), []
+    expected = [*((1, phase) for phase in view.phases), (2, view.phases[0])]
+    for key in [Key.Key_PageDown] * len(expected) + [Key.Key_Left] * len(expected):
+        user.press(key)
+        seen.append((user.document.moment.step, view.phase))
+    assert seen == [*expected, *expected[-2::-1], (0, "")]
+
+
+def test_a_clicker_walks_a_network_layer_by_layer(user):
+    user.open(builtin("xor", model="network"))
+    present(user)
+    for _press in range(2):
+        user.press(Key.Key_Right)
+    view = user.workspace.stage.view("network")
+    assert (user.document.moment.step, view.phase) == (1, view.phases[1])
+
+
+def test_an_open_lesson_stays_and_a_clicker_alone_finishes_it(user):
+    lesson = shelf()[1]
+    begin_lesson(user.window.context, lesson)
+    course = Course.of(user.window.context)
+    present(user)
+    assert user.workspace.sidebar.lessons.isVisible()
+    for _press in range(30 * len(lesson.pages)):
+        user.qtbot.waitUntil(lambda: not course.is_busy, timeout=90_000)
+        if course.lesson is None:
+            break
+        user.press(Key.Key_PageDown)
+    assert course.lesson is None
+    assert len(course.record.done(lesson)) == len(lesson.pages)
