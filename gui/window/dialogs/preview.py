@@ -161,8 +161,8 @@ class Preview(QDialog):
         self.setLayout(
             controls.column(
                 options,
+                self.task,  # above the grid, whose height changes with the choice
                 self.grid,
-                self.task,
                 rows,
                 self.notes,
                 self.error,
