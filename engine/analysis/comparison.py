@@ -9,7 +9,7 @@ from neuronscope.engine.analysis.projection import can_share_plane
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import models_for
 from neuronscope.engine.models.declaring import Setting
-from neuronscope.engine.models.settings import BY_NAME, SETTINGS, WHOLE_SET
+from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, WHOLE_SET
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
@@ -25,7 +25,7 @@ class TableRow(NamedTuple):
 
 def race(experiment: Experiment) -> list[Experiment]:
     """The three rules, or the models for numbers, on the same rows, each at its suggested rate."""
-    shared = ["order", "scale", "test_size"] + ["epochs", "steps"] * experiment.uses("epochs")
+    shared = ["order", "scale", *HOLDING_OUT] + ["epochs", "steps"] * experiment.uses("epochs")
     kept = {name: getattr(experiment.settings, name) for name in shared}
     if experiment.data.targets:  # these are too unlike to share a length or a scaling
         kept = {"test_size": experiment.settings.test_size}
@@ -131,7 +131,7 @@ def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
     return [_("{setting} {value}").format(setting=title, value=cell) for cell in cells]
 
 
-def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
+def endings(ends: Sequence[Moment | None], *, covers_test: bool = False) -> list[TableRow]:
     """How each run ends. None is a run whose end is not known yet."""
     statuses = {"finished": _("at set length"), "converged": _("converged"), "diverged": _("diverged")}
 
@@ -144,7 +144,11 @@ def endings(ends: Sequence[Moment | None]) -> list[TableRow]:
         row(_("After"), _length),
         row(", ".join(titles) or "…", lambda end: end.train.merit_text() if end.train else ABSENT),
     ]
-    if any(end and end.test for end in ends):
+    if any(end and end.validation for end in ends):
+        rows.append(
+            row(_("On validation"), lambda end: end.validation.merit_text() if end.validation else ABSENT)
+        )
+    if not covers_test and any(end and end.test for end in ends):
         rows.append(row(_("On test"), lambda end: end.test.merit_text() if end.test else ABSENT))
     if len({end.model.learner.loss_name for end in ends if end}) < 2:  # or they could not be compared
         rows.append(row(_("Loss"), lambda end: number(end.train.loss) if end.train else ABSENT))

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.data.problem import PART_TITLES
 from neuronscope.engine.files import as_cell, write_csv
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.progress import report
 
-TRAINING, TEST, UNUSED = range(3)
-SET_NAMES = ("train", "test", "")
+SET_NAMES = (*PART_TITLES, "")
+TEST, UNUSED = SET_NAMES.index("test"), SET_NAMES.index("")
 BLOCK_ROWS = 2048
 
 
@@ -23,13 +24,13 @@ class PointTable:
         self.problem = problem = model.learner.problem
         self.sets = np.full(len(problem.data), UNUSED, np.int8)
         self._labels = problem.task.blank(len(problem.data))
-        for kind, part in ((TRAINING, problem.train), (TEST, problem.test)):
-            self.sets[part.rows], self._labels[part.rows] = kind, part.y
+        for name, part in problem.parts.items():
+            self.sets[part.rows], self._labels[part.rows] = SET_NAMES.index(name), part.y
 
-    def figures(self, model: Model, rows: Indices) -> Floats:
-        """z, output, loss and whether it is predicted wrongly; NaN for a row that is not in use."""
+    def figures(self, model: Model, rows: Indices, *, covers_test: bool = False) -> Floats:
+        """z, output, loss and whether it is predicted wrongly; NaN for a covered or unused row."""
         figures = np.full((len(rows), 4), np.nan)
-        used = self.sets[rows] != UNUSED
+        used = ~np.isin(self.sets[rows], (UNUSED, TEST) if covers_test else UNUSED)
         if used.any():
             labels = self._labels[rows[used]]
             response = model.respond(self.problem.points(rows[used]), labels)

@@ -19,6 +19,7 @@ from neuronscope.engine.i18n import N_, _, ngettext
 SAMPLE_ROWS = 2000
 MOST_MAPPED_VALUES = 100_000_000
 PART_TITLES = {"train": N_("Training set"), "validation": N_("Validation set"), "test": N_("Test set")}
+SHORT_TITLES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
 
 class Preparation(NamedTuple):

@@ -13,6 +13,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import N_, _
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.legend import Key, Stroke
+from neuronscope.gui.plots.markers import WRONG, Mark
 from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.widgets import controls, theme
 
@@ -25,6 +26,7 @@ class Chart(NamedTuple):
     values: Sequence[float]
     points: Sequence[Point]  # those that are known so far
     quantity: str
+    title: str  # of the quantity
     present: float | None
     best: Point | None
 
@@ -37,7 +39,7 @@ class SweepPlot(Plot):
         self.chart: Chart | None = None
         self._is_logarithmic = False
         self._floor = 0.0
-        self.up.setWidth(theme.px(46))
+        self.up.setWidth(theme.px(54))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._layer = self.add_layer(self._draw, cached=True)
         self.box.sigResized.connect(self._set_ticks)
@@ -57,11 +59,14 @@ class SweepPlot(Plot):
         room, pad = 0.05 * (right - left) or 1, 0.06 * (top - self._floor)
         self.up.set_scale(powers_of_ten=bool(self._is_logarithmic))
         self.show_range(left - room, right + room, self._floor - pad, top + 2 * pad)
+        self.set_titles(_(chart.axis.title), chart.title)
         self._set_ticks()
         keys: list[Key] = [(self._stroke(part), _(name)) for part, name in NAMES.items()]
         if any(len(point.fits) > 1 for point in chart.points):
             keys.append((Stroke(theme.colours.sample, shape="ring"), _("a fold")))
-        self.legend.show_keys(keys, _(chart.axis.title))
+        if any(point.failed and point.fits for point in chart.points):
+            keys.append((Mark(WRONG, 6.4 * theme.zoom), _("diverged")))
+        self.legend.show_keys(keys)
         self._layer.redraw()
 
     @property
@@ -70,7 +75,7 @@ class SweepPlot(Plot):
 
     def _stroke(self, part: str) -> Stroke:
         colours = theme.colours
-        return Stroke(colours.loss) if part == "train" else Stroke(colours.sample, drawing.DASHED)
+        return Stroke(colours.loss) if part == "train" else Stroke(colours.sample, Qt.PenStyle.DashDotLine)
 
     def across_of(self, value: float) -> float:
         """On a logarithmic axis, 0 stands a little to the left of the rest."""
@@ -108,7 +113,7 @@ class SweepPlot(Plot):
         for point in (point for point in sound if len(point.fits) > 1):
             errors = point.errors("validation", chart.quantity)
             for pixel in self._pixels(frame, [point.value] * len(errors), errors).tolist():
-                stroke = drawing.pen(colours.sample, 1, opacity=0.45)
+                stroke = drawing.pen(colours.sample, 1, opacity=0.7)
                 drawing.ring(painter, QPointF(*pixel), 2.4 * theme.zoom, stroke)
         for part in NAMES if sound else ():
             errors, look = (

@@ -180,7 +180,7 @@ class Pins(QObject):
             self._finishing.start()
             return
         end = run.at(run.end)
-        self._scorer.start(lambda: (end.train, end.test), lambda _all: self._record_end(pin, end))
+        self._scorer.start(lambda: end.scores, lambda _all: self._record_end(pin, end))
 
     def _stop_scoring(self, message: str) -> None:
         self.watch(False)  # or it would be tried again at once

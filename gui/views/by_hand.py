@@ -58,7 +58,7 @@ class ByHandView(CaptionedView):
         self.set_body(body)
 
     def refresh(self) -> None:
-        neuron, score = self.neuron(), self.document.scores[0]
+        neuron, score = self.neuron(), self.document.part_scores.get("train")
         if neuron is None or score is None:
             return
         self._assign_knobs(neuron)

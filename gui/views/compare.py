@@ -161,7 +161,7 @@ class CompareView(View):
 
     def refresh(self) -> None:
         pins, ends = self.pins.pins, self.pins.ends()
-        if (shown := (self.document.run, pins, ends)) == self._shown:
+        if (shown := (self.document.run, pins, ends, self.document.covers_test)) == self._shown:
             return
         self._shown = shown
         has_points = len(self.document.run.learner.problem.train) > 0
@@ -176,7 +176,9 @@ class CompareView(View):
             widget.setVisible(bool(pins))
         self.empty.setVisible(not pins)
         differences = self.pins.differences()
-        rows = [*differences, *comparison.endings(ends)] if pins else []
+        rows = (
+            [*differences, *comparison.endings(ends, covers_test=self.document.covers_test)] if pins else []
+        )
         self.table.show_rows([[title, *cells] for title, cells in rows], shaded=len(differences))
         self.note.setText(comparison.remark(differences, ends) if pins else "")
         self.note.setVisible(bool(self.note.text()))

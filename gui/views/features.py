@@ -82,16 +82,9 @@ class FeaturesView(View):
         self._heading.setText(_("Classes") if classes else _("Target"))
         self.counts.setAccessibleName(_("Rows of each class") if classes else _("Target"))
         self.swap.setVisible(bool(classes))
-        names, train, test = classes.names if classes else (), problem.train.y, problem.test.y
-        line = (
-            _("{name}: {train:,} train, {test:,} test") if len(problem.test) else _("{name}: {train:,} train")
-        )
+        names = classes.names if classes else ()
         self.counts.setPlainText(
-            "\n".join(
-                line.format(name=class_title(name), train=np.sum(train == place), test=np.sum(test == place))
-                for place, name in enumerate(names)
-            )
-            or _about_targets(problem)
+            "\n".join(_counts(problem, *each) for each in enumerate(names)) or _about_targets(problem)
         )
         self.swap.setEnabled(len(names) == 2)
         if len(problem.train):
@@ -115,6 +108,16 @@ class FeaturesView(View):
         names, spread = found
         self.as_given.show_boxes(names, spread.as_given, name_widest=True)
         self.scaled.show_boxes(names, spread.scaled, name_widest=False)
+
+
+def _counts(problem: Problem, place: int, name: str) -> str:
+    words = {
+        "train": _("{count:,} train"),
+        "validation": _("{count:,} validation"),
+        "test": _("{count:,} test"),
+    }
+    counts = (words[key].format(count=np.sum(part.y == place)) for key, part in problem.parts.items())
+    return f"{class_title(name)}: {', '.join(counts) or 0}"
 
 
 def _about_targets(problem: Problem) -> str:

@@ -1,6 +1,6 @@
 """scikit-learn beside the run: its scores, its lines on the plane, its calls and its weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
 
+from neuronscope.engine.data.problem import SHORT_TITLES
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number, percent, subscript
 from neuronscope.gui.plots.overlay_looks import swatch
@@ -30,6 +31,7 @@ MOST_WEIGHTS = 200
 class PeersView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self._parts: list[str] = []  # that the table has a column for
         self.result: Beside | None = None
         self.worker: Worker[Beside] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_result)
@@ -85,6 +87,8 @@ class PeersView(View):
         if self.worker.ask((self.document.run, matched), fit, delay=STILL_MILLISECONDS):
             self.verdict.setText(_("Fitting…"))
             self._show_parts(self.result is not None)
+        elif self.result and self.worker.is_current and self._parts != list(self.document.scored_parts):
+            self._show_result(self.result)
 
     def _show_failure(self, message: str) -> None:
         self.result = None
@@ -102,12 +106,13 @@ class PeersView(View):
         self._show_parts(True)
         ours = _("This run, at step {step:,}").format(step=result.ours.step)
         is_fit = bool(result.ours.experiment.data.targets)
-        scores = partial(_scores, written=(lambda r2: f"R² {number(r2)}") if is_fit else percent)
+        self._parts = parts = list(self.document.scored_parts)
+        scores = partial(_scores, parts=parts, written=(lambda r2: f"R² {number(r2)}") if is_fit else percent)
         rows = [[fit.name, *scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
         self.table.blockSignals(True)
         self.table.show_rows(
             [[ours, *scores(result.accuracies), ""], *rows],
-            titles=["", _("Training"), _("Test"), _("Result")],
+            titles=["", *(_(SHORT_TITLES[name]) for name in parts), _("Result")],
         )
         for column in range(self.table.columnCount()):
             self.table.cell(0, column).setFlags(Qt.ItemFlag.ItemIsEnabled)
@@ -190,9 +195,9 @@ class PeersView(View):
             self.document.announce()
 
 
-def _scores(accuracies: tuple[float | None, ...], written: Callable[[float], str]) -> list[str]:
-    return ["–" if accuracy is None else written(accuracy) for accuracy in accuracies]
+def _scores(accuracies: Mapping[str, float], parts: list[str], written: Callable[[float], str]) -> list[str]:
+    return [written(accuracies[name]) if name in accuracies else "–" for name in parts]
 
 
 def _agreement(fit: "Fit") -> str:
-    return _("agree") if fit.agrees else _("differ") if fit.accuracies[0] is not None else "–"
+    return _("agree") if fit.agrees else _("differ") if fit.accuracies else "–"

@@ -42,10 +42,14 @@ class ValidationView(CaptionedView):
             picker.setMinimumWidth(theme.px(70))
         titles = {key: _(title) for key, title in QUANTITIES.items()}
         self.quantities = controls.tabs(self, titles, partial(self._remember, "validation-quantity"))
+        self.scale = controls.push_button(
+            _("Scale the inputs"), lambda: self.document.set(_("apply the remedy"), scale="standard")
+        )
+        self.scale.setToolTip(controls.tip(_("Some runs diverge, which large inputs often cause")))
         self.plot = SweepPlot()
         self.plot.chosen.connect(self._open)
         header = controls.row(
-            self.setting, self.fold, controls.STRETCH, *self.quantities.by_key.values(), gap=4
+            self.setting, self.fold, self.scale, controls.STRETCH, *self.quantities.by_key.values(), gap=4
         )
         self._chart = controls.holder(controls.column(header, self.plot, gap=0))
 
@@ -124,13 +128,16 @@ class ValidationView(CaptionedView):
         experiment = self.document.run.experiment
         offered = quantities_of(experiment)
         quantity = wanted if (wanted := self.memory.get("validation-quantity")) in offered else offered[0]
-        for key, button in self.quantities.by_key.items():
-            button.setVisible(key in offered)
+        for button in self.quantities.by_key.values():
+            button.setVisible(len(offered) > 1)
         self.quantities.show_choice(quantity)
         points = [self.points[value] for value in sweep.values if value in self.points]
         best = None if left else sweep.best(points, quantity)
+        title = _(self.document.run.learner.loss_name if quantity == "loss" else QUANTITIES[quantity])
+        diverges = any(point.failed and point.fits for point in points)
+        self.scale.setVisible(diverges and experiment.settings.scale == "none")
         self.plot.show_chart(
-            Chart(sweep.axis, sweep.values, points, quantity, sweep.value_in(experiment), best)
+            Chart(sweep.axis, sweep.values, points, quantity, title, sweep.value_in(experiment), best)
         )
         if left:
             text = _("Training one model after another: {done} of {count}…")

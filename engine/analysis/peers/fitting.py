@@ -1,7 +1,7 @@
 """Fits a run's peers, and holds each against the run's own end."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -31,14 +31,14 @@ class Fit:
     source: str = ""
     model: Model | None = None  # one of ours that predicts as it does
     parameters: Floats | None = None
-    accuracies: tuple[float | None, ...] = (None, None)  # on the training and the test set
+    accuracies: Mapping[str, float] = field(default_factory=dict)  # the merit on each part, by its name
     agrees: bool = False
     bridge: Mapping[str, Any] | None = None  # changes of settings that would make it equivalent
 
 
 class Beside(NamedTuple):
     ours: Moment
-    accuracies: tuple[float | None, ...]
+    accuracies: Mapping[str, float]
     terms: list[str]  # a name for each parameter
     fits: list[Fit]
 
@@ -93,7 +93,7 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
     """Trees have no weights, so they are compared by what they predict."""
     problem, call = ours.model.learner.problem, peer.call(ours.experiment, grown.step, matched=matched)
     estimator = call.fit(problem.train)
-    parts = [part for part in (problem.train, problem.test) if len(part)]
+    parts = list(problem.parts.values())
     predicted = [estimator.predict(part.X).reshape(part.y.shape) for part in parts]
 
     def predicts_as(model: Model) -> bool:
@@ -108,14 +108,14 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
         _("It predicts every point as this run does.") if agrees else " ".join(call.differences),
         call.source(SOURCE_WIDTH),
         grown.model if matched else None,
-        accuracies=(*scores, None)[:2],
+        accuracies=dict(zip(problem.parts, scores, strict=True)),
         agrees=agrees,
     )
 
 
-def _accuracies(model: Model) -> tuple[float | None, ...]:
-    problem = model.learner.problem
-    return tuple(score.merit if score else None for score in map(model.score, (problem.train, problem.test)))
+def _accuracies(model: Model) -> dict[str, float]:
+    parts = model.learner.problem.parts
+    return {name: score.merit for name, part in parts.items() if (score := model.score(part))}
 
 
 def _agreement(gap: float, count: int) -> str:

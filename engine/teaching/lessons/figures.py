@@ -236,8 +236,8 @@ FIGURES: dict[str, Figure] = {
     "dL_dw1": Figure(partial(_by_weight, 0)),
     "dL_dw2": Figure(partial(_by_weight, 1)),
     "sklearn_agrees": _of_peer(lambda fit: _yes_or_no(fit.agrees), matched=True),
-    "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies[1], matched=True),
-    "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies[1], matched=False),
+    "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=True),
+    "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=False),
 }
 
 # The marker of Functions is a value of z.

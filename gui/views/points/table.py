@@ -20,7 +20,7 @@ from neuronscope.gui.widgets import controls, theme
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 FIGURES = ("z", "a", "L")
-SETS = (N_("train"), N_("test"), N_("unused"))
+SETS = (N_("train"), N_("validation"), N_("test"), N_("unused"))
 BLOCK_ROWS = 32
 ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -118,7 +118,9 @@ class PointsTable(QAbstractTableModel):
         block, within = divmod(row, BLOCK_ROWS)
         if block not in self._blocks:
             rows = np.arange(block * BLOCK_ROWS, min((block + 1) * BLOCK_ROWS, len(self.dataset)))
-            self._blocks[block] = found = self._table.figures(self._model, rows)
+            self._blocks[block] = found = self._table.figures(
+                self._model, rows, covers_test=self._document.covers_test
+            )
             if self.dataset.targets:  # z and a give way to ŷ and e
                 found[:, :2] = np.column_stack([found[:, 1], self.dataset.y[rows, 0] - found[:, 1]])
         figures: Floats = self._blocks[block][within]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from neuronscope.engine.analysis.functions import gives_probability, logit
 from neuronscope.engine.analysis.results import Results, threshold_of, usual_positive
+from neuronscope.engine.data.problem import PART_TITLES, SHORT_TITLES
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.models.parsing import parse_number, parse_share
@@ -26,14 +27,16 @@ UNDEFINED = "–"
 class ResultsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._results: list[Results] = []  # of the training set, then of any test set
+        self._results: dict[str, Results] = {}  # of each part that is scored
         self._shown: object = None
         self._cell: Cell | None = None
         self._lit: frozenset[int] = frozenset()
-        self._exact: Worker[list[Results]] = Worker(self.document.jobs, self)
+        self._exact: Worker[dict[str, Results]] = Worker(self.document.jobs, self)
         self._exact.answered.connect(self.refresh_if_shown)
 
-        self.sets = controls.tabs(self, {"train": _("Training set"), "test": _("Test set")}, self._choose_set)
+        self.sets = controls.tabs(
+            self, {name: _(title) for name, title in PART_TITLES.items()}, self._choose_set
+        )
         self.positive = controls.Picker(_("Positive class"))
         self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
         self.positive.setMinimumWidth(theme.px(90))
@@ -86,11 +89,11 @@ class ResultsView(CaptionedView):
             self.say(_("A good fit leaves a level band about 0. Click a residual to light its point."))
             return
         self._gather()
-        has_test = len(self._results) > 1
-        chosen = "test" if has_test and self.memory.get("results-set") == "test" else "train"
-        results = self._results[chosen == "test"]
+        chosen = wanted if (wanted := self.memory.get("results-set")) in self._results else "train"
+        results = self._results[chosen]
         self.sets.show_choice(chosen)
-        self.sets.by_key["test"].setEnabled(has_test)
+        self.sets.by_key["validation"].setVisible("validation" in self._results)
+        self.sets.by_key["test"].setEnabled("test" in self._results)
         self._show_note(results, chosen)
         self._light(results)
         problem = self.document.run.learner.problem
@@ -124,21 +127,28 @@ class ResultsView(CaptionedView):
 
     @property
     def _has_threshold(self) -> bool:
-        return self._results[0].classes == 2 and "threshold" in self.document.run.experiment.kind.settings
+        return (
+            self._results["train"].classes == 2 and "threshold" in self.document.run.experiment.kind.settings
+        )
 
     def _gather(self) -> None:
         """On samples at once, and on large sets in the background when things stand still."""
         model = self.document.moment.model
-        parts = [part for part in (model.learner.problem.train, model.learner.problem.test) if len(part)]
+        parts = self.document.scored_parts
         positive = self._positive_place
-        if model is not self._shown or positive != self._results[0].positive:
-            self._shown = model
+        if (shown := (model, positive, *parts)) != self._shown:
+            self._shown = shown
             self._exact.forget()
-            self._results = [Results.of(model, part.sample, positive) for part in parts]
+            self._results = {name: Results.of(model, part.sample, positive) for name, part in parts.items()}
         if self._exact.answer:
             self._results = self._exact.answer
         elif self.document.settled and self.document.run.is_sampled:
-            self._exact.ask(model, lambda: [Results.of(model, part, positive).worked_out() for part in parts])
+            self._exact.ask(
+                model,
+                lambda: {
+                    name: Results.of(model, part, positive).worked_out() for name, part in parts.items()
+                },
+            )
 
     def _show_note(self, results: Results, chosen: str) -> None:
         problem = self.document.run.learner.problem
@@ -148,16 +158,20 @@ class ResultsView(CaptionedView):
             note = ""
         else:
             note = _("accuracy {share}").format(share=_percent(results.accuracy))
-        if not len(problem.test):
+        if len(problem.parts) < 2 and not problem.folds:
             note = _("{note} · nothing is held out").format(note=note) if note else _("nothing is held out")
         self.note.show_text(note, "muted")
 
     def _pair_scores(self) -> list[list[str]]:
         columns = [["", _("Accuracy"), _("Precision"), _("Recall"), _("F1"), _("ROC area")]]
-        for title, results in zip((_("Training"), _("Test")), self._results, strict=False):
+        for name, results in self._results.items():
             area = f"{results.roc.area:.3f}" if results.roc else UNDEFINED
             columns.append(
-                [title, *map(_percent, (results.accuracy, *results.scores(results.positive))), area]
+                [
+                    _(SHORT_TITLES[name]),
+                    *map(_percent, (results.accuracy, *results.scores(results.positive))),
+                    area,
+                ]
             )
         return [list(row) for row in zip(*columns, strict=True)]
 
@@ -186,7 +200,7 @@ class ResultsView(CaptionedView):
     @property
     def _side(self) -> int:
         """The sign of z that speaks for the positive class."""
-        return 1 if self._results[0].positive else -1
+        return 1 if self._results["train"].positive else -1
 
     # A cell's points
 

@@ -55,7 +55,7 @@ def test_each_score_is_that_of_the_call_shown(model, matched):
     assert {fit.name for fit in fits} == {"Perceptron", "SGDClassifier", "SGDRegressor", "LogisticRegression"}
     for fit in fits:
         predicted = written_peer(fit, experiment).predict(train.X) >= 0.5
-        assert fit.accuracies[0] == np.mean(predicted == train.y)
+        assert fit.accuracies["train"] == np.mean(predicted == train.y)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_other_families_agree(data, options):
 def test_a_class_without_points_is_never_predicted(classes):
     y = np.repeat(classes, 10)
     experiment = experiment_of(np.column_stack([y, y**2]) * 3, y, model="softmax", epochs=20)
-    assert [fit.accuracies[0] for fit in beside(experiment).fits] == [1, 1]
+    assert [fit.accuracies["train"] for fit in beside(experiment).fits] == [1, 1]
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
@@ -145,7 +145,9 @@ def test_every_model_has_peers_with_defaults_too(model):
     fits = beside(builtin("blobs", model=model, epochs=2), matched=False).fits
     assert all(fit.verdict and fit.source for fit in fits)
     # On its defaults, SGDClassifier's squared error runs away on these unscaled points.
-    assert all(fit.accuracies[0] >= 0.5 for fit in fits if (model, fit.name) != ("adaline", "SGDClassifier"))
+    assert all(
+        fit.accuracies["train"] >= 0.5 for fit in fits if (model, fit.name) != ("adaline", "SGDClassifier")
+    )
 
 
 def test_the_widest_line_is_offered_where_there_is_one():

@@ -56,3 +56,40 @@ def test_the_test_score_is_covered_until_asked_for_and_again_after_a_change(user
     user.document.set("choose on", degree=2)
     user.wait()
     assert "Test" not in status.score.text and status.uncover.isVisible()
+
+
+def test_no_view_judges_the_test_rows_while_they_are_covered(user):
+    user.open(builtin("moons", model="logistic", epochs=2, test_size=0.2, validation_size=0.2))
+    user.document.go_to(200)
+    moment, problem = user.document.moment, user.document.run.learner.problem
+
+    def shown():
+        user.tab("plane")
+        crosses = len(user.plane.wrong)
+        tabs = [key for key, button in user.tab("results").sets.by_key.items() if button.isEnabled()]
+        table = user.tab("points").table
+        losses = [table.cell(part.rows[0], table.columnCount() - 2)[0] for part in problem.parts.values()]
+        peers = user.tab("scikit-learn")
+        user.qtbot.waitUntil(lambda: peers.result is not None, timeout=60_000)
+        return crosses, tabs, len(list(filter(None, losses))), peers.table.columnCount() - 2
+
+    wrong = [score.rows - score.correct for score in moment.scores.values()]
+    assert all(wrong) and shown() == (sum(wrong[:2]), ["train", "validation"], 2, 2)
+    user.document.uncover_test()
+    assert shown() == (sum(wrong), ["train", "validation", "test"], 3, 3)
+
+
+def test_a_test_file_is_opened_protected_and_removed(user, tmp_path):
+    user.open(start := builtin("moons", test_size=0.2))
+    (path := tmp_path / "test.csv").write_text(
+        ",".join((*start.data.features, "class")) + "\n0.5,1,0\n1,-1,1\n"
+    )
+    user.answer(path)
+    user.window.context.actions["open-test"].trigger()
+    user.wait()
+    problem = user.document.run.learner.problem
+    assert problem.test.X.tolist() == [[0.5, 1], [1, -1]] and len(problem.train) == len(start.data)
+    assert path in user.window.context.work.tables
+    user.window.context.actions["drop-test"].trigger()
+    user.wait()
+    assert list(user.document.run.learner.problem.parts) == ["train"]
