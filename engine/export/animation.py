@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from neuronscope.engine.arrays import Floats
 from neuronscope.engine.files import replacing
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.timeline import Timeline
@@ -27,8 +28,7 @@ def steps_to_film(run: Timeline, first: int, last: int) -> list[int]:
     span = last - first  # most runs change fastest at first, so probes crowd there as well
     offsets = np.r_[np.linspace(0, span, PROBES), np.geomspace(1, span, PROBES)]
     probes = first + np.unique(np.rint(offsets).astype(np.int64))
-    travelled = np.cumsum([0.0, *_changes(run, probes.tolist())])
-    shares = EVEN_SHARE * (probes - first) / span + (1 - EVEN_SHARE) * travelled / (travelled[-1] or 1)
+    shares = EVEN_SHARE * (probes - first) / span + (1 - EVEN_SHARE) * _progress(run, probes.tolist())
     wanted = np.rint(np.interp(np.linspace(0, shares[-1], MOST_FRAMES), shares, probes)).astype(np.int64)
     # Frames that fall on one step are spread over the next ones.
     places = np.arange(MOST_FRAMES)
@@ -38,15 +38,24 @@ def steps_to_film(run: Timeline, first: int, last: int) -> list[int]:
     return steps
 
 
-def _changes(run: Timeline, steps: list[int]) -> Iterator[float]:
-    """How far the model's answers move from each step to the next, relative to their size."""
-    part, before = run.learner.problem.train.sample, None
+def _progress(run: Timeline, steps: list[int]) -> Floats:
+    """From 0 to 1, by how the model's outputs move.
+
+    Half is the way that they travel. Jitter swells that, so the other half is how near to their end they get.
+    """
+    part, outputs = run.learner.problem.train.sample, []
     for done, step in enumerate(steps):
         report(done / len(steps))
-        now = np.nan_to_num(run.at(step).model.respond_to(part).output).clip(-HUGE, HUGE)
-        if before is not None:
-            yield float(np.abs(now - before).sum() / (np.abs(now).sum() + np.abs(before).sum() or 1))
-        before = now
+        outputs.append(np.nan_to_num(run.at(step).model.respond_to(part).output).clip(-HUGE, HUGE))
+    travelled = np.cumsum([0.0, *map(_distance, outputs, outputs[1:])])
+    left = np.minimum.accumulate([_distance(each, outputs[-1]) for each in outputs])
+    progress: Floats = (travelled / (travelled[-1] or 1) + (left[0] - left) / (left[0] or 1)) / 2
+    return progress
+
+
+def _distance(first: Floats, second: Floats) -> float:
+    """Relative to their size, or a run that diverges would spend every frame on its last steps."""
+    return float(np.abs(first - second).sum() / (np.abs(first).sum() + np.abs(second).sum() or 1))
 
 
 class Film:
