@@ -75,7 +75,7 @@ def save(saved: Saved, path: Path) -> None:
 
 def _described(experiment: Experiment) -> dict[str, Any]:
     data = experiment.data
-    kept = ("name", "features", "classes", "label")
+    kept: tuple[str, ...] = ("name", "features", "classes", "label")
     kept += tuple(name for name in ("fills_gaps", "one_hot", "targets", "test_file") if getattr(data, name))
     return {
         "data": {name: getattr(data, name) for name in kept},
