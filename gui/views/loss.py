@@ -2,6 +2,7 @@
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.notation import number
 from neuronscope.gui.plots.loss import LossPlot
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
@@ -31,11 +32,15 @@ class LossView(View):
             _("Log scale"), role="tab", hint=_("Logarithmic scale"), checkable=True
         )
         self.log.clicked.connect(lambda down: self._remember("loss-log", down))
+        self.cost = controls.label(role="muted")
+        self.cost.setToolTip(
+            controls.tip(_("What the steps descend: the loss with any half, sum or penalty"))
+        )
         tabs = list(self.quantities.by_key.values())
         self.toolbar = Toolbar(
             *tabs, controls.STRETCH, self.running, self.log, spare=[self.running, self.log, *tabs[:0:-1]]
         )
-        self.setLayout(controls.column(self.plot))
+        self.setLayout(controls.column(self.plot, self.cost, gap=0))
 
     def _remember(self, key: str, value: object) -> None:
         self.memory[key] = value
@@ -59,4 +64,15 @@ class LossView(View):
                 quantity == "loss" and (button is self.log or "running" in self.document.run.learner.curves)
             )
             button.setChecked(down)
+        self._show_cost(quantity == "loss")
         self.plot.show_history(quantity, logarithmic=logarithmic)
+
+    def _show_cost(self, is_wanted: bool) -> None:
+        model = self.document.moment.model
+        train = model.learner.problem.train
+        cost = model.learner.cost(model.state, train.sample) if is_wanted else None
+        if self.cost.isHidden() != (cost is None):
+            self.cost.setVisible(cost is not None)
+        if cost is not None:
+            value = f"J {'=' if train.sample is train else '≈'} {number(cost)}"
+            self.cost.setText(_("Cost over the training set: {cost}").format(cost=value))
