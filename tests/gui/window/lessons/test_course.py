@@ -106,7 +106,7 @@ def test_a_lesson_is_not_work_and_its_views_are_not_remembered(student):
     student.begin("01-line")
     student.do_task()
     assert student.window.close()
-    assert student.window.memory["tab"] == "step"
+    assert (student.window.memory["scene"], student.window.memory["tab"]) == ("", None)
 
 
 @pytest.mark.parametrize("model", ["perceptron", "tree"])  # a tree is prepared in the background

@@ -98,6 +98,7 @@ def test_buttons_are_named_as_the_window_names_them():
     files = [
         *ROOT.glob("gui/views/**/*.py"),
         *ROOT.glob("gui/window/*.py"),
+        *ROOT.glob("gui/window/stage/*.py"),
         ROOT / "engine/analysis/chain.py",
     ]
     source = "".join(file.read_text("utf-8") for file in files)
