@@ -87,7 +87,7 @@ class Trials:
         places = _affordable_rows(experiment) if sampled else np.arange(len(train))
         self._is_sample = len(places) < len(train)
         if self._is_sample:
-            held_out = EVERY_ROW | {"folds": experiment.settings.folds}
+            held_out: dict[str, Any] = EVERY_ROW | {"folds": experiment.settings.folds}
             settings = replace(experiment.settings, classes=experiment.classes or None, **held_out)
             experiment = Experiment(experiment.data.with_rows(train.rows[places]), settings)
         self.experiment, self.rows = experiment, len(places)

@@ -67,6 +67,7 @@ class SweepPlot(Plot):
         if any(point.failed and point.fits for point in chart.points):
             keys.append((Mark(WRONG, 6.4 * theme.zoom), _("diverged")))
         self.legend.show_keys(keys)
+        self.setAccessibleDescription(" ".join(point.in_words(chart.quantity) for point in chart.points))
         self._layer.redraw()
 
     @property
@@ -85,7 +86,7 @@ class SweepPlot(Plot):
 
     def _heights(self, errors: Floats) -> Floats:
         if self._is_logarithmic:
-            return np.log10(np.maximum(errors, 10.0**self._floor))
+            return np.asarray(np.log10(np.maximum(errors, 10.0**self._floor)))
         return errors * (100 if self.chart and self.chart.quantity == "wrong" else 1)
 
     def _set_ticks(self) -> None:

@@ -225,7 +225,7 @@ def test_wrong_points_are_the_full_models_in_every_view(user, name):
         user.window.memory["many-features"] = view
         user.document.announce()
         user.wait()
-        scores = [score for score in user.document.scores if score]
+        scores = user.document.part_scores.values()
         assert len(user.plane.wrong) == sum(score.rows - score.correct for score in scores) > 0
 
 

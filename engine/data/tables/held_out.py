@@ -111,7 +111,7 @@ def _numbers(column: Column, table: Table) -> Floats:
         return column.values
     if column.missing.all():
         return np.full(len(table), np.nan)
-    rows = np.flatnonzero(~column.missing)
+    rows = np.flatnonzero(~column.missing).tolist()
     row = next((row for row in rows if parse_number(column.text(row), ".") is None), rows[0])
     message = _("Line {line} of the test file has “{value}” in “{column}”, where the data has numbers.")
     raise InputError(
