@@ -17,7 +17,7 @@ Test = Callable[[Context], object]
 
 class Command(NamedTuple):
     title: str
-    run: Run | None = None  # None: the dialog of its name, in dialogs/by_command.py
+    run: Run | None = None  # None: the dialog of its name, in by_command.py
     keys: tuple[str | Standard, ...] = ()
     enabled: Test | None = None
     checked: Test | None = None

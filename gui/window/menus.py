@@ -12,7 +12,7 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.window.actions import COMMANDS, MENUS, Standard
-from neuronscope.gui.window.dialogs.by_command import show_dialog
+from neuronscope.gui.window.by_command import show_dialog
 
 
 def build_menus(context: Context) -> dict[str, QAction]:

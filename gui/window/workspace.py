@@ -51,7 +51,7 @@ class Workspace(QWidget):
         self._bring_tools_back()
         lessons = self.sidebar.lessons
         tools = [*bare.controls_in(self.stage), *bare.controls_in(self.status)] if is_bare else []
-        self._bring_tools_back = bare.put_away(tools + (lessons.tools if is_bare and lessons else []))
+        self._bring_tools_back = bare.put_away([*tools, *(lessons.tools if is_bare and lessons else [])])
 
     def _follow_stage(self) -> None:
         self.show_tools()

@@ -42,4 +42,4 @@ def cases_in(name):
 
 def test_each_row_of_a_table_has_its_import():
     assert cases_in("view_table.py") == set(TABS)
-    assert cases_in("dialogs/by_command.py") == {name for name, each in COMMANDS.items() if not each.run}
+    assert cases_in("by_command.py") == {name for name, each in COMMANDS.items() if not each.run}

@@ -71,7 +71,9 @@ def _picture(context: Context, figure: Figure, marked: bool) -> QImage:
     moment = context.document.moment
     with cursor_marked(context, marked):
         if figure.subject is context.frame:
-            return rendering.as_snapshot(replace(figure, subject=context.frame.centralWidget()))
+            return rendering.as_snapshot(
+                replace(figure, subject=context.frame.centralWidget() or context.frame)
+            )
         note = messages.position(moment.model.learner, moment.step)
         return rendering.as_image(replace(figure, note=note, fits_text=False))
 

@@ -110,7 +110,9 @@ class Finder(QDialog):
         for entry in self.shown or [nothing]:
             item = QListWidgetItem(entry.title, self.list)
             is_off = entry.run is None
-            item.setData(DETAIL, entry.detail + ("  ·  " + _("does not apply now")) * bool(is_off and self.shown))
+            item.setData(
+                DETAIL, entry.detail + ("  ·  " + _("does not apply now")) * bool(is_off and self.shown)
+            )
             item.setData(IS_OFF, is_off)
         self.list.setCurrentRow(0 if self.shown else -1)
 

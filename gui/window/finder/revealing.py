@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QWidget
 
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
@@ -19,7 +19,7 @@ def reveal_setting(context: Context, title: str) -> None:
     context.remember("sidebar-hidden", False)
     if context.document.shared(LessonSwitch).is_on:
         Course.of(context).show_controls(True)
-    sidebar = context.frame.centralWidget().findChild(Sidebar)
+    sidebar = next((each for each in context.frame.findChildren(Sidebar) if each.isVisible()), None)
     if sidebar and (control := _unfolded(sidebar.controls, title)):
         takers = (control, *control.findChildren(QWidget))
         taker = next((each for each in takers if each.focusPolicy() != Qt.FocusPolicy.NoFocus), control)
@@ -33,7 +33,8 @@ def reveal_setting(context: Context, title: str) -> None:
 def _unfolded(panel: QWidget, title: str) -> QWidget | None:
     """Only the folds around the control stay open."""
     for widget in panel.findChildren(QWidget):
-        if widget.accessibleName() == title and widget.isVisible() and not widget.property("role"):
+        is_tile = isinstance(widget, QAbstractButton) and widget.group()  # a dataset or a model, of like name
+        if widget.accessibleName() == title and widget.isVisible() and not is_tile:
             return widget
     for fold in panel.findChildren(controls.Fold):
         if fold.isVisible() and not fold.is_open:

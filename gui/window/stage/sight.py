@@ -6,5 +6,5 @@ from neuronscope.gui.window.stage.stage import Stage
 
 def views_in_sight(context: Context) -> dict[str, View]:
     """By their titles, the main one first."""
-    slots = [slot for stage in context.frame.centralWidget().findChildren(Stage) for slot in stage.slots]
+    slots = [slot for stage in context.frame.findChildren(Stage) for slot in stage.slots]
     return {slot.accessibleName(): slot.view for slot in slots if slot.view and slot.isVisible()}

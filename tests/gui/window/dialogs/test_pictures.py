@@ -88,19 +88,21 @@ def test_the_cursors_marks_can_be_left_out(user):
 
 def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
     user.document.go_to(3)
+    user.plane.zoom(0.5)
     for key in user.workspace.stage.suiting:
         view = user.tab(key)
         settle(user)
 
         def places(view=view):
-            return [part.geometry() for part in (view, *view.findChildren(QWidget)) if part.isVisible()]
+            parts = (view, *view.findChildren(QWidget))
+            return np.array([part.geometry().getRect() for part in parts if part.isVisible()])
 
-        before, limits = places(), user.plane.frame.limits
+        before, limits = places(), user.plane.box.targetRange()
         assert pixels(rendering.as_image(Figure(view, SLIDE))).min() < 150, key
         assert rendering.as_bytes(Figure(view, QSize(500, 900)), ".pdf").startswith(b"%PDF")
         settle(user)
-        assert places() == before, key
-        assert user.plane.frame.limits == pytest.approx(limits), key
+        assert places() == pytest.approx(before, abs=1), key  # an odd pixel may go to either side
+        assert user.plane.box.targetRange() == limits, key
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
