@@ -16,6 +16,7 @@ NAMES = (
     "comparing",
     "validating",
     "networks",
+    "layers",
     "scaling",
     "memory",
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from neuronscope.engine.analysis.projection import AlongWeights
 from neuronscope.engine.arrays import Floats, Mask, Vector
-from neuronscope.engine.models.activations import RELU, SIGMOID, TANH
+from neuronscope.engine.models.activations import RELU, SIGMOID, STEP, TANH
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.network.learner import Network
 
@@ -35,17 +35,19 @@ class Surveyor:
 
     def survey(self, network: Network, state: Vector) -> Survey:
         hidden, activation = sum(network.hidden), network.activation
-        neurons = hidden + network.outputs
-        a = network.evaluate(state, self._grid, neurons)[2].T
-        if activation is SIGMOID:
+        a = network.every_output(state, self._grid).T
+        if activation in (SIGMOID, STEP):
             a[:hidden] = 2 * a[:hidden] - 1
         elif activation is not TANH:
             a[:hidden] = _by_largest(a[:hidden])
-        if network.outputs == 1:
+        if not network.classifies:  # each from the lowest of its targets to the highest
+            low, high = (ends(network.Y, axis=0)[:, None] for ends in (np.min, np.max))
+            a[hidden:] = np.clip((2 * a[hidden:] - low - high) / np.where(high > low, high - low, 1.0), -1, 1)
+        elif network.outputs == 1:
             a[-1] = 2 * a[-1] - 1
         dead = np.zeros(network.net.units, bool)
         if activation is RELU:
-            outputs = network.evaluate(state, self.rows.X, neurons)[2]
+            outputs = network.every_output(state, self.rows.X)
             dead[network.sizes[0] :][:hidden] = ~outputs[:, :hidden].any(axis=0)
         maps = np.concatenate([self._inputs, a]).reshape(-1, self.side, self.side)
         return Survey(maps, dead, network.gradient_sizes(state, self.rows))

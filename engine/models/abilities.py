@@ -68,3 +68,11 @@ class Exportable(Protocol):
     def trace_columns(self) -> list[str]: ...
 
     def trace_values(self, step: Any) -> list[float]: ...
+
+
+@runtime_checkable
+class SlowToMeasure(Protocol):
+    """Its loss curve could cost more than its training."""
+
+    def steps_between_points(self, rows: int, step: int) -> int:
+        """The fewest after this step, within an epoch, where a point measures this many rows."""

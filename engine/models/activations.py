@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from neuronscope.engine.arrays import OutVector, Vector
 from neuronscope.engine.models.compiled import jitable
 from neuronscope.engine.models.formula import Formula
 
@@ -32,7 +33,11 @@ RELU = Activation(
     2, Formula("max(0, {z})", code="np.maximum(z, 0)"), Formula("step({a})", code="a > 0"), "max(z, 0.0)"
 )
 LINEAR = Activation(3, Formula("{z}", code="z"), Formula("1", code="1"), "z")
-ACTIVATIONS = {"sigmoid": SIGMOID, "tanh": TANH, "relu": RELU, "linear": LINEAR}
+TIE = 1e-12  # a sum this near to 0 is 0 on paper
+STEP = Activation(
+    4, Formula("step({z})", code=f"1.0 * (z > -{TIE})"), Formula("0", code="0"), f"float(z > -{TIE})"
+)
+ACTIVATIONS = {"sigmoid": SIGMOID, "tanh": TANH, "relu": RELU, "linear": LINEAR, "step": STEP}
 
 
 @jitable
@@ -58,6 +63,16 @@ def tanh(z: float) -> float:
 
 
 @jitable
+def as_on_paper(z: float) -> float:
+    """A step would turn the rounding of decimals into a wrong answer.
+
+    >>> 0.3 - 0.1 - 0.2 < 0, as_on_paper(0.3 - 0.1 - 0.2)
+    (True, 0.0)
+    """
+    return 0.0 if abs(z) < TIE else z
+
+
+@jitable
 def activate(number: int, z: float) -> float:
     if number == TANH.number:
         return tanh(z)
@@ -65,7 +80,34 @@ def activate(number: int, z: float) -> float:
         return sigmoid(z)
     if number == RELU.number:
         return z if z > 0 else 0.0
+    if number == STEP.number:
+        return 1.0 if z >= 0 else 0.0
     return z
+
+
+@jitable
+def tanh_by_arithmetic(z: float) -> float:
+    """−u / (2 + u) with u = exp(−2|z|) − 1. It calls nothing, so a processor works on several at once."""
+    t = min(abs(z), 20.0) * (-2 / 128)
+    u = 0.0
+    for n in range(12, 0, -1):  # the series of eᵗ − 1
+        u = t * (1 / n) * (1 + u)
+    for _doubling in range(7):  # e²ᵗ − 1 = u·(u + 2)
+        u *= u + 2
+    return math.copysign(u / (2 + u), z)
+
+
+@jitable
+def activate_all(number: int, z: Vector, a: OutVector) -> None:
+    if number == TANH.number:
+        for k in range(len(z)):
+            a[k] = tanh_by_arithmetic(z[k])
+    elif number == RELU.number:
+        for k in range(len(z)):
+            a[k] = activate(RELU.number, z[k])
+    else:
+        for k in range(len(z)):
+            a[k] = activate(number, z[k])
 
 
 @jitable
@@ -77,4 +119,4 @@ def slope(number: int, a: float) -> float:
         return a * (1 - a)
     if number == RELU.number:
         return 1.0 if a > 0 else 0.0
-    return 1.0
+    return 0.0 if number == STEP.number else 1.0

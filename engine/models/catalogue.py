@@ -111,6 +111,7 @@ MODELS: dict[str, ModelKind] = {
         Trait.DESCENT | Trait.GRADIENT | Trait.LAYERS | Trait.SIGMOID,
         _ANY_CLASSES,
         _FEATURE_MAP,
+        most_targets=10,
     ),
     "tree": ModelKind(
         N_("Decision tree"),

@@ -14,8 +14,10 @@ from neuronscope.engine.models.declaring import USUAL, Control, Option, Setting,
 
 WHOLE_SET = 0  # as a batch size
 LONGEST_RUN = 10**12
-MOST_LAYERS, MOST_NEURONS = 6, 16  # hidden ones
-MOST_CLASSES = 10
+MOST_LAYERS, MOST_NEURONS = 6, 512  # hidden ones
+MOST_WEIGHTS = 1_000_000  # of a network, with its biases
+MOST_CLASSES = 100
+MOST_PAINTED_CLASSES = 10  # each has a colour of its own
 USUAL_VALIDATION, USUAL_FOLDS, MOST_FOLDS = 0.2, 5, 1000
 HOLDING_OUT = ("test_size", "validation_size", "folds", "fold", "stratify", "train_rows")
 BY_NAME = ("features", "classes")  # people name them, so reading them takes the data
@@ -245,10 +247,35 @@ class Settings:
             N_("Activation"),
             "tanh",
             Trait.LAYERS,
-            choices={"sigmoid": N_("sigmoid"), "tanh": "tanh", "relu": N_("ReLU"), "linear": N_("linear")},
+            choices={
+                "sigmoid": N_("sigmoid"),
+                "tanh": "tanh",
+                "relu": N_("ReLU"),
+                "linear": N_("linear"),
+                "step": N_("step (0 or 1)"),
+            },
         ),
-        Option(N_("of the hidden layers (default: tanh)")),
+        Option(N_("of the hidden layers (default: tanh); step is for weights set by hand, and cannot learn")),
         Control(N_("What each hidden neuron does with its sum")),
+    )
+    output_activation: str = declare(
+        Setting(
+            N_("Output"),
+            "linear",
+            Trait.LAYERS,
+            choices={"linear": N_("linear"), "sigmoid": N_("sigmoid")},
+        ),
+        Option(N_("of a regression network's last layer (default: linear)")),
+        Control(N_("A linear output can be any number. A sigmoid stays between 0 and 1.")),
+    )
+    freeze_bias: bool = declare(
+        Setting(N_("Frozen biases"), False, Trait.LAYERS),
+        Option(N_("a network's biases keep their start")),
+        Control(
+            N_("Some worked examples move the weights alone, and leave each bias at its start"),
+            N_("Biases"),
+            {False: N_("move"), True: N_("frozen")},
+        ),
     )
     depth: int | None = declare(
         Setting(N_("Depth"), None, Trait.TREES, (1, 1000), named={N_("none"): None, "": None}),

@@ -22,7 +22,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import ModelKind, model_kind, models_for, nearest_model
 from neuronscope.engine.models.learner import Learner
-from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
+from neuronscope.engine.models.settings import MOST_PAINTED_CLASSES, SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class Experiment:
         kind, numbers = self.kind, bool(self.data.targets)
         is_squared = numbers or ("loss" in kind.settings and self.settings.loss == "squared")
         idle = {"half": not (kind.rule.under(self.settings).is_squared if kind.rule else is_squared)}
-        return kind.ignores | {name for name, is_idle in (idle | {"criterion": numbers}).items() if is_idle}
+        idle |= {"criterion": numbers, "output_activation": not numbers, "loss": numbers}
+        return kind.ignores | {name for name, is_idle in idle.items() if is_idle}
 
     @cached_property
     def applied(self) -> Settings:
@@ -197,13 +198,13 @@ class Experiment:
 
     @property
     def can_add_class(self) -> bool:
-        return 0 < len(self.data.classes) < MOST_CLASSES and len(self.data.features) <= 2
+        return 0 < len(self.data.classes) < MOST_PAINTED_CLASSES and len(self.data.features) <= 2
 
     def with_new_class(self) -> "Experiment":
         """One more class, the last, with no points yet."""
         names = self.data.classes
-        if len(names) >= MOST_CLASSES:
-            raise InputError(_("This model takes at most {count} classes.").format(count=MOST_CLASSES))
+        if len(names) >= MOST_PAINTED_CLASSES:
+            raise InputError(_("At most {count} classes can be painted.").format(count=MOST_PAINTED_CLASSES))
         name = next(str(number) for number in count(len(names)) if str(number) not in names)
         able = self.with_all_classes()
         return able._without_stale_start(replace(able, data=replace(self.data, classes=(*names, name))))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Matrix, Vector
+from neuronscope.engine.models.abilities import SlowToMeasure
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.training import tally
 
@@ -37,7 +38,7 @@ class Curves(NamedTuple):
 
 class History:
     def __init__(self, learner: Learner, start: Vector) -> None:
-        self._learner = learner
+        self._learner, self._slow = learner, learner.able(SlowToMeasure)
         problem = learner.problem
         self._parts = [part.sample for part in problem.parts.values()]
         self.rows_per_point = sum(map(len, self._parts))
@@ -64,10 +65,11 @@ class History:
                 self.next_step = self._step_after(steps[-1])
 
     def _step_after(self, step: int) -> int:
-        if step < self._every_step_until:
+        least = self._slow.steps_between_points(self.rows_per_point, step) if self._slow else 1
+        if step < self._every_step_until and least == 1:
             return step + 1
         per_epoch = self._learner.steps_per_epoch
-        epoch, gap = step // per_epoch, max(1, step // STEP_GROWTH)
+        epoch, gap = step // per_epoch, max(least, step // STEP_GROWTH)
         if epoch < EVERY_EPOCH_UNTIL:
             return min(step + gap, (epoch + 1) * per_epoch)
         return (epoch + epoch // EPOCH_GROWTH) * per_epoch

@@ -18,7 +18,11 @@ from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Multiplications between looks at the clock: a millisecond or two, compiled or not.
 SLICE_WORK = {True: 2_000_000, False: 4_000}
-KEYFRAME_BYTES = 64 * 2**20
+# A large state is slow to copy. For each of its values, a slice does this work, and a keyframe waits for this.
+SLICE_PER_VALUE, KEYFRAME_PER_VALUE, LONGEST_SLICE = 150, 450, 16_000_000
+# Keyframes take the first; up to the second, where a replay between two would take longer than REPLAY_WORK.
+KEYFRAME_BYTES, MOST_KEYFRAME_BYTES = 64 * 2**20, 384 * 2**20
+REPLAY_WORK = 250_000_000
 MOST_KEYFRAMES = 4096
 
 
@@ -38,10 +42,12 @@ class Run(Timeline):
         self._compiled = False
         self._record = learner.new_record()
         self._work_per_step = learner.work_per_step
+        between = max(SLICE_WORK[True], min(KEYFRAME_PER_VALUE * len(start), REPLAY_WORK))
+        wanted = min(self.length * self._work_per_step // REPLAY_WORK, MOST_KEYFRAME_BYTES // start.nbytes)
         self._keyframes: Keyframes[Vector] = Keyframes(
             start,
-            spacing=max(1, SLICE_WORK[True] // self._work_per_step),
-            capacity=max(8, min(MOST_KEYFRAMES, KEYFRAME_BYTES // start.nbytes)),
+            spacing=max(1, between // self._work_per_step),
+            capacity=max(8, min(MOST_KEYFRAMES, max(KEYFRAME_BYTES // start.nbytes, wanted))),
         )
 
     def extended(self, experiment: Experiment, *, running_loss: bool) -> "Run | None":
@@ -134,6 +140,7 @@ class Run(Timeline):
         report()
         self._compiled = self._compiled or self.learner.is_compiled()
         work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
+        work = max(work, self._compiled * min(SLICE_PER_VALUE * len(state), LONGEST_SLICE))
         last = min(step + max(1, work // self._work_per_step), step - step % spacing + spacing)
         most_waiting = work // max(history.rows_per_point * self.learner.work_per_row, 1)
         stops = history.stops_until(min(goal, self.end, last, self._order.block_end(step)), most_waiting)

@@ -17,7 +17,7 @@ from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
-from neuronscope.engine.models.settings import SETTINGS, Settings
+from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
 
 FORMAT = "neuronscope-experiment"
@@ -81,6 +81,7 @@ def _described(experiment: Experiment) -> dict[str, Any]:
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
         "settings": vars(experiment.settings),
+        "most_classes": MOST_CLASSES,
         "suggests_for": experiment.suggests_for,
     }
 
@@ -174,6 +175,10 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
         for model, each in described.get("suggests_for", {}).items()
     }
     experiment = Experiment(data, Settings(**described["settings"]), origin or None, suggested)
+    most = typed(described.get("most_classes", 10), int, "most_classes")  # that “all classes” then meant
+    if experiment.settings.classes is None and 2 < most < len(experiment.classes):
+        commonest = np.argsort(-data.class_counts, kind="stable")[:most].tolist()
+        experiment = replace(experiment, settings=replace(experiment.settings, classes=sorted(commonest)))
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
 

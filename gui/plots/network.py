@@ -13,11 +13,11 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.network.training import Signals
-from neuronscope.engine.notation import class_title, feature_title, number
+from neuronscope.engine.notation import feature_title, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
-from neuronscope.gui.plots.network_places import LABEL, Places
+from neuronscope.gui.plots.network_places import LABEL, MOST_DRAWN, Places
 from neuronscope.gui.plots.tiles import draw_tile
 from neuronscope.gui.widgets import theme
 
@@ -59,8 +59,9 @@ class NetworkDiagram(Canvas):
 
     def _names(self, network: Network) -> tuple[list[str], list[str]]:
         problem = network.problem
-        classes = network.task.output_names(network.outputs) if network.outputs > 1 else ()
-        return [feature_title(name) for name in problem.input_names[:16]], [class_title(c) for c in classes]
+        is_named = network.outputs > 1 or not network.classifies
+        inputs = [feature_title(name) for name in problem.input_names[:MOST_DRAWN]]
+        return inputs, network.output_titles[:MOST_DRAWN] if is_named else []
 
     def places(self, network: Network) -> Places:
         key = network.sizes, network.problem.input_names, network.task, self.size()
@@ -126,7 +127,7 @@ class NetworkDiagram(Canvas):
                 draw_words(painter, centre, short(float(values[edge])), size=10.5, colour=ink)
 
     def _draw_unit(self, painter: QPainter, scene: Scene, box: QRectF, layer: int, unit: int, k: int) -> None:
-        is_class = layer == scene.network.depth and scene.network.outputs > 1
+        is_class = layer == scene.network.depth and scene.network.outputs > 1 and scene.network.classifies
         positive = theme.colours.of_class(k) if is_class else ""
         draw_tile(
             painter, box, scene.survey.maps[unit], drawing.pen(theme.colours.muted, 1), positive=positive
@@ -151,12 +152,18 @@ class NetworkDiagram(Canvas):
             draw_words(painter, QPointF(box.left() - gap, box.center().y()), name, RIGHT, room=room)
         for name, box in zip(classes, places.boxes[-1], strict=False):
             draw_words(painter, QPointF(box.right() + gap, box.center().y()), name, LEFT, room=room)
-        if others := places.sizes[0] - places.drawn[0]:
-            more = _("and {count:,} more").format(count=others)
-            draw_words(painter, QPointF(gap, places.bottom - theme.px(7)), more, LEFT)
+        for x, size, drawn in zip(places.columns, places.sizes, places.drawn, strict=True):
+            if size > drawn:
+                more = _("and {count:,} more").format(count=size - drawn)
+                half = self.fontMetrics().horizontalAdvance(more) / 2
+                at = QPointF(min(max(x, half), self.width() - half), places.bottom - theme.px(7))
+                draw_words(painter, at, more, room=places.columns[1] - places.columns[0])
+        output = _("output")
+        if not scene.network.classifies:
+            output = _("{activation} output").format(activation=_(scene.network.output_name))
         for box, title, align in (
             (places.boxes[0][0], _("inputs"), LEFT),
-            (places.boxes[-1][0], _("output"), RIGHT),
+            (places.boxes[-1][0], output, RIGHT),
         ):
             at = QPointF(box.center().x() + (align - 0.5) * theme.px(36), places.top / 2)
             draw_words(painter, at, title, align)
@@ -196,10 +203,10 @@ class NetworkDiagram(Canvas):
                     )
 
     def _draw_weight(self, painter: QPainter, scene: Scene, places: Places, weight: Weight) -> None:
-        box, value = (
-            places.boxes[weight.layer][weight.neuron],
-            scene.parameters[scene.network.place_of(weight)],
-        )
+        if weight.neuron >= places.drawn[weight.layer]:
+            return
+        box = places.boxes[weight.layer][weight.neuron]
+        value = scene.parameters[scene.network.place_of(weight)]
         painter.setPen(drawing.pen(theme.colours.weight, 2.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if is_bias(places.sizes, weight) or not places.is_drawn(weight):

@@ -6,20 +6,20 @@ from itertools import accumulate
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from neuronscope.engine.models.network.layout import Weight, every_weight
-from neuronscope.engine.models.settings import MOST_NEURONS
+from neuronscope.engine.models.network.layout import Weight, place_of
 from neuronscope.gui.widgets import theme
 
 TOP, BOTTOM, LARGEST_TILE = 24, 40, 46
 LABEL = 34, 13
+MOST_DRAWN, DRAWN_OF_MORE = 16, 10  # units of a layer
 
 
 class Places:
-    """Of more inputs than a layer can have neurons, only the first are drawn."""
+    """Of a wide layer, only the first units are drawn."""
 
     def __init__(self, sizes: tuple[int, ...], width: int, height: int, left: float, right: float) -> None:
         self.sizes = sizes
-        self.drawn = (sizes[0] if sizes[0] <= MOST_NEURONS else MOST_NEURONS - 4, *sizes[1:])
+        self.drawn = tuple(size if size <= MOST_DRAWN else DRAWN_OF_MORE for size in sizes)
         self.first_unit = [0, *accumulate(sizes)]
         self.top, self.bottom = theme.px(TOP), height - theme.px(BOTTOM)
         room, span = self.bottom - self.top, width - left - right
@@ -36,14 +36,18 @@ class Places:
             ]
             for x, side, slot, count in zip(self.columns, sides, slots, self.drawn, strict=True)
         ]
-        edges = [(j, each) for j, each in enumerate(every_weight(sizes)) if self.is_drawn(each)]
-        self.parameters = np.array([j for j, _weight in edges])
-        self.weights = [weight for _j, weight in edges]
+        self.weights = [
+            Weight(layer, neuron, source)
+            for layer in range(1, len(sizes))
+            for neuron in range(self.drawn[layer])
+            for source in range(self.drawn[layer - 1])
+        ]
+        self.parameters = np.array([place_of(sizes, weight) for weight in self.weights])
         self.layers = np.array([weight.layer for weight in self.weights])
         self.lines = [self.line(weight) for weight in self.weights]
 
     def is_drawn(self, weight: Weight) -> bool:
-        return weight.source < self.drawn[weight.layer - 1]
+        return weight.neuron < self.drawn[weight.layer] and weight.source < self.drawn[weight.layer - 1]
 
     def line(self, weight: Weight) -> QLineF:
         source, neuron = self.boxes[weight.layer - 1][weight.source], self.boxes[weight.layer][weight.neuron]

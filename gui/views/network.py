@@ -6,8 +6,9 @@ from functools import partial
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.activations import STEP
 from neuronscope.engine.models.learner import Step
-from neuronscope.engine.models.network.explanation import Story, phase_sentence, phases
+from neuronscope.engine.models.network.explanation import STEP_IS_FLAT, Story, phase_sentence, phases
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.parsing import parse_number
@@ -129,10 +130,16 @@ class NetworkView(PhasedView):
             return _(
                 "The chain rule for this step, from the weights before it. Type a value to start from it."
             )
+        if network.activation is STEP:
+            return _(STEP_IS_FLAT)
         if dead:
             return _(
                 "A dead ReLU gives 0 for every row, so no gradient reaches its weights. Dead: {count}."
             ).format(count=dead)
+        if network.settings.freeze_bias:
+            return _(
+                "The biases are frozen: each keeps its start. Click an edge for its weight's chain rule."
+            )
         if len(network.problem.features) > 2:
             return _("Each square is a neuron's output along the data's two main directions. Click an edge.")
         return _(

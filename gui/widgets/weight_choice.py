@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.notation import class_title, feature_title
+from neuronscope.engine.notation import feature_title
 from neuronscope.gui.widgets import controls
 
 
@@ -56,6 +56,4 @@ def _name(network: Network, layer: int, index: int) -> str:
         return feature_title(network.problem.input_names[index])
     if layer < network.depth:
         return _("layer {layer}, neuron {neuron}").format(layer=layer, neuron=index + 1)
-    return (
-        class_title(network.task.output_names(network.outputs)[index]) if network.outputs > 1 else _("output")
-    )
+    return network.output_titles[index] if network.outputs > 1 else _("output")

@@ -21,10 +21,22 @@ YES_OR_NO = {True: N_("yes"), False: N_("no")}
 
 # Where each control stands. A setting that is not named here joins the end of the training settings.
 IN_SIGHT = ("model", "rate")
-SHAPE = ("hidden", "activation", "steps", "depth", "criterion")
+SHAPE = ("hidden", "activation", "output_activation", "steps", "depth", "criterion")
 DATA = ("scale", *HOLDING_OUT)
 FOR_LECTURES = ("epochs", "batch", "order", "init", "optimiser", "momentum", "l2", "terms", "degree")
-TRAINING = (*FOR_LECTURES, "l1", "loss", "half", "reduce", "pocket", "convention", "tie", "bias", "seed")
+TRAINING = (
+    *FOR_LECTURES,
+    "l1",
+    "loss",
+    "half",
+    "reduce",
+    "pocket",
+    "convention",
+    "tie",
+    "bias",
+    "freeze_bias",
+    "seed",
+)
 UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
 ONLY_WHERE: dict[str, Callable[[Experiment], bool]] = {
     "reduce": lambda experiment: (

@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pytest
 
+from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import HOLDING_OUT, SETTINGS
 from neuronscope.engine.notation import Row, Section
+from neuronscope.engine.runs.experiment import Experiment
 from tests.helpers import experiment_of, regression_of
 from tests.product.shown.paper import on_paper
 from tests.product.shown.product import steps_of
@@ -30,6 +32,7 @@ OPTIONS = {name: tuple(each.choices) for name, each in SETTINGS.items() if each.
     "l2": (0.3,),
     "momentum": (0.5,),
     "pocket": (True,),
+    "freeze_bias": (True,),
     "half": (False,),
     "degree": (2,),
     "terms": (("x1^2", "sin(x2)"), ("x1*x2", "sin(x1)", "x2^2")),
@@ -79,6 +82,15 @@ def test_every_option_is_tried():
 def test_each_line_follows_from_its_printed_numbers_and_agrees_with_the_run(model):
     for experiment in experiments(model):
         assert proofread(experiment)
+
+
+def test_a_network_that_predicts_numbers():
+    chance = np.random.default_rng(0)
+    for number, experiment in enumerate(experiments("network")):
+        X, targets = experiment.data.X, ("y1", "y2", "y3", "y4")[: (1, 2, 4)[number % 3]]
+        y = chance.integers(-8, 9, (len(X), len(targets))) / 8
+        data = Dataset.of_numbers("test", experiment.data.features, targets, X, y)
+        assert proofread(Experiment(data, experiment.settings), 2)
 
 
 XOR = [(0, 0), (0, 1), (1, 0), (1, 1)], [0, 1, 1, 0]

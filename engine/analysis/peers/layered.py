@@ -18,7 +18,7 @@ from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.runs.experiment import Experiment
 
-ACTIVATIONS = {"sigmoid": "logistic", "linear": "identity"}
+ACTIVATIONS = {"sigmoid": "logistic", "step": "logistic", "linear": "identity"}
 NEVER = -1e9  # the bias of a class that has no points
 
 
@@ -34,10 +34,12 @@ def mlp(experiment: Experiment, steps: int) -> Call:
     if settings.optimiser != "adam":
         momentum = settings.momentum if settings.optimiser == "momentum" else 0
         options |= {"solver": "sgd", "momentum": momentum, "nesterovs_momentum": False}
+    # Its gradient is always the mean, and of half the squared error. Adam's steps ignore their scale.
+    times = learner.net.descent.factor * (learner.batch if learner.net.descent.sums else 1)
     options |= {
-        "learning_rate_init": settings.rate,
+        "learning_rate_init": settings.rate * (1 if settings.optimiser == "adam" else times),
         "batch_size": learner.batch,
-        "alpha": settings.l2 * learner.batch,  # it divides the penalty by the batch's size
+        "alpha": settings.l2 * learner.batch / times,  # it divides the penalty by the batch's size
         "max_iter": epochs,
         "n_iter_no_change": epochs,
         "shuffle": settings.order == "shuffled" and not feed,
@@ -72,8 +74,14 @@ def _differences(learner: Network, layers: Layers | None) -> Iterator[str]:
         yield _("It has no L1 penalty.")
     if settings.l2 and len(learner.problem.train) % learner.batch:
         yield _("Its penalty weighs more in a short last batch.")
-    if not settings.bias:
+    if learner.net.descent.sums and len(learner.problem.train) % learner.batch:
+        yield _("It averages a batch's gradients, so a short last batch weighs more.")
+    if not learner.net.learns_bias:
         yield _("It always learns the biases.")
+    if settings.activation == "step":
+        yield _("It has no step function, so the sigmoid stands in for it.")
+    if not learner.classifies and settings.output_activation != "linear":
+        yield _("Its outputs are always linear.")
 
 
 def as_model(estimator: Any, experiment: Experiment) -> Model:

@@ -14,18 +14,19 @@ PURPOSES = {"validation": "Held out for choosing a model", "test": "Held out"}
 def data_source(problem: Problem, *, brief: bool) -> str:
     """Leaves X and y, and the like of X_test and y_test. `brief` is to be read, not run."""
     task, code, width = problem.task, problem.task.code, problem.task.blank(1).size
+    labels = code.labels if width == 1 else f"{{table}}[:, -{width}:]"
     parts = [
         wrapped("FEATURES = [", map(repr, problem.features), "]"),
         *(wrapped(f"{key.upper()} = [", map(repr, names), "]") for key, names in task.described().items()),
         f"\n# Each row: {code.columns}.",
         _table("train", problem, problem.train, brief=brief),
-        f"X, y = train[:, :-{width}], " + code.labels.format(table="train"),
+        f"X, y = train[:, :-{width}], " + labels.format(table="train"),
     ]
     for name in _held_out(problem):
         parts += [
             f"\n# {PURPOSES[name]}: training never sees these.",
             _table(name, problem, problem.parts[name], brief=brief),
-            f"X_{name} = {name}[:, :-{width}]\ny_{name} = " + code.labels.format(table=name),
+            f"X_{name} = {name}[:, :-{width}]\ny_{name} = " + labels.format(table=name),
         ]
     return "\n".join(parts + _filling(problem) + _terms(problem) + _scaling(problem))
 

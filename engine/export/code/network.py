@@ -1,5 +1,8 @@
 """Softmax regression and backpropagation as NumPy classes. A layer's w has a row for each neuron."""
 
+import re
+from dataclasses import replace
+
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.export.code import optimisers
 from neuronscope.engine.export.code.stepwise import (
@@ -10,7 +13,8 @@ from neuronscope.engine.export.code.stepwise import (
     training_source,
 )
 from neuronscope.engine.literals import indented, wrapped
-from neuronscope.engine.models.activations import SIGMOID
+from neuronscope.engine.models.activations import LINEAR
+from neuronscope.engine.models.network.export import decision
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.runs.timeline import Moment
 
@@ -24,7 +28,6 @@ def write(learner: Network, moment: Moment) -> Program:
     name, settings = type(learner).__name__, learner.settings
     is_layered = "hidden" in moment.experiment.kind.settings
     start = _start(learner) if is_layered else _single_start(learner)
-    decision = "(z[:, 0] >= 0).astype(int)" if learner.outputs == 1 else "z.argmax(axis=1)"
     last_sums = "a, z = self.forward(X)" if is_layered else "z = self.weighted_sums(X)"
     definition = class_source(
         name,
@@ -34,18 +37,36 @@ def write(learner: Network, moment: Moment) -> Program:
             *start,
             *optimisers.creation(settings, layered=is_layered),
         ),
-        method("output(self, z)", *(SOFTMAX if learner.net.softmax else [f"return {SIGMOID.formula.code}"])),
+        method(
+            "output(self, z)",
+            *(SOFTMAX if learner.net.softmax else [f"return {learner.output.formula.code}"]),
+        ),
         *(_backpropagation(learner) if is_layered else _single_layer(learner)),
         fit_method(learner, moment.step),
-        method("predict(self, X)", last_sums, f"return {decision}"),
+        method("predict(self, X)", last_sums, f"return {decision(learner)}"),
     )
-    targets = "y[:, None]" if learner.outputs == 1 else f"np.eye({learner.outputs})[y]"
+    several = f"np.eye({learner.outputs})[y]" if learner.classifies else "y"
+    targets = "y[:, None]" if learner.outputs == 1 else several
     return Program(
         optimisers.definition(settings) + definition,
         training_source(name, learner, moment.step, targets),
         ("w", "b"),
         f"start = {name}(rate={settings.rate!r})",
     )
+
+
+def _output_delta(learner: Network) -> str:
+    factors = ["2"] * (learner.net.descent.factor == 2) + ["(out - y)"]
+    if learner.net.squared and learner.output is not LINEAR:
+        factors.append(re.sub(r"\ba\b", "out", learner.output.slope_formula.code))
+    return " * ".join(factors) if len(factors) > 1 else "out - y"
+
+
+def _descend(learner: Network, inputs: str, index: str = "") -> list[str]:
+    for_w, for_b = f"delta.T @ {inputs}", "delta.sum(axis=0)"
+    if not learner.net.descent.sums:
+        for_w, for_b = f"{for_w} / len(delta)", "delta.mean(axis=0)"
+    return optimisers.descend(replace(learner.settings, bias=learner.net.learns_bias), for_w, for_b, index)
 
 
 def _single_layer(learner: Network) -> list[str]:
@@ -55,14 +76,14 @@ def _single_layer(learner: Network) -> list[str]:
             "step(self, x, y)",
             "x = np.atleast_2d(x)",
             "delta = self.output(self.weighted_sums(x)) - y",
-            *optimisers.descend(learner.settings, "delta.T @ x / len(x)", "delta.mean(axis=0)"),
+            *_descend(learner, "x"),
         ),
     ]
 
 
 def _backpropagation(learner: Network) -> list[str]:
     activation, slope = learner.activation.formula.code, learner.activation.slope_formula.code
-    update = optimisers.descend(learner.settings, "delta.T @ a[k] / len(delta)", "delta.mean(axis=0)", "[k]")
+    update = _descend(learner, "a[k]", "[k]")
     return [
         method("activate(self, z)", f"return {activation}"),
         method("slope(self, a)", f"return {slope}"),
@@ -78,7 +99,7 @@ def _backpropagation(learner: Network) -> list[str]:
             "step(self, x, y)",
             "a, z = self.forward(x)",
             "out = self.output(z)",
-            "delta = (out - y) * out * (1 - out)" if learner.net.squared else "delta = out - y",
+            f"delta = {_output_delta(learner)}",
             "for k in reversed(range(len(self.w))):",
             "    # Pass the blame down before w changes.",
             "    below = delta @ self.w[k] * self.slope(a[k])",

@@ -4,12 +4,21 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.classification import Classification
-from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.models import activations
-from neuronscope.engine.models.activations import SIGMOID, TANH, Activation
-from neuronscope.engine.models.arithmetic import NOT_PLAIN_DESCENT, largest, listed, outweighed, term_rows
+from neuronscope.engine.models.activations import LINEAR, SIGMOID, STEP, TANH, Activation
+from neuronscope.engine.models.arithmetic import (
+    NOT_PLAIN_DESCENT,
+    cost_rows,
+    largest,
+    listed,
+    moved_once,
+    outweighed,
+    over_batch,
+    term_rows,
+)
 from neuronscope.engine.models.learner import Step
-from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias, symbol, weight_symbol
+from neuronscope.engine.models.network.layout import Weight, is_bias, symbol, weight_at, weight_symbol
 from neuronscope.engine.models.network.training import NetworkTraining
 from neuronscope.engine.models.training import descent, network_loop
 from neuronscope.engine.notation import (
@@ -26,6 +35,11 @@ from neuronscope.engine.notation import (
 
 FEW = 3  # neurons of a layer, terms of a sum and weights, in the abridged story
 MOST_WEIGHTS_IN_FULL = 200
+MOST_NEURONS_IN_FULL, MOST_TERMS_IN_FULL = 16, 128  # beyond these, a layer or a sum is abridged even so
+STEP_IS_FLAT = N_(
+    "A step function is flat, so its slope is 0 and no gradient passes back through it. "
+    "Its weights cannot learn: set them by hand, or choose the sigmoid."
+)
 
 
 def explain(network: NetworkTraining, step: Step, *, in_full: bool) -> Explanation:
@@ -36,6 +50,10 @@ def explain(network: NetworkTraining, step: Step, *, in_full: bool) -> Explanati
 
 def _slope_at(activation: Activation, a: float) -> str:
     return activation.slope_formula.in_numbers({"a": factor(a)})
+
+
+def _difference(first: float, second: float) -> str:
+    return f"{number(first)} − {factor(second)}"
 
 
 def phases(depth: int) -> list[str]:
@@ -60,6 +78,8 @@ def phase_sentence(network: NetworkTraining, phase: str) -> str:
         )
     elif way == "loss":
         sentence = _("The output is compared with the target y, which gives the loss.")
+    elif way == "update" and network.activation is STEP and network.output is STEP:
+        sentence = _(STEP_IS_FLAT)
     elif way == "update" and not network.net.descent.is_plain:
         sentence = _(NOT_PLAIN_DESCENT)
     elif way == "update":
@@ -89,7 +109,10 @@ class Story:
         self.change = network.update(step)
         self.layers = network.layers(self.change.old)
         self.gradient = descent.parts(self.change.memory)[descent.GRADIENT]
-        self.predicted = self.task.decide(self.z[-1][None], self.a[-1][None])[0].tolist()
+        sample = network.problem.train.take(step.rows[-1:])
+        self.predicted = network.predict(step.before.state, sample.X, sample.y).predicted[0].tolist()
+        self.step, self.is_doubled = step, self.net.descent.factor == 2
+        self.descended = "½[L]" if network.is_halved else "[L]"
 
     def sections(self) -> list[Section]:
         return [section for phase in phases(self.network.depth) for section in self.of_phase(phase)]
@@ -102,11 +125,12 @@ class Story:
             rows = self._each_neuron(int(layer), forward=True)
             return [Section(phase, _("Layer {number}").format(number=layer), rows)]
         if way == "loss":
-            loss = Section(phase, _("Loss"), self._loss())
-            classes = self.task.able(Classification)
-            return (
-                [Section("prediction", _("Predict"), self._prediction(classes)), loss] if classes else [loss]
-            )
+            sections = [Section(phase, _("Loss"), self._loss())]
+            if classes := self.task.able(Classification):
+                sections.insert(0, Section("prediction", _("Predict"), self._prediction(classes)))
+            if self.network.costs_otherwise(self.size):
+                sections.append(Section("cost", _("Cost"), self._cost()))
+            return sections
         if way == "backward":
             rows = self._each_neuron(int(layer), forward=False)
             return [Section(phase, _("Back {number}").format(number=layer), rows)]
@@ -115,30 +139,33 @@ class Story:
     def _symbol(self, letter: str, layer: int, index: int | str) -> str:
         return symbol(self.sizes, letter, layer, index)
 
+    def _has_room(self, count: int, most: int) -> bool:
+        return count <= (most if self.in_full else FEW)
+
     def _sum(self, weights: Floats, values: Floats) -> str:
         products = weights * values
-        shown = largest(products, len(products) if self.in_full else FEW)
+        shown = largest(products, len(products) if self._has_room(len(products), MOST_TERMS_IN_FULL) else FEW)
         terms = [signed(f"{factor(weights[j])}·{factor(values[j])}", products[j]) for j in shown]
         return " + ".join(terms + ["…"] * (len(shown) < len(products)))
 
     def _class(self, k: int) -> str:
-        return class_title(self.task.output_names(self.sizes[-1])[k]) if self.sizes[-1] > 1 else ""
+        return self.network.output_titles[k] if self.sizes[-1] > 1 else ""
 
     def _sample(self) -> list[Row]:
         problem = self.network.problem
         remarks = [_("scaled")] if problem.scaling else []
         if self.size > 1:
             remarks.append(_("last of {count:,}").format(count=self.size))
-        targets = listed(self.y, len(self.y))
+        targets = listed(self.y, MOST_NEURONS_IN_FULL)
         return [
             Row("[x]", f"= {listed(self.a[0])}", remark=", ".join(remarks)),
             *term_rows(problem, self.row, in_full=self.in_full),
-            Row("[y]", f"= {targets}", remark=self.task.title(self.label, beside=targets)),
+            Row("[y]", f"= {targets}", remark=self.task.title(self.label, beside=targets.strip("()"))),
         ]
 
     def _each_neuron(self, layer: int, *, forward: bool) -> list[Row]:
         count = self.sizes[layer]
-        if self.in_full or count <= FEW:
+        if self._has_room(count, MOST_NEURONS_IN_FULL):
             shown = list(range(count))
         elif layer == self.network.depth:
             shown = sorted({int(self.y.argmax()), *largest(self.a[layer], FEW - 1)})
@@ -165,7 +192,9 @@ class Story:
             power = f"{number(z)} − {factor(shift)}" if shift else number(z)
             output = f"exp({power}) / {factor(float(np.exp(self.z[layer] - shift).sum()))}"
         else:
-            output = (SIGMOID if is_last else self.network.activation).formula.in_numbers({"z": number(z)})
+            output = (self.network.output if is_last else self.network.activation).formula.in_numbers(
+                {"z": number(z)}
+            )
         return [
             Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
             Row(
@@ -180,7 +209,7 @@ class Story:
         last, name = self.network.depth, as_shown(classes.names[self.predicted])
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
-            is_tied = (self.z[-1] == self.z[-1].max()).sum() > 1
+            is_tied = np.isclose(self.z[-1], self.z[-1].max(), rtol=1e-14, atol=0).sum() > 1
             reason = _("since {symbol} is first in a tie") if is_tied else _("since {symbol} is the largest")
             body = reason.format(symbol=self._symbol("z", last, self.predicted))
             return [Row("[ŷ]", body, verdict, class_title(name))]
@@ -191,9 +220,10 @@ class Story:
     def _loss(self) -> list[Row]:
         result = f"= {number(network_loop.loss(self.net, self.z[-1], self.a[-1], self.y))}"
         if self.net.squared:
-            terms = [f"({number(self.y[k])} − {number(a)})[^2]" for k, a in enumerate(self.a[-1])]
-            shown = terms if self.in_full or len(terms) <= FEW else [*terms[: FEW - 1], "…"]
-            return [Row("[L]", f"= {' + '.join(shown)}", result, _("the step descends half of it"))]
+            terms = [f"({_difference(y, a)})[^2]" for y, a in zip(self.y, self.a[-1], strict=True)]
+            shown = terms if self._has_room(len(terms), MOST_TERMS_IN_FULL) else [*terms[: FEW - 1], "…"]
+            remark = "" if self.is_doubled else _("the step descends half of it")
+            return [Row("[L]", f"= {' + '.join(shown)}", result, remark)]
         k = int(self.y.argmax())
         a, name = float(self.a[-1][k]), self._symbol("a", self.network.depth, k)
         text, is_own = number(a, digits_to_tell_apart(a, 1.0, most=4)), self.y[k] == 1
@@ -211,6 +241,11 @@ class Story:
             )
         ]
 
+    def _cost(self) -> list[Row]:
+        network, batch = self.network, self.network.problem.train.take(self.step.rows)
+        losses, weights = network.predict(self.step.before.state, batch.X, batch.y).loss, self.change.old
+        return cost_rows(self.net.descent, self.descended, losses, network.without_biases(weights))
+
     def backward(self, layer: int, k: int) -> list[Row]:
         a, result = float(self.a[layer][k]), f"= {number(self.delta[layer][k])}"
         if layer < self.network.depth:
@@ -219,7 +254,11 @@ class Story:
             slope = _slope_at(self.network.activation, a) if is_smooth else number(self._slope(layer, k))
             body = f"= {slope}·({blame})"
         elif self.net.squared:
-            body = f"= ({number(a)} − {number(self.y[k])})·{_slope_at(SIGMOID, a)}"
+            miss, output = _difference(a, self.y[k]), self.network.output
+            slope = "" if output is LINEAR else f"·{_slope_at(output, a)}"
+            body = f"= {'2·' * self.is_doubled}({miss}){slope}"
+            if not (slope or self.is_doubled):
+                body = f"= [a] − [y] = {miss}"
         else:
             body = f"= [a] − [y] = {number(a)} − {number(self.y[k])}"
         return [Row(self._symbol("δ", layer, k), body, result)]
@@ -235,20 +274,21 @@ class Story:
         else:
             formula = f"{self._symbol('δ', layer, k)}·{self._symbol('a', layer - 1, j)}"
             numbers = f" = {number(self.delta[layer][k])}·{factor(self.a[layer - 1][j])}"
-        mean = _("mean({term})").format(term=formula)
-        return Row("[∇]", f"= {formula}{numbers}" if self.size == 1 else f"= {mean}", result)
+        whole = over_batch(self.net.descent, formula, self.size)
+        return Row("[∇]", f"= {formula}{numbers}" if self.size == 1 else f"= {whole}", result)
 
     def updated(self, weight: Weight) -> list[Row]:
         name = weight_symbol(self.sizes, weight)
-        if is_bias(self.sizes, weight) and not self.net.has_bias:
-            return [Row(name, "", "= 0", _("held at 0"))]
+        if is_bias(self.sizes, weight) and not self.net.learns_bias:
+            kept = number(self.change.old[self.network.place_of(weight)])
+            return [Row(name, "", f"= {kept}", _("frozen") if self.network.settings.bias else _("held at 0"))]
         return [self._gradient(weight), *self.change.numbers(name, self.network.place_of(weight))]
 
     def _update(self) -> list[Row]:
         most = MOST_WEIGHTS_IN_FULL if self.in_full else FEW
-        weights, shown = every_weight(self.sizes), largest(self.change.new - self.change.old, most)
-        rows = self.change.formulas("[∇]") + [row for j in shown for row in self.updated(weights[j])]
-        if others := len(weights) - len(shown):
+        shown = [weight_at(self.sizes, j) for j in largest(self.change.new - self.change.old, most)]
+        rows = self.change.formulas("[∇]") + [row for weight in shown for row in self.updated(weight)]
+        if others := self.net.parameters - len(shown):
             remark = ngettext("{count} smaller change", "{count} smaller changes", others)
             rows.append(Row("", "", remark=remark.format(count=others)))
         return rows
@@ -257,7 +297,7 @@ class Story:
         """From the loss back to one weight, a factor at a time."""
         layer, k, j = weight
         z, a, w = self._symbol("z", layer, k), self._symbol("a", layer, k), weight_symbol(self.sizes, weight)
-        loss, output = "½[L]" if self.net.squared else "[L]", float(self.a[layer][k])
+        loss, output = self.descended, float(self.a[layer][k])
         factors: list[tuple[str, str, float]] = []
         if layer < self.network.depth:
             weights, deltas = self.layers[layer][:, k], self.delta[layer + 1]
@@ -268,11 +308,12 @@ class Story:
                 (f"∂{a}/∂{z}", slope, self._slope(layer, k)),
             ]
         else:
-            miss = f"[a] − [y] = {number(output)} − {number(self.y[k])}"
-            factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, output - self.y[k]))
+            numbers, value = _difference(output, self.y[k]), self.net.descent.factor * (output - self.y[k])
+            miss = f"2·([a] − [y]) = 2·({numbers})" if self.is_doubled else f"[a] − [y] = {numbers}"
+            factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, value))
             if self.net.squared:
-                slope = _slope_at(SIGMOID, output)
-                factors.append((f"∂{a}/∂{z}", slope, activations.slope(SIGMOID.number, output)))
+                slope = _slope_at(self.network.output, output)
+                factors.append((f"∂{a}/∂{z}", slope, activations.slope(self.net.output, output)))
         if is_bias(self.sizes, weight):
             factors.append((f"∂{z}/∂{w}", "1", 1.0))
         else:
@@ -290,6 +331,8 @@ class Story:
 
     def summary(self) -> str:
         change = self.change.new - self.change.old
+        if self.network.activation is STEP and (self.network.hidden or self.network.output is STEP):
+            return _(STEP_IS_FLAT)
         if not change.any():
             if not self.gradient.any():
                 return _("Nothing changes: every gradient is 0.")
@@ -302,7 +345,7 @@ class Story:
                 "No gradient reaches the first layer: zero weights or flat neurons stop it on the way back."
             )
         if self.size > 1:
-            return _("The weights move once, by the mean over {count:,} samples.").format(count=self.size)
+            return moved_once(self.net.descent, self.size)
         if not self.net.descent.is_plain and change @ self.gradient >= 0:
             return outweighed()
         if not self.task.able(Classification):

@@ -1,11 +1,13 @@
 """A network in the weights file, the table, the trace and the standalone predictor."""
 
+import re
 from typing import Any
 
 import numpy as np
 
 from neuronscope.engine.arrays import Matrix, Vector
 from neuronscope.engine.models.abilities import WeightTable
+from neuronscope.engine.models.activations import STEP, TIE
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.layout import Weight, every_weight, is_bias
 from neuronscope.engine.models.network.training import NetworkTraining
@@ -17,11 +19,11 @@ LAYERS = [
 
 
 def weighted_sums(X, layer):
-    # X @ weights.T + biases, added in the same order as in training, for the same last digit.
+    # X @ weights.T + biases, added from left to right, so that a tie falls as in Neuronscope.
     return sum(np.outer(X[:, j], layer[:, j]) for j in range(X.shape[1])) + layer[:, -1]
 {activate}
 
-def classify(X):
+def {function}(X):
 {hidden}    z = weighted_sums(X, LAYERS[-1])
     return {decision}
 """
@@ -45,8 +47,19 @@ def predictor_source(network: NetworkTraining, state: Vector) -> str:
         ),
         activate=ACTIVATE.format(formula=network.activation.exact_code) if network.hidden else "",
         hidden=HIDDEN if network.hidden else "",
-        decision="(z[:, 0] >= 0).astype(int)" if network.outputs == 1 else "z.argmax(axis=1)",
+        function="classify" if network.classifies else "estimate",
+        decision=decision(network),
     )
+
+
+def decision(network: NetworkTraining) -> str:
+    """Source for the predictions, from the last layer's z."""
+    if not network.classifies:
+        return re.sub(r"\bz\b", "z[:, 0]" if network.outputs == 1 else "z", network.output.formula.code)
+    if network.output is STEP:
+        snapped = f"np.where(abs(z) < {TIE}, 0, z).argmax(axis=1)"
+        return f"(z[:, 0] > -{TIE}).astype(int)" if network.outputs == 1 else snapped
+    return "(z[:, 0] >= 0).astype(int)" if network.outputs == 1 else "z.argmax(axis=1)"
 
 
 def _in_own_units(network: NetworkTraining, state: Vector) -> list[Matrix]:
@@ -69,7 +82,7 @@ def exported(network: NetworkTraining, state: Vector) -> dict[str, Any]:
     if network.net.softmax and not network.hidden:
         return _keys(layers[0]) | scaled
     names = [network.settings.activation] * len(network.hidden)
-    names.append("softmax" if network.net.softmax else "sigmoid")
+    names.append(network.output_name)
     described = [_keys(layer) | {"activation": name} for layer, name in zip(layers, names, strict=True)]
     return {"layers": described} | scaled
 
@@ -102,17 +115,20 @@ def trace_columns(network: NetworkTraining) -> list[str]:
     weights = [_term(network, weight) for weight in every_weight(network.sizes)]
     if network.batch > 1:
         return ["mean_z", "mean_output", "mean_error", *weights]
-    return [*(f"x{j + 1}" for j in range(network.sizes[0])), "y", "z", "output", "error", *weights]
+    several = not network.classifies and network.outputs > 1
+    targets = [f"y{k + 1}" for k in range(network.outputs)] if several else ["y"]
+    return [*(f"x{j + 1}" for j in range(network.sizes[0])), *targets, "z", "output", "error", *weights]
 
 
 def trace_values(network: NetworkTraining, step: Step) -> list[float]:
     weights = network.parameters(step.after.state).tolist()
+    notes = network.parts_of(step.record).notes
     if network.batch > 1:
-        return [*step.record[: len(step.rows)].mean(axis=0).tolist(), *weights]
+        return [*notes[: len(step.rows)].mean(axis=0).tolist(), *weights]
     train, row = network.problem.train, step.rows[0]
     return [
         *train.X[row].tolist(),
         *np.ravel(train.y[row]).astype(float).tolist(),
-        *step.record[0].tolist(),
+        *notes[0].tolist(),
         *weights,
     ]

@@ -40,3 +40,20 @@ def every_weight(sizes: tuple[int, ...]) -> list[Weight]:
         for neuron in range(sizes[layer])
         for source in range(sizes[layer - 1] + 1)
     ]
+
+
+def place_of(sizes: tuple[int, ...], weight: Weight) -> int:
+    """Among the parameters."""
+    earlier = sum(sizes[layer] * (sizes[layer - 1] + 1) for layer in range(1, weight.layer))
+    return earlier + weight.neuron * (sizes[weight.layer - 1] + 1) + weight.source
+
+
+def weight_at(sizes: tuple[int, ...], place: int) -> Weight:
+    """
+    >>> weight_at((2, 4, 1), 13) == every_weight((2, 4, 1))[13]
+    True
+    """
+    layer = 1
+    while place >= (count := sizes[layer] * (sizes[layer - 1] + 1)):
+        layer, place = layer + 1, place - count
+    return Weight(layer, *divmod(place, sizes[layer - 1] + 1))

@@ -1,36 +1,52 @@
 """Backpropagation. These functions train, and the screen shows what they leave behind.
 
-    forward     z = w·(the layer below) + b        a = f(z)
-    output      δ = ∂L/∂z = a − y                  for the cross-entropy
-    backward    δ = f′(z)·Σ w·δ                    over the layer above
-    gradient    ∂L/∂w = δ·(the input on w)         ∂L/∂b = δ
+    forward     Z = XWᵀ + b                 A = f(Z)       X is the A of the layer below
+    output      Δ = ∂L/∂Z = A − Y           for the cross-entropy; for a squared error, times f′(Z)
+    backward    Δ below = ΔW · f′(Z below)
+    gradient    ∂L/∂W = ΔᵀX                 ∂L/∂b = the sum of Δ's rows
 
-`sizes` counts the inputs and then each layer's neurons. z, a and δ have a place for each of them, in that
-order. The parameters run neuron by neuron: its weights, then its bias. Y has a target for each output.
+X, Y, Z, A and Δ have a row for each sample, be it only one. W has a row for each neuron.
+`sizes` counts the inputs and then each layer's neurons. The parameters run neuron by neuron: its weights,
+then its bias.
 """
 
 import math
 from typing import NamedTuple
 
-from neuronscope.engine.arrays import Indices, Matrix, OutMatrix, OutVector, Vector
-from neuronscope.engine.models.activations import LINEAR, SIGMOID, activate, slope, softplus
-from neuronscope.engine.models.compiled import Kernel, jitable
+from neuronscope.engine.arrays import Floats, Indices, Matrix, OutMatrix, OutVector, Vector
+from neuronscope.engine.models.activations import STEP, activate, activate_all, as_on_paper, slope, softplus
+from neuronscope.engine.models.compiled import jitable
 from neuronscope.engine.models.training import tally
-from neuronscope.engine.models.training.descent import POWERS, Descent, clear, descend
+from neuronscope.engine.models.training.blas import MatrixKernel, matrix
+from neuronscope.engine.models.training.descent import PLAIN, POWERS, Descent, descend
+from neuronscope.engine.models.training.matrices import multiply
 
-Z, OUTPUT, ERROR = range(3)  # the columns of a record
+Z_OF, OUTPUT_OF, ERROR_OF = range(3)  # what is noted of each sample
+# A layer of so few weights, or a product of so few multiplications, is not worth a call to BLAS.
+FEW_WEIGHTS, FEW_PRODUCTS = 64, 512
 
 
 class Net(NamedTuple):
     activation: int  # of the hidden layers
-    softmax: bool  # or else each output is a sigmoid
-    squared: bool  # the loss is Σ(y − a)², and the step descends half of it
+    output: int  # the last layer's
+    softmax: bool  # follows it
+    squared: bool  # the loss is Σ(y − a)²
     batch: int
-    has_bias: bool
+    at_once: int  # a larger batch goes through in pieces of this many rows
+    in_order: bool  # no layer uses BLAS
+    learns_bias: bool
     running_loss: bool
     parameters: int
     units: int  # inputs and neurons
     descent: Descent
+
+
+class Signals(NamedTuple):
+    """Room for the rows that go through at once. Each holds a matrix for the inputs, then for each layer."""
+
+    z: OutVector
+    a: OutVector
+    delta: OutVector
 
 
 @jitable
@@ -70,96 +86,175 @@ def loss(net: Net, z: Vector, a: Vector, y: Vector) -> float:
 
 
 @jitable
-def forward(net: Net, sizes: Indices, w: Vector, x: Vector, z: OutVector, a: OutVector) -> None:
-    for j in range(len(x)):
-        a[j] = x[j]
-    first = at = 0
+def layer_at(w: Floats, at: int, neurons: int, inputs: int) -> tuple[Floats, Floats]:
+    """W and b."""
+    both = matrix(w, at, neurons, inputs + 1)
+    return both[:, :inputs], both[:, inputs]
+
+
+@jitable
+def is_small(net: Net, rows: int, weights: int) -> bool:
+    return net.in_order or weights <= FEW_WEIGHTS or rows * weights <= FEW_PRODUCTS
+
+
+@jitable
+def forward(net: Net, sizes: Indices, w: Vector, X: Matrix, rows: int, signals: Signals) -> None:
+    """From these inputs, find every Z and A."""
+    below = at = 0
     for layer in range(1, len(sizes)):
-        inputs = a[first : first + sizes[layer - 1]]
-        first += len(inputs)
-        activation = (
-            net.activation if layer < len(sizes) - 1 else LINEAR.number if net.softmax else SIGMOID.number
-        )
-        for neuron in range(first, first + sizes[layer]):
-            weights, total = w[at:], 0.0
-            for j in range(len(inputs)):
-                total += weights[j] * inputs[j]
-            z[neuron] = total + weights[len(inputs)]
-            a[neuron] = activate(activation, z[neuron])
-            at += len(inputs) + 1
+        inputs, neurons = sizes[layer - 1], sizes[layer]
+        here, f = below + rows * inputs, net.activation if layer < len(sizes) - 1 else net.output
+        Z, A = matrix(signals.z, here, rows, neurons), matrix(signals.a, here, rows, neurons)
+        W, b = layer_at(w, at, neurons, inputs)
+        in_order = is_small(net, rows, neurons * inputs)
+
+        multiply(X, W.T, Z, in_order, False)
+        if in_order or f == STEP.number:
+            for i in range(rows):
+                for k in range(neurons):
+                    z = Z[i, k] + b[k]
+                    Z[i, k] = z = as_on_paper(z) if f == STEP.number else z
+                    A[i, k] = activate(f, z)
+        else:  # the same in two passes, so that the processor takes several numbers at once
+            for i in range(rows):
+                for k in range(neurons):
+                    Z[i, k] += b[k]
+            activate_all(f, signals.z[here : here + Z.size], signals.a[here:])
+        X, below, at = A, here, at + neurons * (inputs + 1)
     if net.softmax:
-        softmax(z[first:], a[first:])
+        Z, A = matrix(signals.z, below, rows, sizes[-1]), matrix(signals.a, below, rows, sizes[-1])
+        for i in range(rows):
+            softmax(Z[i], A[i])
 
 
 @jitable
 def backward(
-    net: Net, sizes: Indices, w: Vector, y: Vector, a: Vector, delta: OutVector, gradient: OutVector
+    net: Net, sizes: Indices, w: Vector, rows: int, signals: Signals, gradient: OutVector, adding: bool
 ) -> None:
-    """Find every δ, and add this sample's gradient to `gradient`."""
-    first, at = net.units - sizes[-1], net.parameters
-    clear(delta)
-    for k in range(sizes[-1]):
-        delta[first + k] = a[first + k] - y[k]
-        if net.squared:
-            delta[first + k] *= slope(SIGMOID.number, a[first + k])
+    """From the last layer's Δ, find every other, and the gradient summed over these rows."""
+    here, at = rows * (net.units - sizes[-1]), net.parameters
     for layer in range(len(sizes) - 1, 0, -1):
-        below = first - sizes[layer - 1]
-        inputs, blame = a[below:first], delta[below:first]
-        at -= sizes[layer] * (len(inputs) + 1)
-        for k in range(sizes[layer]):
-            own = at + k * (len(inputs) + 1)
-            weights, sums, d = w[own:], gradient[own:], delta[first + k]
-            for j in range(len(inputs)):
-                sums[j] += d * inputs[j]
-                if layer > 1:
-                    blame[j] += weights[j] * d
-            if net.has_bias:
-                sums[len(inputs)] += d
+        inputs, neurons = sizes[layer - 1], sizes[layer]
+        below, at = here - rows * inputs, at - neurons * (inputs + 1)
+        X, delta = matrix(signals.a, below, rows, inputs), matrix(signals.delta, here, rows, neurons)
+        dW, db = layer_at(gradient, at, neurons, inputs)
+        in_order = is_small(net, rows, neurons * inputs)
+
+        multiply(delta.T, X, dW, in_order, adding)
+        if net.learns_bias:
+            for k in range(neurons):
+                db[k] = (db[k] if adding else 0.0) + delta[0, k]
+            for i in range(1, rows):
+                for k in range(neurons):
+                    db[k] += delta[i, k]
         if layer > 1:
-            for j in range(len(inputs)):
-                blame[j] *= slope(net.activation, inputs[j])
-        first = below
+            W, delta_below = layer_at(w, at, neurons, inputs)[0], matrix(signals.delta, below, rows, inputs)
+            multiply(delta, W, delta_below, in_order, False)
+            for i in range(rows):
+                for j in range(inputs):
+                    delta_below[i, j] *= slope(net.activation, X[i, j])
+        here = below
 
 
-@Kernel
-def advance(
-    net: Net, sizes: Indices, X: Matrix, Y: Matrix, rows: Indices, state: OutVector, record: OutMatrix
-) -> int:
-    """Learn from `rows` in turn. The state is the tally, w, z, a and δ, and the descent's memory."""
-    end, units = tally.PARAMETERS + net.parameters, net.units
-    w, rest = state[tally.PARAMETERS : end], state[end:]
-    z, a, delta, memory = (
-        rest[:units],
-        rest[units : 2 * units],
-        rest[2 * units : 3 * units],
-        rest[3 * units :],
+@jitable
+def output_delta(net: Net, a: float, y: float) -> float:
+    return net.descent.factor * (a - y) * slope(net.output, a) if net.squared else a - y
+
+
+@jitable
+def update(descent: Descent, w: OutVector, memory: OutVector, samples: int) -> bool:
+    """`descend`, with plain descent written out: a wide layer would wait for all that the others note."""
+    if descent.optimiser != PLAIN or descent.l1 or descent.l2:
+        return descend(descent, w, memory, samples)
+    gradient, unsafe = memory[POWERS:], 0
+    for j in range(len(w)):
+        if samples > 1 and not descent.sums:
+            gradient[j] /= samples
+        unsafe += not abs(w[j] - descent.rate * gradient[j]) <= descent.limit
+    if not unsafe:
+        for j in range(len(w)):
+            w[j] -= descent.rate * gradient[j]
+    return not unsafe
+
+
+@jitable
+def last_layer(net: Net, sizes: Indices, rows: int, signals: Signals) -> tuple[Floats, Floats, Floats]:
+    """Its Z, A and Δ."""
+    outputs = sizes[-1]
+    here = rows * (net.units - outputs)
+    return (
+        matrix(signals.z, here, rows, outputs),
+        matrix(signals.a, here, rows, outputs),
+        matrix(signals.delta, here, rows, outputs),
     )
-    gradient, last = memory[POWERS : POWERS + net.parameters], units - sizes[-1]
+
+
+@jitable
+def propagate(
+    net: Net,
+    sizes: Indices,
+    X: Matrix,
+    Y: Matrix,
+    taken: Indices,
+    rows: int,
+    earlier: int,
+    state: OutVector,
+    signals: Signals,
+    gradient: OutVector,
+    notes: OutMatrix,
+) -> bool:
+    """Forward and back with the rows `taken`, after `earlier` ones of their batch. Had any an error?"""
+    w, any_error = state[tally.PARAMETERS :], False
+    inputs = matrix(signals.a, 0, rows, sizes[0])
+    for i in range(rows):
+        x = X[taken[i]]
+        for j in range(sizes[0]):
+            inputs[i, j] = x[j]
+    forward(net, sizes, w, inputs, rows, signals)
+
+    Z, A, delta = last_layer(net, sizes, rows, signals)
+    for i in range(rows):
+        y, note = Y[taken[i]], notes[earlier + i]
+        for k in range(len(y)):
+            delta[i, k] = output_delta(net, A[i, k], y[k])
+            any_error |= A[i, k] != y[k]
+        own = largest(y)  # the output that speaks for this sample
+        note[Z_OF], note[OUTPUT_OF], note[ERROR_OF] = Z[i, own], A[i, own], y[own] - A[i, own]
+        if net.running_loss:
+            state[tally.EPOCH_LOSS] += loss(net, Z[i], A[i], y)
+    backward(net, sizes, w, rows, signals, gradient, earlier > 0)
+    return any_error
+
+
+@MatrixKernel
+def advance(
+    net: Net,
+    sizes: Indices,
+    X: Matrix,
+    Y: Matrix,
+    order: Indices,
+    state: OutVector,
+    signals: Signals,
+    memory: OutVector,
+    notes: OutMatrix,
+) -> int:
+    """Learn from the rows in `order`, a batch at a time. `memory` is the descent's, with the gradient."""
+    w, gradient = state[tally.PARAMETERS : tally.PARAMETERS + net.parameters], memory[POWERS:]
     seen = int(state[tally.ROWS_SEEN])
-    steps = in_batch = 0
+    steps = done = in_batch = 0
     any_error = False
 
-    for i in rows:
-        if in_batch == 0:
-            clear(gradient)
-        forward(net, sizes, w, X[i], z, a)
-        backward(net, sizes, w, Y[i], a, delta, gradient)
+    while done < len(order):
+        rows = min(net.at_once, net.batch - in_batch, len(X) - seen, len(order) - done)
+        taken = order[done : done + rows]
+        if rows == 1:  # the same call, but the compiler now drops every loop over the rows
+            any_error |= propagate(net, sizes, X, Y, taken, 1, in_batch, state, signals, gradient, notes)
+        else:
+            any_error |= propagate(net, sizes, X, Y, taken, rows, in_batch, state, signals, gradient, notes)
 
-        own = largest(Y[i])  # the output that speaks for this sample
-        e = Y[i, own] - a[last + own]
-        record[in_batch, Z], record[in_batch, OUTPUT], record[in_batch, ERROR] = (
-            z[last + own],
-            a[last + own],
-            e,
-        )
-        if net.running_loss:
-            state[tally.EPOCH_LOSS] += loss(net, z[last:], a[last:], Y[i])
-        any_error |= e != 0
-        in_batch += 1
-        seen += 1
-
+        done, in_batch, seen = done + rows, in_batch + rows, seen + rows
         if in_batch == net.batch or seen == len(X):
-            if not descend(net.descent, w, memory, in_batch):
+            if not update(net.descent, w, memory, in_batch):
                 state[tally.STATUS] = tally.DIVERGED
                 break
             steps += 1
@@ -173,29 +268,16 @@ def advance(
     return steps
 
 
-@Kernel
+@MatrixKernel
 def evaluate(
-    net: Net, sizes: Indices, X: Matrix, Y: Matrix, w: Vector, scratch: OutMatrix, out: OutMatrix
+    net: Net, sizes: Indices, X: Matrix, Y: Matrix, w: Vector, signals: Signals, out: OutMatrix
 ) -> None:
-    """With no learning, each row's loss, then the z and the a of as many last neurons as fit in `out`."""
-    z, a = scratch[0], scratch[1]
-    last, kept = net.units - sizes[-1], out.shape[1] // 2
-    for i in range(len(X)):
-        forward(net, sizes, w, X[i], z, a)
-        out[i, 0] = loss(net, z[last:], a[last:], Y[i])
-        for k in range(kept):
-            out[i, 1 + k], out[i, 1 + kept + k] = z[net.units - kept + k], a[net.units - kept + k]
-
-
-@Kernel
-def gradient_sizes(
-    net: Net, sizes: Indices, X: Matrix, Y: Matrix, w: Vector, scratch: OutMatrix, total: OutVector
-) -> None:
-    """With no learning, the sum over the rows of |∂L/∂w| for each parameter."""
-    z, a, delta, gradient = scratch[0][: net.units], scratch[1][: net.units], scratch[2], scratch[3]
-    for i in range(len(X)):
-        clear(gradient)
-        forward(net, sizes, w, X[i], z, a)
-        backward(net, sizes, w, Y[i], a, delta, gradient)
-        for j in range(net.parameters):
-            total[j] += abs(gradient[j])
+    """With no learning, each row's loss, then the last layer's z, then its a."""
+    for done in range(0, len(X), net.at_once):
+        rows, outputs = min(net.at_once, len(X) - done), sizes[-1]
+        forward(net, sizes, w, X[done : done + rows], rows, signals)
+        Z, A, _delta = last_layer(net, sizes, rows, signals)
+        for i in range(rows):
+            out[done + i, 0] = loss(net, Z[i], A[i], Y[done + i])
+            for k in range(outputs):
+                out[done + i, 1 + k], out[done + i, 1 + outputs + k] = Z[i, k], A[i, k]

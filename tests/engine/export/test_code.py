@@ -47,7 +47,10 @@ POCKETS = [
     {"pocket": True},
     {"pocket": True, "batch": 4, "steps": 21, "convention": "margin", "threshold": 0.3},
 ]
-LAYERS = [{"activation": name, "hidden": (5, 3)} for name in ("sigmoid", "relu", "linear")] + [{"hidden": ()}]
+LAYERS = [{"activation": name, "hidden": (5, 3)} for name in ("sigmoid", "relu", "linear", "step")] + [
+    {"hidden": ()},
+    {"freeze_bias": True},
+]
 
 
 def run_code(moment):

@@ -97,5 +97,5 @@ def test_classes_can_be_added_up_to_ten():
         experiment = experiment.with_new_class()
     assert experiment.problem.classes == tuple("0123456789")
     assert (experiment.settings.model, experiment.settings.init) == ("softmax", "zeros")
-    with pytest.raises(InputError, match="at most 10"):
+    with pytest.raises(InputError, match="At most 10"):
         experiment.with_new_class()

@@ -151,6 +151,7 @@ def test_tanh_is_right_to_the_last_digits_at_every_size():
     sizes = np.geomspace(1e-300, 1e300, 601).tolist() + np.geomspace(0.01, 40, 500).tolist()
     for z in (*sizes, *(-size for size in sizes)):
         assert activations.tanh(z) == pytest.approx(math.tanh(z), rel=2e-14, abs=0)
+        assert activations.tanh_by_arithmetic(z) == pytest.approx(math.tanh(z), rel=2e-15, abs=0)
 
 
 @pytest.mark.parametrize("name", ["xor", "circles", "moons", "spiral"])

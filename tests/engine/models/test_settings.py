@@ -43,7 +43,7 @@ every_case = pytest.mark.parametrize(("name", "value"), CASES)
 def taker(name):
     model = next(model for model, kind in MODELS.items() if name not in kind.ignores)
     return builtin(
-        "and",
+        "line" if name == "output_activation" else "and",
         model=model,
         **{name: SETTINGS[name].default} if name != "model" else {},
         **SETTINGS[name].needs,

@@ -11,6 +11,7 @@ ACTIVATIONS = {  # each with its slope, from its output
     "tanh": (np.tanh, lambda a: 1 - a**2),
     "relu": (lambda z: np.maximum(z, 0), lambda a: 1.0 * (a > 0)),
     "linear": (lambda z: z, np.ones_like),
+    "step": (lambda z: 1.0 * (z >= 0), np.zeros_like),
 }
 
 
@@ -51,7 +52,7 @@ class Descending(Paper):
     def descend(self, gradient, previous):
         settings, t = self.settings, self.told.number
         self.is_weight = np.array([name.startswith("w") for name in self.names])
-        self.is_trained = self.is_weight | settings.bias
+        self.is_trained = self.is_weight | (settings.bias and not settings.freeze_bias)
         self.gradient = gradient * self.is_trained
         self.g = self.gradient + self.is_weight * (settings.l2 * self.old + settings.l1 * np.sign(self.old))
         self.old_m, self.old_v = (previous.m, previous.v) if previous else (0 * self.g, 0 * self.g)
@@ -159,24 +160,31 @@ class Network(Descending):
     def __init__(self, told, previous):
         super().__init__(told)
         self.take_sample(-1)
-        settings, is_squared = self.settings, told.settings.loss == "squared"
+        settings, regresses, is_step = self.settings, not told.classes, told.settings.activation == "step"
+        self.is_squared = is_squared = settings.loss == "squared" or regresses or is_step
+        half, two = is_squared and settings.half, 2 if is_squared and not settings.half else 1
+        shared_by = 1 if settings.reduce == "sum" else self.size
         self.hidden = settings.hidden if settings.model == "network" else ()
         outputs = 1 if settings.model == "network" and told.classes == 2 else told.classes
+        outputs = self.labels.shape[1] if regresses else outputs
         activate, slope = ACTIVATIONS[settings.activation]
+        last = settings.output_activation if regresses else "step" if is_step else "sigmoid"
+        output, output_slope = ACTIVATIONS[last]
         layers, z, a, rest = [], [], [self.X], self.old
         for neurons in (*self.hidden, outputs):
             layer, rest = np.split(rest, [neurons * (a[-1].shape[1] + 1)])
             layers.append(layer.reshape(neurons, -1))
             z.append(a[-1] @ layers[-1][:, :-1].T + layers[-1][:, -1])
+            z[-1] = snapped(z[-1], 0) if is_step else z[-1]
             a.append(activate(z[-1]))
-        y = np.eye(told.classes)[self.labels][:, -outputs:]
+        y = self.labels if regresses else np.eye(told.classes)[self.labels][:, -outputs:]
         if outputs > 1 and not is_squared:
             logs = z[-1] - np.logaddexp.reduce(z[-1], axis=1, keepdims=True)
             a[-1], loss = np.exp(logs), -y * logs
         else:
-            a[-1], loss = sigmoid(z[-1]), np.logaddexp(0, (1 - 2 * y) * z[-1])
-        slopes = [*map(slope, a[1:-1]), a[-1] * (1 - a[-1])]
-        by_output, delta = [a[-1] - y], [a[-1] - y]
+            a[-1], loss = output(z[-1]), np.logaddexp(0, (1 - 2 * y) * z[-1])
+        slopes = [*map(slope, a[1:-1]), output_slope(a[-1])]
+        by_output, delta = [two * (a[-1] - y)], [a[-1] - y]
         if is_squared:
             loss, delta = (y - a[-1]) ** 2, [by_output[0] * slopes[-1]]
         for n in reversed(range(len(self.hidden))):
@@ -184,17 +192,21 @@ class Network(Descending):
             delta.insert(0, by_output[0] * slopes[n])
         self.sums, self.y, self.a, self.delta, self.layers = z[-1][-1], y[-1], a[-1][-1], delta, layers
         self.predicted, scores = told.predicted[self.row], self.sums if outputs > 1 else [0, *self.sums]
-        assert agrees(scores[self.predicted], max(scores)), "the run differs"
+        found, expected = (self.predicted, self.a) if regresses else (scores[self.predicted], max(scores))
+        assert agrees(found, expected), "the run differs"
         self.values |= {"y": self.y, "z": self.sums, "a": self.a, "L": loss[-1].sum(), "ŷ": self.predicted}
-        self.values["step"] = lambda a: float(a > 0)
+        self.values["step"] = activate if is_step else lambda a: float(a > 0)
+        weights = self.values["w_j"] = np.concatenate([layer[:, :-1].ravel() for layer in layers])
+        penalty = settings.l2 / 2 * np.sum(weights**2) + settings.l1 * np.abs(weights).sum()
+        self.values["J"] = loss.sum() / (1 + half) / shared_by + penalty
         self.scopes = {"L": {"…": loss[-1, 2:].sum()}}
 
-        gradient, sources, by = [], [f"x_{j + 1}" for j in range(len(self.x))], f"∂{'½' * is_squared}L/∂"
+        gradient, sources, by = [], [f"x_{j + 1}" for j in range(len(self.x))], f"∂{'½' * half}L/∂"
         self.batch = {name: self.X[:, j] for j, name in enumerate(sources)}
         for n, layer in enumerate(layers):
             at = f"@{n + 1}" * bool(self.hidden)
             inputs = np.column_stack([a[n], np.ones(self.size)])
-            gradient.append(delta[n].T @ inputs / self.size)
+            gradient.append(delta[n].T @ inputs / shared_by)
             self.values |= {f"a{at}": a[n + 1][-1], f"δ{at}": delta[n][-1]}
             for k in range(len(layer)):
                 unit = f"_{k + 1}{at}"
@@ -213,6 +225,7 @@ class Network(Descending):
                 for name, value in zip(names, inputs[-1], strict=True):
                     self.values |= {f"∂z{unit}/∂{name}": value, by + name: delta[n][-1, k] * value}
         self.values |= {symbol: values[-1] for symbol, values in self.batch.items()}
+        self.batch["L"] = loss.sum(axis=1)
         self.first_gradient = gradient[0][:, : None if settings.bias else -1]
         self.descend(np.concatenate([each.ravel() for each in gradient]), previous)
 

@@ -218,11 +218,14 @@ class Proofreader:
             f"last of {paper.size}": lambda: paper.size > 1,
             "held at 0": lambda: not paper.settings.bias,
             "before scaling": lambda: paper.settings.scale != "none",
-            "the step descends half of it": lambda: paper.settings.loss == "squared",
+            "the step descends half of it": lambda: paper.is_squared and paper.settings.half,
+            "frozen": lambda: paper.settings.freeze_bias,
             "the pocket takes the new weights": lambda: paper.is_pocketed,
             "the pocket keeps its own": lambda: not paper.is_pocketed,
             "rows by class": lambda: line.text.split(" = ")[1] == " + ".join(map(str, self.values["counts"])),
         }
+        if target := re.fullmatch(r"y([1-9])", remark):
+            return int(target[1]) == int(line.subject[2])
         if remark.startswith("row "):
             return remark == f"row {paper.told.places[paper.row] + 1}"
         is_named = remark in NAMING_REMARKS or " ≤ " in remark  # questions are followed on paper

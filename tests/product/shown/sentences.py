@@ -109,6 +109,10 @@ CLAIMS = {
     "No gradient reaches the first layer: zero weights or flat neurons stop it on the way back": lambda p: (
         is_zero(p.delta[0]) and p.delta[-1].any()
     ),
+    "A step function is flat, so its slope is 0 and no gradient passes back through it. "
+    "Its weights cannot learn: set them by hand, or choose the sigmoid": lambda p: (
+        p.settings.activation == "step" and is_zero(p.first_gradient)
+    ),
     "Wrong: the error flows back through the layers, and each weight moves by its share": lambda p: (
         not is_right(p) and p.hidden and follows_gradient(p)
     ),
