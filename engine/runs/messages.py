@@ -7,7 +7,7 @@ from neuronscope.engine.data.task import Score
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.notation import as_shown, number
+from neuronscope.engine.notation import as_shown, feature_title, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
 
@@ -81,10 +81,16 @@ def about_numbered_classes(experiment: Experiment) -> str:
 
 
 def about_line(moment: Moment) -> str:
-    """What makes the boundary a special case; empty if nothing does."""
+    """What makes the boundary a special case, or a fitted line's equation; or nothing."""
     line, problem = moment.model.line, moment.model.learner.problem
-    if line is None or not len(problem.train) or not problem.task.able(Classification):
+    if line is None or not len(problem.train):
         return ""
+    if not problem.task.able(Classification):
+        if len(line.weights) > 1 or moment.status != "finished":
+            return ""
+        slope, name, sign = number(line.weights[0]), feature_title(problem.features[0]), "+−"[line.bias < 0]
+        equation = f"ŷ = {slope}·{name} {sign} {number(abs(line.bias))}"
+        return _("The line is {equation}.").format(equation=equation)
     if not line.weights.any():
         predicted = moment.model.respond(np.zeros((1, len(line.weights)))).predicted[0]
         return _("Every weight is 0, so there is no line: everything is predicted “{name}”.").format(

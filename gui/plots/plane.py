@@ -109,7 +109,10 @@ class Plane(Plot):
         )
 
     def _parts(self, *, whole: bool) -> tuple[Part, ...]:
-        parts = (getattr(self.projection.problem, name) for name in PART_TITLES)
+        projection = self.projection
+        parts = [getattr(projection.problem, name) for name in PART_TITLES]
+        if projection.shows_residuals and projection.moves_with_model and self.document.covers_test:
+            parts[-1] = parts[-1].take(np.arange(0))  # their heights would give the test score away
         return tuple(part if whole else part.sample for part in parts)
 
     def _moved_from(self) -> Model | None:
@@ -218,7 +221,7 @@ class Plane(Plot):
         has_residuals, plain = projection.shows_residuals, colours.chosen if problem.data.targets else ""
         keys: list[tuple[object, Mark | Stroke, str]] = [
             (len(problem.validation), Mark(0, size, fill=plain).for_part("validation"), _("validation")),
-            (len(problem.test), Mark(0, size, fill=plain).for_part("test"), _("test")),
+            (len(self.scatter.parts[-1]), Mark(0, size, fill=plain).for_part("test"), _("test")),
             (not problem.data.targets, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),

@@ -1,10 +1,15 @@
 """Every tab that is offered, for every model. An exception in a view fails the test."""
 
+import re
+
+import numpy as np
 import pytest
 
+from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.window.view_table import TABS
-from tests.helpers import CLASSIFIERS, builtin
+from tests.helpers import CLASSIFIERS, builtin, regression_of
+from tests.product.reading_the_screen import ScreenReader
 
 FURTHER = CLASSIFIERS[3:]
 CASES = [
@@ -13,9 +18,26 @@ CASES = [
     ("overlap", {"pocket": True, "terms": ("sin(x1)",)}),
     ("iris", {"model": "network", "hidden": (16,) * 6, "activation": "relu", "batch": 8}),
 ]
+REGRESSORS = [name for name, kind in MODELS.items() if kind.most_targets]
+X = np.linspace(0, 3, 12)
+FITS = {
+    **{
+        f"{name}-{model}": lambda name=name, model=model: builtin(name, model=model, steps=5)
+        for model, names in zip(
+            REGRESSORS, (["line", "surface", "diabetes"], ["surface"], ["curve"], ["diabetes"]), strict=False
+        )
+        for name in names
+    },
+    "two-targets": lambda: regression_of(X, np.column_stack([X, np.sin(X)]), model="network", steps=5),
+    "constant": lambda: regression_of(X, 0 * X + 5),
+    "one-row": lambda: regression_of([2], [3]),
+    "diverging": lambda: regression_of(X, 1e9 * X, rate=1e6),
+    "empty": lambda: builtin("line").on_blank_plane(),
+}
+OF_CLASSES = re.compile(r"\b(class(es)?|threshold|accuracy|boundary|correct|wrong|nan|inf)\b", re.IGNORECASE)
 
 
-def visit_every_tab(user):
+def visit_every_tab(user, look=lambda view: None):
     tabs, experiment = user.workspace.tabs, user.document.run.experiment
     for key in [key for key, tab in TABS.items() if tab.suits(experiment)]:
         view = user.tab(key)
@@ -24,6 +46,7 @@ def visit_every_tab(user):
             user.wait()
         assert tabs.current == key
         assert view.isVisible()
+        look(view)
         assert user.window.width() == 1280, key
 
 
@@ -32,6 +55,15 @@ def test_every_tab_follows_the_run(user, name, settings):
     user.open(builtin(name, steps=5, **settings))
     assert user.document.moment.experiment.settings.steps == 5
     visit_every_tab(user)
+
+
+@pytest.mark.parametrize("case", FITS)
+def test_every_tab_follows_a_regression_and_none_speaks_of_classes(user, monkeypatch, case):
+    user.open(FITS[case]())
+    screen = ScreenReader(monkeypatch)
+    visit_every_tab(user, screen.read)
+    screen.read(user.workspace.status)
+    assert [text for text in screen.texts if OF_CLASSES.search(text) and "the number" not in text] == []
 
 
 @pytest.mark.parametrize("model", FURTHER)
@@ -56,9 +88,9 @@ def test_the_model_can_change_under_any_tab(user, key):
         assert TABS[user.workspace.tabs.current].suits(user.document.experiment)
 
 
-@pytest.mark.parametrize("model", FURTHER)
+@pytest.mark.parametrize("model", [*FURTHER, "linear"])
 def test_a_pinned_run_and_each_offered_preset_compare(user, model):
-    experiment = builtin("moons", model=model, steps=8)
+    experiment = builtin("curve" if model == "linear" else "moons", model=model, steps=8)
     user.open(experiment)
     panel = user.tab("compare")
 
@@ -73,7 +105,7 @@ def test_a_pinned_run_and_each_offered_preset_compare(user, model):
     (overlay,) = user.document.overlays
     assert overlay.model.state.tolist() == Run(experiment).at(4).model.state.tolist()
     for button in panel.presets.values():
-        if button.isVisible() and button.isEnabled():
+        if not button.isHidden() and button.isEnabled():
             button.click()
             user.window.player.pause()
             settle()

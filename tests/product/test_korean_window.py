@@ -18,17 +18,21 @@ from scripts.translations import stored
 from tests.helpers import CLASSIFIERS, builtin
 from tests.product.reading_the_screen import ScreenReader
 
-SYMBOLS = "step exp ln max sin tanh relu adam svm roc wj xj and or nand xor"
+SYMBOLS = "step exp ln max sin tanh relu adam svm roc mse rmse wj xj and or nand xor"
 NAMES = "neuronscope scikit learn python numpy jupyter markdown latex mit english"
 FORMATS = "csv json png svg pdf gif utf cp gb us"
 KEYS = "ctrl shift enter alt esc tab home end pgup pgdown del backspace"
 ALLOWED = set(f"{SYMBOLS} {NAMES} {FORMATS} {KEYS}".split())
-ESTIMATOR = re.compile(r"Perceptron|LogisticRegression|\w+(Classifier|Regressor)")  # scikit-learn's names
+ESTIMATOR = re.compile(r"Perceptron|Ridge|\w+Regression|\w+(Classifier|Regressor)")  # scikit-learn's names
 WORD = re.compile("[a-z]{2,}+(?!…)")
 
 CASES = [
     *(("xor", {"model": model}) for model in CLASSIFIERS),
     ("study-hours", {}),
+    ("study-marks", {}),
+    ("surface", {"model": "network"}),
+    ("curve", {"model": "tree"}),
+    ("diabetes", {"l2": 0.01}),
     ("iris", {"model": "softmax", "batch": 0}),
     ("digits", {"model": "network", "activation": "relu"}),
     ("circles", {"model": "logistic", "degree": 2, "optimiser": "adam", "l2": 0.01, "batch": 4}),

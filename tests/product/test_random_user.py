@@ -31,7 +31,7 @@ from neuronscope.gui.widgets.controls import Picker
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.window.stage.picker import ViewPicker
 from neuronscope.gui.window.view_table import TABS
-from tests.helpers import experiment_of, overlapping
+from tests.helpers import experiment_of, overlapping, regression_of
 from tests.product.ledger import Ledger
 
 ACTIONS = int(os.environ.get("ABUSE_ACTIONS", 400))
@@ -65,6 +65,11 @@ AWKWARD_DATA = [
     lambda: experiment_of([(1, np.nan, 3), (2, 2, 3), (0, 1, 3), (5, 1, 3)], [0, 1, 2, 2]),
     lambda: experiment_of([[1], [2], [3]], [0, 1, 2]),
     lambda: overlapping(2500, 3, epochs=2),
+    lambda: regression_of([2], [3]),
+    lambda: regression_of([(1, 0), (2, 5), (3, 1)], [5, 5, 5]),
+    lambda: regression_of([1, 2, 3], [1e9, 3e9, 2e9], rate=1),
+    lambda: regression_of([1, 2, 3], [(1, 0), (2, 5), (3, 1)], model="network"),
+    lambda: regression_of(overlapping(2500, 3).data.X, np.arange(2500) % 7, epochs=2, rate=0.01),
 ]
 
 
@@ -225,7 +230,7 @@ class RandomUser:
         assert workspace.transport.position.text == messages.position(fresh.model.learner, fresh.step)
         if fresh.train:
             assert fresh.train.in_words() in workspace.status.score.text
-        if fresh.train and self.user.plane.isVisible():
+        if fresh.train and self.user.plane.isVisible() and not shown.experiment.data.targets:
             assert len(self.user.plane.wrong) == sum(
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
             )
