@@ -47,6 +47,9 @@ class RegressionScore(Score):
         is_nearly_one = self.r2 < 1 and digits_to_tell_apart(self.r2, 1.0, most=16) > 0
         return "R² > 0.9999" if is_nearly_one else f"R² = {number(self.r2)}"
 
+    def headline(self) -> str:
+        return self.merit_text()
+
     def in_words(self, *, brief: bool = False) -> str:
         text = _("RMSE {error}") if brief else _("root mean squared error {error}")
         return text.format(error=number(self.rmse))

@@ -37,6 +37,10 @@ class Score(ABC):
     def in_words(self, *, brief: bool = False) -> str:
         """The merit as a phrase, such as “3 of 4 correct”."""
 
+    def headline(self) -> str:
+        """What stands beside the loss where there is room for one figure."""
+        return self.in_words()
+
 
 class Code(NamedTuple):
     """The task's part of a generated program."""

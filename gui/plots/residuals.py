@@ -32,13 +32,16 @@ def draw_residuals(painter: QPainter, points: Floats, ends: Floats, *, lit: bool
 def draw_squares(painter: QPainter, frame: Frame, points: Floats, ends: Floats) -> None:
     """Square in pixels, whatever the axes' units, so that areas compare as the squared errors do.
 
-    Each stands on the side of its residual that the line leans away from.
+    Each stands on the side of its residual that the line leans away from, if there is room.
     """
     if not len(points):
         return
     drops = ends[:, 1] - points[:, 1]
     sides, rises = np.abs(drops), ends[points[:, 0].argmax(), 1] <= ends[points[:, 0].argmin(), 1]
     lefts = points[:, 0] - sides * ((drops > 0) == rises)
+    across = 2 * points[:, 0] - sides - lefts
+    is_cut, is_cut_across = ((left < 0) | (left + sides > frame.width) for left in (lefts, across))
+    lefts = np.where(is_cut & ~is_cut_across, across, lefts)
     within = frame.rect.adjusted(-2, -2, 2, 2)
     tops = np.minimum(points[:, 1], ends[:, 1])
     boxes = [
