@@ -79,7 +79,7 @@ def test_the_best_fit_is_numpys(user, degree):
     opened(user, regression_of(X, Y, degree=degree), 0)
     assert not user.document.overlays
     user.click(user.find(QToolButton, "Best fit"))
-    assert is_drawn(PlotShot(user.plane), look(SLOT)[0], np.poly1d(np.polyfit(X, Y, degree)), within=20)
+    assert is_drawn(PlotShot(user.plane), look(SLOT)[0], np.poly1d(np.polyfit(X, Y, degree)), within=10)
 
 
 def test_the_line_before_the_step_and_a_pinned_run_are_drawn(user):
