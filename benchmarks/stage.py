@@ -15,6 +15,8 @@ from neuronscope.gui.window.main_window import Window
 
 ROUNDS, FRAMES = 6, 25
 LONGEST_STALL, RESTING_SECONDS = 0.1, 0.35
+# On a busy machine, BENCHMARK_CLOCK=cpu counts only the window's own thread. It misses waits for a job.
+CLOCK = time.thread_time if os.environ.get("BENCHMARK_CLOCK") == "cpu" else time.perf_counter
 HOME = tempfile.TemporaryDirectory()
 os.environ["NEURONSCOPE_HOME"] = HOME.name
 make_room_for_threads()
@@ -60,13 +62,19 @@ def frame_times(*contenders: Contender) -> list[float]:
 
 def longest_stall(window: Window, act: Callable[[], object]) -> float:
     """The longest turn of the event loop, from the action until the window has been at rest for a while."""
-    document, longest, resting_since = window.document, seconds(act), time.perf_counter()
+    document, longest, resting_since = window.document, _turn(act), time.perf_counter()
     while time.perf_counter() - resting_since < RESTING_SECONDS:
-        longest = max(longest, seconds(app.processEvents))
+        longest = max(longest, _turn(app.processEvents))
         if not (document.is_ready and document.settled) or document.jobs.running:
             resting_since = time.perf_counter()
         time.sleep(0.001)
     return longest
+
+
+def _turn(work: Callable[[], object]) -> float:
+    started = CLOCK()
+    work()
+    return CLOCK() - started
 
 
 def launched(experiment: Experiment) -> Window:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -185,7 +186,14 @@ class Model:
         return self.respond_to_inputs(self.learner.problem.inputs(points), labels)
 
     def respond_to(self, part: Part) -> Response:
-        return self.respond_to_inputs(part.X, part.y)
+        """Worked out once for as long as the part lasts, so a job can do it ahead of the views."""
+        if part not in self._responses:
+            self._responses[part] = self.respond_to_inputs(part.X, part.y)
+        return self._responses[part]
+
+    @cached_property
+    def _responses(self) -> WeakKeyDictionary[Part, Response]:
+        return WeakKeyDictionary()
 
     def respond_to_inputs(self, X: Matrix, y: Labels | None = None) -> Response:
         self.learner.get_ready_for(len(X))

@@ -61,12 +61,15 @@ class Document(QObject):
         self._kept_epochs: float | None = None  # the cursor's place outlasts edits that shorten the run
         self._awaited_epochs: Callable[[Timeline], float] | None = None
         self._preparer: Worker[None] = Worker(self.jobs, self, self._refuse)
+        self._preparer.stopped.connect(self._hold)
+        self.is_held = False  # the user stopped the newest edit's run from being made; the edit itself stays
+        self._scorer: Worker[None] = Worker(self.jobs, self)
         self._loader: Worker[None] = Worker(self.jobs, self)
         self._prepared = experiment  # the last that was sent to be prepared
         self._replay = QTimer(self, singleShot=True, interval=0)
         self._replay.timeout.connect(self._pursue)
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
-        self._settle.timeout.connect(self._become_settled)
+        self._settle.timeout.connect(self._score_whole)
 
     @property
     def experiment(self) -> Experiment:
@@ -221,9 +224,10 @@ class Document(QObject):
             except InputError as error:
                 self.complain(str(error))
                 return
-        if self._preparer.is_busy:  # the newest edit wins
+        if self._preparer.is_busy or self.is_held:  # the newest edit wins
             self._preparer.cancel()
             epochs = epochs or self._awaited_epochs
+        self.is_held = False
         record()
         self.state = state
         if run:
@@ -245,10 +249,18 @@ class Document(QObject):
     def _prepare(self, epochs: Callable[[Timeline], float] | None) -> None:
         experiment = self.experiment
         start = partial(self.compiled_timeline, experiment, running_loss=self.running_loss)
-        self._prepared, self._awaited_epochs = experiment, epochs
+        self._prepared, self._awaited_epochs, self.is_held = experiment, epochs, False
         title = _("Preparing the data…") if experiment.is_compiled else _("Loading the model…")
-        self._preparer.start(start, lambda run: self._adopt(run, epochs), title, cancellable=False)
+        self._preparer.start(start, lambda run: self._adopt(run, epochs), title)
         self.changed.emit()
+
+    def _hold(self) -> None:
+        self.is_held = True
+        self.changed.emit()
+
+    def resume(self) -> None:
+        if self.is_held:
+            self._prepare(self._awaited_epochs)
 
     def _refuse(self, message: str) -> None:
         shown, refused = self.run.experiment, self.experiment
@@ -279,6 +291,7 @@ class Document(QObject):
     # The cursor
 
     def go_to(self, step: int) -> None:
+        self.resume()
         self.goal, self._kept_epochs = max(0, step), None
         self._pursue()
 
@@ -327,9 +340,20 @@ class Document(QObject):
         else:
             self._replay.stop()
         self.settled = not self.run.is_sampled
+        self._scorer.cancel()
         if not self.settled:
             self._settle.start()
         self.changed.emit()
+
+    def _score_whole(self) -> None:
+        """The moment and its model keep the results, so the views find them ready."""
+        moment = self.moment
+
+        def score() -> object:
+            parts = moment.model.learner.problem.parts.values()
+            return moment.scores, [moment.model.respond_to(part) for part in parts]
+
+        self._scorer.start(score, lambda _kept: self._become_settled())
 
     def _become_settled(self) -> None:
         self.settled = True

@@ -30,6 +30,7 @@ class Job:
     writes: bool = False  # quitting waits for it
     owner: QObject | None = None  # if a change of theme deletes it first, the work is dropped
     ended: Callable[[], object] = lambda: None  # before `done` or `failed`
+    stopped: Callable[[], object] = lambda: None  # by the user
     share: float | None = None
     cancelled: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
@@ -93,8 +94,10 @@ class Jobs(QObject):
         return next((job for job in reversed(self.running) if job.title and not job.cancelled), None)
 
     def cancel_shown(self) -> None:
-        if self.shown and self.shown.cancellable:
-            self.shown.cancel()
+        """The window lets go at once. The thread ends when it next reports, and its result is dropped."""
+        if (job := self.shown) and job.cancellable:
+            job.cancel()
+            job.stopped()
             self.changed.emit()
 
     @property

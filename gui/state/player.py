@@ -54,6 +54,7 @@ class Player(QObject):
 
     def play(self) -> None:
         """From the end, it plays again from the start."""
+        self._document.resume()
         if self._document.moment.status and not self._document.waiting_for:
             self._document.go_to(0)
         self._due, self._last_tick, self._loads = 1.0, time.perf_counter(), self._document.loads

@@ -18,6 +18,7 @@ class Worker(QObject, Generic[Answer]):
     """Has one job at a time: a new one cancels the one before, whose result never arrives."""
 
     answered = Signal(object)
+    stopped = Signal()  # by the user
 
     def __init__(self, jobs: Jobs, owner: QObject, failed: Callable[[str], object] | None = None) -> None:
         super().__init__(owner)
@@ -46,14 +47,14 @@ class Worker(QObject, Generic[Answer]):
         done: Callable[[Result], object],
         title: str = "",
         *,
-        cancellable: bool = True,
         delay: int = 0,
         brief: bool = False,
     ) -> None:
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
             self._drop()
-        self._waiting = Job(title, work, done, self._failed, cancellable, owner=self, ended=self._end), brief
+        job = Job(title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit)
+        self._waiting = job, brief
         if delay:
             self._pause.start(delay)
         self._begin()

@@ -122,6 +122,8 @@ class Status(View):
     def _sentence(self) -> tuple[str, str]:
         """What to notice, and the title of its remedy."""
         moment, learner = self.document.moment, self.document.run.learner
+        if self.document.is_held:
+            return _("Stopped. Your changes are kept, but not shown yet: Play goes on with them."), ""
         if self.document.waiting_for and not self.document.experiment.is_compiled:
             return _(
                 "A model is compiled on its first use, which takes some seconds. The views will follow."

@@ -49,6 +49,7 @@ class Course(QObject):
         self.controls_shown = False
         self._staging = Staging(self._context)
         self._worker: Worker[None] = Worker(self._document.jobs, self, self._fail)
+        self._worker.stopped.connect(self._stop)
         self._judged: object = None
         # Views announce none of their own choices, so the state is looked at rather than listened to.
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
@@ -101,7 +102,7 @@ class Course(QObject):
             return
         self._drop_page()
         self.index, page = index, self.lesson.pages[index]
-        self._worker.start(partial(work_out, page), self._open, _("Setting up the page…"), cancellable=False)
+        self._worker.start(partial(work_out, page), self._open, _("Setting up the page…"))
         self.changed.emit()
 
     def show_controls(self, shown: bool) -> None:
@@ -144,6 +145,9 @@ class Course(QObject):
             self._watch.start()
             self.changed.emit()
 
+    def _stop(self) -> None:
+        self._fail(_("Stopped. Turn the page, or choose the lesson again."))
+
     def _fail(self, message: str) -> None:
         self._watch.stop()
         self.fault = message
@@ -151,7 +155,7 @@ class Course(QObject):
 
     def _look(self) -> None:
         worked, document = self.worked, self._document
-        if not (worked and document.is_ready) or self._worker.is_busy:
+        if not (worked and document.is_ready) or document.is_held or self._worker.is_busy:
             return
         if self._state != self._judged:
             moment, views = self._judged = self._state
