@@ -113,7 +113,11 @@ def every_model(names: Iterable[str] = MODELS) -> Iterator[Figure]:
         experiment.compile()
         worst = sorted(stalls(window, experiment), reverse=True)
         named = "; ".join(f"{action} {taken * 1000:.0f}" for taken, action in worst[:3])
-        yield f"longest stall beside 100 ms, {name} at 200,000 × 10 ({named})", worst[0][0] / LONGEST_STALL, "≤ 1"
+        yield (
+            f"longest stall beside 100 ms, {name} at 200,000 × 10 ({named})",
+            worst[0][0] / LONGEST_STALL,
+            "≤ 1",
+        )
         longer = experiment.with_settings(epochs=10 * epochs, test_size=0.3)
         waits = [time_to_stop(window, partial(document.restart, "load", longer))]
         longest_stall(window, partial(document.restart, "load", experiment))

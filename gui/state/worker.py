@@ -53,7 +53,9 @@ class Worker(QObject, Generic[Answer]):
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
             self._drop()
-        job = Job(title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit)
+        job = Job(
+            title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit
+        )
         self._waiting = job, brief
         if delay:
             self._pause.start(delay)

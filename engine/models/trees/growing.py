@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -46,6 +47,15 @@ class Trees(Learner):
             self.loss_name = N_("mean squared error")
         self.questions = Questions(problem, self.criterion)
         self.root = Tree.root(self._targets(problem.train.y))
+
+    @cached_property
+    def _samples(self) -> list[tuple[Matrix, Narrow]]:
+        return [(part.sample.X, narrowed(part.sample.X)) for part in self.problem.parts.values()]
+
+    def _narrowed(self, X: Matrix) -> Narrow:
+        """Always the same array for a part's sample, which a tree may remember."""
+        kept = [narrow for wide, narrow in self._samples if wide is X]
+        return kept[0] if kept else narrowed(X)
 
     def _targets(self, y: Labels) -> Matrix:
         return self.task.targets(y, self.classes or 1)
@@ -100,7 +110,7 @@ class Trees(Learner):
 
     def predict(self, state: Vector, X: Matrix, y: Labels) -> Response:
         """The loss is Σ(y − p)². Its mean over a tree's own rows is the leaves' Gini impurity or variance."""
-        answers = self.answers(state, narrowed(X))
+        answers = self.answers(state, self._narrowed(X))
         errors = self._targets(y) - answers
         return self.task.respond(answers, answers, np.einsum("ij,ij->i", errors, errors))
 
@@ -204,17 +214,20 @@ class GrowingForest(Trees):
             draws = np.bincount(sample, minlength=rows).astype(np.uint8)
             tried = "sqrt" if self.classes else None
             self.grown.append(self._grow(draws, max_features=tried, random_state=seed))
+            for _wide, narrow in self._samples:  # every frame asks about these
+                self.grown[-1].remember(narrow)
 
     @property
     def work_per_row(self) -> int:
-        return 50 * max(len(self.grown), 1)
+        per_tree = min(50 + self.batch // 1000, 250)  # large trees miss the processor's cache
+        return per_tree * max(len(self.grown), 1)
 
     def trees(self, state: Vector) -> list[Tree]:
         return self.grown[: self.count(state)] or [self.root]
 
     def _answers_at(self, states: Matrix, part: Part) -> Iterator[Floats]:
         """Each state's vote goes on from the last that was counted, where it can. The bits are the same."""
-        X, none = narrowed(part.X), (0, np.zeros((len(part), self.classes or 1)))
+        X, none = self._narrowed(part.X), (0, np.zeros((len(part), self.classes or 1)))
         for state in states:
             count, last = self.count(state), self._totals.get(part, none)
             counted, total = last if last[0] <= count else none

@@ -91,7 +91,18 @@ class Tree:
             rows = rows[goes_left == (below == self.left[above])]
         return rows
 
+    @cached_property
+    def _remembered(self) -> list[tuple[Narrow, Indices]]:
+        return []
+
+    def remember(self, X: Narrow) -> None:
+        """For this very array, `leaves` then answers at once."""
+        self._remembered.append((X, self.leaves(X).astype(np.int32)))
+
     def leaves(self, X: Narrow) -> Indices:
         report()
+        for rows, known in self._remembered:
+            if rows is X:
+                return known
         found: Indices = self.fitted.apply(X) if self.splits else np.zeros(len(X), np.int64)
         return found if self.ends is None else self.ends[found]

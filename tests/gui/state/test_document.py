@@ -1,8 +1,12 @@
+import threading
+
 import pytest
 
+from neuronscope.engine.models.trees.nodes import Tree
+from neuronscope.engine.runs.run import Run
 from neuronscope.gui.state.document import Document
 from tests.conftest import ROOT
-from tests.helpers import builtin
+from tests.helpers import builtin, overlapping
 
 
 def add_point(document, x):
@@ -50,3 +54,40 @@ def test_only_the_document_fires_its_signal():
         if any(text in path.read_text("utf-8") for text in ("document.changed.emit", "document.changed)"))
     ]
     assert not firing
+
+
+@pytest.mark.parametrize("then", ["step", "edit", "undo"])
+def test_stopping_a_fit_lets_go_at_once_and_loses_no_edit(qtbot, then):
+    first = builtin("xor", model="tree")
+    document, may_end = Document(first), threading.Event()
+    document.timeline_of = lambda experiment, **options: may_end.wait(60) and Run(experiment, **options)
+    add_point(document, 2.0)
+    add_point(document, 3.0)
+    document.jobs.cancel_shown()
+    assert (document.is_ready, document.is_held, document.jobs.shown) == (True, True, None)
+    may_end.set()
+    qtbot.waitUntil(lambda: not document.jobs.running, timeout=60_000)
+    assert (len(document.run.experiment.data), len(document.experiment.data)) == (4, 6)
+
+    {"step": lambda: document.move_by(1), "edit": lambda: add_point(document, 4.0), "undo": document.undo}[
+        then
+    ]()
+    qtbot.waitUntil(lambda: document.is_ready and not document.jobs.running, timeout=60_000)
+    assert not document.is_held
+    assert len(document.run.experiment.data) == {"step": 6, "edit": 7, "undo": 5}[then]
+
+
+def test_the_windows_thread_judges_only_a_sample_of_a_large_set(user, monkeypatch):
+    user.open(overlapping(5000, 3, model="forest", steps=3, test_size=0.1))
+    judged, leaves = [], Tree.leaves
+
+    def noted(tree, X):
+        judged.append((threading.current_thread() is threading.main_thread(), len(X)))
+        return leaves(tree, X)
+
+    monkeypatch.setattr(Tree, "leaves", noted)
+    user.document.go_to(2)
+    user.wait()
+    assert (False, 4500) in judged
+    assert (True, 4500) not in judged
+    assert user.document.part_scores["train"].rows == 4500

@@ -24,6 +24,7 @@ def test_a_forest_in_pieces_is_that_of_one_call(monkeypatch, values):
     train = experiment.problem.train
     learner = heard_by(shares.append, experiment.learner)
     whole = RandomForestClassifier(7, random_state=5).fit(train.X, train.y)
+    shares = [share for share in shares if share is not None]
     assert len(shares) == 7 and shares == sorted(shares)
     for ours, theirs, sample in zip(learner.grown, whole, whole.estimators_samples_, strict=True):
         assert ours.threshold.tobytes() == theirs.tree_.threshold.tobytes()

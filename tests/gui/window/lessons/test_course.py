@@ -212,3 +212,15 @@ def test_launch_loads_no_lesson_code():
         [sys.executable, "-c", LAUNCH], cwd=ROOT, capture_output=True, text=True, timeout=120
     )
     assert done.stdout.strip() == "[]"
+
+
+def test_esc_stops_a_page_from_being_set_up(student):
+    student.begin("04-adaline")
+    course = student.course
+    course.turn_to(1)
+    student.user.window.commands["stop"].trigger()
+    student.user.wait()
+    assert course.worked is None
+    assert course.fault.startswith("Stopped")
+    course.turn_to(1)
+    student.user.qtbot.waitUntil(lambda: course.worked is not None, timeout=60_000)
