@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QTextEdit, QWidget
 
+from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.widgets import bare, theme
 from neuronscope.gui.widgets.spare import Spare
@@ -29,9 +30,10 @@ def posed(subject: QWidget, *, copyable: bool) -> Iterator[None]:
             layout.setEnabled(False)
             undo.callback(layout.setEnabled, True)
         undo.callback(bare.put_away(bare.controls_in(subject, bare.CONTROLS)))
+        shows_more = any(isinstance(part, Canvas | QAbstractScrollArea) for part in parts(subject))
         for spare in subject.findChildren(Spare):
             undo.callback(spare.setHidden, spare.isHidden())
-            spare.setHidden(spare.is_advice)
+            spare.setHidden(spare.is_advice and shows_more)
         for part in parts(subject):
             if isinstance(part, QAbstractScrollArea) and not isinstance(part, Plot):
                 undo.callback(part.setVerticalScrollBarPolicy, part.verticalScrollBarPolicy())

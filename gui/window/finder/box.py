@@ -110,9 +110,8 @@ class Finder(QDialog):
         for entry in self.shown or [nothing]:
             item = QListWidgetItem(entry.title, self.list)
             is_off = entry.run is None
-            item.setData(
-                DETAIL, entry.detail + ("  ·  " + _("does not apply now")) * bool(is_off and self.shown)
-            )
+            remark = "  ·  " + _("does not apply now") if is_off and self.shown else ""
+            item.setData(DETAIL, entry.detail + remark)
             item.setData(IS_OFF, is_off)
         self.list.setCurrentRow(0 if self.shown else -1)
 
