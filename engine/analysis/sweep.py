@@ -20,6 +20,7 @@ from neuronscope.engine.runs.folds import Fit, fits
 
 KEPT_VALUES = 10_000_000  # the folds stay prepared while together they hold no more
 MOST_INPUTS = 300  # that a degree may make
+FEWEST_ROWS, SHARES = 4, (0.05, *(tenths / 10 for tenths in range(1, 11)))  # of the training rows
 
 
 class Axis(NamedTuple):
@@ -120,7 +121,7 @@ class Sweep:
         values: Iterable[float] = self.axis.values
         present = self.value_in(experiment) or 0
         if self.name == "train_rows":
-            values = {max(1, round(self._rows * share)) for share in (0.05, *np.arange(1, 11) / 10)}
+            values = {max(min(FEWEST_ROWS, self._rows), round(self._rows * share)) for share in SHARES}
         elif self.name == "degree":
             width = len(experiment.features)
             values = (each for each in values if polynomial_inputs(width, int(each)) <= MOST_INPUTS)

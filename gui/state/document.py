@@ -371,9 +371,9 @@ class Document(QObject):
         problem = self.run.learner.problem
         return problem.validates and len(problem.test) > 0 and self.run.experiment != self._uncovered
 
-    def uncover_test(self, shown: bool = True) -> None:
+    def uncover_test(self) -> None:
         """For the run on screen only: the next change covers it again."""
-        self._uncovered = self.run.experiment if shown else None
+        self._uncovered = self.run.experiment
         self.changed.emit()
 
     @property
@@ -387,10 +387,6 @@ class Document(QObject):
         """On the scored parts: exact, or on their samples while things move."""
         scores = self.moment.scores if self.settled else self.moment.sampled_scores
         return {name: scores[name] for name in self.scored_parts}
-
-    @property
-    def scores(self) -> tuple[Score | None, Score | None]:
-        return self.part_scores.get("train"), self.part_scores.get("test")
 
     @property
     def can_train_on(self) -> bool:

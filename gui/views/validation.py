@@ -144,6 +144,10 @@ class ValidationView(CaptionedView):
             self.say(text.format(done=len(points), count=len(sweep.values)))
         elif best:
             text = _("The validation error is lowest at {value}: {error}. Click a point to open that run.")
+            if len(best.fits) > 1:
+                text = _(
+                    "The folds' mean error is lowest at {value}: {error}. Click a point to open that run."
+                )
             error = error_text(best.error("validation", quantity), quantity)
             self.say(text.format(value=value_text(best.value), error=error))
         else:
