@@ -112,7 +112,7 @@ class Status(View):
         scores = self.document.part_scores
         if not (train := scores.get("train")):
             return ""
-        text = _("{correct} · loss {loss}").format(correct=train.in_words(), loss=number(train.loss))
+        text = _("{correct} · loss {loss}").format(correct=train.headline(), loss=number(train.loss))
         if validation := scores.get("validation"):
             text += "   " + _("Validation: {score}").format(score=validation.in_words(brief=True))
         if test := scores.get("test"):

@@ -229,7 +229,7 @@ class RandomUser:
         assert np.isfinite(shown.model.state).all()
         assert workspace.transport.position.text == messages.position(fresh.model.learner, fresh.step)
         if fresh.train:
-            assert fresh.train.in_words() in workspace.status.score.text
+            assert fresh.train.headline() in workspace.status.score.text
         if fresh.train and self.user.plane.isVisible() and not shown.experiment.data.targets:
             assert len(self.user.plane.wrong) == sum(
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
