@@ -34,7 +34,8 @@ def _unfolded(panel: QWidget, title: str) -> QWidget | None:
     """Only the folds around the control stay open."""
     for widget in panel.findChildren(QWidget):
         is_tile = isinstance(widget, QAbstractButton) and widget.group()  # a dataset or a model, of like name
-        if widget.accessibleName() == title and widget.isVisible() and not is_tile:
+        name = widget.text() if isinstance(widget, QAbstractButton) else widget.accessibleName()
+        if name == title and widget.isVisible() and not is_tile:
             return widget
     for fold in panel.findChildren(controls.Fold):
         if fold.isVisible() and not fold.is_open:

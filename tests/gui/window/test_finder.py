@@ -78,5 +78,6 @@ def test_every_setting_that_applies_leads_to_its_control(user, model):
             user.window.rest_focus()
             entry.run()
             control = user.window.focusWidget()
-            assert entry.title in (control.accessibleName(), control.parent().accessibleName())
+            names = control.accessibleName(), control.parent().accessibleName(), control.property("text")
+            assert entry.title in names
             user.qtbot.waitUntil(lambda control=control: not control.visibleRegion().isEmpty())
