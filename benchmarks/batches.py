@@ -1,4 +1,4 @@
-"""Full-batch regression on 20,000 × 30 through `Run`, loss history included, beside a student's NumPy loop."""
+"""Full-batch regression on 20,000 × 30 through `Run`, with its loss history, beside a NumPy loop."""
 
 from collections.abc import Iterator
 from functools import partial

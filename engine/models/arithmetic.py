@@ -77,7 +77,7 @@ def cost_rows(how: Descent, descended: str, losses: Vector, weights: Vector) -> 
     loss = float(losses.sum() if how.sums else losses.mean())
     terms = [(half + over_batch(how, descended.removeprefix("½"), samples), half + factor(loss))]
     if how.l2:
-        terms.append(("½·[λ_2]·Σ [w_j][^2]", f"½·{factor(how.l2)}·{factor(weights @ weights)}"))
+        terms.append(("½·[λ_2]·Σ [w_j][^2]", f"½·{factor(how.l2)}·{factor(np.square(weights).sum())}"))
     if how.l1:
         terms.append(("[λ_1]·Σ |[w_j]|", f"{factor(how.l1)}·{factor(np.abs(weights).sum())}"))
     symbols, numbers = (" + ".join(each) for each in zip(*terms, strict=True))

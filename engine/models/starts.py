@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import OutMatrix
+from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.parsing import parse_number, parse_numbers
-from neuronscope.engine.notation import column_title, own_name, subscript
+from neuronscope.engine.notation import class_title, column_title, own_name, subscript
 
 
 class Grid(NamedTuple):
@@ -42,7 +43,8 @@ class Start:
             is_last = layer == len(sizes) - 1
             units = [f"h{subscript(k + 1)}" for k in range(neurons)]
             if is_last:
-                units = list(map(column_title, learner.task.output_names(neurons))) if network else [""]
+                titled = class_title if learner.task.able(Classification) else column_title
+                units = list(map(titled, learner.task.output_names(neurons))) if network else [""]
             title = _("Output layer") if is_last else _("Hidden layer {number}").format(number=layer)
             self.grids.append(
                 Grid(title * (len(sizes) > 2), units, [*sources, "b"], own.reshape(neurons, -1))
@@ -60,7 +62,7 @@ class Start:
         elif len(widths) == 1 and len(lines) <= len(room) and len(lines[0]) <= room.shape[1]:
             room[: len(lines), : len(lines[0])] = lines
         elif len(flat) == grid.values.size and len(lines) == 1:
-            grid.values.flat = flat
+            grid.values[:] = flat.reshape(grid.values.shape)
         elif len(widths) > 1:
             raise InputError(_("The pasted lines do not all have as many numbers."))
         elif lines:

@@ -111,7 +111,7 @@ def _fits_on_a_line(experiment: Experiment) -> bool:
 
 
 def _ask_for_start(context: Context) -> None:
-    from neuronscope.gui.window.dialogs.start import StartDialog
+    from neuronscope.gui.window.start_grid import StartDialog
 
     StartDialog(context).open()
 
@@ -181,6 +181,7 @@ class SettingsPanel(View):
     def _control(self, field: Field) -> QWidget:
         if opens := field.opens:
             button = controls.push_button(_(field.title), lambda: opens(self.context))
+            button.setAccessibleName(_(field.title))
             button.setToolTip(controls.tip(_(field.hint)))
             self.form.addRow("", button)
             return button

@@ -187,7 +187,7 @@ class NeuronTraining(Learner):
     def pulls(self, record: Matrix) -> Floats:
         """−∂L/∂z for each row of a record. A rule's `pull` is plain arithmetic, so it takes arrays too."""
         pull: Any = self.rule.pull
-        return self.loop.descent.factor * np.asarray(pull(record[:, ERROR], record[:, OUTPUT]))
+        return np.asarray(self.loop.descent.factor * pull(record[:, ERROR], record[:, OUTPUT]))
 
     def pocket_mistakes(self, state: Vector) -> tuple[int, int]:
         """On the training set: those of the pocket's weights, and those of the working weights."""

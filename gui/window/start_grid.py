@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QTableView
+from PySide6.QtWidgets import QDialog, QHeaderView, QTableView
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -19,7 +19,7 @@ from neuronscope.gui.widgets import controls, theme
 Index = QModelIndex | QPersistentModelIndex
 Change = Callable[[], object]  # which may raise an InputError
 Role = Qt.ItemDataRole
-CELL_WIDTH, CELL_HEIGHT, ROWS_IN_SIGHT = 96, 28, 8
+CELL_WIDTH, CELL_HEIGHT, ROWS_IN_SIGHT, COLUMNS_IN_SIGHT = 96, 28, 8, 8
 
 
 class GridModel(QAbstractTableModel):
@@ -73,6 +73,8 @@ class GridView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setCornerButtonEnabled(False)
         self.horizontalHeader().setDefaultSectionSize(theme.px(CELL_WIDTH))
+        if model.columnCount() <= COLUMNS_IN_SIGHT:
+            self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setDefaultSectionSize(theme.px(CELL_HEIGHT))
         self.verticalHeader().setVisible(any(model.grid.rows))
@@ -114,13 +116,15 @@ class StartDialog(QDialog):
         if learner.problem.scaling:
             hint += " " + _("They weigh the scaled inputs.")
         self.error = controls.label(role="alarm", wrap=True)
-        use = controls.push_button(_("Start from these"), self.accept)
+        self.use = use = controls.push_button(_("Start from these"), self.accept)
         use.setDefault(True)
+        for table in self.tables:
+            table.selectionModel().currentChanged.connect(lambda: use.setEnabled(True))
         buttons = controls.row(controls.STRETCH, controls.push_button(_("Cancel"), self.reject), use)
         body = controls.holder(layers)
         parts = controls.caption(hint), controls.scrolling(body), self.error, buttons
         self.setLayout(controls.column(*parts, gap=8, margins=(14, 12, 14, 12)))
-        columns = min(max(len(grid.columns) for grid in self.start.grids), 8)
+        columns = min(max(len(grid.columns) for grid in self.start.grids), COLUMNS_IN_SIGHT)
         height = min(body.sizeHint().height() + theme.px(130), theme.px(600))
         self.resize(theme.px(max(CELL_WIDTH * columns + 130, 440)), height)
         self.tables[0].setFocus()
@@ -130,8 +134,10 @@ class StartDialog(QDialog):
             change()
         except InputError as error:
             self.error.setText(str(error))
+            self.use.setEnabled(False)  # or the very click that ends a mistyped cell would start without it
             return False
         self.error.clear()
+        self.use.setEnabled(True)
         for table in self.tables:
             table.viewport().update()
         return True
