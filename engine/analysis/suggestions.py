@@ -1,6 +1,7 @@
 """Settings for a file: its labels' convention, and scaling, order and rate where trials show a need."""
 
 import math
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.symptoms import is_sorted
@@ -47,6 +48,8 @@ def _against_failure(experiment: Experiment, anyway: Changes) -> Suggestion | No
     if not trials.wrong_by_guessing or not _fails(trials, fewest_wrong=0):
         return None
     changes = better_settings(trials)
+    if experiment.data.targets and experiment.uses("activation"):
+        changes = _unbounded_if_better(trials, changes)
     if not changes or not _fails(trials, trials(**changes).wrong):
         return None
     changes = anyway | changes
@@ -66,6 +69,16 @@ def _against_failure(experiment: Experiment, anyway: Changes) -> Suggestion | No
     )
     before, after = (percent(trials.merit_of(outcome)) for outcome in (plain, better))
     return Suggestion(changes, text.format(plain=before, better=after))
+
+
+def _unbounded_if_better(trials: Trials, changes: Changes) -> Changes:
+    """Large targets drive tanh neurons flat at any rate. ReLU has no ceiling, but dies at a high rate."""
+    if trials(**changes).wrong <= 3:
+        return changes
+    unbounded = {"scale": "standard", "order": "shuffled", "activation": "relu", "hidden": (8,)}
+    rates = accumulate(range(MOST_RATE_CUTS), lambda rate, _cut: tenth(rate), initial=0.01)
+    best = min((unbounded | {"rate": rate} for rate in rates), key=lambda each: trials(**each).wrong)
+    return best if trials(**best).wrong < trials(**changes).wrong - 10 else changes
 
 
 def _fails(trials: Trials, fewest_wrong: float) -> bool:
@@ -126,6 +139,8 @@ def in_words(changes: Changes) -> str:
     """
     words = {
         "convention": _("use targets −1 and +1"),
+        "activation": _("use ReLU"),
+        "hidden": _("use one hidden layer of 8"),
         "scale": _("scale the features"),
         "order": _("shuffle the rows"),
         "rate": _("use rate {rate}").format(rate=number(changes.get("rate", 0))),
