@@ -96,7 +96,8 @@ def measure() -> Iterator[Figure]:
             )
             ratios.append(theirs / ours)
             shape = "-".join(map(str, (inputs, *settings.hidden, CLASSES)))
-            what = f"{shape}, {settings.activation if widths else 'softmax'}, batch {batch} ({ours * 1000:.0f} ms)"
+            kind = settings.activation if widths else "softmax"
+            what = f"{shape}, {kind}, batch {batch} ({ours * 1000:.0f} ms)"
             yield f"{what} beside MLPClassifier", ratios[-1], "≥ 1.3"
             yield from ((f"{what} beside PyTorch", seconds / ours, "") for seconds in torch)
     yield "geometric mean beside MLPClassifier", statistics.geometric_mean(ratios), "≥ 3"

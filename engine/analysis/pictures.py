@@ -12,6 +12,7 @@ from neuronscope.engine.models.abilities import Drawable
 from neuronscope.engine.models.learner import Model
 
 SMALLEST_SIDE = 8
+MOST_PICTURES = 16  # of the weights; a wide layer shows its first
 
 
 class Picture(NamedTuple):
@@ -41,7 +42,7 @@ def of_weights(model: Model, row: int) -> list[Picture]:
     problem = model.learner.problem
     x = problem.inputs(np.nan_to_num(problem.points(np.array([row]))))
     drawable = model.learner.able(Drawable)
-    readers = drawable.readers(model.state, x) if drawable else []
+    readers = drawable.readers(model.state, x)[:MOST_PICTURES] if drawable else []
     values = np.zeros((len(readers), len(problem.data.features)))
     values[:, problem.preparation.features] = [reader.weights[: len(problem.features)] for reader in readers]
     largest = float(np.abs(values).max())

@@ -18,7 +18,7 @@ from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Multiplications between looks at the clock: a millisecond or two, compiled or not.
 SLICE_WORK = {True: 2_000_000, False: 4_000}
-# A large state is slow to copy. For each of its values, a slice does this work, and a keyframe waits for this.
+# A large state is slow to copy. The work of a slice, and that between keyframes, for each of its values:
 SLICE_PER_VALUE, KEYFRAME_PER_VALUE, LONGEST_SLICE = 150, 450, 16_000_000
 # Keyframes take the first; up to the second, where a replay between two would take longer than REPLAY_WORK.
 KEYFRAME_BYTES, MOST_KEYFRAME_BYTES = 64 * 2**20, 384 * 2**20

@@ -50,7 +50,14 @@ class ConfusionMatrix(Canvas):
     def cell_box(self, actual: int, predicted: int) -> QRectF:
         left, top, count = theme.px(76), theme.px(36), len(self.counts)
         width, height = (self.width() - left - 1) / count, (self.height() - top - 1) / count
-        return QRectF(left + predicted * width, top + actual * height, width, height).adjusted(1, 1, -1, -1)
+        gap = 0 if self._is_crowded else 1
+        box = QRectF(left + predicted * width, top + actual * height, width, height)
+        return box.adjusted(gap, 1, -gap, -1)
+
+    @property
+    def _is_crowded(self) -> bool:
+        """Then the cells are shaded, but have no room for numbers or headings."""
+        return len(self.counts) > 10 and self.width() - theme.px(76) < theme.px(16) * len(self.counts)
 
     def draw(self, painter: QPainter) -> None:
         if not self.counts:
@@ -62,18 +69,24 @@ class ConfusionMatrix(Canvas):
         for place, name in enumerate(self._classes):
             box = self.cell_box(place, place)
             title = class_title(name) if box.width() > theme.px(50) else name
-            draw_words(painter, QPointF(box.center().x(), theme.px(26)), title, colour=ink, room=box.width())
+            if not self._is_crowded:
+                at = QPointF(box.center().x(), theme.px(26))
+                draw_words(painter, at, title, colour=ink, room=box.width())
             draw_mark(painter, QPointF(theme.px(7), box.center().y()), Mark(place, radius))
             at = QPointF(theme.px(16), box.center().y())
             draw_words(painter, at, class_title(name), LEFT, colour=ink, room=theme.px(60))
+        if is_crowded := self._is_crowded:
+            painter.fillRect(first.united(self.cell_box(place, place)), theme.colour(theme.colours.window))
         for actual, row in enumerate(self.counts):
             for predicted, count in enumerate(row):
-                self._draw_cell(painter, (actual, predicted), count, count / max(sum(row), 1))
+                if count or (actual, predicted) == self.lit or not is_crowded:
+                    self._draw_cell(painter, (actual, predicted), count, count / max(sum(row), 1))
 
     def _draw_cell(self, painter: QPainter, cell: Cell, count: int, share: float) -> None:
         colours, box = theme.colours, self.cell_box(*cell)
         hue = colours.of_class(cell[0]) if cell[0] == cell[1] else colours.error
-        fill = theme.colour(hue, round(0.12 + 0.36 * share, 2)) if count else theme.colour(colours.window)
+        opacity = round((0.12 + 0.36 * share) * (2 if self._is_crowded else 1), 2)
+        fill = theme.colour(hue, opacity) if count else theme.colour(colours.window)
         painter.fillRect(box.toRect(), fill)
         if cell == self.lit:
             painter.setPen(drawing.pen(colours.focus if self.hasFocus() else colours.ink, 2))
@@ -85,7 +98,7 @@ class ConfusionMatrix(Canvas):
                 painter, centre + QPointF(0, theme.px(11)), self.cell_name(*cell), size=10.5, room=box.width()
             )
             centre -= QPointF(0, theme.px(7))
-        if count or len(self.counts) < 6:
+        if (count or len(self.counts) < 6) and not self._is_crowded:
             size = 16 if len(self.counts) < 5 and count < 10**5 else 11
             draw_words(painter, centre, f"{count:,}", size=size, colour=colours.ink, bold=True)
 

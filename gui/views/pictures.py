@@ -8,6 +8,7 @@ from neuronscope.engine.analysis import pictures
 from neuronscope.engine.analysis.pictures import Picture
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.notation import class_title
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
@@ -96,7 +97,10 @@ class PicturesView(CaptionedView):
         ]
         gallery.setAccessibleDescription(". ".join(gallery.lines))
         gallery.update()
-        if len(model.parameters):
+        if (network := model.learner.able(Network)) and network.sizes[1] > pictures.MOST_PICTURES:
+            text = _("The sample, and the weights of the first {shown} of the {count} neurons that read it.")
+            self.say(text.format(shown=pictures.MOST_PICTURES, count=network.sizes[1]))
+        elif len(model.parameters):
             self.say(
                 _(
                     "The sample, and the weights that read it. "

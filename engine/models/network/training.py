@@ -124,9 +124,9 @@ class NetworkTraining(Learner):
 
     @property
     def work_per_row(self) -> int:
-        """BLAS does some twenty multiplications in the time that a plain loop takes for one."""
-        weights = self.net.parameters
-        return (4 * weights if self.net.in_order else weights // 5 + 100) + 20 * sum(self.sizes[1:])
+        """BLAS does some 25 multiplications in the time that a plain loop takes for one."""
+        weights, neurons = self.net.parameters, sum(self.sizes[1:])
+        return 4 * weights + 20 * neurons if self.net.in_order else weights // 6 + 5 * neurons + 100
 
     @property
     def work_per_step(self) -> int:
@@ -134,12 +134,12 @@ class NetworkTraining(Learner):
         return self.batch * self.work_per_row + (0 if self.net.in_order else moving)
 
     def get_ready_for(self, rows: int) -> None:
-        if rows * max(4 * self.net.parameters, self.work_per_row) > WORTH_COMPILING:
+        if rows * (4 * self.net.parameters + 20 * sum(self.sizes[1:])) > WORTH_COMPILING:
             self.compile()
 
     def steps_between_points(self, rows: int, step: int) -> int:
         """Measuring a row takes half as long as learning from it. Early steps get points if that is cheap."""
-        products, affordable = rows * self.net.parameters, 8 * rows * self.work_per_row // self.work_per_step
+        products, affordable = rows * self.net.parameters, 12 * rows * self.work_per_row // self.work_per_step
         if products < CHEAP_POINT:
             return 1
         return max(1, min(affordable, 3 * step) if products < 50 * CHEAP_POINT else affordable)

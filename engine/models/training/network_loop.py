@@ -247,7 +247,7 @@ def advance(
     while done < len(order):
         rows = min(net.at_once, net.batch - in_batch, len(X) - seen, len(order) - done)
         taken = order[done : done + rows]
-        if rows == 1:  # the same call, but the compiler now drops every loop over the rows
+        if rows == 1 and net.in_order:  # the same call, compiled without BLAS or loops over the rows
             any_error |= propagate(net, sizes, X, Y, taken, 1, in_batch, state, signals, gradient, notes)
         else:
             any_error |= propagate(net, sizes, X, Y, taken, rows, in_batch, state, signals, gradient, notes)
