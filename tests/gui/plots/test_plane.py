@@ -166,6 +166,7 @@ def test_crosses_that_would_bury_the_points_wait_for_a_closer_look(user, monkeyp
 @pytest.mark.parametrize(("model", "step", "shaded"), [("softmax", 3000, False), ("logistic", 300, True)])
 def test_shading_that_would_contradict_the_points_is_left_out(user, model, step, shaded):
     opened(user, builtin("breast-cancer" if shaded else "digits", model=model), step)
+    user.tab("plane")  # Digits opens on its pictures
     shot = PlotShot(user.plane)
     ground = shot.every(7).reshape(-1, 2)
     ground = ground[gaps(ground, shot.pixels(user.plane.scatter.places)) > MARK]
