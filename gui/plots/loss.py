@@ -61,8 +61,10 @@ class LossPlot(Plot):
             for part, score in self.document.part_scores.items()
             if quantity != "updates"
         }
+        named = self._what, [series.name for series in self.series]
         if self._gather():
-            self._name_things()
+            if named != (self._what, [series.name for series in self.series]):
+                self._name_things()
             self._curves.redraw()
         self._set_axes()
         self._cursor.redraw()
