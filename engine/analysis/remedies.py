@@ -151,7 +151,7 @@ class Remedies:
 
     def curve(self, degree: int) -> Remedy | None:
         """Powers differ in size, so they may need scaling or a gentler rate."""
-        rates = ({}, {"rate": tenth(self._settings.rate)})
+        rates: tuple[Changes, ...] = ({}, {"rate": tenth(self._settings.rate)})
         ways = [
             {"degree": degree, **scale, **rate} for scale in ({}, {"scale": "standard"}) for rate in rates
         ]

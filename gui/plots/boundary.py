@@ -129,7 +129,8 @@ class Picture:
     def draw_output(self, painter: QPainter, pen: QPen) -> None:
         """With one feature: the step, line or S-curve itself."""
         frame = self.frame
-        across = np.linspace(0, frame.width, 120 if self.line else 400)
+        is_rough = self.line or (self.projection.shows_residuals and not self.fine)  # until it stands still
+        across = np.linspace(0, frame.width, 120 if is_rough else 400)
         if self.segment:
             across = np.sort(np.append(across, self.segment.x1() + np.array([-2, -0.01, 0.01, 2])))
         places = frame.places(np.column_stack([across, across]))

@@ -21,7 +21,7 @@ def in_view(frame: Frame, places: Floats, most: int) -> tuple[Floats, bool]:
 def draw_residuals(painter: QPainter, points: Floats, ends: Floats, *, lit: bool = False) -> None:
     """Both in pixels."""
     faint = len(points) > MOST_SQUARES
-    width, opacity = (2.6, 1.0) if lit else (1, 0.35) if faint else (1.3, 0.75)
+    width, opacity = (2.6, 1.0) if lit else (1, 0.35) if faint else (1, 0.85)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(drawing.pen(theme.colours.error, width, opacity=opacity))
     lines = np.clip(np.hstack([points, ends]), -10, 10_000)

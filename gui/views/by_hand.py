@@ -78,11 +78,7 @@ class ByHandView(CaptionedView):
         self._show_curves(neuron)
         self._one_input.setVisible(neuron.inputs == 1 and not is_fit)
         if neuron.inputs == 1 and is_fit:
-            self.say(
-                _(
-                    "Drag the line to lift it, or a handle to tilt it. Each curve is the loss along one weight."
-                )
-            )
+            self.say(_("Drag the line to lift it, or a handle to tilt it. A curve is one weight's loss."))
         elif neuron.inputs == 1:
             self._show_shape(neuron, *weights)
             self.say(_("w makes the output steeper and b shifts it: slide each down its loss curve."))

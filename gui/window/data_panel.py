@@ -140,7 +140,8 @@ def _thumbnail(data: Dataset) -> QIcon:
             plus.paint(painter, 0, theme.px(7), width, theme.px(icons.SIZE))
             return QIcon(pixmap)
         places = np.column_stack([data.X, data.y])[:, :2]
-        radius = theme.zoom * (3.2 if len(data) <= 4 else 1.9 if len(data) <= 30 and not data.targets else 1.1)
+        is_sparse = len(data) <= 30 and not data.targets
+        radius = theme.zoom * (3.2 if len(data) <= 4 else 1.9 if is_sparse else 1.1)
         margin = np.array([1.3, 1]) * (2 * radius + theme.px(2))
         shares = (places - places.min(axis=0)) / np.ptp(places, axis=0)
         pixels = margin + shares * ((width, height) - 2 * margin)

@@ -1,4 +1,4 @@
-"""Regression's pixels are where the numbers say. Lines are worked out here from typed weights, or by NumPy."""
+"""Regression's pixels are where the numbers say. Lines come from typed weights, or from NumPy."""
 
 import numpy as np
 import pytest
@@ -31,7 +31,7 @@ def is_drawn(shot, colour, function, within=30):
 
 def reddish(shot, pixels):
     """Within a pixel to either side."""
-    seen = np.array([shot.at(pixels + (dx, 0)) for dx in (-1, 0, 1)])
+    seen = np.array([shot.at(np.add(pixels, (dx, 0))) for dx in (-1, 0, 1)])
     return (seen[..., 0] - seen[..., 1] > 40).any(axis=0)
 
 
