@@ -10,6 +10,7 @@ from neuronscope.gui.plots.overlay_looks import look
 from neuronscope.gui.state.best_fit import SLOT
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.controls import Picker
 from tests.gui.plots.looking import PlotShot, along, gaps, opened, rgb, writing
 from tests.helpers import builtin, regression_of
 
@@ -197,3 +198,13 @@ def test_awkward_data_keeps_its_points_in_view_and_gets_a_sentence(user, monkeyp
     assert gaps(shot.pixels(np.column_stack([data.X, data.y])), shot.find(theme.colours.chosen)).max() < 4
     is_told = any("out of view" in text for text, _at in writing(user.plane, monkeypatch))
     assert is_told or len(shot.find(theme.colours.weight)) > 100
+
+
+def test_of_several_targets_the_chosen_one_is_drawn_and_edited(user):
+    user.open(regression_of(X, np.column_stack([X, -Y]), model="network"))
+    user.find(Picker, "Target to draw").activated.emit(1)
+    user.wait()
+    shot = PlotShot(user.plane)
+    assert gaps(shot.pixels(np.column_stack([X, -Y])), shot.find(theme.colours.chosen)).max() < 1
+    user.click_at((1, -250))
+    assert user.document.experiment.data.y[-1] == pytest.approx([3, -250], abs=1.5)

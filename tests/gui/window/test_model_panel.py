@@ -6,7 +6,7 @@ from neuronscope.gui.widgets.controls import Entry, Picker
 from neuronscope.gui.window.dialogs.preview import Preview
 from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import SettingsPanel
-from tests.helpers import builtin
+from tests.helpers import CLASSIFIERS, builtin
 
 SHARED = {"Epochs", "Start", "Order", "Batch", "Bias", "Seed", "Degree", "L1 penalty", "L2 penalty"}
 OFFERED = {
@@ -51,7 +51,7 @@ def test_every_model_can_be_chosen_and_shows_only_its_own_settings(user):
     assert offered(user) == set()
     user.open(builtin("xor"))
     unfold(user)
-    for model in reversed(MODELS):
+    for model in reversed(CLASSIFIERS):
         choose(user, model)
         assert user.document.run.experiment.settings.model == model
         assert offered(user) == OFFERED[model]
