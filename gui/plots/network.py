@@ -215,7 +215,7 @@ class NetworkDiagram(Canvas):
         else:
             painter.drawLine(places.line(weight))
             at = places.line(weight).center()
-        self._draw_note(painter, at, f"{weight_symbol(places.sizes, weight)} = {number(value)}")
+        self._draw_note(painter, at, f"{weight_symbol(scene.network.sizes, weight)} = {number(value)}")
 
     def _draw_note(self, painter: QPainter, at: QPointF, formula: str) -> None:
         box = QRectF(0, 0, theme.px(108), theme.px(20))
@@ -238,5 +238,5 @@ class NetworkDiagram(Canvas):
             side,
         )
         self._draw_unit(painter, scene, box, layer, places.first_unit[layer] + k, k)
-        name = symbol(places.sizes, "a", layer, k)
+        name = symbol(scene.network.sizes, "a", layer, k)
         self._draw_note(painter, QPointF(box.center().x(), box.bottom() + theme.px(11)), name)

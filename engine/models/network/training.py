@@ -19,10 +19,10 @@ from neuronscope.engine.models.activations import ACTIVATIONS, LINEAR, RELU, SIG
 from neuronscope.engine.models.arithmetic import Update
 from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.learner import WORTH_COMPILING, Learner, Step
-from neuronscope.engine.models.network.layout import Weight, place_of
+from neuronscope.engine.models.network.layout import Sizes, Weight, place_of
 from neuronscope.engine.models.settings import MOST_WEIGHTS, Settings
 from neuronscope.engine.models.training import descent, network_loop, tally
-from neuronscope.engine.notation import class_title, feature_title
+from neuronscope.engine.notation import as_shown, class_title, feature_title
 
 AT_ONCE = 256  # rows; more would leave the processor's cache, and gain nothing
 NEAR_TIE = 1e-9
@@ -51,7 +51,9 @@ class NetworkTraining(Learner):
 
     def __init__(self, problem: Problem, settings: Settings, *, running_loss: bool = False) -> None:
         super().__init__(problem, settings, running_loss=running_loss)
-        self.sizes = (problem.train.X.shape[1], *self.hidden, self.outputs)
+        self.sizes = Sizes((problem.train.X.shape[1], *self.hidden, self.outputs))
+        if self.outputs > 1 and self.task.able(Classification):
+            self.sizes = self.sizes.of_classes([as_shown(name) for name in problem.classes])
         self.depth = len(self.sizes) - 1
         self._sizes = frozen(self.sizes, np.int64)
         self._first_unit: list[int] = np.cumsum([0, *self.sizes]).tolist()

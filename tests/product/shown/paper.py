@@ -209,7 +209,10 @@ class Network(Descending):
             gradient.append(delta[n].T @ inputs / shared_by)
             self.values |= {f"a{at}": a[n + 1][-1], f"δ{at}": delta[n][-1]}
             for k in range(len(layer)):
-                unit = f"_{k + 1}{at}"
+                mark = (
+                    k if n == len(self.hidden) and outputs > 1 and not regresses else k + 1
+                )  # a class's name
+                unit = f"_{mark}{at}"
                 each = {"z": z[n], "a": a[n + 1], "δ": delta[n], "1 − a": sigmoid(-z[n])}
                 each |= {f"{by}a": by_output[n], f"{by}z": delta[n], f"∂a{unit}/∂z": slopes[n]}
                 self.batch |= {letter + unit: values[:, k] for letter, values in each.items()}
@@ -220,7 +223,7 @@ class Network(Descending):
                 else:
                     scope = {"a": self.a[k], "y": self.y[k]}
                 self.scopes |= dict.fromkeys([f"δ{unit}", f"{by}a{unit}", f"{by}z{unit}"], scope)
-                names = [*(f"w_{k + 1},{j + 1}{at}" for j in range(layer.shape[1] - 1)), f"b{unit}"]
+                names = [*(f"w_{mark},{j + 1}{at}" for j in range(layer.shape[1] - 1)), f"b{unit}"]
                 self.names += names
                 for name, value in zip(names, inputs[-1], strict=True):
                     self.values |= {f"∂z{unit}/∂{name}": value, by + name: delta[n][-1, k] * value}

@@ -109,7 +109,7 @@ class Proofreader:
     def _statement(self, section, text):
         paper = self.paper
         if chosen := re.fullmatch(r"\{ŷ\} since \{z_(\d+).*\} is (the largest|first in a tie)", text):
-            assert int(chosen[1]) - 1 == paper.predicted
+            assert int(chosen[1]) == paper.predicted
             is_tied = np.sum(paper.sums > paper.sums.max() - ABSOLUTE) > 1
             if chosen[2] == "first in a tie":
                 assert is_tied
@@ -201,7 +201,7 @@ class Proofreader:
                 verdict = "right" if paper.predicted == paper.label else "wrong"
                 return int(named[1]) == paper.predicted and named[2] in (None, verdict)
             if line.subject.startswith("a_"):
-                return int(named[1]) + 1 == int(line.subject[2])
+                return int(named[1]) == int(line.subject[2])
             return line.subject == "p" or int(named[1]) == paper.label
         if smaller := re.fullmatch(r"(\d+) smaller changes?", remark):
             is_listed = paper.is_weight | hasattr(paper, "layers")
