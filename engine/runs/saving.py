@@ -53,7 +53,7 @@ def save(saved: Saved, path: Path) -> None:
     description = {
         "format": FORMAT,
         # The lowest that holds it: filled gaps need 2, and numbers as targets or a test file 3.
-        "version": max(3 if data.targets or data.test_file else 2 if data.fills_gaps else 1 for data in sets),
+        "version": VERSION,
         **_described(saved.experiment),
         "step": saved.step,
         "scene": saved.scene,

@@ -313,7 +313,7 @@ class Story:
             factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, value))
             if self.net.squared:
                 slope = _slope_at(self.network.output, output)
-                factors.append((f"∂{a}/∂{z}", slope, activations.slope(self.net.output, output)))
+                factors.append((f"∂{a}/∂{z}", slope, activations.slope(self.net.last, output)))
         if is_bias(self.sizes, weight):
             factors.append((f"∂{z}/∂{w}", "1", 1.0))
         else:

@@ -82,7 +82,7 @@ class NetworkTraining(Learner):
         limit = (1e140 / (problem.largest_input * (self.sizes[0] + 1))) ** (1 / self.depth) / widest
         self.net = network_loop.Net(
             activation=self.activation.number,
-            output=self.output.number,
+            last=self.output.number,
             softmax=softmax,
             squared=squared,
             batch=self.batch,

@@ -28,7 +28,7 @@ FEW_WEIGHTS, FEW_PRODUCTS = 64, 512
 
 class Net(NamedTuple):
     activation: int  # of the hidden layers
-    output: int  # the last layer's
+    last: int  # the last layer's activation
     softmax: bool  # follows it
     squared: bool  # the loss is Σ(y − a)²
     batch: int
@@ -103,7 +103,7 @@ def forward(net: Net, sizes: Indices, w: Vector, X: Matrix, rows: int, signals: 
     below = at = 0
     for layer in range(1, len(sizes)):
         inputs, neurons = sizes[layer - 1], sizes[layer]
-        here, f = below + rows * inputs, net.activation if layer < len(sizes) - 1 else net.output
+        here, f = below + rows * inputs, net.activation if layer < len(sizes) - 1 else net.last
         Z, A = matrix(signals.z, here, rows, neurons), matrix(signals.a, here, rows, neurons)
         W, b = layer_at(w, at, neurons, inputs)
         in_order = is_small(net, rows, neurons * inputs)
@@ -158,7 +158,7 @@ def backward(
 
 @jitable
 def output_delta(net: Net, a: float, y: float) -> float:
-    return net.descent.factor * (a - y) * slope(net.output, a) if net.squared else a - y
+    return net.descent.factor * (a - y) * slope(net.last, a) if net.squared else a - y
 
 
 @jitable
