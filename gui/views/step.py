@@ -10,18 +10,17 @@ from neuronscope.gui.widgets.spare import Spare
 
 
 class StepView(View):
-    def __init__(self, context: Context, *, with_summary: bool = True) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None
         self.summary = Readout(lines=2, backing="window", inset=8)
-        if not with_summary:
-            self.summary.hide()
         self.text = Arithmetic(_("The arithmetic of this step"))
         self.in_full = controls.tool_button(_("In full"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
-        self._has_summary = with_summary
         foot = controls.row(controls.STRETCH, self.in_full)
-        self.setLayout(controls.column(self.summary, self.text, Spare(controls.holder(foot), 290), gap=3))
+        self.setLayout(
+            controls.column(Spare(self.summary, 170), self.text, Spare(controls.holder(foot), 290), gap=3)
+        )
 
     def refresh(self) -> None:
         shown = self.document.moment, self.in_full.isChecked(), self.document.phase
@@ -39,7 +38,7 @@ class StepView(View):
         explanation = moment.shown.explain(in_full=self.in_full.isChecked())
         preview = _("Preview of step 1. {summary}").format(summary=explanation.summary)
         self.summary.show_text(explanation.summary if moment.last else preview)
-        self.in_full.setVisible(explanation.abridged and self._has_summary)
+        self.in_full.setVisible(explanation.abridged)
         sections, lit = explanation.sections, self.document.phase
         if lit and all(section.phase != lit for section in sections):  # walking to a phase asks for its rows
             sections += [each for each in moment.shown.explain(in_full=True).sections if each.phase == lit]

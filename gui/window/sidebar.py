@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QToolButton, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.lesson_switch import LessonSwitch
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from neuronscope.gui.window.lessons.panel import LessonPanel
 
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
-SHORT, SHORT_TILE = 530, (28, 21)  # so that the rate stays in sight
+SHORT, SHORT_TILE = 560, (28, 21)  # so that the rate stays in sight
 
 
 class Sidebar(QWidget):
@@ -47,7 +47,12 @@ class Sidebar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         show_what_fits(self.controls, self.height())
-        tile = QSize(*map(theme.px, SHORT_TILE if self.height() < theme.px(SHORT) else TILE))
+        is_short = self.height() < theme.px(SHORT)
+        for box in self.controls.findChildren(QBoxLayout):
+            if box.direction() == QBoxLayout.Direction.TopToBottom:
+                box.setProperty("usual-gap", box.property("usual-gap") or box.spacing())
+                box.setSpacing(min(box.property("usual-gap"), 1) if is_short else box.property("usual-gap"))
+        tile = QSize(*map(theme.px, SHORT_TILE if is_short else TILE))
         for button in self.controls.findChildren(QToolButton):
             if button.property("role") == "tile":
                 button.setIconSize(tile)

@@ -37,10 +37,19 @@ class Transport(View):
         export = controls.action_button(actions["export"], with_text=True)
         speed_name = controls.label(_("Speed"), "muted")
         speed_name.setContentsMargins(0, 0, theme.px(4), 0)
-        moving = (*before, 4, self.play, 4, *after, 14, self.position)
+        moving: list[controls.Item] = [*before, 4, self.play, 4, *after, 14, self.position]
+        others: list[controls.Item] = [
+            speed_name,
+            self.speed,
+            4,
+            self._speed_text,
+            self.scene,
+            *edits,
+            export,
+        ]
         bar = Toolbar(
             *moving,
-            *(speed_name, self.speed, 4, self._speed_text, self.scene, *edits, export),
+            *others,
             spare=(self._speed_text, *edits[::-1], export, speed_name, self.speed),
         )
         self.setLayout(controls.row(bar))

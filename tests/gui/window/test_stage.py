@@ -177,9 +177,10 @@ def test_a_small_screen_shows_the_rate_the_whole_step_and_a_fold_that_opens(user
     assert is_whole(user.find(Slider, "Learning rate"))
     assert user.tab("step").text.verticalScrollBar().maximum() == 0
     fold = user.workspace.sidebar.findChildren(Fold)[-1]
+    assert is_whole(fold.button)
     user.click(fold.button)
-    batch = next(each for each in fold.findChildren(object) if each.property("accessibleName") == "Order")
-    user.qtbot.waitUntil(lambda: is_whole(batch))
+    order = next(each for each in fold.findChildren(object) if each.property("accessibleName") == "Order")
+    user.qtbot.waitUntil(lambda: is_whole(order))
 
 
 def test_what_has_no_room_is_a_click_away(user):
