@@ -53,11 +53,12 @@ class Stage(View):
             self.memory["scene"] = "" if tab == "step" or tab not in TABS else scenes.around(tab)
         self.refresh()
 
-    def view(self, key: str) -> View:
+    def view(self, key: str, *, has_slot: bool = False) -> View:
         if key not in self.views:
             self.views[key] = view = build_view(key, self.context)
-            for part in filter(None, (view, view.toolbar)):
-                part.setParent(self._keeper)
+            if not has_slot:  # each change of parent styles a view anew
+                for part in filter(None, (view, view.toolbar)):
+                    part.setParent(self._keeper)
         return self.views[key]
 
     @property
@@ -156,7 +157,7 @@ class Stage(View):
             slot.release(self._keeper)
         for slot, key in moved:
             if key:
-                slot.hold(key, self.view(key))
+                slot.hold(key, self.view(key, has_slot=True))
         tabs = [key for key in self.suiting if key == keys[SIDE] or key not in keys]
         for place, slot in enumerate(self.slots):
             slot.show_header(tabs[:TABS_IN_SIGHT] if place == SIDE else [])
