@@ -178,7 +178,9 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
     most = typed(described.get("most_classes", 10), int, "most_classes")  # that “all classes” then meant
     if experiment.settings.classes is None and 2 < most < len(experiment.classes):
         commonest = np.argsort(-data.class_counts, kind="stable")[:most].tolist()
-        experiment = replace(experiment, settings=replace(experiment.settings, classes=sorted(commonest)))
+        experiment = replace(
+            experiment, settings=replace(experiment.settings, classes=tuple(sorted(commonest)))
+        )
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
 
