@@ -78,12 +78,16 @@ class Layer(QGraphicsItem):
 
     def redraw(self) -> None:
         """An item's own update comes a turn of the event loop late, which costs a second pass of painting."""
-        if self.cacheMode() == QGraphicsItem.CacheMode.NoCache:
-            self._plot.viewport().update(self._plot.mapFromScene(self.sceneBoundingRect()).boundingRect())
-        else:
+        plot = self._plot
+        if self.cacheMode() != QGraphicsItem.CacheMode.NoCache:  # nothing else renews its cache
+            plot.awaits_scene = True
+        if plot.awaits_scene:
             self.update()
+        else:
+            plot.viewport().update(plot.mapFromScene(self.sceneBoundingRect()).boundingRect())
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
+        self._plot.awaits_scene = False
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw(painter, self._plot.frame)
 
@@ -173,6 +177,7 @@ class Plot(pg.GraphicsView):
         grid.addItem(self.legend, 2, 0, 1, 2)
         self.setCentralItem(grid)
         self._layers: list[Layer] = []
+        self.awaits_scene = False  # a layer has asked the scene for a pass of painting
         self.frame = Frame(0, 1, 0, 1, 1, 1)
         self.box.sigRangeChanged.connect(self._reframe)
         self.box.sigResized.connect(self._reframe)

@@ -33,7 +33,8 @@ class Stage(View):
         self.slots = [Slot() for _place in range(4)]
         self._keeper = QWidget(self)  # of the views that have no slot
         self._keeper.hide()
-        self._followed: object = None
+        self._followed: tuple[object, ...] = ()
+        self._arrangement: object = None
         self._splitters: dict[str, QSplitter] = {}
         self._left = self._splitter("left", Qt.Orientation.Vertical, self.slots[MAIN], self.slots[FOURTH])
         self._right = self._splitter("right", Qt.Orientation.Vertical, self.slots[SIDE], self.slots[BELOW])
@@ -152,13 +153,18 @@ class Stage(View):
         if memory.get("filled") not in keys:
             memory["filled"] = ""
         self._followed = experiment, memory["scene"], memory["filled"], self.is_wide
+        tabs = [key for key in self.suiting if key == keys[SIDE] or key not in keys]
+        if (arrangement := (keys, tabs, *self._followed[1:])) != self._arrangement:  # most edits leave it be
+            self._arrangement = arrangement
+            self._arrange(keys, tabs)
+
+    def _arrange(self, keys: list[str], tabs: list[str]) -> None:
         moved = [(slot, key) for slot, key in zip(self.slots, [*keys, ""], strict=False) if slot.key != key]
         for slot, _key in moved:
             slot.release(self._keeper)
         for slot, key in moved:
             if key:
                 slot.hold(key, self.view(key, has_slot=True))
-        tabs = [key for key in self.suiting if key == keys[SIDE] or key not in keys]
         for place, slot in enumerate(self.slots):
             slot.show_header(tabs[:TABS_IN_SIGHT] if place == SIDE else [])
             slot.show_filling(bool(self.filled))
@@ -166,7 +172,7 @@ class Stage(View):
         for column in (self._left, self._right):
             column.setVisible(any(not slot.isHidden() and slot.parent() is column for slot in self.slots))
         self._share_room()
-        memory["in-sight"] = [self.filled] if self.filled else keys
+        self.memory["in-sight"] = [self.filled] if self.filled else keys
         self.context.actions["fourth"].setEnabled(self.is_wide)
         self.arranged.emit()
 
