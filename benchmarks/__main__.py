@@ -13,6 +13,8 @@ NAMES = (
     "launch",
     "reading",
     "views",
+    "scenes",
+    "stalls",
     "comparing",
     "validating",
     "networks",

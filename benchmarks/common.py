@@ -1,11 +1,12 @@
 """Inputs and timing that the benchmarks share."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.models.catalogue import models_for
 
 Figure = tuple[str, float, str]  # what, its ratio to the peer, the target
 
@@ -24,6 +25,13 @@ def scattered(rows: int, features: int) -> Dataset:
     X = random.normal(size=(rows, features))
     y = X @ random.normal(size=features) + random.normal(size=rows)
     return Dataset.of_numbers("scattered", tuple(f"x{j + 1}" for j in range(features)), ("y",), X, y)
+
+
+def pairings(rows: int, features: int) -> Iterator[tuple[str, str, Dataset]]:
+    """Every model with each kind of data that it suits: a title, the model's name and the data."""
+    for kind, data in (("classes", overlapping(rows, features)), ("numbers", scattered(rows, features))):
+        for model in models_for(data):
+            yield f"{model} on {kind}", model, data
 
 
 def seconds(work: Callable[[], object]) -> float:

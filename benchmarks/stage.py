@@ -1,5 +1,6 @@
 """Times frames of the real window beside the bare one. Both are 1280×720, and they take turns."""
 
+import math
 import os
 import statistics
 import tempfile
@@ -8,7 +9,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from benchmarks.common import seconds
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.window.app import make_room_for_threads, warm_up
 from neuronscope.gui.window.main_window import Window
@@ -41,10 +41,10 @@ def paint(window: QWidget) -> None:
         app.processEvents()
 
 
-def frame_times(*contenders: Contender) -> list[float]:
+def frame_times(*contenders: Contender, rounds: int = ROUNDS, frames: int = FRAMES) -> list[float]:
     """The median time of an action and all the painting that follows it."""
     times: list[list[float]] = [[] for _contender in contenders]
-    for _round in range(ROUNDS):
+    for _round in range(rounds):
         for (window, act), taken in zip(contenders, times, strict=True):
 
             def frame(window: QWidget = window, act: Callable[[], object] = act) -> None:
@@ -55,17 +55,26 @@ def frame_times(*contenders: Contender) -> list[float]:
             window.show()
             while not window.windowHandle().isExposed():
                 app.processEvents()
-            taken += [seconds(frame) for _frame in range(FRAMES)][3:]
+            taken += [_turn(frame) for _frame in range(frames)][3:]
             window.hide()
     return [statistics.median(taken) for taken in times]
 
 
-def longest_stall(window: Window, act: Callable[[], object]) -> float:
-    """The longest turn of the event loop, from the action until the window has been at rest for a while."""
-    document, longest, resting_since = window.document, _turn(act), time.perf_counter()
-    while time.perf_counter() - resting_since < RESTING_SECONDS:
+def longest_stall(
+    window: Window, *acts: Callable[[], object], rest: float = RESTING_SECONDS, patience: float = math.inf
+) -> float:
+    """The longest turn of the event loop, from the actions until the window has been at rest for a while.
+
+    Once the run itself is ready, other jobs are watched for `patience` seconds at most.
+    """
+    document = window.document
+    longest = max(_turn(work) for act in acts for work in (act, app.processEvents))
+    ready_since = resting_since = time.perf_counter()
+    while (now := time.perf_counter()) - resting_since < rest and now - ready_since < patience:
         longest = max(longest, _turn(app.processEvents))
-        if not (document.is_ready and document.settled) or document.jobs.running:
+        if not (document.is_ready and document.settled):
+            ready_since = resting_since = time.perf_counter()
+        elif document.jobs.running:
             resting_since = time.perf_counter()
         time.sleep(0.001)
     return longest

@@ -1,4 +1,4 @@
-"""Frames with each view and scene, beside the first screen's; and the longest that a view stalls."""
+"""Frames with each view, beside the first screen's; and the longest that a view stalls."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,6 @@ from benchmarks.stage import LONGEST_STALL, frame_times, launched, longest_stall
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.window.main_window import Window
-from neuronscope.gui.window.stage.scenes import SCENES
 
 # A tab's key, and what its view remembers: each of its pages is measured.
 VIEWS: list[tuple[str, dict[str, str]]] = [
@@ -46,25 +45,6 @@ def measure() -> Iterator[Figure]:
             stall / LONGEST_STALL,
             "≤ 1",
         )
-    yield from _scenes(first, other)
-
-
-def _scenes(first: Window, other: Window) -> Iterator[Figure]:
-    """Each scene with a single neuron, and with a network, whose views cost the most."""
-    for model in ("logistic", "network"):
-        experiment = first.document.experiment.with_model(model)
-        experiment.compile()
-        other.document.restart("model", experiment)
-        longest_stall(other, lambda: None)
-        for scene in SCENES:
-            other.remember("scene", scene)
-            for window in (first, other):
-                window.document.go_to(100)
-            ours, theirs = frame_times(
-                (other, lambda: other.document.move_by(1)), (first, lambda: first.document.move_by(1))
-            )
-            times = f"{ours * 1000:.1f} ms; first screen {theirs * 1000:.1f} ms"
-            yield f"a step, {model}, scene {scene} ({times})", ours / theirs, "≤ 2"
 
 
 def _longest_stall(window: Window, key: str) -> float:
