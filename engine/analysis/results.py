@@ -1,5 +1,6 @@
 """How well a model classifies a set: the confusion matrix, its scores, and the ROC curve."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -81,6 +82,12 @@ class Results:
     def rows_in(self, actual: int, predicted: int) -> Indices:
         """The dataset's rows that one cell of the matrix counts."""
         return self.part.rows.compress((self.part.y == actual) & (self.predicted == predicted))
+
+    def cell_of(self, rows: Collection[int]) -> tuple[int, int] | None:
+        """The one cell that counts those of the dataset's rows, if there is one."""
+        among = np.isin(self.part.rows, list(rows))
+        cells = set(zip(self.part.y[among].tolist(), self.predicted[among].tolist(), strict=True))
+        return cells.pop() if len(cells) == 1 else None
 
     @property
     def roc_point(self) -> Floats:

@@ -24,11 +24,20 @@ CELL_NAMES = {
 MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
+def takes_arrows(event: QEvent) -> bool:
+    """Accepts an arrow that would otherwise move through the run, so that it moves among the cells."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in MOVES:
+        event.accept()
+        return True
+    return False
+
+
 class ConfusionMatrix(Canvas):
     chosen = Signal(int, int)
 
-    def __init__(self) -> None:
+    def __init__(self, least_row: int = 18) -> None:
         super().__init__(_("Confusion matrix"))
+        self._least_row = least_row
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.counts: list[list[int]] = []
@@ -41,7 +50,9 @@ class ConfusionMatrix(Canvas):
         if shown != (self.counts, self._classes, self._positive, self.lit):
             self.counts, self._classes, self._positive, self.lit = shown
             self.setAccessibleDescription(str(self.counts))
-            self.setMinimumHeight(theme.px(38 + len(classes) * (42 if len(classes) == 2 else 18)))
+            self.setMinimumHeight(
+                theme.px(38 + len(classes) * (42 if len(classes) == 2 else self._least_row))
+            )
             self.update()
 
     def cell_name(self, actual: int, predicted: int) -> str:
@@ -109,14 +120,7 @@ class ConfusionMatrix(Canvas):
                 self.chosen.emit(*cell)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and event.key() in MOVES
-        ):
-            event.accept()  # the arrows move among the cells, not through the run
-            return True
-        return super().event(event)
+        return takes_arrows(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in MOVES:

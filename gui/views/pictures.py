@@ -1,78 +1,94 @@
-"""For data made of pixels: the step's sample, and the weights that read it, as pictures."""
+"""For data made of pixels: a sample or a drawing, the model's answer, and the weights that read it."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QResizeEvent
 
 from neuronscope.engine.analysis import pictures
-from neuronscope.engine.analysis.pictures import Picture
-from neuronscope.engine.arrays import Floats
+from neuronscope.engine.analysis.handwriting import Hand
+from neuronscope.engine.arrays import Floats, Vector
+from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.pixels import side_of
+from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.notation import class_title
-from neuronscope.gui.plots import drawing
-from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, draw_formula, draw_words
-from neuronscope.gui.plots.tiles import draw_tile
+from neuronscope.engine.notation import as_shown, class_title
+from neuronscope.gui.plots.picture_wall import WeightWall
+from neuronscope.gui.plots.reading import ClassBars, Pad, Square, Strokes
+from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
-SAMPLE_SIDE, LARGEST_SIDE, TITLES, GAP = 112, 200, 36, 8
+SMALLEST_SIDE, LARGEST_SIDE, HEADING = 64, 190, 24
+ROOM_FOR_WEIGHTS = 270
 
 
-class Gallery(Canvas):
-    def __init__(self) -> None:
-        super().__init__(_("Pictures of the sample and the weights"))
-        self.setMinimumHeight(theme.px(220))
-        self.sample: Floats = np.zeros((1, 1))
-        self.lines: list[str] = []
-        self.is_right = True
-        self.pictures: list[Picture] = []
+class Drawing:
+    """What is on the pad. It outlasts the view, and so a change of theme."""
 
-    def draw(self, painter: QPainter) -> None:
-        colours, gap = theme.colours, theme.px(GAP)
-        outline, side = drawing.pen(colours.outline, 1), min(theme.px(SAMPLE_SIDE), self.height() // 4)
-        draw_tile(painter, QRectF(1, 1, side, side), self.sample, outline, positive=colours.ink, smooth=False)
-        inks = colours.muted, colours.ink, colours.ink if self.is_right else colours.error
-        for place, (line, ink) in enumerate(zip(self.lines, inks, strict=False)):
-            at = QPointF(side + 2 * gap, side / 2 + (place - 1) * theme.px(20))
-            draw_words(painter, at, line, LEFT, size=13, colour=ink, room=self.width() - at.x())
-        if not self.pictures:
-            return
-        top, count, titles = side + 2 * gap, len(self.pictures), theme.px(TITLES)
-        side, columns = max(
-            (
-                min(
-                    self.width() // n - gap,
-                    (self.height() - top) // -(-count // n) - titles,
-                    theme.px(LARGEST_SIDE),
-                ),
-                n,
-            )
-            for n in range(1, count + 1)
-        )
-        for index, picture in enumerate(self.pictures):
-            row, column = divmod(index, columns)
-            box = QRectF(1 + column * (side + gap), top + row * (side + titles), side, side)
-            draw_tile(painter, box, picture.pixels, outline, smooth=False)
-            at = QPointF(box.center().x(), box.bottom() + theme.px(9))
-            draw_words(painter, at, picture.title, colour=colours.ink, room=side + gap)
-            if picture.output is not None:
-                output = f"[a] = {picture.output:.3f}".replace("-", "−")
-                draw_formula(painter, at + QPointF(0, theme.px(14)), output, size=11, ink="muted", room=side)
+    def __init__(self, document: Document) -> None:
+        self.strokes: Strokes = []
+        self._made: tuple[object, Floats] | None = None
+        self._hand: tuple[object, Hand] | None = None
+
+    def read(self, problem: Problem, side: int) -> tuple[Floats, Vector]:
+        """As a picture, and as a point of the problem."""
+        sample = problem.train.sample.rows
+        if not self._hand or self._hand[0] is not sample:
+            self._hand = sample, Hand.of(problem.data.X[sample], side)
+        hand = self._hand[1]
+        if not self._made or self._made[0] != (hand, self.strokes):
+            self._made = (hand, [*map(list, self.strokes)]), hand.picture(self.strokes)
+        return self._made[1], hand.row(self._made[1])[list(problem.preparation.features)]
 
 
 class PicturesView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.gallery = Gallery()
-        self.set_body(controls.column(self.gallery))
+        self.drawing = self.document.shared(Drawing)
+        self._seen = self.document.loads, self.document.selection
+        self.sample, self.pad, self.bars = Square(_("Sample")), Pad(self.drawing.strokes), ClassBars()
+        self.pad.drawn.connect(self.refresh)
+        self.clear = controls.tool_button(_("Clear"), role="tab", hint=_("Or right-click the pad"))
+        self.clear.clicked.connect(self.pad.wipe)
+        self.source, self.answer, self.title = (Readout(theme.font(12)) for _each in range(3))
+        self.wall = WeightWall(_("Pictures of the weights"))
+        self.pages = controls.tabs(
+            self, {"weights": _("Weights"), "learned": _("What was learned")}, self._choose_page
+        )
+        self.pages.by_key["learned"].setToolTip(controls.tip(_("The weights, less those at the start")))
+
+        headings = [
+            controls.holder(controls.row(*each))
+            for each in ((controls.STRETCH, self.clear), (self.source,), (self.answer,))
+        ]
+        band = controls.row(gap=12)
+        for heading, part in zip(headings, (self.pad, self.sample, self.bars), strict=True):
+            heading.setFixedHeight(theme.px(HEADING))
+            band.addLayout(controls.column(heading, part, controls.STRETCH, gap=2), int(part is self.bars))
+        self._squares = (self.pad, headings[0]), (self.sample, headings[1])
+        weights = controls.column(controls.row(self.title, *self.pages.by_key.values(), gap=2), gap=4)
+        weights.addWidget(self.wall, 1)
+        body = controls.column(band, gap=8)
+        body.addWidget(Spare(controls.holder(weights), ROOM_FOR_WEIGHTS), 100)
+        self.set_body(body)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        height = self.height() - theme.px(HEADING + 4)
+        room = 0.33 * height if self.height() >= theme.px(ROOM_FOR_WEIGHTS) else height
+        side = int(max(min(room, 0.27 * self.width(), theme.px(LARGEST_SIDE)), theme.px(SMALLEST_SIDE)))
+        for square, heading in self._squares:
+            square.setFixedSize(side, side)
+            heading.setFixedWidth(side)
+        self.bars.setFixedHeight(side)
 
     def refresh(self) -> None:
-        moment, gallery = self.document.moment, self.gallery
-        problem, step = moment.model.learner.problem, moment.shown
-        if pictures.side_of(problem.data) is None:
+        document, model = self.document, self.document.moment.model
+        problem = model.learner.problem
+        if (side := side_of(problem.data)) is None:
             self.say(
                 _("This view is for data whose features are the pixels of a square, such as Digits."),
                 applies=False,
@@ -80,32 +96,72 @@ class PicturesView(CaptionedView):
             return
         if not self.has_points():
             return
-        # The step's sample is judged by the weights before the step, as in its arithmetic.
-        model = step.before if step and len(step.samples) and not self.document.selection else moment.model
-        row = min(self.document.selection, default=int(problem.train.rows[step.rows[-1] if step else 0]))
-        points = np.nan_to_num(problem.points(np.array([row])))
-        predicted, label = model.respond(points).predicted[0], problem.data.y[row]
-        is_fit = bool(problem.data.targets)
-        gallery.is_right = is_fit or predicted == moment.experiment.place_of(int(label))
-        gallery.sample, gallery.pictures = pictures.of_row(problem, row), pictures.of_weights(model, row)
-        verdict = _("Predicted: {name}, right") if gallery.is_right else _("Predicted: {name}, wrong")
-        name = problem.task.title(label) if is_fit else class_title(problem.data.classes[label])
-        gallery.lines = [
-            _("Row {row:,}").format(row=row + 1),
-            _("Label: {name}").format(name=name),
-            (_("Predicted: {name}") if is_fit else verdict).format(name=problem.task.title(predicted)),
-        ]
-        gallery.setAccessibleDescription(". ".join(gallery.lines))
-        gallery.update()
-        if (network := model.learner.able(Network)) and network.sizes[1] > pictures.MOST_PICTURES:
-            text = _("The sample, and the weights of the first {shown} of the {count} neurons that read it.")
-            self.say(text.format(shown=pictures.MOST_PICTURES, count=network.sizes[1]))
-        elif len(model.parameters):
-            self.say(
-                _(
-                    "The sample, and the weights that read it. "
-                    "Ink on a blue pixel raises that sum, and on an orange one lowers it."
-                )
-            )
+        seen, self._seen = self._seen, (document.loads, document.selection)
+        if seen[0] != document.loads or (seen[1] != document.selection and len(document.selection) == 1):
+            self.drawing.strokes.clear()  # other data has come, or the user has asked to see a row
+            self.pad.update()
+        self.clear.setVisible(bool(self.drawing.strokes))
+        if self.drawing.strokes:
+            self.sample.pixels, point = self.drawing.read(problem, side)
+            self.source.show_text(_("As the model sees it"), "muted")
+            self._show_answer(model, point, None)
         else:
+            model, row = self._row_in_question()
+            self.sample.pixels = pictures.of_row(problem, row)
+            point = np.nan_to_num(problem.points(np.array([row])))[0]
+            label = problem.data.y[row]
+            name = (
+                problem.task.title(label)
+                if problem.data.targets
+                else class_title(problem.data.classes[label])
+            )
+            self.source.show_text(_("Row {row:,}: {name}").format(row=row + 1, name=name))
+            self._show_answer(model, point, row)
+        self.sample.update()
+        self._show_weights(model, point)
+
+    def _row_in_question(self) -> tuple[Model, int]:
+        """The step's sample is judged by the weights before the step, as in its arithmetic."""
+        moment, selection = self.document.moment, self.document.selection
+        step, rows = moment.shown, moment.model.learner.problem.train.rows
+        model = step.before if step and len(step.samples) and not selection else moment.model
+        return model, min(selection, default=int(rows[step.rows[-1] if step else 0]))
+
+    def _show_answer(self, model: Model, point: Vector, row: int | None) -> None:
+        problem, predicted = model.learner.problem, model.respond(point[None]).predicted[0]
+        classes, verdict, ink = problem.task.able(Classification), _("Predicted: {name}"), "ink"
+        self.bars.setVisible(bool(classes))
+        if classes:
+            label = (
+                None if row is None else self.document.moment.experiment.place_of(int(problem.data.y[row]))
+            )
+            shares = pictures.shares_of(model, point)
+            self.bars.show_shares(shares, [*map(as_shown, classes.names)], int(predicted), label)
+            self.bars.setToolTip(controls.tip(shares.title))
+            if row is not None:
+                verdict = (
+                    _("Predicted: {name}, right") if predicted == label else _("Predicted: {name}, wrong")
+                )
+                ink = "ink" if predicted == label else "error"
+        self.answer.show_text(verdict.format(name=problem.task.title(predicted)), ink)
+
+    def _show_weights(self, model: Model, point: Vector) -> None:
+        network = model.learner.able(Network)
+        has_start = bool(len(model.parameters)) and model.learner.settings.init != "zeros"
+        page = self.memory.get("pictures-page", "weights") if has_start else "weights"
+        self.pages.show_choice(page)
+        for button in self.pages.by_key.values():
+            button.setVisible(has_start)
+        self.wall.pictures = pictures.of_weights(model, point, learned=page == "learned")
+        self.wall.update()
+        if not len(model.parameters):
+            self.title.show_text(_("Importance of each pixel"), "muted")
             self.say(_("A sample, and how much impurity the splits on each pixel remove."))
+            return
+        title = _("First layer: {count} neurons") if network and network.sizes[1:-1] > (1,) else _("Weights")
+        self.title.show_text(title.format(count=len(self.wall.pictures)), "muted")
+        self.say(_("Ink on a blue pixel raises that neuron's sum, and on an orange one lowers it."))
+
+    def _choose_page(self, key: str) -> None:
+        self.memory["pictures-page"] = key
+        self.refresh()

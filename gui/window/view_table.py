@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from neuronscope.engine.analysis.pictures import side_of
 from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.pixels import side_of
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.network.learner import Network
@@ -57,12 +57,23 @@ TABS = {
     ),
     "tree": Tab(N_("Tree"), "model", N_("The questions, split by split"), family(Trees), is_tall=True),
     "pictures": Tab(
-        N_("Pictures"), "data", N_("The sample and the weights, as images"), has_pictures, is_tall=True
+        N_("Pictures"),
+        "data",
+        N_("The sample, a pad to draw on, and the weights"),
+        has_pictures,
+        is_tall=True,
     ),
     "weights": Tab(
         N_("Weights"), "learning", N_("Their path over the loss, and their history"), NEURON, is_tall=True
     ),
     "results": Tab(N_("Results"), "judging", N_("The scores, and where the mistakes are"), is_tall=True),
+    "mistakes": Tab(
+        N_("Mistakes"),
+        "judging",
+        N_("The pictures that it gets most wrong"),
+        lambda experiment: has_pictures(experiment) and has_classes(experiment),
+        is_tall=True,
+    ),
     "loss": Tab(N_("Loss"), "learning", N_("How the whole run went, epoch by epoch")),
     "by-hand": Tab(
         N_("Be the learner"),
@@ -118,6 +129,8 @@ def build_view(key: str, context: Context) -> View:
             from neuronscope.gui.views.weights.view import WeightsView as view
         case "results":
             from neuronscope.gui.views.results.view import ResultsView as view
+        case "mistakes":
+            from neuronscope.gui.views.mistakes import MistakesView as view
         case "loss":
             from neuronscope.gui.views.loss import LossView as view
         case "by-hand":

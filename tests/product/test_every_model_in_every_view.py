@@ -77,7 +77,7 @@ def test_every_tab_bears_an_empty_plane_and_classes_without_points(user, model):
 
 @pytest.mark.parametrize("key", TABS)
 def test_the_model_can_change_under_any_tab(user, key):
-    user.open(builtin("digits" if key == "pictures" else "xor", steps=5))
+    user.open(builtin("digits" if key in ("pictures", "mistakes") else "xor", steps=5))
     for model in (*CLASSIFIERS, "perceptron"):
         if TABS[key].suits(user.document.experiment):
             user.tab(key)

@@ -97,7 +97,8 @@ class ResultsView(CaptionedView):
         self._show_note(results, chosen)
         self._light(results)
         problem = self.document.run.learner.problem
-        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, self._cell)
+        lit = self._cell or results.cell_of(self.document.selection)
+        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
         is_pair, movable = results.classes == 2, self._has_threshold
         self._counts.setDirection(
             QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from neuronscope.engine.data.pixels import are_pixels
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.window.view_table import TABS
@@ -54,10 +55,17 @@ SCENES = {
         N_("Your own program's numbers, beside the right ones"),
         ("check code", "step", "loss", "code plane"),
     ),
+    "pictures": Scene(
+        N_("Pictures"),
+        N_("A pad to draw on, the weights as pictures, and the worst mistakes"),
+        (DATA, "mistakes results", "loss", "step"),
+    ),
 }
 
 
 def suggested(experiment: Experiment) -> str:
+    if len(experiment.classes) > 2 and are_pixels(experiment.data):
+        return "pictures"
     return "backpropagation" if experiment.uses("hidden") else "step-by-step"
 
 

@@ -89,6 +89,7 @@ def test_the_fourth_slot_comes_with_a_wide_screen(user):
         ("", lambda: builtin("xor", model="network"), ["network", "plane", "loss", "step"]),
         ("", lambda: builtin("blobs", model="softmax"), FIRST),
         ("", lambda: builtin("digits"), ["pictures", "step", "loss"]),
+        ("", lambda: builtin("digits", model="softmax"), ["pictures", "mistakes", "loss", "step"]),
         ("", lambda: overlapping(20, 64), FIRST),
         ("gradient-descent", lambda: builtin("xor", model="tree"), ["tree", "plane", "loss", "step"]),
         (["plane", "weights", "loss"], lambda: builtin("xor", model="tree"), ["plane", "tree", "loss"]),
