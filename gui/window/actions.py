@@ -249,6 +249,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
     N_("&Learn"): [
         {
             "lessons": Command(N_("Lessons"), keys=("Ctrl+L",)),
+            "examples": Command(N_("Examples"), is_submenu=True),
             "open-lesson": Command(N_("Open a lesson file…")),
         },
         {

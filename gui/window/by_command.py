@@ -45,6 +45,8 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.go_to import go_to_step as show
         case "lessons":
             from neuronscope.gui.window.dialogs.lessons import show_lessons as show
+        case "examples":
+            from neuronscope.gui.window.dialogs.lessons import example_entries as show
         case "open-lesson":
             from neuronscope.gui.window.dialogs.lessons import open_lesson as show
         case "worksheets":

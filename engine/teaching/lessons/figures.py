@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,19 +17,20 @@ from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import digits_to_tell_apart, number, percent
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
+from neuronscope.engine.teaching.lessons.figure import Figure, count
+from neuronscope.engine.teaching.lessons.fit_figures import FIT_FIGURES
 from neuronscope.engine.teaching.lessons.lesson import Value
+from neuronscope.engine.teaching.lessons.model_figures import MODEL_FIGURES
 
 if TYPE_CHECKING:
     from neuronscope.engine.analysis.peers.fitting import Fit
 
 
-class Figure(NamedTuple):
-    read: Callable[[Any], Value | None]  # from a moment, or from the marker's z
-    write: Callable[[float], str] = number
+SMALL_SHARE = 0.01  # of the largest weight
 
 
-def count(value: float) -> str:
-    return f"{round(value):,}"
+def _has_classes(moment: Moment) -> bool:
+    return bool(moment.experiment.classes)
 
 
 def _chance(value: float) -> str:
@@ -66,12 +67,10 @@ def _scores(prefix: str, part: str) -> dict[str, Figure]:
     def figure(read: Callable[[Any], float], write: Callable[[float], str]) -> Figure:
         return Figure(lambda moment: read(score) if (score := getattr(moment, part)) else None, write)
 
-    return {
-        prefix + "rows": figure(lambda score: score.rows, count),
+    of_classes = {
         prefix + "correct": figure(lambda score: score.correct, count),
         prefix + "wrong": figure(lambda score: score.rows - score.correct, count),
         prefix + "accuracy": figure(lambda score: score.accuracy, percent),
-        prefix + "loss": figure(lambda score: score.loss, number),
         prefix + "second_share": of_rows(lambda m, rows: float(np.mean(rows.y == 1)), percent),
         # These two take the second class as positive. Those after them take the one that Results opens with.
         prefix + "false_positives": cell(0, 1),
@@ -80,6 +79,16 @@ def _scores(prefix: str, part: str) -> dict[str, Figure]:
         prefix + "missed": of_positive(lambda results: results.false_negatives, count),
         prefix + "precision": of_positive(lambda each: each.scores(each.positive).precision, percent),
         prefix + "recall": of_positive(lambda each: each.scores(each.positive).recall, percent),
+    }
+    of_numbers = {
+        prefix + "r2": figure(lambda score: score.r2, number),
+        prefix + "rmse": figure(lambda score: score.rmse, number),
+    }
+    return {
+        prefix + "rows": figure(lambda score: score.rows, count),
+        prefix + "loss": figure(lambda score: score.loss, number),
+        **{name: each.only_if(_has_classes) for name, each in of_classes.items()},
+        **{name: each.only_if(lambda m: not _has_classes(m)) for name, each in of_numbers.items()},
     }
 
 
@@ -169,6 +178,19 @@ def _stride(moment: Moment) -> float | None:
     return float(np.linalg.norm(step.after.parameters - step.before.parameters)) if step else None
 
 
+def _gradient(place: int, moment: Moment) -> float | None:
+    """Of the whole step, with its batch and any penalty."""
+    step, settings = moment.shown, moment.experiment.applied
+    if not (step and isinstance(moment.model.learner, Neuron) and settings.optimiser == "plain"):
+        return None
+    return float(step.before.parameters[place] - step.after.parameters[place]) / settings.rate
+
+
+def _small_weights(weights: list[float], _bias: float) -> int:
+    sizes = np.abs(weights)
+    return int(np.sum(sizes <= SMALL_SHARE * sizes.max()))
+
+
 def _by_weight(index: int, moment: Moment) -> float | None:
     by_sum, x = FIGURES["dL_dz"].read(moment), _input(index, moment)
     return by_sum * x if isinstance(by_sum, float) and x is not None else None
@@ -184,7 +206,9 @@ def _peer(experiment: Experiment, *, matched: bool) -> "Fit | None":
 
 
 def _of_peer(read: Callable[["Fit"], Value | None], *, matched: bool) -> Figure:
-    return Figure(lambda m: read(fit) if (fit := _peer(m.experiment, matched=matched)) else None, percent)
+    return Figure(
+        lambda m: read(fit) if (fit := _peer(m.experiment, matched=matched)) else None, percent
+    ).only_if(_has_classes)
 
 
 FIGURES: dict[str, Figure] = {
@@ -194,9 +218,9 @@ FIGURES: dict[str, Figure] = {
     "points": Figure(lambda m: len(m.experiment.data), count),
     "features": Figure(lambda m: len(m.experiment.features), count),
     "classes": Figure(lambda m: len(m.experiment.classes), count),
-    "first_class_rows": Figure(partial(_class_rows, 0), count),
-    "second_class_rows": Figure(partial(_class_rows, 1), count),
-    "majority": Figure(_majority, percent),
+    "first_class_rows": Figure(partial(_class_rows, 0), count).only_if(_has_classes),
+    "second_class_rows": Figure(partial(_class_rows, 1), count).only_if(_has_classes),
+    "majority": Figure(_majority, percent).only_if(_has_classes),
     "widest_range": Figure(partial(_range, max)),
     "narrowest_range": Figure(partial(_range, min)),
     "separable": Figure(_separable),
@@ -207,12 +231,15 @@ FIGURES: dict[str, Figure] = {
     **_scores("", "train"),
     **_scores("validation_", "validation"),
     **_scores("test_", "test"),
+    "half_loss": Figure(lambda m: m.train.loss / 2 if m.train else None),
     "likelihood": Figure(_likelihood),
     "parameters": Figure(lambda m: len(m.model.parameters), count),
     "w1": _of_weights(lambda w, b: w[0]),
     "w2": _of_weights(lambda w, b: w[1] if len(w) > 1 else None),
+    "w3": _of_weights(lambda w, b: w[2] if len(w) > 2 else None),
     "b": _of_weights(lambda w, b: b),
     "length": _of_weights(lambda w, b: math.hypot(*w)),
+    "small_weights": _of_weights(_small_weights),
     "midpoint": _of_weights(lambda w, b: -b / w[0] if len(w) == 1 and w[0] else None),
     "angle": _of_weights(
         lambda w, b: math.degrees(math.atan2(w[1], w[0])) if len(w) == 2 and any(w) else None
@@ -220,7 +247,7 @@ FIGURES: dict[str, Figure] = {
     "odds_ratio": _of_weights(lambda w, b: functions.odds(w[0])),
     "offset": Figure(_offset),
     "stride": Figure(_stride),
-    "clearance": Figure(_clearance),
+    "clearance": Figure(_clearance).only_if(_has_classes),
     "x1": Figure(partial(_input, 0)),
     "x2": Figure(partial(_input, 1)),
     "y": _of_step(lambda chain: chain.y),
@@ -235,6 +262,10 @@ FIGURES: dict[str, Figure] = {
     "dL_dz": _of_step(lambda chain: chain.by_output * chain.by_sum),
     "dL_dw1": Figure(partial(_by_weight, 0)),
     "dL_dw2": Figure(partial(_by_weight, 1)),
+    "gradient_w1": Figure(partial(_gradient, 0)),
+    "gradient_b": Figure(partial(_gradient, -1)),
+    **FIT_FIGURES,
+    **MODEL_FIGURES,
     "sklearn_agrees": _of_peer(lambda fit: _yes_or_no(fit.agrees), matched=True),
     "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=True),
     "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=False),

@@ -77,6 +77,14 @@ class Choice(NamedTuple):
     right_when: tuple[Condition, ...] | None  # None is never; no conditions is always
 
 
+class Expected(NamedTuple):
+    """Numbers as a book or a pencil gives them, to hold against the run at one step."""
+
+    title: Text
+    at: object
+    digits: Mapping[str, str]  # by figure
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Page:
     place: str  # the file and the page's number, for messages
@@ -95,11 +103,14 @@ class Page:
     solution: Mapping[str, Any]  # changes to the setup that do the task
     solution_views: Mapping[str, Value]
     answer: Text
+    expected: tuple[Expected, ...]
+    source: Text
 
     @property
     def opening_texts(self) -> list[Text]:
         """Those that are shown before the task is done."""
-        return [self.title, self.text, self.question, *(choice.text for choice in self.choices), self.task]
+        listed = *(choice.text for choice in self.choices), *(row.title for row in self.expected)
+        return [self.title, self.text, self.question, *listed, self.task, self.source]
 
 
 @dataclass(frozen=True, eq=False)

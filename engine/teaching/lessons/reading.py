@@ -19,6 +19,7 @@ from neuronscope.engine.teaching.lessons.lesson import (
     PLACEHOLDER,
     Choice,
     Condition,
+    Expected,
     Lesson,
     Name,
     Page,
@@ -33,10 +34,12 @@ Kind = TypeVar("Kind", dict[str, Any], list[Any])
 Names = Mapping[str, Collection[str]]
 
 ENDING = ".toml"
+FOLDER, EXAMPLES = files("neuronscope.resources") / "lessons", "examples.toml"
 MOST_BYTES = 2**20
 MOST_COMPARED = 3
+DIGITS = r"[-−]?[0-9]{1,15}(\.[0-9]{1,15})?"
 LESSON_KEYS = ("title", "summary", "setup", "page")
-TEXT_KEYS = ("title", "text", "question", "task", "answer")
+TEXT_KEYS = ("title", "text", "question", "task", "answer", "source")
 PAGE_KEYS = (
     *TEXT_KEYS,
     "setup",
@@ -48,16 +51,23 @@ PAGE_KEYS = (
     "controls",
     "done",
     "solution",
+    "expected",
 )
 
 
 def built_in_lessons(vocabulary: Vocabulary) -> list[Lesson]:
-    found = sorted((files("neuronscope.resources") / "lessons").iterdir(), key=lambda file: file.name)
-    return [
-        parse(file.read_text("utf-8"), file.name, file.name.removesuffix(ENDING), vocabulary)
-        for file in found
-        if file.name.endswith(ENDING)
-    ]
+    """In the order of their names. Progress is stored under a name, so a new lesson renames no other."""
+    names = sorted(file.name for file in FOLDER.iterdir())
+    return [_built_in(name, vocabulary) for name in names if name.endswith(ENDING) and name != EXAMPLES]
+
+
+def built_in_examples(vocabulary: Vocabulary) -> Lesson:
+    """A lesson whose pages stand alone."""
+    return _built_in(EXAMPLES, vocabulary)
+
+
+def _built_in(name: str, vocabulary: Vocabulary) -> Lesson:
+    return parse((FOLDER / name).read_text("utf-8"), name, name.removesuffix(ENDING), vocabulary)
 
 
 def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
@@ -118,6 +128,8 @@ def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary:
         choices = tuple(
             _choice(each, fixed, opening) for each in _shaped(table.get("choices", []), list[Any]())
         )
+    with naming("expected"):
+        expected = tuple(_expected(each, opening) for each in _shaped(table.get("expected", []), list[Any]()))
     compare = _listed(table, "compare", runs)
     if len(compare) > MOST_COMPARED:
         raise InputError(_("At most {count} runs can be compared.").format(count=MOST_COMPARED))
@@ -138,7 +150,19 @@ def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary:
         solution={key: value for key, value in solution.items() if key != "show"},
         solution_views=solution_views,
         answer=_text(table, "answer", {**opening, **live}),
+        expected=expected,
+        source=_text(table, "source", opening),
     )
+
+
+def _expected(entry: object, names: Names) -> Expected:
+    table = _shaped(entry, dict[str, Any]())
+    _only(table, ("title", "at", "digits"))
+    _require(table, "title", "digits")
+    digits = _table(table, "digits", FIGURES)
+    if not all(isinstance(each, str) and re.fullmatch(DIGITS, each) for each in digits.values()):
+        raise InputError(_('Write digits in quotes, such as "-0.0500", so that their last zeros count.'))
+    return Expected(_text(table, "title", names), table.get("at", setups.END), digits)
 
 
 def _choice(entry: object, figures: Names, names: Names) -> Choice:

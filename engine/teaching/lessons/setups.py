@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from neuronscope.engine.analysis.trials import trial
 from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
@@ -18,7 +20,8 @@ from neuronscope.engine.runs.timeline import Moment
 EMPTY = "empty"
 END = "end"
 CHANGE_KEYS = (*SETTINGS, "data", "add", "at")
-SETUP_KEYS = (*CHANGE_KEYS, "size", "noise", "data_seed")
+NAMING_KEYS = ("columns", "labels", "targets")  # of data that the file lists itself
+SETUP_KEYS = (*CHANGE_KEYS, "size", "noise", "data_seed", *NAMING_KEYS)
 RUN_KEYS = (*CHANGE_KEYS, "best_of", "worst_of")
 MOST_SEEDS = 50
 MOST_WORK = 5_000_000_000  # multiplications: some seconds
@@ -28,7 +31,11 @@ def set_up(table: Mapping[str, Any]) -> Experiment:
     name = _data_name(table.get("data"))
     model = {"model": SETTINGS["model"].checked(table["model"])} if "model" in table else {}
     if name == EMPTY:
-        experiment = Experiment(builtins.blank(), Settings(**model))
+        data = _blank(table)
+        usual = {"model": "linear"} if data.targets else {}
+        experiment = Experiment(data, Settings(**usual | model))
+    elif any(key in table for key in NAMING_KEYS):
+        raise InputError(_('“columns”, “labels” and “targets” need data = "empty".'))
     else:
         drawn = {"size": "size", "noise": "noise", "data_seed": "seed"}
         recipe = {
@@ -38,6 +45,24 @@ def set_up(table: Mapping[str, Any]) -> Experiment:
         }
         experiment = Experiment.of_builtin(Recipe(name, **recipe), **model)
     return changed(experiment, {key: table[key] for key in table if key not in ("data", "model")})
+
+
+def _blank(table: Mapping[str, Any]) -> Dataset:
+    columns, labels, targets = (_names(table, key) for key in NAMING_KEYS)
+    columns = columns or builtins.PLANE_FEATURES
+    X, y = np.empty((0, len(columns))), np.empty(0)
+    if targets:
+        return Dataset.of_numbers("points", columns, targets, X, y)
+    return Dataset("points", columns, labels or builtins.PLANE_CLASSES, X, y)
+
+
+def _names(table: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    names, fewest = table.get(key, []), 2 if key == "labels" else 1
+    is_list = isinstance(names, list) and all(isinstance(name, str) and name for name in names)
+    if key in table and not (is_list and fewest <= len(names) == len(set(names))):
+        message = _("“{key}” is a list of different names, at least {count}.")
+        raise InputError(message.format(key=key, count=fewest))
+    return tuple(names)
 
 
 def changed(experiment: Experiment, table: Mapping[str, Any]) -> Experiment:
@@ -103,13 +128,29 @@ def _setting(data: Dataset, key: str, value: object) -> Any:
     return tuple(map(data.features.index, value))
 
 
+def _are_numbers(values: list[Any]) -> bool:
+    return all(type(value) in (int, float) and abs(value) < 1e99 for value in values)
+
+
+def _with_measured(data: Dataset, point: object) -> Dataset:
+    width = len(data.features)
+    values = [read_fraction(value) for value in point] if isinstance(point, list) else []
+    if len(values) != width + len(data.targets) or not _are_numbers(values):
+        message = _("“add” is a list of points, each with {count} numbers: its features, then its targets.")
+        raise InputError(message.format(count=width + len(data.targets)))
+    return data.with_points(range(width), values[:width], values[width:])
+
+
 def _with_points(data: Dataset, points: object) -> Dataset:
     width = len(data.features)
     listed: list[Any] = points if isinstance(points, list) else [points]
     for point in listed:
+        if data.targets:
+            data = _with_measured(data, point)
+            continue
         fits = isinstance(point, list) and len(point) == width + 1
         values = [read_fraction(value) for value in point[:-1]] if fits else []
-        if not fits or not all(type(value) in (int, float) and abs(value) < 1e99 for value in values):
+        if not fits or not _are_numbers(values):
             message = _("“add” is a list of points, each with {count} numbers and then its class.")
             raise InputError(message.format(count=width))
         label = data.find_classes([str(point[-1])])[0]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -11,7 +12,7 @@ from neuronscope.engine.progress import report
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
-from neuronscope.engine.teaching.lessons.lesson import Lesson, Name, Page, Text, Value, naming
+from neuronscope.engine.teaching.lessons.lesson import Expected, Lesson, Name, Page, Text, Value, naming
 
 RUNS = ("start", "end", "goal")
 NOW, VIEW, MARKER, GOAL_MARKER = "now", "view", "marker", "goal_marker"
@@ -62,12 +63,31 @@ def _write(name: Name, value: Value) -> str:
     return write(value)
 
 
+class Compared(NamedTuple):
+    """Expected digits, and the run's own to as many places."""
+
+    moment: Moment
+    expected: list[str]
+    found: list[str]
+
+
+def _compare(start: Moment, row: Expected) -> Compared:
+    moment, found = setups.reach(start.experiment, row.at), []
+    for name, digits in row.digits.items():
+        value = FIGURES[name].read(moment)
+        if value is None or isinstance(value, str):
+            raise InputError(_("“{name}” has no value on this page.").format(name=name))
+        found.append(f"{value:z.{len(digits.partition('.')[2])}f}".replace("-", "−"))
+    return Compared(moment, [digits.replace("-", "−") for digits in row.digits.values()], found)
+
+
 @dataclass(frozen=True, eq=False)
 class WorkedPage:
     page: Page
     moments: Mapping[str, Moment]
     figures: Written  # of the texts before the answer
     right_choice: int | None
+    compared: list[Compared]  # for each of the page's expected rows
 
     def answer_if_done(self, now: Moment, views: Views) -> Written | None:
         """The answer's figures, if the real state meets every condition of the task."""
@@ -88,7 +108,9 @@ def work_out(page: Page) -> WorkedPage:
         if page.choices and len(right) != 1:
             raise InputError(_("Exactly one choice must be right, but {count} are.").format(count=len(right)))
         figures = scene.written_in_full(page.opening_texts)
-        return WorkedPage(page, scene.moments, figures, right[0] if right else None)
+        with naming("expected"):
+            compared = [_compare(scene.moments["start"], row) for row in page.expected]
+        return WorkedPage(page, scene.moments, figures, right[0] if right else None, compared)
 
 
 def _moments(page: Page) -> dict[str, Moment]:

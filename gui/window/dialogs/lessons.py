@@ -1,5 +1,7 @@
 """The Learn menu's ways into the lessons."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from neuronscope.engine.i18n import _
@@ -9,7 +11,7 @@ from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.asking import ask_open_path, warn
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.course import Course, shelf
+from neuronscope.gui.window.lessons.course import Course, examples, shelf
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 
@@ -26,6 +28,19 @@ def _show(context: Context) -> None:
 def begin_lesson(context: Context, lesson: Lesson) -> None:
     _show(context)
     Course.of(context).begin(lesson)
+
+
+def example_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+    pages = enumerate(examples().pages)
+    return [(str(page.title), partial(open_example, context, index)) for index, page in pages]
+
+
+def open_example(context: Context, index: int) -> None:
+    def begin(_lessons: object) -> None:
+        _show(context)
+        Course.of(context).begin(examples(), index)
+
+    context.document.jobs.start(_("Opening…"), shelf, begin)
 
 
 def open_lesson(context: Context) -> None:

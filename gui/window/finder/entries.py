@@ -14,10 +14,10 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.window.actions import COMMANDS, MENUS
 from neuronscope.gui.window.data_panel import load_builtin
-from neuronscope.gui.window.dialogs.lessons import begin_lesson
+from neuronscope.gui.window.dialogs.lessons import begin_lesson, open_example
 from neuronscope.gui.window.finder.matching import fit
 from neuronscope.gui.window.finder.revealing import reveal_setting
-from neuronscope.gui.window.lessons.course import shelf
+from neuronscope.gui.window.lessons.course import examples, shelf
 from neuronscope.gui.window.lessons.vocabulary import FIELDS
 from neuronscope.gui.window.settings_panel import DATA_FIELDS
 from neuronscope.gui.window.stage.scenes import SCENES
@@ -47,7 +47,7 @@ def found(listed: list[Entry], typed: str) -> list[Entry]:
 
 
 def entries(context: Context) -> list[Entry]:
-    kinds = _views, _commands, _models, _settings, _datasets, _lessons
+    kinds = _views, _commands, _models, _settings, _datasets, _lessons, _examples
     return [entry for kind in kinds for entry in kind(context)]
 
 
@@ -124,3 +124,12 @@ def _lessons(context: Context) -> Iterator[Entry]:
         run = partial(begin_lesson, context, lesson)
         summaries = lesson.summary.versions.values()
         yield Entry(f"{number}. {lesson.title}", _("Lesson"), tuple(titles), run, (*hints, *summaries))
+
+
+def _examples(context: Context) -> Iterator[Entry]:
+    for index, page in enumerate(examples().pages):
+        titles, kinds = page.title.versions.values(), in_every_language(N_("Example"))
+        hints = *(f"{kind} {title}" for kind in kinds for title in titles), *page.source.versions.values()
+        yield Entry(
+            str(page.title), _("Example"), tuple(titles), partial(open_example, context, index), hints
+        )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons.lesson import Lesson
-from neuronscope.engine.teaching.lessons.reading import built_in_lessons
+from neuronscope.engine.teaching.lessons.reading import built_in_examples, built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
@@ -23,6 +23,11 @@ NO_PREDICTION = -1  # a lecturer asks the hall, and goes on
 def shelf() -> list[Lesson]:
     """The built-in lessons. Reading them takes longer than a frame, so a job does it first."""
     return built_in_lessons(VOCABULARY)
+
+
+@cache
+def examples() -> Lesson:
+    return built_in_examples(VOCABULARY)
 
 
 class Course(QObject):
@@ -81,9 +86,9 @@ class Course(QObject):
     def _state(self) -> tuple[Moment, Views]:
         return self._document.moment, self._staging.views
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(self, lesson: Lesson, page: int | None = None) -> None:
         self.lesson = lesson
-        self.turn_to(self.record.first_to_do(lesson) or 0)
+        self.turn_to((self.record.first_to_do(lesson) or 0) if page is None else page)
 
     def begin_own(self, lesson: Lesson) -> None:
         self.own[lesson.key] = lesson
@@ -120,6 +125,9 @@ class Course(QObject):
             page, goal = self.worked.page, self.worked.moments["goal"]
             self._staging.put(goal.experiment, goal.step)
             self._staging.show({**page.show, **page.reveal, **page.solution_views})
+
+    def visit(self, moment: Moment) -> None:
+        self._staging.put(moment.experiment, moment.step)
 
     def _drop_page(self) -> None:
         self._worker.cancel()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Text
-from neuronscope.engine.teaching.lessons.working import WorkedPage
+from neuronscope.engine.teaching.lessons.working import Compared, WorkedPage
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.lessons.course import NO_PREDICTION, Course
@@ -49,10 +49,20 @@ class PageSheet(QWidget):
             *self._controls,
         )
         self.outcome = controls.holder(controls.column(self.verdict, self.answer, gap=4))
+        self.comparisons = [
+            self._comparison(row.title, compared)
+            for row, compared in zip(page.expected, worked.compared, strict=True)
+        ]
+        hints = [controls.caption(_("Click a box to go to its step."))] if self.comparisons else []
+        credit = Text({"en": _("Source: {source}").format(source=page.source)})
+        sources = [prose(self._rich(credit), 12)] if page.source else []
         self.setLayout(
             controls.column(
                 prose(self._rich(page.title), 15, bold=True),
                 prose(self._rich(page.text)),
+                *sources,
+                *hints,
+                *self.comparisons,
                 self._question,
                 self.task,
                 self.outcome,
@@ -65,6 +75,18 @@ class PageSheet(QWidget):
 
     def _rich(self, text: Text) -> str:
         return rich(text, self.worked.figures, self._context.actions)
+
+    def _comparison(self, title: Text, compared: Compared) -> WrappingButton:
+        colours = theme.colours
+        mark, colour = ("✓", colours.loss) if compared.found == compared.expected else ("✗", colours.error)
+        lines = (_("Expected"), compared.expected, ""), (_("Computed"), compared.found, mark)
+        rows = "".join(
+            f'<tr><td style="color:{colours.muted}; white-space:nowrap">{name}&nbsp;&nbsp;</td>'
+            f'<td>{", ".join(digits)}&nbsp;<b style="color:{colour}">{end}</b></td></tr>'
+            for name, digits, end in lines
+        )
+        markup = f"{self._rich(title)}<table>{rows}</table>"
+        return WrappingButton(spoken(markup), partial(self._course.visit, compared.moment), prose(markup, 12))
 
     def refresh(self) -> None:
         course, page = self._course, self.worked.page

@@ -140,6 +140,6 @@ class LessonPanel(QWidget):
         self.next.setDefault(course.answer is not None)
 
     def _show_newest(self) -> None:
-        if self.area and self.sheet and not self.course.awaits_prediction:
+        if self.area and self.sheet and self.sheet.worked.page.task and not self.course.awaits_prediction:
             bar = self.area.verticalScrollBar()
             bar.setValue(self.sheet.outcome.y() if self.sheet.outcome.isVisible() else bar.maximum())

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.lessons.lesson import Value
 from neuronscope.engine.teaching.lessons.working import Views
+from neuronscope.gui.state.best_fit import BestFit
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.state.snapshot import Source, State
@@ -16,7 +17,12 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.vocabulary import REMEMBERED
 from neuronscope.gui.window.stage import scenes
 
-USUAL: Views = {**{name: view.usual for name, view in REMEMBERED.items()}, "speed": 5, "running": None}
+USUAL: Views = {
+    **{name: view.usual for name, view in REMEMBERED.items()},
+    "speed": 5,
+    "running": None,
+    "best": None,
+}
 
 
 class OwnWork(NamedTuple):
@@ -42,6 +48,8 @@ class Staging(QObject):
             **{name: context.memory.get(view.key) for name, view in REMEMBERED.items()},
             "speed": context.player.speed,
             "running": "on" if context.document.running_loss else None,
+            "best": "on" if context.document.shared(BestFit).is_shown else None,
+            "test": None if context.document.covers_test else "shown",
         }
 
     def open_page(self, experiment: Experiment, step: int, views: Mapping[str, Value]) -> None:
@@ -73,6 +81,10 @@ class Staging(QObject):
             context.player.set_level(SPEEDS.index(views["speed"]))
         if "running" in views and bool(views["running"]) != document.running_loss:
             document.show_running_loss(not document.running_loss)
+        if "best" in views:
+            document.shared(BestFit).show(bool(views["best"]))
+        if views.get("test"):
+            document.uncover_test()
         if "tab" in views or "scene" in views:
             self._set_stage(views.get("scene"), views.get("tab"))
         document.announce()
@@ -99,4 +111,4 @@ class Staging(QObject):
             self._enter(own.state, own.step)
             self._context.document.undo_stack = own.undo_stack
             self._context.work.resume()
-            self.show(own.views)
+            self.show({**own.views, "test": None})

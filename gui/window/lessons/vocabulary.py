@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from neuronscope.engine.analysis.chain import PHASES, STAGES
+from neuronscope.engine.analysis.sweep import AXES
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.catalogue import MODELS
@@ -37,6 +38,8 @@ REMEMBERED = {
     "positive": Remembered("results-positive", ("breast-cancer: malignant", "breast-cancer: benign"), None),
     "plane": Remembered("many-features", ("along", "slice"), "along"),
     "sklearn": Remembered("peers-mode", ("matched", "defaults"), "matched"),
+    "squares": Remembered("squares", ("on",), None),
+    "sweep": Remembered("validation-setting", tuple(AXES), None),
 }
 
 # Titles that their views keep in no table.
@@ -52,6 +55,8 @@ BUTTONS = {
     "own-defaults": N_("With its own defaults"),
     "along-the-weights": N_("Along the weights"),
     "two-features": N_("Two features"),
+    "best-fit": N_("Best fit"),
+    "show-test": N_("Show the test score"),
     **STAGES,
     **{key: page.title for key, page in PAGES.items()},
     **{f"{key}-plot": title for key, (title, _hint) in QUANTITIES.items()},
@@ -99,5 +104,7 @@ VOCABULARY = Vocabulary(
         **{name: view.choices for name, view in REMEMBERED.items()},
         "speed": SPEEDS,
         "running": ("on",),
+        "best": ("on",),
+        "test": ("shown",),
     },
 )

@@ -72,6 +72,11 @@ def test_it_reads_what_is_pasted_from_a_web_page(tmp_path):
         ("rate = 1", 'model = "os:system"', "setup ▸ There is no model"),
         ("rate = 1", "init = [1, 2]", "page 1 ▸ setup ▸ "),
         ("rate = 1", "add = [[1, 2]]", "setup ▸ “add” is a list of points"),
+        ("rate = 1", 'targets = ["y"]', 'setup ▸ .* need data = "empty"'),
+        ('"and"', '"empty", labels = ["a", "a"]', "setup ▸ “labels” is a list of different names"),
+        ('"and"', '"empty", targets = ["y"], add = [[1, 2]]', "setup ▸ “add” .* each with 3 numbers"),
+        ("task =", 'expected = [{ title = "b", digits = { b = 1.0 } }]\ntask =', "expected ▸ Write digits"),
+        ("task =", 'expected = [{ title = "b", digits = { r2 = "1" } }]\ntask =', "“r2” has no value"),
         ("rate = 1", "epochs = 1000000000", "too long for a lesson"),
         ('tab = "step"', 'tab = "steps"', "show.tab ▸ “steps” is unknown"),
         ('tab = "step"', "marker = 7", "show.marker ▸ This must be a number from -6 to 6"),
@@ -118,11 +123,35 @@ def test_figures_agree_with_a_pencil():
 
 
 @pytest.mark.parametrize("model", ["perceptron", "svm", "softmax", "network", "tree", "forest"])
-@pytest.mark.parametrize("data", ["empty", "and"])
+@pytest.mark.parametrize("data", ["empty", "and", "study-marks"])
 def test_every_figure_is_a_value_or_absent_for_any_model(model, data):
     """The learner may change anything while a task is being checked."""
-    experiment = setups.set_up({"data": data, "model": model, "steps": 3})
+    experiment = setups.changed(setups.set_up({"data": "and", "model": model}), {"data": data, "steps": 3})
     for at in (0, "end"):
         moment = setups.reach(experiment, at)
         for name, figure in FIGURES.items():
             assert isinstance(figure.read(moment), int | float | str | None), name
+
+
+def test_a_fits_figures_agree_with_a_pencil():
+    """The marks are 81, 93, 91 and 97, so this line's residuals are −6, 4, 0 and 4."""
+    moment = setups.reach(setups.set_up({"data": "study-marks", "init": [1, 85]}), 0)
+    expected = {
+        **{"loss": 17, "half_loss": 8.5, "rmse": math.sqrt(17), "r2": 1 - 17 / 34.75, "mean_residual": 0.5},
+        **{"best_w1": 2.3, "best_b": 79, "best_loss": 8.3, "excess_loss": 8.7},
+        **{"gradient_w1": -9, "gradient_b": -0.5, "largest_x": 8, "largest_x_prediction": 93},
+    }
+    assert {name: FIGURES[name].read(moment) for name in expected} == pytest.approx(expected)
+
+
+def test_a_networks_figures_agree_with_a_pencil():
+    table = {"data": "empty", "columns": ["x"], "targets": ["y"], "add": [[2, 1]], "model": "network"}
+    table |= {"hidden": [1], "activation": "relu", "init": [3, -1, 0.5, 0.25]}
+    moment = setups.reach(setups.set_up(table), 0)
+    expected = {
+        **{"w1_1_1": 3, "b1_1": -1, "w2_1_1": 0.5, "z1_1": 5, "a1_1": 5, "a2_1": 2.75},
+        **{"delta2_1": 1.75, "delta1_1": 0.875, "dL_dw2_1_1": 8.75, "dL_dw1_1_1": 1.75},
+        **{"first_layer_gradient": 1.75, "last_layer_gradient": 8.75},
+        **dict.fromkeys(("w1_1_2", "dL_dw1_1_2", "a1_2", "z3_1")),
+    }
+    assert {name: FIGURES[name].read(moment) for name in expected} == pytest.approx(expected)

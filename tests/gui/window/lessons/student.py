@@ -7,7 +7,7 @@ from neuronscope.engine.analysis.chain import PHASES
 from neuronscope.engine.i18n import _
 from neuronscope.gui.widgets import controls
 from neuronscope.gui.window.lessons.course import Course
-from neuronscope.gui.window.lessons.vocabulary import FIELDS
+from neuronscope.gui.window.lessons.vocabulary import BUTTONS, FIELDS
 
 
 class Student:
@@ -61,7 +61,7 @@ class Student:
     def _change(self, name, value):
         view = self._view
         if name == "add":
-            self.user.click_at(value[0][:-1])
+            self.user.click_at(value[0][:2])
         elif name == "init":
             for knob, weight in zip(view.knobs, value, strict=False):
                 self.user.type(knob.entry, str(weight))
@@ -77,6 +77,10 @@ class Student:
         view = self._view
         if name == "tab":
             self.user.workspace.tabs.show_tab(value)
+        elif name in ("best", "test"):
+            title = _(BUTTONS["best-fit" if name == "best" else "show-test"])
+            buttons = self.window.findChildren(QAbstractButton)
+            next(each for each in buttons if each.text() == title and each.isVisible()).click()
         elif name == "marker":
             self._slide_until_done(view.slider, 1 if value > self.window.memory["functions-marker-z"] else -1)
         elif name == "phase":

@@ -155,7 +155,7 @@ def test_progress_is_remembered_and_a_skipped_page_is_not_done(student):
 
 
 def test_a_damaged_record_is_an_empty_one(student):
-    (home() / "lessons.json").write_text('{"01-line": [0, "x", 99, [1]], "02-perceptron": 3}')
+    (home() / "lessons.json").write_text('{"00a-fitting": [0, "x", 99, [1]], "00b-bowl": 3}')
     assert [DonePages().done(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from neuronscope.engine.teaching.lessons.lesson import Name
-from neuronscope.engine.teaching.lessons.reading import built_in_lessons
+from neuronscope.engine.teaching.lessons.reading import built_in_examples, built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Scene
 from neuronscope.gui.window.lessons.prose import ABSENT, spoken
 from neuronscope.gui.window.lessons.vocabulary import BUTTONS, VOCABULARY
@@ -12,22 +12,26 @@ from tests.conftest import ROOT
 
 LESSONS = built_in_lessons(VOCABULARY)
 # The choice that each page's answer is written for. The product computes its own.
-KEY = [
-    "-BCA-B",
-    "BCCABC",
-    "BBBBA",
-    "BCCCBB",
-    "BACBC",
-    "CBBAB",
-    "BCBCC",
-    "BACAB",
-    "BBAAAB",
-    "BBBBC",
-    "BB-BB",
-    "ABAB-",
-    "BBBAA",
-    "B-CACC",
-]
+KEY = {
+    "00a-fitting": "BBACBA",
+    "00b-bowl": "ABABB",
+    "01-line": "-BCA-B",
+    "02-perceptron": "BCCABC",
+    "03-failure": "BBBBA",
+    "04-adaline": "BCCCBB",
+    "05-activations": "BACBC",
+    "06-study-hours": "CBBAB",
+    "07-odds": "BCBCC",
+    "08-likelihood": "BACAB",
+    "09-chain-rule": "BBAAAB",
+    "10-breast-cancer": "BBBBC",
+    "11-scaling": "BB-BB",
+    "11a-overfitting": "ACBBAB",
+    "11b-regularisation": "BBABA",
+    "12-scikit-learn": "ABAB-",
+    "13-hidden-layers": "BBBAA",
+    "14-other-models": "B-CACC",
+}
 
 
 def shown_text(student):
@@ -36,26 +40,33 @@ def shown_text(student):
     )
 
 
+def test_the_lessons_stand_in_the_order_of_the_course():
+    assert [lesson.key for lesson in LESSONS] == list(KEY)
+
+
 @pytest.mark.parametrize("language", ["en", "ko"])
-def test_every_lesson_plays_to_its_end(student, language):
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.key)
+def test_every_lesson_plays_to_its_end(student, lesson, language):
     """In English each task is done with the window's controls, and in Korean by Show me."""
     student.window.remember("language", language)
-    for lesson, key in zip(LESSONS, KEY, strict=True):
-        student.begin(lesson.key)
-        for letter in key:
-            play_page(student, letter, by_hand=language == "en")
-            text = shown_text(student)
-            assert not re.search(f"[{{}}`*]|(?<!\\w){ABSENT}", text)
-            assert bool(re.search("[가-힣]", text)) == (language == "ko")
-            student.click(student.panel.next)
-        assert student.course.lesson is None
-        assert student.course.record.first_to_do(lesson) is None
+    student.begin(lesson.key)
+    for letter in KEY[lesson.key]:
+        play_page(student, letter, by_hand=language == "en")
+        text = shown_text(student)
+        assert not re.search(f"[{{}}`*]|(?<!\\w){ABSENT}", text)
+        assert bool(re.search("[가-힣]", text)) == (language == "ko")
+        student.click(student.panel.next)
+    assert student.course.lesson is None
+    assert student.course.record.first_to_do(lesson) is None
 
 
 def play_page(student, letter, *, by_hand):
     course, sheet = student.course, student.panel.sheet
     worked, page = course.worked, course.worked.page
-    assert student.user.workspace.tabs.current == page.show.get("tab", "step"), page.place
+    if "scene" in page.show:
+        assert student.window.memory["scene"] == page.show["scene"], page.place
+    else:
+        assert student.user.workspace.tabs.current == page.show.get("tab", "step"), page.place
     assert worked.right_choice == (None if letter == "-" else "ABC".index(letter)), page.place
     start = student.document.moment
     if page.choices:
@@ -83,9 +94,9 @@ def assert_confirmed(worked, start, now):
 
 
 def test_both_languages_say_everything_and_quote_the_same():
-    for lesson in LESSONS:
+    for lesson in (*LESSONS, built_in_examples(VOCABULARY)):
         texts = [text for page in lesson.pages for text in (*page.opening_texts, page.answer) if text]
-        for text in (lesson.title, lesson.summary, *texts):
+        for text in filter(None, (lesson.title, lesson.summary, *texts)):
             assert set(text.versions) == {"en", "ko"}
             english, korean = (
                 {Name.of(name) for name in re.findall("{(.*?)}", text.versions[code])}
@@ -99,6 +110,8 @@ def test_buttons_are_named_as_the_window_names_them():
         *ROOT.glob("gui/views/**/*.py"),
         *ROOT.glob("gui/window/*.py"),
         *ROOT.glob("gui/window/stage/*.py"),
+        ROOT / "gui/widgets/fit_tools.py",
+        ROOT / "engine/data/problem.py",
         ROOT / "engine/analysis/chain.py",
     ]
     source = "".join(file.read_text("utf-8") for file in files)
