@@ -35,6 +35,10 @@ def draw_formula(
         painter.drawStaticText(start + offset, text)
 
 
+def formula_width(formula: str, size: float) -> float:
+    return _laid_out(formula, size, "ink")[1]
+
+
 def draw_words(
     painter: QPainter,
     at: QPointF,
@@ -63,7 +67,7 @@ def _words(words: str, size: float, bold: bool, room: int) -> tuple[QStaticText,
     return _static(words), width, metrics.height()
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _laid_out(formula: str, size: float, ink: str) -> tuple[list[Piece], float]:
     pieces, across = [], 0.0
     for text, style in typeset(formula):

@@ -4,21 +4,23 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QVariantAnimation, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from neuronscope.engine.analysis.network_survey import Survey
-from neuronscope.engine.arrays import Vector
+from neuronscope.engine.arrays import Mask, Vector
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.network.layout import Weight, is_bias, symbol, weight_symbol
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.models.network.training import Signals
+from neuronscope.engine.models.network.sheet import Quantity, Sheet, busiest
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
-from neuronscope.gui.plots.network_places import LABEL, MOST_DRAWN, Places
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words, formula_width
+from neuronscope.gui.plots.network_places import LABEL, Places, drawn_of
+from neuronscope.gui.plots.network_signals import Signals, lit_layer, short
 from neuronscope.gui.plots.tiles import draw_tile
+from neuronscope.gui.state.spotlight import Spotlight
 from neuronscope.gui.widgets import theme
 
 THICKNESSES = 6
@@ -26,105 +28,179 @@ FULL_WEIGHT = 3.0  # drawn thickest, unless some weight is larger
 DENSE = 80  # more edges than this are hairlines, which paint far faster
 DECADES = 7  # that a gradient's bar spans, up to 1
 NAME_ROOM = 74
+FLOW_MILLISECONDS = 650
 
 
 class Scene(NamedTuple):
     network: Network
     parameters: Vector
     survey: Survey
-    signals: Signals | None  # of the step's sample, while a phase shows
+    outputs: list[Vector]  # by layer; they say which units of a wide one are busiest
+    sheet: Sheet | None  # while the step's numbers show
     phase: str
     chosen: Weight | None
-
-
-def short(value: float) -> str:
-    return f"{value:.2f}".replace("-", "−") if 0.005 <= abs(value) < 100 else number(float(f"{value:.1g}"))
 
 
 class NetworkDiagram(Canvas):
     chosen = Signal(object)  # a Weight, or None
     laid_out = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, spotlight: Spotlight) -> None:
         super().__init__(_("Diagram of the network"))
         self.setMinimumHeight(theme.px(170))
         self.setMouseTracking(True)
+        self.spotlight = spotlight
         self.scene: Scene | None = None
         self._places: tuple[object, Places] | None = None
         self._pointer: QPointF | None = None
+        self._flow = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=FLOW_MILLISECONDS)
+        self._flow.valueChanged.connect(lambda _share: self.update())
 
     def show_scene(self, scene: Scene) -> None:
+        if self.scene and scene.phase != self.scene.phase:
+            self._flow.stop()
+            if 0 < (lit_layer(scene.phase) or 0) <= scene.network.depth:
+                self._flow.start()
         self.scene = scene
         self.update()
 
-    def _names(self, network: Network) -> tuple[list[str], list[str]]:
-        problem = network.problem
-        is_named = network.outputs > 1 or not network.classifies
-        inputs = [feature_title(name) for name in problem.input_names[:MOST_DRAWN]]
-        return inputs, network.output_titles[:MOST_DRAWN] if is_named else []
+    def finish_drawing(self) -> None:
+        self._flow.stop()
+        self.update()
+
+    def _names(self, network: Network) -> tuple[dict[int, str], dict[int, str]]:
+        """Of the inputs and the outputs that are drawn."""
+        drawn, is_named = self._drawn(network), network.outputs > 1 or not network.classifies
+        inputs = {j: feature_title(network.problem.input_names[j]) for j in drawn[0]}
+        return inputs, {k: network.output_titles[k] for k in drawn[-1] if is_named}
+
+    def _drawn(self, network: Network) -> list[list[int]]:
+        """The ends of the chosen weight are among them."""
+        scene = self.scene if self.scene and self.scene.network.sizes == network.sizes else None
+        ends = {}
+        if scene and (chosen := scene.chosen):
+            ends = {
+                chosen.layer: [chosen.neuron],
+                chosen.layer - 1: [chosen.source] * (not is_bias(network.sizes, chosen)),
+            }
+        return [
+            busiest(
+                scene.outputs[layer] if scene else np.zeros(size),
+                drawn_of(size, self.height()),
+                ends.get(layer, ()),
+            )
+            for layer, size in enumerate(network.sizes)
+        ]
 
     def places(self, network: Network) -> Places:
-        key = network.sizes, network.problem.input_names, network.task, self.size()
+        drawn, biases = self._drawn(network), network.settings.bias
+        key = network.sizes, drawn, biases, network.problem.input_names, network.task, self.size()
         if self._places is None or self._places[0] != key:
             advance, most = self.fontMetrics().horizontalAdvance, theme.px(NAME_ROOM)
             left, right = (
-                min(max(map(advance, names), default=0), most) + theme.px(6) for names in self._names(network)
+                most
+                if len(names) in range(1, size)
+                else min(max(map(advance, names.values()), default=0), most)
+                for names, size in zip(self._names(network), (network.sizes[0], network.outputs), strict=True)
             )
-            self._places = key, Places(network.sizes, self.width(), self.height(), left, right)
+            left, right = (max(side + theme.px(6), theme.px(24)) for side in (left, right))
+            area = QRectF(left, 0, self.width() - left - right, self.height())
+            self._places = key, Places(network.sizes, drawn, area, biases=biases)
         return self._places[1]
+
+    @property
+    def signals(self) -> Signals | None:
+        if not (self.scene and self.scene.sheet):
+            return None
+        return Signals(
+            self.scene.sheet, self.places(self.scene.network), self.scene.phase, QRectF(self.rect())
+        )
 
     def resizeEvent(self, event: QEvent) -> None:
         self.laid_out.emit()
 
+    def _quantity_at(self, point: QPointF) -> Quantity | None:
+        signals = self.signals
+        if not (signals and signals.phase):
+            return None
+        weight = None if signals.places.unit_at(point) else signals.places.weight_at(point)
+        of_edge = weight and Quantity("new" if signals.phase == "update" else "w", *weight)
+        return signals.quantity_at(point) or of_edge
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.scene:
+        if self.scene and not (self.signals and self.signals.quantity_at(event.position())):
             self.chosen.emit(self.places(self.scene.network).weight_at(event.position()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
+        self.spotlight.point_at(self._quantity_at(self._pointer))
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
+        self.spotlight.point_at(None)
         self.update()
 
     def draw(self, painter: QPainter) -> None:
         if (scene := self.scene) is None:
             return
-        places = self.places(scene.network)
-        pointed = places.weight_at(self._pointer) if self._pointer else None
-        self._draw_edges(painter, scene, places)
+        places, signals, lit = self.places(scene.network), self.signals, self.spotlight.quantity
+        lit = lit if lit and scene.sheet and scene.sheet.has(lit) else None
+        layer = lit_layer(scene.phase)
+        bright = np.ones(len(places.lines), bool) if layer is None else places.layers == layer
+        if signals and lit:
+            bright = np.isin(np.arange(len(bright)), signals.feeding(lit))
+        elif scene.phase.startswith("backward"):
+            bright &= ~places.are_biases
+        self._draw_edges(painter, scene, places, bright)
         self._draw_units(painter, scene, places)
+        self._draw_strips(painter, scene, places)
         self._draw_names(painter, scene, places)
         self._draw_gradients(painter, scene, places)
-        if scene.signals:
-            self._draw_signals(painter, scene, scene.signals, places)
-        for weight in {scene.chosen, pointed}:
-            if weight:
-                self._draw_weight(painter, scene, places, weight)
-        if self._pointer and (unit := places.unit_at(self._pointer)):
+        if signals:
+            is_flowing = self._flow.state() == QVariantAnimation.State.Running
+            progress = float(self._flow.currentValue()) if is_flowing else 1.0
+            signals.draw_tags(painter, lit, progress)
+            if not lit:
+                signals.draw_flow(painter, progress)
+        pointer = None if lit else self._pointer
+        for weight in {scene.chosen, pointer and places.weight_at(pointer)}:
+            if isinstance(weight, Weight):
+                value = scene.parameters[scene.network.place_of(weight)]
+                self._draw_weight(
+                    painter, places, weight, f"{weight_symbol(scene.network.sizes, weight)} = {number(value)}"
+                )
+        if scene.sheet and lit and lit.weight:
+            self._draw_weight(
+                painter, places, lit.weight, f"{scene.sheet.name(lit)} = {number(scene.sheet.value(lit))}"
+            )
+        if pointer and (unit := places.unit_at(pointer)):
             self._draw_enlarged(painter, scene, places, *unit)
 
-    def _draw_edges(self, painter: QPainter, scene: Scene, places: Places) -> None:
+    def _draw_edges(self, painter: QPainter, scene: Scene, places: Places, bright: Mask) -> None:
         values, colours = scene.parameters[places.parameters], theme.colours
         sizes = np.abs(values) / max(float(np.abs(values).max()), FULL_WEIGHT)
-        levels = (np.ceil(np.sqrt(sizes) * THICKNESSES) * np.sign(values)).astype(int)
-        lit = scene.phase.partition("-")[2]
-        if lit:  # forward, the edges into the layer; backward, those that bring its δs
-            levels[places.layers != int(lit) + scene.phase.startswith("backward")] = 0
-        for level in sorted(set(levels.tolist()), key=abs):
+        levels = (np.ceil(np.sqrt(sizes) * THICKNESSES) * np.sign(values)).astype(int) * bright
+        for level, is_dashed in sorted(
+            set(zip(levels.tolist(), places.are_biases.tolist(), strict=True)), key=lambda each: abs(each[0])
+        ):
             colour = colours.faint if not level else colours.positive if level > 0 else colours.negative
             share = abs(level) / THICKNESSES
-            width = 1 + 3 * share**2 if len(values) <= DENSE and abs(level) > 2 else 1 / theme.zoom
-            painter.setPen(drawing.pen(colour, width, opacity=0.25 + 0.65 * share))
-            painter.drawLines([places.lines[edge] for edge in np.flatnonzero(levels == level).tolist()])
+            width = 1 + 3 * share**2 if bright.sum() <= DENSE and abs(level) > 2 else 1 / theme.zoom
+            painter.setPen(
+                drawing.pen(
+                    colour, width, drawing.DASHED if is_dashed else drawing.SOLID, 0.25 + 0.65 * share
+                )
+            )
+            edges = np.flatnonzero((levels == level) & (places.are_biases == is_dashed))
+            painter.drawLines([places.lines[edge] for edge in edges.tolist()])
         box = QRectF(0, 0, *map(theme.px, LABEL))
         for edge, centre in places.labels.items():
-            if not lit or levels[edge]:
+            if bright[edge]:
                 box.moveCenter(centre)
                 painter.fillRect(box.toRect(), theme.colour(colours.card, 0.85))
                 ink = colours.negative_text if values[edge] < 0 else colours.positive_text
-                draw_words(painter, centre, short(float(values[edge])), size=10.5, colour=ink)
+                draw_words(painter, centre, short(float(values[edge])), size=11, colour=ink)
 
     def _draw_unit(self, painter: QPainter, scene: Scene, box: QRectF, layer: int, unit: int, k: int) -> None:
         is_class = layer == scene.network.depth and scene.network.outputs > 1 and scene.network.classifies
@@ -142,30 +218,53 @@ class NetworkDiagram(Canvas):
 
     def _draw_units(self, painter: QPainter, scene: Scene, places: Places) -> None:
         for layer, boxes in enumerate(places.boxes):
-            for k, box in enumerate(boxes):
+            for k, box in boxes.items():
                 self._draw_unit(painter, scene, box, layer, places.first_unit[layer] + k, k)
+        for box in places.ones:
+            painter.setPen(drawing.pen(theme.colours.muted, 1))
+            painter.setBrush(theme.colour(theme.colours.card))
+            painter.drawEllipse(box)
+            draw_words(painter, box.center(), "1", size=11)
+        if places.ones:
+            at = QPointF(places.ones[0].left() - theme.px(4), places.ones[0].center().y())
+            draw_words(painter, at, _("bias"), RIGHT, size=11, room=at.x())
+
+    def _draw_strips(self, painter: QPainter, scene: Scene, places: Places) -> None:
+        """Every output of a wide layer, with a tick at each that has a square."""
+        for layer, box in places.strips.items():
+            outputs, drawn = scene.outputs[layer], places.drawn[layer]
+            shares = outputs / max(float(np.abs(outputs).max()), 1e-300)
+            if len(shares) > box.width():  # a pixel shows the largest of those that share it
+                starts = np.linspace(0, len(shares), int(box.width()), endpoint=False).astype(int)
+                high, low = np.maximum.reduceat(shares, starts), np.minimum.reduceat(shares, starts)
+                shares = np.where(high >= -low, high, low)
+            draw_tile(painter, box, shares[None], drawing.pen(theme.colours.muted, 1), smooth=False)
+            for k in drawn:
+                tick = QRectF(round(box.left() + (k + 0.5) / len(outputs) * box.width()), box.top() - 3, 1, 3)
+                painter.fillRect(tick, theme.colour(theme.colours.ink))
+            words = _("busiest {shown} of {count:,}").format(shown=len(drawn), count=len(outputs))
+            words = words if formula_width(words, 10.5) < box.width() else f"{len(drawn)} / {len(outputs):,}"
+            draw_words(painter, QPointF(box.center().x(), box.bottom() + theme.px(8)), words, size=10.5)
 
     def _draw_names(self, painter: QPainter, scene: Scene, places: Places) -> None:
         inputs, classes = self._names(scene.network)
         gap, room = theme.px(4), theme.px(NAME_ROOM)
-        for name, box in zip(inputs, places.boxes[0], strict=False):
-            draw_words(painter, QPointF(box.left() - gap, box.center().y()), name, RIGHT, room=room)
-        for name, box in zip(classes, places.boxes[-1], strict=False):
-            draw_words(painter, QPointF(box.right() + gap, box.center().y()), name, LEFT, room=room)
-        for x, size, drawn in zip(places.columns, places.sizes, places.drawn, strict=True):
-            if size > drawn:
-                more = _("and {count:,} more").format(count=size - drawn)
-                half = self.fontMetrics().horizontalAdvance(more) / 2
-                at = QPointF(min(max(x, half), self.width() - half), places.bottom - theme.px(7))
-                draw_words(painter, at, more, room=places.columns[1] - places.columns[0])
+        signals = self.signals
+        for layer, names, align in ((0, inputs, RIGHT), (scene.network.depth, classes, LEFT)):
+            for k, name in names.items():
+                box = places.boxes[layer][k]
+                level = box.center().y()
+                for kind in "aδ":  # a number that lies on the square may be wider than it
+                    tag = signals and signals.tags.get(Quantity(kind, layer, k))
+                    box = box.united(tag[0]) if tag and tag[0].intersects(box) else box
+                x = box.left() - gap if align == RIGHT else box.right() + gap
+                left = x if align == RIGHT else self.width() - x
+                draw_words(painter, QPointF(x, level), name, align, room=max(min(room, left), 0))
         output = _("output")
         if not scene.network.classifies:
             output = _("{activation} output").format(activation=_(scene.network.output_name))
-        for box, title, align in (
-            (places.boxes[0][0], _("inputs"), LEFT),
-            (places.boxes[-1][0], output, RIGHT),
-        ):
-            at = QPointF(box.center().x() + (align - 0.5) * theme.px(36), places.top / 2)
+        for x, title, align in ((places.columns[0], _("inputs"), LEFT), (places.columns[-1], output, RIGHT)):
+            at = QPointF(x + (align - 0.5) * theme.px(36), places.top / 2)
             draw_words(painter, at, title, align)
 
     def _draw_gradients(self, painter: QPainter, scene: Scene, places: Places) -> None:
@@ -181,44 +280,15 @@ class NetworkDiagram(Canvas):
             text = number(float(f"{size:.2g}" if size >= 1e-3 else f"{size:.1g}"))
             draw_words(painter, QPointF(x, self.height() - theme.px(7)), text, size=10.5)
 
-    def _draw_signals(self, painter: QPainter, scene: Scene, signals: Signals, places: Places) -> None:
-        """Each a as far as the sample has come, and each δ as far as its error has come back."""
-        way, _dash, number_text = scene.phase.partition("-")
-        depth = scene.network.depth
-        now = int(number_text) if number_text else 0 if way == "sample" else depth
-        reached = now if way in ("sample", "forward") else depth
-        returned = now if way == "backward" else 1 if way == "update" else depth + 1
-        for layer, boxes in enumerate(places.boxes[: reached + 1]):
-            is_delta = layer >= returned
-            colour = theme.colours.error if is_delta else theme.colours.sample
-            for box, value in zip(boxes, (signals.delta if is_delta else signals.a)[layer], strict=False):
-                if layer == now and way != "update":
-                    painter.setPen(drawing.pen(colour, 2))
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
-                    painter.drawRect(box)
-                if box.height() >= theme.px(20):
-                    font = theme.font(10.5, bold=True)
-                    drawing.tag(
-                        painter, box.center(), short(float(value)), colour, QRectF(self.rect()), font=font
-                    )
-
-    def _draw_weight(self, painter: QPainter, scene: Scene, places: Places, weight: Weight) -> None:
-        if weight.neuron >= places.drawn[weight.layer]:
-            return
-        box = places.boxes[weight.layer][weight.neuron]
-        value = scene.parameters[scene.network.place_of(weight)]
-        painter.setPen(drawing.pen(theme.colours.weight, 2.5))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        if is_bias(places.sizes, weight) or not places.is_drawn(weight):
-            painter.drawRect(box)
-            at = QPointF(box.center().x(), box.bottom() + theme.px(10))
-        else:
+    def _draw_weight(self, painter: QPainter, places: Places, weight: Weight, note: str) -> None:
+        if weight in places.weights:
+            painter.setPen(drawing.pen(theme.colours.weight, 2.5))
             painter.drawLine(places.line(weight))
-            at = places.line(weight).center()
-        self._draw_note(painter, at, f"{weight_symbol(scene.network.sizes, weight)} = {number(value)}")
+            at = places.labels.get(places.weights.index(weight), places.line(weight).center())
+            self._draw_note(painter, at, note)
 
     def _draw_note(self, painter: QPainter, at: QPointF, formula: str) -> None:
-        box = QRectF(0, 0, theme.px(108), theme.px(20))
+        box = QRectF(0, 0, formula_width(formula, 12) + theme.px(14), theme.px(20))
         box.moveCenter(
             QPointF(min(max(at.x(), box.width() / 2 + 1), self.width() - box.width() / 2 - 1), at.y())
         )

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from neuronscope.engine.analysis.gradient_check import GradientCheck
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
+from neuronscope.engine.arrays import Vector
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.activations import STEP
@@ -11,12 +17,15 @@ from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.explanation import STEP_IS_FLAT, Story, phase_sentence, phases
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
+from neuronscope.engine.models.network.sheet import Sheet
 from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.models.settings import MOST_LAYERS
 from neuronscope.gui.plots.network import NetworkDiagram, Scene
+from neuronscope.gui.plots.sheet import SheetView
+from neuronscope.gui.state.spotlight import Spotlight
 from neuronscope.gui.views.base.phased import PhasedView
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.layer_buttons import LayerButtons, sign_button
 from neuronscope.gui.widgets.spare import Spare
@@ -25,6 +34,7 @@ from neuronscope.gui.widgets.weight_choice import WeightChoice
 NEW_LAYER = 4
 MAP_WORK = 1_500_000  # multiplications for all the maps of one frame
 MAP_SIDES = 10, 32
+PHASE_MILLISECONDS = 2200
 
 
 class NetworkView(PhasedView):
@@ -33,7 +43,11 @@ class NetworkView(PhasedView):
         self._shown: object = None
         self._arranged: object = None
         self._surveyor: Surveyor | None = None
-        self.diagram = NetworkDiagram()
+        self.spotlight = self.document.shared(Spotlight)
+        self.spotlight.moved.connect(self._follow_spotlight)
+        self.timer = QTimer(self, interval=PHASE_MILLISECONDS)
+        self.timer.timeout.connect(self._tick)
+        self.diagram = NetworkDiagram(self.spotlight)
         self.diagram.chosen.connect(self.choose)
         self.diagram.laid_out.connect(self._arrange)
         self.neurons = LayerButtons(self.diagram)
@@ -41,6 +55,16 @@ class NetworkView(PhasedView):
         self.choice = WeightChoice()
         self.choice.chosen.connect(self.choose)
         self.choice.value.entered.connect(self._type_weight)
+        self.check = controls.tool_button(
+            _("Check by nudging"),
+            role="tab",
+            hint=_("A gradient check: measure the slope, and compare it with the chain rule's"),
+            checkable=True,
+        )
+        self.check.clicked.connect(self._set_checking)
+        self.sheet = SheetView(self.spotlight)
+        self.sheet.setFixedHeight(theme.px(116))
+        self.sheet.hide()
         self.text = Arithmetic(_("The arithmetic of this layer or weight"))
         self.text.setFixedHeight(theme.px(134))
         self.text.hide()
@@ -49,11 +73,10 @@ class NetworkView(PhasedView):
                 count=SURVEYED_ROWS
             )
         )
-        self.set_body(
-            controls.column(
-                self._controls(), self.diagram, Spare(self._note, 400), self.choice, self.text, gap=3
-            )
-        )
+        chooser = controls.row(self.choice, self.check)
+        chooser.setStretch(0, 1)
+        parts = self._controls(), self.diagram, Spare(self._note, 400), self.sheet, chooser, self.text
+        self.set_body(controls.column(*parts, gap=3))
         context.player.changed.connect(self._leave_to_player)
 
     def _controls(self) -> controls.Item:
@@ -73,7 +96,8 @@ class NetworkView(PhasedView):
             checkable=True,
         )
         self.walk.clicked.connect(self._set_walking)
-        return controls.row(self._layers, controls.STRETCH, self.back, self.walk, self.on, gap=0)
+        self.slow = controls.icon_button("play", _("Slow motion"), self._toggle_slow_motion, 14)
+        return controls.row(self._layers, controls.STRETCH, self.slow, self.back, self.walk, self.on, gap=0)
 
     @property
     def network(self) -> Network | None:
@@ -101,21 +125,48 @@ class NetworkView(PhasedView):
             self._shown = None
             return
         phase, weight, step = self.phase, self.weight, moment.shown
-        if (moment, phase, weight) == self._shown:
+        is_checking = bool(weight and self.memory.get("network-check") and not self.context.player.playing)
+        is_told_beside = "step" in self.memory.get("in-sight", ())
+        has_numbers = bool(phase or self.spotlight.quantity)
+        shown = moment, phase, weight, is_checking, is_told_beside, has_numbers
+        if shown == self._shown:
             return
-        self._shown = moment, phase, weight
-        model = (step.after if phase == "update" else step.before) if step and phase else moment.model
+        self._shown = shown
+        sheet = Sheet(network, step) if step and has_numbers else None
+        model = (step.after if phase == "update" else step.before) if step and sheet else moment.model
         survey = self._surveyor_for(network).survey(network, model.state)
-        signals = network.signals(step) if step and phase else None
-        self.diagram.show_scene(Scene(network, model.parameters, survey, signals, phase, weight))
+        outputs = self._outputs(network, step)
+        self.diagram.show_scene(Scene(network, model.parameters, survey, outputs, sheet, phase, weight))
         self.choice.show_weight(
             network, weight, model.parameters[network.place_of(weight)] if weight else 0.0
         )
         self.walk.setChecked(bool(phase))
-        self.narrates = bool(phase or survey.dead.any())
-        self.say(self._sentence(network, int(survey.dead.sum())))
-        self._show_arithmetic(network, step)
+        check = GradientCheck(network, step, weight) if step and weight and is_checking else None
+        self.narrates = bool(phase or check or survey.dead.any())
+        self.say(check.sentence if check else self._sentence(network, int(survey.dead.sum())))
+        self.check.setVisible(bool(step and weight))
+        self.check.setChecked(bool(self.memory.get("network-check")))
+        self.text.setVisible(bool(step and weight))
+        if step and weight:
+            chain, update = Story(network, step, in_full=max(network.sizes) <= 8).chain_rule(weight)
+            self.text.show_sections([check.section, chain] if check else [chain, update])
+        self.sheet.setVisible(bool(phase and not weight and not is_told_beside))
+        if sheet and not self.sheet.isHidden():
+            self.sheet.show_sheet(sheet, phase, alone=True)
+        self._note.setVisible(self.text.isHidden() and self.sheet.isHidden())
         self._arrange()
+        self.document.light(phase)
+
+    def _outputs(self, network: Network, step: Step | None) -> list[Vector]:
+        """While a run plays, a wide layer keeps its squares, which would otherwise flicker."""
+        scene = self.diagram.scene
+        if self.context.player.playing and scene and scene.network is network:
+            return scene.outputs
+        return network.signals(step).a if step else [np.zeros(size) for size in network.sizes]
+
+    def _follow_spotlight(self) -> None:
+        self.refresh_if_shown()
+        self.diagram.update()
 
     def _surveyor_for(self, network: Network) -> Surveyor:
         side = min(max(int((MAP_WORK / network.work_per_row) ** 0.5), MAP_SIDES[0]), MAP_SIDES[1])
@@ -147,16 +198,6 @@ class NetworkView(PhasedView):
             "Click an edge or a square for the chain rule of its weight or bias."
         )
 
-    def _show_arithmetic(self, network: Network, step: Step | None) -> None:
-        is_wanted = step is not None and bool(self.phase or self.weight)
-        self.text.setVisible(is_wanted)
-        self._note.setVisible(not is_wanted)
-        if step and is_wanted:
-            story = Story(network, step, in_full=max(network.sizes) <= 8 and self.phase != "update")
-            self.text.show_sections(
-                story.chain_rule(self.weight) if self.weight else story.of_phase(self.phase)
-            )
-
     def _arrange(self) -> None:
         if (network := self.network) and (places := self.diagram.places(network)) is not self._arranged:
             self._arranged = places
@@ -173,21 +214,60 @@ class NetworkView(PhasedView):
         self.memory.update({"network-phase": phase, "network-weight": None})
         self.refresh_if_shown()
 
-    def _set_walking(self, walking: bool) -> None:
+    def _set_checking(self, checking: bool) -> None:
         self.context.player.pause()
+        self.memory["network-check"] = checking
+        self.refresh()
+
+    def _set_walking(self, walking: bool) -> None:
+        self._stand_still()
         self._shown = None
         self.show_phase("sample" if walking else "")
 
     def _move(self, direction: int) -> None:
+        self._stand_still()
+        self._go_by(direction)
+
+    def _go_by(self, direction: int) -> None:
         """Past either end, the whole step shows again."""
+        order = ["", *self.phases]
+        self.show_phase(order[(order.index(self.phase) + direction) % len(order)])
+
+    def _toggle_slow_motion(self) -> None:
+        was_running = self.timer.isActive()
+        self._stand_still()
+        if not was_running:
+            self.slow.setIcon(icons.icon("pause"))
+            self.timer.start()
+            if self.phase in ("", "update"):
+                self.show_phase("sample")
+
+    def _tick(self) -> None:
+        self._go_by(1)
+        if self.phase in ("", "update"):
+            self._stop_slow_motion()
+
+    def _stand_still(self) -> None:
         self.context.player.pause()
-        if self.network:
-            order = ["", *phases(self.network.depth)]
-            self.show_phase(order[(order.index(self.phase) + direction) % len(order)])
+        self._stop_slow_motion()
+
+    def _stop_slow_motion(self) -> None:
+        if self.timer.isActive():
+            self.timer.stop()
+            self.slow.setIcon(icons.icon("play"))
 
     def _leave_to_player(self) -> None:
-        if self.context.player.playing and self.phase:
+        if not self.context.player.playing:
+            self._shown = None
+            self.refresh_if_shown()
+        elif self.phase:
+            self._stop_slow_motion()
             self.show_phase("")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_slow_motion()
+        self._shown = None
+        self.document.light("")
 
     def _resize_layer(self, layer: int, change: int) -> None:
         """A layer goes with its last neuron."""

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.network.sheet import Sheet
 from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.plots.plot import Plot
@@ -235,7 +236,10 @@ class RandomUser:
                 s.rows - s.correct for s in (fresh.train, fresh.test) if s
             )
         panel = workspace.stage.views.get("step")
-        if panel and panel.isVisible() and fresh.shown:
+        if panel and panel.sheet and panel.sheet.isVisible():
+            fresh_sheet = Sheet(fresh.model.learner, fresh.shown, in_full=panel.in_full.isChecked())
+            assert panel.sheet.sheet.folds == fresh_sheet.folds
+        elif panel and panel.isVisible() and fresh.shown:
             expected = Arithmetic("")
             expected.resize(panel.text.size())
             expected.viewport().resize(panel.text.viewport().size())

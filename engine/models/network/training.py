@@ -228,11 +228,14 @@ class NetworkTraining(Learner):
         spans = [(rows * start, rows * stop) for start, stop in pairwise(self._first_unit)]
         return Signals(*([each[start:stop].reshape(rows, -1) for start, stop in spans] for each in signals))
 
+    def batch_signals(self, step: Step) -> Signals:
+        """A row for each of the step's samples; of a large batch, for its last ones."""
+        rows = (len(step.rows) - 1) % self.net.at_once + 1
+        return self._by_layer(self.parts_of(step.record).signals, rows)
+
     def signals(self, step: Step) -> Signals:
         """Those of the step's sample; for a batch, of its last."""
-        rows = (len(step.rows) - 1) % self.net.at_once + 1
-        every = self._by_layer(self.parts_of(step.record).signals, rows)
-        return Signals(*([layer[-1] for layer in each] for each in every))
+        return Signals(*([layer[-1] for layer in each] for each in self.batch_signals(step)))
 
     def update(self, step: Step) -> Update:
         old, new = step.before.state, step.after.state

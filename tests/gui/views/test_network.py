@@ -23,11 +23,12 @@ def test_layers_and_neurons_are_added_and_removed_on_the_diagram(user):
 
 def test_a_sample_goes_forward_and_back_layer_by_layer(user):
     panel = opened(user, "network", builtin("xor", model="network", hidden=(2,)), 2)
+    user.workspace.stage.toggle_fill(user.workspace.stage.keys.index("network"))
     titles = []
     for _phase in range(7):
         user.click(panel.on)
-        titles.append(panel.text.toPlainText().split("\t")[0].strip())
-    assert titles == ["Sample", "Layer 1", "Layer 2", "Predict", "Back 2", "Back 1", "Update"]
+        titles.append(panel.sheet.placed[0].fold.title)
+    assert titles == ["Sample", "Forward 1", "Forward 2", "Loss", "Back 2", "Back 1", "Update 1"]
     user.click(panel.back)
     assert panel.phase == "backward-1"
     assert user.document.moment.step == 2
