@@ -40,20 +40,24 @@ class Signals:
         for layer, boxes in enumerate(places.boxes[: reached + 1]):
             kinds = ("a", "δ") if layer >= returned else ("a",)
             pitch, height = places.pitches[layer], theme.px(TAG)
-            kinds = kinds if pitch >= 2 * height + 2 else kinds[-1:]
+            kinds = kinds if pitch >= 3 * height else kinds[-1:]
             for k, box in boxes.items():
                 is_roomy = pitch >= box.height() + 2 * height + theme.px(6)
                 away = (box.height() + height) / 2 + 2 if is_roomy else height / 2 * (len(kinds) - 1)
                 for kind in kinds:
                     centre = box.center() + QPointF(0, away if kind == "δ" else -away)
-                    self.tags[Quantity(kind, layer, k)] = self._tag(Quantity(kind, layer, k), centre)
+                    self.tags[Quantity(kind, layer, k)] = self._tag(
+                        Quantity(kind, layer, k), centre, is_brief=not is_roomy
+                    )
 
-    def _tag(self, quantity: Quantity, centre: QPointF) -> tuple[QRectF, str]:
+    def _tag(self, quantity: Quantity, centre: QPointF, *, is_brief: bool = False) -> tuple[QRectF, str]:
         """As much of its name and its digits as there is room for."""
         name, value = self.sheet.name(quantity), self.sheet.value(quantity)
         room = 0.8 * (self.places.columns[1] - self.places.columns[0])
-        texts = f"{name} = {number(value)}", f"{name.partition('[^')[0]} {short(value)}", short(value)
-        text = next((text for text in texts if formula_width(text, SIZE) + theme.px(10) <= room), texts[-1])
+        texts = f"{name} = {number(value)}", f"{name.partition('[^')[0]} = {short(value)}", short(value)
+        text = next(
+            (text for text in texts[is_brief:] if formula_width(text, SIZE) + theme.px(10) <= room), texts[-1]
+        )
         box = QRectF(0, 0, min(formula_width(text, SIZE) + theme.px(10), room / 0.82), theme.px(TAG))
         box.moveCenter(centre)
         box.moveLeft(min(max(box.left(), 1), self._within.right() - box.width() - 1))

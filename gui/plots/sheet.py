@@ -259,7 +259,8 @@ class SheetView(QAbstractScrollArea):
     def _draw_cell(self, painter: QPainter, cell: Cell, placed: PlacedFold) -> None:
         """The number that is lit has a frame, and those that it came from a tint."""
         colours, (quantity, text) = theme.colours, cell.entry
-        lit = self.spotlight.quantity or (self.unfolded[1] if self.unfolded else None)
+        is_unfolded = any(each.unfolded for each in self.placed)
+        lit = self.spotlight.quantity or (self.unfolded[1] if self.unfolded and is_unfolded else None)
         if quantity == lit or (self.unfolded and self.unfolded[:2] == (placed.fold.title, quantity)):
             painter.setPen(drawing.pen(colours.ink, 1))
             painter.drawRect(cell.box)

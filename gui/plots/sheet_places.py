@@ -12,8 +12,8 @@ from neuronscope.gui.plots.formula import CENTRE, LEFT, RIGHT, formula_width
 from neuronscope.gui.widgets import theme
 
 SIZE, SMALL = 11.5, 10.5  # of type
-GUTTER, LINE, CAPTION, ENTRY, GAP = 74, 17, 15, 14, 4
-NARROWEST_COLUMN, DOTS = 40, 11
+GUTTER, LINE, CAPTION, ENTRY, GAP = 74, 16, 15, 14, 4
+NARROWEST_COLUMN, DOTS = 38, 11
 
 
 class Text(NamedTuple):
@@ -99,7 +99,7 @@ class PlacedFold:
                 if not pieces or (isinstance(part, str) and part[0] != ")"):
                     pieces.append([])
                 pieces[-1].append(part)
-            if equation[0] != "→":
+            if equation[0] not in ("→", ","):
                 used = room
             for piece in pieces:
                 if used + (width := sum(map(_width, piece))) > room:

@@ -28,8 +28,10 @@ class StepView(View):
         self.as_text = controls.tool_button(_("As text"), role="tab", checkable=True)
         self.as_text.clicked.connect(self.refresh)
         self.sheet: SheetView | None = None  # made for the first network
-        foot = controls.holder(controls.row(controls.STRETCH, self.as_text, self.in_full))
-        self._column = controls.column(Spare(self.summary, 170), self.text, Spare(foot, 290), gap=3)
+        head = controls.row(self.summary, self.as_text, gap=2)
+        head.setStretch(0, 1)
+        foot = controls.holder(controls.row(controls.STRETCH, self.in_full))
+        self._column = controls.column(Spare(controls.holder(head), 170), self.text, Spare(foot, 290), gap=3)
         self.setLayout(self._column)
 
     def refresh(self) -> None:

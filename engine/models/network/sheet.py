@@ -180,6 +180,8 @@ class Sheet:
             return source[:4] == target[:4] and source.sample > 0
         if kind == "∇":
             return sample in (0, self.size) and place in (("δ", layer, k), ("a", layer - 1, j))
+        if kind == "new" and self.size == 1 and j == self.sizes[layer - 1] and place == ("δ", layer, k):
+            return True
         return kind == "new" and source in (Quantity("w", layer, k, j), Quantity("∇", layer, k, j))
 
     # The matrices
@@ -255,12 +257,9 @@ class Sheet:
             if has_slope or self.story.is_doubled:
                 blame = ["2·(" if self.story.is_doubled else "(", *blame, ")"]
             blame += ["⊙", slope] if has_slope else []
-        delta, gradient = _result(self._vector("δ", layer)), "[∇]" + self._whole("W", layer)
+        delta = _result(self._vector("δ", layer))
         equations = [[*blame, "=", delta]]
-        if self.size == 1:
-            caption = f"{gradient} = [δ]\u2009{self._whole('a', layer - 1)}[^T]"
-            equations.append(["→", _result(self._weights("∇", layer, "W", caption))])
-        else:
+        if self.size > 1:
             equations += [self._over_batch(layer, letter) for letter in self._learning]
         gist = " ".join(part if isinstance(part, str) else part.caption for part in blame)
         title = _("Back {number}").format(number=layer)
@@ -284,8 +283,16 @@ class Sheet:
             name = self._whole(letter, layer)
             old, gradient = (self._weights(kind, layer, letter) for kind in ("w", "∇"))
             new = _result(self._weights("new", layer, letter, _("new {symbol}").format(symbol=name)))
+            if self.size == 1:
+                source = f"\u2009{self._whole('a', layer - 1)}[^T]" * (letter == "W")
+                gradient = gradient._replace(
+                    caption=f"{gradient.caption} = {self._whole('δ', layer)}{source}"
+                )
             signs = (f"− {factor(how.rate)}·", "=") if how.is_plain else (",", "→")
-            equations.append([old, signs[0], gradient, signs[1], new])
+            if self.size == 1 and letter == "b" and how.is_plain:  # its gradient is δ, which stands above
+                equations.append([",", new._replace(caption=f"{name} − [η]·[δ]")])
+            else:
+                equations.append([old, signs[0], gradient, signs[1], new])
         rule, name = self.story.change.formulas("[∇]"), self._whole("W", layer)
         gist = f"{name} ← {name} − [η]·[∇]{name}" if how.is_plain else f"{rule[-1].left} {rule[-1].body}"
         rows = rule if layer == 1 and not how.is_plain else []

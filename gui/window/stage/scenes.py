@@ -11,6 +11,7 @@ from neuronscope.gui.window.view_table import TABS
 MAIN, SIDE, BELOW, FOURTH = range(4)
 DIAGRAM = "network tree neuron"
 DATA = "pictures plane"
+WORKED_ROWS = 2  # so few are a worked example, whose arithmetic says more than its plane
 STAND_INS = (*DIAGRAM.split(), "step", "plane", "loss", "points", "features")
 
 # A scene's name, or the views that the user chose. Anything else stands for the suggested scene.
@@ -35,7 +36,7 @@ SCENES = {
     "backpropagation": Scene(
         N_("Backpropagation"),
         N_("The model's diagram, large, with what it computes"),
-        (DIAGRAM, DATA, "loss", "step"),
+        (DIAGRAM, "step", "loss", DATA),
     ),
     "evaluate": Scene(
         N_("Evaluate"),
@@ -66,7 +67,9 @@ SCENES = {
 def suggested(experiment: Experiment) -> str:
     if len(experiment.classes) > 2 and are_pixels(experiment.data):
         return "pictures"
-    return "backpropagation" if experiment.uses("hidden") else "step-by-step"
+    if not experiment.uses("hidden"):
+        return "step-by-step"
+    return "backpropagation" if 0 < len(experiment.data.X) <= WORKED_ROWS else "gradient-descent"
 
 
 def views_of(choice: object, experiment: Experiment) -> list[str]:
