@@ -8,18 +8,22 @@ from neuronscope.commands.running import DONE, progress_bar
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.teaching.exercises import POINTS, pencil_rules
+from neuronscope.engine.teaching.exercises import VARIANTS, exercise, pencil_models
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 
-WITHOUT_DATA = {"model", "convention", "tie", "bias", "seed", "steps", "epochs"}
+WITHOUT_DATA = {"model", "convention", "tie", "bias", "seed", "steps", "epochs", "batch", "task", *VARIANTS}
+FOR_LAYERS = {"activation", "loss", "freeze_bias"}
 OWN = {"command", "versions", "output", "key", "paper"}
 
 EXAMPLES = """\
   neuronscope worksheet
   neuronscope worksheet --versions 30 --seed 7 --model adaline --output week3.pdf
   neuronscope worksheet and --rate 1 --convention margin --steps 12
+  neuronscope worksheet --model linear --batch all --reduce sum
+  neuronscope worksheet --model network --activation sigmoid --loss squared
 """
 
 
@@ -37,7 +41,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--key", type=Path, metavar="FILE", help=_("the answer key (default: the same name with -key)"))
     add("--paper", choices=PAPERS, default=PAPERS[0], help=_("the size of the pages (default: a4)"))
     add_experiment_options(parser)
-    data = next(action for action in parser._actions if action.dest == "data")
+    actions = {action.dest: action for action in parser._actions}
+    actions["model"].choices, data = pencil_models(), actions["data"]
     data.nargs, data.required = argparse.OPTIONAL, False
     data.help = _("a small table or built-in; without it, each version gets points of its own")
 
@@ -52,9 +57,20 @@ def run(options: argparse.Namespace) -> int:
     source = _settings(options) if options.data is None else _experiment(options)
     steps = getattr(options, "steps", None)
     if "epochs" in options:
-        steps = options.epochs * (POINTS if isinstance(source, Settings) else len(source.problem.train))
+        steps = (
+            options.epochs
+            * (exercise(0, source) if isinstance(source, Settings) else source).learner().steps_per_epoch
+        )
     with progress_bar(_("Making worksheets")) as report:
-        sheets = list(worksheets(source, options.versions, getattr(options, "seed", 0), steps))
+        sheets = list(
+            worksheets(
+                source,
+                options.versions,
+                getattr(options, "seed", 0),
+                steps,
+                numbers=options.task == "regression",
+            )
+        )
         from neuronscope.gui.printing.worksheets import write_worksheets  # help and refusals need no Qt
 
         write_worksheets(sheets, path, key, options.paper, report)
@@ -71,13 +87,20 @@ def _experiment(options: argparse.Namespace) -> Experiment:
 
 def _settings(options: argparse.Namespace) -> Settings:
     given = {name: value for name, value in vars(options).items() if value is not None and name not in OWN}
-    for name in sorted(given.keys() - WITHOUT_DATA):
+    for name in sorted(
+        given.keys() - WITHOUT_DATA - (FOR_LAYERS if given.get("model") == "network" else set())
+    ):
         text = _(
             "--{option} needs DATA. Without it, the points, the rate and the start are drawn from --seed."
         )
         raise InputError(text.format(option=name.replace("_", "-")))
-    if given.get("model", Settings.model) not in pencil_rules():
+    task = given.pop("task", None)
+    settings = Settings(**{"model": "linear" if task == "regression" else Settings.model} | given)
+    kind = MODELS[settings.model]
+    if task and not (kind.most_targets if task == "regression" else kind.classes):
         raise InputError(
-            _("Worksheets are for these models: {models}.").format(models=", ".join(pencil_rules()))
+            _("--model {model} does not suit --task {task}.").format(model=settings.model, task=task)
         )
-    return Settings(**given)
+    if exercise(0, settings).settings.batch != settings.batch:
+        raise InputError(_("Without DATA, --batch is 1 or 2; or all, for a single neuron."))
+    return settings

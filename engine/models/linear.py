@@ -7,8 +7,6 @@ from neuronscope.engine.models.adaline import Adaline
 
 
 class LinearRegression(Adaline):
-    pencil_rates = ()
-
     @property
     def threshold(self) -> float:
         """Nothing is decided by it."""

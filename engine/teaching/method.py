@@ -1,72 +1,59 @@
-"""A neuron's step as a person or their program works it, with a switch for each way of going astray.
+"""A step as a person or their program works it, with a switch for each way of going astray.
 
 It serves only to explain an answer. The right answer always comes from the training loop.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.models.activations import SIGMOID, slope
-from neuronscope.engine.models.catalogue import MODELS
-from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.perceptron import Perceptron
-from neuronscope.engine.models.rule import Rule
-from neuronscope.engine.models.settings import SETTINGS, Settings
-from neuronscope.engine.runs.experiment import Experiment
-
-_PLAIN = {"rate", "epochs", "steps", "init", "order", "batch", "convention", "tie", "bias", "threshold"}
-_FOLLOWED = {"l1", "l2", "degree", "terms", "pocket"}
-
-
-def further_options(experiment: Experiment) -> set[str]:
-    """The settings in use that add to the plain rule."""
-    names = (
-        experiment.kind.settings - experiment.ignores - _PLAIN - {"momentum"}
-    )  # which the optimiser turns on
-    return {name for name in names if getattr(experiment.settings, name) != SETTINGS[name].default}
-
-
-def has_method(experiment: Experiment) -> bool:
-    """Whether a `Method` can take this experiment's steps."""
-    return experiment.kind.rule is not None and further_options(experiment) <= _FOLLOWED
+from neuronscope.engine.data.task import Labels
 
 
 class Worked(NamedTuple):
-    z: float
-    a: float
-    e: float
-    weights: Floats  # the new ones, then the bias
+    stages: list[float]  # what comes before the weights, sample by sample
+    weights: Floats  # the new ones
+    has_error: bool
+
+
+class Paper:
+    """Notes each stage in turn. A number that is `given` for a place is carried on in place of it."""
+
+    def __init__(self, given: Mapping[int, float] = {}) -> None:
+        self.stages: list[float] = []
+        self._given = given
+
+    def note(self, value: float) -> float:
+        self.stages.append(value := self._given.get(len(self.stages), value))
+        return value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method:
-    # These seven mean what they do in Settings.
+class Method(ABC):
+    # These mean what they do in Settings.
     model: str
     rate: float
-    convention: str
-    tie: str
-    bias: bool
+    bias: bool  # whether it moves
     l1: float
     l2: float
-
-    tolerance: float
+    reduce: str
+    half: bool
+    loss: str
 
     bias_in_sum: bool = True
-    output: str = ""  # step, sum or mirrored, in place of the rule's own
+    output: str = ""  # step, sum or mirrored, in place of the model's own
     error: str = ""  # reversed, thresholded, target, or target-if-wrong
     factor: float = 1.0  # on every update
-    slope: bool = False  # the update is multiplied by a·(1 − a)
     bias_rate: float | None = None
     uses_inputs: bool = True
     penalises_bias: bool = False
-    refreshes: str = ""  # when z is worked out again: before-bias, after-bias, each, or afterwards
-    sums_batch: bool = False
-    swaps_classes: bool = False
+    penalty_factor: float = 1.0
+    penalty_rate: float | None = None
     input_scale: float = 1.0
     still: tuple[int, ...] = ()  # the places of weights that never move
 
@@ -77,98 +64,52 @@ class Method:
     # Ways in which right programs differ.
     weight_type: Any = np.float64
     input_type: Any = np.float64
-    adding: str = "bias-last"  # or bias-first, dot, dot-bias-first, dot-bias-last
     decimals: int | None = None  # the weights are rounded after each step
 
-    @classmethod
-    def of(cls, learner: Neuron) -> "Method":
-        shared = {name: getattr(learner.settings, name) for name in SETTINGS if name in cls.__annotations__}
-        return cls(**shared, tolerance=learner.rule.tolerance)
+    @property
+    @abstractmethod
+    def traits(self) -> set[str]:
+        """What decides which slips can be made in it."""
+
+    @abstractmethod
+    def biases(self, count: int) -> Indices:
+        """Their places among so many parameters."""
+
+    @abstractmethod
+    def _moved(self, weights: Floats, x: Floats, label: Any, paper: Paper) -> tuple[Floats, bool]:
+        """Where this sample alone would take the weights, before any penalty; and whether it has an error."""
+
+    @property
+    def jumps(self) -> bool:
+        """Whether the output is a step."""
+        return False
 
     @property
     def has_ties(self) -> bool:
         """Whether the last digit of z can decide a step."""
-        return self.rule.jumps or bool(self.rule.margin)
-
-    def but(self, **changes: Any) -> "Method":
-        return replace(self, **changes)
+        return False
 
     @cached_property
-    def rule(self) -> Rule:
-        rule = MODELS[self.model].rule
-        assert rule
-        return rule.under(Settings(convention=self.convention, tie=self.tie), self.tolerance)
+    def two(self) -> float:
+        """What the square leaves on the gradient."""
+        return 2.0 if "squared" in self.traits and not self.half else 1.0
 
-    def work(self, weights: Floats, x: Floats, label: int, given: Mapping[str, float] = {}) -> Worked:
-        """One sample's step. A z, a or e in `given` is carried on in place of the one worked out."""
-        x = (x * self.input_scale).astype(self.input_type)
-        z, a, e = self._forward(weights, x, label, given)
-        new, count = weights.copy(), len(x)
-        orders: dict[str, list[Any]] = {
-            "before-bias": [slice(count), count],
-            "after-bias": [count, slice(count)],
-            "each": list(range(count + 1)),
-        }
-        for turn, places in enumerate(orders.get(self.refreshes, [slice(None)])):
-            output, error = self._forward(new, x, label, {})[1:] if turn else (a, e)
-            new[places] += self._change(x, output, error)[places]
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def work(self, weights: Floats, X: Floats, labels: Labels, given: Mapping[int, float] = {}) -> Worked:
+        """A step on any number of samples."""
+        paper, X = Paper(given), (X * self.input_scale).astype(self.input_type)
+        each = [self._moved(weights, x, label, paper) for x, label in zip(X, labels.tolist(), strict=True)]
+        new = each[0][0]
+        if len(each) > 1:
+            total = sum(moved - weights for moved, _has_error in each)
+            new = weights + total / (1 if self.reduce == "sum" else len(each))
         if self.l1 or self.l2:
-            penalised = slice(None if self.penalises_bias else count)
-            new[penalised] -= self.rate * (self.l2 * weights + self.l1 * np.sign(weights))[penalised]
+            pull = self.penalty_factor * (self.l2 * weights + self.l1 * np.sign(weights))
+            pull[self.biases(len(weights))] *= self.penalises_bias and self.bias
+            new -= (self.rate if self.penalty_rate is None else self.penalty_rate) * pull
         for place in self.still:
-            new[:count][place] = weights[:count][place]
-        if self.refreshes == "afterwards":
-            z, a, e = self._forward(new, x, label, {})
-        return Worked(z, a, e, new if self.decimals is None else new.round(self.decimals))
-
-    def work_batch(self, weights: Floats, X: Floats, labels: Indices) -> Worked:
-        """A step on any number of samples. Its z, a and e are those of the sample with the largest error."""
-        each = [self.work(weights, x, label) for x, label in zip(X, labels.tolist(), strict=True)]
-        if len(each) == 1:
-            return each[0]
-        total = sum(working.weights - weights for working in each)
-        new = weights + total / (1 if self.sums_batch else len(each))
-        return max(each, key=lambda working: abs(working.e))._replace(weights=new)
-
-    def _forward(
-        self, weights: Floats, x: Floats, label: int, given: Mapping[str, float]
-    ) -> tuple[float, float, float]:
-        y = 1.0 if bool(label) != self.swaps_classes else self.rule.low
-        z = given.get("z", self._sum(weights[:-1], weights[-1] * self.bias_in_sum, x))
-        a = given.get("a", self._output(z))
-        return z, a, given.get("e", self._error(y, z, a))
-
-    def _sum(self, w: Floats, b: Any, x: Floats) -> float:
-        one = np.ones(1, x.dtype) if self.adding.startswith("dot-") else x[:0]
-        match self.adding:
-            case "bias-first":
-                return float(sum(w * x, b))
-            case "dot":
-                return float(w @ x + b)
-            case "dot-bias-first":
-                return float(np.append(b, w) @ np.append(one, x))
-            case "dot-bias-last":
-                return float(np.append(w, b) @ np.append(x, one))
-        return float(sum(w * x) + b)
-
-    def _output(self, z: float) -> float:
-        if self.output == "step":
-            return Perceptron(*self.rule).output(z - self.rule.threshold)
-        return z if self.output == "sum" else self.rule.output(-z if self.output == "mirrored" else z)
-
-    def _error(self, y: float, z: float, a: float) -> float:
-        if self.error == "thresholded":
-            return y - self.but(output="step")._output(z)
-        if self.error == "target":
-            return y
-        if self.error == "target-if-wrong":
-            return y if a != y else 0.0
-        e = y - a if self.output else self.rule.error(y, z, a)
-        return -e if self.error == "reversed" else e
-
-    def _change(self, x: Floats, a: float, e: float) -> Floats:
-        pull = self.rule.pull(e, a) * self.factor * (slope(SIGMOID.number, a) if self.slope else 1)
-        change = np.empty(len(x) + 1, x.dtype)
-        change[:-1] = self.rate * pull * (x if self.uses_inputs else 1)
-        change[-1] = (self.rate if self.bias_rate is None else self.bias_rate) * pull * self.bias
-        return change
+            new[:-1][place] = weights[:-1][place]
+        new = new if self.decimals is None else new.round(self.decimals)
+        return Worked(paper.stages, new, any(has_error for _moved, has_error in each))

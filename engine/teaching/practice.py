@@ -1,26 +1,32 @@
 """One step as a question: what is given, and the marking of typed answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
-from neuronscope.engine.models.neuron.learner import Neuron
-from neuronscope.engine.models.neuron.working import Working
+from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.parsing import parse_number
-from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number, plain
-from neuronscope.engine.teaching.method import Method, Worked
-from neuronscope.engine.teaching.slips import Cause, slipped
-from neuronscope.engine.teaching.statement import formulas
+from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number
+from neuronscope.engine.teaching.method import Method
+from neuronscope.engine.teaching.methods import method_of
+from neuronscope.engine.teaching.slips import Cause, slipped, with_twins
+from neuronscope.engine.teaching.statement import (
+    by_neuron,
+    constants,
+    solution,
+    statement,
+    target_symbols,
+    written,
+)
 
-MOST_INPUTS = 4
-STAGES = ("z", "a", "e")  # the answers that come before the weights
+MOST_INPUTS, MOST_ANSWERS = 4, 48
 
 # rough: right as far as it goes, with too few digits. follows: wrong only because an earlier answer is.
 Mark = Literal["right", "wrong", "follows", "rough", "empty", "unreadable"]
@@ -68,40 +74,64 @@ def _sensible_unit(value: float) -> float:
 
 
 class Question:
+    """Its answers are each sample's stages, and then the weights that move."""
+
     def __init__(self, step: Step) -> None:
-        self.step = step
-        neuron = step.before.learner.able(Neuron)
-        assert neuron
-        self.formulas, self._method, done = formulas(neuron), Method.of(neuron), Working(neuron, step)
-        self._x, self._y, self._label, self._old = done.x, done.y, done.label, done.old
-        self.answers = self._listed(Worked(done.z, done.a, done.e, done.new))
+        self.step, self._learner, samples = step, step.before.learner, len(step.rows)
+        self._method, self._stated = method_of(self._learner), statement(self._learner, samples)
+        stages, self._targets, self._old, new = solution(step)
+        self._train, self._stages = self._learner.problem.train.take(step.rows), len(stages)
+        self.formulas = [
+            row._replace(remark=_("sample {number}").format(number=sample + 1) * (samples > 1))
+            for sample in step.rows.tolist()
+            for row in self._stated.sample
+        ] + self._stated.updates
+        self.answers: list[float] = [*stages, *new[self._stated.moving].tolist()]
+        self._work = lru_cache(4096)(self._work_afresh)
         self._digits = next((extra for extra in range(12) if self._is_workable(extra)), 12)
 
     @property
     def given(self) -> list[Section]:
-        def listed(letter: str, values: Floats) -> str:
-            shown = (f"[{letter}_{j}] = {number(value, self._digits)}" for j, value in enumerate(values, 1))
-            return ",   ".join(shown)
+        def listed(pairs: Iterable[tuple[str, float]]) -> str:
+            return ",   ".join(f"{name}\xa0=\xa0{number(value, self._digits)}" for name, value in pairs)
 
-        bias = f",   [b] = {number(self._old[-1], self._digits)}" * self._method.bias
-        scaled = _("scaled") if self.step.before.learner.problem.scaling else ""
-        return [
+        learner, is_batch = self._learner, len(self._train) > 1
+        names = [f"[x_{j + 1}]" for j in range(self._train.X.shape[1])] + target_symbols(learner)
+        samples = [
             Section(
                 "",
-                _("Sample"),
-                [Row("", f"{listed('x', self._x)},   [y] = {number(self._y)}", remark=scaled)],
-            ),
-            Section("", _("Weights"), [Row("", listed("w", self._old[:-1]) + bias)]),
-            Section("", _("Rate"), [Row("", f"[η] = {number(self._method.rate, 6)}")]),
+                _("Sample {number}").format(number=sample + 1) if is_batch else _("Sample"),
+                [
+                    Row(
+                        "",
+                        listed(zip(names, values, strict=True)),
+                        remark=_("scaled") * bool(learner.problem.scaling),
+                    )
+                ],
+            )
+            for sample, values in zip(self.step.rows, np.hstack([self._train.X, self._targets]), strict=True)
         ]
+        weights = [
+            Row("", listed(neuron if learner.settings.bias else neuron[:-1]))
+            for neuron in by_neuron(learner, self._old)
+        ]
+        rate = Row("", constants(learner.settings))
+        return [*samples, Section("", _("Weights"), weights), Section("", _("Rate"), [rate])]
 
     @property
     def written_answers(self) -> list[str]:
-        olds = [0.0, *self.answers[1:3], *self._old]
+        olds = [0.0] * self._stages + self._old[self._stated.moving].tolist()
+        least = 2 if self._learner.able(Network) else 0  # a hidden weight may move in its fourth decimal
         return [
-            number(value, digits_to_tell_apart(old, value, most=4))
-            for old, value in zip(olds, self.answers, strict=False)
+            number(
+                value, max(digits_to_tell_apart(old, value, most=4), least * (0 < abs(value - old) < 0.001))
+            )
+            for old, value in zip(olds, self.answers, strict=True)
         ]
+
+    def name(self, place: int) -> str:
+        row = self.formulas[place]
+        return f"{written(row.left)} ({row.remark})" if row.remark else written(row.left)
 
     def mark(self, texts: Sequence[str]) -> Marking:
         typed: dict[int, Typed] = {}
@@ -118,7 +148,7 @@ class Question:
             return Marking(marks, self._advice(marks))
         first = marks.index("wrong")
         cause = self._diagnose(typed, first)
-        verdict = _("{symbol} is not right.").format(symbol=plain(self.formulas[first].left))
+        verdict = _("{symbol} is not right.").format(symbol=self.name(first))
         unknown = _("None of the usual slips gives that number, so check the arithmetic.")
         return Marking(marks, f"{verdict} {cause.text if cause else unknown}", cause)
 
@@ -127,7 +157,7 @@ class Question:
         sound = {earlier: typed[earlier] for earlier in typed if marks[earlier] == "right"}
         if self._fits(place, typed[place], [answer, *self._carried(self._method, place, sound)]):
             return "right"
-        if any(mark in ("wrong", "rough") for mark in marks[: min(place, len(STAGES))]):
+        if any(mark in ("wrong", "rough") for mark in marks[: min(place, self._stages)]):
             last = self._carried(self._method, place, typed)[-1]
             if self._fits(place, typed[place], [last]):
                 return "follows"
@@ -136,37 +166,36 @@ class Question:
 
     def _carried(self, method: Method, place: int, typed: dict[int, Typed]) -> list[float]:
         """This answer from the numbers on screen, and then from each earlier answer as it was rounded."""
-        given: dict[str, float] = {}
-        results = [self._work(method, self._digits, given)[place]]
-        for earlier, stage in enumerate(STAGES[:place]):
-            if earlier in typed:
-                given[stage] = typed[earlier].value
-                results.append(self._work(method, self._digits, given)[place])
-        return results
+        given = tuple((at, typed[at].value) for at in typed if at < min(place, self._stages))
+        return [self._work(method, self._digits, given[:count])[place] for count in range(len(given) + 1)]
 
     def _fits(self, place: int, typed: Typed, values: Sequence[float]) -> bool:
         return any(_rounds_to(typed, value, self._coarsest(place, value)) for value in values)
 
     def _coarsest(self, place: int, value: float) -> float:
-        """Rounding may not hide an update, nor which side of 0 a perceptron's z is on."""
-        if place >= len(STAGES):
-            old = self._old[place - len(STAGES)]
-            change = abs(self.answers[place] - old)
+        """Rounding may not hide an update or a δ, nor which side of 0 a perceptron's z is on."""
+        if place >= self._stages:
+            change = abs(self.answers[place] - self._old[self._stated.moving[place - self._stages]])
             return min(_sensible_unit(value), max(change, 1e-4) if change else math.inf)
-        decides = place == 0 and self._method.rule.jumps
+        symbol = self.formulas[place].left
+        if symbol.startswith("[δ"):
+            return min(_sensible_unit(value), max(abs(value) / 10, 1e-4))
+        decides = symbol == "[z]" and self._method.jumps
         return min(_sensible_unit(value), abs(value)) if decides else _sensible_unit(value)
 
     def _diagnose(self, typed: dict[int, Typed], first: int, *, wholly: bool = False) -> Cause | None:
         """The slip that gives the answers up to `first`, and the most of those after it."""
-        best, most = None, len(typed) - 1 if wholly else 0
+        found: list[tuple[int, Cause]] = []
         for cause, way in slipped(self._method):
             method = self._method.but(**way)
             if math.isclose(self._carried(method, first, {})[0], self._carried(self._method, first, {})[0]):
                 continue
-            fits = {at: self._fits(at, typed[at], self._carried(method, at, typed)) for at in typed}
-            if all(fit for at, fit in fits.items() if at <= first) and sum(fits.values()) > most:
-                best, most = cause, sum(fits.values())
-        return best
+            fits = (self._fits(at, typed[at], self._carried(method, at, typed)) for at in typed)
+            if all(next(fits) for at in typed if at <= first):
+                found.append((sum(at <= first for at in typed) + sum(fits), cause))
+        most = len(typed) if wholly else max((count for count, _cause in found), default=0)
+        best = [cause for count, cause in found if count == most]
+        return with_twins(best[0], best) if best else None
 
     def _advice(self, marks: list[Mark]) -> str:
         for mark, text in (
@@ -175,27 +204,28 @@ class Question:
             ("empty", _("Nothing is wrong so far. Next, work out {symbol}.")),
         ):
             if mark in marks:
-                first = next(row for row, each in zip(self.formulas, marks, strict=True) if each == mark)
-                return text.format(symbol=plain(first.left))
+                return text.format(symbol=self.name(marks.index(mark)))
         return _("Every answer is right.")
 
     def _is_workable(self, digits: int) -> bool:
         """Whether the given numbers, written with these extra digits, lead to the answers."""
-        worked = self._work(self._method, digits, {})
+        worked = self._work(self._method, digits, ())
         return all(
             abs(value - answer) <= self._coarsest(place, answer) / 20 + 1e-12
             for place, (value, answer) in enumerate(zip(worked, self.answers, strict=True))
         )
 
-    def _work(self, method: Method, digits: int, given: dict[str, float]) -> list[float]:
-        old, x = (np.array([_as_shown(v, digits) for v in values]) for values in (self._old, self._x))
+    def _work_afresh(self, method: Method, digits: int, given: tuple[tuple[int, float], ...]) -> list[float]:
+        shown, (X, y) = (
+            np.vectorize(lambda value: _as_shown(float(value), digits)),
+            (self._train.X, self._train.y),
+        )
         with np.errstate(all="ignore"):
-            return self._listed(method.work(old, x, self._label, given))
-
-    def _listed(self, working: Worked) -> list[float]:
-        return [working.z, working.a, working.e, *working.weights.tolist()][: len(self.formulas)]
+            worked = method.work(shown(self._old), shown(X), shown(y) if y.ndim > 1 else y, dict(given))
+        return [*worked.stages, *worked.weights[self._stated.moving].tolist()]
 
 
+@lru_cache(512)
 def _as_shown(value: float, digits: int) -> float:
     text = number(value, digits)
     return float(f"{value:.{2 + digits}e}") if "×" in text else parse_number(text)

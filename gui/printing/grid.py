@@ -1,4 +1,4 @@
-"""The grid that a student draws on. The key has the points and both boundaries."""
+"""The grid that a student draws on. The key has the points and both lines."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF
@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QPen, QPolygonF
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.abilities import Line
 from neuronscope.engine.notation import number
-from neuronscope.engine.teaching.worksheets import Worksheet
+from neuronscope.engine.teaching.sheets import NeuronSheet
 from neuronscope.gui.printing.page import ANSWER, CENTRE, FAINT, INK, MUTED, RIGHT, RULE, Page
 
 LEFT_ROOM, BOTTOM_ROOM = 40, 56
 
 
 class Grid:
-    def __init__(self, page: Page, box: QRectF, sheet: Worksheet) -> None:
+    def __init__(self, page: Page, box: QRectF, sheet: NeuronSheet) -> None:
         self._page, self._sheet = page, sheet
         self._across, self._up = (axis.ticks for axis in sheet.axes)
         room = box.adjusted(LEFT_ROOM, 0, 0, -BOTTOM_ROOM)
@@ -32,7 +32,7 @@ class Grid:
             page.text(entry.adjusted(26, 0, 0, 0), name, 8.5)
         if not answers:
             return
-        for place, (line, name) in enumerate(zip(sheet.lines, (_("start"), _("end")), strict=True)):
+        for place, (line, name) in enumerate(zip(sheet.lines, (_("start"), _("end")), strict=False)):
             segment = self._segment(line)
             entry = self._legend.adjusted(place * half, 14, (place - 1) * half, 14)
             sample = QLineF(entry.left(), entry.center().y(), entry.left() + 20, entry.center().y())

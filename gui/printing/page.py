@@ -77,6 +77,7 @@ class Page:
         *,
         is_heading: bool = False,
         answers_from: int = 99,
+        first: Align = CENTRE,
     ) -> None:
         """One row of a table, whose columns divide the width by `shares`."""
         left = box.left()
@@ -86,7 +87,10 @@ class Page:
             self.painter.setBrush(QColor(TINT) if is_heading else Qt.BrushStyle.NoBrush)
             self.painter.drawRect(cell)
             ink = ANSWER if place >= answers_from else INK
-            self.text(cell.adjusted(2, 0, -2, 0), text, 9.5, CENTRE, ink=ink, bold=is_heading)
+            align = CENTRE if place else first
+            self.text(
+                cell.adjusted(6 if align == LEFT else 2, 0, -2, 0), text, 9.5, align, ink=ink, bold=is_heading
+            )
             left = cell.right()
 
 

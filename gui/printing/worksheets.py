@@ -10,13 +10,14 @@ from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
 from neuronscope.engine.files import write_together
 from neuronscope.engine.i18n import _
-from neuronscope.engine.teaching.worksheets import Worksheet
+from neuronscope.engine.teaching.sheets import NOT_ASKED, NetworkSheet, NeuronSheet, Worksheet
 from neuronscope.gui.printing.grid import Grid
-from neuronscope.gui.printing.page import ANSWER, INK, MUTED, RIGHT, Page
+from neuronscope.gui.printing.page import ANSWER, INK, LEFT, MUTED, RIGHT, Page
 
 PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 MARGIN, LEFT_COLUMN, GRID_HEIGHT = 44, 214, 290
 DATA_ROW, STEP_ROWS, CLOSING = 16, (20, 30), 52
+NETWORK_ROWS, STEP_COLUMNS = (16, 24), 3
 
 
 def write_worksheets(
@@ -61,14 +62,20 @@ class _Printer:
     def draw(self) -> None:
         box, sheet = self._box, self._sheet
         top = self._heading()
-        left = box.left() + LEFT_COLUMN + 14
-        Grid(self._page, QRectF(left, top + 4, box.right() - left, GRID_HEIGHT), sheet).draw(
-            answers=self._answers
-        )
-        top = max(self._data(self._rule(top)) + 12, top + GRID_HEIGHT + 4)
+        if isinstance(sheet, NeuronSheet):
+            left = box.left() + LEFT_COLUMN + 14
+            grid = QRectF(left, top + 4, box.right() - left, GRID_HEIGHT)
+            Grid(self._page, grid, sheet).draw(answers=self._answers)
+            rule = self._lines(box.left(), top, LEFT_COLUMN, _("One step"), [*sheet.rule, sheet.given])
+            top = max(self._data(rule) + 12, grid.bottom())
+        elif isinstance(sheet, NetworkSheet):
+            left = box.left() + LEFT_COLUMN + 24
+            start = self._lines(left, top, box.right() - left, _("The start"), [*sheet.start, sheet.given])
+            top = max(self._data(top) + 12, start)
         for number, task in enumerate(sheet.tasks, 1):
             top = self._task(top, number, task)
-        top = self._task(self._steps(top + 6) + 12, len(sheet.tasks) + 1, sheet.closing[0])
+        table = self._steps if isinstance(sheet, NeuronSheet) else self._columns
+        top = self._task(table(top + 6) + 12, len(sheet.tasks) + 1, sheet.closing[0])
         if self._answers:
             self._page.text(
                 QRectF(box.left() + 16, top, box.width(), 16), sheet.closing[1], ink=ANSWER, bold=True
@@ -95,21 +102,16 @@ class _Printer:
                 page.line(QLineF(start, top + 47, start + width / 2 - 16 * (1 - place), top + 47))
         return top + 60
 
-    def _rule(self, top: float) -> float:
-        lines = [*self._sheet.rule, self._sheet.given]
-        self._page.text(QRectF(self._box.left(), top, LEFT_COLUMN, 15), _("One step"), 10.5, bold=True)
+    def _lines(self, left: float, top: float, width: float, title: str, lines: list[str]) -> float:
+        self._page.text(QRectF(left, top, width, 15), title, 10.5, bold=True)
         for place, line in enumerate(lines, 1):
-            self._page.text(
-                QRectF(self._box.left(), top + 2 + 15 * place, LEFT_COLUMN, 15),
-                line.replace("·", " · "),
-                10.5,
-            )
+            self._page.text(QRectF(left, top + 2 + 15 * place, width, 15), line.replace("·", " · "), 10.5)
         return top + 15 * len(lines) + 28
 
     def _data(self, top: float) -> float:
         data = self._sheet.data
         self._page.text(QRectF(self._box.left(), top, LEFT_COLUMN, 15), _("The data"), 10.5, bold=True)
-        shares = [1.0, *(1.7 if len(title) > 4 else 1.0 for title in data[0][1:-1]), 0.7]
+        shares = [1.0, *(1.7 if len(title) > 4 else 1.0 for title in data[0][1:])]
         for place, cells in enumerate(data):
             row = QRectF(self._box.left(), top + 19 + place * DATA_ROW, LEFT_COLUMN, DATA_ROW)
             self._page.row(row, cells, shares, is_heading=not place)
@@ -134,8 +136,50 @@ class _Printer:
             if is_full or not place:
                 self._page.row(QRectF(box.left(), top, box.width(), lowest), heading, shares, is_heading=True)
                 top += lowest
-            shown = cells if self._answers or not place else cells[:given] + [""] * (len(cells) - given)
+            shown = cells if self._answers or not place else _blanked(cells, given)
             row = QRectF(box.left(), top, box.width(), height)
             self._page.row(row, shown, shares, answers_from=given if place else len(cells))
             top += height
         return top
+
+    def _columns(self, top: float) -> float:
+        """A network's table. Its steps run across, a few at a time."""
+        box, table, (lowest, highest) = self._box, self._sheet.steps, NETWORK_ROWS
+        for first in range(1, len(table[0]), STEP_COLUMNS):
+            height = max(lowest, min(highest, (box.bottom() - CLOSING - top) / len(table)))
+            heading, *rows = (
+                [row[0].replace("·", " · "), *row[first : first + STEP_COLUMNS]] for row in table
+            )
+            shares = [4.2, *[1.0] * (len(heading) - 1)]
+            for place, cells in enumerate(rows):
+                closes = place == len(rows) - 1
+                is_full = top + height + CLOSING * closes > box.bottom() + 0.1 or (first > 1 and not place)
+                if is_full:
+                    self._writer.newPage()
+                    top = self._heading()
+                if is_full or not place:
+                    self._page.row(
+                        QRectF(box.left(), top, box.width(), height),
+                        heading,
+                        shares,
+                        is_heading=True,
+                        first=LEFT,
+                    )
+                    top += height
+                is_sample = cells[0] == rows[0][0]
+                shown = cells if self._answers or is_sample else _blanked(cells, 1)
+                row = QRectF(box.left(), top, box.width(), height)
+                self._page.row(
+                    row,
+                    shown,
+                    shares,
+                    is_heading=is_sample,
+                    answers_from=len(cells) if is_sample else 1,
+                    first=LEFT,
+                )
+                top += height
+        return top
+
+
+def _blanked(cells: list[str], given: int) -> list[str]:
+    return [cell if place < given or cell == NOT_ASKED else "" for place, cell in enumerate(cells)]

@@ -6,16 +6,17 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.engine.models.settings import SETTINGS
-from neuronscope.engine.notation import Row, plain
+from neuronscope.engine.notation import Row
 from neuronscope.engine.runs import messages
 from neuronscope.engine.teaching.exercises import exercise, obstacle
-from neuronscope.engine.teaching.practice import MOST_INPUTS, Mark, Marking, Question
+from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS, Mark, Marking, Question
+from neuronscope.engine.teaching.statement import written
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, draw_formula
 from neuronscope.gui.state.document import Document
@@ -70,12 +71,13 @@ class AnswerRow(Canvas):
         self.mark.setFixedWidth(theme.px(self.MARK))
         self.setLayout(controls.row(controls.STRETCH, self.entry, self.mark, gap=8))
 
-    def show_row(self, row: Row, with_formula: bool) -> None:
+    def show_row(self, row: Row, name: str, with_formula: bool) -> None:
         formula = f"{row.left}  {row.body}" if with_formula else row.left
+        formula += f"    ({row.remark})" * bool(row.remark)
         if formula != self._formula:
             self._formula = formula
-            self.entry.setAccessibleName(plain(row.left))
-            self.entry.setAccessibleDescription(plain(formula))
+            self.entry.setAccessibleName(name)
+            self.entry.setAccessibleDescription(written(formula))
             self.update()
 
     def draw(self, painter: QPainter) -> None:
@@ -100,10 +102,13 @@ class PracticeView(View):
         self.caption = Readout(lines=2, backing="window", inset=8)
         self.given = Arithmetic(_("What is given"))
         self.given.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.rows = [AnswerRow() for _each in range(MOST_INPUTS + 4)]
-        for place, row in enumerate(self.rows):
-            row.entry.textEdited.connect(partial(self._edit, place))
-            row.entry.returnPressed.connect(partial(self._enter, place))
+        self.given.document().documentLayout().documentSizeChanged.connect(self._fit_given)
+        self.rows: list[AnswerRow] = []
+        self._answers = controls.column(gap=0)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroller.setWidget(controls.holder(self._answers))
         self.check = controls.push_button(_("Check"), self._check)
         self.reveal = controls.push_button(_("Show the answers"), self._reveal)
         self.next = controls.push_button(_("Next step"), self._go_on)
@@ -114,12 +119,32 @@ class PracticeView(View):
         self.formulas.clicked.connect(self._toggle_formulas)
         self.feedback = controls.label(wrap=True)
         buttons = controls.row(self.check, self.next, self.reveal, controls.STRETCH, self.formulas)
-        answers = controls.column(*self.rows, gap=0)
-        self.sheet: QWidget = controls.holder(
-            controls.column(self.given, answers, buttons, self.feedback, gap=8)
-        )
+        body = controls.column(self.given, gap=8)
+        body.addWidget(self._scroller, 1)
+        body.addLayout(buttons)
+        body.addWidget(self.feedback)
+        body.addStretch(0)
+        self.sheet: QWidget = controls.holder(body)
         top = controls.row(self.new, self.number, controls.STRETCH, self.score)
-        self.setLayout(controls.column(top, self.caption, self.sheet, controls.STRETCH))
+        whole = controls.column(top, self.caption)
+        whole.addWidget(self.sheet, 1)
+        whole.addStretch(0)
+        self.setLayout(whole)
+
+    def _make_room(self, answers: int) -> None:
+        for place in range(len(self.rows), answers):
+            self._answers.addWidget(row := AnswerRow())
+            row.entry.textEdited.connect(partial(self._edit, place))
+            row.entry.returnPressed.connect(partial(self._enter, place))
+            QWidget.setTabOrder(self.rows[-1].entry if self.rows else self.number, row.entry)
+            self.rows.append(row)
+        height = self.rows[0].minimumHeight()
+        self._scroller.setMinimumHeight(min(answers, 4) * height + 2)
+        self._scroller.setMaximumHeight(answers * height + 2)
+
+    def _focus(self, place: int) -> None:
+        self.rows[place].entry.setFocus()
+        self._scroller.ensureWidgetVisible(self.rows[place], 0, self.rows[place].height())
 
     def refresh(self) -> None:
         moment, attempt = self.document.moment, self._attempt
@@ -129,7 +154,7 @@ class PracticeView(View):
             self._pose()
         if subject != attempt.subject:
             attempt.subject, attempt.marking = subject, None
-            attempt.texts, attempt.revealed, attempt.counted = [""] * len(self.rows), False, False
+            attempt.texts, attempt.revealed, attempt.counted = [""] * MOST_ANSWERS, False, False
         self.sheet.setVisible(self._question is not None)
         score = _("{right} of {tried} right first time").format(right=attempt.right, tried=attempt.tried)
         self.score.setText(score if attempt.tried else "")
@@ -140,7 +165,7 @@ class PracticeView(View):
         moment = self.document.moment
         name = moment.experiment.data.name
         self.number.show_text(name.removeprefix("exercise-") if name.startswith("exercise-") else "")
-        reason = obstacle(moment.experiment, MOST_INPUTS)
+        reason = obstacle(moment.experiment, MOST_INPUTS, MOST_ANSWERS)
         if reason or moment.upcoming is None:
             self._question = None
             offer = _("“New exercise” gives one that fits.") if reason else _("Try a new exercise.")
@@ -149,11 +174,18 @@ class PracticeView(View):
         self._question = Question(moment.upcoming)
         position = messages.position(moment.model.learner, moment.step + 1)
         task = _("Work out the next step, on the sample in the dotted ring.")
-        if not moment.step:
+        if len(moment.upcoming.rows) > 1:
+            task = _("Work out the next step. All its samples use the same weights.")
+        elif not moment.step:
             task = _("Work out the first step. You may round your answers.")
         self.caption.show_text(f"{position}\n{task}")
-        self.given.setFixedHeight(theme.px(68 if len(self._question.answers) <= 6 else 104))
+        self._make_room(len(self._question.answers))
+        self._scroller.verticalScrollBar().setValue(0)
         self.given.show_sections(self._question.given)
+
+    def _fit_given(self) -> None:
+        """Its lines wrap with the width."""
+        self.given.setFixedHeight(min(round(self.given.document().size().height()) + 4, theme.px(190)))
 
     def _show_attempt(self, question: Question) -> None:
         attempt = self._attempt
@@ -161,7 +193,7 @@ class PracticeView(View):
         for place, row in enumerate(self.rows):
             row.setVisible(place < len(question.formulas))
             if place < len(question.formulas):
-                row.show_row(question.formulas[place], self.formulas.isChecked())
+                row.show_row(question.formulas[place], question.name(place), self.formulas.isChecked())
                 if row.entry.text() != attempt.texts[place]:
                     row.entry.setText(attempt.texts[place])
                 row.entry.setReadOnly(attempt.is_over)
@@ -193,9 +225,9 @@ class PracticeView(View):
         if self._attempt.is_over:
             self._go_on()
         elif self._question:
-            later = self.rows[place + 1 : len(self._question.answers)]
-            if empty := [row for row in later if not row.entry.text()]:
-                empty[0].entry.setFocus()
+            later = range(place + 1, len(self._question.answers))
+            if empty := [each for each in later if not self.rows[each].entry.text()]:
+                self._focus(empty[0])
             else:
                 self._check()
 
@@ -206,10 +238,9 @@ class PracticeView(View):
                 attempt.count(right=marking.is_right)
             self.refresh()
             unsettled = (place for place, mark in enumerate(marking.marks) if mark != "right")
-            entry = self.rows[next(unsettled, len(marking.marks) - 1)].entry
-            entry.setFocus()
+            self._focus(place := next(unsettled, len(marking.marks) - 1))
             if not marking.is_right:
-                entry.selectAll()
+                self.rows[place].entry.selectAll()
 
     def _marked(self) -> Marking | None:
         if self._question:
@@ -242,5 +273,5 @@ class PracticeView(View):
 
     def _open(self, number: int) -> None:
         self.context.player.pause()
-        settings = self.document.experiment.settings
-        self.document.load(_("Making an exercise…"), lambda: exercise(number, settings))
+        settings, numbers = self.document.experiment.settings, bool(self.document.experiment.data.targets)
+        self.document.load(_("Making an exercise…"), lambda: exercise(number, settings, numbers=numbers))

@@ -96,14 +96,11 @@ TABS = {
     "points": Tab(N_("Points"), "data", N_("Every row, in a table that you can edit"), is_tall=True),
     "features": Tab(N_("Features"), "data", N_("Choose the columns that the model sees"), is_tall=True),
     "predict": Tab(N_("Predict"), "data", N_("Type a new sample, and get its prediction"), is_tall=True),
-    "practice": Tab(
-        N_("Practice"), "learning", N_("Work out a step, and have it marked"), has_classes, is_tall=True
-    ),
+    "practice": Tab(N_("Practice"), "learning", N_("Work out a step, and have it marked"), is_tall=True),
     "check": Tab(
         N_("Check my code"),
         "judging",
         N_("Where your program's numbers first differ"),
-        has_classes,
         is_tall=True,
     ),
 }

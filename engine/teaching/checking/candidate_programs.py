@@ -9,11 +9,12 @@ import numpy as np
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import WHOLE_SET, Settings
+from neuronscope.engine.models.settings import SETTINGS, WHOLE_SET, Settings
 from neuronscope.engine.notation import number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking.replays import LoopReplay, MethodReplay, PocketReplay, Replay
-from neuronscope.engine.teaching.method import Method, further_options, has_method
+from neuronscope.engine.teaching.methods import further_options, has_method, method_of
+from neuronscope.engine.teaching.neuron_method import NeuronMethod
 from neuronscope.engine.teaching.slips import WEIGHT_STILL, Cause, slipped
 
 _TYPES = ((np.float64, np.float64), (np.float32, np.float32), (np.float32, np.float64))
@@ -30,7 +31,7 @@ class Candidates:
     def __init__(self, experiment: Experiment) -> None:
         self._experiment = experiment
         self.loop = Candidate(LoopReplay(experiment))
-        self.method = Method.of(self.loop.replay.learner)
+        self.method = method_of(self.loop.replay.learner)
         self._by_hand = MethodReplay(experiment) if has_method(experiment) else None
 
     def innocent(self, decimals: int) -> Iterator[Candidate]:
@@ -44,11 +45,12 @@ class Candidates:
         if not has_method(replay.experiment):
             return
         if not isinstance(replay, MethodReplay):
-            replay = MethodReplay(replay.experiment).by(Method.of(replay.learner))
-        floats = replay.method.but(tolerance=0.0)
+            replay = MethodReplay(replay.experiment).by(method_of(replay.learner))
         for weights, inputs in _TYPES:
-            for adding in _ADDING if floats.has_ties else ["dot"]:
-                yield replay.by(floats.but(weight_type=weights, input_type=inputs, adding=adding))
+            floats = replay.method.but(weight_type=weights, input_type=inputs)
+            if isinstance(floats, NeuronMethod):
+                for adding in _ADDING if floats.has_ties else ["dot"]:
+                    yield replay.by(floats.but(tolerance=0.0, adding=adding))
         if 2 <= decimals <= 8:
             yield replay.by(replay.method.but(decimals=decimals))
 
@@ -62,7 +64,7 @@ class Candidates:
                 continue
             if self._by_hand:
                 yield Candidate(self._by_hand.by(self.method.but(**way)), cause)
-            elif way.keys() <= self._experiment.kind.settings:
+            elif all(name in SETTINGS and self._experiment.uses(name) for name in way):
                 yield from self._with(cause, way)
 
     def _leaves_weights_alone(self, way: Mapping[str, Any]) -> bool:
@@ -72,11 +74,10 @@ class Candidates:
             {"refreshes": "afterwards"},
             {"error": "reversed", "factor": -1.0},
             {"bias_rate": method.rate},
-            {"sums_batch": self.loop.replay.learner.batch == 1},
-            {"penalises_bias": not (method.l1 or method.l2)},
+            {"penalty_rate": method.rate},
             {"keeps_gradients": "epoch" if self.loop.replay.learner.steps_per_epoch == 1 else ""},
         ]
-        return way in unseen
+        return way in unseen or ("reduce" in way and self.loop.replay.learner.batch == 1)
 
     def settings(self, rates: list[float]) -> Iterator[Candidate]:
         """Right programs for an experiment that differs from this one in a single setting."""

@@ -11,7 +11,7 @@ from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.layouts import Layout
 from neuronscope.engine.teaching.checking.replays import MethodReplay, Replay
 from neuronscope.engine.teaching.checking.trial import Compared, Start, Trial
-from neuronscope.engine.teaching.slips import Cause
+from neuronscope.engine.teaching.slips import RESCALING, Cause, with_twins
 
 OVERFLOWING = 1e12
 
@@ -20,6 +20,9 @@ def habit(trial: Trial, rows: int, slips: list[Candidate], candidates: Candidate
     """The likeliest slip that, made at every step, gives the whole log. The first `rows` are right."""
     promising = [slip for slip in slips if trial.agreed(slip.replay, rows + 1) > rows]
     exact = next((slip for slip in promising if reproduces(trial, slip.replay)), None)
+    if exact and exact.cause:
+        fitting = (slip.cause for slip in promising if slip.cause and _is_twin(trial, slip))
+        return exact._replace(cause=with_twins(exact.cause, fitting))
     decimals = trial.layout.precision.decimals
     rounded = (
         slip._replace(replay=replay)
@@ -27,7 +30,11 @@ def habit(trial: Trial, rows: int, slips: list[Candidate], candidates: Candidate
         for replay in candidates.roundings(slip.replay, decimals)
         if reproduces(trial, replay)
     )
-    return exact or next(rounded, None)
+    return next(rounded, None)
+
+
+def _is_twin(trial: Trial, slip: Candidate) -> bool:
+    return bool(slip.cause and slip.cause.name in RESCALING and reproduces(trial, slip.replay))
 
 
 def reproduces(trial: Trial, replay: Replay) -> bool:

@@ -41,4 +41,12 @@ CHAOTIC = N_(
     "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
     "programs agree. Check with a lower rate or fewer epochs."
 )
+HIDDEN_SLIP = N_(
+    "Its numbers agree, but with these digits so would those of a program with this slip: {slip} "
+    "Log the start and the weights in full, or for more steps."
+)
+SENSITIVE = N_(
+    "By step {step:,}, rounding in the start or in single precision could make a difference of this size. "
+    "Print the starting weights in full or give them as the start (--init), and use double precision."
+)
 UNKNOWN_PER = N_("It may have a row for each step or for each epoch. Say which (--per), or number the rows.")

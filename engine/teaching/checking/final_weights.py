@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -39,7 +38,7 @@ class FinalInquiry(Inquiry):
         return super().verdict()
 
     def _trials(self) -> Iterator[Trial]:
-        readings = list(product(self.layouts, self.starts))
+        readings = self.readings
         if not self._is_labelled and any(self._after(0, *each).agreed(self.loop.replay) for each in readings):
             raise UndecidedError(_(doubts.ONLY_START).format(name=self.log.name))
         yield from (self._after(self._length, *reading) for reading in readings)
@@ -66,7 +65,7 @@ class FinalInquiry(Inquiry):
         if difference is None:
             logged, units = trial.layout.values[0], trial.layout.precision.units[0]
             moved = np.abs(logged - trial.begin(right.replay).weights[: len(logged)])
-            is_telling = self.rule.jumps or (moved > 10 * units).any()
+            is_telling = self.jumps or (moved > 10 * units).any()
             return "" if is_telling else _(doubts.FEW_DIGITS)
         if not self.brief.length:  # a higher rate, say, ends much where a longer run does
             return _(doubts.UNKNOWN_LENGTH)

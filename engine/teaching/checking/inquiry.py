@@ -24,6 +24,7 @@ from neuronscope.engine.teaching.checking.conclusion import Finding, concluded, 
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.layouts import Layout
 from neuronscope.engine.teaching.checking.log import Log
+from neuronscope.engine.teaching.checking.network_doubts import nearest_orientation, network_doubt
 from neuronscope.engine.teaching.checking.replays import MethodReplay
 from neuronscope.engine.teaching.checking.trial import Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
@@ -50,7 +51,7 @@ class Inquiry(ABC):
         self.log, self.layouts, self.brief, self.experiment = log, layouts, brief, brief.experiment
         self.candidates = Candidates(brief.experiment)
         self.loop = self.candidates.loop
-        self.rule = self.loop.replay.learner.rule
+        self.jumps = self.loop.replay.jumps
         self.per_epoch, self.total = self.loop.replay.learner.steps_per_epoch, len(log.lines)
 
     @cached_property
@@ -61,6 +62,11 @@ class Inquiry(ABC):
             if agrees(start.weights, here[: len(start.weights)], np.array(start.unit), 1e-9).all():
                 return [None]
         return [start for start in logged if (np.abs(start.weights) < LARGEST_VALUE).all()] or [None]
+
+    @property
+    def readings(self) -> list[tuple[Layout, Start | None]]:
+        pairs = product(self.layouts, self.starts)
+        return [(layout, start) for layout, start in pairs if start is None or start.goes_with(layout)]
 
     @abstractmethod
     def _trials(self) -> Iterator[Trial]:
@@ -83,6 +89,7 @@ class Inquiry(ABC):
         agreed = self.agreed
         # Rows that agree again after a stray one tell two readings apart.
         leader = max(agreed, key=lambda t: (t.worth(agreed[t]), t.recovery(self.loop.replay, agreed[t])))
+        leader = nearest_orientation(leader, agreed, self.loop.replay)
         if 0 < agreed[leader] < self.total and leader.around(self.loop.replay, agreed[leader])[1] is None:
             return self._concluded(leader, self.loop, agreed[leader], [])  # right until training diverges
         innocent = list(self.candidates.innocent(leader.layout.precision.decimals))
@@ -96,7 +103,7 @@ class Inquiry(ABC):
 
     def _finisher(self, trial: Trial) -> Candidate:
         """In plain floats, a perceptron may have converged where the exact one goes on."""
-        others = self.candidates.innocent(0) if self.rule.jumps else ()
+        others = self.candidates.innocent(0) if self.jumps else ()
         agreeing = (each for each in others if trial.agreed(each.replay) == self.total)
         done = (each for each in agreeing if not trial.is_short(each.replay, self.brief.length))
         return next(done, self.loop)
@@ -157,7 +164,7 @@ class Inquiry(ABC):
             cause,
         )
         self.finding = Finding(trial, right, rows, before, difference)
-        if doubt := self._doubt(self.finding):
+        if doubt := self._doubt(self.finding) or network_doubt(self.finding, self.candidates):
             raise UndecidedError(doubt)
         verdict = concluded(self.finding, self.loop.replay, self.brief.length)
         notes = (*filter(None, self._notes(trial)), *verdict.notes)

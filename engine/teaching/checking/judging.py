@@ -7,26 +7,30 @@ import numpy as np
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.neuron.learner import Neuron
+from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.final_weights import FinalInquiry
 from neuronscope.engine.teaching.checking.inquiry import Brief
-from neuronscope.engine.teaching.checking.layouts import layouts, loss_layouts, no_weights
+from neuronscope.engine.teaching.checking.layouts import Layout, layouts, loss_layouts, no_weights
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.losses import LossInquiry
 from neuronscope.engine.teaching.checking.names import COUNTERS
+from neuronscope.engine.teaching.checking.network_layouts import network_layouts, no_layers
 from neuronscope.engine.teaching.checking.summary import with_summary
 from neuronscope.engine.teaching.checking.trial import Start
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.engine.teaching.checking.weight_rows import WeightsInquiry
+from neuronscope.engine.teaching.methods import has_layers
 
 PERS = ("step", "epoch")
 
 
 def obstacle(experiment: Experiment) -> str:
-    if not issubclass(experiment.kind.learner, Neuron):
-        return _("Logs can be checked for a single neuron, not for this model.")
+    if not (experiment.kind.rule or has_layers(experiment)):
+        return _("Trees and forests have no weights to log, so their programs cannot be checked.")
+    if has_layers(experiment) and experiment.settings.activation == "step" and experiment.uses("activation"):
+        return _("A network of steps does not learn, so there is no training to check.")
     return "" if len(experiment.problem.train) else _("There are no points to learn from yet.")
 
 
@@ -45,9 +49,10 @@ def check(
     """
     if reason := obstacle(experiment):
         raise InputError(reason)
-    inputs = experiment.problem.input_names
     starts = (
-        [Start.of(each, line=log.start.lines[0]) for each in layouts(log.start, inputs)] if log.start else []
+        [Start.of(each, line=log.start.lines[0]) for each in _layouts(log.start, experiment)]
+        if log.start
+        else []
     )
     length = experiment.learner().length if whole_run else None
     knows_start = bool(starts) or not any_start or isinstance(experiment.settings.init, tuple)
@@ -56,13 +61,14 @@ def check(
 
 
 def _judged(log: Log, brief: Brief) -> Verdict:
-    inputs = brief.experiment.problem.input_names
-    weights = layouts(log, inputs)
+    experiment = brief.experiment
+    network = experiment.learner().able(Network)
+    weights = _layouts(log, experiment)
     is_lone = len(log.lines) == 1 and not any(map(log.named, COUNTERS))
     if is_lone and log.named("loss") and all(layout.is_guess for layout in weights):
         weights, is_lone = [], False  # a loss by name is surer than numbers that might be weights
     final = log.final or (log if is_lone else None)
-    final = final if final and layouts(final, inputs) else None
+    final = final if final and _layouts(final, experiment) else None
     doubt = None
     if weights and not is_lone:
         try:
@@ -83,11 +89,18 @@ def _judged(log: Log, brief: Brief) -> Verdict:
         return by_losses
     if brief.starts and not doubt:
         raise UndecidedError(_(doubts.ONLY_START).format(name=log.name))
-    raise doubt or no_weights(log, len(inputs))
+    raise doubt or (
+        no_layers(log, network) if network else no_weights(log, len(experiment.problem.input_names))
+    )
+
+
+def _layouts(log: Log, experiment: Experiment) -> list[Layout]:
+    network = experiment.learner().able(Network)
+    return network_layouts(log, network) if network else layouts(log, experiment.problem.input_names)
 
 
 def _final_verdict(final: Log, brief: Brief, *, is_labelled: bool = True) -> Verdict:
-    columns = layouts(final, brief.experiment.problem.input_names)
+    columns = _layouts(final, brief.experiment)
     return FinalInquiry(final, columns, brief, is_labelled=is_labelled).verdict()
 
 
@@ -99,7 +112,7 @@ def _with_summary(inquiry: WeightsInquiry, final: Log | None) -> Verdict:
     with suppress(UndecidedError):
         if verdict.short_of and (ending := _final_verdict(final, brief)).matches:
             return replace(verdict, rows=verdict.rows + 1, steps=ending.steps, short_of=None)
-    columns = layouts(final, brief.experiment.problem.input_names)
+    columns = _layouts(final, brief.experiment)
     if verdict.matches and (checked := with_summary(verdict, inquiry, columns, final.lines[0])):
         return checked
     text = _("Line {line:,} is a summary, and is not checked.").format(line=final.lines[0])

@@ -13,10 +13,13 @@ from neuronscope.engine.teaching.checking.names import is_old, names_feature, ro
 
 
 class Layout:
-    """`columns` hold the weights in order and then the bias, which may be missing."""
+    """`columns` hold the weights in order and then the bias, which may be missing.
 
-    def __init__(self, columns: Sequence[LogColumn], note: str = "") -> None:
-        self.columns, self.note = columns, note
+    For a network, `turned` says of each layer whether its matrix is read with a column for each neuron.
+    """
+
+    def __init__(self, columns: Sequence[LogColumn], note: str = "", turned: tuple[bool, ...] = ()) -> None:
+        self.columns, self.note, self.turned = columns, note, turned
         self.values = np.column_stack([column.values for column in columns])
 
     @property
@@ -33,7 +36,11 @@ def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
     """Empty if the log has no weights for these features."""
     count = len(features)
     named = [column for column in log.columns if column.name]
-    named.sort(key=lambda column: not is_old(column.name))  # the last of a name wins
+    # The last of a name wins.
+    named.sort(key=lambda column: (not is_old(column.name), column.name != "c"))
+    by_name = {squeezed(column.name): column for column in named}
+    if all(coefficients := [by_name.get(f"b{j}") for j in (*range(1, count + 1), 0)]):  # b0 + b1·x
+        return [Layout(list(filter(None, coefficients)))]
     roles = {role_of(column.name): column for column in named}
     bias = [roles["bias", None]] if ("bias", None) in roles else []
     numbers = sorted(number for _role, number in roles if number is not None)
@@ -50,7 +57,7 @@ def layouts(log: Log, features: Sequence[str]) -> list[Layout]:
     ]
     if all(by_feature) and numbers in ([], [0]):
         return [Layout([*filter(None, by_feature), *(bias or weights)])]
-    slope = [column for column in named if squeezed(column.name) == "a"]  # as in a·x + b
+    slope = [column for column in named if squeezed(column.name) in ("a", "m")][-1:]  # as in m·x + b
     if count == 1 and slope and bias and not weights:
         return [Layout(slope + bias)]
     return [] if weights else _by_position(_unnamed(log), count, bias)

@@ -5,8 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.classification import Classification
+from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.conclusion import Finding
@@ -16,7 +19,7 @@ from neuronscope.engine.teaching.checking.replays import Replay
 from neuronscope.engine.teaching.checking.timings import timings
 from neuronscope.engine.teaching.checking.trial import Compared, Trial
 
-WAYS = 20  # of making one number from some samples; see _summaries
+WAYS = 57  # of making one number from some samples; see _summaries
 
 
 class LossTrial(Trial):
@@ -29,24 +32,23 @@ class LossTrial(Trial):
         replay = self.begin(replay)
         train, per_epoch = replay.learner.problem.train, replay.learner.steps_per_epoch
         possible = np.ones(3 * WAYS, bool)
-        seen: list[tuple[Floats, Indices]] = []  # each step's z and labels, in this epoch
+        seen: list[Floats] = []  # each step's totals, in this epoch
         for count, logged, units in self._logged():
             step, values = self._step(replay, count), np.full(3 * WAYS, np.nan)
             replay.go_to((step - 1) // per_epoch * per_epoch if possible[WAYS:].any() else step)
             while replay.step < step and not replay.has_stopped:
                 if replay.step % per_epoch == 0:
                     seen = []
-                rows = replay.next_rows()
-                seen.append((_sums(replay.next_weights(), train.X[rows]), train.y[rows]))
+                seen.append(_totals(replay, replay.next_weights(), train.take(replay.next_rows())))
                 replay.go_to(replay.step + 1)
             if replay.has_stopped:
                 return
             if possible[:WAYS].any():
-                values[:WAYS] = _summaries(replay, _sums(replay.weights, train.X), train.y)
+                values[:WAYS] = _summaries(replay, [_totals(replay, replay.weights, train)])
             if seen and possible[WAYS : 2 * WAYS].any():
-                values[WAYS : 2 * WAYS] = _summaries(replay, *map(np.concatenate, zip(*seen, strict=True)))
+                values[WAYS : 2 * WAYS] = _summaries(replay, seen)
             if seen and possible[2 * WAYS :].any():
-                values[2 * WAYS :] = _summaries(replay, *seen[-1])
+                values[2 * WAYS :] = _summaries(replay, seen[-1:])
             drift = self.drift(replay, max(1.0, *np.nan_to_num(np.abs(logged), posinf=0)))
             fits = possible & agrees(logged, values, units, drift)
             possible = fits if fits.any() else possible
@@ -85,7 +87,7 @@ class LossInquiry(Inquiry):
         trial, _right, rows, _before, difference = finding
         values, units = trial.layout.values[:, 0], trial.layout.precision.units[:, 0]
         are_counts = (values * 2 * len(self.experiment.problem.train) % 1 < 1e-9).all()
-        are_counts |= self.rule.jumps
+        are_counts |= self.jumps
         is_telling = trial.moves() >= 2 or (not are_counts and (np.abs(values) > 500 * units).any())
         if difference is None:
             return "" if is_telling else _(doubts.FEW_DIGITS)
@@ -95,22 +97,37 @@ class LossInquiry(Inquiry):
         return "" if is_established or (difference.cause and self.total > 2) else _(doubts.UNKNOWN_LOSS)
 
 
-def _sums(weights: Floats, X: Floats) -> Floats:
-    return np.asarray(X @ weights[:-1] + weights[-1], np.float64)
+def _totals(replay: Replay, weights: Floats, part: Part) -> Floats:
+    """Over these rows: the loss, e², |e|, e and the mistakes; then the rows, and the weights' penalty."""
+    learner, weights = replay.learner, weights.astype(np.float64)
+    learner.get_ready_for(len(part))
+    if neuron := replay.neuron:
+        # A neuron that passes z on gives the model's own output and loss for it.
+        z, y = part.X @ weights[:-1] + weights[-1], neuron.targets_of(part.y)
+        response = neuron.predict(np.append(np.zeros(tally.PARAMETERS), [1.0, 0.0]), z.reshape(-1, 1), part.y)
+        loss, e, wrong = response.loss, y - response.output, response.predicted != part.y
+        if neuron.rule.error_formula.since:
+            wrong = y * z <= neuron.rule.margin + neuron.rule.tolerance
+        penalty = neuron.loop.descent.penalty(weights[:-1])
+    else:
+        network = learner.able(Network)
+        assert network
+        z, a, loss = network.evaluate(np.append(np.zeros(tally.PARAMETERS), weights), part.X, part.y)
+        e, wrong = network.targets_of(part.y) - a, learner.task.decide(z, a) != part.y
+        penalty = network.net.descent.penalty(network.without_biases(weights))
+    mistakes = wrong.sum() if learner.task.able(Classification) else np.nan
+    return np.array([loss.sum(), (e * e).sum(), np.abs(e).sum(), e.sum(), mistakes, len(part), penalty])
 
 
-def _summaries(replay: Replay, z: Floats, labels: Indices) -> Floats:
-    """The mean, the sum and their halves: of the loss, e², |e|, e and the mistakes."""
-    learner = replay.learner
-    # A neuron that passes z on gives the model's own output and loss for it.
-    passing = np.append(np.zeros(tally.PARAMETERS), [1.0, 0.0])
-    response = learner.predict(passing, z.reshape(-1, 1), labels)
-    y = learner.targets[labels]
-    e = y - response.output
-    wrong = (
-        y * z <= learner.rule.margin + learner.rule.tolerance
-        if learner.rule.error_formula.since
-        else response.predicted != labels
-    )
-    totals = np.array([response.loss, e * e, np.abs(e), e, wrong]).sum(axis=1)
-    return np.outer(totals, [1 / len(z), 1, 0.5 / len(z), 0.5]).ravel()
+def _summaries(replay: Replay, steps: list[Floats]) -> Floats:
+    """Each total as a mean, a sum, a mean over the outputs too, and their halves.
+
+    Then the loss with its penalty, and the root of the mean squared error.
+    """
+    *totals, rows, penalty = np.sum(steps, axis=0)
+    network = replay.learner.able(Network)
+    cells = rows * (network.outputs if network else 1)
+    plain = np.outer(totals, [1 / rows, 1, 0.5 / rows, 0.5, 1 / cells, 0.5 / cells])
+    penalties = np.array([1, 2, 1 / rows, 2 / rows]) * penalty / len(steps)
+    with_penalty = np.add.outer(penalties, plain[0]).ravel()
+    return np.concatenate([plain.ravel(), with_penalty, np.sqrt(plain[1, [0, 1, 4]])])

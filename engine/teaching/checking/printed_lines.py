@@ -15,7 +15,9 @@ _CLOCK = re.compile(r"\d{4}-\d\d-\d\d|(?<!\d)\d\d?:\d\d:\d\d(?:[.,]\d+)?")
 _INSIDE = r"[-+\d\s.,eEnaif()]"
 _LIST = rf"\[(?:{_INSIDE}|\[{_INSIDE}*+\])*+\]"  # so a bracket that never closes joins no lines
 _VALUE = re.compile(rf"{_LIST}|\((?:{NUMBER}|[\s,]|\({NUMBER}\))*+\)|{NUMBER}")
-_WEIGHT_NUMBER = re.compile(r"(?i)\b(w|wt|weights?|theta|beta|coef|가중치)(?:\[(\d+)\]| (\d+)(?=\s*[=:]))")
+_WEIGHT_NUMBER = re.compile(
+    r"(?i)\b(w|wt|weights?|theta|beta|coef|가중치|b(?=\[\d+\]\s*[=:]))(?:\[(\d+)\]| (\d+)(?=\s*[=:]))"
+)
 _OUT_OF = re.compile(r"\[?(?<![\d.])(\d++)\s*/\s*\d++\]?(?!\.\d)")
 _NUMBER_FIRST = re.compile(
     r"^\W*(\d+)\s*(?:(?:번째|회차?|st|nd|rd|th)\s*(에포크|에폭|epoch)?|(에포크|에폭))(?!\w)"
@@ -87,7 +89,7 @@ def _fields(line: str) -> dict[str, list[str]]:
 
 def _other_name(words: list[str]) -> str:
     """The last word, such as a feature's name; but “delta w” must not pass for “w”."""
-    return f"other {words[-1]}" if role_of(words[-1])[0] else words[-1].casefold()
+    return f"other {words[-1]}" if role_of(words[-1].casefold())[0] else words[-1].casefold()
 
 
 def looks_printed(text: str) -> bool:

@@ -85,7 +85,12 @@ def _sections(lines: list[Line]) -> tuple[list[Line], list[Line], list[Line]]:
             section, seen = final, set()
         elif names and starts_once and not has_begun and _START.search(line.text):
             section, seen = start, set()
-        elif not names or names & seen or line.holding(COUNTERS) or ("w" in names and seen - {"b"}):
+        elif (
+            not names
+            or names & seen
+            or line.holding(COUNTERS)
+            or ("w" in names and any(role_of(name)[0] == "weight" for name in seen))
+        ):
             section = body  # but “bias: 0.3” goes with the line above it
         seen |= names
         has_begun |= bool(names) and section is body

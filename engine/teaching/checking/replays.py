@@ -3,7 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Self, cast
+from typing import Self
 
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.models.neuron.learner import Neuron
@@ -21,7 +21,9 @@ class Replay(ABC):
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self.learner = learner = cast(Neuron, experiment.learner())
+        self.learner = learner = experiment.learner()
+        self.neuron = learner.able(Neuron)
+        self.jumps = bool(self.neuron and self.neuron.rule.jumps)
         self._order = learner.new_order()
         self.step = self.updates = 0
         self.has_stopped = False
@@ -73,7 +75,7 @@ class LoopReplay(Replay):
         self._state, self._record, self.weights = learner.start(), learner.new_record(), weights
 
     def _logged(self) -> Floats:
-        return self.learner.paper_weights(self._state)
+        return (self.neuron.paper_weights if self.neuron else self.learner.parameters)(self._state)
 
     def _advance(self, rows: Indices) -> None:
         state = self._state
@@ -107,9 +109,9 @@ class MethodReplay(Replay):
             within = self.step % self.learner.steps_per_epoch
             taken = rows[done : done + min(batch, len(train) - within * batch)]
             self.weights = self.next_weights()
-            working = self.method.work_batch(self.weights, train.X[taken], train.y[taken])
+            working = self.method.work(self.weights, train.X[taken], train.y[taken])
             self.weights = self._with_old_gradients(working.weights, within)
-            self.updates += working.e != 0
+            self.updates += working.has_error
             self.step, done = self.step + 1, done + len(taken)
         self._rows_done += done
         self.has_stopped = self._rows_done > MOST_METHOD_ROWS

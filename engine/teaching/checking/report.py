@@ -8,6 +8,7 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
+from neuronscope.engine.teaching.statement import parameter_symbols
 
 MOST_WEIGHTS = 8
 
@@ -80,12 +81,9 @@ def weight_rows(verdict: Verdict) -> list[WeightRow]:
     difference = verdict.difference
     if difference is None:
         return []
-    if verdict.compared == "losses":
-        symbols = ["[L]"]
-    else:
-        symbols = [*(f"[w_{j + 1}]" for j in range(verdict.experiment.problem.train.X.shape[1])), "[b]"]
-    inputs = len(symbols) - 1
-    places = sorted(range(len(difference.logged)), key=lambda j: (bool(difference.agreeing[j]), j < inputs))
+    symbols = ["[L]"] if verdict.compared == "losses" else parameter_symbols(verdict.experiment.learner())
+    last = len(symbols) - 1
+    places = sorted(range(len(difference.logged)), key=lambda j: (bool(difference.agreeing[j]), j < last))
     rows = []
     for j in sorted(places[:MOST_WEIGHTS]):
         values = [

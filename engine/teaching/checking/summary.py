@@ -56,6 +56,6 @@ def with_summary(verdict: Verdict, inquiry: Inquiry, layouts: list[Layout], line
 def _as_printed(replay: Replay) -> Iterator[Floats]:
     """The weights as trained, and in the features' own units."""
     yield (weights := replay.weights.astype(np.float64))
-    if scaling := replay.learner.problem.scaling:
+    if replay.neuron and (scaling := replay.learner.problem.scaling):
         unscaled = weights[:-1] / scaling.std
         yield np.append(unscaled, weights[-1] - unscaled @ scaling.mean)

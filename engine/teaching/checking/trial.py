@@ -36,6 +36,7 @@ class Start(NamedTuple):
     unit: float  # of the last digit of the least exact
     step: int = 0
     line: int | None = None  # that calls them the start; None if they are just the first row
+    turned: tuple[bool, ...] = ()  # as in the layout that read them
 
     @property
     def may_be_rounded(self) -> bool:
@@ -44,7 +45,13 @@ class Start(NamedTuple):
 
     @classmethod
     def of(cls, layout: Layout, step: int = 0, line: int | None = None) -> "Start":
-        return cls(layout.values[0], float(layout.precision.units[0].max()), step, line)
+        units = layout.precision.units[0]
+        # Among a network's many numbers, a few end in zeros that were not printed.
+        unit = np.median(units) if layout.turned else units.max()
+        return cls(layout.values[0], float(unit), step, line, layout.turned)
+
+    def goes_with(self, layout: Layout) -> bool:
+        return not layout.turned or layout.turned == self.turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +125,8 @@ class Trial:
         """How far rounding, in the program and in its logged start, may have moved a number of this size."""
         error = FLOAT32_ERROR if self.layout.precision.may_be_float32 else FLOAT64_ERROR
         at_start = min(2 * self.start.unit, replay.learner.settings.rate / 20) if self.start else 0.0
+        if self.start and not replay.neuron and self.start.unit >= 0.01:
+            at_start = 0.0  # taken as typed: so much room would hide all that a hidden layer does
         return size * error * (8 + 2 * math.sqrt(replay.step)) + at_start
 
     def agreed(self, replay: Replay, most: int | None = None) -> int:
@@ -140,6 +149,8 @@ class Trial:
 
     def still(self, replay: Replay) -> tuple[int, ...]:
         """The places of the weights that the log never moves."""
+        if not replay.neuron:
+            return ()
         start = self.begin(replay).weights[:-1]
         return tuple(np.flatnonzero((self.layout.values[:, : len(start)] == start).all(axis=0)).tolist())
 
@@ -154,7 +165,7 @@ class Trial:
         if not timing.of_updates:
             if last + timing.lag + timing.stride > length:
                 return False
-            if last % self.steps_per_epoch or not replay.learner.rule.jumps:
+            if last % self.steps_per_epoch or not replay.jumps:
                 return True
         replay = self.begin(replay)
         (replay.go_to_update if timing.of_updates else replay.go_to)(last)

@@ -15,7 +15,7 @@ from neuronscope.engine.teaching.checking.replays import LoopReplay
 from neuronscope.engine.teaching.checking.timings import timings
 from neuronscope.engine.teaching.checking.trial import Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference
-from neuronscope.engine.teaching.method import has_method
+from neuronscope.engine.teaching.methods import has_method
 
 
 class WeightsInquiry(Inquiry):
@@ -24,7 +24,8 @@ class WeightsInquiry(Inquiry):
     def _trials(self) -> Iterator[Trial]:
         readings = list(product(timings(self.log, self.brief.per, self.per_epoch), self.layouts))
         for (timing, layout), start in product(readings, self.starts):
-            yield Trial(layout, timing, self.per_epoch, start)
+            if start is None or start.goes_with(layout):
+                yield Trial(layout, timing, self.per_epoch, start)
         for timing, layout in [] if self.brief.starts else readings:
             first = int(timing.counts[0])
             if (

@@ -12,7 +12,7 @@ from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.teaching.exercises import pencil_rules
+from neuronscope.engine.teaching.exercises import nearest_pencil_model, pencil_models
 from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
 from neuronscope.gui.printing.worksheets import write_worksheets
 from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
@@ -30,10 +30,9 @@ class WorksheetsDialog(QDialog):
         sources = [("drawn", _("New ones for each version")), ("shown", _("Those in the window"))]
         self.source = controls.Picker(_("Points"), sources[: 1 if self._reason else 2])
         self.source.picked.connect(self._explain)
-        self.model = controls.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in pencil_rules()])
-        self.model.show_value(
-            experiment.settings.model if experiment.settings.model in pencil_rules() else Settings.model
-        )
+        self.model = controls.Picker(_("Rule"), [(name, _(MODELS[name].title)) for name in pencil_models()])
+        self.numbers = bool(experiment.data.targets)
+        self.model.show_value(nearest_pencil_model(experiment.settings.model, numbers=self.numbers))
         self.versions, self.seed, self.steps = QLineEdit("1"), QLineEdit("0"), QLineEdit()
         self.steps.setPlaceholderText(_("automatic"))
         self.paper = controls.Picker(_("Paper"), zip(PAPERS, ("A4", _("US Letter")), strict=True))
@@ -72,7 +71,7 @@ class WorksheetsDialog(QDialog):
             self.model.show_value(self._experiment.settings.model)
             about = _("Version 1 is the experiment in the window. The others change its start and its order.")
         else:
-            about = _("Four points that suit a pencil, under the window's convention and tie rule.")
+            about = _("Four points that suit a pencil, under the window's conventions, batch and penalties.")
         unfit = self._reason and _("The window's own experiment cannot be used. {reason}").format(
             reason=self._reason
         )
@@ -80,7 +79,7 @@ class WorksheetsDialog(QDialog):
 
     def _accept_if_sound(self) -> None:
         try:
-            next(worksheets(*self.request()))
+            next(worksheets(*self.request(), numbers=self.numbers))
         except InputError as error:
             self.error.setText(str(error))
         else:
@@ -94,7 +93,7 @@ def make_worksheets(context: Context) -> None:
     dialog.deleteLater()
     if not accepted:
         return
-    request, paper = dialog.request(), dialog.paper.value
+    request, paper, numbers = dialog.request(), dialog.paper.value, dialog.numbers
     path = ask_save_path(context, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
     if path is None:
         return
@@ -108,7 +107,7 @@ def make_worksheets(context: Context) -> None:
 
     def write() -> None:
         sheets = []
-        for sheet in worksheets(*request):
+        for sheet in worksheets(*request, numbers=numbers):
             sheets.append(sheet)
             report(len(sheets) / request[1] / 2)
         # Qt lets a thread paint a PDF, and every object that this makes begins and ends there.

@@ -8,7 +8,7 @@ import pytest
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.teaching.exercises import exercise, obstacle
-from neuronscope.engine.teaching.method import Method
+from neuronscope.engine.teaching.methods import method_of
 from neuronscope.engine.teaching.practice import Question
 from tests.helpers import builtin, experiment_of, overlapping
 
@@ -29,9 +29,9 @@ def marked(answers, x=(2, -1), y=1, init=(0.1, 0.6, 0.2), **settings):
 def test_the_method_without_a_slip_is_the_loop(like):
     experiment = overlapping(7, 2, model=like.model, convention=like.convention, tie=like.tie, batch=3)
     run = Run(experiment)
-    method, train = Method.of(run.learner), experiment.problem.train
+    method, train = method_of(run.learner), experiment.problem.train
     for step in run.steps(9):
-        working = method.work_batch(step.before.parameters, train.X[step.rows], train.y[step.rows])
+        working = method.work(step.before.parameters, train.X[step.rows], train.y[step.rows])
         assert working.weights == pytest.approx(step.after.parameters)
 
 
@@ -95,7 +95,7 @@ def test_exercises_suit_a_pencil(like):
     assert len({each.data.X.tobytes() for each in made}) == 6
     assert exercise(3, like).settings == made[3].settings
     for experiment in made:
-        assert not obstacle(experiment, 2)
+        assert not obstacle(experiment, 2, 48)
         assert experiment.settings.convention == like.convention
         for step in Run(experiment).steps(4):
             question = Question(step)
@@ -105,8 +105,8 @@ def test_exercises_suit_a_pencil(like):
 
 
 def test_obstacles():
-    assert "batch" in obstacle(builtin("and", batch=2), 4)
-    assert "not this model" in obstacle(builtin("and", model="svm"), 4)
-    assert "plain rule" in obstacle(builtin("and", degree=2), 4)
-    assert "5 features" in obstacle(overlapping(6, 5), 4)
-    assert "no points" in obstacle(builtin("and").cleared(), 4)
+    assert "batch" in obstacle(builtin("blobs", batch=20), 4, 48)
+    assert "not this model" in obstacle(builtin("and", model="svm"), 4, 48)
+    assert "plain rule" in obstacle(builtin("and", degree=2), 4, 48)
+    assert "5 features" in obstacle(overlapping(6, 5), 4, 48)
+    assert "no points" in obstacle(builtin("and").cleared(), 4, 48)

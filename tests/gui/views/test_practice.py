@@ -28,7 +28,7 @@ def test_a_slip_is_named_and_a_right_answer_moves_on(user):
     assert panel.feedback.text().startswith("Every answer is right.")
     user.press(Qt.Key.Key_Return)
     assert user.document.moment.step == 1
-    assert [row.entry.text() for row in panel.rows] == [""] * 8
+    assert [row.entry.text() for row in panel.rows] == [""] * 6
     answer(user, panel, "1.1 1 -1 0.2 0.4 0.2")
     assert panel.score.text() == "1 of 2 right first time"
 
@@ -45,7 +45,7 @@ def test_answers_show_on_request_and_typing_outlasts_a_theme(user):
 
 
 def test_an_unfit_experiment_gets_an_offer_that_can_be_undone(user):
-    batches = builtin("and", batch=2, convention="margin")
+    batches = builtin("blobs", batch=20, convention="margin")
     panel = practise(user, batches)
     assert "batch" in panel.caption.text
     assert not panel.sheet.isVisible()
