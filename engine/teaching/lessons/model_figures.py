@@ -40,6 +40,13 @@ def _by_weight(layer: int, neuron: int, source: int, moment: Moment) -> float | 
     return delta * float(inputs[source - 1]) if source <= len(inputs) else None
 
 
+def _target(place: int, moment: Moment) -> float | None:
+    network, step = moment.model.learner, moment.shown
+    if not (isinstance(network, Network) and step and len(step.rows) == 1 and place <= network.outputs):
+        return None
+    return float(network.Y[step.rows[0], place - 1])
+
+
 def _layer_gradient(place: int, moment: Moment) -> float | None:
     """As the Network view's bars have it."""
     network = moment.model.learner
@@ -78,6 +85,7 @@ MODEL_FIGURES = {
         for name, read in (("w", _weight), ("dL_dw", _by_weight))
         for layer, neuron, source in product(PLACES, repeat=3)
     },
+    **{f"y{place}": Figure(partial(_target, place)) for place in PLACES},
     "first_layer_gradient": Figure(partial(_layer_gradient, 0)),
     "last_layer_gradient": Figure(partial(_layer_gradient, -1)),
     "root_impurity": Figure(_impurity),

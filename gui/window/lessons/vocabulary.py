@@ -7,6 +7,8 @@ from neuronscope.engine.analysis.sweep import AXES
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.models.network.explanation import phases
+from neuronscope.engine.models.settings import MOST_LAYERS
 from neuronscope.engine.teaching.lessons.lesson import Value, Vocabulary
 from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.views.functions.pages import PAGES, REACH
@@ -38,6 +40,9 @@ REMEMBERED = {
     "positive": Remembered("results-positive", ("breast-cancer: malignant", "breast-cancer: benign"), None),
     "plane": Remembered("many-features", ("along", "slice"), "along"),
     "sklearn": Remembered("peers-mode", ("matched", "defaults"), "matched"),
+    "layer": Remembered("network-phase", tuple(phases(MOST_LAYERS + 1)), None),
+    "pictures": Remembered("pictures-page", ("weights", "learned"), "weights"),
+    "mistakes": Remembered("mistakes-set", ("train", "validation", "test"), None),
     "squares": Remembered("squares", ("on",), None),
     "sweep": Remembered("validation-setting", tuple(AXES), None),
 }
@@ -55,6 +60,7 @@ BUTTONS = {
     "own-defaults": N_("With its own defaults"),
     "along-the-weights": N_("Along the weights"),
     "two-features": N_("Two features"),
+    "learned": N_("What was learned"),
     "best-fit": N_("Best fit"),
     "show-test": N_("Show the test score"),
     **STAGES,

@@ -81,6 +81,12 @@ class Student:
             title = _(BUTTONS["best-fit" if name == "best" else "show-test"])
             buttons = self.window.findChildren(QAbstractButton)
             next(each for each in buttons if each.text() == title and each.isVisible()).click()
+        elif name == "layer":
+            while self.window.memory["network-phase"] != value:
+                self.user.find(QAbstractButton, _("Next phase")).click()
+        elif name in ("pictures", "mistakes"):
+            shown = self.user.workspace.tabs.views[name]
+            (shown.pages if name == "pictures" else shown.sets).by_key[value].click()
         elif name == "marker":
             self._slide_until_done(view.slider, 1 if value > self.window.memory["functions-marker-z"] else -1)
         elif name == "phase":

@@ -30,7 +30,9 @@ KEY = {
     "11b-regularisation": "BBABA",
     "12-scikit-learn": "ABAB-",
     "13-hidden-layers": "BBBAA",
+    "13a-backpropagation": "BBACBA",
     "14-other-models": "B-CACC",
+    "15-digits": "CBABB",
 }
 
 
