@@ -1,4 +1,4 @@
-"""For every model at 200,000 rows: the longest that the window goes unanswered, and how soon Esc is obeyed."""
+"""For every model at 200,000 rows: the longest that the window goes unanswered, and the wait after Esc."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -62,7 +62,6 @@ def measure() -> Iterator[Figure]:
     document = window.document
     for name, model, data in pairings(ROWS, FEATURES):
         experiment = Experiment(data, Settings(model=model, rate=0.01, **LENGTHS.get(model, {"epochs": 1})))
-        experiment.compile()
         worst = sorted(stalls(window, experiment), reverse=True)
         named = "; ".join(f"{action} {taken * 1000:.0f}" for taken, action in worst[:3])
         yield f"longest stall beside 100 ms, {name} ({named})", worst[0][0] / LONGEST_STALL, "≤ 1"

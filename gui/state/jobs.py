@@ -15,6 +15,8 @@ from neuronscope.engine.progress import listener
 
 Result = TypeVar("Result")
 
+LASTING_OBJECTS = 50_000  # only importing a library or compiling leaves so many new ones behind
+
 
 class Cancelled(BaseException):
     """Raised in a job, when it next reports its progress."""
@@ -113,6 +115,8 @@ class Jobs(QObject):
             self.running.remove(job)
         if not self.running:
             self._poll.stop()
+            if gc.get_count()[0] > LASTING_OBJECTS:
+                gc.freeze()  # or every full collection would walk them, and stall the window
             gc.enable()
         self.changed.emit()
         if job is None or job.cancelled:

@@ -80,14 +80,9 @@ def warm_up(window: "Window") -> None:
         for model, kind in MODELS.items():
             if kind.rule:  # so that a click on another rule is answered at once
                 Experiment(experiment.data, Settings(model=model)).compile()
-        gc.freeze()  # or every full collection would walk the libraries' objects
-
-    def compile_rules() -> None:
-        experiment.compile()
-        gc.freeze()
 
     title = _("Compiling the training loop…")
-    jobs.start(title, compile_rules, lambda _none: jobs.start("", load_the_rest), cancellable=False)
+    jobs.start(title, experiment.compile, lambda _none: jobs.start("", load_the_rest), cancellable=False)
 
 
 def make_room_for_threads() -> None:

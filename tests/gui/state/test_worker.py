@@ -1,3 +1,4 @@
+import gc
 import threading
 import time
 import weakref
@@ -7,7 +8,7 @@ from PySide6.QtCore import QObject
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.progress import report
-from neuronscope.gui.state.jobs import Jobs
+from neuronscope.gui.state.jobs import LASTING_OBJECTS, Jobs
 from neuronscope.gui.state.worker import Worker
 
 
@@ -94,3 +95,12 @@ def test_work_stops_when_its_owner_is_deleted(bench):
     Worker(bench.jobs, owner).ask("question", endless)
     owner.deleteLater()
     bench.wait()
+
+
+@pytest.mark.parametrize(("count", "is_walked"), [(10, True), (2 * LASTING_OBJECTS, False)])
+def test_collections_pass_over_the_many_objects_that_a_job_leaves(bench, count, is_walked):
+    gc.collect()
+    bench.worker.ask("objects", lambda: [[] for _each in range(count)])
+    bench.wait()
+    assert gc.isenabled()
+    assert any(each is bench.worker.answer for each in gc.get_objects()) == is_walked
