@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -10,7 +10,6 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, Q
 from PySide6.QtGui import (
     QFontMetrics,
     QImage,
-    QImageWriter,
     QPageSize,
     QPaintDevice,
     QPainter,
@@ -27,6 +26,8 @@ from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.widgets import theme
 from neuronscope.gui.widgets.wrapping import WORD_JOINER
+
+Encode = Callable[[], bytes]  # gives a file's content
 
 NO_CACHE = QGraphicsItem.CacheMode.NoCache
 LAID_OUT_AREA = 720 * 405  # whatever its size, a figure is laid out this large, so its type suits a slide
@@ -151,11 +152,18 @@ def as_snapshot(figure: Figure) -> QImage:
     return image
 
 
-def _png(figure: Figure, buffer: QBuffer) -> None:
-    QImageWriter(buffer, b"png").write(as_image(figure))
+def _png(figure: Figure) -> Encode:
+    image = as_image(figure)
+
+    def encode() -> bytes:
+        buffer = QBuffer()
+        image.save(buffer, "PNG")  # type: ignore[call-overload]  # its stub asks for bytes, which it refuses
+        return _content(buffer)
+
+    return encode
 
 
-def _svg(figure: Figure, buffer: QBuffer) -> None:
+def _svg(figure: Figure) -> Encode:
     draft = QBuffer()
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
     svg.setOutputDevice(draft)
@@ -166,11 +174,13 @@ def _svg(figure: Figure, buffer: QBuffer) -> None:
     svg.setDescription("Neuronscope")
     _render(figure, svg, copyable=True)
     families = ", ".join([*(f"'{family}'" for family in theme.FAMILIES), "sans-serif"])
-    text = bytes(draft.data().data()).decode().replace(WORD_JOINER, "")
-    buffer.write(re.sub(r'font-family="[^"]*"', f'font-family="{families}"', text).encode())
+    text = _content(draft).decode().replace(WORD_JOINER, "")
+    return lambda: re.sub(r'font-family="[^"]*"', f'font-family="{families}"', text).encode()
 
 
-def _pdf(figure: Figure, buffer: QBuffer) -> None:
+def _pdf(figure: Figure) -> Encode:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     page, resolution = QPdfWriter(buffer), figure.subject.logicalDpiX()
     page.setResolution(resolution)
     inches = QSizeF(figure.size) / resolution
@@ -178,6 +188,12 @@ def _pdf(figure: Figure, buffer: QBuffer) -> None:
     page.setPageMargins(QMarginsF())
     page.setTitle(figure.title or figure.subject.accessibleName())
     _render(figure, page, copyable=True)
+    content = _content(buffer)
+    return lambda: content
+
+
+def _content(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
 
 
 FORMATS = {
@@ -187,8 +203,6 @@ FORMATS = {
 }
 
 
-def as_bytes(figure: Figure, ending: str) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    FORMATS[ending.lower()].write(figure, buffer)
-    return bytes(buffer.data().data())
+def drawn(figure: Figure, ending: str) -> Encode:
+    """Paints now. What is left to do needs no widget, so a job can do it."""
+    return FORMATS[ending.lower()].write(figure)

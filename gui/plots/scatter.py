@@ -23,6 +23,13 @@ class Scatter:
     def rows(self) -> Indices:
         return np.concatenate([part.rows for part in self.parts])
 
+    @cached_property
+    def _corners(self) -> Floats:
+        if not len(self.places):
+            return EMPTY_RANGE
+        # Along the rows, NumPy takes ten times as long as it does column by column.
+        return np.array([(column.min(), column.max()) for column in self.places.T]).T
+
     def judged(self, model: Model, *, covers_test: bool = False) -> tuple[Floats, Floats]:
         """The places of the wrong points, and of the training points on or inside the margin."""
         parts = [part for part in self.parts[: -1 if covers_test else None] if len(part)]
@@ -52,7 +59,7 @@ class Scatter:
     def extent(self, model: Model) -> tuple[Floats, Floats]:
         """The low and the high corner of a view that holds every point, with a little room."""
         places = self.places
-        low, high = (places.min(axis=0), places.max(axis=0)) if len(places) else EMPTY_RANGE.copy()
+        low, high = self._corners.copy()
         if self.projection.shows_residuals:
             if self.projection.moves_with_model:
                 low[1], high[1] = low[0], high[0]

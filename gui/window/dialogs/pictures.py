@@ -78,8 +78,8 @@ class FigureDialog(QDialog):
         kind = f"step-{context.document.moment.step}"
         if figure and (path := ask_export_path(context, self.windowTitle(), kind, formats)):
             with cursor_marked(context, self.form.marks.isChecked()):
-                content = rendering.as_bytes(figure, path.suffix)
-            write_in_background(context, path, lambda path: write_bytes(path, content))
+                encode = rendering.drawn(figure, path.suffix)
+            write_in_background(context, path, lambda path: write_bytes(path, encode()))
             self.accept()
 
 

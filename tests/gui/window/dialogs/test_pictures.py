@@ -38,7 +38,7 @@ def painted(image, colour):
 def test_an_svg_draws_what_the_image_does_and_names_a_fallback_font(user):
     user.open(builtin("or", init=(1, 1, -0.5)))
     figure = Figure(user.plane, SLIDE, "a < b & <i>c</i>")
-    svg = rendering.as_bytes(figure, ".svg")
+    svg = rendering.drawn(figure, ".svg")()
     tree = ElementTree.fromstring(svg)
     assert not tree.findall(".//{*}image")
     texts = tree.findall(".//{*}text")
@@ -99,7 +99,7 @@ def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
 
         before, limits = places(), user.plane.box.targetRange()
         assert pixels(rendering.as_image(Figure(view, SLIDE))).min() < 150, key
-        assert rendering.as_bytes(Figure(view, QSize(500, 900)), ".pdf").startswith(b"%PDF")
+        assert rendering.drawn(Figure(view, QSize(500, 900)), ".pdf")().startswith(b"%PDF")
         settle(user)
         assert places() == pytest.approx(before, abs=1), key  # an odd pixel may go to either side
         assert user.plane.box.targetRange() == limits, key
@@ -110,7 +110,7 @@ def test_every_view_makes_a_figure_and_is_left_as_it_was(user):
 def test_text_in_a_pdf_copies_rightly(user, tmp_path, key):
     has_hangul = QFontDatabase.families(QFontDatabase.WritingSystem.Korean)
     title = "−0.125 (3x4) " + ("학습률" if has_hangul else "rate")
-    (tmp_path / "a.pdf").write_bytes(rendering.as_bytes(Figure(user.tab(key), SLIDE, title), ".pdf"))
+    (tmp_path / "a.pdf").write_bytes(rendering.drawn(Figure(user.tab(key), SLIDE, title), ".pdf")())
     text = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], encoding="utf-8")
     assert title in text
     assert ("−2" if key == "plane" else "−0.999") in text
