@@ -18,7 +18,7 @@ ROWS = 200
 def experiments() -> Iterator[tuple[str, Experiment]]:
     for name, model, data in pairings(ROWS, 2):
         yield name, Experiment(data, Settings(model=model, rate=0.01))
-    yield "forest on digits", Experiment.of_builtin(Recipe("digits"), model="forest", epochs=100)
+    yield "forest on digits", Experiment.of_builtin(Recipe("digits"), model="forest")
 
 
 def stepper(window: Window) -> Callable[[], None]:

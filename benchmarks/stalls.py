@@ -14,7 +14,7 @@ from neuronscope.gui.window.view_table import TABS
 ROWS, FEATURES = 200_000, 10
 LONGEST_STOP, SECONDS_BEFORE_ESC = 0.5, 0.1
 # Short runs, since most of the benchmark's time goes in waiting for them.
-LENGTHS = {"tree": {"epochs": 20, "depth": 5}, "forest": {"epochs": 4, "depth": 4}}
+LENGTHS = {"tree": {"depth": 5}, "forest": {"steps": 3, "depth": 4}}
 
 
 def stalls(window: Window, experiment: Experiment) -> Iterator[tuple[float, str]]:
@@ -65,7 +65,7 @@ def measure() -> Iterator[Figure]:
         worst = sorted(stalls(window, experiment), reverse=True)
         named = "; ".join(f"{action} {taken * 1000:.0f}" for taken, action in worst[:3])
         yield f"longest stall beside 100 ms, {name} ({named})", worst[0][0] / LONGEST_STALL, "≤ 1"
-        longer = experiment.with_settings(epochs=1000, test_size=0.3)
+        longer = Experiment(data, Settings(model=model, rate=0.01, epochs=1000, test_size=0.3))
         waits = [time_to_stop(window, partial(document.restart, "load", longer))]
         if model not in LENGTHS:  # trees are fitted at once, and have no replay to stop
             longest_stall(window, document.resume)
