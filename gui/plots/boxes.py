@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
@@ -56,17 +56,19 @@ class BoxPlot(Plot):
             title = _("{name}: {least} to {greatest}, median {median}").format(
                 name=feature_title(self._names[self._hovered]), least=least, greatest=greatest, median=median
             )
+        bold = theme.font(12, bold=True)
+        taken = [drawing.tag(painter, QPointF(0, 0), title, theme.colours.ink, frame.rect, font=bold)]
         for index in np.argsort(self.quartiles[0] - self.quartiles[-1])[
             : NAMED if self._names_widest else 0
         ].tolist():
             top = frame.point(index + 1, self.quartiles[-1, index]) - QPointF(0, theme.px(8))
-            name = self.fontMetrics().elidedText(
+            name = QFontMetrics(small).elidedText(
                 feature_title(self._names[index]), drawing.ELIDE, int(frame.width / NAMED)
             )
-            drawing.tag(painter, top, name, theme.colours.sample, frame.rect, font=small, backing=0.6)
-        drawing.tag(
-            painter, QPointF(0, 0), title, theme.colours.ink, frame.rect, font=theme.font(12, bold=True)
-        )
+            ink = theme.colours.sample
+            taken.append(
+                drawing.tag(painter, top, name, ink, frame.rect, font=small, backing=0.6, clear_of=taken)
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = round(self.frame.places(self.pixel_of(event))[0]) - 1

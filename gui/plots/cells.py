@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, draw_words
-from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets import controls, theme
 
 TITLE, HEIGHT, LARGEST = 17, 44, 13
 
@@ -24,6 +24,7 @@ class Cells(Canvas):
     def show_cells(self, title: str, colours: Sequence[QColor]) -> None:
         self.title, self.colours = title, colours
         self.setAccessibleDescription(title)
+        self.setToolTip(controls.tip(title))
         self.update()
 
     def boxes(self) -> list[QRectF]:
@@ -37,7 +38,9 @@ class Cells(Canvas):
         ]
 
     def draw(self, painter: QPainter) -> None:
-        draw_words(painter, QPointF(0, theme.px(TITLE) / 2), self.title, LEFT, room=self.width())
+        fits = QFontMetricsF(theme.font(11.5)).horizontalAdvance(self.title) <= self.width()
+        title = self.title if fits else self.title.partition(". ")[0]  # the tooltip holds the rest
+        draw_words(painter, QPointF(0, theme.px(TITLE) / 2), title, LEFT, room=self.width())
         for box, colour in zip(self.boxes(), self.colours, strict=True):
             painter.fillRect(box, colour)
 

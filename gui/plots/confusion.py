@@ -1,7 +1,7 @@
 """The confusion matrix, and the table of scores that follow from it."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.i18n import N_, _
@@ -21,6 +21,8 @@ CELL_NAMES = {
     (1, 0): N_("false neg."),
     (1, 1): N_("true pos."),
 }
+INITIALS = {(0, 0): "TN", (0, 1): "FP", (1, 0): "FN", (1, 1): "TP"}
+ROOM_FOR_NAME = 52
 MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -105,9 +107,10 @@ class ConfusionMatrix(Canvas):
             painter.drawRect(box.toRect())
         centre, is_pair = box.center(), len(self.counts) == 2
         if is_pair:
-            draw_words(
-                painter, centre + QPointF(0, theme.px(11)), self.cell_name(*cell), size=10.5, room=box.width()
-            )
+            name = self.cell_name(*cell)
+            if box.width() < theme.px(ROOM_FOR_NAME):
+                name = INITIALS[cell[0] == self._positive, cell[1] == self._positive]
+            draw_words(painter, centre + QPointF(0, theme.px(11)), name, size=10.5, room=box.width())
             centre -= QPointF(0, theme.px(7))
         if (count or len(self.counts) < 6) and not self._is_crowded:
             size = 16 if len(self.counts) < 5 and count < 10**5 else 11
@@ -151,12 +154,13 @@ class ScoreTable(Canvas):
     def draw(self, painter: QPainter) -> None:
         colours = theme.colours
         height = min(self.height() / max(len(self.rows), 1), theme.px(26))
+        measure = QFontMetricsF(theme.font(12)).horizontalAdvance
+        names = max((measure(row[0]) for row in self.rows), default=0) + theme.px(4)
         for place, (name, *values) in enumerate(self.rows):
             down = (place + 0.5) * height
-            width = min(theme.px(80), 0.62 * self.width() / len(values))
-            draw_words(
-                painter, QPointF(0, down), name, LEFT, size=12, room=self.width() - width * len(values)
-            )
+            width = min(theme.px(80), max(0.62 * self.width(), self.width() - names) / len(values))
+            taken = width * (len(values) - 1) + measure(values[0]) + theme.px(6)
+            draw_words(painter, QPointF(0, down), name, LEFT, size=12, room=self.width() - taken)
             for column, value in enumerate(reversed(values)):
                 at = QPointF(self.width() - 2 - column * width, down)
                 draw_words(

@@ -1,6 +1,7 @@
 """Pens, curves, arrows and labels, in pixels."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -93,14 +94,17 @@ def tag(
     *,
     font: QFont | None = None,
     backing: float = 0.85,
+    clear_of: Sequence[QRectF] = (),
 ) -> QRectF:
-    """Text on a soft backing, kept inside `within`."""
+    """Text on a soft backing, kept inside `within`. It is left out if it would cover `clear_of`."""
     font = font or theme.font(12)
     size = QFontMetricsF(font).size(0, text)
     box = QRectF(0, 0, size.width() + theme.px(10), size.height() + theme.px(3))
     box.moveCenter(centre)
     box.moveLeft(max(within.left() + 2, min(box.left(), within.right() - box.width() - 2)))
     box.moveTop(max(within.top() + 2, min(box.top(), within.bottom() - box.height() - 2)))
+    if any(box.adjusted(2, 2, -2, -2).intersects(other) for other in clear_of):
+        return QRectF()
     if backing:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(theme.colours.card, backing))

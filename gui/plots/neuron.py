@@ -2,14 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath
 
 from neuronscope.engine.analysis.chain import PHASES, Chain, Link
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.notation import digits_to_tell_apart, number, signed
+from neuronscope.engine.notation import digits_to_tell_apart, number, plain, signed
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, draw_formula, draw_words
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
 from neuronscope.gui.widgets import theme
 
 ORDER = [phase.key for phase in PHASES]
@@ -39,6 +39,11 @@ class NeuronDiagram(Canvas):
 
     def _room(self, width: float) -> float:
         return width * self.width() / DESIGN[0]
+
+    @property
+    def _radius(self) -> float:
+        """Of the two circles, which leave room for z between them."""
+        return min(theme.px(RADIUS), self._room(RADIUS - 1))
 
     def _has_reached(self, phase: str) -> bool:
         return ORDER.index(self.phase or "loss") >= ORDER.index(phase)
@@ -97,7 +102,7 @@ class NeuronDiagram(Canvas):
             draw_formula(painter, below, signed(f"→ {number(term)}", term), LEFT, room=room)
 
     def _draw_spine(self, painter: QPainter, chain: Chain) -> None:
-        radius = QPointF(theme.px(RADIUS), 0)
+        radius = QPointF(self._radius, 0)
         total, activation, fork = (self._at(across, MIDDLE) for across in (SUM, ACTIVATION, FORK))
         drawing.arrow(painter, total, activation - radius, self._ink("sum"), 1.4)
         painter.setPen(drawing.pen(self._ink("activation"), 1.4))
@@ -135,7 +140,11 @@ class NeuronDiagram(Canvas):
 
     def _draw_error(self, painter: QPainter, chain: Chain) -> None:
         drawing.arrow(painter, self._at(FORK, MIDDLE), self._at(FORK, 148), self._ink("error"), 1.4)
-        draw_formula(painter, self._at(FORK + 7, 127), f"[y] = {number(chain.y)}", LEFT)
+        target = f"[y] = {number(chain.y)}"
+        if QFontMetricsF(theme.font(12)).horizontalAdvance(plain(target)) <= self._room(DESIGN[0] - FORK - 7):
+            draw_formula(painter, self._at(FORK + 7, 127), target, LEFT)
+        elif not self._has_reached("by-output"):  # whose slope takes this place
+            draw_formula(painter, self._at(FORK - 7, 127), target, RIGHT)
         painter.setPen(drawing.pen(self._ink("loss"), 1.4))
         painter.drawLine(self._at(FORK, 160), self._at(FORK, 192))
         self._box(painter, FORK, 160, 94, self._equation("[e]", number(chain.e), "error"), "error")
@@ -157,7 +166,7 @@ class NeuronDiagram(Canvas):
                     painter.setPen(drawing.pen(red, 3))
                     painter.drawLine(tip - QPointF(2, theme.px(6)), tip + QPointF(-2, theme.px(7)))
         if self.phase in ("", "update") or (chain.rule.jumps and self.phase == "by-weight"):
-            corner, tip = self._at(SUM, 160), self._at(SUM, MIDDLE) + QPointF(0, theme.px(RADIUS + 1))
+            corner, tip = self._at(SUM, 160), self._at(SUM, MIDDLE) + QPointF(0, self._radius + 1)
             painter.setPen(drawing.pen(red, 1.4))
             painter.drawLine(self._at(FORK - 47, 160), corner)
             drawing.arrow(painter, corner, tip, red, 1.4)

@@ -1,10 +1,20 @@
 """The data plane's picture: points, the model among them, and the sample in hand."""
 
 import math
+import re
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QElapsedTimer, QLineF, QPointF, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import (
+    QEasingCurve,
+    QElapsedTimer,
+    QLineF,
+    QPointF,
+    QRectF,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from neuronscope.engine.analysis.projection import Projection, can_share_plane
 from neuronscope.engine.arrays import Floats, Indices
@@ -335,8 +345,10 @@ class Plane(Plot):
                 if WRONG in left_out
                 else _("Too many points in the margin to mark: zoom in.")
             )
-            corner = frame.rect.bottomRight()
-            drawing.tag(painter, corner, note, theme.colours.muted, frame.rect, font=theme.font(11.5))
+            corner, font = frame.rect.bottomRight(), theme.font(11.5)
+            if QFontMetricsF(font).horizontalAdvance(note) > frame.width - theme.px(14):
+                note = re.sub(r"(?<=[:.]) ", "\n", note)
+            drawing.tag(painter, corner, note, theme.colours.muted, frame.rect, font=font)
 
     def _would_bury(self, places: Floats, frame: Frame) -> bool:
         """A sample stands for all the rows, so that marks do not come and go as the run rests."""
@@ -354,12 +366,18 @@ class Plane(Plot):
                 self.picture(overlay.model).draw_boundary(painter, overlay_pen(overlay.slot, 2))
         if picture.line is None and not self.is_faithful:
             return
+        arrow = weight_arrow(picture)
         if self._before and self.marks_cursor:
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
             if before.segment:
                 spot = self._clear_spot(before.segment)
-                drawing.tag(painter, spot, _("before"), colours.muted, frame.rect, font=theme.font(11.5))
+                reach = QPointF(theme.px(18), theme.px(18))
+                name_of_w = [QRectF(arrow.p2() - reach, arrow.p2() + reach)] if arrow else []
+                font = theme.font(11.5)
+                drawing.tag(
+                    painter, spot, _("before"), colours.muted, frame.rect, font=font, clear_of=name_of_w
+                )
         if working := self._working():
             Picture(frame, self.projection, working).draw_boundary(
                 painter, drawing.pen(colours.weight, 1.6, drawing.DOTTED)
@@ -368,7 +386,7 @@ class Plane(Plot):
             picture.draw_level(painter, z, drawing.pen(colours.weight, 1.4, drawing.DOTTED))
         width, colour = self._line_look
         picture.draw_boundary(painter, drawing.pen(colour, width))
-        if arrow := weight_arrow(picture):
+        if arrow:
             draw_weight_arrow(painter, frame, arrow)
         elif picture.screen_line and not picture.segment:
             is_fit = self.projection.problem.data.targets

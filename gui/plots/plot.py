@@ -11,16 +11,17 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.notation import digits_to_tell_apart, number, subscript
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.legend import Legend
-from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets import controls, theme
 
 FAR_PIXELS = 1e5  # Qt misdraws coordinates much beyond this
+OVERHANG = 10  # of a title, past the two ends of its axis
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class Layer(QGraphicsItem):
 class Axis(pg.AxisItem):
     def __init__(self, side: str, box: pg.ViewBox) -> None:
         ink = theme.colour(theme.colours.muted)
+        self._title = ""
         super().__init__(
             side, pen=theme.colour(theme.colours.outline), textPen=ink, linkView=box, maxTickLength=3
         )
@@ -113,8 +115,35 @@ class Axis(pg.AxisItem):
         self.label.setFont(theme.font(12))
 
     def set_title(self, title: str) -> None:
-        if html.escape(title) != self.labelText:
-            self.setLabel(html.escape(title))
+        self._title = title
+        if (fitting := self._fitting(title)) != self.labelText:
+            self.setLabel(fitting)
+
+    @property
+    def hidden_title(self) -> str:
+        return "" if self.labelText else self._title
+
+    def has_room_for(self, title: str) -> bool:
+        room = self.size().height() + theme.px(OVERHANG)
+        return self.orientation != "left" or bool(
+            QFontMetricsF(theme.font(12)).horizontalAdvance(title) <= room
+        )
+
+    def _fitting(self, title: str) -> str:
+        """Beside a low plot a long title takes two lines, or else waits behind a hover."""
+        if self.has_room_for(title):
+            return html.escape(title)
+        words = title.split()
+        ways = [(" ".join(words[:count]), " ".join(words[count:])) for count in range(1, len(words))]
+        lines = min(ways, key=lambda way: max(map(len, way)), default=(title,))
+        if self.fixedWidth is None and all(map(self.has_room_for, lines)):
+            return "<center>" + "<br>".join(map(html.escape, lines)) + "</center>"
+        return ""
+
+    def resizeEvent(self, ev: Any = None) -> None:
+        if ev is not None:
+            self.set_title(self._title)
+        super().resizeEvent(ev)
 
     def set_scale(self, *, powers_of_ten: bool = False, least_spacing: float = 0.0) -> None:
         if (powers_of_ten, least_spacing) != (self.powers_of_ten, self.least_spacing):
@@ -123,7 +152,9 @@ class Axis(pg.AxisItem):
             self.update()
 
     def spacing(self, span: float, pixels: float) -> float:
-        room = theme.px(24 if self.orientation == "left" and pixels < theme.px(260) else 56)
+        room = theme.px(56)
+        if self.orientation == "left" and pixels < theme.px(260):
+            room = theme.px(24 if pixels > theme.px(80) else 13)  # one number alone is no scale
         return max(round_up(span * room / max(pixels, 1)), self.least_spacing, float(self.powers_of_ten))
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
@@ -202,6 +233,9 @@ class Plot(pg.GraphicsView):
                     event.globalPos(), self.legend.unfolded(self.devicePixelRatioF()), self, area
                 )
                 return True
+        if isinstance(event, QHelpEvent) and self.up.hidden_title and event.pos().x() < self.up.width():
+            QToolTip.showText(event.globalPos(), controls.tip(self.up.hidden_title), self)
+            return True
         return bool(super().viewportEvent(event))
 
     def finish_drawing(self) -> None:

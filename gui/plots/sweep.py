@@ -39,7 +39,6 @@ class SweepPlot(Plot):
         self.chart: Chart | None = None
         self._is_logarithmic = False
         self._floor = 0.0
-        self.up.setWidth(theme.px(54))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._layer = self.add_layer(self._draw, cached=True)
         self.box.sigResized.connect(self._set_ticks)

@@ -19,7 +19,13 @@ from neuronscope.gui.widgets import theme
 LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
 MOST_WIDTH, MOST_HEIGHT = 120, 76
 BAR_HEIGHT = 15
-QUESTION_WIDTHS = (170, 110, 70, 14)  # the last is only an ellipsis: a click shows the question
+QUESTION_WIDTHS = (
+    200,
+    110,
+    70,
+    50,
+    0,
+)  # of its words; with none, it is a question mark, which a click explains
 
 
 class Scene(NamedTuple):
@@ -147,7 +153,7 @@ class TreeDiagram(Canvas):
         )
         painter.drawRect(box)
         if int(tree.left[node]) not in self.boxes:
-            text = f"{int(tree.rows[node]):,}" if tree.left[node] == LEAF else "…"
+            text = f"{int(tree.rows[node]):,}" if tree.left[node] == LEAF else "⋮"
             at = QPointF(box.center().x(), box.bottom() + theme.px(8))
             if learner.classes and tree.left[node] == LEAF:
                 named = f"ŷ = {learner.task.title(tree.answers[node].argmax())} ({text})"
@@ -180,9 +186,13 @@ class TreeDiagram(Canvas):
         for node in sorted(nodes, key=lambda node: node != scene.node):
             if int(scene.tree.left[node]) not in self.boxes:
                 continue
-            whole = scene.learner.questions.at(scene.tree, node)
+            words, sign, threshold = scene.learner.questions.at(scene.tree, node).rpartition(" ≤ ")
+            words, number_part = (
+                (words, sign + threshold) if sign else (threshold, "")
+            )  # a number stays whole
             for width in QUESTION_WIDTHS:
-                text = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, theme.px(width))
+                way = Qt.TextElideMode.ElideRight if sign else Qt.TextElideMode.ElideMiddle
+                text = metrics.elidedText(words, way, theme.px(width)) + number_part if width else "?"
                 room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))
                 room.moveCenter(
                     QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11))

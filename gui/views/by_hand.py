@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from neuronscope.engine.analysis import by_hand, loss_surface
 from neuronscope.engine.arrays import Matrix
@@ -23,6 +23,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 
 MOST_WEIGHTS = 2  # on show at once, beside the bias
+NARROW = 440
 WORK_IN_A_FRAME = 4000  # multiplications for one point of a curve
 
 
@@ -48,6 +49,8 @@ class ByHandView(CaptionedView):
             self.train,
             margins=(4, 0, 0, 2),
         )
+        scores.setStretch(0, 6)
+        scores.setStretch(1, 5)
         body = controls.column(scores, gap=4)
         body.addWidget(self._one_input, 1)
         for knob in self.knobs:
@@ -66,7 +69,9 @@ class ByHandView(CaptionedView):
         self.loss_name.show_text(_(neuron.loss_name), "muted")
         is_fit = bool(neuron.problem.data.targets)
         self.accuracy.show_text(
-            score.merit_text() if is_fit else f"{_(neuron.task.merit_title)} {score.merit_text()}"
+            score.merit_text()
+            if is_fit or self._is_narrow
+            else f"{_(neuron.task.merit_title)} {score.merit_text()}"
         )
         counted = score.in_words(brief=True)
         if isinstance(score, ClassScore) and not self.document.settled:
@@ -86,6 +91,13 @@ class ByHandView(CaptionedView):
             self.say(
                 _("Drag the line or set a weight: each curve is the loss if that weight alone were changed.")
             )
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.width() < theme.px(NARROW)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh_if_shown()
 
     def _assign_knobs(self, neuron: Neuron) -> None:
         chosen = self.memory.get("by-hand-weights", [])
@@ -138,7 +150,8 @@ class ByHandView(CaptionedView):
         self.shape.show_curves(curves, (left, right, low - 0.12, high + 0.12))
         self.shape.show_points([], colours.ink, [(middle.x, middle.output)] if middle else [])
         self.shape.set_titles("", by_hand.output_formula(neuron))
-        self.shape_text.show_lines(by_hand.shape_in_words(neuron, middle))
+        words = by_hand.shape_in_words(neuron, middle)
+        self.shape_text.show_lines(words.partition("   ")[0] if self._is_narrow else words)
 
     def _set(self, index: int, value: float, gesture: object = None) -> None:
         self.context.player.pause()

@@ -25,6 +25,7 @@ from neuronscope.gui.views.base.asking import ask_open_path
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
+from neuronscope.gui.widgets.breaking_row import BreakingRow
 from neuronscope.gui.widgets.drops import DropTarget, pasted
 
 WORKED = ("sample", "sum", "activation", "error", "update")
@@ -79,6 +80,7 @@ class CheckView(DropTarget, View):
             _("What a row of the log stands for"),
             zip(PERS, (_("A row for each step"), _("A row for each epoch")), strict=True),
         )
+        self.per.setSizeAdjustPolicy(self.per.SizeAdjustPolicy.AdjustToContents)
         self.per.show_value(self._per)
         self.per.picked.connect(self._choose_per)
         self.headline = controls.label(role="strong", wrap=True)
@@ -101,8 +103,7 @@ class CheckView(DropTarget, View):
         body.addStretch(0)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(controls.holder(body))
-        top = controls.row(self.open, self.paste)
-        top.addWidget(self.per, 1)
+        top = BreakingRow(controls.row(self.open, self.paste), controls.row(self.per))
         self.setLayout(controls.column(top, scroller))
 
     @property

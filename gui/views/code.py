@@ -12,7 +12,7 @@ from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.widgets.spare import Spare
@@ -44,7 +44,7 @@ class CodeView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.box = CodeBox(_("The code of this experiment"))
-        self.reach = Readout()
+        self.reach = Readout(theme.font(12), lines=2)
         self.worker: Worker[tuple[str, str]] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_code)
         self.copy = controls.push_button(_("Copy"), self._copy)

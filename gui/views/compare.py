@@ -19,7 +19,7 @@ from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.text_table import TextTable
 from neuronscope.gui.widgets.toolbar import Toolbar
 
-TITLE_WIDTH = 78
+TITLE_WIDTH = 92
 
 
 class Preset(NamedTuple):

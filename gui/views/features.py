@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Problem
@@ -58,13 +58,19 @@ class FeaturesView(View):
         lower.addLayout(choice, 1)
         lower.addLayout(classes, 1)
         foot = controls.holder(lower)
-        foot.setFixedHeight(theme.px(150))
+        foot.setMaximumHeight(theme.px(150))
+        for box in (self.features, self.counts):
+            box.setMinimumHeight(theme.px(48))
+            box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         for plot in (self.as_given, self.scaled):
-            plot.setMinimumHeight(theme.px(100))
+            plot.setMinimumHeight(theme.px(84))
         caption = controls.caption(
             _("A box holds the middle half of a feature's training values; its line, all of them.")
         )
-        self.setLayout(controls.column(Spare(caption, 400), self.as_given, self.scaled, foot, gap=2))
+        layout = controls.column(Spare(caption, 400), gap=2)
+        for part in (self.as_given, self.scaled, foot):
+            layout.addWidget(part, 1)
+        self.setLayout(layout)
 
     def _choose(self) -> None:
         ticked = [self.features.item(row).checkState() == TICK[True] for row in range(self.features.count())]

@@ -6,8 +6,10 @@ from neuronscope.engine.notation import number
 from neuronscope.gui.plots.loss import LossPlot
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.toolbar import Toolbar
 
+ROOM_FOR_COST = 135
 QUANTITIES = {
     "loss": (N_("Loss"), N_("The loss over the whole set, at each step's weights")),
     "accuracy": (Classification.merit_title, Classification.merit_hint),  # or another task's merit
@@ -40,7 +42,7 @@ class LossView(View):
         self.toolbar = Toolbar(
             *tabs, controls.STRETCH, self.running, self.log, spare=[self.running, self.log, *tabs[:0:-1]]
         )
-        self.setLayout(controls.column(self.plot, self.cost, gap=0))
+        self.setLayout(controls.column(self.plot, Spare(self.cost, ROOM_FOR_COST), gap=0))
 
     def _remember(self, key: str, value: object) -> None:
         self.memory[key] = value
@@ -73,6 +75,7 @@ class LossView(View):
         cost = model.learner.cost(model.state, train.sample) if is_wanted else None
         if self.cost.isHidden() != (cost is None):
             self.cost.setVisible(cost is not None)
+            self.updateGeometry()  # its slot may be holding it behind a button
         if cost is not None:
             value = f"J {'=' if train.sample is train else '≈'} {number(cost)}"
             self.cost.setText(_("Cost over the training set: {cost}").format(cost=value))

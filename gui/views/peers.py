@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
 
 from neuronscope.engine.data.problem import SHORT_TITLES
@@ -87,6 +87,7 @@ class PeersView(View):
         if self.worker.ask((self.document.run, matched), fit, delay=STILL_MILLISECONDS):
             self.verdict.setText(_("Fitting…"))
             self._show_parts(self.result is not None)
+            self.weights.hide()  # they would be another run's
         elif self.result and self.worker.is_current and self._parts != list(self.document.scored_parts):
             self._show_result(self.result)
 
@@ -129,9 +130,16 @@ class PeersView(View):
         chosen = self.memory.get("peers-chosen")
         self.table.setCurrentCell(1 + (names.index(chosen) if chosen in names else 0), 0)
         self.table.blockSignals(False)
-        self.table.fit_height()
+        self._fit_table()
         self._show_fit(result, result.fits[self.table.currentRow() - 1])
         self.document.announce()
+
+    def _fit_table(self) -> None:
+        self.table.fit_columns(spare=self.table.columnCount() - 1)  # the verdict below says it too
+        self.table.fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
 
     # One model
 

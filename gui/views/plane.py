@@ -17,10 +17,12 @@ from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH
 from neuronscope.gui.widgets.fit_tools import FitTools, shown_target
+from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.toolbar import Toolbar
 
 NARROWEST_CLASS = 20
 WIDTH_FOR_NAMES = 440
+LEAST_HEIGHT, ROOM_FOR_CHOICE, ROOM_FOR_CAPTION = 130, 200, 300
 TOOLS = {
     "brush": N_("Brush: drag to spray points"),
     "move": N_("Move: drag a point, or drag the plane. The wheel zooms."),
@@ -83,7 +85,9 @@ class PlaneView(View):
             ],
         )
         self.toolbar.resized.connect(self._show_tools)
-        self.setLayout(controls.column(self._view_choice, self.plane, self._caption, gap=2))
+        self.plane.setMinimumHeight(theme.px(LEAST_HEIGHT))
+        choice, caption = Spare(self._view_choice, ROOM_FOR_CHOICE), Spare(self._caption, ROOM_FOR_CAPTION)
+        self.setLayout(controls.column(choice, self.plane, caption, gap=0))
         context.actions["fit"].triggered.connect(self.fit)
         context.actions["snap"].toggled.connect(self._show_snapping)
         context.actions["zoom-in"].triggered.connect(self._zoom_in)
@@ -228,7 +232,9 @@ class PlaneView(View):
 
     def _show_notes(self, notes: list[str]) -> None:
         """The first is the caption, and the rest wait behind a hover."""
-        self._caption.setVisible(bool(notes))
+        if self._caption.isHidden() == bool(notes):
+            self._caption.setVisible(bool(notes))
+            self.updateGeometry()  # its slot may be holding it behind a button
         if notes and notes != self._notes:
             self._notes, more = notes, len(notes) - 1
             count = ngettext("({count} note…)", "({count} notes…)", more).format(count=more)

@@ -22,6 +22,9 @@ class TypedSamples:
         self.text = ""
 
 
+MOST_IN_EXAMPLE = 13
+
+
 class PredictView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -56,7 +59,8 @@ class PredictView(View):
                 _("Type or paste new samples, one to a line, in their own units: {names}").format(names=names)
             )
             example = problem.points(problem.train.rows[:1]).ravel().tolist()
-            self.samples.setPlaceholderText(", ".join(f"{value:g}" for value in example))
+            values = [f"{value:g}" for value in example[:MOST_IN_EXAMPLE]]
+            self.samples.setPlaceholderText(", ".join(values + ["…"] * (len(example) > len(values))))
             self._parse()
         if self.document.moment is not self._shown:
             self._show_predictions(SHOWN_WHILE_MOVING)

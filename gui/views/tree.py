@@ -17,6 +17,8 @@ from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
+from neuronscope.gui.widgets.spare import Spare
+from neuronscope.gui.widgets.toolbar import Toolbar
 
 MOST_CELLS = 600
 WIDE = 860  # from this width on, the other questions stand beside the arithmetic
@@ -45,10 +47,10 @@ class TreeView(CaptionedView):
         self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"))
         self.votes.chosen.connect(self._go_to_tree)
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
-        moves = controls.row(self.key, controls.STRETCH, *self.moves.values(), gap=0)
+        moves = Toolbar(self.key, controls.STRETCH, *self.moves.values(), spare=[self.key], gap=0)
         self.rivals = Arithmetic(_("The gain of each question"))
         self.texts = controls.holder(controls.row(self.text, self.rivals))
-        body = controls.column(self.diagram, moves, self.sample, self.votes, self.texts, gap=2)
+        body = controls.column(self.diagram, moves, Spare(self.sample, 400), self.votes, self.texts, gap=2)
         body.setStretchFactor(self.diagram, 2)
         body.setStretchFactor(self.texts, 1)
         self.set_body(body)

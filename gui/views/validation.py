@@ -83,6 +83,7 @@ class ValidationView(CaptionedView):
         if run is self._shown:
             return
         self._shown, problem = run, run.learner.problem
+        self.narrates = not problem.validates  # two bare buttons would not explain themselves
         self._chart.setVisible(problem.validates)
         self._offer.setVisible(not problem.validates)
         if not self.has_points() or not problem.validates:

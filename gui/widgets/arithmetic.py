@@ -22,6 +22,7 @@ from neuronscope.gui.widgets import theme
 from neuronscope.gui.widgets.typeset import QUIET, Runs, Style, char_format, typeset
 
 LEFT_ENDS, BODY_BEGINS, RESULT_WIDTH = 76, 80, 80
+LEAST_REMARK = 110
 TAB = ("\t", Style())
 
 
@@ -120,9 +121,9 @@ def _runs(title: str, row: Row, width: int) -> Runs:
                 - theme.px(BODY_BEGINS + RESULT_WIDTH)
                 - QFontMetrics(theme.font()).horizontalAdvance(body)
             )
-            remark = QFontMetrics(theme.font(11.5)).elidedText(
-                remark, Qt.TextElideMode.ElideRight, max(room, theme.px(40))
-            )
+            short = QFontMetrics(theme.font(11.5)).elidedText(remark, Qt.TextElideMode.ElideRight, room)
+            # Beside numbers, a stump of a word says nothing.
+            remark = short if short == remark or not row.body or room > theme.px(LEAST_REMARK) else ""
         runs.append((remark, QUIET))
     if row.result:
         runs += [(" \t", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QAction, QIcon, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -225,6 +227,17 @@ class Picker(QComboBox):
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), -1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long title in the middle of a letter, and give no sign that there is more."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        icon = self.iconSize().width() * (not self.itemIcon(self.currentIndex()).isNull())
+        option.currentText = elided(self.currentText(), self, room - icon)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(24))

@@ -1,13 +1,14 @@
 """Text that changes on every step. A QLabel would lay the whole window out again each time."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.wrapping import in_whole_words
 
 FLAGS = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextWordWrap.value
+FURTHER_LINES = 3  # that a box may grow by
 
 
 class Readout(QWidget):
@@ -29,13 +30,32 @@ class Readout(QWidget):
         self.setFont(font or theme.font())
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + self._inset // 2)
+        self._line = self.fontMetrics().lineSpacing()
+        self._least_lines = self._lines = lines
+        self.setFixedHeight(lines * self._line + self._inset // 2)
 
     def show_text(self, text: str, ink: str = "ink") -> None:
         if (text, ink) != (self.text, self._ink):
             self.text, self._ink = text, ink
             self.setAccessibleName(text)
+            self._grow(self._lines)
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._grow(self._least_lines)
+
+    def _grow(self, lines: int) -> None:
+        """A box takes the lines that its text needs. It keeps them, so that steps do not move its view."""
+        if not self._backing:
+            return
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.width() - 2 * self._inset, 0)
+        if metrics.horizontalAdvance(self.text) > room.width() or "\n" in self.text:
+            needed = round(metrics.boundingRect(room, FLAGS, in_whole_words(self.text)).height() / self._line)
+            lines = max(lines, min(needed, self._least_lines + FURTHER_LINES))
+        if lines != self._lines:
+            self._lines = lines
+            self.setFixedHeight(lines * self._line + self._inset // 2)
 
     def make_room(self) -> None:
         """Take the text's width, in jumps, so that what stands beside it seldom moves."""

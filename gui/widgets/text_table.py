@@ -63,5 +63,27 @@ class TextTable(QTableWidget):
         assert item
         return item
 
+    def fit_columns(self, spare: int) -> None:
+        """Each takes what its text needs. Without room for that, the `spare` one goes; then they scroll."""
+        header, columns = self.horizontalHeader(), range(self.columnCount())
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        for column in columns:
+            self.showColumn(column)
+        widths = {each: max(self.sizeHintForColumn(each), header.sectionSizeHint(each)) for each in columns}
+        if sum(widths.values()) > self.width() and spare in widths:
+            self.hideColumn(spare)
+            del widths[spare]
+        left_over = self.width() - sum(widths.values())
+        for column, width in widths.items():
+            self.setColumnWidth(column, width + max(left_over, 0) // len(widths))
+        policies = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policies.ScrollBarAlwaysOn if left_over < 0 else policies.ScrollBarAlwaysOff
+        )
+
     def fit_height(self) -> None:
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 2)
+        scrolls = self.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        parts = [self.horizontalHeader(), *([self.horizontalScrollBar()] if scrolls else [])]
+        self.setFixedHeight(
+            sum(part.sizeHint().height() for part in parts) + self.verticalHeader().length() + 2
+        )

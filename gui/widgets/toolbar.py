@@ -51,7 +51,7 @@ class Toolbar(QWidget):
 
     def _fit(self) -> None:
         wanted = [widget for widget in self._holders if not widget.isHidden()]
-        optional = (*self._holders.values(), self.rest)
+        optional = (*(self._holders[widget] for widget in wanted), self.rest)
         fixed = self._row.sizeHint().width() - sum(self._width_of(w) for w in optional if not w.isHidden())
         kept, room = list(wanted), self.width() - fixed
         if self._has_menu and sum(map(self._width_of, kept)) > room:

@@ -8,6 +8,7 @@ from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.views.functions.pages import PAGES, Page
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 SLIDER_PLACES = 120
 
@@ -27,7 +28,7 @@ class FunctionsView(CaptionedView):
         body = controls.column(controls.row(*self.tabs.by_key.values(), controls.STRETCH, gap=2), gap=2)
         body.addLayout(self._stack, 1)
         body.addWidget(self.sample)
-        body.addLayout(controls.row(self.marker_text, self.slider, self.clear))
+        body.addWidget(Spare(controls.holder(controls.row(self.marker_text, self.slider, self.clear)), 290))
         self.set_body(body)
 
     @property
@@ -58,9 +59,7 @@ class FunctionsView(CaptionedView):
             value = f"{page.symbol} = {number(page.value_of(sample))}"
             self.sample.show_text("● " + _("This sample: {value}").format(value=value), "sample")
         else:
-            self.sample.show_text(
-                _("No sample is marked: that takes a single neuron and some points."), "muted"
-            )
+            self.sample.show_text(_("Only a single neuron's sample is marked."), "muted")
         if marker is None:
             self.marker_text.show_text("" if is_bare else "○ " + _("Drag for a marker"), "muted")
         else:

@@ -1,6 +1,6 @@
 """Results: the confusion matrix, the scores, the ROC curve, and the threshold that moves them."""
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from neuronscope.engine.analysis.functions import gives_probability, logit
@@ -17,10 +17,12 @@ from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.views.results.residuals import ResidualsPage
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.breaking_row import BreakingRow
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.widgets.spare import Spare
 
 SLIDER_PLACES = 200
+ROOM_FOR_SCORES, ROOM_FOR_A_SET = 205, 85
 UNDEFINED = "–"
 
 
@@ -40,7 +42,7 @@ class ResultsView(CaptionedView):
         self.positive = controls.Picker(_("Positive class"))
         self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
         self.positive.setMinimumWidth(theme.px(90))
-        self.positive.setMaximumWidth(theme.px(170))
+        self.positive.setMaximumWidth(theme.px(190))
         self.positive.setToolTip(controls.tip(_("The class that is looked for. Training does not change.")))
         self.positive.picked.connect(self._choose_positive)
         self.note = Readout(theme.font(11.5))
@@ -70,7 +72,10 @@ class ResultsView(CaptionedView):
             )
         )
         self._curves = controls.holder(controls.row(self.roc, self.sums, gap=4))
-        top = controls.row(*self.sets.by_key.values(), 8, self.positive, 8, self.note, gap=2)
+        top = BreakingRow(
+            controls.row(*self.sets.by_key.values(), controls.STRETCH, gap=2),
+            controls.row(self.positive, self.note, controls.STRETCH),
+        )
         body = controls.column(top, gap=4)
         body.addLayout(self._counts, 2)
         body.addWidget(Spare(self._curves, 330), 3)
@@ -112,7 +117,7 @@ class ResultsView(CaptionedView):
                 enumerate(_("positive: {name}").format(name=class_title(name)) for name in problem.classes)
             )
             self.positive.show_value(results.positive)
-            self.table.show_rows(self._pair_scores())
+            self.table.show_rows(self._pair_scores(chosen))
             self.roc.show_results(results)
         else:
             self.table.show_rows(_class_scores(results, problem.classes))
@@ -162,10 +167,14 @@ class ResultsView(CaptionedView):
         if len(problem.parts) < 2 and not problem.folds:
             note = _("{note} · nothing is held out").format(note=note) if note else _("nothing is held out")
         self.note.show_text(note, "muted")
+        self.note.make_room()
 
-    def _pair_scores(self) -> list[list[str]]:
+    def _pair_scores(self, chosen: str) -> list[list[str]]:
+        """Of every set, or of the chosen one where they have no room."""
+        has_room = self.width() >= theme.px(ROOM_FOR_SCORES + ROOM_FOR_A_SET * len(self._results))
         columns = [["", _("Accuracy"), _("Precision"), _("Recall"), _("F1"), _("ROC area")]]
-        for name, results in self._results.items():
+        for name in self._results if has_room else [chosen]:
+            results = self._results[name]
             area = f"{results.roc.area:.3f}" if results.roc else UNDEFINED
             columns.append(
                 [
@@ -218,6 +227,9 @@ class ResultsView(CaptionedView):
         if self._cell:
             self._lit = frozenset(results.rows_in(*self._cell).tolist())
             self.document.select(self._lit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh_if_shown()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._exact.cancel()

@@ -16,6 +16,7 @@ from neuronscope.gui.window.view_table import TABS, build_view
 GAP = 8
 WIDE = 1450  # a window with room for the fourth slot
 ARITHMETIC_WIDTH = 410
+OF_NUMBERS = "step", "practice", "neuron"  # the views that need that width
 LOSS_HEIGHT = 152
 SHORT = 520
 TABS_IN_SIGHT = 4
@@ -182,13 +183,16 @@ class Stage(View):
 
     def _share_room(self) -> None:
         """As the user has dragged the gaps, or else so that the side view has what it needs."""
-        side = min(max(46, round(100 * theme.px(ARITHMETIC_WIDTH) / max(self.width(), 1))), 55)
+        widest = 55 if self.slots[SIDE].key in OF_NUMBERS else 50
+        side = min(max(46, round(100 * theme.px(ARITHMETIC_WIDTH) / max(self.width(), 1))), widest)
         if self.slots[SIDE].key in scenes.DATA.split():  # they bear a narrow slot best
             side = 42
         is_cramped = self.height() < theme.px(SHORT) or TABS[self.slots[SIDE].key].is_tall
         upper = (
             min(max(100 - 100 * theme.px(LOSS_HEIGHT) // max(self.height(), 1), 50), 73) if is_cramped else 64
         )
+        if self.slots[BELOW].key != "loss":  # no other view bears so low a slot
+            upper = 55
         usual = {"middle": [100 - side, side], "right": [upper, 100 - upper], "left": [62, 38]}
         for name, splitter in self._splitters.items():
             splitter.setSizes([100 * share for share in self.memory.get(f"split-{name}", usual[name])])

@@ -9,7 +9,9 @@ def settle(user, worker):
 
 def opened(user, tab, experiment):
     user.open(experiment)
-    return user.workspace.tabs.show_tab(tab)
+    view = user.workspace.tabs.show_tab(tab)
+    user.qtbot.wait(1)  # its buttons find their room
+    return view
 
 
 def table(panel):
