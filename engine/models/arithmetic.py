@@ -28,8 +28,17 @@ def listed(values: Vector, most: int = 4) -> str:
 
 
 def largest(values: Vector, count: int) -> list[int]:
-    """The places of those furthest from 0, in order of place."""
-    return sorted(np.argsort(-np.abs(values), kind="stable")[:count].tolist())
+    """The places of those furthest from 0, in order of place. In a tie, the earlier wins.
+
+    >>> largest([1, -3, 1, 2, 1], 3), largest([1, 2], 5), largest([1, 2], 0)
+    ([0, 1, 3], [0, 1], [])
+    """
+    sizes = np.abs(values)
+    if count >= len(sizes):
+        return list(range(len(sizes)))
+    cut = np.partition(sizes, -count)[-count]  # sorting all of a large network's weights would be slow
+    above = np.flatnonzero(sizes > cut).tolist()
+    return sorted(above + np.flatnonzero(sizes == cut)[: count - len(above)].tolist()) if count else []
 
 
 def term_rows(problem: Problem, row: int, *, in_full: bool) -> list[Row]:

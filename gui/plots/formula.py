@@ -9,6 +9,7 @@ from neuronscope.gui.widgets import theme
 from neuronscope.gui.widgets.typeset import Style, typeset
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+WIDEST = 1e6
 SHIFTS = {"": 0.0, "sub": 0.2, "super": -0.35}  # of the size of type
 
 Piece = tuple[QFont, QColor, QPointF, QStaticText]
@@ -39,6 +40,10 @@ def formula_width(formula: str, size: float) -> float:
     return _laid_out(formula, size, "ink")[1]
 
 
+def words_width(words: str, size: float, *, bold: bool = False) -> float:
+    return _words(words, size, bold, int(WIDEST))[1]
+
+
 def draw_words(
     painter: QPainter,
     at: QPointF,
@@ -48,7 +53,7 @@ def draw_words(
     size: float = 11.5,
     colour: str = "",
     bold: bool = False,
-    room: float = 1e6,
+    room: float = WIDEST,
 ) -> None:
     """Plain text, which may be the user's. It is cut short at `room`."""
     font = theme.font(size, bold=bold)

@@ -1,6 +1,7 @@
 """A network's diagram: each unit's map of the plane, the weights as edges, and the gradient of each layer."""
 
 import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from neuronscope.engine.models.network.sheet import Quantity, Sheet, busiest
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words, formula_width
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words, formula_width, words_width
 from neuronscope.gui.plots.network_places import LABEL, Places, drawn_of
 from neuronscope.gui.plots.network_signals import Signals, lit_layer, short
 from neuronscope.gui.plots.tiles import draw_tile
@@ -75,19 +76,19 @@ class NetworkDiagram(Canvas):
         return inputs, {k: network.output_titles[k] for k in drawn[-1] if is_named}
 
     def _drawn(self, network: Network) -> list[list[int]]:
-        """The ends of the chosen weight are among them."""
+        """The sample's own class and the ends of the chosen weight are among them."""
         scene = self.scene if self.scene and self.scene.network.sizes == network.sizes else None
-        ends = {}
+        ends: dict[int, list[int]] = defaultdict(list)
+        if scene and scene.sheet and scene.phase and network.classifies:
+            ends[network.depth].append(int(scene.sheet.story.y.argmax()))
         if scene and (chosen := scene.chosen):
-            ends = {
-                chosen.layer: [chosen.neuron],
-                chosen.layer - 1: [chosen.source] * (not is_bias(network.sizes, chosen)),
-            }
+            ends[chosen.layer].append(chosen.neuron)
+            ends[chosen.layer - 1] += [] if is_bias(network.sizes, chosen) else [chosen.source]
         return [
             busiest(
                 scene.outputs[layer] if scene else np.zeros(size),
                 drawn_of(size, self.height()),
-                ends.get(layer, ()),
+                ends[layer],
             )
             for layer, size in enumerate(network.sizes)
         ]
@@ -160,9 +161,9 @@ class NetworkDiagram(Canvas):
         if signals:
             is_flowing = self._flow.state() == QVariantAnimation.State.Running
             progress = float(self._flow.currentValue()) if is_flowing else 1.0
-            signals.draw_tags(painter, lit, progress)
             if not lit:
                 signals.draw_flow(painter, progress)
+            signals.draw_tags(painter, lit, progress)
         pointer = None if lit else self._pointer
         for weight in {scene.chosen, pointer and places.weight_at(pointer)}:
             if isinstance(weight, Weight):
@@ -243,7 +244,7 @@ class NetworkDiagram(Canvas):
                 tick = QRectF(round(box.left() + (k + 0.5) / len(outputs) * box.width()), box.top() - 3, 1, 3)
                 painter.fillRect(tick, theme.colour(theme.colours.ink))
             words = _("busiest {shown} of {count:,}").format(shown=len(drawn), count=len(outputs))
-            words = words if formula_width(words, 10.5) < box.width() else f"{len(drawn)} / {len(outputs):,}"
+            words = words if words_width(words, 10.5) < box.width() else f"{len(drawn)} / {len(outputs):,}"
             draw_words(painter, QPointF(box.center().x(), box.bottom() + theme.px(8)), words, size=10.5)
 
     def _draw_names(self, painter: QPainter, scene: Scene, places: Places) -> None:

@@ -81,8 +81,8 @@ class Places:
                 line = self.lines[edge]
                 if line.dx() < width + theme.px(10):
                     break
-                shares = (0.32, 0.5, 0.68, 0.41, 0.59) if line.dx() > 3 * width else (0.5,)
-                for point in map(line.pointAt, shares):
+                end = max((width / 2 + theme.px(2)) / line.dx(), 0.28)
+                for point in map(line.pointAt, (end, 1 - end, 0.5, 0.25 + end / 2, 0.75 - end / 2)):
                     gaps = (point - other for other in placed.values())
                     if all(abs(gap.x()) > width or abs(gap.y()) > height for gap in gaps):
                         placed[edge] = point

@@ -41,27 +41,42 @@ class Signals:
             kinds = ("a", "δ") if layer >= returned else ("a",)
             pitch, height = places.pitches[layer], theme.px(TAG)
             kinds = kinds if pitch >= 3 * height else kinds[-1:]
-            for k, box in boxes.items():
-                is_roomy = pitch >= box.height() + 2 * height + theme.px(6)
-                away = (box.height() + height) / 2 + 2 if is_roomy else height / 2 * (len(kinds) - 1)
-                for kind in kinds:
+            side = next(iter(boxes.values())).height()
+            is_roomy = pitch >= side + 2 * height + theme.px(6)
+            away = (side + height) / 2 + 2 if is_roomy else height / 2 * (len(kinds) - 1)
+            for kind in kinds:
+                quantities = [Quantity(kind, layer, k) for k in boxes]
+                texts = self._texts(quantities, is_brief=not is_roomy)
+                for quantity, text, box in zip(quantities, texts, boxes.values(), strict=True):
                     centre = box.center() + QPointF(0, away if kind == "δ" else -away)
-                    self.tags[Quantity(kind, layer, k)] = self._tag(
-                        Quantity(kind, layer, k), centre, is_brief=not is_roomy
-                    )
+                    self.tags[quantity] = self._box(text, centre), text
 
-    def _tag(self, quantity: Quantity, centre: QPointF, *, is_brief: bool = False) -> tuple[QRectF, str]:
-        """As much of its name and its digits as there is room for."""
-        name, value = self.sheet.name(quantity), self.sheet.value(quantity)
-        room = 0.8 * (self.places.columns[1] - self.places.columns[0])
-        texts = f"{name} = {number(value)}", f"{name.partition('[^')[0]} = {short(value)}", short(value)
-        text = next(
-            (text for text in texts[is_brief:] if formula_width(text, SIZE) + theme.px(10) <= room), texts[-1]
-        )
-        box = QRectF(0, 0, min(formula_width(text, SIZE) + theme.px(10), room / 0.82), theme.px(TAG))
+    @property
+    def _room(self) -> float:
+        return 0.96 * (self.places.columns[1] - self.places.columns[0])
+
+    def _texts(self, quantities: list[Quantity], *, is_brief: bool) -> list[str]:
+        """As much of their names and digits as there is room for, and alike for all."""
+        wordings = []
+        for quantity in quantities:
+            name, value = self.sheet.name(quantity), self.sheet.value(quantity)
+            bare, few = (
+                name.partition("[^")[0],
+                number(float(f"{value:.2g}")) if abs(value) < 1 else short(value),
+            )
+            full = f"{name} = {number(value)}", f"{bare} = {number(value)}"
+            wordings.append([*(() if is_brief else full), f"{bare} = {few}", few, short(value)])
+        room = 0.9 * self._room - theme.px(10)
+        for texts in zip(*wordings, strict=True):
+            if all(formula_width(text, SIZE) <= room for text in texts):
+                break
+        return list(texts)
+
+    def _box(self, text: str, centre: QPointF) -> QRectF:
+        box = QRectF(0, 0, min(formula_width(text, SIZE) + theme.px(10), self._room), theme.px(TAG))
         box.moveCenter(centre)
         box.moveLeft(min(max(box.left(), 1), self._within.right() - box.width() - 1))
-        return box, text
+        return box
 
     def quantity_at(self, point: QPointF) -> Quantity | None:
         return next((quantity for quantity, (box, _text) in self.tags.items() if box.contains(point)), None)
@@ -90,7 +105,8 @@ class Signals:
                 drawing.arrow(painter, end - (end - start) * (theme.px(10) / line.length()), end, colour, 1.2)
             elif len(edges) <= MOST_TRAVELLING and not is_bias(places.sizes, weight):
                 carried = _carried(weight, is_back=is_back)
-                self._draw_tag(painter, carried, *self._tag(carried, at), strength=0.2)
+                (text,) = self._texts([carried], is_brief=True)
+                self._draw_tag(painter, carried, self._box(text, at), text, strength=0.2)
             else:
                 drawing.dot(painter, at, colour, 3)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from neuronscope.engine.models.network.sheet import Block, Entry, Equation, Fold
 from neuronscope.engine.notation import Row
-from neuronscope.gui.plots.formula import CENTRE, LEFT, RIGHT, formula_width
+from neuronscope.gui.plots.formula import CENTRE, LEFT, RIGHT, formula_width, words_width
 from neuronscope.gui.widgets import theme
 
 SIZE, SMALL = 11.5, 10.5  # of type
@@ -76,10 +76,14 @@ class PlacedFold:
         """A sum breaks before a sign. Short rows may share a line."""
         x = self.width
         for row in rows:
-            pieces = re.split(r"(?= [+=←] )", " ".join(filter(None, row[:3])))
+            verdict = row.result if row.result[:1] != "=" else ""
+            formula = " ".join(filter(None, row[: 2 if verdict else 3])) + f",  {verdict}" * bool(verdict)
+            pieces = re.split(r"(?= [+=←] )", formula)
             texts = [Text(QPointF(), piece) for piece in pieces]
             texts += [Text(QPointF(), f"  {row.remark}", LEFT, SMALL, "muted", True)] * bool(row.remark)
-            widths = [formula_width(text.text, text.size) + text.is_plain for text in texts]
+            widths = [
+                (words_width if text.is_plain else formula_width)(text.text, text.size) for text in texts
+            ]
             x += theme.px(18)
             if not run_on or x + sum(widths) > self.width:
                 x, self.height = self.left, self.height + theme.px(LINE)
@@ -146,14 +150,13 @@ class PlacedFold:
 
 def _columns(block: Block) -> list[float]:
     """Few numbers are wider than the narrowest, so the matrices hold still while a run plays."""
-    return [
-        max(theme.px(NARROWEST_COLUMN), *(formula_width(entry.text, SIZE) for entry in column)) + theme.px(6)
-        for column in zip(*block.entries, strict=True)
-    ]
+    widest = (max((entry.text for entry in column), key=len) for column in zip(*block.entries, strict=True))
+    widths = (words_width(text, SIZE, bold=block.is_result) for text in widest)
+    return [max(theme.px(NARROWEST_COLUMN), width) + theme.px(6) for width in widths]
 
 
 def _names_width(block: Block) -> float:
-    return max((formula_width(name, 9) + theme.px(3) for name in block.names), default=0)
+    return max((words_width(name, 9) + theme.px(3) for name in block.names), default=0)
 
 
 def _inner_width(block: Block) -> float:

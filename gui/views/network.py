@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from neuronscope.engine.analysis.gradient_check import GradientCheck
-from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Surveyor
+from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Survey, Surveyor
 from neuronscope.engine.arrays import Vector
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.activations import STEP
-from neuronscope.engine.models.learner import Step
+from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.network.explanation import STEP_IS_FLAT, Story, phase_sentence, phases
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.learner import Network
@@ -43,6 +43,7 @@ class NetworkView(PhasedView):
         self._shown: object = None
         self._arranged: object = None
         self._surveyor: Surveyor | None = None
+        self._surveyed: tuple[Model, Survey] | None = None
         self.spotlight = self.document.shared(Spotlight)
         self.spotlight.moved.connect(self._follow_spotlight)
         self.timer = QTimer(self, interval=PHASE_MILLISECONDS)
@@ -55,13 +56,6 @@ class NetworkView(PhasedView):
         self.choice = WeightChoice()
         self.choice.chosen.connect(self.choose)
         self.choice.value.entered.connect(self._type_weight)
-        self.check = controls.tool_button(
-            _("Check by nudging"),
-            role="tab",
-            hint=_("A gradient check: measure the slope, and compare it with the chain rule's"),
-            checkable=True,
-        )
-        self.check.clicked.connect(self._set_checking)
         self.sheet = SheetView(self.spotlight)
         self.sheet.setFixedHeight(theme.px(116))
         self.sheet.hide()
@@ -73,9 +67,7 @@ class NetworkView(PhasedView):
                 count=SURVEYED_ROWS
             )
         )
-        chooser = controls.row(self.choice, self.check)
-        chooser.setStretch(0, 1)
-        parts = self._controls(), self.diagram, Spare(self._note, 400), self.sheet, chooser, self.text
+        parts = self._controls(), self.diagram, Spare(self._note, 400), self.sheet, self.choice, self.text
         self.set_body(controls.column(*parts, gap=3))
         context.player.changed.connect(self._leave_to_player)
 
@@ -96,8 +88,16 @@ class NetworkView(PhasedView):
             checkable=True,
         )
         self.walk.clicked.connect(self._set_walking)
+        self.check = controls.tool_button(
+            _("Check by nudging"),
+            role="tab",
+            hint=_("A gradient check: measure the slope, and compare it with the chain rule's"),
+            checkable=True,
+        )
+        self.check.clicked.connect(self._set_checking)
         self.slow = controls.icon_button("play", _("Slow motion"), self._toggle_slow_motion, 14)
-        return controls.row(self._layers, controls.STRETCH, self.slow, self.back, self.walk, self.on, gap=0)
+        walking = self.slow, self.back, self.walk, self.on
+        return controls.row(self._layers, self.check, controls.STRETCH, *walking, gap=0)
 
     @property
     def network(self) -> Network | None:
@@ -134,7 +134,9 @@ class NetworkView(PhasedView):
         self._shown = shown
         sheet = Sheet(network, step) if step and has_numbers else None
         model = (step.after if phase == "update" else step.before) if step and sheet else moment.model
-        survey = self._surveyor_for(network).survey(network, model.state)
+        if self._surveyed is None or self._surveyed[0] is not model:
+            self._surveyed = model, self._surveyor_for(network).survey(network, model.state)
+        survey = self._surveyed[1]
         outputs = self._outputs(network, step)
         self.diagram.show_scene(Scene(network, model.parameters, survey, outputs, sheet, phase, weight))
         self.choice.show_weight(
@@ -204,7 +206,8 @@ class NetworkView(PhasedView):
             self.neurons.arrange(network.hidden, places.columns[1:])
             self.fewer.setEnabled(bool(network.hidden))
             self.more.setEnabled(len(network.hidden) < MOST_LAYERS)
-        self._layers.setVisible("hidden" in self.document.moment.experiment.kind.settings)
+        has_layers = "hidden" in self.document.moment.experiment.kind.settings
+        self._layers.setVisible(has_layers and self.check.isHidden())  # a narrow slot has room for one
 
     def choose(self, weight: Weight | None) -> None:
         self.memory["network-weight"] = weight and list(weight)

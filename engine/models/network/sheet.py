@@ -278,21 +278,24 @@ class Sheet:
         return [*combined, "=", _result(self._weights("∇", layer, letter))]
 
     def _update(self, layer: int) -> Fold:
-        how, equations = self.network.net.descent, []
+        how, equations = self.network.net.descent, list[Equation]()
+        # With its bias, one sample's plain step would not fit a line. The old weights stand further up.
+        is_brief = self.size == 1 and how.is_plain and self.network.net.learns_bias
         for letter in self._learning:
-            name = self._whole(letter, layer)
+            name, by = self._whole(letter, layer), self._whole("δ", layer)
             old, gradient = (self._weights(kind, layer, letter) for kind in ("w", "∇"))
             new = _result(self._weights("new", layer, letter, _("new {symbol}").format(symbol=name)))
             if self.size == 1:
                 source = f"\u2009{self._whole('a', layer - 1)}[^T]" * (letter == "W")
-                gradient = gradient._replace(
-                    caption=f"{gradient.caption} = {self._whole('δ', layer)}{source}"
-                )
-            signs = (f"− {factor(how.rate)}·", "=") if how.is_plain else (",", "→")
-            if self.size == 1 and letter == "b" and how.is_plain:  # its gradient is δ, which stands above
-                equations.append([",", new._replace(caption=f"{name} − [η]·[δ]")])
+                gradient = gradient._replace(caption=f"{gradient.caption} = {by}{source}")
+            if not how.is_plain:
+                equations.append([old, ",", gradient, "→", new])
+            elif not is_brief:
+                equations.append([old, f"− {factor(how.rate)}·", gradient, "=", new])
+            elif letter == "W":
+                equations.append([gradient, "→", new._replace(caption=f"{name} − [η]·[∇]{name}")])
             else:
-                equations.append([old, signs[0], gradient, signs[1], new])
+                equations.append([",", new._replace(caption=f"{name} − [η]·{by}")])
         rule, name = self.story.change.formulas("[∇]"), self._whole("W", layer)
         gist = f"{name} ← {name} − [η]·[∇]{name}" if how.is_plain else f"{rule[-1].left} {rule[-1].body}"
         rows = rule if layer == 1 and not how.is_plain else []

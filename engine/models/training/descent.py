@@ -71,7 +71,9 @@ class Descent(NamedTuple):
 
 
 def new_memory(is_weight: Vector) -> OutVector:
-    return np.concatenate([np.ones(POWERS), np.zeros(IS_WEIGHT * len(is_weight)), is_weight])
+    memory = np.zeros(POWERS + (IS_WEIGHT + 1) * len(is_weight))  # parts that go unused cost nothing
+    memory[:POWERS], parts(memory)[IS_WEIGHT] = 1.0, is_weight
+    return memory
 
 
 def parts(memory: Vector) -> Matrix:

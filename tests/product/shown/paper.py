@@ -191,6 +191,7 @@ class Network(Descending):
             by_output.insert(0, delta[0] @ layers[n + 1][:, :-1])
             delta.insert(0, by_output[0] * slopes[n])
         self.sums, self.y, self.a, self.delta, self.layers = z[-1][-1], y[-1], a[-1][-1], delta, layers
+        self.zs, self.outputs, self.slopes, self.Y, self.last = z, a, slopes, y, last
         self.predicted, scores = told.predicted[self.row], self.sums if outputs > 1 else [0, *self.sums]
         found, expected = (self.predicted, self.a) if regresses else (scores[self.predicted], max(scores))
         assert agrees(found, expected), "the run differs"
