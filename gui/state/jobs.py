@@ -96,11 +96,16 @@ class Jobs(QObject):
         return next((job for job in reversed(self.running) if job.title and not job.cancelled), None)
 
     def cancel_shown(self) -> None:
-        """The window lets go at once. The thread ends when it next reports, and its result is dropped."""
-        if (job := self.shown) and job.cancellable:
-            job.cancel()
-            job.stopped()
-            self.changed.emit()
+        """With it go the other jobs that have a title, unless they write a file.
+
+        The window lets go at once. A thread ends when it next reports, and its result is dropped.
+        """
+        shown = self.shown
+        for job in list(self.running):
+            if job.title and job.cancellable and not job.cancelled and (job is shown or not job.writes):
+                job.cancel()
+                job.stopped()
+        self.changed.emit()
 
     @property
     def is_writing(self) -> bool:

@@ -148,7 +148,7 @@ class Pins(QObject):
             return None
         goal = min(round(self._document.moment.epochs * pin.run.learner.steps_per_epoch), pin.run.end)
         if pin.moment is None or pin.moment.step != goal:
-            left = pin.run.work_towards(goal, SLICE_SECONDS)
+            left = pin.run.work_towards(goal, SLICE_SECONDS / len(self.pins))
             pin.moment = pin.run.at(min(goal, pin.run.end) - left)
             if left:
                 self._catch_up.start()

@@ -62,7 +62,13 @@ class Worker(QObject, Generic[Answer]):
         self._begin()
 
     def ask(
-        self, question: object, work: Callable[[], Answer], *, delay: int = 0, brief: bool = False
+        self,
+        question: object,
+        work: Callable[[], Answer],
+        title: str = "",
+        *,
+        delay: int = 0,
+        brief: bool = False,
     ) -> bool:
         """Has `answer` worked out if the question is new, and says whether it is. The first has no delay."""
         if question == self._asked:
@@ -72,7 +78,7 @@ class Worker(QObject, Generic[Answer]):
             self._answered, self.answer = question, answer
             self.answered.emit(answer)
 
-        self.start(work, keep, delay=0 if self._asked is None else delay, brief=brief)
+        self.start(work, keep, title, delay=0 if self._asked is None else delay, brief=brief)
         self._asked = question
         return True
 

@@ -35,6 +35,9 @@ class PeersView(View):
         self.result: Beside | None = None
         self.worker: Worker[Beside] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_result)
+        self.worker.stopped.connect(self._show_stopped)
+        self.go_on = controls.push_button(_("Go on"), self._fit_again)
+        self.go_on.hide()
         self.modes = controls.tabs(
             self,
             {"matched": _("With this run's settings"), "defaults": _("With its own defaults")},
@@ -55,7 +58,7 @@ class PeersView(View):
         caption = controls.caption(
             _("Fitted on the same rows: tick a model to draw it, click it for its call.")
         )
-        verdict = controls.row(self.verdict, self.bridge)
+        verdict = controls.row(self.verdict, self.bridge, self.go_on)
         verdict.setStretch(0, 1)
         layout = controls.column(
             Spare(caption, 400), controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
@@ -84,7 +87,7 @@ class PeersView(View):
 
             return beside(experiment, matched=matched)
 
-        if self.worker.ask((self.document.run, matched), fit, delay=STILL_MILLISECONDS):
+        if self.worker.ask((self.document.run, matched), fit, _("Fitting…"), delay=STILL_MILLISECONDS):
             self.verdict.setText(_("Fitting…"))
             self._show_parts(self.result is not None)
             self.weights.hide()  # they would be another run's
@@ -96,7 +99,16 @@ class PeersView(View):
         self.verdict.setText(message)
         self._show_parts(False)
 
+    def _show_stopped(self) -> None:
+        self._show_failure(_("The fitting was stopped."))
+        self.go_on.show()
+
+    def _fit_again(self) -> None:
+        self.worker.forget()
+        self.refresh()
+
     def _show_parts(self, shown: bool) -> None:
+        self.go_on.hide()
         self.bridge.hide()
         for part in (self.table, self.call, self.weights):
             part.setVisible(shown)

@@ -30,6 +30,7 @@ class ValidationView(CaptionedView):
         self.sweep: Sweep | None = None
         self.points: dict[float, Point] = {}
         self._worker: Worker[Point] = Worker(self.document.jobs, self)
+        self._worker.stopped.connect(self._show_stopped)
         self._shown: object = None
 
         self.setting = controls.Picker(_("The setting to vary"))
@@ -46,10 +47,17 @@ class ValidationView(CaptionedView):
             _("Scale the inputs"), lambda: self.document.set(_("apply the remedy"), scale="standard")
         )
         self.scale.setToolTip(controls.tip(_("Some runs diverge, which large inputs often cause")))
+        self.go_on = controls.push_button(_("Go on"), self._go_on)
         self.plot = SweepPlot()
         self.plot.chosen.connect(self._open)
         header = controls.row(
-            self.setting, self.fold, self.scale, controls.STRETCH, *self.quantities.by_key.values(), gap=4
+            self.setting,
+            self.fold,
+            self.scale,
+            self.go_on,
+            controls.STRETCH,
+            *self.quantities.by_key.values(),
+            gap=4,
         )
         self._chart = controls.holder(controls.column(header, self.plot, gap=0))
 
@@ -125,7 +133,8 @@ class ValidationView(CaptionedView):
             return
         left = [value for value in sweep.values if value not in self.points]
         if left and not self._worker.is_busy:
-            self._worker.start(partial(sweep.point, left[0]), self._take, delay=delay)
+            self._worker.start(partial(sweep.point, left[0]), self._take, _("Fitting…"), delay=delay)
+        self.go_on.hide()
         experiment = self.document.run.experiment
         offered = quantities_of(experiment)
         quantity = wanted if (wanted := self.memory.get("validation-quantity")) in offered else offered[0]
@@ -153,6 +162,10 @@ class ValidationView(CaptionedView):
             self.say(text.format(value=value_text(best.value), error=error))
         else:
             self.say(points[0].refusal or _("Every run diverged. Try a lower rate, or scale the features."))
+
+    def _show_stopped(self) -> None:
+        self.say(_("The fitting was stopped."))
+        self.go_on.show()
 
     def _take(self, point: Point) -> None:
         self.points[point.value] = point

@@ -104,3 +104,16 @@ def test_collections_pass_over_the_many_objects_that_a_job_leaves(bench, count, 
     bench.wait()
     assert gc.isenabled()
     assert any(each is bench.worker.answer for each in gc.get_objects()) == is_walked
+
+
+def test_esc_stops_all_work_with_a_title_but_spares_a_file_that_is_not_shown(bench):
+    bench.jobs.start("Writing", endless, writes=True)
+    for title in ("", "Fitting", "Loading"):
+        bench.jobs.start(title, endless)
+    jobs = list(bench.jobs.running)
+    bench.jobs.cancel_shown()
+    stopped = [job.title for job in jobs if job.cancelled]
+    for job in jobs:
+        job.cancel()
+    bench.wait()
+    assert stopped == ["Fitting", "Loading"]

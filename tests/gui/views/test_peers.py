@@ -34,3 +34,14 @@ def test_one_click_matches_the_convention_of_scikit_learn(user):
     user.click(panel.bridge)
     settle(user, panel)
     assert "agree" in panel.verdict.text()
+
+
+def test_esc_stops_the_fit_until_it_is_told_to_go_on(user):
+    user.open(overlapping(50, 2, model="logistic"))
+    panel = user.workspace.tabs.show_tab("scikit-learn")
+    user.window.stop()
+    user.document.move_by(1)
+    assert not panel.worker.is_busy and "stopped" in panel.verdict.text()
+    user.click(panel.go_on)
+    settle(user, panel)
+    assert "agree" in panel.verdict.text() and not panel.go_on.isVisible()

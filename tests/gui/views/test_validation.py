@@ -93,3 +93,16 @@ def test_a_test_file_is_opened_protected_and_removed(user, tmp_path):
     user.window.context.actions["drop-test"].trigger()
     user.wait()
     assert list(user.document.run.learner.problem.parts) == ["train"]
+
+
+def test_esc_stops_the_sweep_until_it_is_told_to_go_on(user):
+    user.open(builtin("moons", model="logistic", epochs=3))
+    view = user.tab("validation")
+    user.document.set("folds", folds=3)
+    user.qtbot.waitUntil(lambda: view.sweep is not None and bool(user.document.jobs.shown))
+    user.window.stop()
+    user.qtbot.waitUntil(lambda: not user.document.jobs.running)
+    assert len(view.points) < len(view.sweep.values) and "stopped" in view.caption.text
+    user.click(view.go_on)
+    filled(user, view)
+    assert not view.go_on.isVisible() and "lowest" in view.caption.text
