@@ -28,14 +28,12 @@ class Cells(Canvas):
         self.update()
 
     def boxes(self) -> list[QRectF]:
-        room, count = self.height() - theme.px(TITLE), len(self.colours)
+        top = theme.px(TITLE)
+        room, count = self.height() - top, len(self.colours)
         fitting = (s for s in range(theme.px(LARGEST), 1, -1) if (self.width() // s) * (room // s) >= count)
         side = next(fitting, 2)
         size, columns = side - (side > 3), max(math.floor(self.width() / side), 1)
-        return [
-            QRectF(i % columns * side, theme.px(TITLE) + i // columns * side, size, size)
-            for i in range(count)
-        ]
+        return [QRectF(i % columns * side, top + i // columns * side, size, size) for i in range(count)]
 
     def draw(self, painter: QPainter) -> None:
         fits = QFontMetricsF(theme.font(11.5)).horizontalAdvance(self.title) <= self.width()

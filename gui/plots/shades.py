@@ -24,13 +24,15 @@ def shade(predicted: int, opacity: float) -> QColor:
     return theme.mixed(theme.colours.card, theme.colours.of_class(predicted), opacity)
 
 
-theme.on_change(shade.cache_clear)
-
-
-def palette() -> list[str]:
+@cache
+def palette() -> tuple[str, ...]:
     """From the deepest orange to the deepest blue: a point that is predicted exactly matches its ground."""
     depths = np.linspace(-1, 1, 2 * POINT_SHADES + 1).tolist()
-    return [shade(int(depth > 0), FOR_NUMBERS[1] * abs(depth)).name() for depth in depths]
+    return tuple(shade(int(depth > 0), FOR_NUMBERS[1] * abs(depth)).name() for depth in depths)
+
+
+theme.on_change(shade.cache_clear)
+theme.on_change(palette.cache_clear)
 
 
 def places_in_palette(scale: Scale, values: Floats) -> Indices:

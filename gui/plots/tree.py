@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
@@ -37,9 +38,12 @@ class Scene(NamedTuple):
 def colours_of(learner: Trees, labels: Labels) -> list[QColor]:
     """A class's own colour; for a number, its place on the scale of the training targets."""
     if learner.classes:
-        return [theme.colour(theme.colours.of_class(label)) for label in labels.tolist()]
+        colours = [theme.colour(theme.colours.of_class(label)) for label in range(learner.classes)]
+        return [colours[label] for label in labels.tolist()]
     palette, scale = shades.palette(), Scale.of(learner.problem.train.y)
-    return [QColor(palette[place]) for place in shades.places_in_palette(scale, labels.ravel()).tolist()]
+    return [
+        theme.colour(palette[place]) for place in shades.places_in_palette(scale, labels.ravel()).tolist()
+    ]
 
 
 class TreeDiagram(Canvas):
@@ -132,21 +136,28 @@ class TreeDiagram(Canvas):
                     QPointF(boxes[parent].center().x(), boxes[parent].bottom()),
                     QPointF(box.center().x(), box.top()),
                 )
+        self._fill_nodes(painter, self.scene)
         for node, box in boxes.items():
             self._draw_node(painter, self.scene, node, box)
         self._name_sides(painter, self.scene)
         self._draw_questions(painter, self.scene, [node for level in levels for node in level])
 
+    def _fill_nodes(self, painter: QPainter, scene: Scene) -> None:
+        learner, answers = scene.learner, scene.tree.answers[list(self.boxes)]
+        colours = colours_of(learner, np.arange(learner.classes) if learner.classes else answers)
+        for index, (box, answer) in enumerate(zip(self.boxes.values(), answers.tolist(), strict=True)):
+            if not learner.classes:
+                painter.fillRect(box, colours[index])
+                self._draw_mean(painter, answer[0], box)
+                continue
+            left, top, width, height = box.left(), box.top(), box.width(), box.height()
+            for share, colour in zip(answer, colours, strict=True):
+                if share:
+                    painter.fillRect(QRectF(left, top, share * width, height), colour)
+                    left += share * width
+
     def _draw_node(self, painter: QPainter, scene: Scene, node: int, box: QRectF) -> None:
-        learner, tree, is_chosen, left = scene.learner, scene.tree, node == scene.node, box.left()
-        if learner.classes:
-            for place, share in enumerate(tree.answers[node].tolist()):
-                part = QRectF(left, box.top(), share * box.width(), box.height())
-                painter.fillRect(part, theme.colour(theme.colours.of_class(place)))
-                left = part.right()
-        else:
-            painter.fillRect(box, colours_of(learner, tree.answers[node])[0])
-            self._draw_mean(painter, float(tree.answers[node, 0]), box)
+        learner, tree, is_chosen = scene.learner, scene.tree, node == scene.node
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(
             drawing.pen(theme.colours.weight, 2.5) if is_chosen else drawing.pen(theme.colours.muted, 1)
@@ -197,7 +208,7 @@ class TreeDiagram(Canvas):
                 room.moveCenter(
                     QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11))
                 )
-                if not any(room.intersects(other) for other in taken):
+                if not any(map(room.intersects, taken)):
                     ink = theme.colours.weight if node == scene.node else theme.colours.ink
                     taken.append(
                         drawing.tag(painter, room.center(), text, ink, QRectF(self.rect()), font=font)
