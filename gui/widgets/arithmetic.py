@@ -126,7 +126,8 @@ def _runs(title: str, row: Row, width: int) -> Runs:
             remark = short if short == remark or not row.body or room > theme.px(LEAST_REMARK) else ""
         runs.append((remark, QUIET))
     if row.result:
-        runs += [(" \t", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]
+        fits = QFontMetrics(theme.font(bold=True)).horizontalAdvance(row.result) < theme.px(RESULT_WIDTH - 4)
+        runs += [(" \t" if fits else " ", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]
     return tuple(runs)
 
 

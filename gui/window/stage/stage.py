@@ -187,7 +187,8 @@ class Stage(View):
         side = min(max(46, round(100 * theme.px(ARITHMETIC_WIDTH) / max(self.width(), 1))), widest)
         if self.slots[SIDE].key in scenes.DATA.split():  # they bear a narrow slot best
             side = 42
-        is_cramped = self.height() < theme.px(SHORT) or TABS[self.slots[SIDE].key].is_tall
+        has_matrices = self.slots[SIDE].key == "step" and "network" in self.suiting
+        is_cramped = self.height() < theme.px(SHORT) or TABS[self.slots[SIDE].key].is_tall or has_matrices
         upper = (
             min(max(100 - 100 * theme.px(LOSS_HEIGHT) // max(self.height(), 1), 50), 73) if is_cramped else 64
         )
