@@ -37,6 +37,13 @@ def largest_sizes(X: Matrix) -> Vector:
     return np.asarray(np.fmax.reduce(np.abs(np.vstack([*ends, X[whole:]]))))
 
 
+def rows_of(X: NDArray[Scalar], rows: Indices) -> NDArray[Scalar]:
+    """An unbroken stretch of rows, such as all but a test file's, takes no memory of its own."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and rows[0] >= 0 and np.all(rows[1:] > rows[:-1]):
+        return X[rows[0] : rows[-1] + 1]
+    return X.take(rows, axis=0)
+
+
 def frozen(values: object, dtype: type[Scalar]) -> NDArray[Scalar]:
     """A contiguous, read-only array. It shares memory with `values` where it can."""
     array = np.ascontiguousarray(values, dtype=dtype).view()

@@ -4,12 +4,11 @@ import argparse
 from collections.abc import Mapping
 from typing import Any
 
-from neuronscope.commands.experiment_options import as_options, given_settings
+from neuronscope.commands.experiment_options import as_options, is_particular
 from neuronscope.commands.running import note
 from neuronscope.engine.analysis.notices import Observer
 from neuronscope.engine.analysis.suggestions import Changes, suggest
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import HOLDING_OUT
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
@@ -17,14 +16,14 @@ from neuronscope.engine.runs.timeline import Moment
 
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
-    """Whoever gives a training setting has a particular run in mind, and gets just that."""
-    is_particular = given_settings(options).keys() - {"model", *HOLDING_OUT, "threshold"}
-    if experiment.origin or is_particular or not (suggestion := suggest(experiment)):
+    if experiment.origin or is_particular(options) or not (suggestion := suggest(experiment)):
         return {}
-    note(_("Suggested for this file: {options}").format(options=as_options(suggestion.changes)))
+    is_chosen = "model" not in options and experiment.uses("hidden")  # for pictures
+    changes = ({"model": experiment.settings.model} if is_chosen else {}) | suggestion.changes
+    note(_("Suggested for this file: {options}").format(options=as_options(changes)))
     undo = _("For the plain defaults, give any training setting, such as --scale none.")
     note(f"{suggestion.reason} {undo}")
-    return suggestion.changes
+    return changes
 
 
 def print_notice(training: Run, moment: Moment, suggested: Changes) -> None:

@@ -132,12 +132,19 @@ def given_settings(options: argparse.Namespace) -> dict[str, Any]:
     return given
 
 
-def experiment_from(options: argparse.Namespace) -> Experiment:
+def is_particular(options: argparse.Namespace) -> bool:
+    """Whoever gives a training setting has a particular run in mind, and gets just that."""
+    return bool(given_settings(options).keys() - {"model", *HOLDING_OUT, "threshold"})
+
+
+def experiment_from(options: argparse.Namespace, *, suggests_model: bool = False) -> Experiment:
     """The experiment that the options describe. How the data was understood goes to standard error."""
     given = given_settings(options)
     is_saved = Path(options.data).suffix.lower() == saving.ENDING
     source = _builtin if options.data in BUILTINS else _from_saved if is_saved else _from_table
     experiment = source(options, given)
+    if suggests_model and source is _from_table:
+        experiment = _with_suggested_model(experiment, options)
     _check_task(experiment, options)
     if options.classes:
         if len(options.classes) != 2 == experiment.kind.most_classes:
@@ -151,6 +158,13 @@ def experiment_from(options: argparse.Namespace) -> Experiment:
         _note_saved(experiment, options)
     _note_preparation(experiment, given)
     return experiment
+
+
+def _with_suggested_model(experiment: Experiment, options: argparse.Namespace) -> Experiment:
+    from neuronscope.engine.analysis.suggestions import are_many_pictures
+
+    is_open = not (is_particular(options) or options.classes or {"model", "threshold"} & vars(options).keys())
+    return experiment.with_model("network") if is_open and are_many_pictures(experiment.data) else experiment
 
 
 def _check_task(experiment: Experiment, options: argparse.Namespace) -> None:
@@ -239,9 +253,10 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     )
     for text in reading.notes:
         note(text)
+    data = reading.dataset.without_test_file() if given.get("test_size") else reading.dataset
     if "model" not in given:
-        settings = Settings(**given, model=nearest_model(settings.model, reading.dataset))
-    return Experiment(reading.dataset, settings)
+        settings = Settings(**given, model=nearest_model(settings.model, data))
+    return Experiment(data, settings)
 
 
 def _with_test_file(experiment: Experiment, options: argparse.Namespace) -> Experiment:

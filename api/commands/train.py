@@ -19,6 +19,7 @@ from neuronscope.engine.runs.folds import Fit, fold_fits, mean_score
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
+MOST_PRINTED = 20_000  # weights
 EXAMPLES = """\
   neuronscope train and
   neuronscope train study-hours --export predictor.py
@@ -54,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
         program.format_of(options.code)
     targets = [path for path in (*options.export, options.trace, options.code) if path]
     check_targets(targets, files_read(options))
-    experiment = experiment_from(options)
+    experiment = experiment_from(options, suggests_model=True)
     suggested = advice.suggested_settings(experiment, options)
     training = Run(experiment.with_settings(**suggested))
     if replaced := messages.about_numbered_classes(training.experiment):
@@ -96,6 +97,8 @@ def _finish(training: Run) -> Moment:
 
 def _weight_lines(moment: Moment) -> list[str]:
     """With scaling, the weights that training found stand beside those for the user's own units."""
+    if (count := len(moment.model.parameters)) > MOST_PRINTED:
+        return [_("{count:,} weights and biases: --export writes them to a file.").format(count=count)]
     table, model = moment.model.weight_table(), moment.model
     is_scaled = model.learner.problem.scaling and "rate" in moment.experiment.kind.settings
     trained = model.parameters.tolist() if is_scaled else []

@@ -1,4 +1,4 @@
-"""Settings for a file: its labels' convention, and scaling, order and rate where trials show a need."""
+"""Settings for a file: its labels' convention, what suits pictures, and what trials show a need for."""
 
 import math
 from itertools import accumulate
@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.symptoms import is_sorted
 from neuronscope.engine.analysis.trials import Outcome, Trials
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.pixels import are_pixels
 from neuronscope.engine.data.regression import WORST_R2
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number, percent
 from neuronscope.engine.runs.experiment import Experiment
@@ -15,6 +18,7 @@ from neuronscope.engine.runs.experiment import Experiment
 Changes = dict[str, Any]  # of settings
 
 MOST_RATE_CUTS = 6  # each to a tenth
+PICTURES_SEEN = 600_000  # in a run of 10 to 50 epochs
 
 
 class Suggestion(NamedTuple):
@@ -23,6 +27,8 @@ class Suggestion(NamedTuple):
 
 
 def suggest(experiment: Experiment) -> Suggestion | None:
+    if are_many_pictures(experiment.data) and issubclass(experiment.kind.learner, Network):
+        return _for_pictures(experiment)
     convention = _convention(experiment)
     suggestion = _against_failure(experiment, convention)
     if not convention:
@@ -31,6 +37,19 @@ def suggest(experiment: Experiment) -> Suggestion | None:
     if suggestion:
         return Suggestion(suggestion.changes, f"{reason} {suggestion.reason}")
     return Suggestion(convention, reason)
+
+
+def are_many_pictures(data: Dataset) -> bool:
+    """Pictures of more classes than a single neuron can tell apart. They suggest a network."""
+    return len(data.classes) > 2 and are_pixels(data)
+
+
+def _for_pictures(experiment: Experiment) -> Suggestion:
+    """The usual start. Trials on so many pixels would keep the user waiting."""
+    epochs = min(max(PICTURES_SEEN // max(len(experiment.problem.train), 1), 10), 50)
+    layer = {"hidden": (128,), "activation": "relu"} if experiment.uses("hidden") else {}
+    changes = {"scale": "unit", **layer, "order": "shuffled", "batch": 32, "rate": 0.05, "epochs": epochs}
+    return Suggestion(changes, _("The features look like pixels, and this is a usual start for pictures."))
 
 
 def _convention(experiment: Experiment) -> Changes:
@@ -94,7 +113,7 @@ def _fails(trials: Trials, fewest_wrong: float) -> bool:
 def better_settings(trials: Trials, *, keeping: str = "") -> Changes:
     """Scaled, shuffled and at a gentler rate, less whatever is not needed. Empty unless clearly better."""
     settings, plain = trials.experiment.settings, trials()
-    wanted = {"scale": "standard", "order": "shuffled"}
+    wanted = {"scale": "unit" if are_pixels(trials.experiment.data) else "standard", "order": "shuffled"}
     changes = {name: value for name, value in wanted.items() if getattr(settings, name) != value}
     changes = _with_best_rate(trials, changes)
     fewest = trials(**changes).wrong
@@ -140,8 +159,10 @@ def in_words(changes: Changes) -> str:
     words = {
         "convention": _("use targets −1 and +1"),
         "activation": _("use ReLU"),
-        "hidden": _("use one hidden layer of 8"),
-        "scale": _("scale the features"),
+        "hidden": _("use one hidden layer of {count}").format(count=changes.get("hidden", (0,))[0]),
+        "scale": _("scale to 0–1") if changes.get("scale") == "unit" else _("scale the features"),
+        "batch": _("batches of {count}").format(count=changes.get("batch")),
+        "epochs": _("{count} epochs").format(count=changes.get("epochs")),
         "order": _("shuffle the rows"),
         "rate": _("use rate {rate}").format(rate=number(changes.get("rate", 0))),
     }

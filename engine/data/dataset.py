@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neuronscope.engine.arrays import Floats, Indices, Mask, Matrix, frozen, largest_sizes
+from neuronscope.engine.arrays import Floats, Indices, Mask, Matrix, frozen, largest_sizes, rows_of
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import as_shown
@@ -141,8 +141,8 @@ class Dataset:
     def with_rows(self, rows: Indices) -> "Dataset":
         """These rows only, in this order."""
         if self.is_test is None or not (is_test := self.is_test[rows]).any():
-            return replace(self, X=self.X[rows], y=self.y[rows], test_file="", is_test=None)
-        return replace(self, X=self.X[rows], y=self.y[rows], is_test=is_test)
+            return replace(self, X=rows_of(self.X, rows), y=self.y[rows], test_file="", is_test=None)
+        return replace(self, X=rows_of(self.X, rows), y=self.y[rows], is_test=is_test)
 
     def without_test_file(self) -> "Dataset":
         return self if self.is_test is None else self.with_rows(np.flatnonzero(~self.is_test))

@@ -7,10 +7,14 @@ from neuronscope.engine.data.dataset import Dataset
 SMALLEST_SIDE = 8
 
 
+def square_side(count: int) -> int | None:
+    side = math.isqrt(count)
+    return side if side >= SMALLEST_SIDE and side * side == count else None
+
+
 def side_of(data: Dataset) -> int | None:
     """Of the square, if the dataset's features can be one."""
-    side = math.isqrt(len(data.features))
-    return side if side >= SMALLEST_SIDE and side * side == len(data.features) else None
+    return square_side(len(data.features))
 
 
 def are_pixels(data: Dataset) -> bool:

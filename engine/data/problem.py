@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen, largest_sizes
+from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector, frozen, largest_sizes, rows_of
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.data.feature_maps import Term, mapped
@@ -41,6 +41,12 @@ class Scaling(NamedTuple):
         std = X.std(axis=0)
         constant = (X.min(axis=0) == X.max(axis=0)) | (std < 1e-60)
         return cls(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, std))
+
+    @classmethod
+    def to_unit(cls, X: Matrix) -> "Scaling":
+        """One range for all the columns, so that a pixel that is seldom inked is not magnified."""
+        low, span = X.min(), np.ptp(X)
+        return cls(np.full(X.shape[1], low), np.full(X.shape[1], span if span >= 1e-60 else 1.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +155,7 @@ class Problem:
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
-        return _scaled(mapped(points, self.terms), self.scaling)
+        return _scaled(frozen(mapped(points, self.terms), np.float64), self.scaling)
 
 
 def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
@@ -170,8 +176,12 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
             count,
         )
         notes.append(message.format(count=count))
-    scaling = Scaling.of(train_points) if preparation.scale == "standard" and len(train_rows) else None
-    if scaling:
+    scaling = None
+    if preparation.scale == "unit" and len(train_rows):
+        scaling = Scaling.to_unit(train_points)
+        notes.append(_("The model's inputs are scaled, all alike, to lie from 0 to 1."))
+    elif preparation.scale == "standard" and len(train_rows):
+        scaling = Scaling.of(train_points)
         notes.append(_("The model's inputs are scaled to mean 0 and deviation 1."))
     elif preparation.single_precision and (moved := resolving(train_points)):
         scaling = Scaling(*moved)
@@ -199,8 +209,7 @@ prepare = lru_cache(maxsize=2)(prepare_afresh)
 
 
 def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
-    if len(rows) < len(X) or np.any(rows[1:] < rows[:-1]):
-        X = X.take(rows, axis=0)
+    X = rows_of(X, rows)
     return X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1)
 
 
@@ -220,7 +229,11 @@ def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation, fil
 
 
 def _scaled(points: Floats, scaling: Scaling | None) -> Matrix:
-    return frozen((points - scaling.mean) / scaling.std if scaling else points, np.float64)
+    """In place, unless the points are read-only, as a dataset's are: they may fill much of the memory."""
+    if scaling:
+        points = np.subtract(points, scaling.mean, out=points if points.flags.writeable else None)
+        points /= scaling.std
+    return frozen(points, np.float64)
 
 
 def _usable_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:

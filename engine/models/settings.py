@@ -118,9 +118,14 @@ class Settings:
         Option(N_("the z at which predictions turn to the second class"), "Z"),
     )
     scale: str = declare(
-        Setting(N_("Scaling"), "none", choices=(N_("none"), N_("standard"))),
-        Option(N_("standard gives each feature mean 0 and deviation 1")),
-        Control(N_("Standard scaling gives each feature mean 0 and deviation 1 on the training set")),
+        Setting(N_("Scaling"), "none", choices=(N_("none"), N_("standard"), N_("unit"))),
+        Option(N_("standard gives each feature mean 0 and deviation 1; unit brings all alike to 0–1")),
+        Control(
+            N_(
+                "Standard gives each feature mean 0 and deviation 1 on the training set. "
+                "Unit brings all alike to 0–1, as suits pixels"
+            )
+        ),
     )
     test_size: float = declare(
         Setting(N_("Test share"), 0.0, limits=(0, 0.95), parser=parsing.parse_share),

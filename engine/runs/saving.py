@@ -1,6 +1,7 @@
 """The .nscope file: a zip of one JSON description and NumPy arrays. Nothing in it is ever run."""
 
 import json
+import math
 import typing
 import zipfile
 import zlib
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuronscope.engine.arrays import Matrix
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.builtins import load as load_builtin
 from neuronscope.engine.data.dataset import Dataset
@@ -50,16 +52,16 @@ class Saved(NamedTuple):
 
 def save(saved: Saved, path: Path) -> None:
     sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
+    tables = [_compact(data.X) for data in sets]
     description = {
         "format": FORMAT,
-        # The lowest that holds it: filled gaps need 2, and numbers as targets or a test file 3.
         "version": VERSION,
         **_described(saved.experiment),
         "step": saved.step,
         "scene": saved.scene,
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
     }
-    size = sum(data.X.nbytes + data.y.nbytes for data in sets)
+    size = sum(X.nbytes + data.y.nbytes for data, X in zip(sets, tables, strict=True))
     if size > MOST_BYTES - DESCRIPTION_BYTES:
         message = _("With the pinned runs' data, the file would pass the limit of {limit} MB. Unpin some.")
         raise InputError(message.format(limit=MOST_BYTES // 2**20))
@@ -67,10 +69,23 @@ def save(saved: Saved, path: Path) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
         archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
         for number, data in enumerate(sets):
-            for name, array in zip(_members(number), (data.X, data.y, data.is_test), strict=True):
+            for name, array in zip(_members(number), (tables[number], data.y, data.is_test), strict=True):
                 if array is not None:
                     with archive.open(name, "w") as member:
                         np.save(member, array, allow_pickle=False)
+
+
+def _compact(X: Matrix) -> Any:
+    """Much data that bytes hold exactly, as pixels are, is stored in them: an eighth as much to write."""
+    if X.nbytes < COMPRESSED_BELOW:
+        return X
+    small, step = np.empty(X.shape, np.uint8), 1 + 2**16 // X.shape[1]
+    for rows in (slice(start, start + step) for start in range(0, len(X), step)):
+        with np.errstate(invalid="ignore"):
+            small[rows] = X[rows]
+        if not np.array_equal(small[rows], X[rows]):
+            return X
+    return small
 
 
 def _described(experiment: Experiment) -> dict[str, Any]:
@@ -114,12 +129,12 @@ def require_format(content: dict[str, Any], name: str, version: int, path: Path)
         raise InputError(message.format(name=path.name))
 
 
-def _array(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
+def _array(archive: zipfile.ZipFile, name: str, kinds: str) -> Any:
     """Read no more than the member holds, whatever shape its header claims."""
     with archive.open(name) as member:
         np.lib.format.read_magic(member)
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
-        if dtype.kind != kind or by_column:
+        if dtype.kind not in kinds or by_column or 8 * math.prod(shape) > MOST_BYTES:
             raise ValueError(name)
         return np.frombuffer(member.read(), dtype).reshape(shape)
 
@@ -143,7 +158,7 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
 
 def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -> Dataset:
     of_X, of_y, of_test = _members(number)
-    X, y = _array(archive, of_X, "f"), _array(archive, of_y, "f" if described.get("targets") else "i")
+    X, y = _array(archive, of_X, "fu"), _array(archive, of_y, "f" if described.get("targets") else "i")
     is_test = _array(archive, of_test, "b").reshape(len(y)) if described.get("test_file") else None
     data = Dataset(**_typed_fields(Dataset, described), X=X, y=y, is_test=is_test)
     if data.targets:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from neuronscope.engine.analysis.pictures import Shares
@@ -17,6 +17,7 @@ from neuronscope.gui.plots.tiles import draw_tile
 from neuronscope.gui.widgets import theme
 
 Strokes = list[list[tuple[float, float]]]  # across and down, from 0 to 1
+READING_MILLISECONDS = 90
 BAR_LINE = 13  # the least height of a bar with its name
 
 
@@ -43,6 +44,9 @@ class Pad(Canvas):
         super().__init__(_("Drawing pad"))
         self.strokes = strokes
         self.setCursor(Qt.CursorShape.CrossCursor)
+        # A reading at every move would hold the mouse's events up, and cut the stroke's corners.
+        self._pause = QTimer(self, singleShot=True, interval=READING_MILLISECONDS)
+        self._pause.timeout.connect(self.drawn)
 
     def wipe(self) -> None:
         self.strokes.clear()
@@ -77,9 +81,15 @@ class Pad(Canvas):
         if self.strokes and event.buttons() & Qt.MouseButton.LeftButton:
             at = event.position() / self.width()
             self.strokes[-1].append((min(max(at.x(), 0.0), 1.0), min(max(at.y(), 0.0), 1.0)))
-            self._changed()
+            self.update()
+            if not self._pause.isActive():
+                self._pause.start()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._changed()
 
     def _changed(self) -> None:
+        self._pause.stop()
         self.update()
         self.drawn.emit()
 

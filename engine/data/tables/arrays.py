@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from neuronscope.engine.data.pixels import square_side
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout
@@ -37,7 +38,7 @@ def read_arrays(variables: Variables) -> Grid:
         stem = name if sum(each.size > rows for each in arrays.values()) > 1 else "x"
         numbered = [f"{stem}{number}" for number in range(1, width + 1)]
         names = [name] if width == 1 else list(map(_text, titles)) if len(titles) == width else numbered
-        columns += zip(names, matrix.T, strict=True)
+        columns += zip(names, matrix.T.copy() if matrix.itemsize == 1 else matrix.T, strict=True)
     vectors = sum(array.size == rows for array in arrays.values())
     targets = [place for place, (name, _cells) in enumerate(columns, 1) if _TARGET.fullmatch(name)]
     label = len(columns) if vectors == 1 < len(arrays) else targets[0] if targets and not vectors else None
@@ -55,6 +56,27 @@ def read_arrays(variables: Variables) -> Grid:
         else:
             raw.put_texts(0, list(map(_text, cells.tolist())))
     return grid
+
+
+def with_test_pictures(variables: Variables) -> tuple[Variables, int]:
+    """Pictures come with their test set, as x_test beside x_train. Its rows are put last, and counted."""
+    pairs = {
+        own: name
+        for name in variables
+        for own in (name.replace("test", "train"), re.sub("_?test_?", "", name))
+        if own != name and own in variables and variables[own].ndim and variables[name].ndim
+    }
+    train, test = ([variables[name] for name in names] for names in (pairs, pairs.values()))
+    if (
+        len(pairs) != 2
+        or len(variables) != 4
+        or not any(square_side(math.prod(array.shape[1:])) for array in train)
+        or any(len(first) != len(second) for first, second in (train, test))
+        or any(own.shape[1:] != held.shape[1:] for own, held in zip(train, test, strict=True))
+    ):
+        return variables, 0
+    joined = {own: np.concatenate([variables[own], variables[held]]) for own, held in pairs.items()}
+    return joined, len(test[0])
 
 
 def _with_same_rows(variables: Variables) -> Variables:

@@ -71,9 +71,20 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
     y, class_names = _labels(labels, classes, labelled)
     targets = () if classes else tuple(column.name for column in labels)
     title = ", ".join(column.name for column in labels)
+    is_test = (np.arange(len(table)) >= len(table) - table.test_rows)[labelled] if table.test_rows else None
     try:
         dataset = Dataset(
-            table.name, tuple(names), class_names, X, y, title, fills, tuple(groups), targets=targets
+            table.name,
+            tuple(names),
+            class_names,
+            X,
+            y,
+            title,
+            fills,
+            tuple(groups),
+            targets,
+            table.test_file,
+            is_test,
         )
     except InputError as error:
         raise _too_large(table, [*features, *labels]) or error from None

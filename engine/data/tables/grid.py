@@ -25,8 +25,8 @@ _SWAP_MARKS = str.maketrans(",.", ".,")
 class RawColumn:
     """Each cell is either a code into `texts`, or already parsed into `numbers`."""
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
+    def __init__(self, room: Floats) -> None:
+        self._room = room
         self.texts: defaultdict[str, int] = defaultdict(count().__next__)
         self.numbers: Floats = np.empty(0)
         # In blocks, each with its first row, so that a stretch of plain numbers needs none.
@@ -34,7 +34,7 @@ class RawColumn:
 
     def put_numbers(self, start: int, values: Floats) -> None:
         if not len(self.numbers):
-            self.numbers = np.zeros(self._capacity)
+            self.numbers = self._room
         self.numbers[start : start + len(values)] = values
 
     def put_texts(self, start: int, texts: Sequence[str], codes: Codes | slice = slice(None)) -> None:
@@ -92,7 +92,8 @@ class Grid:
         self.width = len(layout.names)
         limits.check_shape(0, self.width)
         capacity = min(most_rows, limits.MAX_ROWS, limits.MAX_CELLS // self.width)
-        self.columns = [RawColumn(capacity) for _column in range(self.width)]
+        # One block costs nothing where it is unused, and goes back to the system whole.
+        self.columns = [RawColumn(room) for room in np.zeros((self.width, capacity))]
         self.size = 0
         self._lines = np.zeros(capacity, np.int64)
         self.written: list[list[str]] = []

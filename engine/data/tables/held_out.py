@@ -65,6 +65,8 @@ def _columns(data: Dataset, table: Table, needed: Sequence[int]) -> dict[str, Co
     required = dict.fromkeys([*(sources[feature] for feature in needed), *labels])
     if not (absent := [name for name in required if name not in found]):
         return found
+    if table.declared_label and labels == (data.label,) == (*absent,):  # the format has named it otherwise
+        return found | {data.label: table.column(table.declared_label)}
     if not any(column.named for column in table.columns):
         message = _("The test file has no line of column names. Give it the data's own: {columns}.")
         raise InputError(message.format(columns=listed(list(required))))

@@ -6,7 +6,7 @@ from neuronscope.engine.i18n import _
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
-MAX_CELLS = 50_000_000
+MAX_CELLS = 56_000_000  # MNIST's 70,000 × 784, with its labels
 
 
 def check_bytes(size: int) -> None:

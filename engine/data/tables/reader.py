@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from neuronscope.engine.data.tables import limits, packed, variables
+from neuronscope.engine.data.tables import idx, limits, packed, variables
 from neuronscope.engine.data.tables.arff import is_arff, read_arff
-from neuronscope.engine.data.tables.arrays import read_arrays
+from neuronscope.engine.data.tables.arrays import read_arrays, with_test_pictures
 from neuronscope.engine.data.tables.assembly import assemble
 from neuronscope.engine.data.tables.brackets import without_brackets
 from neuronscope.engine.data.tables.delimited import read_delimited
@@ -32,7 +33,12 @@ _MARKUP = re.compile(r"\s*(<(!doctype|html|\?xml|table|meta|head)|%PDF|\{\\rtf)"
 
 def read_table(path: Path, options: ReadOptions = _GUESS_ALL) -> Table:
     report(0)
-    table = _read_file(path.stem, read_bytes(path), options)
+    folder = idx.Folder(
+        path.name,
+        lambda: [each.name for each in path.parent.glob("*") if each.is_file()],
+        lambda name: read_bytes(path.with_name(name)),
+    )
+    table = _read_file(path.stem, read_bytes(path), options, folder)
     report(1)
     return table
 
@@ -44,11 +50,15 @@ def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
     return _read(_("Pasted data"), text + "\n", replace(options, sheet=None, encoding=None))
 
 
-def _read_file(name: str, data: bytes, options: ReadOptions, wrappers: int = 0) -> Table:
+def _read_file(name: str, data: bytes, options: ReadOptions, folder: idx.Folder, wrappers: int = 0) -> Table:
     if wrappers > _MOST_WRAPPERS:
         raise _not_text()
     if (unpacked := packed.decompressed(data)) is not None:
-        return _read_file(Path(name).stem, unpacked, options, wrappers + 1)
+        return _read_file(Path(name).stem, unpacked, options, folder, wrappers + 1)
+    if idx.is_idx(data):
+        found = idx.read_idx(data, folder)
+        table = _read_variables(found.name, found.arrays, None, found.test_file)
+        return replace(table, notes=(*found.notes, *table.notes))
     members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
     if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
         from neuronscope.engine.data.tables.workbook import read_workbook
@@ -80,23 +90,31 @@ def _read_member(data: bytes, sizes: dict[str, int], options: ReadOptions, wrapp
         if len(names) > 1 and options.sheet
         else packed.likeliest_member(sizes)
     )
+    folder = idx.Folder(member, sizes.keys, partial(packed.unzipped, data))
     if len(names) == 1:
-        return _read_file(Path(member).stem, packed.unzipped(data, member), options, wrappers)
+        return _read_file(Path(member).stem, packed.unzipped(data, member), options, folder, wrappers)
     message = _("“{name}” is read from the archive. --sheet chooses among: {names}.")
     note, inner = message.format(name=shortened(member), names=listed(names)), replace(options, sheet=None)
     try:
-        table = _read_file(Path(member).stem, packed.unzipped(data, member), inner, wrappers)
+        table = _read_file(Path(member).stem, packed.unzipped(data, member), inner, folder, wrappers)
     except InputError as error:
         raise InputError(f"{note} {error}") from None
     chosen = replace(table.options, sheet=member)
     return replace(table, notes=(note, *table.notes), sheets=tuple(names), options=chosen)
 
 
-def _read_variables(name: str, arrays: variables.Variables, encoding: str | None) -> Table:
+def _read_variables(
+    name: str, arrays: variables.Variables, encoding: str | None, test_file: str = ""
+) -> Table:
+    arrays, tests = with_test_pictures(arrays)
     with stage(0.3, 0.6):
         grid = read_arrays(arrays)
     with stage(0.6, 1):
-        return assemble(name, grid, ReadOptions(encoding=encoding, decimal="."))
+        table = assemble(name, grid, ReadOptions(encoding=encoding, decimal="."))
+    if not tests:
+        return table
+    note = _("The test rows come from “{name}”.").format(name=test_file or name)
+    return replace(table, notes=(note, *table.notes), test_rows=tests, test_file=test_file or name)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -74,6 +74,9 @@ class Table:
     # The numbers of the columns that the file marks as no features, and of those with formulas but no values.
     ignored: frozenset[int] = frozenset()
     uncomputed: frozenset[int] = frozenset()
+    # So many rows at the end are for testing, and came from there.
+    test_rows: int = 0
+    test_file: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)

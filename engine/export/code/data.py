@@ -89,6 +89,10 @@ def _scaling(problem: Problem) -> list[str]:
                 "mean[constant], std[constant] = X[0, constant], 1",
             ]
         scaled = "{0} = ({0} - mean) / std"
+    elif problem.preparation.scale == "unit":
+        span = "np.ptp(X)" if np.ptp(problem.train.X) > 0.5 else "1  # no value differs"
+        lines = ["\n# Scale to 0–1 by the training rows alone.", f"low, span = X.min(), {span}"]
+        scaled = "{0} = ({0} - low) / span"
     else:
         lines = [
             "\n# Trees compare in single precision,\n# so values that lie close are spread out.",

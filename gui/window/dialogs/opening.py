@@ -19,7 +19,7 @@ from neuronscope.gui.window.dialogs.saving import when_safe
 
 TABLE_ENDINGS = (
     "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.arff *.libsvm *.svm *.tab "
-    "*.json *.jsonl *.npz *.npy *.mat *.gz *.bz2 *.xz *.zip"
+    "*.json *.jsonl *.npz *.npy *.mat *.gz *.bz2 *.xz *.zip *ubyte"
 )
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QTableView, QWidget
 
-from neuronscope.engine.analysis.suggestions import Suggestion, suggest
+from neuronscope.engine.analysis.suggestions import Suggestion, are_many_pictures, suggest
 from neuronscope.engine.arrays import Mask
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.dataset import Dataset
@@ -322,7 +322,10 @@ class Preview(QDialog):
 
     def _fresh_settings(self, data: Dataset) -> Settings:
         """The model stays the one that the user has chosen, if it suits the data."""
-        return Settings(model=nearest_model(self._document.experiment.settings.model, data))
+        model = self._document.experiment.settings.model
+        if are_many_pictures(data) and self._document.experiment.kind.most_classes <= 2:
+            model = "network"
+        return Settings(model=nearest_model(model, data))
 
     def _use_all_classes(self, wanted: bool) -> None:
         if self._experiment:
@@ -366,6 +369,9 @@ class Preview(QDialog):
     def done(self, result: int) -> None:
         self._worker.cancel()
         self.hide()
+        if self.table:  # it is as large as the data, and the run is about to need that memory
+            self.grid.setModel(None)
+            self.table.table = replace(self.table.table, columns=())
         if result == QDialog.DialogCode.Accepted and self._experiment:
             self.chosen.emit(self.suggested.applied_to(self._experiment))
         self.suggested.clear()

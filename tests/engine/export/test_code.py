@@ -28,6 +28,7 @@ OPTIONS = [
     {"convention": "plus-minus"},
     {"convention": "margin", "batch": 4},
     {"scale": "standard", "test_size": 0.3},
+    {"scale": "unit", "test_size": 0.3},
     {"features": (2,), "classes": (1, 0)},
 ]
 DESCENTS = [

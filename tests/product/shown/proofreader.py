@@ -103,7 +103,12 @@ class Proofreader:
         if line.remark:
             formula, column = line.text.split(" = ")[1], paper.told.X[:, int(line.subject[2:]) - 1]
             made = evaluate(formula, {f"x_{j}": x for j, x in enumerate(paper.told.points.T, 1)})
-            assert np.allclose(made - made.mean(), column * made.std())
+            if paper.settings.scale == "standard":
+                assert np.allclose(made - made.mean(), column * made.std())
+            else:  # one range for all the inputs
+                assert np.allclose(
+                    (made - made.min()) * np.ptp(column), (column - column.min()) * np.ptp(made)
+                )
             self.values[line.subject] = made[paper.row]
 
     def _statement(self, section, text):
