@@ -12,7 +12,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import as_shown
 from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix
 from neuronscope.gui.plots.picture_wall import Exhibit, Gallery
-from neuronscope.gui.views.base.captioned import CaptionedView
+from neuronscope.gui.views.base.paced import PacedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -20,7 +20,7 @@ from neuronscope.gui.widgets.readout import Readout
 MATRIX_HEIGHT, GALLERY_HEIGHT, SIDE_BY_SIDE = 200, 72, 520
 
 
-class MistakesView(CaptionedView):
+class MistakesView(PacedView):
     """It speaks with the other views through the selection: one row, or all the rows of one cell."""
 
     def __init__(self, context: Context) -> None:
@@ -34,7 +34,7 @@ class MistakesView(CaptionedView):
         self.matrix, self.gallery = ConfusionMatrix(least_row=0), Gallery(_("The worst mistakes"))
         self.matrix.chosen.connect(self._choose_cell)
         self.gallery.chosen.connect(self._choose_row)
-        self.gallery.resized.connect(self.refresh_if_shown)
+        self.gallery.resized.connect(self.refresh)
         self._both = controls.row(gap=8)
         self._both.addWidget(self.matrix, 3)
         self._both.addWidget(self.gallery, 2)

@@ -16,7 +16,7 @@ from neuronscope.engine.notation import as_shown, class_title
 from neuronscope.gui.plots.picture_wall import WeightWall
 from neuronscope.gui.plots.reading import ClassBars, Pad, Square, Strokes
 from neuronscope.gui.state.document import Document
-from neuronscope.gui.views.base.captioned import CaptionedView
+from neuronscope.gui.views.base.paced import PacedView
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -45,7 +45,7 @@ class Drawing:
         return self._made[1], hand.row(self._made[1])[list(problem.preparation.features)]
 
 
-class PicturesView(CaptionedView):
+class PicturesView(PacedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.drawing = self.document.shared(Drawing)
