@@ -31,8 +31,8 @@ def until(what: str, is_done: Callable[[], object]) -> None:
         time.sleep(0.002)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(
-        f"{what:<12}{time.process_time() - started:6.1f} s of CPU, longest stall {1000 * max(turns):4.0f} ms, "
-        f"peak memory so far {peak:.2f} GB",
+        f"{what:<12}{time.process_time() - started:6.1f} s of CPU, stall up to {1000 * max(turns):4.0f} ms, "
+        f"peak memory {peak:.2f} GB",
         flush=True,
     )
 

@@ -23,6 +23,7 @@ from neuronscope.engine.models.network.layout import Sizes, Weight, place_of
 from neuronscope.engine.models.settings import MOST_WEIGHTS, Settings
 from neuronscope.engine.models.training import descent, network_loop, tally
 from neuronscope.engine.notation import as_shown, class_title, feature_title
+from neuronscope.engine.progress import report
 
 AT_ONCE = 256  # rows; more would leave the processor's cache, and gain nothing
 NEAR_TIE = 1e-9
@@ -252,7 +253,11 @@ class NetworkTraining(Learner):
         self, net: network_loop.Net, state: Vector, X: Matrix, Y: Matrix
     ) -> tuple[Floats, network_loop.Signals]:
         out, signals = np.empty((len(X), 1 + 2 * self.outputs)), self._room(min(net.at_once, len(X)))
-        network_loop.evaluate(net, self._sizes, X, Y, self.parameters(state), signals, out)
+        parameters, stretch = self.parameters(state), max(16 * net.at_once, 1)
+        for rows in (slice(start, start + stretch) for start in range(0, len(X), stretch)):
+            if rows.start:
+                report()  # so that a job that scores a large set can be dropped
+            network_loop.evaluate(net, self._sizes, X[rows], Y[rows], parameters, signals, out[rows])
         return out, signals
 
     def evaluate(self, state: Vector, X: Matrix, y: Labels) -> tuple[Floats, Floats, Floats]:
