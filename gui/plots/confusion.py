@@ -46,6 +46,7 @@ class ConfusionMatrix(Canvas):
         self.lit: Cell | None = None
         self._classes: tuple[str, ...] = ()
         self._positive = 1
+        self._counted = ""
 
     def show_matrix(self, matrix: Indices, classes: tuple[str, ...], positive: int, lit: Cell | None) -> None:
         shown = matrix.tolist(), classes, positive, lit
@@ -55,6 +56,12 @@ class ConfusionMatrix(Canvas):
             self.setMinimumHeight(
                 theme.px(38 + len(classes) * (42 if len(classes) == 2 else self._least_row))
             )
+            self.update()
+
+    def name_rows(self, counted: str) -> None:
+        """Which set is counted. A figure and a lecture have no tabs to say so."""
+        if counted != self._counted:
+            self._counted = counted
             self.update()
 
     def cell_name(self, actual: int, predicted: int) -> str:
@@ -77,6 +84,7 @@ class ConfusionMatrix(Canvas):
             return
         first = self.cell_box(0, 0)
         draw_words(painter, QPointF((first.left() + self.width()) / 2, theme.px(8)), _("predicted"), size=11)
+        draw_words(painter, QPointF(0, theme.px(8)), self._counted, LEFT, size=11, bold=True)
         draw_words(painter, QPointF(0, theme.px(26)), _("true class"), LEFT, size=11)
         ink, radius = theme.colours.ink, 4.2 * theme.zoom
         for place, name in enumerate(self._classes):

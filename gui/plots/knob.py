@@ -25,7 +25,8 @@ class Knob(QWidget):
         self._curve: Matrix | None = None
         self.name = controls.label(role="strong")
         self.picker = controls.Picker(_("Weight to set"))
-        self.picker.setMaximumWidth(theme.px(260))
+        for title in (self.name, self.picker):
+            title.setMaximumWidth(theme.px(260))
         self.picker.picked.connect(self._pick)
         self.slider = controls.Slider("", SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
@@ -48,7 +49,8 @@ class Knob(QWidget):
         down, across = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.LeftToRight
         self._whole.setDirection(down if wide else across)
         self._naming.setDirection(across if wide else down)
-        self._naming.setStretchFactor(self.picker, 100 * wide)
+        for title in (self.name, self.picker):
+            self._naming.setStretchFactor(title, 100 * wide)
 
     def stand_for(self, index: int, symbol: str, natural_size: float, choices: list[tuple[int, str]]) -> None:
         """With `choices`, the user may turn it to another weight."""

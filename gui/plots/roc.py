@@ -77,7 +77,7 @@ class SumsPlot(DraggablePlot):
         self.threshold, self.positive = 0.0, 1
         self._counts = np.zeros((2, BINS), np.int64)
         self.up.hide()
-        self.across.setStyle(hideOverlappingLabels=True)  # no axis at the left for a number to reach under
+        self.centralWidget.setContentsMargins(*map(theme.px, (8, 6, 8, 0)))  # room for the first number
         self.set_titles(_("z of each point"), "")
         self._bars = self.add_layer(self._draw)
 

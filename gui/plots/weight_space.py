@@ -48,6 +48,8 @@ class WeightSpace(DraggablePlot):
             self._ground.redraw()
 
     def show_journey(self, journey: Journey, minimum: Floats | None) -> None:
+        if (minimum is None) != (self.minimum is None):
+            self._ground.redraw()  # its labels keep clear of the ring
         self.journey, self.minimum = journey, minimum
         firm = journey.path[: (len(journey.path) - 1) // LOOSE_POINTS * LOOSE_POINTS + 1]
         if not np.array_equal(firm, self._firm):
@@ -87,6 +89,7 @@ class WeightSpace(DraggablePlot):
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
         font = theme.font(12, bold=True) if is_bold else theme.font(10.5)
         taken = [frame.point(*place) for _level, place in land.labels[:1]]  # the path ends there
+        taken += [] if self.minimum is None else [frame.point(*self.minimum)]
         for level, place in land.labels[:0:-1]:  # the lowest has no room for one
             at = frame.point(*place)
             is_clear = all((at - other).manhattanLength() > theme.px(56) for other in taken)

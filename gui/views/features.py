@@ -28,6 +28,7 @@ class FeaturesView(View):
         self.features = QListWidget()
         self.features.setAccessibleName(_("Features in use"))
         self.features.setUniformItemSizes(True)
+        self.features.setProperty("role", "field")
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.features.itemChanged.connect(self._choose)
         self.counts = QPlainTextEdit(readOnly=True)

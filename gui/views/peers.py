@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from neuronscope.engine.analysis.peers.fitting import Beside, Fit
 
 NAME_WIDTH = 214
+ROOM_FOR_CALL, ROOM_FOR_WEIGHTS = 300, 370
 MOST_WEIGHTS = 200
 
 
@@ -63,8 +64,8 @@ class PeersView(View):
         layout = controls.column(
             Spare(caption, 400), controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
         )
-        layout.addWidget(self.call, 5)
-        layout.addWidget(self.weights, 4)
+        layout.addWidget(Spare(self.call, ROOM_FOR_CALL), 5)
+        layout.addWidget(Spare(self.weights, ROOM_FOR_WEIGHTS), 4)
         layout.addStretch(0)
         self.setLayout(layout)
 

@@ -104,6 +104,7 @@ class ResultsView(CaptionedView):
         problem = self.document.run.learner.problem
         lit = self._cell or results.cell_of(self.document.selection)
         self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
+        self.matrix.name_rows(_(SHORT_TITLES[chosen]) if len(self._results) > 1 else "")
         is_pair, movable = results.classes == 2, self._has_threshold
         self._counts.setDirection(
             QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom
