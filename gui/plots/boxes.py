@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import feature_title, number
+from neuronscope.engine.notation import feature_title, number, subscript
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.widgets import theme
@@ -61,6 +61,8 @@ class BoxPlot(Plot):
         for index in np.argsort(self.quartiles[0] - self.quartiles[-1])[
             : NAMED if self._names_widest else 0
         ].tolist():
+            if feature_title(self._names[index]) == self.across.prefix + subscript(index + 1):
+                continue  # the axis has said so
             top = frame.point(index + 1, self.quartiles[-1, index]) - QPointF(0, theme.px(8))
             name = QFontMetrics(small).elidedText(
                 feature_title(self._names[index]), drawing.ELIDE, int(frame.width / NAMED)

@@ -370,8 +370,9 @@ class Plane(Plot):
         if self._before and self.marks_cursor:
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
-            if before.segment:
-                spot = self._clear_spot(before.segment)
+            if before.segment and frame.rect.adjusted(0, 0, 0, -theme.px(8)).contains(
+                spot := self._clear_spot(before.segment)
+            ):
                 reach = QPointF(theme.px(18), theme.px(18))
                 name_of_w = [QRectF(arrow.p2() - reach, arrow.p2() + reach)] if arrow else []
                 font = theme.font(11.5)
