@@ -64,6 +64,11 @@ def _scores(prefix: str, part: str) -> dict[str, Figure]:
 
         return of_rows(of, write)
 
+    def lowest_chance(moment: Moment, rows: Part) -> float | None:
+        """The least probability that any row's own class gets."""
+        is_log_loss = moment.model.learner.loss_name == "cross-entropy"
+        return math.exp(-moment.model.respond_to(rows).loss.max()) if is_log_loss else None
+
     def figure(read: Callable[[Any], float], write: Callable[[float], str]) -> Figure:
         return Figure(lambda moment: read(score) if (score := getattr(moment, part)) else None, write)
 
@@ -71,6 +76,7 @@ def _scores(prefix: str, part: str) -> dict[str, Figure]:
         prefix + "correct": figure(lambda score: score.correct, count),
         prefix + "wrong": figure(lambda score: score.rows - score.correct, count),
         prefix + "accuracy": figure(lambda score: score.accuracy, percent),
+        prefix + "lowest_chance": of_rows(lowest_chance, number),
         prefix + "second_share": of_rows(lambda m, rows: float(np.mean(rows.y == 1)), percent),
         # These two take the second class as positive. Those after them take the one that Results opens with.
         prefix + "false_positives": cell(0, 1),

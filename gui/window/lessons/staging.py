@@ -86,17 +86,17 @@ class Staging(QObject):
         if views.get("test"):
             document.uncover_test()
         if "tab" in views or "scene" in views:
-            self._set_stage(views.get("scene"), views.get("tab"))
+            self._set_stage(views.get("scene"), views.get("tab"), views.get("fill"))
         document.announce()
 
-    def _set_stage(self, scene: object, tab: Value | None) -> None:
+    def _set_stage(self, scene: object, tab: Value | None, fill: Value | None) -> None:
         context = self._context
         if scene is None:
             context.memory["tab"] = tab = tab or "step"
             scene = scenes.around(str(tab))
         elif tab and self._own:  # a page's scene, with one more view
             scene = scenes.including(scenes.views_of(scene, context.document.experiment), str(tab))
-        context.memory["filled"] = ""
+        context.memory["filled"] = fill or ""
         context.remember("scene", scene)
 
     def _borrow(self) -> None:

@@ -30,6 +30,7 @@ class Remembered(NamedTuple):
 REMEMBERED = {
     "tab": Remembered("tab", tuple(TABS), None),
     "scene": Remembered("scene", tuple(SCENES), None),
+    "fill": Remembered("filled", tuple(TABS), None),
     "functions": Remembered("functions-page", tuple(PAGES), "activations"),
     "marker": Remembered("functions-marker-z", range(-int(REACH), int(REACH) + 1), None),
     "phase": Remembered("neuron-phase", tuple(phase.key for phase in PHASES), None),

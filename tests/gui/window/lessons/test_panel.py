@@ -65,6 +65,7 @@ def test_every_lesson_plays_to_its_end(student, lesson, language):
 def play_page(student, letter, *, by_hand):
     course, sheet = student.course, student.panel.sheet
     worked, page = course.worked, course.worked.page
+    assert student.window.memory["filled"] == page.show.get("fill", ""), page.place
     if "scene" in page.show:
         assert student.window.memory["scene"] == page.show["scene"], page.place
     else:
