@@ -28,6 +28,7 @@ class NetworkMethod(Method):
 
     slopeless: tuple[str, ...] = ()  # hidden, output
     slope_of: str = "a"  # or z, or f(a): what is put for a in the slope's formula
+    last_slope_is_right: bool = False
     sends_through_new: bool = False
     through: tuple[float, ...] = ()  # the parameters that δ is sent back through, if not the old ones
     transposes: str = ""  # a square matrix: backward, forward, in its gradient, or throughout
@@ -108,6 +109,8 @@ class NetworkMethod(Method):
         is_last, function = place == len(self.sizes) - 2, self._function(place)
         if (is_last and self.loss != "squared") or ("output" if is_last else "hidden") in self.slopeless:
             return 1.0
+        if is_last and self.last_slope_is_right:
+            return slope(function, a)
         return slope(
             function, a if self.slope_of == "a" else z if self.slope_of == "z" else activate(function, a)
         )

@@ -108,7 +108,7 @@ SLIPS = (
     Slip(
         "slope-argument",
         N_("The slope is taken of the wrong number. Its formula takes the output a, activated just once."),
-        ({"slope_of": "f(a)"}, {"slope_of": "z"}),
+        ({"slope_of": "f(a)"}, {"slope_of": "z"}, {"slope_of": "f(a)", "last_slope_is_right": True}),
         LAYERS,
     ),
     Slip(

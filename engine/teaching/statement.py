@@ -38,9 +38,10 @@ class Solution(NamedTuple):
 
 def written(formula: str) -> str:
     """
-    >>> written("[a_1][^(2)]·[w_1,2][^(1)]")
-    'a₁⁽²⁾·w₁,₂⁽¹⁾'
+    >>> written("[a_1][^(2)]·[w_1,2][^(1)]"), written("[z_setosa]")
+    ('a₁⁽²⁾·w₁,₂⁽¹⁾', 'z(setosa)')
     """
+    formula = re.sub(r"\[(\w)_([^\]]*[^\]\d,][^\]]*)\]", r"\1(\2)", formula)  # letters have no lowered form
     return re.sub(r"\^\((\d)\)", lambda layer: f"⁽{superscript(int(layer[1]))}⁾", plain(formula))
 
 

@@ -23,7 +23,7 @@ from neuronscope.engine.teaching.network_sheet import network_sheet
 from neuronscope.engine.teaching.neuron_sheet import neuron_sheet
 from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS
 from neuronscope.engine.teaching.sheets import Worksheet
-from neuronscope.engine.teaching.statement import constants, target_symbols
+from neuronscope.engine.teaching.statement import constants, target_symbols, written
 
 MOST_POINTS, MOST_STEPS, MOST_VERSIONS = 12, 60, 500
 PAPERS = ("a4", "letter")
@@ -131,5 +131,5 @@ def _data(learner: Learner, targets: Floats) -> list[list[str]]:
         for j, name in enumerate(learner.problem.features, 1)
     ]
     rows = enumerate(np.hstack([learner.problem.train.X, targets]).tolist(), 1)
-    heading = [_("Sample"), *titles, *map(plain, target_symbols(learner))]
+    heading = [_("Sample"), *titles, *map(written, target_symbols(learner))]
     return [heading, *([str(sample), *map(number, values)] for sample, values in rows)]

@@ -24,7 +24,7 @@ from neuronscope.engine.teaching.checking.conclusion import Finding, concluded, 
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.layouts import Layout
 from neuronscope.engine.teaching.checking.log import Log
-from neuronscope.engine.teaching.checking.network_doubts import nearest_orientation, network_doubt
+from neuronscope.engine.teaching.checking.network_doubts import nearest_reading, network_doubt
 from neuronscope.engine.teaching.checking.replays import MethodReplay
 from neuronscope.engine.teaching.checking.trial import Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
@@ -89,7 +89,7 @@ class Inquiry(ABC):
         agreed = self.agreed
         # Rows that agree again after a stray one tell two readings apart.
         leader = max(agreed, key=lambda t: (t.worth(agreed[t]), t.recovery(self.loop.replay, agreed[t])))
-        leader = nearest_orientation(leader, agreed, self.loop.replay)
+        leader = nearest_reading(leader, agreed, self.loop.replay)
         if 0 < agreed[leader] < self.total and leader.around(self.loop.replay, agreed[leader])[1] is None:
             return self._concluded(leader, self.loop, agreed[leader], [])  # right until training diverges
         innocent = list(self.candidates.innocent(leader.layout.precision.decimals))

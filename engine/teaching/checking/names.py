@@ -46,7 +46,7 @@ def _by_layer(word: str) -> str:
     """
     if found := re.fullmatch(_KIND + _LAYER, word) or re.fullmatch(_LAYER + _KIND, word):
         return f"{found['kind'][0]}{found['number'] or (1 if found['first'] else LAST_LAYER)}"
-    return re.sub(r"^bias(?:es)?(?=[0-9]+$)", "b", word)
+    return re.sub(r"^(?:bias|biases|편향|절편)(?=[0-9]+$)", "b", word)
 
 
 def spelt(name: str) -> str:

@@ -15,8 +15,8 @@ from neuronscope.engine.teaching.checking.verdict import Difference
 NUDGES, LEEWAY = 3, 10
 
 
-def nearest_orientation(leader: Trial, agreed: dict[Trial, int], loop: Replay) -> Trial:
-    """Of the readings that are as good and differ only in orientation, the one that misses by least."""
+def nearest_reading(leader: Trial, agreed: dict[Trial, int], loop: Replay) -> Trial:
+    """Of the readings that are as good, the one that misses by least."""
     if not leader.layout.turned:
         return leader
     rows = agreed[leader]
@@ -26,6 +26,8 @@ def nearest_orientation(leader: Trial, agreed: dict[Trial, int], loop: Replay) -
         return float(np.abs(differing.weights - trial.layout.values[rows]).sum()) if differing else np.inf
 
     alike = [t for t in agreed if t.timing is leader.timing and t.from_first_row == leader.from_first_row]
+    if not rows:  # nor is it known whether the first row comes before or after its step
+        alike += [trial for trial in agreed if trial.is_usual and leader.is_usual]
     return min([leader, *(trial for trial in alike if agreed[trial] == rows)], key=miss)
 
 

@@ -18,6 +18,7 @@ _VALUE = re.compile(rf"{_LIST}|\((?:{NUMBER}|[\s,]|\({NUMBER}\))*+\)|{NUMBER}")
 _WEIGHT_NUMBER = re.compile(
     r"(?i)\b(w|wt|weights?|theta|beta|coef|가중치|b(?=\[\d+\]\s*[=:]))(?:\[(\d+)\]| (\d+)(?=\s*[=:]))"
 )
+_LAYER_NUMBER = re.compile(r"(?i)\blayer (\d) (weights?|bias|biases)\b|(가중치|편향|절편)(\d)(?=\s*[=:])")
 _OUT_OF = re.compile(r"\[?(?<![\d.])(\d++)\s*/\s*\d++\]?(?!\.\d)")
 _NUMBER_FIRST = re.compile(
     r"^\W*(\d+)\s*(?:(?:번째|회차?|st|nd|rd|th)\s*(에포크|에폭|epoch)?|(에포크|에폭))(?!\w)"
@@ -45,6 +46,7 @@ def printed_lines(text: str) -> Iterator[Line]:
     for line in text.split("\n"):
         if not re.search(r"\d\.\d", line) and re.search(r"[;\t]|^[^\[(]*[=:][^\[(]*$", line):
             line = re.sub(r"(?<=\d),(?=\d)", ".", line)
+        line = _LAYER_NUMBER.sub(r"\2\3_\1\4", line)
         if line.strip() and not line.lstrip().startswith("#"):
             whole = f"{heading} {line}" if re.match(rf"[\s\[(]*{NUMBER}", line) else line
             for part in re.split(r"\},\s*\{", whole):  # a list of dicts

@@ -48,7 +48,7 @@ class WeightsInquiry(Inquiry):
             return _(doubts.UNKNOWN_START)
         if difference.cause:
             return ""
-        if self._is_chaotic(trial, difference):
+        if self._is_chaotic(trial, rows, difference):
             return _(doubts.CHAOTIC).format(step=difference.step)
         if self._is_stray(trial, rows):
             return ""
@@ -85,9 +85,9 @@ class WeightsInquiry(Inquiry):
             or settings.init == "random"
         )
 
-    def _is_chaotic(self, trial: Trial, difference: Difference) -> bool:
+    def _is_chaotic(self, trial: Trial, row: int, difference: Difference) -> bool:
         """Whether the last bit of the rate changes this row's weights out of recognition."""
-        if self.candidates.method.has_ties or trial.timing.of_updates:
+        if self.candidates.method.has_ties or trial.timing.of_updates or not trial.timing.counts[row]:
             return False
         nudged = self.experiment.with_settings(rate=self.experiment.settings.rate * (1 - 1e-14))
         replay = trial.begin(LoopReplay(nudged))

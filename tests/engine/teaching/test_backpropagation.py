@@ -125,6 +125,7 @@ NETWORK_STYLES = {
     "rows": printed,
     "columns, no start": lambda history: printed(history, turn=True, first=1),
     "words": lambda history: printed(history, WORDS, turn=True),
+    "layers": lambda history: printed(history, ("Layer 1 weights:\n", "편향1:", "가중치2:", "Layer 2 bias:")),
     "table": lambda history: (
         "W1_11,W1_12,W1_21,W1_22,b1_1,b1_2,W2_11,W2_12,W2_21,W2_22,b2_1,b2_2\n"
         + "\n".join(",".join(str(v) for each in arrays for v in each.ravel()) for arrays in history)
@@ -160,6 +161,17 @@ def test_what_a_network_s_log_cannot_tell():
         cause_of("step 1: w = [0.1 0.2], b = 0.3\nstep 2: w = [0.2 0.2], b = 0.3", network())
     with pytest.raises(InputError, match="no weights to log"):
         cause_of("w,b\n1,2", line().with_model("tree"))
+
+
+@pytest.mark.parametrize("turn", [False, True])
+def test_an_unknown_slip_is_shown_beside_the_right_step(turn):
+    start = np.random.RandomState(1).randn(12)
+    text = printed(backpropagated("unknown", start, batch=3), turn=turn)
+    for k in range(1, 5):  # counted from 0, the first row could be the start
+        text = text.replace(f"step {k}", f"epoch {k - 1}")
+    difference = check(read_pasted(text), network(init="random", batch=0)).difference
+    W1, b1, W2, b2 = backpropagated("", start, batch=3)[1]
+    assert difference.right == pytest.approx(np.c_[np.r_[W1, W2], np.r_[b1, b2]].ravel())
 
 
 def test_a_network_s_losses():
