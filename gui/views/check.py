@@ -18,6 +18,7 @@ from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.judging import PERS, obstacle
 from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
 from neuronscope.engine.teaching.checking.verdict import UndecidedError
+from neuronscope.engine.teaching.methods import has_layers
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
 from neuronscope.gui.state.log_check import LogCheck
@@ -32,6 +33,7 @@ WORKED = ("sample", "sum", "activation", "error", "update")
 EXAMPLE = (
     "w1,w2,b\n0.0,0.0,-0.1\n0.1,0.1,0.0\n\nstep 1: w = [0. 0.], b = -0.1\nstep 2: w = [0.1 0.1], b = 0.0"
 )
+NETWORK_EXAMPLE = "step 1\nW1 = [[0.1 0.2] [0.3 0.4]]\nb1 = [0.1 0.1]\nW2 = [[0.5 0.6]]\nb2 = [0.2]"
 
 
 class Comparison(Canvas):
@@ -125,14 +127,15 @@ class CheckView(DropTarget, View):
         for widget in (self._worked_title, self.worked):
             widget.setVisible(is_worked)
         if is_worked and moment.last:
-            self.worked.show_sections(
-                [each for each in moment.last.explain().sections if each.phase in WORKED]
-            )
+            sections, is_whole = moment.last.explain().sections, has_layers(moment.experiment)
+            self.worked.show_sections([each for each in sections if is_whole or each.phase in WORKED])
 
     def _show_verdict(self) -> None:
         checker = self.checker
         verdict, log = checker.verdict, checker.log
-        reason = checker.complaint or obstacle(self.document.moment.experiment)
+        experiment = self.document.moment.experiment
+        unfit = obstacle(experiment)
+        reason = checker.complaint or unfit
         if verdict:
             headline, said = report.headline(verdict), report.explanation(verdict)
         elif checker.is_busy:
@@ -145,12 +148,13 @@ class CheckView(DropTarget, View):
                 "Set up the same data and settings here. Have your program log its weights after each step "
                 "or epoch, then open, paste or drop that log. Tables and printed lines both work:"
             )
-            said = [how]
+            said = [] if unfit else [how]
         self.headline.setText(headline)
         self.comparison.show_rows(report.weight_rows(verdict) if verdict else [])
         self.explanation.setText("\n\n".join(said))
         self.explanation.setVisible(bool(said))
-        self.example.setVisible(not (verdict or checker.is_busy or checker.doubt))
+        self.example.setText(NETWORK_EXAMPLE if has_layers(experiment) else EXAMPLE)
+        self.example.setVisible(not (verdict or checker.is_busy or checker.doubt or unfit))
         notes = " ".join([*log.notes, *verdict.notes]) if log and verdict else ""
         self.notes.setText(": ".join(filter(None, [log.name if log else "", notes])))
         self.go.setText(_("Go to step {step:,}").format(step=checker.step or 0))

@@ -139,7 +139,7 @@ class PracticeView(View):
             QWidget.setTabOrder(self.rows[-1].entry if self.rows else self.number, row.entry)
             self.rows.append(row)
         height = self.rows[0].minimumHeight()
-        self._scroller.setMinimumHeight(min(answers, 4) * height + 2)
+        self._scroller.setMinimumHeight(min(answers, 2) * height + 2)
         self._scroller.setMaximumHeight(answers * height + 2)
 
     def _focus(self, place: int) -> None:

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from neuronscope.engine.teaching.practice import Question
 from tests.helpers import builtin, experiment_of
 
 
@@ -57,3 +58,12 @@ def test_an_unfit_experiment_gets_an_offer_that_can_be_undone(user):
     for _edit in range(2):
         user.document.undo()
     assert user.document.experiment is batches
+
+
+def test_a_network_s_last_answer_is_brought_into_view(user):
+    panel = practise(user, builtin("xor", model="network", hidden=(2,), activation="sigmoid"))
+    answers = Question(user.document.moment.upcoming).written_answers
+    assert sum(row.isVisible() for row in panel.rows) == len(answers) == 18
+    answer(user, panel, " ".join([*answers[:-1], "77"]).replace("−", "-"))
+    assert panel.feedback.text().startswith("b₁⁽²⁾ is not right.")
+    assert not panel.rows[17].entry.visibleRegion().isEmpty()
