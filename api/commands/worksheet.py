@@ -95,7 +95,8 @@ def _settings(options: argparse.Namespace) -> Settings:
         )
         raise InputError(text.format(option=name.replace("_", "-")))
     task = given.pop("task", None)
-    settings = Settings(**{"model": "linear" if task == "regression" else Settings.model} | given)
+    given.setdefault("model", "linear" if task == "regression" else Settings.model)
+    settings = Settings(**given)
     kind = MODELS[settings.model]
     if task and not (kind.most_targets if task == "regression" else kind.classes):
         raise InputError(

@@ -119,7 +119,7 @@ def _for_layers(name: str, like: Settings, random: np.random.RandomState, *, num
         made = with_pencil_layers(Experiment(data, settings), random, 0.1)
         step = next(Run(made).steps(1))
         moves = np.abs(step.after.parameters - step.before.parameters)
-        if (moves[statement(step.before.learner, 1).moving] > 0.002).all():
+        if (moves[statement(step.before.learner, 1).moving] > 0.004 * settings.rate).all():
             return made
 
 

@@ -18,7 +18,7 @@ from neuronscope.engine.teaching.sheets import NOT_ASKED, Axis, NeuronSheet
 from neuronscope.engine.teaching.statement import statement
 
 
-def neuron_sheet(neuron: Neuron, steps: list[Step], data: list[list[str]], **heading: str) -> NeuronSheet:
+def neuron_sheet(neuron: Neuron, steps: list[Step], data: list[list[str]], **heading: Any) -> NeuronSheet:
     stated, start = statement(neuron, neuron.batch), steps[0].before
     xs, symbols = (
         [f"x{subscript(j + 1)}" for j in range(neuron.inputs)],

@@ -24,6 +24,8 @@ def test_a_long_table_runs_on(neuronscope, tmp_path):
     [
         (["moons"], "Leave out DATA"),
         (["--rate", "1"], "--rate needs DATA"),
+        (["--model", "tree"], "network"),
+        (["--model", "network", "--batch", "all"], "--batch is 1 or 2"),
         (["-o", "sheet.txt"], ".pdf"),
         (["--key", "worksheet.pdf"], "two outputs"),
         (["--key", "absent/key.pdf"], "Cannot write"),
