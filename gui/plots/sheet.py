@@ -102,12 +102,13 @@ class SheetView(QAbstractScrollArea):
             if spare < 0 and can_scroll and not is_kept and self._folds[0].phase != self._folds[-1].phase:
                 folded = PlacedFold(fold, width, False)
                 spare, placed[index] = spare + placed[index].height - folded.height, folded
-        top = 0.0
-        for each in placed:
-            title, quantity, _copy = self.unfolded or ("", None, 0)
+        title, quantity, _copy = self.unfolded or ("", None, 0)
+        for index, each in enumerate(placed):
             is_here = each.fold.title == title and any(cell.entry.quantity == quantity for cell in each.cells)
             if self.sheet and quantity and is_here:
-                each.unfold(self.sheet.unfolded(quantity))
+                placed[index] = PlacedFold(each.fold, width, True, {quantity: self.sheet.unfolded(quantity)})
+        top = 0.0
+        for each in placed:
             each.top, top = top, top + each.height
         self.placed, reach = placed, max((each.reach for each in placed), default=0)
         for slider, whole, seen in (
@@ -161,7 +162,11 @@ class SheetView(QAbstractScrollArea):
             }
         self._arrange()
         each = next(each for each in self.placed if each.fold.title == title)
-        self._reveal(QRectF(self._scrolled.x(), each.top, 1, each.height))
+        if not quantity:
+            self._reveal(QRectF(0, each.top, 1, each.height))
+        elif each.unfolded:
+            entry = self.stops().get(stop, each.heading)
+            self._reveal(QRectF(entry.topLeft(), QPointF(entry.right(), each.top + each.unfolded.bottom())))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if stop := self._stop_at(event.position()):

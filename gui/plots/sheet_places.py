@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
-from neuronscope.engine.models.network.sheet import Block, Entry, Equation, Fold
+from neuronscope.engine.models.network.sheet import Block, Entry, Equation, Fold, Quantity
 from neuronscope.engine.notation import Row
 from neuronscope.gui.plots.formula import CENTRE, LEFT, RIGHT, formula_width, words_width
 from neuronscope.gui.widgets import theme
@@ -38,6 +38,7 @@ class PlacedFold:
     fold: Fold
     width: float
     is_open: bool
+    sums: dict[Quantity, list[Row]] = field(default_factory=dict)  # to unfold, each below its entry's line
     top: float = 0
     height: float = 0
     reach: float = 0  # to the right
@@ -52,6 +53,8 @@ class PlacedFold:
             self._write(self.fold.rows, run_on=True)
             for line in self._lines():
                 self._set(line)
+                for quantity in self.sums.keys() & {cell.entry.quantity for cell in self.cells}:
+                    self._unfold(self.sums.pop(quantity))
         else:
             self.texts.append(
                 Text(QPointF(self.left, self.heading.center().y()), self.fold.gist, ink="muted")
@@ -63,7 +66,7 @@ class PlacedFold:
     def heading(self) -> QRectF:
         return QRectF(0, theme.px(GAP) / 2, self.left if self.is_open else self.width, theme.px(LINE))
 
-    def unfold(self, rows: list[Row]) -> None:
+    def _unfold(self, rows: list[Row]) -> None:
         top, self.height = self.height, self.height + theme.px(3)
         self._write(rows, run_on=False)
         self.height += theme.px(3)

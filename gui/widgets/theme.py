@@ -52,7 +52,7 @@ class Colours:
 
     def of_symbol(self, symbol: str) -> str:
         coloured = {"x": self.sample, "w": self.weight, "b": self.weight, "e": self.error, "L": self.loss}
-        return coloured.get(symbol, self.ink)
+        return coloured.get("w" if symbol == "W" else symbol, self.ink)
 
     def of_class(self, place: int) -> str:
         return (self.negative, self.positive, *FURTHER_CLASSES)[place % (2 + len(FURTHER_CLASSES))]

@@ -13,7 +13,7 @@ from neuronscope.gui.widgets import theme
 from tests.engine.models.test_network_regression import MAZUR_START, SIGMOIDS, network_on
 from tests.gui.plots.looking import Shot, along, gaps, opened, writing
 from tests.gui.views.diagrams import click_on
-from tests.helpers import experiment_of
+from tests.helpers import experiment_of, overlapping
 
 DELTA = Quantity("δ", 1, 0)
 
@@ -120,6 +120,17 @@ def test_an_entry_unfolds_by_mouse_and_by_keyboard(user, views, monkeypatch):
     assert user.document.moment.step == 0
     click_on(user, sheet.viewport(), sheet.stops()["Forward 1", None, 0].center() - sheet._scrolled)
     assert not is_written("0.3925")
+
+
+def test_a_sum_unfolds_in_sight_however_tall_its_fold(user, views, monkeypatch):
+    view, sheet = views
+    user.open(overlapping(8, 4, model="network", hidden=(4,), batch=4))
+    walked_to(user, view, "backward-1")
+    click_on(user, sheet.viewport(), sheet.stops()["Back 1", DELTA, 0].center() - sheet._scrolled)
+    assert sheet.verticalScrollBar().maximum()
+    seen = [at.y() for text, at in writing(sheet.viewport(), monkeypatch) if text.startswith("δ1(1) =")]
+    top = next(each.top for each in sheet.placed if each.unfolded) - sheet._scrolled.y()
+    assert 0 < top + seen[0] < sheet.viewport().height() - 10
 
 
 def test_the_matrices_export_as_a_drawing(user, views):
