@@ -17,6 +17,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
 
 SAMPLE_ROWS = 2000
+SAMPLE_WORK = 250_000_000  # multiplications to score a sample: some ten milliseconds
 MOST_MAPPED_VALUES = 100_000_000
 PART_TITLES = {"train": N_("Training set"), "validation": N_("Validation set"), "test": N_("Test set")}
 SHORT_TITLES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
@@ -29,6 +30,7 @@ class Preparation(NamedTuple):
     scale: str
     terms: tuple[Term, ...] = ()
     single_precision: bool = False  # as scikit-learn's trees compare
+    sample_rows: int = SAMPLE_ROWS
 
 
 class Scaling(NamedTuple):
@@ -56,19 +58,20 @@ class Part:
     X: Matrix
     y: Labels
     rows: Indices
+    sample_rows: int = SAMPLE_ROWS
 
     def __len__(self) -> int:
         return len(self.y)
 
     @cached_property
     def sample(self) -> "Part":
-        """A fixed choice of at most SAMPLE_ROWS rows, for whatever must stay quick."""
-        if len(self) <= SAMPLE_ROWS:
+        """A fixed choice of at most `sample_rows` rows, for whatever must stay quick."""
+        if len(self) <= self.sample_rows:
             return self
-        return self.take(np.sort(np.random.default_rng(0).choice(len(self), SAMPLE_ROWS, replace=False)))
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), self.sample_rows, replace=False)))
 
     def take(self, chosen: Indices) -> "Part":
-        return Part(self.X[chosen], self.y[chosen], self.rows[chosen])
+        return Part(self.X[chosen], self.y[chosen], self.rows[chosen], self.sample_rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,8 +161,17 @@ class Problem:
         return _scaled(frozen(mapped(points, self.terms), np.float64), self.scaling)
 
 
+def sample_rows_for(weights: int) -> int:
+    """Fewer for a model so large that scoring them would hold a frame up.
+
+    >>> sample_rows_for(65), sample_rows_for(440_000), sample_rows_for(10**8)
+    (2000, 500, 250)
+    """
+    return next((rows for rows in (SAMPLE_ROWS, 1000, 500) if rows * weights <= SAMPLE_WORK), 250)
+
+
 def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
-    features = preparation.features
+    features, sample_rows = preparation.features, preparation.sample_rows
     if not features or len(set(features) & set(range(len(data.features)))) < len(features):
         raise InputError(_("Choose at least one feature, and each only once."))
     notes: list[str] = []
@@ -186,9 +198,11 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
     elif preparation.single_precision and (moved := resolving(train_points)):
         scaling = Scaling(*moved)
         notes.append(_("Features whose values lie too close for a tree to tell apart are spread out first."))
-    train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows)
+    train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows, sample_rows)
     validation, test = (
-        Part(_scaled(_unscaled_inputs(data, held, preparation, fill), scaling), labels[held], held)
+        Part(
+            _scaled(_unscaled_inputs(data, held, preparation, fill), scaling), labels[held], held, sample_rows
+        )
         for held in (division.validation, division.test)
     )
     return Problem(

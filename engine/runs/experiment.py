@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.dataset import REST, Dataset
 from neuronscope.engine.data.feature_maps import TOGGLES, polynomial_inputs, terms_of
 from neuronscope.engine.data.holding_out import Plan
-from neuronscope.engine.data.problem import Preparation, Problem, prepare
+from neuronscope.engine.data.problem import Preparation, Problem, prepare, sample_rows_for
 from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.data.task import Task
 from neuronscope.engine.errors import InputError
@@ -121,6 +121,7 @@ class Experiment:
     def preparation(self) -> Preparation:
         settings = self.applied
         terms = terms_of(len(self.features), settings.degree, settings.terms)
+        layers = len(self.features) + len(terms), *settings.hidden, self.task.outputs
         return Preparation(
             self.features,
             self.task,
@@ -128,6 +129,7 @@ class Experiment:
             settings.scale,
             terms,
             single_precision=self.kind.learner.single_precision,
+            sample_rows=sample_rows_for(sum(below * above for below, above in pairwise(layers))),
         )
 
     @property

@@ -9,7 +9,6 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
@@ -169,7 +168,7 @@ class LossPlot(Plot):
             text = _("range over every step") if is_exact else _("range over some steps")
             keys.append((Stroke(banded[0][0], shape="square"), text))
         if self._now and self.document.run.is_sampled:
-            text = _("sample of {count:,}").format(count=SAMPLE_ROWS)
+            text = _("sample of {count:,}").format(count=self.document.run.learner.problem.train.sample_rows)
             keys.append((self.series[0].stroke, text))
         return keys
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QToolButton
 
 from neuronscope.engine.analysis.fit_projection import AgainstTrue, Graph, Shaded
 from neuronscope.engine.analysis.projection import AlongWeights, Projection, Slice
-from neuronscope.engine.data.problem import SAMPLE_ROWS
 from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.notation import as_shown, class_title, feature_title
 from neuronscope.gui.plots.editable_plane import EditablePlane
@@ -227,7 +226,8 @@ class PlaneView(View):
         if self.plane.skews_angles and self.document.moment.model.line:
             notes.append(_("The axes' units differ, so w does not look perpendicular to the line."))
         if not self.document.settled:
-            notes.append(_("While it moves, {count:,} rows are judged.").format(count=SAMPLE_ROWS))
+            count = projection.problem.train.sample_rows
+            notes.append(_("While it moves, {count:,} rows are judged.").format(count=count))
         self._show_notes([note for note in notes if note])
 
     def _show_notes(self, notes: list[str]) -> None:

@@ -104,3 +104,13 @@ def test_the_curve_of_a_small_run_misses_no_step():
     run.finish()
     curves = run.history.curves()
     assert curves.train_loss.tolist() == [run.at(step).train.loss for step in range(401)]
+
+
+@pytest.mark.parametrize(
+    ("model", "hidden", "rows"),
+    [("network", (4, 2), 1200), ("network", (512, 64), 500), ("logistic", (512, 64), 1200)],
+)
+def test_only_a_large_model_is_judged_on_fewer_rows(model, hidden, rows):
+    train = overlapping(1200, 784, model=model, hidden=hidden).problem.train
+    assert len(train.sample) == rows and train.sample.sample is train.sample
+    assert np.array_equal(train.sample.X, train.X[train.sample.rows])
