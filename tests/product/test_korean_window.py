@@ -58,6 +58,7 @@ def english(screen, data=None):
     """The words that are neither allowed nor from the data, each with a line that has it."""
     names = [data.name, data.label, *data.features, *data.classes] if data else ["blobs"]
     allowed = ALLOWED | set(WORD.findall(" ".join(names).lower()))
+    allowed |= {symbol + name for symbol in "zawbpy" for name in allowed}  # a class's name as a subscript
     assert any(re.search("[가-힣]", text) for text in screen.texts)
     lines = {line for text in screen.texts for line in text.splitlines() if not ESTIMATOR.fullmatch(line)}
     found = {word: line for line in sorted(lines) for word in WORD.findall(line.lower())}

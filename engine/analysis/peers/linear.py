@@ -50,8 +50,9 @@ def logistic_regression(experiment: Experiment, steps: int) -> Call:
     options: dict[str, Any] = {"max_iter": 1000} | ({} if settings.bias else {"fit_intercept": False})
     differences = [_("It takes no steps by sample: it seeks the lowest loss over the whole set, by L-BFGS.")]
     if settings.l2:
-        weight = _neuron(experiment.learner()).loss_weight
-        options["C"] = weight / (settings.l2 * len(experiment.problem.train))
+        learner = experiment.learner()  # the penalty is taken once in a step, whatever its batch adds up to
+        times = learner.steps_per_epoch if settings.reduce == "sum" else len(learner.problem.train)
+        options["C"] = 1 / (settings.l2 * times)
     else:
         differences.append(_("It adds an L2 penalty (C = 1), which keeps its weights small."))
     return Call("linear_model", "LogisticRegression", options, differences=tuple(differences))

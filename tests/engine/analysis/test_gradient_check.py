@@ -4,8 +4,8 @@ from neuronscope.engine.analysis import gradient_check
 from neuronscope.engine.analysis.gradient_check import AGREES, CORNER, JUMP, GradientCheck
 from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.runs.run import Run
-from tests.engine.models.test_network_regression import MAZUR_START, SIGMOIDS, network_on
 from tests.helpers import overlapping
+from tests.product.test_network_regression import MAZUR_START, SIGMOIDS, network_on
 
 
 def checked(experiment, *weight):

@@ -4,6 +4,7 @@ import pytest
 from neuronscope.engine.analysis.trials import reach
 from neuronscope.engine.export.code.program import script
 from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
 Y = np.arange(40) % 2
@@ -39,8 +40,8 @@ def test_a_tree_tells_close_values_apart(model, values):
     ("values", "text"), [(STEPS + 1.7e9, "1.7000000245×10⁹"), (STEPS / 10, "2.45"), (STEPS + 2000, "2024.5")]
 )
 def test_a_threshold_is_shown_with_the_digits_that_matter(values, text):
-    learner = experiment_of(values, Y, model="tree", steps=1).learner()
-    assert learner.threshold_text(learner.grown, 0) == text
+    step = Run(experiment_of(values, Y, model="tree", steps=1)).at(1).last
+    assert f"≤ {text}”" in step.explain().summary
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits", "moons", "xor"])

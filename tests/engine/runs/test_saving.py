@@ -18,7 +18,7 @@ from tests.helpers import builtin, experiment_of
 def test_every_format_version_still_opens():
     """Each file holds the AND gate, after five steps of a perceptron from (0.5, −0.5, 0.25) at rate 0.2."""
     for version in range(1, VERSION + 1):
-        experiment, step, _pins = load(FILES / f"version-{version}.nscope")
+        experiment, step, *_rest = load(FILES / f"version-{version}.nscope")
         assert experiment.data.classes == ("끔", "켬")
         assert Run(experiment).at(step).model.parameters == pytest.approx([0.5, -0.3, -0.15])
 
@@ -28,7 +28,7 @@ def test_a_saved_experiment_gives_the_same_numbers(tmp_path):
         "iris", model="logistic", features=(3, 0), classes=(-1, 1), init=(0.1, 0.2, 1 / 3), batch=0
     )
     save(Saved(experiment, 17), tmp_path / "a.nscope")
-    opened, step, _pins = load(tmp_path / "a.nscope")
+    opened, step, *_rest = load(tmp_path / "a.nscope")
     assert (opened.settings, opened.origin, step) == (experiment.settings, experiment.origin, 17)
     assert Run(opened).at(17).model.state.tolist() == Run(experiment).at(17).model.state.tolist()
 

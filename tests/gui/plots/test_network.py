@@ -10,10 +10,10 @@ from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.models.network.sheet import Quantity
 from neuronscope.gui.plots import rendering
 from neuronscope.gui.widgets import theme
-from tests.engine.models.test_network_regression import MAZUR_START, SIGMOIDS, network_on
 from tests.gui.plots.looking import Shot, along, gaps, opened, writing
 from tests.gui.views.diagrams import click_on
 from tests.helpers import experiment_of, overlapping
+from tests.product.test_network_regression import MAZUR_START, SIGMOIDS, network_on
 
 DELTA = Quantity("δ", 1, 0)
 

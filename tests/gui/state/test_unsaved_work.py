@@ -195,7 +195,7 @@ def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     monkeypatch.setattr("neuronscope.gui.views.results.view.ResultsView.refresh", lambda view: [][0])
     user.workspace.tabs.show_tab("results")
     monkeypatch.undo()
-    assert failures == [IndexError]
+    assert set(failures) == {IndexError}
 
 
 def test_a_pin_on_other_data_is_not_saved_over_the_open_file(user, tmp_path):

@@ -45,6 +45,8 @@ def test_a_race_is_on_accuracy_and_lasts_as_long_as_its_longest_run(user):
 
 def test_a_sweep_and_scaling_replace_the_pins(user):
     panel = opened(user, "compare", builtin("blobs", model="adaline", rate=0.1))
+    user.window.remember("filled", "compare")
+    user.qtbot.waitUntil(panel.presets["scaling"].isVisible)  # a narrow slot has them in a menu
     user.click(panel.presets["sweep"])
     settle(user, panel.pins)
     ends = dict(zip(table(panel)["Rate"], table(panel)["Ends"], strict=True))

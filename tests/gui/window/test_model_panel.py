@@ -11,13 +11,13 @@ from tests.helpers import CLASSIFIERS, builtin
 SHARED = {"Epochs", "Start", "Order", "Batch", "Bias", "Seed", "Degree", "L1 penalty", "L2 penalty"}
 OFFERED = {
     "perceptron": SHARED | {"Convention", "A tie is", "Predict with"},
-    "adaline": SHARED | {"Convention", "A tie is", "Optimiser"},
+    "adaline": SHARED | {"Convention", "A tie is", "Optimiser", "Squared error"},
     "logistic": SHARED | {"A tie is", "Optimiser", "Loss"},
     "svm": SHARED | {"A tie is", "Optimiser"},
     "softmax": SHARED | {"Optimiser"},
-    "network": SHARED | {"Optimiser", "Loss", "Hidden layers", "Activation"},
-    "tree": {"Steps", "Depth limit", "Seed"},
-    "forest": {"Steps", "Depth limit", "Seed"},
+    "network": SHARED | {"Optimiser", "Loss", "Hidden layers", "Activation", "Biases"},
+    "tree": {"Steps", "Depth limit", "Seed", "Criterion"},
+    "forest": {"Steps", "Depth limit", "Seed", "Criterion"},
 }
 
 
@@ -75,7 +75,7 @@ def test_options_reach_the_run_and_bad_ones_are_refused(user):
     user.type(user.find(QLineEdit, "Momentum μ"), "0.5")
     layers = user.find(QLineEdit, "Hidden layers")
     user.type(layers, "3 3 2")
-    user.type(layers, "17")
+    user.type(layers, "513")
     assert layers.text() == "3, 3, 2"
     learner = user.document.run.learner
     assert (learner.sizes, learner.net.descent.momentum) == ((2, 3, 3, 2, 1), 0.5)

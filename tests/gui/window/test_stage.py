@@ -57,6 +57,7 @@ def test_the_picker_works_from_the_keyboard(user):
 
 
 def test_one_key_fills_the_window_and_returns_and_another_swaps(user):
+    user.qtbot.mouseMove(user.plane.viewport())  # the key fills the view that is pointed at
     for back in (Key.Key_M, Key.Key_Escape):
         user.press(Key.Key_M)
         assert in_sight(user) == ["plane"]

@@ -48,7 +48,7 @@ def choose(monkeypatch):
         ("link.csv", export.export_bare_points),
         ("link.csv", export.export_judged_points),
         ("link.md", step_table.export_step_table),
-        ("link.png", lambda context: pictures.export_entries(context)[0][1]()),
+        ("link.png", lambda context: pictures.FigureDialog(context).export.click()),
         ("link.pdf", worksheets.make_worksheets),
         ("sheets.pdf", worksheets.make_worksheets),
     ],
