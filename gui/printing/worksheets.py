@@ -124,7 +124,7 @@ class _Printer:
     def _steps(self, top: float) -> float:
         box, sheet = self._box, self._sheet
         (heading, *rows), given = sheet.steps, sheet.given_columns
-        shares = [0.7, 0.85, *[0.75] * (given - 3), 0.5, *[1.1] * (len(heading) - given)]
+        shares = [0.7, 0.85, *[0.75] * (given - 2), *[1.1] * (len(heading) - given)]
         lowest, highest = STEP_ROWS
         height = min(highest, (box.bottom() - CLOSING - top - lowest) / len(rows))
         height = height if height >= lowest else 26

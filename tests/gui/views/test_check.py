@@ -2,6 +2,14 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.engine.teaching.test_backpropagation import (
+    LINE_STYLES,
+    backpropagated,
+    fitted,
+    line,
+    network,
+    printed,
+)
 from tests.helpers import builtin
 
 OTHER_TIE_RULE = "w1,w2,b\n0,0,0\n0,0,0\n0,0,0\n0.1,0.1,0.1\n0.1,0.1,0\n"
@@ -64,3 +72,14 @@ def test_each_kind_of_verdict(user):
     panel = paste(user, "epoch 1 loss 0.62455\nepoch 2 loss 0.57154\nepoch 3 loss 0.60000")
     assert panel.comparison.rows == [("[L]", "0.5715", "0.5282", "0.6", False)]
     assert not user.document.overlays
+
+
+def test_a_network_s_slip_and_a_line_s_are_named(user):
+    user.open(network())
+    panel = paste(user, printed(backpropagated("transposed"), turn=True))
+    assert "transposed matrix" in panel.explanation.text()
+    assert user.document.moment.step == 1
+    assert next(row.symbol for row in panel.comparison.rows if not row.agrees) == "[w_1,1][^(1)]"
+    user.open(line())
+    panel = paste(user, LINE_STYLES["w, b"](fitted(sum, 1)))
+    assert "are summed" in panel.explanation.text()
