@@ -26,7 +26,7 @@ def _best(moment: Moment) -> Model:
 
 def _residuals(model: Model) -> Floats:
     train = model.learner.problem.train
-    return np.ravel(train.y) - np.ravel(model.respond_to(train).output)
+    return np.asarray(train.y.ravel() - model.respond_to(train).output.ravel())
 
 
 def _loss(model: Model) -> float:

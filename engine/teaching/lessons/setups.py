@@ -12,9 +12,11 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.learner import WORTH_COMPILING
 from neuronscope.engine.models.parsing import read_fraction
 from neuronscope.engine.models.settings import BY_NAME, SETTINGS, Settings
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
 EMPTY = "empty"
@@ -32,7 +34,7 @@ def set_up(table: Mapping[str, Any]) -> Experiment:
     model = {"model": SETTINGS["model"].checked(table["model"])} if "model" in table else {}
     if name == EMPTY:
         data = _blank(table)
-        usual = {"model": "linear"} if data.targets else {}
+        usual: dict[str, Any] = {"model": "linear"} if data.targets else {}
         experiment = Experiment(data, Settings(**usual | model))
     elif any(key in table for key in NAMING_KEYS):
         raise InputError(_('“columns”, “labels” and “targets” need data = "empty".'))
@@ -88,6 +90,8 @@ def reach(experiment: Experiment, at: object) -> Moment:
     step = min(step, learner.length)
     if step * learner.work_per_step > MOST_WORK:
         raise InputError(_("This run is too long for a lesson. Give it fewer epochs."))
+    if step * learner.work_per_step <= WORTH_COMPILING:  # a pencil's worth need not wait for the compiler
+        return Run(experiment).at(step)
     return trial(experiment, MOST_WORK, step)[0].at(step)
 
 

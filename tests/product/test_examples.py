@@ -9,8 +9,14 @@ from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.gui.window.finder.entries import entries, found
 from neuronscope.gui.window.lessons.course import examples
 from neuronscope.gui.window.lessons.prose import spoken
+from tests.gui.window.lessons.student import Student
 
 PAGES = examples().pages
+
+
+@pytest.fixture
+def student(user):
+    return Student(user)
 
 
 def choose(student, title):
