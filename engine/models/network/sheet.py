@@ -232,7 +232,7 @@ class Sheet:
         below, z = self._vector("a", layer - 1), self._vector("z", layer)
         output = self._activation(layer).formula.in_numbers({"z": "[z]"})
         if layer == self.depth and self.network.net.softmax:
-            output = "softmax([z])"
+            output = _("softmax") + "([z])"
         a = self._vector("a", layer, f"{self._whole('a', layer)} = {output}")
         return Fold(
             f"forward-{layer}",
