@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from neuronscope.engine.data.pixels import square_side
 from neuronscope.engine.data.tables.classes import count_levels, is_measurement
 from neuronscope.engine.data.tables.ids import is_row_id
 from neuronscope.engine.data.tables.table import Column, Table
@@ -102,6 +105,15 @@ def _likeliest(usable: Sequence[Column], candidates: Sequence[Column], table: Ta
     few = [column for column in candidates if column is last or count_levels(column) <= 10]
     hinted = [column for column in few if _LIKELY_NAME.fullmatch(column.name)]
     texts = [column for column in reversed(candidates) if not column.numeric]
+    # Beside a square of pixels, the other end is a corner, which is nearly always blank.
+    if (
+        first.numeric
+        and last.numeric
+        and {first, last} <= {*candidates}
+        and not hinted
+        and square_side(len(usable) - 1)
+    ):
+        return min((last, first), key=lambda column: np.unique(column.values, return_counts=True)[1].max())
     # Beside a last column of two classes, such a name is as likely to be a feature's.
     if hinted and (last in hinted or not (last in candidates and count_levels(last) == 2)):
         return hinted[-1]

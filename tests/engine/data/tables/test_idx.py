@@ -118,3 +118,12 @@ def test_many_pixels_are_saved_as_bytes_only_if_nothing_is_lost(tmp_path, odd, i
     saving.save(saving.Saved(Experiment(data, Settings()), 0), path := tmp_path / "many.nscope")
     np.testing.assert_array_equal(saving.load(path).experiment.data.X, data.X)
     assert (path.stat().st_size < data.X.nbytes / 4) == is_small
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_corner_pixel_is_not_taken_for_the_label(is_first):
+    pixels = PIXELS.reshape(36, 64).copy()
+    pixels[:, [0, -1]] = np.isin(np.arange(36), (3, 20))[:, None]
+    rows = np.column_stack([LABELS, pixels] if is_first else [pixels, LABELS])
+    table = tables.read_text("\n".join(",".join(map(str, row)) for row in rows.tolist()))
+    assert tables.guess_roles(table).label == (1 if is_first else 65)
