@@ -21,7 +21,7 @@ Stroke = Sequence[tuple[float, float]]  # across and down, in any unit
 
 def _profiles(ink: Floats) -> Floats:
     """For pictures from 0 to 1, how fully the ink reaches each column, and each row."""
-    return np.minimum(1.25 * np.stack([ink.max(axis=1), ink.max(axis=2)], axis=1), 1.0)
+    return np.asarray(1.25 * np.stack([ink.max(axis=1), ink.max(axis=2)], axis=1)).clip(0, 1)
 
 
 def _masses(ink: Floats) -> Floats:

@@ -12,6 +12,8 @@ from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.widgets import controls
 
+MOST_TRIED_CELLS = 20_000_000  # beyond this, the other models' copies of the rows would crowd the memory
+
 
 class SuggestedSettings(QCheckBox):
     """The other models are tried while the user reads, so that the settings can follow a change of model."""
@@ -36,7 +38,8 @@ class SuggestedSettings(QCheckBox):
         # Until its own trial is over, a model takes this one's settings.
         models = [name for name in models_for(plain.data) if "rate" in MODELS[name].settings]
         self._by_model = dict.fromkeys(models, own)
-        self._try_next(plain, [model for model in models if model != plain.settings.model])
+        if plain.data.X.size <= MOST_TRIED_CELLS:
+            self._try_next(plain, [model for model in models if model != plain.settings.model])
         if suggestion:
             self.setText(_("Suggested: {settings}").format(settings=in_words(own)))
             self.reason.setText(suggestion.reason)
