@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QVariantAnimation, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QRegion
 
 from neuronscope.engine.analysis.network_survey import Survey
 from neuronscope.engine.arrays import Mask, Vector
@@ -260,7 +260,8 @@ class NetworkDiagram(Canvas):
                     box = box.united(tag[0]) if tag and tag[0].intersects(box) else box
                 x = box.left() - gap if align == RIGHT else box.right() + gap
                 left = x if align == RIGHT else self.width() - x
-                draw_words(painter, QPointF(x, level), name, align, room=max(min(room, left), 0))
+                if left >= min(words_width(name, 11.5), room / 3):  # a stump would say nothing
+                    draw_words(painter, QPointF(x, level), name, align, room=min(room, left))
         output = _("output")
         if not scene.network.classifies:
             output = _("{activation} output").format(activation=_(scene.network.output_name))
@@ -284,7 +285,13 @@ class NetworkDiagram(Canvas):
     def _draw_weight(self, painter: QPainter, places: Places, weight: Weight, note: str) -> None:
         if weight in places.weights:
             painter.setPen(drawing.pen(theme.colours.weight, 2.5))
+            signals, uncovered = self.signals, QRegion(self.rect())
+            for box, _text in signals.tags.values() if signals else ():
+                uncovered -= QRegion(box.toAlignedRect())
+            painter.save()
+            painter.setClipRegion(uncovered)
             painter.drawLine(places.line(weight))
+            painter.restore()
             at = places.labels.get(places.weights.index(weight), places.line(weight).center())
             self._draw_note(painter, at, note)
 
