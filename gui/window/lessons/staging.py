@@ -40,6 +40,8 @@ class Staging(QObject):
         self._context = context
         self._pins = context.document.shared(Pins)
         self._own: OwnWork | None = None
+        self._to_fill: Value | None = None
+        context.document.changed.connect(self._fill_when_ready)
 
     @property
     def views(self) -> Views:
@@ -96,8 +98,15 @@ class Staging(QObject):
             scene = scenes.around(str(tab))
         elif tab and self._own:  # a page's scene, with one more view
             scene = scenes.including(scenes.views_of(scene, context.document.experiment), str(tab))
-        context.memory["filled"] = fill or ""
+        context.memory["filled"], self._to_fill = "", fill
         context.remember("scene", scene)
+        self._fill_when_ready()
+
+    def _fill_when_ready(self) -> None:
+        """The view may not suit the run that is still on screen while the page's own is prepared."""
+        if self._to_fill and self._context.document.is_ready:
+            view, self._to_fill = self._to_fill, None
+            self._context.remember("filled", view)
 
     def _borrow(self) -> None:
         document = self._context.document
