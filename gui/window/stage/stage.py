@@ -179,7 +179,8 @@ class Stage(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
-        self._share_room()
+        if self.slots[SIDE].key:  # it is empty while views change places, and room is shared after that
+            self._share_room()
 
     def _share_room(self) -> None:
         """As the user has dragged the gaps, or else so that the side view has what it needs."""

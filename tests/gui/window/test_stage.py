@@ -204,3 +204,16 @@ def test_the_table_of_points_does_not_cut_long_numbers(user):
     text = view.table.cell(0, 0)[0]
     assert len(text) > 7
     assert view.grid.columnWidth(0) - 6 >= QFontMetrics(view.grid.font()).horizontalAdvance(text)
+
+
+def test_the_stage_may_be_resized_while_its_views_change_places(user, monkeypatch):
+    stage = user.workspace.stage
+    hold = stage.slots[0].hold
+
+    def hold_and_resize(*arguments):
+        hold(*arguments)
+        stage.resizeEvent(None)  # as when the view starts a job, and the status line shows it
+
+    monkeypatch.setattr(stage.slots[0], "hold", hold_and_resize)
+    user.window.remember("scene", ["validation", "points", "loss"])
+    assert stage.keys == ["validation", "points", "loss"]
