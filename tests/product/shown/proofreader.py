@@ -243,6 +243,9 @@ class Proofreader:
             return False
         formula = re.sub("x([₁-₉])", lambda match: f"{{{ord(match[1]) - ord('₀')}}}", line.remark)
         made = evaluate(formula, {str(j): x for j, x in enumerate(paper.told.points.T, 1)})
+        column = paper.told.X[:, int(line.subject[2:]) - 1]
         if paper.settings.scale != "none":
             made = (made - made.mean()) / (made.std() or 1)
-        return np.allclose(made, paper.told.X[:, int(line.subject[2:]) - 1])
+        if paper.settings.scale == "unit":  # its one range depends on the other inputs
+            column = (column - column.mean()) / (column.std() or 1)
+        return np.allclose(made, column)
