@@ -116,7 +116,7 @@ class Regression(Task):
 
     def special_case(self, y: Labels, sample_X: Matrix, sample_y: Labels) -> str:
         if len(y) == 1:
-            return _("There is only one point, so any line through it fits, and R² says nothing.")
+            return _("There is only one point, so a perfect fit proves little, and R² says nothing.")
         if (y == y[0]).all():
             text = _("Every target is {value}, so a flat line fits them all, and R² says nothing.")
             return text.format(value=self.title(y[0]))

@@ -128,8 +128,8 @@ CORNERS = [
     (([(1, 1), (1, -1)], [1, 0]), {"pocket": True, "l1": 1, "bias": False}, "only the penalty"),
     (ONE, {"model": "svm", "init": (0.3, 2, 0), "l1": 1}, "only the penalty"),  # 0.3 − 3·0.1 is not quite 0
     (XOR, {"model": "tree"}, "No question"),
-    (([[0], [1]], [0, 1]), {"model": "tree"}, "impurity most"),
-    (([[1_700_000_100], [1_700_000_160]], [0, 1]), {"model": "tree"}, "impurity most"),
+    (([[0], [1]], [0, 1]), {"model": "tree"}, "Of all the questions"),
+    (([[1_700_000_100], [1_700_000_160]], [0, 1]), {"model": "tree"}, "Of all the questions"),
 ]
 
 

@@ -2,7 +2,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.engine.teaching.test_backpropagation import (
+from tests.helpers import builtin
+from tests.product.test_teaching_networks import (
     LINE_STYLES,
     backpropagated,
     fitted,
@@ -10,7 +11,6 @@ from tests.engine.teaching.test_backpropagation import (
     network,
     printed,
 )
-from tests.helpers import builtin
 
 OTHER_TIE_RULE = "w1,w2,b\n0,0,0\n0,0,0\n0,0,0\n0.1,0.1,0.1\n0.1,0.1,0\n"
 
