@@ -15,6 +15,7 @@ from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_words
 from neuronscope.gui.plots.tiles import draw_tile
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.wrapping import in_whole_words
 
 Strokes = list[list[tuple[float, float]]]  # across and down, from 0 to 1
 READING_MILLISECONDS = 90
@@ -59,8 +60,9 @@ class Pad(Canvas):
         painter.setBrush(theme.colour(colours.sample, 0.06))
         painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), theme.px(6), theme.px(6))
         if not self.strokes:
-            at = QPointF(side / 2, self.height() / 2)
-            draw_words(painter, at, _("Draw here"), size=13, colour=colours.sample, room=side - 4)
+            painter.setFont(theme.font(13))
+            wrapped = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
+            painter.drawText(self.rect().adjusted(3, 0, -3, 0), wrapped, in_whole_words(_("Draw here")))
         pen = drawing.pen(colours.ink, side / 15 / theme.zoom)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from neuronscope.engine.analysis import comparison
-from neuronscope.engine.i18n import _
+from neuronscope.engine.i18n import _, language
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import MOST_PINS as MOST_PINS
 from neuronscope.engine.runs.timeline import Moment, Timeline
@@ -129,8 +129,8 @@ class Pins(QObject):
     def differences(self) -> list[comparison.TableRow]:
         """Among the live run and the pins, in that order."""
         experiments = [self._document.run.experiment, *self.experiments]
-        if experiments != self._described[0]:
-            self._described = experiments, comparison.differences(experiments)
+        if (experiments, language()) != self._described[0]:
+            self._described = (experiments, language()), comparison.differences(experiments)
         return self._described[1]
 
     def overlays(self) -> list[Overlay]:

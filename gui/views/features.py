@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Problem
@@ -45,24 +45,21 @@ class FeaturesView(View):
         self.swap.clicked.connect(
             lambda: self.document.set(_("choose classes"), classes=self.document.experiment.classes[::-1])
         )
-        choice = controls.column(
-            controls.row(controls.label(_("Features"), "heading"), controls.STRETCH, every, first, gap=0),
-            self.features,
-            gap=2,
-        )
-        classes = controls.column(
-            controls.row(self._heading, controls.STRETCH, self.swap),
-            self.counts,
-            gap=2,
-        )
-        lower = controls.row(gap=8)
-        lower.addLayout(choice, 1)
-        lower.addLayout(classes, 1)
+        lower = QGridLayout()
+        lower.setContentsMargins(0, 0, 0, 0)
+        lower.setHorizontalSpacing(theme.px(8))
+        lower.setVerticalSpacing(theme.px(2))
+        choice = controls.row(controls.label(_("Features"), "heading"), controls.STRETCH, every, first, gap=0)
+        classes = controls.row(self._heading, controls.STRETCH, self.swap)
+        for column, (heading, box) in enumerate(((choice, self.features), (classes, self.counts))):
+            box.setMinimumHeight(theme.px(48))
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            lower.addLayout(heading, 0, column)
+            lower.addWidget(box, 1, column)
+            lower.setColumnStretch(column, 1)
+        lower.setRowStretch(1, 1)
         foot = controls.holder(lower)
         foot.setMaximumHeight(theme.px(150))
-        for box in (self.features, self.counts):
-            box.setMinimumHeight(theme.px(48))
-            box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         for plot in (self.as_given, self.scaled):
             plot.setMinimumHeight(theme.px(84))
         caption = controls.caption(

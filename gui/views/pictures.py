@@ -22,8 +22,8 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.widgets.spare import Spare
 
-SMALLEST_SIDE, LARGEST_SIDE, HEADING = 64, 190, 24
-ROOM_FOR_WEIGHTS = 270
+SMALLEST_SIDE, LARGEST_SIDE, HEADING = 64, 190, 32
+ROOM_FOR_WEIGHTS = 250
 
 
 class Drawing:
@@ -54,7 +54,8 @@ class PicturesView(PacedView):
         self.pad.drawn.connect(self.refresh)
         self.clear = controls.tool_button(_("Clear"), role="tab", hint=_("Or right-click the pad"))
         self.clear.clicked.connect(self.pad.wipe)
-        self.source, self.answer, self.title = (Readout(theme.font(12)) for _each in range(3))
+        self.source, self.answer = (Readout(theme.font(12), lines=2) for _each in range(2))
+        self.title = Readout(theme.font(12))
         self.wall = WeightWall(_("Pictures of the weights"))
         self.pages = controls.tabs(
             self, {"weights": _("Weights"), "learned": _("What was learned")}, self._choose_page

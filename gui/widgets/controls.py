@@ -235,7 +235,8 @@ class Picker(QComboBox):
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         icon = self.iconSize().width() * (not self.itemIcon(self.currentIndex()).isNull())
         option.currentText = elided(self.currentText(), self, room - icon)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
