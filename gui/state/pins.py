@@ -46,6 +46,7 @@ class Pins(QObject):
         self._finishing = QTimer(self, singleShot=True, interval=0)
         self._finishing.timeout.connect(self._finish_one)
         self._is_watched = False
+        self._halted_at: Moment | None = None
         self._scorer: Worker[None] = Worker(document.jobs, self, self._stop_scoring)
         document.overlay_sources.append(self.overlays)
 
@@ -159,11 +160,17 @@ class Pins(QObject):
     def watch(self, is_watched: bool) -> None:
         self._is_watched = is_watched
 
+    def halt(self) -> bool:
+        """Until the next step or edit. Says whether there was anything to stop."""
+        was_busy, self._halted_at = self._finishing.isActive(), self._document.moment
+        self._finishing.stop()
+        return was_busy
+
     def ends(self) -> list[Moment | None]:
         """Of the live run and the pins. Asking is what has the missing ones worked out."""
         if self._live_end and self._live_end.experiment is not self._document.run.experiment:
             self._live_end = None
-        if self.pins and self._unfinished():
+        if self.pins and self._unfinished() and self._document.moment is not self._halted_at:
             self._finishing.start()
         return [self._live_end, *(pin.end for pin in self.pins)]
 

@@ -12,6 +12,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.lesson_switch import LessonSwitch
+from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.player import Player
 from neuronscope.gui.state.snapshot import State
 from neuronscope.gui.state.unsaved_work import UnsavedWork
@@ -84,9 +85,9 @@ class Window(DropTarget, QMainWindow):
     def stop(self) -> None:
         plane = self.workspace.plane_view.plane
         is_busy = self.player.playing or self.document.is_replaying or self.document.jobs.shown
-        was_idle = not is_busy and not plane.pointer.has_cross_hair
         self.player.pause()
         self.document.halt()
+        was_idle = not (self.document.shared(Pins).halt() or is_busy or plane.pointer.has_cross_hair)
         self.document.jobs.cancel_shown()
         plane.show_cross_hair(False)
         self.rest_focus()

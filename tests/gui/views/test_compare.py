@@ -71,3 +71,17 @@ def test_every_model_is_compared_matched_and_written(user, model):
     code = user.workspace.tabs.show_tab("code")
     settle(user, code)
     assert "model.fit(" in code.box.toPlainText()
+
+
+def test_escape_stops_the_search_for_how_a_long_run_ends(user):
+    panel = opened(user, "compare", builtin("overlap", model="logistic", epochs=10**9))
+    panel.pins.pin_live()
+    user.qtbot.waitUntil(lambda: user.document.run.frontier > 1000)
+    user.window.stop()
+    reached = user.document.run.frontier
+    user.document.announce()
+    user.qtbot.wait(50)
+    assert user.document.run.frontier == reached
+    user.document.move_by(1)
+    user.qtbot.waitUntil(lambda: user.document.run.frontier > reached)
+    user.window.stop()
