@@ -44,7 +44,7 @@ def measure() -> Iterator[Figure]:
 def _open(window: Window, tab: str) -> float:
     """Open a view, with four runs for Compare, and go to the end. Returns the longest stall."""
     document = window.document
-    acts = [lambda: window.workspace.tabs.show_tab(tab), lambda: document.go_to(document.run.end)]
+    acts = [lambda: window.workspace.stage.show_tab(tab), lambda: document.go_to(document.run.end)]
     if tab == "compare":
         acts.insert(1, lambda: document.shared(Pins).compare(comparison.sweep(document.experiment)))
     stall = max(longest_stall(window, act) for act in acts)

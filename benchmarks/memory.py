@@ -25,7 +25,7 @@ def measure() -> Iterator[Figure]:
     sizes = []
     for _minute in range(MINUTES):
         for tab, speed in TURNS:
-            window.workspace.tabs.show_tab(tab)
+            window.workspace.stage.show_tab(tab)
             window.player.set_level(SPEEDS.index(speed))
             until = time.monotonic() + 60 / len(TURNS)
             while time.monotonic() < until:

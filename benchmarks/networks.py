@@ -59,7 +59,7 @@ def _frame(data: Dataset) -> Figure:
     first, maps = (
         window_on(Experiment(data, Settings(model=model, rate=0.01))) for model in ("perceptron", "network")
     )
-    maps.workspace.tabs.show_tab("network")
+    maps.workspace.stage.show_tab("network")
     for window in (first, maps):
         window.document.go_to(1000)
     ours, theirs = frame_times(*((window, partial(window.document.move_by, 1)) for window in (maps, first)))

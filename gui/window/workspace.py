@@ -28,7 +28,6 @@ class Workspace(QWidget):
         self.banner = RecoveryBanner(context)
         self.sidebar = Sidebar(context)
         self.stage: Stage = Stage(context)
-        self.tabs = self.stage
         self.plane_view = cast(PlaneView, self.stage.view("plane"))
         self.status = Status(context)
         layout = controls.column(self.strip, self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))

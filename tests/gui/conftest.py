@@ -25,7 +25,7 @@ class User:
         return [each.state.experiment for each in self.window.work.unsaved]
 
     def tab(self, key):
-        view = self.workspace.tabs.show_tab(key)
+        view = self.workspace.stage.show_tab(key)
         self.wait()
         return view
 

@@ -33,7 +33,7 @@ def test_they_cope_and_show_only_finite_numbers(user):
         user.document.go_to(user.document.run.end)
         for key, memory in PAGES:
             user.window.memory.update(memory)
-            view = user.workspace.tabs.show_tab(key)
+            view = user.workspace.stage.show_tab(key)
             view.refresh()
             user.wait()
             texts = [each.text for each in view.findChildren(Readout)]
@@ -43,7 +43,7 @@ def test_they_cope_and_show_only_finite_numbers(user):
 
 
 def test_hidden_views_do_nothing_and_none_widens_its_column(user, monkeypatch):
-    tabs = user.workspace.tabs
+    tabs = user.workspace.stage
     width = tabs.width()
     for key in dict(PAGES):
         view = tabs.show_tab(key)

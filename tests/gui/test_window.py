@@ -15,7 +15,7 @@ Key, CTRL, SHIFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModif
 
 
 def arithmetic(user):
-    return " ".join(user.workspace.tabs.views["step"].text.toPlainText().split()).replace(" · ", "·")
+    return " ".join(user.workspace.stage.views["step"].text.toPlainText().split()).replace(" · ", "·")
 
 
 def sentence(user):
@@ -25,7 +25,7 @@ def sentence(user):
 def test_it_opens_on_a_wrong_line_with_the_first_step_previewed(user):
     assert user.window.windowTitle().endswith("Neuronscope")
     assert len(user.plane.wrong) >= 8
-    assert "Preview of step 1" in user.workspace.tabs.views["step"].summary.text
+    assert "Preview of step 1" in user.workspace.stage.views["step"].summary.text
 
 
 def test_keys_move_the_cursor_from_launch(user):
@@ -241,7 +241,7 @@ def test_the_first_screen_fits_1280_by_720(user):
     needed = user.workspace.minimumSizeHint()
     assert needed.width() <= 1280
     assert needed.height() <= user.workspace.height()
-    assert user.workspace.tabs.views["step"].text.verticalScrollBar().maximum() == 0
+    assert user.workspace.stage.views["step"].text.verticalScrollBar().maximum() == 0
 
 
 def test_a_forest_trains_on_from_where_it_was(user):

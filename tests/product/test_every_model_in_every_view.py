@@ -38,7 +38,7 @@ OF_CLASSES = re.compile(r"\b(class(es)?|threshold|accuracy|boundary|correct|wron
 
 
 def visit_every_tab(user, look=lambda view: None):
-    tabs, experiment = user.workspace.tabs, user.document.run.experiment
+    tabs, experiment = user.workspace.stage, user.document.run.experiment
     for key in [key for key, tab in TABS.items() if tab.suits(experiment)]:
         view = user.tab(key)
         for step in (0, 3, 2):
@@ -85,7 +85,7 @@ def test_the_model_can_change_under_any_tab(user, key):
         user.document.go_to(2)
         user.wait()
         assert user.document.moment.experiment.settings.model == model
-        assert TABS[user.workspace.tabs.current].suits(user.document.experiment)
+        assert TABS[user.workspace.stage.current].suits(user.document.experiment)
 
 
 @pytest.mark.parametrize("model", [*FURTHER, "linear"])

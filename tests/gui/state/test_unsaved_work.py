@@ -193,7 +193,7 @@ def test_a_view_that_fails_as_it_opens_is_reported(user, monkeypatch):
     failures = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, _error, _traceback: failures.append(kind))
     monkeypatch.setattr("neuronscope.gui.views.results.view.ResultsView.refresh", lambda view: [][0])
-    user.workspace.tabs.show_tab("results")
+    user.workspace.stage.show_tab("results")
     monkeypatch.undo()
     assert set(failures) == {IndexError}
 

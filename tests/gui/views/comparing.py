@@ -9,7 +9,7 @@ def settle(user, worker):
 
 def opened(user, tab, experiment):
     user.open(experiment)
-    view = user.workspace.tabs.show_tab(tab)
+    view = user.workspace.stage.show_tab(tab)
     user.qtbot.wait(1)  # its buttons find their room
     return view
 

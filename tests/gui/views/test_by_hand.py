@@ -7,7 +7,7 @@ from tests.helpers import builtin, overlapping
 
 def test_typed_weights_solve_and(user):
     user.open(builtin("and"))
-    panel = user.workspace.tabs.show_tab("by-hand")
+    panel = user.workspace.stage.show_tab("by-hand")
     for knob, text in zip(panel.knobs, ("1", "1", "-1.5"), strict=True):
         user.type(knob.entry, text)
     assert (panel.loss.text, panel.accuracy.text) == ("Loss 0", "Accuracy 100%")
@@ -18,7 +18,7 @@ def test_typed_weights_solve_and(user):
 
 def test_one_feature_shows_the_midpoint_and_the_loss_in_each_parameter(user, qtbot):
     user.open(builtin("study-hours", init=(1, -7)))
-    panel = user.workspace.tabs.show_tab("by-hand")
+    panel = user.workspace.stage.show_tab("by-hand")
     assert "= 7 " in panel.shape_text.lines[0]
     qtbot.waitUntil(lambda: bool(panel.knobs[1].plot.curves), timeout=60_000)
     b, loss = panel.knobs[1].plot.curves[0].places.T
@@ -34,7 +34,7 @@ def test_any_of_many_weights_can_be_slid_and_training_goes_on_from_there(user):
     user.open(overlapping(20, 6, model="logistic"))
     user.document.go_to(9)
     start = user.document.moment.model.parameters.copy()
-    panel = user.workspace.tabs.show_tab("by-hand")
+    panel = user.workspace.stage.show_tab("by-hand")
     panel.knobs[0].picker.setFocus()
     for _weight in range(5):
         user.press(Qt.Key.Key_Down)

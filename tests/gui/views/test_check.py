@@ -17,7 +17,7 @@ OTHER_TIE_RULE = "w1,w2,b\n0,0,0\n0,0,0\n0,0,0\n0.1,0.1,0.1\n0.1,0.1,0\n"
 
 def paste(user, text):
     user.window.commands["check"].trigger()
-    panel = user.workspace.tabs.views["check"]
+    panel = user.workspace.stage.views["check"]
     QApplication.clipboard().setText(text)
     user.click(panel.paste)
     return panel
@@ -55,7 +55,7 @@ def test_a_log_without_weights_is_refused_in_words(user):
 def test_the_paste_key_brings_a_log_only_while_the_view_shows(user):
     user.open(builtin("and"))
     user.window.commands["check"].trigger()
-    panel = user.workspace.tabs.views["check"]
+    panel = user.workspace.stage.views["check"]
     QApplication.clipboard().setText(OTHER_TIE_RULE)
     QTest.keySequence(user.window.windowHandle(), QKeySequence.StandardKey.Paste)
     user.wait()

@@ -16,7 +16,7 @@ def test_a_pin_stays_as_it_was_and_follows_the_cursor_in_epochs(user):
     user.document.go_to(30)
     settle(user, panel.pins)
     assert table(panel)["Batch"] == ["10", "1"]
-    user.workspace.tabs.show_tab("step")
+    user.workspace.stage.show_tab("step")
     (overlay,) = user.document.overlays
     assert overlay.model.parameters.tolist() == Run(first).at(300).model.parameters.tolist()
 
@@ -65,10 +65,10 @@ def test_every_model_is_compared_matched_and_written(user, model):
     settle(user, panel.pins)
     assert table(panel)["Model"] == ["Logistic", MODELS[model].title]
     user.click(user.find(QToolButton, "Make run A the live one"))
-    peers = user.workspace.tabs.show_tab("scikit-learn")
+    peers = user.workspace.stage.show_tab("scikit-learn")
     settle(user, peers)
     assert peers.table.rows[1][-1] == "agree"
-    code = user.workspace.tabs.show_tab("code")
+    code = user.workspace.stage.show_tab("code")
     settle(user, code)
     assert "model.fit(" in code.box.toPlainText()
 

@@ -7,19 +7,19 @@ from tests.helpers import builtin
 
 def test_slow_motion_lights_each_line_in_turn_and_stops(user, qtbot):
     user.open(builtin("overlap", model="logistic"))
-    panel = user.workspace.tabs.show_tab("neuron")
+    panel = user.workspace.stage.show_tab("neuron")
     seen = []
     panel.timer.timeout.connect(lambda: seen.append((panel.diagram.phase, user.document.phase, panel.grab())))
     panel.timer.setInterval(1)
     user.click(panel.slow)
     qtbot.waitUntil(lambda: not panel.slow.isChecked())
     assert [each[:2] for each in seen] == [(phase.key, phase.section) for phase in PHASES[1:]]
-    user.workspace.tabs.show_tab("step")
+    user.workspace.stage.show_tab("step")
     assert user.document.phase == ""
 
 
 def test_phases_by_hand_follow_the_cursor(user):
-    panel = user.workspace.tabs.show_tab("neuron")
+    panel = user.workspace.stage.show_tab("neuron")
     assert "after the threshold" in panel.caption.text
     user.click(panel.stages.by_key["backward"])
     user.click(user.find(QToolButton, "Previous phase"))

@@ -21,7 +21,7 @@ def test_peers_are_drawn_while_ticked_and_in_sight(user):
     user.document.clear()
     settle(user, panel)
     assert "two classes" in panel.verdict.text()
-    user.workspace.tabs.show_tab("step")
+    user.workspace.stage.show_tab("step")
     user.open(builtin("and"))
     assert not panel.worker.is_busy
     assert user.document.overlays == []
@@ -38,7 +38,7 @@ def test_one_click_matches_the_convention_of_scikit_learn(user):
 
 def test_esc_stops_the_fit_until_it_is_told_to_go_on(user):
     user.open(overlapping(50, 2, model="logistic"))
-    panel = user.workspace.tabs.show_tab("scikit-learn")
+    panel = user.workspace.stage.show_tab("scikit-learn")
     user.window.stop()
     user.document.move_by(1)
     assert not panel.worker.is_busy and "stopped" in panel.verdict.text()

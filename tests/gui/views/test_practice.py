@@ -8,7 +8,7 @@ from tests.helpers import builtin, experiment_of
 def practise(user, experiment):
     user.open(experiment)
     user.window.commands["practice"].trigger()
-    return user.workspace.tabs.views["practice"]
+    return user.workspace.stage.views["practice"]
 
 
 def answer(user, panel, texts):
@@ -21,7 +21,7 @@ def answer(user, panel, texts):
 
 def test_a_slip_is_named_and_a_right_answer_moves_on(user):
     panel = practise(user, experiment_of([[2, -1], [1, 1]], [1, 0], init=(0.1, 0.6, 0.2)))
-    assert not user.workspace.tabs.views["step"].isVisible()
+    assert not user.workspace.stage.views["step"].isVisible()
     answer(user, panel, "-0.2 0 1 0.3 0.5 0.2")
     assert "bias is not updated" in panel.feedback.text()
     assert QApplication.focusWidget() is panel.rows[5].entry
@@ -39,7 +39,7 @@ def test_answers_show_on_request_and_typing_outlasts_a_theme(user):
     user.qtbot.keyClicks(panel.rows[0].entry, "0")
     user.window.commands["theme-dark"].trigger()
     user.wait()
-    panel = user.workspace.tabs.views["practice"]
+    panel = user.workspace.stage.views["practice"]
     assert panel.rows[0].entry.text() == "0"
     user.click(panel.reveal)
     assert [row.mark.text for row in panel.rows[:5]] == ["✓ right", "= 0.5", "= −0.5", "= −0.05", "= −0.025"]

@@ -34,7 +34,7 @@ def test_a_sample_in_another_unit_is_doubted(user):
 
 
 def test_a_result_that_outlives_its_view_is_dropped(user):
-    old = user.workspace.tabs.show_tab("features")
+    old = user.workspace.stage.show_tab("features")
     user.window.remember("theme", "dark")
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.wait()

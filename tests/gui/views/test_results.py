@@ -10,7 +10,7 @@ from tests.helpers import builtin, overlapping
 @pytest.fixture
 def panel(user):
     user.open(builtin("overlap", model="logistic", test_size=0.3, init=(1, 1, 0)))
-    panel = user.workspace.tabs.show_tab("results")
+    panel = user.workspace.stage.show_tab("results")
     user.wait()
     return panel
 

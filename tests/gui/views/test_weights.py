@@ -8,7 +8,7 @@ from tests.helpers import builtin, overlapping
 def opened(user, experiment, step):
     user.open(experiment)
     user.document.go_to(step)
-    panel = user.workspace.tabs.show_tab("weights")
+    panel = user.workspace.stage.show_tab("weights")
     page = panel.contours
     user.qtbot.waitUntil(lambda: bool(page.minimum.answer) and page.contours.is_current, timeout=60_000)
     user.wait()

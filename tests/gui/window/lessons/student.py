@@ -76,7 +76,7 @@ class Student:
     def _change_view(self, name, value):
         view = self._view
         if name == "tab":
-            self.user.workspace.tabs.show_tab(value)
+            self.user.workspace.stage.show_tab(value)
         elif name in ("best", "test"):
             title = _(BUTTONS["best-fit" if name == "best" else "show-test"])
             buttons = self.window.findChildren(QAbstractButton)
@@ -85,7 +85,7 @@ class Student:
             while self.window.memory["network-phase"] != value:
                 self.user.find(QAbstractButton, _("Next phase")).click()
         elif name in ("pictures", "mistakes"):
-            shown = self.user.workspace.tabs.views[name]
+            shown = self.user.workspace.stage.views[name]
             (shown.pages if name == "pictures" else shown.sets).by_key[value].click()
         elif name == "marker":
             self._slide_until_done(view.slider, 1 if value > self.window.memory["functions-marker-z"] else -1)
@@ -105,5 +105,5 @@ class Student:
 
     @property
     def _view(self):
-        tabs = self.user.workspace.tabs
+        tabs = self.user.workspace.stage
         return tabs.views[tabs.current]
