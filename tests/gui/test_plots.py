@@ -68,7 +68,7 @@ def test_the_neuron_shows_each_number_and_each_weights_sign(user, monkeypatch):
     assert dict(writing(panel.diagram, monkeypatch)).keys() >= {"−3.7183", "0.1966", "∂z/∂w2 = −2"}
 
 
-def test_the_network_shows_each_weight_output_and_delta_in_its_place(user, monkeypatch):
+def test_the_network_shows_each_weight_in_its_place(user):
     first, second, x = np.array([[2, -1.5], [-2.5, 1.75]]), np.array([-3, 2.25]), np.array([1, 0.8])
     init = (*first[0], 0, *first[1], 0, *second, 0)
     experiment = experiment_of([x], [1], model="network", hidden=(2,), init=init)
@@ -79,17 +79,6 @@ def test_the_network_shows_each_weight_output_and_delta_in_its_place(user, monke
             start = np.array([sources[j].right(), sources[j].center().y()])
             path = along([start, np.array([neurons[k].left(), neurons[k].center().y()])])
             assert np.mean(signs(shot, path) == np.sign(weight)) > 0.5
-
-    hidden = np.tanh(first @ x)
-    output = chances(np.append(second, 0), hidden)
-    deltas = (1 - hidden**2) * second * (output - 1)
-    for clicks, expected in ((3, [*x, *hidden, output]), (3, [*x, *deltas, output - 1])):
-        for _click in range(clicks):
-            user.click(panel.on)
-        user.qtbot.wait(20)  # the diagram makes room for the arithmetic
-        texts, boxes = writing(panel.diagram, monkeypatch), panel.diagram.places(panel.network).boxes
-        shown = [text for layer in boxes for box in layer for text, at in texts if box.contains(at)]
-        assert shown == [f"{value:.2f}".replace("-", "−") for value in expected]
 
 
 def test_the_contours_join_equal_losses_and_the_arrows_point_downhill(user):

@@ -19,7 +19,7 @@ from tests.helpers import CLASSIFIERS, builtin
 from tests.product.reading_the_screen import ScreenReader
 
 SYMBOLS = "step exp ln max sin tanh relu adam svm roc mse rmse wj xj and or nand xor"
-NAMES = "neuronscope scikit learn python numpy jupyter markdown latex mit english"
+NAMES = "neuronscope scikit learn python numpy jupyter markdown latex mit english mazur"
 FORMATS = "csv json png svg pdf gif utf cp gb us"
 KEYS = "ctrl shift enter alt esc tab home end pgup pgdown del backspace"
 ALLOWED = set(f"{SYMBOLS} {NAMES} {FORMATS} {KEYS}".split())
@@ -91,6 +91,10 @@ def open_every_dialog(user, look):
                 look(dialog)
                 seen.append(dialog.windowTitle())
                 dialog.reject()
+        if popup := QApplication.activePopupWidget():
+            look(popup)
+            seen.append(popup.accessibleName())
+            popup.close()
 
     timer = QTimer(window, interval=30, timeout=dismiss)
     timer.start()

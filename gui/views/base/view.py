@@ -44,11 +44,11 @@ class View(QWidget):
         raise NotImplementedError
 
     def refresh_if_shown(self) -> None:
-        if self.isVisible():
-            self.refresh()
+        try:
+            if self.isVisible():
+                self.refresh()
+        except Exception:  # on Python 3.11, PySide6 crashes if it must pass this out of show() or resize()
+            sys.excepthook(*sys.exc_info())
 
     def showEvent(self, event: QShowEvent) -> None:
-        try:
-            self.refresh()
-        except Exception:  # on Python 3.11, PySide6 crashes if it has to pass this on to the caller of show()
-            sys.excepthook(*sys.exc_info())
+        self.refresh_if_shown()

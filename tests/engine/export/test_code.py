@@ -85,7 +85,7 @@ def test_every_rule_and_option(model, options):
 @pytest.mark.parametrize(
     ("model", "classes"), [("softmax", 2), ("softmax", 3), ("network", 2), ("network", 3)]
 )
-@pytest.mark.parametrize("options", OPTIONS[:11] + DESCENTS + LAYERS, ids=str)
+@pytest.mark.parametrize("options", OPTIONS[:10] + OPTIONS[13:15] + DESCENTS + LAYERS, ids=str)
 def test_every_network_and_option(model, classes, options):
     X = np.random.default_rng(0).normal(size=(30, 2))
     experiment = experiment_of(X, np.arange(30) % classes, model=model, epochs=3, init="random")

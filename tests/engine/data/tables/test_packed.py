@@ -120,7 +120,7 @@ def test_nothing_unpacks_past_the_limit(read, monkeypatch):
     ):
         with pytest.raises(InputError, match="limit of 1 MB"):
             read(bomb)
-    with pytest.raises(InputError, match="50,000,000 cells"):
+    with pytest.raises(InputError, match="56,000,000 cells"):
         read(written(savemat, {"X": csc_matrix((10**6, 1000))}))
 
 

@@ -53,7 +53,7 @@ def test_a_given_encoding(tmp_path):
         (b"1 1:2 2:3\n0 1:4 2:x", "“2:x” on line 2"),
         (b"1 1:2 2:3\n0 1:4 1:5", "“1:5” on line 2"),
         (b"1 1:2\n0 99999999999999999999:1", "5,000 columns"),
-        (b"1 5:1 4999:1\n" * 10_100, "50,000,000 cells"),
+        (b"1 5:1 4999:1\n" * 11_300, "56,000,000 cells"),
         (b"1," * 5000 + b"1\n", "5,000 columns"),
         (b"1\n" * 4_100_000, "2,000,000 rows"),
     ],
@@ -123,7 +123,7 @@ def test_limits_hold_under_a_cap_on_memory(tmp_path):
     book.save(sparse)
     index.write_text("1 1:1 2000000000:1\n")
     messages = run_python(CAPPED, large, bomb, sparse, index).splitlines()
-    expected = ["200 MB", "200 MB", "50,000,000 cells", "5,000 columns"]
+    expected = ["200 MB", "200 MB", "56,000,000 cells", "5,000 columns"]
     for message, limit in zip(messages, expected, strict=True):
         assert limit in message
 
