@@ -73,7 +73,7 @@ class Experiment:
         chosen = self.settings.features
         return tuple(range(len(self.data.features))) if chosen is None else chosen
 
-    @property
+    @cached_property
     def classes(self) -> tuple[int, ...]:
         if self.data.targets:
             return ()

@@ -54,8 +54,8 @@ class Window(DropTarget, QMainWindow):
         self.setAcceptDrops(True)
         self._update_title()
         self.work.changed.connect(self._update_title)
-        self.work.changed.connect(self._update_actions)
-        self.work.recovery.offers_changed.connect(self._update_actions)
+        self.work.changed.connect(self._update_restore)
+        self.work.recovery.offers_changed.connect(self._update_restore)
         self.setMinimumSize(900, 560)  # not the views' own minimum, which shrinks with the window
         self.resize(self._opening_size())
         self.restoreGeometry(QByteArray.fromBase64(str(self.memory.get("geometry", "")).encode()))
@@ -192,6 +192,9 @@ class Window(DropTarget, QMainWindow):
 
     def _update_actions(self) -> None:
         update_actions(self.context)
+
+    def _update_restore(self) -> None:
+        update_actions(self.context, ["restore"])
 
     def _update_play(self) -> None:
         self.commands["play"].setIcon(icons.icon("pause" if self.player.playing else "play", "#ffffff"))

@@ -1,6 +1,6 @@
 """Makes menus and shortcuts of the table of commands, and keeps them up to date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -74,9 +74,10 @@ def _entitle(action: QAction, title: str) -> None:
         action.setToolTip(f"{title}  ({key})" if key else title)
 
 
-def update_actions(context: Context) -> None:
+def update_actions(context: Context, names: Iterable[str] = COMMANDS) -> None:
     actions = context.actions
-    for name, command in COMMANDS.items():
+    for name in names:
+        command = COMMANDS[name]
         if command.enabled:
             actions[name].setEnabled(bool(command.enabled(context)))
         if command.checked:
