@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.progress import listener
 
 Result = TypeVar("Result")
+
+TURN_SECONDS = 0.0001
 
 LASTING_OBJECTS = 50_000  # only importing a library or compiling leaves so many new ones behind
 
@@ -38,11 +41,15 @@ class Job:
     finished: threading.Event = field(default_factory=threading.Event)
     result: Any = None
     error: BaseException | None = None
+    _turn_ends: float = 0.0
 
     def report(self, share: float | None) -> None:
         if self.cancelled:
             raise Cancelled
         self.share = self.share if share is None else share
+        if time.perf_counter() > self._turn_ends:
+            time.sleep(0)  # or the window waits a millisecond for the interpreter after every call into Qt
+            self._turn_ends = time.perf_counter() + TURN_SECONDS
 
     def cancel(self) -> None:
         self.cancelled = True
