@@ -19,7 +19,7 @@ from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.settings import WHOLE_SET, Settings
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.models.training.order import Order
-from neuronscope.engine.notation import Explanation
+from neuronscope.engine.notation import Explanation, digits_to_tell_apart
 
 Ability = TypeVar("Ability")
 
@@ -205,6 +205,10 @@ class Model:
         self.learner.get_ready_for(len(part))
         loss, merit = self.learner.measure(self.state[None], part)[0].tolist()
         return self.learner.task.score(len(part), loss, merit)
+
+    def digits_for(self, z: float) -> int:
+        """The extra digits that show which side of the threshold z is on."""
+        return digits_to_tell_apart(z, self.line.threshold, most=6) if self.line else 0
 
     def blended(self, other: "Model", share: float) -> "Model":
         """Part of the way from this state to another, for a picture that glides."""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.models.trees.growing import Trees
-from neuronscope.engine.notation import digits_to_tell_apart, number
+from neuronscope.engine.notation import number
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plane import Plane
 from neuronscope.gui.plots.plot import Frame
@@ -46,7 +46,7 @@ class Pointer:
                 f"{coordinates}    ŷ = {number(float(response.z[0]))}" if projection.columns else coordinates
             )
         z, output = float(response.z[0]), float(response.output[0])
-        digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
+        digits = model.digits_for(z)
         predicted = projection.problem.task.title(response.predicted[0])
         if model.learner.able(Trees):  # they sum nothing, and have no activation
             return f"{coordinates}  →  {predicted}"

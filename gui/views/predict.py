@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import column_title, digits_to_tell_apart, feature_title, number
+from neuronscope.engine.notation import column_title, feature_title, number
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -95,7 +95,7 @@ class PredictView(View):
         for row, (z, output, predicted) in enumerate(
             zip(*(values.tolist() for values in response[:3]), strict=True), 1
         ):
-            digits = digits_to_tell_apart(z, model.line.threshold, most=6) if model.line else 0
+            digits = model.digits_for(z)
             name = model.learner.task.title(predicted)
             doubt = (
                 "\n      " + _("Far outside the training data. Is the unit right?")
