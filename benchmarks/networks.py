@@ -1,12 +1,10 @@
 """A 2-4-2-1 network, one sample a step: training beside scikit-learn, and frames beside the first screen."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from sklearn.neural_network import MLPClassifier
-
+from benchmarks import layers
 from benchmarks.common import Figure, best_times, overlapping
 from benchmarks.stage import frame_times, window_on
 from benchmarks.training import RATE, fit, train
@@ -15,23 +13,6 @@ from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 
 STEPS, PEER_STEPS = 2_000_000, 10_000  # MLPClassifier would take minutes over as many
-
-
-def fit_network(data: Dataset, settings: Settings) -> None:
-    peer = MLPClassifier(
-        settings.hidden,
-        activation=settings.activation,
-        solver="sgd",
-        alpha=0,
-        batch_size=1,
-        learning_rate_init=settings.rate,
-        momentum=0,
-        max_iter=settings.epochs,
-        n_iter_no_change=settings.epochs,
-        shuffle=False,
-    )
-    with warnings.catch_warnings(action="ignore"):
-        peer.fit(data.X, data.y)
 
 
 def measure() -> Iterator[Figure]:
@@ -45,7 +26,7 @@ def _training(data: Dataset) -> Iterator[Figure]:
     ours, network, neuron = best_times(
         [
             partial(train, data, settings),
-            partial(fit_network, data, replace(settings, epochs=PEER_STEPS // len(data))),
+            partial(layers.fit, data, replace(settings, epochs=PEER_STEPS // len(data))),
             partial(fit, data, replace(settings, model="logistic")),
         ],
         rounds=3,
