@@ -147,9 +147,6 @@ class Dataset:
     def without_test_file(self) -> "Dataset":
         return self if self.is_test is None else self.with_rows(np.flatnonzero(~self.is_test))
 
-    def without_rows(self, rows: Sequence[int] | Indices) -> "Dataset":
-        return self.with_rows(np.delete(np.arange(len(self)), rows))
-
 
 def _as_number(label: str) -> float | str:
     try:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.views.loss import LossView
 from neuronscope.gui.views.plane import PlaneView
 from neuronscope.gui.widgets import bare, controls
 from neuronscope.gui.window.presenting.strip import Strip
@@ -38,10 +37,6 @@ class Workspace(QWidget):
         self.strip.setVisible(bool(self._memory.get("presenting")))
         self.show_tools()
         self.show_sidebar()
-
-    @property
-    def loss_view(self) -> LossView:
-        return cast(LossView, self.stage.view("loss"))
 
     def show_tools(self) -> None:
         """Presenting puts them away, unless the lecturer has asked for them."""

@@ -64,7 +64,7 @@ def test_go_to_a_step_and_scrub(user):
 def test_a_click_on_the_loss_plot_jumps_there(user):
     user.open(builtin("overlap"))
     user.press(Key.Key_End)
-    user.click_at((30, 0.1), plot=user.workspace.loss_view.plot)
+    user.click_at((30, 0.1), plot=user.workspace.stage.view("loss").plot)
     assert user.document.moment.epochs == pytest.approx(30, abs=0.5)
 
 

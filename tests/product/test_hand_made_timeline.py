@@ -56,4 +56,4 @@ def test_the_ordinary_views_show_a_timeline_that_is_no_run(user):
     X, y = document.experiment.data.X, document.experiment.data.y
     targets = document.run.learner.targets[y]
     losses = [np.mean((targets - X @ line[:2] - line[2]) ** 2) for line in HandMade.LINES]
-    assert user.workspace.loss_view.plot.series[0].values.tolist() == pytest.approx(losses)
+    assert user.workspace.stage.view("loss").plot.series[0].values.tolist() == pytest.approx(losses)

@@ -103,7 +103,7 @@ def test_edits_keep_the_targets_as_numbers():
     data = (
         builtin("study-marks").cleared().data.with_points([0], [1, 2], [0.5, 2.5]).with_points([0], 3, 9.25)
     )
-    assert data.with_label(0, -1.5).without_rows([1]).y.tolist() == [[-1.5], [9.25]]
+    assert data.with_label(0, -1.5).with_rows(np.array([0, 2])).y.tolist() == [[-1.5], [9.25]]
 
 
 @pytest.fixture(params=[{}, {"scale": "standard", "degree": 2, "test_size": 0.2, "batch": 8, "l2": 0.01}])

@@ -1,11 +1,12 @@
 import numpy as np
 
-from tests.gui.views.diagrams import click_on, opened
+from tests.gui.plots.looking import opened
+from tests.gui.views.diagrams import click_on
 from tests.helpers import builtin
 
 
 def test_the_gallery_and_the_matrix_lead_to_each_other(user):
-    view = opened(user, "mistakes", builtin("digits", model="softmax"), 200)
+    view = opened(user, builtin("digits", model="softmax"), 200, "mistakes")
     model, test = user.document.moment.model, user.document.run.learner.problem.test
     layer = model.parameters.reshape(10, 65)
     z = test.X @ layer[:, :64].T + layer[:, 64]

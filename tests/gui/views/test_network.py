@@ -1,7 +1,8 @@
 from PySide6.QtWidgets import QToolButton
 
 from neuronscope.engine.models.network.layout import Weight
-from tests.gui.views.diagrams import click_on, opened
+from tests.gui.plots.looking import opened
+from tests.gui.views.diagrams import click_on
 from tests.helpers import builtin
 
 
@@ -22,7 +23,7 @@ def test_layers_and_neurons_are_added_and_removed_on_the_diagram(user):
 
 
 def test_a_sample_goes_forward_and_back_layer_by_layer(user):
-    panel = opened(user, "network", builtin("xor", model="network", hidden=(2,)), 2)
+    panel = opened(user, builtin("xor", model="network", hidden=(2,)), 2, "network")
     user.workspace.stage.toggle_fill(user.workspace.stage.keys.index("network"))
     titles = []
     for _phase in range(7):
@@ -35,7 +36,7 @@ def test_a_sample_goes_forward_and_back_layer_by_layer(user):
 
 
 def test_a_clicked_weight_shows_its_chain_rule_and_takes_a_typed_value(user):
-    panel = opened(user, "network", builtin("xor", model="network", hidden=(2,)), 2)
+    panel = opened(user, builtin("xor", model="network", hidden=(2,)), 2, "network")
     weight, before = Weight(2, 0, 1), user.document.moment.model.parameters.tolist()
     click_on(user, panel.diagram, panel.diagram.places(panel.network).line(weight).center())
     assert panel.weight == weight

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from neuronscope.gui.window.view_table import TABS
-from tests.gui.views.diagrams import opened
+from tests.gui.plots.looking import opened
 from tests.helpers import builtin, overlapping
 
 
@@ -16,7 +16,7 @@ def draw(user, pad, *places):
 
 
 def test_digits_show_the_sample_its_probabilities_and_each_class_as_pictures(user):
-    view = opened(user, "pictures", builtin("digits", model="softmax", scale="none"), 500)
+    view = opened(user, builtin("digits", model="softmax", scale="none"), 500, "pictures")
     user.document.select([3])
     layer = user.document.moment.model.parameters.reshape(10, 65)
     weights, row = layer[:, :64], user.document.experiment.data.X[3]
@@ -28,7 +28,7 @@ def test_digits_show_the_sample_its_probabilities_and_each_class_as_pictures(use
 
 
 def test_a_drawing_is_read_until_it_is_cleared(user):
-    view = opened(user, "pictures", builtin("digits", model="softmax", scale="none"), 3000)
+    view = opened(user, builtin("digits", model="softmax", scale="none"), 3000, "pictures")
     sample = view.source.text
     draw(user, view.pad, (0.1, 0.1), (0.3, 0.1), (0.15, 0.45))
     draw(user, view.pad, (0.15, 0.28), (0.32, 0.28))
@@ -38,7 +38,7 @@ def test_a_drawing_is_read_until_it_is_cleared(user):
 
 
 def test_every_neuron_of_a_wide_layer_has_its_picture_and_has_learned_nothing_at_first(user):
-    view = opened(user, "pictures", builtin("digits", model="network", hidden=(128,)))
+    view = opened(user, builtin("digits", model="network", hidden=(128,)), 0, "pictures")
     assert len(view.wall.pictures) == 128
     assert view.wall.rect().contains(view.wall.grid.box(127).toRect())
     view.pages.by_key["learned"].click()

@@ -1,11 +1,11 @@
 import pytest
 
-from tests.gui.views.diagrams import opened
+from tests.gui.plots.looking import opened
 from tests.helpers import builtin
 
 
 def test_an_svm_is_drawn_beside_the_widest_line(user):
-    opened(user, "scikit-learn", builtin("blobs", model="svm"))
+    opened(user, builtin("blobs", model="svm"), 0, "scikit-learn")
     user.qtbot.waitUntil(lambda: bool(user.document.overlays), timeout=60_000)
     widest = next(each.model for each in user.document.overlays if each.name == "Maximum margin")
     data = user.document.experiment.data

@@ -28,7 +28,7 @@ def test_only_the_strip_and_the_views_are_left(user):
     assert strip.position.text.endswith("step 1")
     assert not user.window.menuBar().isVisible()
     assert not tool_buttons(user)
-    assert user.workspace.loss_view.isVisible()
+    assert user.workspace.stage.view("loss").isVisible()
     user.press(Key.Key_T)
     assert tool_buttons(user)
     user.press(Key.Key_Escape)

@@ -2,12 +2,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from neuronscope.gui.window.start_grid import StartDialog
-from tests.gui.views.diagrams import opened
+from tests.gui.plots.looking import opened
 from tests.helpers import builtin
 
 
 def test_a_pasted_layer_and_a_typed_fraction_become_the_start(user, qtbot):
-    view = opened(user, "step", builtin("xor", model="network", hidden=(2,), init="zeros"), 0)
+    view = opened(user, builtin("xor", model="network", hidden=(2,), init="zeros"), 0, "step")
     dialog = StartDialog(view.context)
     dialog.open()
     hidden, output = dialog.tables
@@ -21,7 +21,7 @@ def test_a_pasted_layer_and_a_typed_fraction_become_the_start(user, qtbot):
 
 
 def test_the_loss_view_gives_the_cost_only_where_it_differs(user):
-    view = opened(user, "loss", builtin("and", model="adaline", batch=0, reduce="sum"), 0)
+    view = opened(user, builtin("and", model="adaline", batch=0, reduce="sum"), 0, "loss")
     assert view.cost.text().endswith("J = 0.5")  # ½·Σ(y − 0)²
     user.document.set("model", model="logistic", reduce="mean")
     assert view.cost.isHidden()

@@ -54,7 +54,8 @@ def test_testing_on_the_training_file_is_pointed_out():
 
 
 def test_the_test_rows_outlast_edits_and_saving(tmp_path):
-    data = joined("hours,sky,passed\n9,sun,yes\n8,rain,no\n")[0].with_points([0], [6], 1).without_rows([0])
+    data = joined("hours,sky,passed\n9,sun,yes\n8,rain,no\n")[0].with_points([0], [6], 1)
+    data = data.with_rows(np.arange(1, len(data)))
     saving.save(saving.Saved(Experiment(data, Settings()), 0), tmp_path / "a.nscope")
     problem = saving.load(tmp_path / "a.nscope").experiment.problem
     np.testing.assert_array_equal(problem.test.X[:, 0], [9, 8])

@@ -55,7 +55,7 @@ def choose(monkeypatch):
 )
 def test_no_export_goes_over_the_table(user, tmp_path, choose, name, start):
     open_table(user, tmp_path / "marks.csv")
-    user.document.edit_points("delete", lambda data: data.without_rows([0]))
+    user.document.edit_points("delete", lambda data: data.with_rows(np.arange(1, len(data))))
     if name != "marks.csv":
         (tmp_path / name.replace("sheets", "sheets-key")).symlink_to("marks.csv")
     choose(tmp_path / name)
