@@ -21,6 +21,8 @@ _BLOCK_LETTERS = 2**22
 _TAIL_LETTERS = 2**12
 _WORKERS = 2
 _COMMON_GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A"]
+# Before 3.1, pandas may miss a number's last bit unless it is asked. Since then, it warns of being asked.
+_EXACTLY = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
 
 
 class _Block(NamedTuple):
@@ -116,6 +118,7 @@ def _frame(data: bytes, grid: Grid, delimiter: str) -> Any:
             skipinitialspace=b" " in data and (delimiter + " ").encode() in data,
             skip_blank_lines=False,
             low_memory=False,
+            **_EXACTLY,
         )
     except (ValueError, IndexError, OverflowError):
         return None
