@@ -14,6 +14,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
+from neuronscope.engine.teaching.lessons.fractions import plain_fractions
 from neuronscope.engine.teaching.lessons.lesson import (
     COMPARISONS,
     PLACEHOLDER,
@@ -182,6 +183,9 @@ def _text(table: dict[str, Any], key: str, names: Names) -> Text:
 
 
 def _versions(versions: dict[str, Any], names: Names) -> Text:
+    versions = {
+        code: plain_fractions(text) if isinstance(text, str) else text for code, text in versions.items()
+    }
     for code, text in versions.items():
         if not isinstance(text, str) or not re.fullmatch("[a-z]{2,3}", code):
             raise InputError(_("Write text in quotes, alone or under a language such as en or ko."))

@@ -7,15 +7,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.lessons.lesson import Lesson
-from neuronscope.engine.teaching.lessons.reading import built_in_examples, built_in_lessons
+from neuronscope.engine.teaching.lessons.reading import ENDING, EXAMPLES, built_in_examples, built_in_lessons
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.done_pages import DonePages
+from neuronscope.gui.window.lessons.done_pages import DonePages, Outcome
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 LOOK_MILLISECONDS = 100
+EXAMPLES_KEY = EXAMPLES.removesuffix(ENDING)
 NO_PREDICTION = -1  # a lecturer asks the hall, and goes on
 
 
@@ -50,6 +52,8 @@ class Course(QObject):
         self.worked: WorkedPage | None = None
         self.picked: int | None = None
         self.answer: Written | None = None
+        self.was_shown = False  # the task was done for the learner
+        self.has_strayed = False  # the window's experiment is no longer the one that the page opened with
         self.fault = ""
         self.controls_shown = False
         self._staging = Staging(self._context)
@@ -61,6 +65,24 @@ class Course(QObject):
         self._watch.timeout.connect(self._look)
         self._context.work.recalled.connect(self.leave)
         self.changed.connect(self._keep_the_answer_back)
+        self._document.changed.connect(self._follow_experiment)
+
+    def _follow_experiment(self) -> None:
+        if self.worked is None:
+            return
+        if self.lesson and self.lesson.key == EXAMPLES_KEY and self._staging.has_other_data:
+            QTimer.singleShot(0, self, self._leave_example)  # once the change has had its say
+        elif self.has_strayed != (self._document.experiment != self.worked.moments["start"].experiment):
+            self.has_strayed = not self.has_strayed
+            self.changed.emit()
+
+    def _leave_example(self) -> None:
+        """An example is about its data alone, so other data ends it."""
+        if self.worked and self._staging.has_other_data:
+            self._drop_page()
+            self._staging.give_way()
+            self.leave()
+            self._document.shared(LessonSwitch).turn(False)
 
     def _keep_the_answer_back(self) -> None:
         if self.awaits_prediction != self._document.is_quizzing:
@@ -76,6 +98,13 @@ class Course(QObject):
         return (
             bool(self.worked and self.worked.page.task and not self.awaits_prediction) and self.answer is None
         )
+
+    @property
+    def outcome(self) -> Outcome:
+        """Of the present page, once its task is done."""
+        if self.worked and self.picked not in (self.worked.right_choice, NO_PREDICTION):
+            return "wrong"
+        return "shown" if self.was_shown or self.picked == NO_PREDICTION else "solved"
 
     @property
     def is_busy(self) -> bool:
@@ -122,6 +151,7 @@ class Course(QObject):
     def solve(self) -> None:
         """Do the task for the learner. It is then checked like any other attempt."""
         if self.worked:
+            self.was_shown = True
             page, goal = self.worked.page, self.worked.moments["goal"]
             self._staging.put(goal.experiment, goal.step)
             self._staging.show({**page.show, **page.reveal, **page.solution_views})
@@ -133,11 +163,13 @@ class Course(QObject):
         self._worker.cancel()
         self._watch.stop()
         self.worked = self.picked = self.answer = self._judged = None
-        self.fault, self.controls_shown = "", False
+        self.fault = ""
+        self.controls_shown = self.was_shown = self.has_strayed = False
 
     def _open(self, worked: WorkedPage) -> None:
-        self.worked, start = worked, worked.moments["start"]
+        start = worked.moments["start"]
         self._staging.open_page(start.experiment, start.step, worked.page.show)
+        self.worked = worked
         if self.awaits_prediction:
             self.changed.emit()
         else:
@@ -182,6 +214,6 @@ class Course(QObject):
         if answer is not None and self.lesson:
             self._watch.stop()
             self.answer, self.controls_shown = answer, False
-            self.record.mark(self.lesson, self.index)
+            self.record.mark(self.lesson, self.index, self.outcome)
             self._excuse_asked_points()
             self.changed.emit()

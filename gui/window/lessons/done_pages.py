@@ -1,30 +1,51 @@
-"""Which pages are done. It is written at each change and read afresh, as another window may add to it."""
+"""How each page ended. It is written at each change and read afresh, as another window may add to it."""
 
-from typing import Any
+from typing import Any, Literal
 
+from neuronscope.engine.i18n import N_
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.state import preferences
 
-FILE = "lessons"
+Outcome = Literal["solved", "wrong", "shown"]
+# The best that a page has had is the one that counts.
+FILES: dict[Outcome, str] = {"solved": "lessons", "wrong": "lessons-wrong", "shown": "lessons-shown"}
+MARKS: dict[Outcome, tuple[str, str]] = {
+    "solved": ("✓", N_("Solved")),
+    "wrong": ("✗", N_("Answered wrongly")),
+    "shown": ("○", N_("Shown to you")),
+}
 
 
 class DonePages:
     def __init__(self) -> None:
-        self._done: dict[str, set[int]] = {}
-        self._read()
+        self._pages: dict[Outcome, dict[str, set[int]]] = {outcome: {} for outcome in FILES}
+        for outcome in FILES:
+            self._read(outcome)
 
-    def _read(self) -> None:
-        for key, pages in preferences.read(FILE, dict[str, Any]()).items():
+    def _read(self, outcome: Outcome) -> None:
+        for key, pages in preferences.read(FILES[outcome], dict[str, Any]()).items():
             if isinstance(pages, list):
-                self._done.setdefault(key, set()).update(page for page in pages if type(page) is int)
+                self._pages[outcome].setdefault(key, set()).update(
+                    each for each in pages if type(each) is int
+                )
+
+    def outcomes(self, lesson: Lesson) -> list[Outcome | None]:
+        return [
+            next((each for each in FILES if page in self._pages[each].get(lesson.key, ())), None)
+            for page in range(len(lesson.pages))
+        ]
 
     def done(self, lesson: Lesson) -> set[int]:
-        return self._done.get(lesson.key, set()) & set(range(len(lesson.pages)))
+        return {page for page, outcome in enumerate(self.outcomes(lesson)) if outcome == "solved"}
 
     def first_to_do(self, lesson: Lesson) -> int | None:
-        return min(set(range(len(lesson.pages))) - self.done(lesson), default=None)
+        """The first page that is new, or else the first that is not solved."""
+        outcomes = self.outcomes(lesson)
+        if None in outcomes:
+            return outcomes.index(None)
+        return next((page for page, outcome in enumerate(outcomes) if outcome != "solved"), None)
 
-    def mark(self, lesson: Lesson, page: int) -> None:
-        self._read()
-        self._done.setdefault(lesson.key, set()).add(page)
-        preferences.write(FILE, {key: sorted(pages) for key, pages in self._done.items()})
+    def mark(self, lesson: Lesson, page: int, outcome: Outcome) -> None:
+        self._read(outcome)
+        self._pages[outcome].setdefault(lesson.key, set()).add(page)
+        preferences.write(FILES[outcome], {key: sorted(pages) for key, pages in self._pages[outcome].items()})

@@ -10,6 +10,7 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich
 
 STYLE = """
@@ -28,7 +29,7 @@ class LessonList(QWidget):
         listed = [*(("•", lesson) for lesson in course.own.values()), *numbered]
         self.entries = {lesson.key: self._entry(mark, lesson) for mark, lesson in listed}
         for _mark, lesson in listed:
-            if course.record.first_to_do(lesson) is not None:
+            if None in course.record.outcomes(lesson):
                 self.entries[lesson.key].setProperty("next", True)
                 break
         entries = controls.holder(
@@ -44,15 +45,25 @@ class LessonList(QWidget):
         )
 
     def _entry(self, mark: str, lesson: Lesson) -> WrappingButton:
-        done, pages = len(self._course.record.done(lesson)), len(lesson.pages)
+        outcomes = self._course.record.outcomes(lesson)
+        done, pages = outcomes.count("solved"), len(outcomes)
+        missed = "\n".join(
+            f"{MARKS[each][0]} {_(MARKS[each][1])}: {outcomes.count(each)}"
+            for each in MARKS
+            if each != "solved" and each in outcomes
+        )
         number = controls.label(mark, "muted")
         number.setFixedWidth(theme.px(17))
         number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        title = prose(rich(lesson.title, {}, {}))
-        state = controls.label("✓" if done == pages else f"{done}/{pages}" if done else "", "muted")
+        title = controls.column(prose(rich(lesson.title, {}, {})), gap=0)
+        if missed:
+            title.addWidget(controls.caption(missed))
+        state = controls.label("✓" if done == pages else f"{done}/{pages}" if any(outcomes) else "", "muted")
         state.setFont(theme.font(12, bold=done == pages))
         name = _("{title}: {done} of {pages} pages done").format(title=lesson.title, done=done, pages=pages)
-        entry = WrappingButton(name, partial(self._course.begin, lesson), number, title, state)
+        entry = WrappingButton(
+            f"{name}\n{missed}".strip(), partial(self._course.begin, lesson), number, title, state
+        )
         entry.row.setStretchFactor(title, 1)
         entry.row.setContentsMargins(*map(theme.px, (3, 5, 6, 5)))
         entry.setToolTip(controls.tip(str(lesson.summary)))

@@ -53,7 +53,13 @@ class PageSheet(QWidget):
             self._comparison(row.title, compared)
             for row, compared in zip(page.expected, worked.compared, strict=True)
         ]
-        hints = [controls.caption(_("Click a box to go to its step."))] if self.comparisons else []
+        self._hint = controls.caption(_("Click a box to go to its step."))
+        changed = _(
+            "You have changed the experiment. Click here to get the page's own back, with its digits."
+        )
+        self.way_back = WrappingButton(
+            changed, partial(course.visit, worked.moments["start"]), controls.label(changed, wrap=True)
+        )
         credit = Text({"en": _("Source: {source}").format(source=page.source)})
         sources = [prose(self._rich(credit), 12)] if page.source else []
         self.setLayout(
@@ -61,7 +67,8 @@ class PageSheet(QWidget):
                 prose(self._rich(page.title), 15, bold=True),
                 prose(self._rich(page.text)),
                 *sources,
-                *hints,
+                self._hint,
+                self.way_back,
                 *self.comparisons,
                 self._question,
                 self.task,
@@ -95,7 +102,11 @@ class PageSheet(QWidget):
         for choice in self.choices:
             choice.setVisible(course.picked is None)
         self.task.setVisible(bool(page.task) and not course.awaits_prediction)
-        self._task_heading.setText("✓ " + _("Done") if is_done else _("Now try it"))
+        ending = "○ " + _("Shown to you") if course.was_shown else "✓ " + _("Done")
+        self._task_heading.setText(ending if is_done else _("Now try it"))
+        for part in (self._hint, *self.comparisons):
+            part.setVisible(bool(self.comparisons) and not course.has_strayed)
+        self.way_back.setVisible(bool(self.comparisons) and course.has_strayed)
         self.show_me.setVisible(not is_done)
         self.outcome.setVisible(is_done)
         _say(

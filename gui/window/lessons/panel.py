@@ -10,6 +10,7 @@ from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.lesson_list import LessonList
 from neuronscope.gui.window.lessons.page_sheet import PageSheet
 from neuronscope.gui.window.lessons.prose import prose, rich
@@ -132,11 +133,12 @@ class LessonPanel(QWidget):
         course, count = self.course, len(lesson.pages)
         number = f"{course.built_in.index(lesson) + 1}. " if lesson in course.built_in else ""
         self._title.setText(f"{number}{lesson.title}")
-        was_done = course.index in course.record.done(lesson)
-        self._place.setText(f"{course.index + 1} / {count}" + (" ✓" if was_done else ""))
+        outcome = course.record.outcomes(lesson)[course.index]
+        self._place.setText(f"{course.index + 1} / {count}" + (f" {MARKS[outcome][0]}" if outcome else ""))
+        self._place.setToolTip(_(MARKS[outcome][1]) if outcome else "")
         self.back.setEnabled(course.index > 0)
         onward = _("Finish") if course.index + 1 == count else _("Next")
-        self.next.setText(onward if was_done else _("Skip"))
+        self.next.setText(onward if outcome else _("Skip"))
         self.next.setDefault(course.answer is not None)
 
     def _show_newest(self) -> None:

@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QTextDocumentFragment
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QCursor, QDesktopServices, QTextDocumentFragment
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolTip
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
@@ -14,6 +14,7 @@ from neuronscope.engine.teaching.lessons.working import Written
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.widgets.wrapping import WORD_JOINER, in_whole_words
+from neuronscope.gui.window.lessons.markup import FRACTION, LINK, PICTURE, blocks, laid_out, linked, stacked
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 ABSENT = "–"
@@ -36,18 +37,20 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
         return title + (f"{HARD_SPACE}({keys})" if keys else "")
 
     def formula(found: re.Match[str]) -> str:
-        pieces = re.split(r"(\{[^{}]*\})", found[1])
+        pieces = re.split(r"(\{[^{}]*\}|<a [^>]*>|</a>)", found[1])
         pieces[::2] = [SYMBOL.sub(_coloured, piece) for piece in pieces[::2]]
         is_short = len(PLACEHOLDER.sub("0.0000", found[1])) <= LONGEST_UNBROKEN
         joined = "".join(pieces).replace("/∂", f"/{WORD_JOINER}∂")
-        return re.sub(r" (?!style=)", HARD_SPACE, joined) if is_short else joined
+        return re.sub(r" (?!style=|href=)", HARD_SPACE, joined) if is_short else joined
 
-    paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", str(text))]
-    marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape("\n".join(paragraphs), quote=False))
-    marked = in_whole_words(PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
+    def inline(line: str) -> str:
+        marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", LINK.sub(linked, html.escape(line, quote=False)))
+        marked = in_whole_words(PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
+        return FRACTION.sub(stacked, marked)
+
     return "".join(
-        f'<p style="margin:{theme.px(7) if index else 0}px 0 0 0; line-height:108%">{paragraph}</p>'
-        for index, paragraph in enumerate(marked.split("\n"))
+        laid_out(block, inline(block.text), is_first=not index)
+        for index, block in enumerate(blocks(str(text)))
     )
 
 
@@ -57,13 +60,19 @@ def _coloured(symbol: re.Match[str]) -> str:
 
 def spoken(markup: str) -> str:
     """As a screen reader should have it."""
-    return QTextDocumentFragment.fromHtml(markup).toPlainText().replace(WORD_JOINER, "")
+    return QTextDocumentFragment.fromHtml(PICTURE.sub(r"\1", markup)).toPlainText().replace(WORD_JOINER, "")
 
 
 def prose(markup: str, size: float = 13, *, bold: bool = False) -> QLabel:
     made = QLabel(markup, textFormat=Qt.TextFormat.RichText, wordWrap=True)
     made.setFont(theme.font(size, bold=bold))
     made.setAccessibleName(spoken(markup))
+    made.linkActivated.connect(lambda address: QDesktopServices.openUrl(QUrl(address)))
+    made.linkHovered.connect(lambda address: QToolTip.showText(QCursor.pos(), controls.tip(address)))
+    if "<a href" in markup:
+        made.setTextInteractionFlags(
+            made.textInteractionFlags() | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
     return made
 
 

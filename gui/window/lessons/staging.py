@@ -1,10 +1,12 @@
 """Sets the window as a page asks, and puts the user's own experiment and views back afterwards."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
+from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.lessons.lesson import Value
 from neuronscope.engine.teaching.lessons.working import Views
@@ -40,6 +42,8 @@ class Staging(QObject):
         self._context = context
         self._pins = context.document.shared(Pins)
         self._own: OwnWork | None = None
+        self._staged = context.document.state
+        self._staged_scene: object = None
         self._to_fill: Value | None = None
         context.document.changed.connect(self._fill_when_ready)
 
@@ -54,11 +58,19 @@ class Staging(QObject):
             "test": None if context.document.covers_test else "shown",
         }
 
+    @property
+    def has_other_data(self) -> bool:
+        """Whether the page's data has been replaced or drawn anew, and not merely edited."""
+        old, new = self._staged, self._context.document.state
+        is_replaced = new.source is not old.source or new.experiment.origin != old.experiment.origin
+        return is_replaced and new.experiment.data is not old.experiment.data
+
     def open_page(self, experiment: Experiment, step: int, views: Mapping[str, Value]) -> None:
         if self._own is None:
             self._borrow()
         self.put(experiment, step, keep_pins=False)
         self.show({**USUAL, **views})
+        self._staged_scene = self._context.memory["scene"]
 
     def put(self, experiment: Experiment, step: int, *, keep_pins: bool = True) -> None:
         document = self._context.document
@@ -70,6 +82,7 @@ class Staging(QObject):
         document = self._context.document
         self._context.player.pause()
         document.undo_stack = UndoStack()
+        self._staged = state
         document.enter("", state, step)
         document.undo_stack = UndoStack()
 
@@ -113,6 +126,15 @@ class Staging(QObject):
         self._context.player.pause()
         self._context.work.set_aside()
         self._own = OwnWork(document.state, document.goal, document.undo_stack, self.views)
+
+    def give_way(self) -> None:
+        """What is on screen follows the user's own experiment, as if no page had come between."""
+        context, document = self._context, self._context.document
+        state, views = document.state, self.views
+        if self._own and context.memory["scene"] != self._staged_scene:  # the user's choice since
+            self._own = self._own._replace(views=views)
+        self.give_back()
+        document.enter(_("change the data"), replace(state, pins=document.state.pins))
 
     def give_back(self) -> None:
         own, self._own = self._own, None

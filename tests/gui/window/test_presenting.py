@@ -68,4 +68,4 @@ def test_an_open_lesson_stays_and_a_clicker_alone_finishes_it(user):
             break
         user.press(Key.Key_PageDown)
     assert course.lesson is None
-    assert len(course.record.done(lesson)) == len(lesson.pages)
+    assert course.record.outcomes(lesson) == ["shown"] * len(lesson.pages)

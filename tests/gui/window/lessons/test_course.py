@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
+from neuronscope.gui.window.data_panel import load_builtin
+from neuronscope.gui.window.dialogs.lessons import open_example
 from neuronscope.gui.window.lessons.done_pages import DonePages
 from neuronscope.gui.window.lessons.prose import spoken
 from tests.conftest import ROOT
@@ -224,3 +226,57 @@ def test_esc_stops_a_page_from_being_set_up(student):
     assert course.fault.startswith("Stopped")
     course.turn_to(1)
     student.user.qtbot.waitUntil(lambda: course.worked is not None, timeout=60_000)
+
+
+def test_only_a_solved_page_counts_towards_the_tick_and_a_second_try_can_solve_it(student):
+    student.begin("02-perceptron")
+    lesson, panel = student.course.lesson, student.panel
+    for choice, by_hand in ((0, True), (2, False), (2, True)):  # the key is B, C, C
+        student.click(panel.sheet.choices[choice])
+        student.do_task() if by_hand else student.click(panel.sheet.show_me)
+        student.click(panel.next)
+    assert DonePages().outcomes(lesson) == ["wrong", "shown", "solved", None, None, None]
+    student.click(panel.leave)
+    assert panel.contents.entries[lesson.key].accessibleName().splitlines()[1:] == [
+        "✗ Answered wrongly: 1",
+        "○ Shown to you: 1",
+    ]
+    student.course.begin(lesson, 0)
+    student.settle()
+    student.click(panel.sheet.choices[1])
+    student.do_task()
+    assert DonePages().done(lesson) == {0, 2}
+
+
+LEAVINGS = {
+    "dataset": lambda user: load_builtin(user.document, "moons"),
+    "slow dataset": lambda user: load_builtin(user.document, "iris"),
+    "clear": lambda user: user.window.commands["clear"].trigger(),
+    "exercise": lambda user: user.tab("practice").new.click(),
+}
+
+
+@pytest.mark.parametrize("way", LEAVINGS)
+def test_other_data_ends_an_example_and_undo_leads_to_the_users_own(student, way):
+    own, user = draw(student), student.user
+    open_example(student.window.context, 1)
+    user.wait()
+    example = student.document.experiment
+    LEAVINGS[way](user)
+    user.qtbot.waitUntil(lambda: student.course.lesson is None, timeout=30_000)
+    user.wait()
+    assert not student.panel.isVisible()
+    assert student.document.experiment.data not in (own.data, example.data)
+    assert ("practice" in user.workspace.stage.keys, user.unsaved) == (way == "exercise", [own])
+    student.document.undo()
+    assert student.document.experiment == own
+
+
+def test_an_examples_ticks_show_only_beside_its_own_experiment(student):
+    open_example(student.window.context, 1)
+    student.user.wait()
+    example, sheet = student.document.experiment, student.panel.sheet
+    student.user.click_at((0.5, 0.5))
+    assert not any(box.isVisible() for box in sheet.comparisons)
+    student.click(sheet.way_back)
+    assert (student.document.experiment, sheet.comparisons[0].isVisible()) == (example, True)

@@ -59,7 +59,10 @@ def test_every_lesson_plays_to_its_end(student, lesson, language):
         assert bool(re.search("[가-힣]", text)) == (language == "ko")
         student.click(student.panel.next)
     assert student.course.lesson is None
-    assert student.course.record.first_to_do(lesson) is None
+    missed = ["shown" if letter == "-" else "wrong" for letter in KEY[lesson.key]]
+    assert student.course.record.outcomes(lesson) == (
+        ["solved"] * len(missed) if language == "en" else missed
+    )
 
 
 def play_page(student, letter, *, by_hand):
