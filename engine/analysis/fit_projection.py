@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from neuronscope.engine.analysis.projection import Projection, Scale, Slice
+from neuronscope.engine.analysis.projection import AlongWeights, Projection, Scale, Slice
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.data.task import Response
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.abilities import Line
-from neuronscope.engine.models.learner import Model
+from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.notation import column_title, feature_title
 
 
@@ -95,3 +95,13 @@ class AgainstTrue(Projection):
 
     def line(self, model: Model) -> Line:
         return Line(np.array([1.0, -1.0]), 0.0, 0.0)
+
+
+def projection_of(learner: Learner, shown: tuple[int, int] | None, target: int = 0) -> Projection:
+    """For either task: a slice through these two features, or else a view of them all."""
+    problem, count = learner.problem, len(learner.problem.features)
+    if not problem.data.targets:
+        return Slice(problem, shown[:count], learner.targets) if shown else AlongWeights(problem)
+    if count == 1:
+        return Graph(problem, target)
+    return Shaded(problem, shown, target) if shown else AgainstTrue(problem, target)

@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats
+from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.data.task import Response
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.abilities import Line
-from neuronscope.engine.models.learner import Model
-from neuronscope.engine.notation import feature_title
+from neuronscope.engine.looks import MOST_RINGS
+from neuronscope.engine.models.abilities import Line, Linear
+from neuronscope.engine.models.learner import Model, Step
+from neuronscope.engine.notation import feature_title, number
 
 CHECKED_ROWS = 300
 LEAST_AGREEMENT = 0.95
+FOR_CLASSES, FOR_NUMBERS = (0.07, 0.30), (0.0, 0.72)  # the faintest shading and the strongest
 
 
 class Scale(NamedTuple):
@@ -63,6 +65,41 @@ class Projection(ABC):
     @property
     def caption(self) -> str:
         return ""
+
+    @property
+    def line_name(self) -> str:
+        if self.scale:
+            return f"ŷ = {number(self.scale.level)}"
+        if self.shows_residuals:
+            return _("prediction ŷ") if self.columns else "ŷ = y"
+        return _("boundary")
+
+    @property
+    def line_look(self) -> tuple[float, str]:
+        """Its width, and the name of its colour."""
+        if self.shows_residuals and self.columns:
+            return 2.6, "weight"
+        return 1.4 if self.up_is_output or self.shows_residuals else 2.4, "ink"
+
+    def opacities(self, confidence: Floats) -> Floats:
+        faintest, strongest = FOR_NUMBERS if self.scale else FOR_CLASSES
+        return faintest + (strongest - faintest) * confidence
+
+    def working(self, model: Model) -> Model | None:
+        """The weights that training moves, where the model answers with others."""
+        linear = model.learner.able(Linear)
+        line = linear.working_line(model.state) if linear and self.columns else None
+        return line and model.with_parameters(np.append(line.weights, line.bias))
+
+    def moved_from(self, step: Step | None) -> Model | None:
+        """The model before this step, if the step changed it and this plane can show both."""
+        if step is None or self.moves_with_model:
+            return None
+        return None if np.array_equal(step.before.parameters, step.after.parameters) else step.before
+
+    def in_hand(self, step: Step) -> Indices:
+        """The training rows to ring. A batch of everything is shown by the one whose arithmetic is."""
+        return step.samples[: 1 if len(step.rows) > min(MOST_RINGS, len(self.problem.train) - 1) else None]
 
     def follow(self, model: Model) -> None:  # noqa: B027
         """Turn to face this model, for a projection that does."""

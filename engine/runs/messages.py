@@ -32,6 +32,18 @@ def score_line(score: Score) -> str:
     )
 
 
+def scores_line(scores: dict[str, Score], *, is_exact: bool) -> str:
+    """Every part's score on one line."""
+    if not (train := scores.get("train")):
+        return ""
+    text = _("{correct} · loss {loss}").format(correct=train.headline(), loss=number(train.loss))
+    if validation := scores.get("validation"):
+        text += "   " + _("Validation: {score}").format(score=validation.in_words(brief=True))
+    if test := scores.get("test"):
+        text += "   " + _("Test: {score}").format(score=test.in_words(brief=True))
+    return text if is_exact else _("{score} (a sample)").format(score=text)
+
+
 def ending(moment: Moment) -> str:
     """Why the run stops here; empty if it does not."""
     if moment.status and moment.step and (own := moment.model.learner.ending(moment.step)):

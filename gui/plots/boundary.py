@@ -15,7 +15,7 @@ from neuronscope.engine.models.learner import Model
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.plots.regions import Regions
-from neuronscope.gui.plots.shades import opacities, shade
+from neuronscope.gui.plots.shades import shade
 from neuronscope.gui.widgets import theme
 
 # Shares of the way to the frame's edge: closer near the boundary, where a steep model changes fastest.
@@ -96,7 +96,7 @@ class Picture:
 
     def _shades_at(self, pixels: Floats) -> list[QColor]:
         response = self.projection.respond(self.model, self.frame.places(pixels))
-        shares = opacities(self.projection, response.confidence).round(3)
+        shares = self.projection.opacities(response.confidence).round(3)
         return list(map(shade, response.predicted.tolist(), shares.tolist()))
 
     def draw_shading(self, painter: QPainter) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from neuronscope.engine.arrays import Matrix
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
+from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
-from neuronscope.gui.plots.plot import round_up
 from neuronscope.gui.widgets import controls, theme
 
 SLIDER_PLACES = 400

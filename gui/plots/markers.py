@@ -9,22 +9,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
+from neuronscope.engine import looks
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.widgets import icons, theme
 
-# Corners, turn in degrees, and how far every other corner is drawn in. The first class is a circle.
-SHAPES = [
-    (3, 0, 1),
-    (4, 45, 1),
-    (4, 0, 1),
-    (3, 180, 1),
-    (10, 0, 0.5),
-    (5, 0, 1),
-    (3, 90, 1),
-    (8, 0, 0.45),
-    (3, 270, 1),
-]
 CROWD = 3000  # beyond this many, marks that would hide each other are drawn once
 
 
@@ -44,9 +33,7 @@ WRONG, SELECTED, IN_MARGIN = -1, -2, -3
 
 
 def radius_for(count: int) -> float:
-    return theme.zoom * next(
-        size for most, size in ((12, 8), (60, 6), (400, 4.6), (CROWD, 3.4), (math.inf, 2.4)) if count <= most
-    )
+    return theme.zoom * looks.radius_for(count)
 
 
 def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
@@ -142,16 +129,9 @@ theme.on_change(_sprite.cache_clear)
 @cache
 def _outline(place: int, radius: float) -> QPainterPath:
     path = QPainterPath()
-    shape = (place + place // 10) % 10  # colours come round after ten; no pair of the two does before 100
-    if shape == 0:
+    if corners := looks.corners_of(place):
+        path.addPolygon(QPolygonF([QPointF(*corner) * radius for corner in corners]))
+        path.closeSubpath()
+    else:
         path.addEllipse(QPointF(), radius, radius)
-        return path
-    corners, turn, pinch = SHAPES[shape - 1]
-    outer = radius * (1.3 if corners == 3 or pinch < 1 else 1.2)
-    angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
-    points = [
-        QPointF(math.sin(a), -math.cos(a)) * outer * (pinch if i % 2 else 1) for i, a in enumerate(angles)
-    ]
-    path.addPolygon(QPolygonF(points))
-    path.closeSubpath()
     return path

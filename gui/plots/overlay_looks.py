@@ -3,30 +3,23 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPen
 
+from neuronscope.engine.looks import LOOKS as LOOKS
+from neuronscope.engine.looks import overlay_look
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.widgets import icons, theme
 
-_STYLES = Qt.PenStyle
-# Places in the theme's colours for classes, past the two that the plane already uses.
-LOOKS = (
-    (3, _STYLES.SolidLine),
-    (2, _STYLES.DashLine),
-    (6, _STYLES.DashDotLine),
-    (9, _STYLES.DashLine),
-    (7, _STYLES.DashDotLine),
-    (5, _STYLES.DotLine),
-    (4, _STYLES.DashDotDotLine),
-    (8, _STYLES.SolidLine),
-    (2, _STYLES.SolidLine),
-)
+_STYLES = {
+    "solid": Qt.PenStyle.SolidLine,
+    "dash": Qt.PenStyle.DashLine,
+    "dot": Qt.PenStyle.DotLine,
+    "dash-dot": Qt.PenStyle.DashDotLine,
+    "dash-dot-dot": Qt.PenStyle.DashDotDotLine,
+}
 
 
 def look(slot: int | None) -> tuple[str, Qt.PenStyle]:
-    """Overlays differ in dashes as well as colour. Pinned runs take the first three slots."""
-    if slot is None:
-        return theme.colours.error, _STYLES.DashDotLine
-    place, style = LOOKS[slot % len(LOOKS)]
-    return theme.colours.of_class(place), style
+    place, dashes = overlay_look(slot)
+    return theme.colours.error if place is None else theme.colours.of_class(place), _STYLES[dashes]
 
 
 def overlay_pen(slot: int | None, width: float) -> QPen:

@@ -17,10 +17,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from neuronscope.engine.analysis.projection import Projection, can_share_plane
+from neuronscope.engine.analysis.scatter import Scatter
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import PART_TITLES, Part
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.abilities import Linear
+from neuronscope.engine.looks import MOST_BADGES, MOST_RINGS
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.notation import class_title, column_title, number
 from neuronscope.gui.plots import drawing, residuals, shades
@@ -37,7 +38,6 @@ from neuronscope.gui.plots.markers import (
 )
 from neuronscope.gui.plots.overlay_looks import look, overlay_pen
 from neuronscope.gui.plots.plot import Frame, Plot
-from neuronscope.gui.plots.scatter import Scatter
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.widgets import theme
@@ -46,8 +46,6 @@ GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 GLIDE_BEGINS = 0.15  # the first frame already moves
 REFINE_MILLISECONDS = 250
 FEW_CLASSES = 10
-MOST_RINGS = 200
-MOST_BADGES = 150  # more crosses than this in view would bury the points
 
 
 class Plane(Plot):
@@ -86,7 +84,7 @@ class Plane(Plot):
         if moment is not previous or turned:
             self._glide.stop()
             self._pictures.clear()
-            self._model, self._before = moment.model, self._moved_from()
+            self._model, self._before = moment.model, projection.moved_from(moment.last)
             unhurried = self._since_last_step.restart() > GLIDE_MILLISECONDS
             if unhurried or turned:
                 self.is_faithful = projection.is_faithful(moment.model)
@@ -124,13 +122,6 @@ class Plane(Plot):
         if projection.shows_residuals and projection.moves_with_model and self.document.covers_test:
             parts[-1] = parts[-1].take(np.arange(0))  # their heights would give the test score away
         return tuple(part if whole else part.sample for part in parts)
-
-    def _moved_from(self) -> Model | None:
-        """The model before this step, if the step changed it and this plane can show both."""
-        last = self.moment.last
-        if last is None or self.projection.moves_with_model:
-            return None
-        return None if np.array_equal(last.before.parameters, last.after.parameters) else last.before
 
     def _glide_to(self, share: float) -> None:
         if self._before:
@@ -181,33 +172,14 @@ class Plane(Plot):
         line = self.moment.model.trained_line
         return line.margin if line else 0.0
 
-    def _working(self) -> Model | None:
-        """The weights that training moves, where the model answers with others."""
-        model = self.moment.model
-        linear = model.learner.able(Linear)
-        line = linear.working_line(model.state) if linear and self.projection.columns else None
-        return line and model.with_parameters(np.append(line.weights, line.bias))
-
     def _has_boundary(self, model: Model) -> bool:
         """A straight one still says how the weights lean; a curved one away from the points says nothing."""
         return self.is_faithful or self.projection.line(model) is not None
 
     @property
     def _line_look(self) -> tuple[float, str]:
-        """Its width and colour."""
-        projection = self.projection
-        if projection.shows_residuals and projection.columns:
-            return 2.6, theme.colours.weight
-        return 1.4 if projection.up_is_output or projection.shows_residuals else 2.4, theme.colours.ink
-
-    @property
-    def _line_name(self) -> str:
-        projection = self.projection
-        if projection.scale:
-            return f"ŷ = {number(projection.scale.level)}"
-        if projection.shows_residuals:
-            return _("prediction ŷ") if projection.columns else "ŷ = y"
-        return _("boundary")
+        width, colour = self.projection.line_look
+        return width, getattr(theme.colours, colour)
 
     def _target_keys(self, size: float) -> list[Key]:
         """The classes, or the scale of colours."""
@@ -235,7 +207,7 @@ class Plane(Plot):
             (not problem.data.targets, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
-            (has_boundary, Stroke(line), self._line_name),
+            (has_boundary, Stroke(line), projection.line_name),
             (has_residuals, Stroke(colours.error), _("residual")),
             (has_residuals and self.shows_squares, Stroke(colours.loss, shape="square"), _("its square")),
             (projection.up_is_output, Stroke(colours.weight), _("output")),
@@ -244,7 +216,11 @@ class Plane(Plot):
                 Stroke(colours.muted, drawing.DASHED),
                 _("before"),
             ),
-            (self._working(), Stroke(colours.weight, drawing.DOTTED), _("outside the pocket")),
+            (
+                self.projection.working(self.moment.model),
+                Stroke(colours.weight, drawing.DOTTED),
+                _("outside the pocket"),
+            ),
             (self._margin, Stroke(colours.weight, drawing.DOTTED), _("margin")),
             (self._margin, Stroke(colours.weight, shape="ring"), _("on or inside it")),
             *(
@@ -379,7 +355,7 @@ class Plane(Plot):
                 drawing.tag(
                     painter, spot, _("before"), colours.muted, frame.rect, font=font, clear_of=name_of_w
                 )
-        if working := self._working():
+        if working := self.projection.working(self.moment.model):
             Picture(frame, self.projection, working).draw_boundary(
                 painter, drawing.pen(colours.weight, 1.6, drawing.DOTTED)
             )
@@ -424,9 +400,7 @@ class Plane(Plot):
                 drawing.ring(painter, QPointF(*pixel), radius, pen)
 
     def _places_of(self, step: Step) -> Floats:
-        """A batch of everything is shown by its first sample, whose arithmetic is on screen."""
-        train = self.projection.problem.train
-        rows = step.samples[: 1 if len(step.rows) > min(MOST_RINGS, len(train) - 1) else None]
+        train, rows = self.projection.problem.train, self.projection.in_hand(step)
         if self.scatter.parts[0] is train:
             return self.scatter.places[rows]
         return self.projection.places(Part(train.X[rows], train.y[rows], train.rows[rows]))

@@ -1,7 +1,6 @@
 """The base of every plot: pyqtgraph's view and axes, with layers that paint in pixels."""
 
 import html
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,8 @@ from PySide6.QtGui import QFontMetricsF, QHelpEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QToolTip
 
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.notation import digits_to_tell_apart, number, subscript
+from neuronscope.engine.notation import subscript
+from neuronscope.engine.ticks import multiples, power_labels, round_up, tick_labels
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.legend import Legend
 from neuronscope.gui.widgets import controls, theme
@@ -163,21 +163,7 @@ class Axis(pg.AxisItem):
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.prefix:
             return [self.prefix + subscript(round(value)) for value in values]
-        if self.powers_of_ten:
-            return [number(10.0 ** min(value, 308)).removeprefix("1×") for value in values]
-        ticks = [round(value / spacing) * spacing for value in values]
-        extra = max((digits_to_tell_apart(tick, tick + spacing / 2) for tick in ticks), default=0)
-        return [number(tick, extra) for tick in ticks]
-
-
-def round_up(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
-    power = 10.0 ** math.floor(math.log10(max(value, 1e-300)))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= value * (1 - 1e-9))
-
-
-def _multiples(unit: float, low: float, high: float) -> list[float]:
-    return [count * unit for count in range(math.ceil(low / unit), math.floor(high / unit) + 1)]
+        return power_labels(values) if self.powers_of_ten else tick_labels(values, spacing)
 
 
 class Plot(pg.GraphicsView):
@@ -264,8 +250,8 @@ class Plot(pg.GraphicsView):
         painter.setPen(drawing.pen(theme.colours.grid, 1))
         across, up = self.grid_spacing().tolist()
         unit_across, unit_down = frame.units_per_pixel.tolist()
-        xs = [(at - frame.left) / unit_across for at in _multiples(across, frame.left, frame.right)]
-        ys = [(at - frame.top) / unit_down for at in _multiples(up, frame.bottom, frame.top)]
+        xs = [(at - frame.left) / unit_across for at in multiples(across, frame.left, frame.right)]
+        ys = [(at - frame.top) / unit_down for at in multiples(up, frame.bottom, frame.top)]
         painter.drawLines(
             [*(QLineF(x, 0, x, frame.height) for x in xs), *(QLineF(0, y, frame.width, y) for y in ys)]
         )

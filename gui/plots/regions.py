@@ -12,7 +12,6 @@ from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.models.learner import Model
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.plot import Frame
-from neuronscope.gui.plots.shades import opacities
 from neuronscope.gui.widgets import theme
 
 # Most nodes and most multiplications for a grid: while the model moves, and once it stands still.
@@ -43,7 +42,7 @@ class Regions:
     def _image(self) -> QImage:
         places = range(self._response.predicted.max() + 1)
         palette = np.array([theme.colour(theme.colours.of_class(place)).rgb() & 0xFFFFFF for place in places])
-        opacity = 255 * opacities(self._projection, self._response.confidence)
+        opacity = 255 * self._projection.opacities(self._response.confidence)
         argb = (palette[self._response.predicted] | opacity.astype(np.int64) << 24).astype(np.uint32)
         image = QImage(argb.tobytes(), self._shape[1], self._shape[0], QImage.Format.Format_ARGB32)
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from neuronscope.engine.files import Format
 from neuronscope.engine.i18n import N_
+from neuronscope.engine.looks import FAMILIES
 from neuronscope.gui.plots import drawing, posing
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.plot import Plot
@@ -173,7 +174,7 @@ def _svg(figure: Figure) -> Encode:
     svg.setTitle(figure.title or figure.subject.accessibleName())
     svg.setDescription("Neuronscope")
     _render(figure, svg, copyable=True)
-    families = ", ".join([*(f"'{family}'" for family in theme.FAMILIES), "sans-serif"])
+    families = ", ".join([*(f"'{family}'" for family in FAMILIES), "sans-serif"])
     text = _content(draft).decode().replace(WORD_JOINER, "")
     return lambda: re.sub(r'font-family="[^"]*"', f'font-family="{families}"', text).encode()
 

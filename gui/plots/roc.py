@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter
 from neuronscope.engine.analysis.results import Results
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
+from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.draggable import DraggablePlot
-from neuronscope.gui.plots.plot import Frame, round_up
+from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.widgets import theme
 
 BINS = 30

@@ -5,17 +5,11 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QColor
 
-from neuronscope.engine.analysis.projection import Projection, Scale
+from neuronscope.engine.analysis.projection import FOR_NUMBERS, Scale
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.gui.widgets import theme
 
-FOR_CLASSES, FOR_NUMBERS = (0.07, 0.30), (0.0, 0.72)  # the faintest opacity and the strongest
 POINT_SHADES = 24  # on each side of neutral
-
-
-def opacities(projection: Projection, confidence: Floats) -> Floats:
-    faintest, strongest = FOR_NUMBERS if projection.scale else FOR_CLASSES
-    return faintest + (strongest - faintest) * confidence
 
 
 @cache

@@ -8,10 +8,11 @@ from PySide6.QtGui import QPainter
 
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.i18n import _
+from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.draggable import DraggablePlot
 from neuronscope.gui.plots.formula import LEFT, draw_words
-from neuronscope.gui.plots.plot import Frame, round_up
+from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.widgets import theme
 
 MOST_LINES, MOST_POINTS, MOST_BARS = 5, 70, 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from neuronscope.gui.widgets.theme import FAMILIES
+from neuronscope.engine.looks import FAMILIES
 from neuronscope.gui.widgets.wrapping import in_whole_words
 
 INK, MUTED, RULE, FAINT, TINT, ANSWER = "#14181f", "#555d69", "#8d95a1", "#cfd4db", "#f0f2f5", "#0f4fa8"

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.looks import LETTERS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.plots.overlay_looks import swatch
-from neuronscope.gui.state.pins import LETTERS, MOST_PINS, Pin, Pins
+from neuronscope.gui.state.pins import MOST_PINS, Pin, Pins
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.spare import Spare

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
-from neuronscope.engine.analysis.fit_projection import AgainstTrue, Graph, Shaded
-from neuronscope.engine.analysis.projection import AlongWeights, Projection, Slice
+from neuronscope.engine.analysis.fit_projection import projection_of
+from neuronscope.engine.analysis.projection import Projection
 from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.notation import as_shown, class_title, feature_title
 from neuronscope.gui.plots.editable_plane import EditablePlane
@@ -152,11 +152,8 @@ class PlaneView(View):
         if source == self._source:
             return self.plane.projection
         self._source = source
-        if isinstance(up, int):
-            if count == 1:
-                return Graph(problem, up)
-            return AgainstTrue(problem, up) if along else Shaded(problem, self._shown, up)
-        return AlongWeights(problem) if along else Slice(problem, self._shown[:count], learner.targets)
+        target = up if isinstance(up, int) else 0
+        return projection_of(learner, None if along else self._shown, target)
 
     def refresh(self) -> None:
         document, plane = self.document, self.plane

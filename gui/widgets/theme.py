@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,69 +10,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-FAMILIES = [
-    "Inter",
-    "Segoe UI",
-    "Noto Sans",
-    "DejaVu Sans",
-    "NanumBarunGothic",
-    "NanumGothic",
-    "Malgun Gothic",
-]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Colours:
-    window: str
-    card: str
-    border: str
-    outline: str
-    grid: str
-    hover: str
-    pressed: str
-    ink: str
-    muted: str
-    faint: str
-    chosen: str
-    on_chosen: str
-    focus: str
-    loud: str
-    loud_hover: str
-    # One scale, orange to blue, is negative to positive everywhere. Text needs more contrast than fills.
-    negative: str
-    positive: str
-    negative_text: str
-    positive_text: str
-    # A symbol keeps its colour in the arithmetic and in every plot.
-    sample: str
-    weight: str
-    error: str
-    loss: str
-
-    def of_symbol(self, symbol: str) -> str:
-        coloured = {"x": self.sample, "w": self.weight, "b": self.weight, "e": self.error, "L": self.loss}
-        return coloured.get("w" if symbol == "W" else symbol, self.ink)
-
-    def of_class(self, place: int) -> str:
-        return (self.negative, self.positive, *FURTHER_CLASSES)[place % (2 + len(FURTHER_CLASSES))]
-
-
-FURTHER_CLASSES = ("#2fae85", "#d277b0", "#d4c22e", "#8c6bd9", "#a3714a", "#5fc6e0", "#8a929e", "#d9544d")
-
-LIGHT = Colours(
-    window="#f1f3f6", card="#ffffff", border="#e0e4ea", outline="#ccd2db", grid="#12203a12",
-    hover="#e8ebf0", pressed="#dbe0e7", ink="#1b2230", muted="#5d6675", faint="#a2aab7",
-    chosen="#3a4454", on_chosen="#ffffff", focus="#1670d6", loud="#1667cf", loud_hover="#1258b4",
-    negative="#f29a2e", positive="#2678d4", negative_text="#b45a00", positive_text="#1662bd",
-    sample="#00807a", weight="#7b3fd1", error="#cf1f4e", loss="#4c7a12",
-)  # fmt: skip
-DARK = Colours(
-    window="#13161c", card="#1c2028", border="#2b313c", outline="#3e4654", grid="#ffffff12",
-    hover="#2a303b", pressed="#363e4b", ink="#e7eaf0", muted="#9ea7b6", faint="#646d7c",
-    chosen="#cdd3de", on_chosen="#161a21", focus="#63abff", loud="#2773dc", loud_hover="#3d86ea",
-    negative="#f7a63f", positive="#3f8fea", negative_text="#f7ad55", positive_text="#74b4fb",
-    sample="#3fd6c6", weight="#bb97fb", error="#ff7291", loss="#a3d45a",
-)  # fmt: skip
+from neuronscope.engine.looks import DARK, FAMILIES, LIGHT
 
 colours = LIGHT
 zoom = 1.0

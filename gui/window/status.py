@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.notation import number
 from neuronscope.engine.runs import messages
 from neuronscope.gui.state.notice import Noticer
 from neuronscope.gui.state.snapshot import State
@@ -109,15 +108,7 @@ class Status(View):
         return self._note
 
     def _score_text(self) -> str:
-        scores = self.document.part_scores
-        if not (train := scores.get("train")):
-            return ""
-        text = _("{correct} · loss {loss}").format(correct=train.headline(), loss=number(train.loss))
-        if validation := scores.get("validation"):
-            text += "   " + _("Validation: {score}").format(score=validation.in_words(brief=True))
-        if test := scores.get("test"):
-            text += "   " + _("Test: {score}").format(score=test.in_words(brief=True))
-        return text if self.document.settled else _("{score} (a sample)").format(score=text)
+        return messages.scores_line(self.document.part_scores, is_exact=self.document.settled)
 
     def _sentence(self) -> tuple[str, str]:
         """What to notice, and the title of its remedy."""

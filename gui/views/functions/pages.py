@@ -10,6 +10,7 @@ from neuronscope.engine.analysis import functions
 from neuronscope.engine.analysis.functions import Sample
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.looks import FURTHER_CLASSES
 from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.notation import digits_to_tell_apart, number, plain
 from neuronscope.gui.plots import drawing
@@ -207,7 +208,7 @@ class Margins(Page):
     def show_values(self, sample: Sample | None, marker: float | None, model: str) -> None:
         if model != self._model:
             self._model, across = model, _around_zero(self.reach)
-            colours = (theme.colours.muted, *theme.FURTHER_CLASSES[:2], *theme.FURTHER_CLASSES[3:])
+            colours = (theme.colours.muted, *FURTHER_CLASSES[:2], *FURTHER_CLASSES[3:])
             curves, keys = [], list[Key]()
             for (name, loss), colour in zip(self._losses.items(), colours, strict=False):
                 style = drawing.SOLID if name else drawing.DASHED
