@@ -9,7 +9,6 @@ from neuronscope.engine.analysis.remedies import Remedies, Remedy
 from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.analysis.trials import Trials, epoch_losses
 from neuronscope.engine.data.classification import Classification
-from neuronscope.engine.data.regression import variances
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.trees.learner import Forest
@@ -50,7 +49,7 @@ class Observer:
             return None
         if moment.status == "diverged":
             return self._diverged(moment)
-        if not self._has_classes and not variances(self._problem.train.y).any():  # nothing is to be found
+        if not self._problem.task.has_merit(self._problem.train.y):  # nothing is to be found
             return self._rate_too_large(moment, curves)
         cause = (
             self._about_layers()

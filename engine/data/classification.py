@@ -35,7 +35,7 @@ class Classification(Task):
     chosen: tuple[int, ...]  # among the dataset's classes
     names: tuple[str, ...]
 
-    score = ClassScore
+    score_type = ClassScore
     merit_name, merit_title = N_("accuracy"), N_("Accuracy")
     merit_hint = N_("The share of points that are predicted rightly")
     code = Code(

@@ -43,12 +43,14 @@ class RegressionScore(Score):
         return math.sqrt(self.loss)
 
     def merit_text(self) -> str:
-        """A rounded 1 would claim a perfect fit."""
+        if not self.has_merit:
+            return "R² –"
+        # A rounded 1 would claim a perfect fit.
         is_nearly_one = self.r2 < 1 and digits_to_tell_apart(self.r2, 1.0, most=16) > 0
         return "R² > 0.9999" if is_nearly_one else f"R² = {number(self.r2)}"
 
     def headline(self) -> str:
-        return self.merit_text()
+        return self.merit_text() if self.has_merit else self.in_words(brief=True)
 
     def in_words(self, *, brief: bool = False) -> str:
         text = _("RMSE {error}") if brief else _("root mean squared error {error}")
@@ -59,7 +61,7 @@ class RegressionScore(Score):
 class Regression(Task):
     names: tuple[str, ...]  # of the targets
 
-    score = RegressionScore
+    score_type = RegressionScore
     merit_name, merit_title = N_("r2"), N_("R²")
     merit_hint = N_("1 is a perfect fit, 0 is no better than the mean, and below 0 is worse")
     code = Code(
@@ -95,6 +97,10 @@ class Regression(Task):
 
     def merit(self, predicted: Labels, y: Labels) -> float:
         return float(r2(np.square(y - predicted).mean(axis=0), y))
+
+    def has_merit(self, y: Labels) -> bool:
+        """R² would divide by zero where no target varies."""
+        return bool((y != y[:1]).any())
 
     def baseline(self, y: Labels) -> tuple[float, str]:
         text = _("This is no better than always guessing the mean, {mean}.")

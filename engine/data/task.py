@@ -29,6 +29,7 @@ class Score(ABC):
     rows: int
     loss: float
     merit: float  # the task's figure beyond the loss, 1 at best
+    has_merit: bool = True  # if not, `merit` is only a convention, for files and searches
 
     @abstractmethod
     def merit_text(self) -> str: ...
@@ -54,7 +55,7 @@ class Code(NamedTuple):
 class Task(ABC):
     """An immutable value. What only one task has is reached by `task.able(Classification)`."""
 
-    score: ClassVar[type[Score]]
+    score_type: ClassVar[type[Score]]
     merit_name: ClassVar[str]  # in a legend; untranslated, its key in the weights file
     merit_title: ClassVar[str]
     merit_hint: ClassVar[str]
@@ -96,6 +97,13 @@ class Task(ABC):
 
     @abstractmethod
     def merit(self, predicted: Labels, y: Labels) -> float: ...
+
+    def has_merit(self, y: Labels) -> bool:
+        """Whether the merit means anything on these labels."""
+        return True
+
+    def score(self, y: Labels, loss: float, merit: float) -> Score:
+        return self.score_type(len(y), loss, merit, self.has_merit(y))
 
     @abstractmethod
     def baseline(self, y: Labels) -> tuple[float, str]:

@@ -204,7 +204,7 @@ class Model:
             return None
         self.learner.get_ready_for(len(part))
         loss, merit = self.learner.measure(self.state[None], part)[0].tolist()
-        return self.learner.task.score(len(part), loss, merit)
+        return self.learner.task.score(part.y, loss, merit)
 
     def digits_for(self, z: float) -> int:
         """The extra digits that show which side of the threshold z is on."""

@@ -59,7 +59,8 @@ def fold_fits(moment: Moment) -> list[Fit]:
 def mean_score(scores: list[Score]) -> Score:
     """Each fold counts alike, as in scikit-learn."""
     loss, merit = fmean(each.loss for each in scores), fmean(each.merit for each in scores)
-    return type(scores[0])(sum(each.rows for each in scores), loss, merit)
+    rows, has_merit = sum(each.rows for each in scores), all(each.has_merit for each in scores)
+    return type(scores[0])(rows, loss, merit, has_merit)
 
 
 def _trained(learner: Learner, steps: int, progress: float) -> Model:

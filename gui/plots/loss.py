@@ -58,7 +58,7 @@ class LossPlot(Plot):
         self._now = {
             part: score.loss if quantity == "loss" else score.merit
             for part, score in self.document.part_scores.items()
-            if quantity != "updates"
+            if quantity == "loss" or (quantity != "updates" and score.has_merit)
         }
         named = self._what, [series.name for series in self.series]
         if self._gather():
@@ -97,7 +97,7 @@ class LossPlot(Plot):
             )
             for run, overlay in others.items():
                 if run in curves and (
-                    quantity == "loss" or run.learner.task.score is live.learner.task.score
+                    quantity == "loss" or type(run.learner.task) is type(live.learner.task)
                 ):
                     self.series += pinned_series(
                         document, overlay, run, curves[run], swings.get(run), quantity

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.swing import Swing
@@ -65,7 +66,7 @@ def live_series(
         return [Series(_("updates"), "", Stroke(colours.error), curves.epoch_ends, curves.updates)]
     own = {"train": colours.ink if figure else colours.loss, "validation": colours.sample}
     series = []
-    for part in document.scored_parts:
+    for part in _with_figure(document.run.learner.problem, document.scored_parts, figure):
         (word, style), values = PARTS[part], curves.of(part)[figure]
         name = _name(_("Live"), part) if among_others else _(word)
         band = Band.of(swing, curves.steps, values, figure) if part == "train" else None
@@ -84,7 +85,7 @@ def pinned_series(
     steps, figure = curves.steps * live.steps_per_epoch / run.learner.steps_per_epoch, int(quantity != "loss")
     covers_test = document.covers_test or (problem.validates and not live.problem.validates)
     series = []
-    for part in problem.parts:
+    for part in _with_figure(problem, problem.parts, figure):
         if part != "test" or not covers_test:
             values, short = curves.of(part)[figure], _name(LETTERS[slot], part)
             name, band = (
@@ -93,6 +94,10 @@ def pinned_series(
             stroke = Stroke(look(slot)[0], PARTS[part][1])
             series.append(Series(name, short, stroke, steps, values, mark=LOOKS[slot][0], band=band))
     return series
+
+
+def _with_figure(problem: Problem, parts: dict[str, Part], figure: int) -> list[str]:
+    return [name for name, part in parts.items() if not figure or problem.task.has_merit(part.sample.y)]
 
 
 def _name(run: str, part: str) -> str:

@@ -54,11 +54,15 @@ class LossView(View):
             merit.setText(title)
             merit.setAccessibleName(title)
             merit.setToolTip(controls.tip(_(task.merit_hint)))
-        has_updates = "updates" in self.document.run.learner.curves
+        offered = {
+            "accuracy": task.has_merit(self.document.run.learner.problem.train.sample.y),
+            "updates": "updates" in self.document.run.learner.curves,
+        }
         quantity = self.memory.get("loss-quantity", "")
-        if quantity not in QUANTITIES or (quantity == "updates" and not has_updates):
+        if not offered.get(quantity):
             quantity = "loss"
-        self.quantities.by_key["updates"].setVisible(has_updates)
+        for key, is_offered in offered.items():
+            self.quantities.by_key[key].setVisible(is_offered)
         self.quantities.show_choice(quantity)
         logarithmic = bool(self.memory.get("loss-log"))
         for button, down in ((self.running, self.document.running_loss), (self.log, logarithmic)):

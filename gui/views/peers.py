@@ -1,6 +1,6 @@
 """scikit-learn beside the run: its scores, its lines on the plane, its calls and its weights."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,9 +8,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
 
-from neuronscope.engine.data.problem import SHORT_TITLES
+from neuronscope.engine.data.problem import SHORT_TITLES, Problem
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import number, percent, subscript
+from neuronscope.engine.notation import number, subscript
 from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.pins import MOST_PINS
@@ -119,9 +119,8 @@ class PeersView(View):
         self.result = result
         self._show_parts(True)
         ours = _("This run, at step {step:,}").format(step=result.ours.step)
-        is_fit = bool(result.ours.experiment.data.targets)
         self._parts = parts = list(self.document.scored_parts)
-        scores = partial(_scores, parts=parts, written=(lambda r2: f"R² {number(r2)}") if is_fit else percent)
+        scores = partial(_scores, parts=parts, problem=result.ours.model.learner.problem)
         rows = [[fit.name, *scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
         self.table.blockSignals(True)
         self.table.show_rows(
@@ -216,8 +215,12 @@ class PeersView(View):
             self.document.announce()
 
 
-def _scores(accuracies: Mapping[str, float], parts: list[str], written: Callable[[float], str]) -> list[str]:
-    return [written(accuracies[name]) if name in accuracies else "–" for name in parts]
+def _scores(accuracies: Mapping[str, float], parts: list[str], problem: Problem) -> list[str]:
+    written = {
+        name: problem.task.score(problem.parts[name].y, 0.0, merit).merit_text()
+        for name, merit in accuracies.items()
+    }
+    return [written.get(name, "–") for name in parts]
 
 
 def _agreement(fit: "Fit") -> str:

@@ -1,7 +1,7 @@
 """Results for numbers: the mean squared error, its root and R² of each part, and one part's residuals."""
 
-from neuronscope.engine.data.problem import PART_TITLES, Part
-from neuronscope.engine.data.regression import RegressionScore, variances
+from neuronscope.engine.data.problem import PART_TITLES
+from neuronscope.engine.data.regression import RegressionScore
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import column_title, number
@@ -37,7 +37,7 @@ class ResidualsPage(View):
         )
         if not (targets and parts):
             return
-        rows = [[_(PART_TITLES[name]), *_figures(scores[name], part)] for name, part in parts.items()]
+        rows = [[_(PART_TITLES[name]), *_figures(scores[name])] for name in parts]
         self.table.show_rows([["", _("MSE"), _("RMSE"), "R²"], *rows])
         self.table.setFixedHeight(theme.px(ROW) * (len(rows) + 1))
         self.table.setToolTip(
@@ -63,8 +63,7 @@ class ResidualsPage(View):
         self.refresh()
 
 
-def _figures(score: Score, part: Part) -> list[str]:
-    """R² would divide by zero where no target varies."""
+def _figures(score: Score) -> list[str]:
     assert isinstance(score, RegressionScore)
-    r2 = score.merit_text().removeprefix("R² ").removeprefix("= ") if variances(part.sample.y).any() else "–"
+    r2 = score.merit_text().removeprefix("R² ").removeprefix("= ")
     return [number(score.loss), number(score.rmse), r2]

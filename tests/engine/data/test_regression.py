@@ -5,6 +5,7 @@ from sklearn.model_selection import train_test_split
 
 from neuronscope.engine.analysis.loss_surface import minimum
 from neuronscope.engine.data.regression import Regression, RegressionScore
+from neuronscope.engine.runs.folds import mean_score
 from neuronscope.engine.runs.run import Run
 from tests.helpers import regression_of
 
@@ -50,3 +51,11 @@ def test_the_minimum_of_the_loss_is_the_least_squares_line():
     run = Run(regression_of(X, Y))
     exact = np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), Y)[0]
     np.testing.assert_allclose(minimum(run.learner)[0], exact, rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [1, 4])
+def test_r2_is_a_dash_where_no_target_varies(rows):
+    score = Run(regression_of(X[:rows], np.full(rows, 3.0), rate=0.1, epochs=1)).at(0).train
+    assert (score.merit_text(), score.headline(), score.r2) == ("R² –", "RMSE 3", 0)
+    varying = Run(regression_of(X, Y)).at(0).train
+    assert varying.has_merit and not mean_score([varying, score]).has_merit
