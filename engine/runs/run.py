@@ -21,7 +21,7 @@ SLICE_WORK = {True: 2_000_000, False: 4_000}
 # A large state is slow to copy. The work of a slice, and that between keyframes, for each of its values:
 SLICE_PER_VALUE, KEYFRAME_PER_VALUE, LONGEST_SLICE = 150, 450, 16_000_000
 # Keyframes take the first; up to the second, where a replay between two would take longer than REPLAY_WORK.
-KEYFRAME_BYTES, MOST_KEYFRAME_BYTES = 64 * 2**20, 384 * 2**20
+KEYFRAME_BYTES, MOST_KEYFRAME_BYTES = 64 * 2**20, 128 * 2**20
 REPLAY_WORK = 250_000_000
 MOST_KEYFRAMES = 4096
 
