@@ -20,6 +20,7 @@ from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 
 FORMAT = "neuronscope-experiment"
@@ -73,6 +74,7 @@ def save(saved: Saved, path: Path) -> None:
                 if array is not None:
                     with archive.open(name, "w") as member:
                         np.save(member, array, allow_pickle=False)
+                report()
 
 
 def _compact(X: Matrix) -> Any:
@@ -81,6 +83,7 @@ def _compact(X: Matrix) -> Any:
         return X
     small, step = np.empty(X.shape, np.uint8), 1 + 2**16 // X.shape[1]
     for rows in (slice(start, start + step) for start in range(0, len(X), step)):
+        report()
         with np.errstate(invalid="ignore"):
             small[rows] = X[rows]
         if not np.array_equal(small[rows], X[rows]):

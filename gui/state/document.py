@@ -344,6 +344,7 @@ class Document(QObject):
         if not self.settled:
             self._settle.start()
         self.changed.emit()
+        self.jobs.wake()
 
     def _score_whole(self) -> None:
         """The moment and its model keep the results, so the views find them ready."""

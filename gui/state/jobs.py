@@ -4,7 +4,7 @@ import gc
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -38,6 +38,7 @@ class Job:
     stopped: Callable[[], object] = lambda: None  # by the user
     share: float | None = None
     cancelled: bool = False
+    was_cut_short: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
     result: Any = None
     error: BaseException | None = None
@@ -54,12 +55,16 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
 
+    def afresh(self) -> "Job":
+        """The same work, not yet begun."""
+        return replace(self, cancelled=False, was_cut_short=False, error=None, finished=threading.Event())
+
     def perform(self) -> None:
         listener.set(self.report)
         try:
             self.result = self.work()
         except Cancelled:
-            pass  # its traceback would keep all that the work had made
+            self.was_cut_short = True  # its traceback would keep all that the work had made
         except BaseException as error:
             self.error = error
         self.finished.set()
@@ -69,11 +74,14 @@ class Jobs(QObject):
     """`work` calls `progress.report` now and then, and must not touch Qt objects. `done` and `failed` may."""
 
     changed = Signal()
+    put_off = Signal()  # workers set their quiet work aside,
+    taken_up = Signal()  # and begin it again
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: list[Job] = []
+        self._is_resting = False
         self._poll = QTimer(self, interval=15)
         self._poll.timeout.connect(self._collect)
 
@@ -114,6 +122,18 @@ class Jobs(QObject):
                 job.stopped()
         self.changed.emit()
 
+    def rest(self) -> bool:
+        """Stop the views' own work, which has no title, until `wake`. Says whether there was any."""
+        quiet = [job for job in self.running if not job.cancelled]
+        self._is_resting = True
+        self.put_off.emit()
+        return any(job.cancelled for job in quiet)
+
+    def wake(self) -> None:
+        if self._is_resting:
+            self._is_resting = False
+            self.taken_up.emit()
+
     @property
     def is_writing(self) -> bool:
         return any(job.writes for job in self.running)
@@ -131,7 +151,8 @@ class Jobs(QObject):
                 gc.freeze()  # or every full collection would walk them, and stall the window
             gc.enable()
         self.changed.emit()
-        if job is None or job.cancelled:
+        # A file that was written before its job could stop is still reported.
+        if job is None or (job.cancelled and (job.was_cut_short or job.owner is not None or not job.writes)):
             return
         job.ended()
         if isinstance(job.error, InputError):

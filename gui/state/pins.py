@@ -54,7 +54,7 @@ class Pins(QObject):
     def pins(self) -> list[Pin]:
         if (pinned := self._document.state.pins) is not self._pinned:
             known = {(pin.experiment, pin.slot): pin for pin in self._pins}
-            self._pinned = pinned
+            self._pinned, self._halted_at = pinned, None
             keys = [(each.experiment, each.slot) for each in pinned]
             self._pins = [known.pop(key) if key in known else self._new(*key) for key in keys]
             for gone in known.values():
@@ -149,6 +149,8 @@ class Pins(QObject):
             return None
         goal = min(round(self._document.moment.epochs * pin.run.learner.steps_per_epoch), pin.run.end)
         if pin.moment is None or pin.moment.step != goal:
+            if pin.moment and self._document.moment is self._halted_at:
+                return None  # it lags, and would be drawn as if it did not
             left = pin.run.work_towards(goal, SLICE_SECONDS / len(self.pins))
             pin.moment = pin.run.at(min(goal, pin.run.end) - left)
             if left:
@@ -162,7 +164,8 @@ class Pins(QObject):
 
     def halt(self) -> bool:
         """Until the next step or edit. Says whether there was anything to stop."""
-        was_busy, self._halted_at = self._finishing.isActive(), self._document.moment
+        was_busy = self._finishing.isActive() or self._catch_up.isActive() or self._scorer.is_busy
+        self._halted_at = self._document.moment if was_busy else self._halted_at
         self._finishing.stop()
         return was_busy
 

@@ -31,6 +31,9 @@ class Worker(QObject, Generic[Answer]):
         self._is_brief = False
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._begin)
+        self._put_off: tuple[Job, bool] | None = None
+        jobs.put_off.connect(self._set_aside)
+        jobs.taken_up.connect(self._take_up)
 
     @property
     def job(self) -> Job | None:
@@ -94,7 +97,7 @@ class Worker(QObject, Generic[Answer]):
         return self._answered == self._asked
 
     def cancel(self) -> None:
-        if self.is_busy:
+        if self.is_busy or self._put_off:
             self._asked = None
         self._drop()
 
@@ -105,8 +108,19 @@ class Worker(QObject, Generic[Answer]):
     def _drop(self) -> None:
         if self._job:
             self._job.cancel()
-        self._job, self._waiting, self._is_brief = None, None, False
+        self._job, self._waiting, self._put_off, self._is_brief = None, None, None, False
         self._pause.stop()
+
+    def _set_aside(self) -> None:
+        if (job := self.job) and not job.title:
+            newest = self._waiting or (job.afresh(), self._is_brief)
+            self._drop()
+            self._put_off = newest
+
+    def _take_up(self) -> None:
+        if self._put_off:
+            self._waiting, self._put_off = self._put_off, None
+            self._begin()
 
     def _begin(self) -> None:
         if self._waiting and not self.job and not self._pause.isActive():

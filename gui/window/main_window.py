@@ -76,6 +76,8 @@ class Window(DropTarget, QMainWindow):
 
     def remember(self, key: str, value: Any) -> None:
         self.memory[key] = value
+        if key in ("theme", "language"):  # at once, as the window may never be closed in good order
+            preferences.write("window", preferences.read("window", dict[str, Any]()) | {key: value})
         self._apply_look()
         self.workspace.stage.refresh()
         self.workspace.show_sidebar()
@@ -84,10 +86,12 @@ class Window(DropTarget, QMainWindow):
 
     def stop(self) -> None:
         plane = self.workspace.plane_view.plane
-        is_busy = self.player.playing or self.document.is_replaying or self.document.jobs.shown
+        was_playing = self.player.playing
+        is_busy = was_playing or self.document.is_replaying or self.document.jobs.shown
         self.player.pause()
         self.document.halt()
-        was_idle = not (self.document.shared(Pins).halt() or is_busy or plane.pointer.has_cross_hair)
+        pins_halted = self.document.shared(Pins).halt()
+        was_idle = not (pins_halted or is_busy or plane.pointer.has_cross_hair)
         self.document.jobs.cancel_shown()
         plane.show_cross_hair(False)
         self.rest_focus()
@@ -95,6 +99,8 @@ class Window(DropTarget, QMainWindow):
             self.remember("filled", "")
         elif was_idle and self.memory.get("presenting"):
             self.present(False)
+        elif (not was_playing and self.document.jobs.rest()) or pins_halted:
+            self.document.tell(_("Stopped. The views go on at your next step or edit."))
 
     def rest_focus(self) -> None:
         """Where the keys drive the transport."""

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QSlider, QToolButton
 
 from neuronscope.engine.runs.run import Run
+from neuronscope.gui.state import preferences
+from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.widgets import theme
 from tests.helpers import builtin, experiment_of, overlapping
 
@@ -256,3 +258,26 @@ def test_a_forest_trains_on_from_where_it_was(user):
 def test_a_right_click_leaves_a_slider_alone(user):
     user.qtbot.mouseClick(user.workspace.status.timeline, Qt.MouseButton.RightButton)
     assert user.document.moment.step == 0
+
+
+def test_esc_stops_a_pin_that_lags_and_does_not_draw_it_behind_the_cursor(user):
+    document, pins = user.document, user.document.shared(Pins)
+    user.open(overlapping(1000, 30, model="logistic", epochs=10**6))
+    pins.pin_live()
+    user.wait()
+    user.document.set("batch", batch=1000)
+    user.wait()
+    document.move_by(2000)
+    user.qtbot.waitUntil(lambda: document.is_ready)
+    pins.pins[0].run, pins.pins[0].moment = Run(pins.pins[0].experiment), None
+    assert pins.overlays() and pins.is_busy
+    user.press(Key.Key_Escape)
+    assert not pins.overlays() and not pins.is_busy and "Stopped" in sentence(user)
+    user.press(Key.Key_Home)
+    assert pins.overlays()
+
+
+def test_the_theme_is_kept_without_a_close(user):
+    user.window.commands["theme-dark"].trigger()
+    assert preferences.read("window", {}) == {"theme": "dark"}
+    user.window.commands["theme-light"].trigger()

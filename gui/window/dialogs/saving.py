@@ -51,7 +51,6 @@ def _save(
         write,
         done,
         failed=lambda message: warn(context.frame, message),
-        cancellable=False,
         writes=True,
     )
 

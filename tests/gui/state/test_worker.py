@@ -117,3 +117,42 @@ def test_esc_stops_all_work_with_a_title_but_spares_a_file_that_is_not_shown(ben
         job.cancel()
     bench.wait()
     assert stopped == ["Fitting", "Loading"]
+
+
+def test_quiet_work_rests_and_then_begins_again(bench):
+    may_end = threading.Event()
+
+    def work():
+        while not may_end.wait(0.001):
+            report()
+        return 1
+
+    bench.worker.ask("question", work)
+    assert bench.jobs.rest()
+    bench.wait()
+    assert not bench.jobs.rest() and not bench.worker.ask("question", work) and bench.answers == []
+    may_end.set()
+    bench.jobs.wake()
+    bench.wait()
+    assert bench.answers == [1] and bench.worker.is_current
+
+
+def test_work_that_was_replaced_while_resting_never_begins_again(bench):
+    bench.worker.ask("old", endless)
+    bench.jobs.rest()
+    bench.worker.ask("new", lambda: 2)
+    bench.jobs.wake()
+    bench.wait()
+    assert bench.answers == [2]
+
+
+@pytest.mark.parametrize("looks_again", [True, False])
+def test_a_stopped_file_is_reported_only_if_it_was_written(bench, looks_again):
+    stopped = threading.Event()
+    bench.jobs.start(
+        "Saving", lambda: stopped.wait(10) and looks_again and report(), bench.answers.append, writes=True
+    )
+    bench.jobs.cancel_shown()
+    stopped.set()
+    bench.wait()
+    assert len(bench.answers) == (not looks_again)
