@@ -23,6 +23,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import ModelKind, model_kind, models_for, nearest_model
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import MOST_PAINTED_CLASSES, SETTINGS, Settings
+from neuronscope.engine.runs.recorded import Recorded
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Experiment:
     origin: Recipe | None = None  # the built-in that the data began as
     # By model, what a user's file suggests in place of the plain defaults.
     suggests_for: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+    # What someone's own program did with this data. No edit copies it, as it would no longer be true.
+    recorded: Recorded | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if self.data.targets and not self.kind.most_targets and self.kind.twin:  # Adaline is then linear
@@ -135,6 +138,8 @@ class Experiment:
     @property
     def starts_quickly(self) -> bool:
         """Whether step 0 can be had within a frame or two: nothing big to prepare, import or compile."""
+        if self.recorded:
+            return False
         if self.plan.splits and "train_test_split" not in dir(sys.modules.get("sklearn.model_selection")):
             return False
         width, settings = len(self.data.features), self.applied
@@ -152,6 +157,11 @@ class Experiment:
 
     def learner(self, *, running_loss: bool = False) -> Learner:
         return self.kind.learner(self.problem, self.applied, running_loss=running_loss)
+
+    def with_recorded(self, recorded: Recorded | None) -> "Experiment":
+        made = replace(self)
+        object.__setattr__(made, "recorded", recorded)
+        return made
 
     def with_settings(self, **changes: Any) -> "Experiment":
         if changes.get("folds", self.settings.folds) != self.settings.folds:  # those are other folds

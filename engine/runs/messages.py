@@ -46,6 +46,12 @@ def scores_line(scores: dict[str, Score], *, is_exact: bool) -> str:
 
 def ending(moment: Moment) -> str:
     """Why the run stops here; empty if it does not."""
+    if moment.status and moment.experiment.recorded:
+        if moment.status == "diverged":
+            text = _("After step {step:,}, the program's weights are huge, or are no longer numbers.")
+        else:
+            text = _("The recording ends here, at step {step:,}.")
+        return text.format(step=moment.step)
     if moment.status and moment.step and (own := moment.model.learner.ending(moment.step)):
         return own
     if moment.status == "converged":

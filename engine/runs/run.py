@@ -30,7 +30,7 @@ class Run(Timeline):
     """States are never changed once kept, so stepping, playing and jumping give the same bits."""
 
     def __init__(self, experiment: Experiment, *, running_loss: bool = False) -> None:
-        self.experiment = experiment
+        self.experiment = experiment.with_recorded(None) if experiment.recorded else experiment
         self.learner = learner = experiment.learner(running_loss=running_loss)
         start = learner.start()
         self.length = learner.length

@@ -22,15 +22,17 @@ from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
 
 FORMAT = "neuronscope-experiment"
-VERSION = 3
+VERSION = 4
 ENDING = ".nscope"
 DESCRIPTION = "experiment.json"
 MOST_BYTES = 500 * 2**20  # unpacked; a little more than the largest table that can be read
 DESCRIPTION_BYTES = 20 * 2**20
 MOST_PINS = 3  # the live run is the fourth
 COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
+RECORDED_ARRAYS = {"steps": "i", "parameters": "f", "rows": "i"}  # and the kind of each
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -52,7 +54,9 @@ class Saved(NamedTuple):
 
 
 def save(saved: Saved, path: Path) -> None:
-    sets = list(dict.fromkeys(experiment.data for experiment in (saved.experiment, *saved.pins)))
+    experiments = saved.experiment, *saved.pins
+    sets = list(dict.fromkeys(experiment.data for experiment in experiments))
+    recordings = {number: each.recorded for number, each in enumerate(experiments) if each.recorded}
     tables = [_compact(data.X) for data in sets]
     description = {
         "format": FORMAT,
@@ -63,6 +67,7 @@ def save(saved: Saved, path: Path) -> None:
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
     }
     size = sum(X.nbytes + data.y.nbytes for data, X in zip(sets, tables, strict=True))
+    size += sum(recorded.size for recorded in recordings.values())
     if size > MOST_BYTES - DESCRIPTION_BYTES:
         message = _("With the pinned runs' data, the file would pass the limit of {limit} MB. Unpin some.")
         raise InputError(message.format(limit=MOST_BYTES // 2**20))
@@ -72,9 +77,17 @@ def save(saved: Saved, path: Path) -> None:
         for number, data in enumerate(sets):
             for name, array in zip(_members(number), (tables[number], data.y, data.is_test), strict=True):
                 if array is not None:
-                    with archive.open(name, "w") as member:
-                        np.save(member, array, allow_pickle=False)
-                report()
+                    _write(archive, name, array)
+        for number, recorded in recordings.items():
+            for name in RECORDED_ARRAYS:
+                _write(archive, f"recorded{number}/{name}.npy", np.ascontiguousarray(getattr(recorded, name)))
+            archive.writestr(f"recorded{number}/evidence", recorded.evidence)
+
+
+def _write(archive: zipfile.ZipFile, name: str, array: Any) -> None:
+    with archive.open(name, "w") as member:
+        np.save(member, array, allow_pickle=False)
+    report()
 
 
 def _compact(X: Matrix) -> Any:
@@ -92,7 +105,7 @@ def _compact(X: Matrix) -> Any:
 
 
 def _described(experiment: Experiment) -> dict[str, Any]:
-    data = experiment.data
+    data, recorded = experiment.data, experiment.recorded
     kept: tuple[str, ...] = ("name", "features", "classes", "label")
     kept += tuple(name for name in ("fills_gaps", "one_hot", "targets", "test_file") if getattr(data, name))
     return {
@@ -101,6 +114,8 @@ def _described(experiment: Experiment) -> dict[str, Any]:
         "settings": vars(experiment.settings),
         "most_classes": MOST_CLASSES,
         "suggests_for": experiment.suggests_for,
+        "recorded": recorded
+        and {name: getattr(recorded, name) for name in ("name", "verdict", "right_until")},
     }
 
 
@@ -148,11 +163,14 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         raise ValueError(description)
     sets: dict[int, Dataset] = {}
     experiments = []
-    for entry in (description, *pins):
+    for place, entry in enumerate((description, *pins)):
         number = typed(dict(entry).get("arrays", 0), int, "arrays")
         if number not in sets:
             sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
-        experiments.append(_experiment(entry, sets[number]))
+        experiment = _experiment(entry, sets[number])
+        if entry.get("recorded"):
+            experiment = _with_recorded(experiment, entry["recorded"], archive, f"recorded{place}")
+        experiments.append(experiment)
     scene = description.get("scene")
     if not isinstance(scene, str | None):
         scene = [typed(view, str, "scene") for view in scene]
@@ -201,6 +219,23 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
         )
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
+
+
+def _with_recorded(
+    experiment: Experiment, described: dict[str, Any], archive: zipfile.ZipFile, folder: str
+) -> Experiment:
+    arrays = {
+        name: _array(archive, f"{folder}/{name}.npy", kind).astype(f"{kind}8")
+        for name, kind in RECORDED_ARRAYS.items()
+    }
+    evidence, learner = archive.read(f"{folder}/evidence"), experiment.learner()
+    recorded = Recorded(**_typed_fields(Recorded, described), **arrays, evidence=evidence)
+    rows, start, count = recorded.rows, recorded.parameters[0], len(learner.problem.train)
+    rows_fit = ((rows >= UNKNOWN) & (rows < count)).all() and (rows.shape[1] or count) <= learner.batch
+    start_fits = start.shape == learner.parameters(learner.start()).shape and np.isfinite(start).all()
+    if not (rows_fit and start_fits and experiment.uses("rate")):
+        raise ValueError(described)
+    return experiment.with_recorded(recorded)
 
 
 def _typed_fields(kind: type, values: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from neuronscope.engine.arrays import Floats
+from neuronscope.engine.arrays import Floats, Indices, Matrix
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.models.learner import Learner, Model, Step
 from neuronscope.engine.models.training import tally
@@ -26,6 +26,7 @@ class Moment:
     last: Step | None  # the step that led here
     upcoming: Step | None
     status: Status | None  # set at the run's end only
+    departs: bool = False  # `model` is a program's, and is not where the rule's step, `last`, leads
 
     @property
     def shown(self) -> Step | None:
@@ -88,6 +89,14 @@ class Timeline(ABC):
         """Whether the curves, and scores while things move, are from a sample of the rows."""
         problem = self.learner.problem
         return any(part.sample is not part for part in problem.parts.values())
+
+    def nearest(self, step: int, direction: int) -> int:
+        """This step; or, where steps are left out, the first in this direction that is not."""
+        return step
+
+    def path(self, step: int) -> tuple[Indices, Matrix] | None:
+        """Steps up to this one, and the parameters after each, where training again would not give them."""
+        return None
 
     def next_update(self, step: int) -> int | None:
         """The first step after this one that has an error to correct."""

@@ -16,7 +16,7 @@ from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.gui.state.jobs import Jobs
 from neuronscope.gui.state.overlay import Overlay
@@ -45,7 +45,7 @@ class Document(QObject):
         self.state = State(experiment, source=Source((experiment,)))
         self.stock = WeakSet([experiment.data])  # built-in data, as it came
         self._row_tags = RowTags()
-        self.timeline_of: Callable[..., Timeline] = Run
+        self.timeline_of: Callable[..., Timeline] = timeline_of
         self.run: Timeline = self.timeline_of(experiment)
         self.moment = self.run.at(0)
         self.goal = 0
@@ -283,7 +283,7 @@ class Document(QObject):
         elif self.selection:
             self.selection = frozenset(self._row_tags.find(list(self.selection), old, new))
         self.run = run
-        self.goal = round(self._epochs * run.learner.steps_per_epoch)
+        self.goal = run.nearest(round(self._epochs * run.learner.steps_per_epoch), -1)
         self._pursue()
         if not self._preparer.is_busy and self.run.experiment != self.experiment:
             self._prepare(None)  # points were edited meanwhile
@@ -292,7 +292,7 @@ class Document(QObject):
 
     def go_to(self, step: int) -> None:
         self.resume()
-        self.goal, self._kept_epochs = max(0, step), None
+        self.goal, self._kept_epochs = self.run.nearest(max(0, step), step - self.goal), None
         self._pursue()
 
     def move_by(self, steps: int) -> None:
@@ -391,7 +391,8 @@ class Document(QObject):
 
     @property
     def can_train_on(self) -> bool:
-        return self.moment.status == "finished" and len(self.run.learner.problem.train) > 0
+        has_points, is_recorded = len(self.run.learner.problem.train) > 0, self.run.experiment.recorded
+        return self.moment.status == "finished" and has_points and not is_recorded
 
     def select(self, rows: Iterable[int]) -> None:
         if (selection := frozenset(rows)) != self.selection:

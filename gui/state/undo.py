@@ -52,9 +52,9 @@ class UndoStack:
         return replace(present, experiment=shown)
 
     def _bytes(self) -> int:
-        return sum(
-            data.X.nbytes for data in {run.data for entry in self.past for run in entry.state.experiments}
-        )
+        runs = [run for entry in self.past for run in entry.state.experiments]
+        recorded = sum(each.size for each in {run.recorded for run in runs} if each)
+        return recorded + sum(data.X.nbytes for data in {run.data for run in runs})
 
 
 def _differ_in_points_alone(old: Experiment, new: Experiment) -> bool:

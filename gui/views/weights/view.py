@@ -75,9 +75,11 @@ class WeightsView(CaptionedView):
         self._show_all(neuron, steps, path)
 
     def _path(self, neuron: Neuron) -> tuple[Indices, Matrix]:
+        step = self.document.moment.step
+        if recorded := self.document.run.path(step):
+            return recorded
         if self._trail is None or self._trail.learner is not neuron:
             self._trail = Trail(neuron)
-        step = self.document.moment.step
         if not self._trail.extend(step, TRAIL_SECONDS):
             self._catch_up.start()
         return self._trail.until(step)
