@@ -17,7 +17,7 @@ def main() -> int:
         if reason := obstacle():
             note(f"neuronscope: {reason}")
             return BAD_INPUT
-        return open_window(options.file)
+        return open_window(options.file, options.handed)
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 130

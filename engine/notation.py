@@ -51,6 +51,10 @@ class OwnWord(str):
     """A name that is not from the user's data: files hold it in English, and titles translate it."""
 
 
+class Routine(str):
+    """A note of something that was asked for, or goes without saying. Python warns of the other notes."""
+
+
 THE_REST = OwnWord(N_("rest"))
 
 

@@ -9,8 +9,10 @@ from neuronscope.commands.running import DONE, FAILED, note
 from neuronscope.commands.terminal import narrowed, widened
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import plain
+from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.judging import PERS, check
+from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.reading import read_log
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 
@@ -35,27 +37,32 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     log = read_log(options.trace)
     experiment = experiment_from(options)
-    for text in log.notes:
-        note(f"{log.name}: {text}")
     try:
-        verdict = check(
-            log,
-            experiment,
-            options.per,
-            any_start=getattr(options, "init", "random") == "random",
-            whole_run="epochs" in options or "steps" in options,
-        )
+        verdict = judge(log, experiment, options)
     except UndecidedError as doubt:
         if options.json:
             print(json.dumps(report.doubt_as_json(doubt, experiment), indent=2))
         raise
-    for text in verdict.notes:
-        note(text)
-    print(json.dumps(report.as_json(verdict), indent=2) if options.json else _summary(verdict))
+    print(json.dumps(report.as_json(verdict), indent=2) if options.json else summary(verdict))
     return DONE if verdict.matches else FAILED
 
 
-def _summary(verdict: Verdict) -> str:
+def judge(log: Log, experiment: Experiment, options: argparse.Namespace) -> Verdict:
+    for text in log.notes:
+        note(f"{log.name}: {text}")
+    verdict = check(
+        log,
+        experiment,
+        options.per,
+        any_start=getattr(options, "init", "random") == "random",
+        whole_run="epochs" in options or "steps" in options,
+    )
+    for text in verdict.notes:
+        note(text)
+    return verdict
+
+
+def summary(verdict: Verdict) -> str:
     rows = [
         (plain(row.symbol), *row[1:4], "" if row.agrees else _("differs"))
         for row in report.weight_rows(verdict)

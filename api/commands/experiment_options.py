@@ -18,6 +18,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS, nearest_model
 from neuronscope.engine.models.parsing import as_typed, parse_number, parse_whole
 from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, Settings
+from neuronscope.engine.notation import Routine
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 
@@ -35,6 +36,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", metavar="DATA", help=_("a file, or one of: {names}").format(names=", ".join(BUILTINS))
     )
+    parser.set_defaults(table=None, test_table=None)  # Python may give these in place of the files
     others = [name for name in SETTINGS if name not in MODEL + SHAPE + UPDATE + LENGTH + RUN + DATA]
     _add_settings(parser.add_argument_group(_("model")), *MODEL)
     _add_settings(parser.add_argument_group(_("beyond one line")), *SHAPE)
@@ -183,8 +185,10 @@ def _builtin(options: argparse.Namespace, given: dict[str, Any]) -> Experiment:
     recipe = Recipe(options.data, options.size, options.noise, given.get("seed", 0))
     experiment = Experiment.of_builtin(recipe, **given)
     typed = {*given, *(["test_size"] if options.test else [])}
-    if suggested := {name: value for name, value in _unusual(experiment).items() if name not in typed}:
-        note(_("Suggested by this dataset: {options}").format(options=as_options(suggested)))
+    if suggested := {
+        name: value for name, value in unusual_settings(experiment).items() if name not in typed
+    }:
+        note(Routine(_("Suggested by this dataset: {options}").format(options=as_options(suggested))))
     return experiment.with_settings(**given, **_features(experiment.data, options.features))
 
 
@@ -202,11 +206,12 @@ def _from_saved(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
 def _note_saved(experiment: Experiment, options: argparse.Namespace) -> None:
     """Says what is used. The saved start and length then count as typed, so nothing is suggested."""
     settings = experiment.settings
-    used = {"model": settings.model} | _unusual(experiment)
+    used = {"model": settings.model} | unusual_settings(experiment)
     if settings.features:
         used["features"] = tuple(experiment.data.features[column] for column in settings.features)
     brief = (textwrap.shorten(_as_option(name, used[name]), 120, placeholder=" …") for name in used)
-    note(_("Using the data of {path}, with {options}").format(path=options.data, options=" ".join(brief)))
+    text = _("Using the data of {path}, with {options}")
+    note(Routine(text.format(path=options.data, options=" ".join(brief))))
     options.init = settings.init
     if settings.steps:
         options.steps = settings.steps
@@ -214,7 +219,7 @@ def _note_saved(experiment: Experiment, options: argparse.Namespace) -> None:
         note(_("It was saved at step 0, before any training. To set a length, give --epochs or --steps."))
 
 
-def _unusual(experiment: Experiment) -> dict[str, Any]:
+def unusual_settings(experiment: Experiment) -> dict[str, Any]:
     """The settings in use that differ from the model's defaults."""
     settings = experiment.settings
     usual = vars(Settings(model=settings.model)) | {"model": Settings.model}
@@ -236,8 +241,7 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     from neuronscope.commands.label_options import roles_from
     from neuronscope.engine.data import tables
 
-    path = Path(options.data)
-    if not path.exists():
+    if options.table is None and not Path(options.data).exists():
         raise InputError(
             _("“{name}” is neither a file nor a built-in dataset. The built-in ones are: {names}.").format(
                 name=options.data, names=", ".join(BUILTINS)
@@ -247,7 +251,7 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     settings = Settings(**given)
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
     with progress_bar(_("Reading")):
-        table = tables.read_table(path, how)
+        table = options.table or tables.read_table(Path(options.data), how)
     reading = tables.to_dataset(
         table, roles_from(table, options, given, _listed(options.label or "")), options.missing
     )
@@ -266,9 +270,9 @@ def _with_test_file(experiment: Experiment, options: argparse.Namespace) -> Expe
     is_alike = options.test.suffix.lower() == Path(options.data).suffix.lower()
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS if is_alike})
     with progress_bar(_("Reading")):
-        table = tables.read_table(options.test, how)
+        table = options.test_table or tables.read_table(options.test, how)
     data, notes = with_test_rows(experiment.data, table, experiment.features)
-    for text in (_("The test rows come from “{name}”.").format(name=options.test), *notes):
+    for text in (Routine(_("The test rows come from “{name}”.").format(name=options.test)), *notes):
         note(text)
     return experiment.with_test_file(replace(data, fills_gaps=True) if options.missing == "fill" else data)
 
@@ -288,10 +292,10 @@ def _note_preparation(experiment: Experiment, given: dict[str, Any]) -> None:
     if classes and len(experiment.data.classes) > len(classes.names) and not experiment.settings.classes:
         summary += " " + _("Choose others with --classes NEG,POS.")
     if classes:
-        note(_("Task: classification."))
+        note(Routine(_("Task: classification.")))
     elif given.get("model", experiment.settings.model) != experiment.settings.model:
         note(_("On a label of numbers, Adaline is linear regression."))
-    for text in (summary, *problem.notes):
+    for text in (Routine(summary), *problem.notes):
         note(text)
     for name in experiment.applied.terms:
         if TOGGLES[name] not in problem.terms:

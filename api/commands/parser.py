@@ -93,6 +93,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument(
         "--version", action="version", version=f"Neuronscope {VERSION}", help=_("show the version and exit")
     )
+    # Python's show() hands a run over in a temporary file, which the window then removes.
+    parser.add_argument("--handed", type=Path, help=argparse.SUPPRESS)
     parser.set_defaults(command=None)
     return parser.parse_args(arguments)
 

@@ -7,12 +7,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 
 from neuronscope.engine.errors import InputError, failure_of
 from neuronscope.engine.progress import listener
 
 DONE, FAILED, BAD_INPUT = range(3)
 QUIET_SECONDS = 1.0
+_kept_notes: ContextVar[list[str] | None] = ContextVar("kept_notes", default=None)
 
 
 def redirect_in_utf8() -> None:
@@ -39,7 +41,20 @@ def run_command(options: argparse.Namespace) -> int:
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr)
+    if (kept := _kept_notes.get()) is None:
+        print(text, file=sys.stderr)
+    else:
+        kept.append(text)
+
+
+@contextmanager
+def keeping_notes() -> Iterator[list[str]]:
+    """They go to the list, and are not printed."""
+    token = _kept_notes.set(notes := list[str]())
+    try:
+        yield notes
+    finally:
+        _kept_notes.reset(token)
 
 
 @contextmanager

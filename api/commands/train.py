@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
         note(replaced)
     if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
         note(size)
-    moment = _finish(training)
+    moment = finish(training)
     with progress_bar(_("Training the folds")):
         folds = fold_fits(moment)
     if options.trace:
@@ -77,7 +77,7 @@ def run(options: argparse.Namespace) -> int:
     if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
     print(
-        weights.as_json(moment, ascii_only=True) if options.json else _summary(moment, folds),
+        weights.as_json(moment, ascii_only=True) if options.json else summary(moment, folds),
         end="",
         flush=True,
     )
@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> int:
     return FAILED if moment.status == "diverged" else DONE
 
 
-def _finish(training: Run) -> Moment:
+def finish(training: Run) -> Moment:
     with progress_bar(_("Training")):
         # A short try as plain Python finishes the runs that converge early, before Numba could load.
         if training.work_towards(training.length, 0.03):
@@ -126,7 +126,7 @@ def _fold_lines(folds: list[Fit]) -> Iterator[str]:
         )
 
 
-def _summary(moment: Moment, folds: list[Fit]) -> str:
+def summary(moment: Moment, folds: list[Fit]) -> str:
     lines = _weight_lines(moment)
     if moment.train:
         lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))

@@ -9,6 +9,7 @@ import numpy as np
 from neuronscope.engine.arrays import Indices, Mask
 from neuronscope.engine.data.task import Labels
 from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import Routine
 
 
 class Plan(NamedTuple):
@@ -51,7 +52,7 @@ def divide(
         text = ngettext(
             "{count:,} row is held out for testing.", "{count:,} rows are held out for testing.", count
         )
-        notes.append(text.format(count=count))
+        notes.append(Routine(text.format(count=count)))
     elif is_test is not None:
         notes.append(_("No row of the test file is left with these classes and features."))
     elif plan.test_size and len(rows):
@@ -67,12 +68,12 @@ def divide(
         text = ngettext(
             "{count:,} row is held out for validation.", "{count:,} rows are held out for validation.", count
         )
-        notes.append(text.format(count=count))
+        notes.append(Routine(text.format(count=count)))
     elif plan.validation_size and len(rows):
         notes.append(_("There are no validation rows: too few rows are left to split."))
     if plan.train_rows and plan.train_rows < len(train):
         text = _("Of {rows:,} training rows, a random {count:,} are used.")
-        notes.append(text.format(rows=len(train), count=plan.train_rows))
+        notes.append(Routine(text.format(rows=len(train), count=plan.train_rows)))
         train = train[np.sort(np.random.RandomState(plan.seed).permutation(len(train))[: plan.train_rows])]
     return Division(train, validation, test, folds, trainable)
 
@@ -105,7 +106,7 @@ def _folds(rows: Indices, strata: Labels | None, plan: Plan, notes: list[str]) -
     splitter = (KFold if y is None else StratifiedKFold)(plan.folds, shuffle=True, random_state=plan.seed)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         folds = tuple(rows[held] for _kept, held in splitter.split(rows, y))
-    notes.append(_("The training rows form {count:,} folds.").format(count=plan.folds))
+    notes.append(Routine(_("The training rows form {count:,} folds.").format(count=plan.folds)))
     if y is not None and np.unique(y, return_counts=True)[1].min() < plan.folds:
         notes.append(_("A class is too small to have a row in each fold."))
     return folds

@@ -15,6 +15,7 @@ from neuronscope.engine.data.precision import resolving
 from neuronscope.engine.data.task import Labels, Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.notation import Routine
 
 SAMPLE_ROWS = 2000
 SAMPLE_WORK = 250_000_000  # multiplications to score a sample: some ten milliseconds
@@ -187,14 +188,14 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
             "{count:,} further inputs are made from the features.",
             count,
         )
-        notes.append(message.format(count=count))
+        notes.append(Routine(message.format(count=count)))
     scaling = None
     if preparation.scale == "unit" and len(train_rows):
         scaling = Scaling.to_unit(train_points)
-        notes.append(_("The model's inputs are scaled, all alike, to lie from 0 to 1."))
+        notes.append(Routine(_("The model's inputs are scaled, all alike, to lie from 0 to 1.")))
     elif preparation.scale == "standard" and len(train_rows):
         scaling = Scaling.of(train_points)
-        notes.append(_("The model's inputs are scaled to mean 0 and deviation 1."))
+        notes.append(Routine(_("The model's inputs are scaled to mean 0 and deviation 1.")))
     elif preparation.single_precision and (moved := resolving(train_points)):
         scaling = Scaling(*moved)
         notes.append(_("Features whose values lie too close for a tree to tell apart are spread out first."))

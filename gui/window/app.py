@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 M_ARENA_MAX = -8  # of glibc's malloc.h
 
 
-def open_window(file: Path | None) -> int:
-    app, window = start(file)
+def open_window(file: Path | None, handed: Path | None = None) -> int:
+    app, window = start(file, handed)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = app.exec()
     if window.document.jobs.running:  # a thread in the middle of compiling cannot be stopped or awaited
@@ -29,7 +29,7 @@ def open_window(file: Path | None) -> int:
     return status
 
 
-def start(file: Path | None) -> "tuple[QApplication, Window]":
+def start(file: Path | None, handed: Path | None = None) -> "tuple[QApplication, Window]":
     gc.disable()  # nothing made at launch is garbage; the first job turns collection back on
     make_room_for_threads()
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
@@ -50,17 +50,21 @@ def start(file: Path | None) -> "tuple[QApplication, Window]":
     except Exception:  # whatever is wrong with the remembered choices, it must start
         window = Window(opening_example())
     window.show_first()
-    QTimer.singleShot(100, window, lambda: _after_first_paint(window, file))
+    QTimer.singleShot(100, window, lambda: _after_first_paint(window, file, handed))
     return app, window
 
 
-def _after_first_paint(window: "Window", file: Path | None) -> None:
+def _after_first_paint(window: "Window", file: Path | None, handed: Path | None) -> None:
     from neuronscope.gui.window.failures import catch_failures
 
     catch_failures(window.context)
     window.work.recovery.look_for_offers()
     if file:
         window.take(file)
+    if handed:
+        from neuronscope.gui.window.dialogs.experiments import open_handed
+
+        open_handed(window.context, handed)
     warm_up(window)
 
 
@@ -93,15 +97,31 @@ def make_room_for_threads() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
+def _uses_x11() -> bool:
+    platform = os.environ.get("QT_QPA_PLATFORM", "xcb")
+    return sys.platform == "linux" and platform == "xcb" and not os.environ.get("WAYLAND_DISPLAY")
+
+
+def has_display() -> bool:
+    """On a server, DISPLAY may name one that is not there."""
+    if not _uses_x11():
+        return True
+    try:
+        xcb = ctypes.CDLL("libxcb.so.1")
+    except OSError:
+        return bool(os.environ.get("DISPLAY"))
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed
+
+
 def obstacle() -> str:
     """What would make Qt abort with no useful word."""
-    if (
-        sys.platform != "linux"
-        or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb"
-        or os.environ.get("WAYLAND_DISPLAY")
-    ):
+    if not _uses_x11():
         return ""
-    if not os.environ.get("DISPLAY"):
+    if not has_display():
         return _("There is no display to open a window on. “neuronscope train” needs none.")
     try:
         ctypes.CDLL("libxcb-cursor.so.0")

@@ -32,7 +32,7 @@ def read_arrays(variables: Variables) -> Grid:
     # The label follows the features, in whichever order they were saved.
     for name, array in sorted(arrays.items(), key=lambda item: item[1].size == rows):
         matrix = array.reshape(rows, -1)
-        if _TARGET.fullmatch(name) and _is_one_hot(matrix):
+        if _TARGET.fullmatch(name) and is_one_hot(matrix):
             matrix = matrix.astype(str).argmax(axis=1)[:, None]
         width = matrix.shape[1]
         stem = name if sum(each.size > rows for each in arrays.values()) > 1 else "x"
@@ -105,7 +105,7 @@ def _with_same_rows(variables: Variables) -> Variables:
     return {name: array for name, array in arrays.items() if len(array) == rows}
 
 
-def _is_one_hot(matrix: np.ndarray) -> bool:
+def is_one_hot(matrix: np.ndarray) -> bool:
     ones = (matrix == 1) | (matrix == "1") if matrix.dtype == object else matrix == 1
     return matrix.shape[1] > 1 and bool((ones.sum(axis=1) == 1).all())
 

@@ -15,6 +15,7 @@ from neuronscope.engine.data.tables.table import Table
 from neuronscope.engine.data.tables.totals import find_totals
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.notation import Routine
 from neuronscope.engine.progress import stage
 
 
@@ -47,7 +48,7 @@ def assemble(name: str, grid: Grid, options: ReadOptions) -> Table:
 def _layout_notes(grid: Grid, totals: Sequence[int]) -> list[str]:
     notes = []
     if grid.layout.header_line:
-        notes.append(_("The column names are on line {line}.").format(line=grid.layout.header_line))
+        notes.append(Routine(_("The column names are on line {line}.").format(line=grid.layout.header_line)))
     elif not grid.layout.declared:
         notes.append(_("There is no header, so the columns are numbered from 1."))
     if grid.layout.unnamed:

@@ -41,7 +41,7 @@ def with_test_rows(data: Dataset, table: Table, needed: Sequence[int]) -> tuple[
         if data.targets
         else _classes(data, *labels)
     )
-    X = _features(data, columns, table, notes)[labelled]
+    X = features_from(data, columns, table, notes)[labelled]
     if 2 * (count := _repeated(X, data.X)) > len(X):
         text = _("Of {rows:,} test rows, {count:,} are also in the training data.")
         notes.append(text.format(rows=len(X), count=count))
@@ -50,14 +50,14 @@ def with_test_rows(data: Dataset, table: Table, needed: Sequence[int]) -> tuple[
     return replace(data, X=joined[0], y=joined[1], test_file=table.name, is_test=is_test), notes
 
 
-def _sources(data: Dataset) -> list[str]:
+def sources_of(data: Dataset) -> list[str]:
     """For each feature, the column that it was made from."""
     texts = {feature for group in data.one_hot for feature in group}
     return [name.partition("=")[0] if place in texts else name for place, name in enumerate(data.features)]
 
 
 def _columns(data: Dataset, table: Table, needed: Sequence[int]) -> dict[str, Column]:
-    sources, labels = _sources(data), data.targets or (data.label,)
+    sources, labels = sources_of(data), data.targets or (data.label,)
     wanted = list(dict.fromkeys([*sources, *labels]))
     exact = {column.name: column for column in table.columns}
     loose = {loosely(column.name): column for column in table.columns}
@@ -91,8 +91,8 @@ def _classes(data: Dataset, column: Column) -> Floats:
     return np.asarray(np.array(places)[levels.codes])
 
 
-def _features(data: Dataset, columns: dict[str, Column], table: Table, notes: list[str]) -> Matrix:
-    X, sources = np.full((len(table), len(data.features)), np.nan), _sources(data)
+def features_from(data: Dataset, columns: dict[str, Column], table: Table, notes: list[str]) -> Matrix:
+    X, sources = np.full((len(table), len(data.features)), np.nan), sources_of(data)
     for feature in sorted(set(range(len(sources))).difference(*data.one_hot)):
         if column := columns.get(sources[feature]):
             X[:, feature] = _numbers(column, table)

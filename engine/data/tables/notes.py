@@ -15,6 +15,7 @@ from neuronscope.engine.data.tables.roles import Roles, Unfit, repeats
 from neuronscope.engine.data.tables.table import Column, Table
 from neuronscope.engine.data.tables.targets import REGRESSION, Holds, even_split, holds
 from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.notation import Routine
 
 _LEFT_OUT = {
     Unfit.EMPTY: N_("Left out as empty: {columns}."),
@@ -37,7 +38,7 @@ def about_label(dataset: Dataset, label: Column, classes: Levels) -> Iterator[st
         message = _("The label is “{column}” (column {number}), with the classes {classes}.")
     else:
         message = _("The label is column {number}, with the classes {classes}.")
-    yield message.format(column=label.title, number=label.number, classes=listed(counts))
+    yield Routine(message.format(column=label.title, number=label.number, classes=listed(counts)))
     if len(classes.names) == 1:
         yield _("Every row is of the class “{name}”, so the other class is empty.").format(
             name=classes.names[0]
@@ -56,7 +57,7 @@ def about_targets(labels: Sequence[Column]) -> Iterator[str]:
             message = _("The label is “{column}” (column {number}), with numbers from {low} to {high}.")
         else:
             message = _("The label is column {number}, with numbers from {low} to {high}.")
-        yield message.format(column=label.title, number=label.number, low=low, high=high)
+        yield Routine(message.format(column=label.title, number=label.number, low=low, high=high))
 
 
 def about_other_tasks(label: Column, roles: Roles) -> Iterator[str]:
@@ -78,7 +79,8 @@ def about_other_tasks(label: Column, roles: Roles) -> Iterator[str]:
             "Each value of “{column}” is taken as a class of its own, in no order. "
             "Use --task regression to predict it as a number, or --split-at {value} for two classes."
         )
-    yield message.format(column=label.title, value=number_text(even_split(label)))
+    text = message.format(column=label.title, value=number_text(even_split(label)))
+    yield text if not roles.task_given and held in (Holds.GRADES, Holds.NUMBERS) else Routine(text)
 
 
 def about_guess(table: Table, roles: Roles) -> Iterator[str]:
@@ -100,7 +102,8 @@ def about_columns(
 ) -> Iterator[str]:
     for kind, message in _LEFT_OUT.items():
         if columns := [table.column(number) for number, reason in left_out.items() if reason is kind]:
-            yield _(message).format(columns=_titles(columns))
+            text = _(message).format(columns=_titles(columns))
+            yield text if kind else Routine(text)
     for column in table.columns:
         if not column.numeric and column is not label and (row := _word_among_numbers(column)) is not None:
             message = _(

@@ -31,6 +31,7 @@ class Roles:
     task: str = CLASSIFICATION
     more_labels: tuple[int, ...] = ()  # further targets of a regression
     split_at: float | None = None  # makes two classes of a number: below it, and from it up
+    task_given: bool = field(default=False, compare=False)
 
     @property
     def labels(self) -> tuple[int, ...]:
@@ -71,9 +72,10 @@ def guess_roles(
     if chosen is None:
         chosen = _guess_features(table, target, more, with_text=every)
     numbers, candidates = (tuple(column.number for column in each) for each in (chosen, rivals or ()))
-    task = task or (REGRESSION if more else holds(target).task)
+    found = task or (REGRESSION if more else holds(target).task)
+    further = tuple(each.number for each in more)
     return Roles(
-        target.number, numbers, rivals is not None, candidates, task, tuple(each.number for each in more)
+        target.number, numbers, rivals is not None, candidates, found, further, task_given=bool(task)
     )
 
 

@@ -30,6 +30,21 @@ def open_experiment(context: Context, path: Path) -> None:
     _read(context, path, source, lambda state, saved: when_safe(context, lambda: show(state, saved)))
 
 
+def open_handed(context: Context, path: Path) -> None:
+    """From Python. The file is temporary, so Save must ask for another."""
+    source = Source()
+
+    def show(state: State, saved: saving.Saved) -> None:
+        source.holds = state.experiments
+        context.work.open(state, saved.step)
+
+    def take(state: State, saved: saving.Saved) -> None:
+        path.unlink()
+        when_safe(context, lambda: show(state, saved))
+
+    _read(context, path, source, take)
+
+
 def restore(context: Context) -> None:
     """What a crash left, or else what this window left behind. The work on screen stays unsaved work."""
     work = context.work
