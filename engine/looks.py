@@ -91,7 +91,9 @@ LOOKS = (
     (4, "dash-dot-dot"),
     (8, "solid"),
     (2, "solid"),
+    (2, "dash-dot"),
 )
+RIGHT_RULE = len(LOOKS) - 1  # the slot of the run that a wrong program should have made
 MOST_RINGS = 200
 MOST_BADGES = 150  # more crosses than this in view would bury the points
 

@@ -63,6 +63,13 @@ def differences(experiments: Sequence[Experiment]) -> list[TableRow]:
     rows = []
     if len(set(versions := _data_versions(experiments))) > 1:
         rows.append(TableRow(_("Data"), versions))
+    if len(trainers := list(dict.fromkeys(each.recorded for each in experiments))) > 1:
+        programs = [each for each in trainers if each]
+        names = {
+            each: f"{each.name} #{n}" if programs[1:] else each.name for n, each in enumerate(programs, 1)
+        }
+        cells = [names[each.recorded] if each.recorded else "Neuronscope" for each in experiments]
+        rows.append(TableRow(_("Trained by"), cells))
     for name, setting in SETTINGS.items():
         values = [_value(experiment, name) for experiment in experiments]
         if len(set(values) - {ABSENT}) > 1:
@@ -126,7 +133,7 @@ def short_names(rows: Sequence[TableRow], count: int) -> list[str]:
     if not rows:
         return [""] * count
     title, cells = max(rows, key=lambda row: (len(set(row.cells)), row.title != _("Threshold")))
-    if title in (_("Model"), _("Data")):
+    if title in (_("Model"), _("Data"), _("Trained by")):
         return cells
     return [_("{setting} {value}").format(setting=title, value=cell) for cell in cells]
 
@@ -135,12 +142,16 @@ def endings(ends: Sequence[Moment | None], *, covers_test: bool = False) -> list
     """How each run ends. None is a run whose end is not known yet."""
     statuses = {"finished": _("at set length"), "converged": _("converged"), "diverged": _("diverged")}
 
+    def ending(end: Moment) -> str:
+        is_cut = end.experiment.recorded and end.status == "finished"
+        return _("with the recording") if is_cut else statuses[end.status or "finished"]
+
     def row(title: str, cell: Callable[[Moment], str]) -> TableRow:
         return TableRow(title, [cell(end) if end else "…" for end in ends])
 
     titles = dict.fromkeys(_(end.experiment.task.merit_title) for end in ends if end)
     rows = [
-        row(_("Ends"), lambda end: statuses[end.status or "finished"]),
+        row(_("Ends"), ending),
         row(_("After"), _length),
         row(", ".join(titles) or "…", lambda end: end.train.merit_text() if end.train else ABSENT),
     ]

@@ -1,6 +1,6 @@
 """Which steps to film, and frames into an animated GIF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,7 @@ def steps_to_film(run: Timeline, first: int, last: int) -> list[int]:
     last = run.at(last).step
     first = min(first, last)
     if last - first < MOST_FRAMES:
-        return list(range(first, last + 1))
+        return _kept(run, range(first, last + 1))
     span = last - first  # most runs change fastest at first, so probes crowd there as well
     offsets = np.r_[np.linspace(0, span, PROBES), np.geomspace(1, span, PROBES)]
     probes = first + np.unique(np.rint(offsets).astype(np.int64))
@@ -35,7 +35,11 @@ def steps_to_film(run: Timeline, first: int, last: int) -> list[int]:
     steps: list[int] = (
         np.minimum(np.maximum.accumulate(wanted - places), last - places[-1]) + places
     ).tolist()
-    return steps
+    return _kept(run, steps)
+
+
+def _kept(run: Timeline, steps: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(run.nearest(step, -1) for step in steps))
 
 
 def _progress(run: Timeline, steps: list[int]) -> Floats:

@@ -46,8 +46,9 @@ class Recording(Timeline):
         self._precision = SINGLE if is_single else DOUBLE
         self._curves = self._measured()
         self.status: Status = "diverged" if count < len(can_show) else self._ending()
-        # Where the rule would have gone, from the last step that agrees.
-        self.right = Recording(experiment, self._put_right()) if recorded.verdict == "wrong" else None
+        self.right: Recording | None = None
+        if recorded.verdict == "wrong":
+            self.right = Recording(experiment, self._put_right())
 
     def at(self, step: int) -> Moment:
         place = self._place(step)

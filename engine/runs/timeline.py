@@ -71,6 +71,7 @@ class Timeline(ABC):
     learner: Learner
     end: int  # the last step, as far as is known
     frontier: int  # the furthest step reached
+    right: "Timeline | None" = None  # of a wrong program: where the rule goes from the last step that agrees
 
     @abstractmethod
     def at(self, step: int) -> Moment:

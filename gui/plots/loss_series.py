@@ -68,7 +68,8 @@ def live_series(
     series = []
     for part in _with_figure(document.run.learner.problem, document.scored_parts, figure):
         (word, style), values = PARTS[part], curves.of(part)[figure]
-        name = _name(_("Live"), part) if among_others else _(word)
+        live = _("yours") if document.run.experiment.recorded else _("Live")
+        name = _name(live, part) if among_others else _(word)
         band = Band.of(swing, curves.steps, values, figure) if part == "train" else None
         stroke = Stroke(own.get(part, colours.muted), style)
         series.append(Series(name, name, stroke, curves.steps, values, part, band=band))
@@ -87,7 +88,7 @@ def pinned_series(
     series = []
     for part in _with_figure(problem, problem.parts, figure):
         if part != "test" or not covers_test:
-            values, short = curves.of(part)[figure], _name(LETTERS[slot], part)
+            values, short = curves.of(part)[figure], _name(LETTERS[slot : slot + 1] or overlay.name, part)
             name, band = (
                 (overlay.name, Band.of(swing, steps, values, figure)) if part == "train" else (short, None)
             )

@@ -198,7 +198,7 @@ class Plane(Plot):
         colours, projection, size = theme.colours, self.projection, 4.6 * theme.zoom
         problem, shown = projection.problem, self.moment.shown
         has_samples = self.marks_cursor and shown is not None and len(shown.samples)
-        has_boundary = self._has_boundary(self.moment.model)
+        has_boundary, is_recorded = self._has_boundary(self.moment.model), self.moment.experiment.recorded
         classes, (_width, line) = self._target_keys(size), self._line_look
         has_residuals, plain = projection.shows_residuals, colours.chosen if problem.data.targets else ""
         keys: list[tuple[object, Mark | Stroke, str]] = [
@@ -207,7 +207,7 @@ class Plane(Plot):
             (not problem.data.targets, Mark(WRONG, 1.4 * size), _("wrong")),
             (has_samples, Stroke(colours.sample, shape="ring"), _("this sample")),
             (has_samples, Stroke(colours.sample, drawing.DOTTED, "ring"), _("next")),
-            (has_boundary, Stroke(line), projection.line_name),
+            (has_boundary, Stroke(line), _("yours") if is_recorded else projection.line_name),
             (has_residuals, Stroke(colours.error), _("residual")),
             (has_residuals and self.shows_squares, Stroke(colours.loss, shape="square"), _("its square")),
             (projection.up_is_output, Stroke(colours.weight), _("output")),

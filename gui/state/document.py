@@ -1,6 +1,6 @@
 """The state, the cursor and undo. Gestures come in, and one signal goes out to the views."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from neuronscope.engine.data.problem import Part, prepare
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.looks import RIGHT_RULE
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.timeline import Timeline
@@ -48,13 +49,14 @@ class Document(QObject):
         self.timeline_of: Callable[..., Timeline] = timeline_of
         self.run: Timeline = self.timeline_of(experiment)
         self.moment = self.run.at(0)
+        self._right = self.moment, self.moment  # a moment, and the right rule's at that step
         self.goal = 0
         self.running_loss = False
         self._uncovered: Experiment | None = None  # whose test score the user has asked to see
         self.selection: frozenset[int] = frozenset()  # rows of the dataset
         self.phase = ""  # the section of the arithmetic that is lit
         self.is_quizzing = False  # a lesson's question is open, which no remark may answer
-        self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = []
+        self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = [self._right_rule]
         self._shared: dict[object, Any] = {}
         self.loads = 0  # how often the data was replaced, not merely edited
         self.settled = True  # nothing has moved for a moment, so there is time for exact figures
@@ -407,6 +409,12 @@ class Document(QObject):
     @property
     def overlays(self) -> list[Overlay]:
         return [overlay for source in self.overlay_sources for overlay in source()]
+
+    def _right_rule(self) -> Iterator[Overlay]:
+        if (right := self.run.right) and self.moment.step <= right.end:
+            if self._right[0] is not self.moment:  # plots keep their pictures for as long as the model lasts
+                self._right = self.moment, right.at(self.moment.step)
+            yield Overlay(_("right rule"), RIGHT_RULE, self._right[1].model, right)
 
     def shared(self, kind: Callable[["Document"], Shared]) -> Shared:
         """The one object of its kind that goes with this document. It outlives the views that use it."""

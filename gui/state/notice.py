@@ -34,6 +34,8 @@ class Noticer(QObject):
     def current(self) -> "Notice | None":
         """The latest notice that still holds. Asking is what has the next one looked for."""
         run, moment = self._document.run, self._document.moment
+        if (recorded := run.experiment.recorded) and recorded.verdict != "right":
+            return None  # a notice would blame the settings for what the code does
         if run is not self._run:
             self._worker.cancel()
             self._run, self._observer, self._notice = run, None, None

@@ -38,6 +38,8 @@ PHASE_MILLISECONDS = 2200
 
 
 class NetworkView(PhasedView):
+    works_steps = True
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None

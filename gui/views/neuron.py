@@ -18,6 +18,8 @@ PHASE_MILLISECONDS = 2200
 
 
 class NeuronView(PhasedView):
+    works_steps = True
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.diagram = NeuronDiagram()

@@ -16,6 +16,8 @@ from neuronscope.gui.widgets.spare import Spare
 if TYPE_CHECKING:
     from neuronscope.gui.plots.sheet import SheetView
 
+ROOM_FOR_SUMMARY = 170
+
 
 class StepView(View):
     def __init__(self, context: Context) -> None:
@@ -31,7 +33,8 @@ class StepView(View):
         head = controls.row(self.summary, self.as_text, gap=2)
         head.setStretch(0, 1)
         foot = controls.holder(controls.row(controls.STRETCH, self.in_full))
-        self._column = controls.column(Spare(controls.holder(head), 170), self.text, Spare(foot, 290), gap=3)
+        self._head = Spare(controls.holder(head), ROOM_FOR_SUMMARY)
+        self._column = controls.column(self._head, self.text, Spare(foot, 290), gap=3)
         self.setLayout(self._column)
 
     def refresh(self) -> None:
@@ -48,13 +51,18 @@ class StepView(View):
         self.as_text.setVisible(network is not None)
         self.text.setVisible(not in_matrices)
         if step is None:
-            self.summary.show_text(_("There is no step to show yet."))
+            summary = _("There is no step to show yet.")
             self.text.show_sections([])
             self.in_full.hide()
         else:
             summary = self._show_matrices(network, step) if network and in_matrices else self._show_rows(step)
             preview = _("Preview of step 1. {summary}").format(summary=summary)
-            self.summary.show_text(summary if moment.last else preview)
+            summary = summary if moment.last else preview
+        whose = self.about_recording()
+        self.summary.show_text(whose or summary, "error" if moment.departs else "ink")
+        if (needs := 0 if whose else ROOM_FOR_SUMMARY) != self._head.needs:
+            self._head.needs = needs
+            self.updateGeometry()
         if self.sheet:
             self.sheet.setVisible(in_matrices)
 

@@ -11,19 +11,25 @@ from neuronscope.gui.widgets import theme
 
 FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "D2Coding"]
 # Each group is named for a colour of the theme.
-TOKEN = re.compile(
+PLAIN_TOKEN = re.compile(
     r"""(?P<muted>#.*)|(?P<loss>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
     rf"|\b(?P<positive_text>{'|'.join(keyword.kwlist)})\b"
     r"|\b(?P<negative_text>\d[\d.]*(?:e[-+]?\d+)?)"
-    r"|\b(?P<weight>self\.[wb])\b|\b(?P<error>e)\b|\b(?P<sample>x)\b"
 )
+TOKEN = re.compile(PLAIN_TOKEN.pattern + r"|\b(?P<weight>self\.[wb])\b|\b(?P<error>e)\b|\b(?P<sample>x)\b")
+
+
+def code_font() -> QFont:
+    font = QFont(FAMILIES)
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    font.setPixelSize(theme.px(12))
+    return font
 
 
 class Colouring(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         for token in TOKEN.finditer(text):
-            colour = theme.colour(getattr(theme.colours, token.lastgroup or "ink"))
-            self.setFormat(token.start(), len(token[0]), colour)
+            self.setFormat(token.start(), len(token[0]), theme.named(token.lastgroup or "ink"))
 
 
 class CodeBox(QPlainTextEdit):
@@ -32,10 +38,7 @@ class CodeBox(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        font = QFont(FAMILIES)
-        font.setStyleHint(QFont.StyleHint.Monospace)
-        font.setPixelSize(theme.px(12))
-        self.setFont(font)
+        self.setFont(code_font())
         self._colouring = Colouring(self.document())
 
     def show_source(self, source: str) -> None:

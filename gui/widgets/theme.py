@@ -30,6 +30,11 @@ def colour(name: str, opacity: float = 1.0) -> QColor:
     return made
 
 
+def named(name: str) -> QColor:
+    """One of the theme's own, such as “muted”."""
+    return colour(getattr(colours, name))
+
+
 def mixed(first: str, second: str, share: float) -> QColor:
     """`share` of the way from one colour to another."""
     channels = zip(

@@ -61,6 +61,11 @@ def has_steps(context: Context) -> bool:
     return context.document.run.end > 0
 
 
+def can_replay(context: Context) -> bool:
+    """A table of steps holds the arithmetic of each, and a recording holds only their weights."""
+    return not context.document.run.experiment.recorded
+
+
 def can_go_back(context: Context) -> bool:
     return context.document.goal > 0
 
@@ -108,14 +113,16 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
         {
             "export": Command(N_("Export weights…"), keys=("Ctrl+E",)),
-            "export-trace": Command(N_("Export the trace of every step…")),
+            "export-trace": Command(N_("Export the trace of every step…"), enabled=can_replay),
             "export-points": Command(N_("Export the points…")),
             "export-figures": Command(N_("Export the points with z, a and L…")),
         },
         {
             "export-plot": Command(N_("Export a figure…"), keys=("Ctrl+Shift+E",)),
             "export-animation": Command(N_("Export an animation…"), enabled=has_steps),
-            "export-step-table": Command(N_("Export the steps as a table…"), enabled=has_steps),
+            "export-step-table": Command(
+                N_("Export the steps as a table…"), enabled=lambda c: has_steps(c) and can_replay(c)
+            ),
         },
         {"quit": Command(N_("Quit"), lambda c: c.frame.close(), ("Ctrl+Q",))},
     ],
@@ -253,8 +260,8 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "open-lesson": Command(N_("Open a lesson file…")),
         },
         {
-            "practice": Command(N_("Practice"), lambda c: c.show_tab("practice")),
-            "check": Command(N_("Check my code"), lambda c: c.show_tab("check")),
+            "practice": Command(N_("Practice"), lambda c: c.show_tab("practice"), enabled=can_replay),
+            "check": Command(N_("Check my code"), lambda c: c.show_tab("check"), enabled=can_replay),
             "worksheets": Command(N_("Make worksheets…")),
         },
     ],

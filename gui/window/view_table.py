@@ -34,6 +34,11 @@ def has_classes(experiment: Experiment) -> bool:
     return bool(experiment.task.able(Classification))
 
 
+def is_own_run(experiment: Experiment) -> bool:
+    """A view that trains again by itself would pass that run off as a recorded program's."""
+    return not experiment.recorded
+
+
 NEURON = family(Neuron)
 
 GROUPS = {
@@ -86,21 +91,28 @@ TABS = {
         N_("Functions"), "model", N_("Activations and losses, with their slopes"), has_classes, is_tall=True
     ),
     "validation": Tab(
-        N_("Validation"), "judging", N_("The error against a setting, to choose it by"), is_tall=True
+        N_("Validation"),
+        "judging",
+        N_("The error against a setting, to choose it by"),
+        is_own_run,
+        is_tall=True,
     ),
     "compare": Tab(N_("Compare"), "judging", N_("Pin runs, and see what differs")),
     "scikit-learn": Tab(
-        N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), is_tall=True
+        N_("scikit-learn"), "judging", N_("The library's fit, beside this run's"), is_own_run, is_tall=True
     ),
-    "code": Tab(N_("Code"), "model", N_("This experiment as a NumPy program"), is_tall=True),
+    "code": Tab(N_("Code"), "model", N_("This experiment as a NumPy program"), is_own_run, is_tall=True),
     "points": Tab(N_("Points"), "data", N_("Every row, in a table that you can edit"), is_tall=True),
     "features": Tab(N_("Features"), "data", N_("Choose the columns that the model sees"), is_tall=True),
     "predict": Tab(N_("Predict"), "data", N_("Type a new sample, and get its prediction"), is_tall=True),
-    "practice": Tab(N_("Practice"), "learning", N_("Work out a step, and have it marked"), is_tall=True),
+    "practice": Tab(
+        N_("Practice"), "learning", N_("Work out a step, and have it marked"), is_own_run, is_tall=True
+    ),
     "check": Tab(
         N_("Check my code"),
         "judging",
         N_("Where your program's numbers first differ"),
+        is_own_run,
         is_tall=True,
     ),
 }

@@ -14,6 +14,7 @@ ROOM_FOR_CAPTION = 360
 
 class CaptionedView(View):
     narrates = False  # its sentence tells of the step, and so stays however little room there is
+    works_steps = False  # it shows the rule's arithmetic, which must not pass for a recorded program's
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -28,8 +29,10 @@ class CaptionedView(View):
         self.setLayout(whole)
 
     def say(self, sentence: str, *, applies: bool = True) -> None:
-        self.caption.show_text(sentence)
-        needs = ROOM_FOR_CAPTION if applies and not self.narrates else 0
+        if whose := self.works_steps and self.about_recording():
+            sentence = f"{whose} {sentence}" if self.narrates and applies else whose
+        self.caption.show_text(sentence, "error" if whose and self.document.moment.departs else "ink")
+        needs = ROOM_FOR_CAPTION if applies and not (self.narrates or whose) else 0
         if needs != self._spare.needs:
             self._spare.needs, self._spare.is_advice = needs, bool(needs)
             self.updateGeometry()

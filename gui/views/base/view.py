@@ -43,6 +43,14 @@ class View(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def about_recording(self) -> str:
+        """For a view of a step's arithmetic, while a program's recording is shown."""
+        if not self.document.run.experiment.recorded:
+            return ""
+        from neuronscope.engine.teaching.whose_numbers import whose_numbers
+
+        return whose_numbers(self.document.moment)
+
     def refresh_if_shown(self) -> None:
         try:
             if self.isVisible():
