@@ -1,0 +1,138 @@
+"""Puts the recorder's hooks into a program. Every statement keeps its line and its meaning."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from typing import Any, NamedTuple
+
+# HOLE stands for the program's own code.
+LOOP = """
+_ns_begin({k})
+try: HOLE
+finally:
+    if _ns_closing[{k}]: _ns_end({k})
+"""
+TURN = """
+try: HOLE
+finally:
+    _ns_turns[{k}] += 1
+    if _ns_turns[{k}] >= _ns_due[{k}]: _ns_turn({k})
+"""
+CALL = """
+try: HOLE
+finally:
+    if _ns_armed[{k}]: _ns_leave({k})
+"""
+NOTE = """
+if _ns_notes[{k}] > 0:
+    try: _ns_note({k}, HOLE)
+    except _ns_failure: pass
+"""
+RETURN = "_ns_note({k}, HOLE) if _ns_notes[{k}] > 0 else HOLE"
+
+
+class Site(NamedTuple):
+    """A loop in the source."""
+
+    line: int
+    scope: str
+    names: list[str]  # that it, the loops round it, and what they call can read
+    within: list[int]  # the loops round it
+
+
+class Rewriter(ast.NodeTransformer):
+    def __init__(self, tree: ast.Module, prefix: str) -> None:
+        self._prefix = prefix
+        self.sites: list[Site] = []
+        self.functions: list[str] = []
+        self._scope = ""
+        self._open: list[int] = []
+        self._uses: dict[str, set[str]] = {}
+        for node in ast.walk(tree):
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                self._uses.setdefault(node.name, set()).update(_words(node))
+            elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+                self._uses.setdefault(getattr(node.targets[0], "id", ""), set()).update(_words(node))
+        self.tree = self.visit(tree)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        outside = self._scope, self._open
+        self._scope, self._open = node.name, []
+        first = 0 if ast.get_docstring(node) is None else 1
+        self.generic_visit(node)
+        self._scope, self._open = outside
+        if node.body[first:]:
+            self.functions.append(node.name)
+            node.body[first:] = self._filled(CALL, len(self.functions) - 1, node, node.body[first:])
+        return node
+
+    def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
+        k = len(self.sites)
+        names = self.sites[self._open[0]].names if self._open else self._reach(node)
+        self.sites.append(Site(node.lineno, self._scope, names, list(self._open)))
+        self._open.append(k)
+        self.generic_visit(node)
+        self._open.pop()
+        node.body = self._filled(TURN, k, node, node.body)
+        return self._filled(LOOP, k, node, [node])
+
+    def visit_While(self, node: ast.While) -> list[ast.stmt]:
+        return self.visit_For(node)
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        return self._noted(node, node.targets[0])
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        return self._noted(node, node.target)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+        return self._noted(node, node.target) if node.value else [node]
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        """A method may change its object, as an optimiser's step does."""
+        if isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute):
+            return self._noted(node, node.value.func.value)
+        return [node]
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        if node.value:
+            choice: Any = self._filled(RETURN, node.lineno, node, node.value)[0]
+            node.value = choice.value
+        return node
+
+    def _noted(self, node: ast.stmt, target: ast.expr) -> list[ast.stmt]:
+        """The target is read back, unless to read it again could do something."""
+        parts = list(ast.walk(read := copy.deepcopy(target)))
+        if not (self._scope or self._open) or any(isinstance(p, (ast.Call, ast.NamedExpr)) for p in parts):
+            return [node]
+        for part in parts:
+            if hasattr(part, "ctx"):
+                part.ctx = ast.Load()
+        return [node, *self._filled(NOTE, node.lineno, node, read)]
+
+    def _reach(self, node: ast.AST) -> list[str]:
+        found, new = set(), _words(node)
+        while new:
+            found |= new
+            new = {word for name in new for word in self._uses.get(name, ())} - found
+        return sorted(found)
+
+    def _filled(self, template: str, k: int, place: ast.AST, filling: Any) -> list[ast.stmt]:
+        class Filler(ast.NodeTransformer):
+            def visit_Expr(self, node: ast.Expr) -> Any:
+                return filling if getattr(node.value, "id", "") == "HOLE" else self.generic_visit(node)
+
+            def visit_Name(self, node: ast.Name) -> Any:
+                return filling if node.id == "HOLE" else node
+
+        tree = ast.parse(template.format(k=k).replace("_ns_", self._prefix))
+        for part in ast.walk(tree):
+            ast.copy_location(part, place)
+        Filler().visit(tree)
+        return tree.body
+
+
+def _words(node: ast.AST) -> set[str]:
+    words = {getattr(part, "id", "") or getattr(part, "attr", "") for part in ast.walk(node)}
+    return (words | {"__call__", "forward"}) - {""}  # those two are called without being named
