@@ -3,9 +3,11 @@
 import csv
 import io
 import os
+import re
 import secrets
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +17,7 @@ from neuronscope.engine.errors import InputError, reason_of
 from neuronscope.engine.i18n import _
 
 Writer = TypeVar("Writer", covariant=True)
+LONGEST_NAME = 50  # letters, of up to four bytes
 
 
 class Format(NamedTuple, Generic[Writer]):
@@ -160,6 +163,16 @@ def _copy_mode(target: Path, draft: Path) -> None:
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
+
+
+def safe_name(text: str) -> str:
+    """For a part of a file's name, on any system. It cannot lead out of a folder.
+
+    >>> safe_name("../2024 001-김 하늘?")
+    '2024_001-김_하늘'
+    """
+    name = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", text))[:LONGEST_NAME].strip("_-")
+    return f"_{name}" if re.fullmatch(r"|con|prn|aux|nul|(com|lpt)\d", name, re.IGNORECASE) else name
 
 
 def as_cell(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -27,6 +28,7 @@ from neuronscope.engine.teaching.statement import (
 )
 
 MOST_INPUTS, MOST_ANSWERS = 4, 48
+ALL_DIGITS = 12
 
 # rough: right as far as it goes, with too few digits. follows: wrong only because an earlier answer is.
 Mark = Literal["right", "wrong", "follows", "rough", "empty", "unreadable"]
@@ -59,6 +61,14 @@ def read_answer(text: str) -> Typed:
     return Typed(value, 10.0 ** min(int(Decimal(text).as_tuple().exponent), 0))
 
 
+def _readable(texts: Sequence[str]) -> dict[int, Typed]:
+    typed = {}
+    for place, text in enumerate(texts):
+        with suppress(InputError):
+            typed[place] = read_answer(text)
+    return typed
+
+
 def _rounds_to(typed: Typed, value: float, coarsest: float) -> bool:
     """Whether `value` was rounded or cut off to give this, at a digit no coarser than `coarsest`."""
     unit, gap = min(typed.unit, coarsest), abs(typed.value - value)
@@ -74,9 +84,12 @@ def _sensible_unit(value: float) -> float:
 
 
 class Question:
-    """Its answers are each sample's stages, and then the weights that move."""
+    """Its answers are each sample's stages, and then the weights that move.
 
-    def __init__(self, step: Step) -> None:
+    With `carried`, the step begins from someone's own answers for those weights.
+    """
+
+    def __init__(self, step: Step, carried: Sequence[float] = ()) -> None:
         self.step, self._learner, samples = step, step.before.learner, len(step.rows)
         self._method, self._stated = method_of(self._learner), statement(self._learner, samples)
         stages, self._targets, self._old, new = solution(step)
@@ -88,7 +101,16 @@ class Question:
         ] + self._stated.updates
         self.answers: list[float] = [*stages, *new[self._stated.moving].tolist()]
         self._work = lru_cache(4096)(self._work_afresh)
-        self._digits = next((extra for extra in range(12) if self._is_workable(extra)), 12)
+        if carried:
+            self._old = self._old.copy()
+            self._old[self._stated.moving] = carried
+            self.answers = self._work(self._method, ALL_DIGITS, ())
+        self._digits = next((extra for extra in range(ALL_DIGITS) if self._is_workable(extra)), ALL_DIGITS)
+
+    @property
+    def first_weight(self) -> int:
+        """Its place among the answers."""
+        return self._stages
 
     @property
     def given(self) -> list[Section]:
@@ -133,21 +155,28 @@ class Question:
         row = self.formulas[place]
         return f"{written(row.left)} ({row.remark})" if row.remark else written(row.left)
 
-    def mark(self, texts: Sequence[str]) -> Marking:
-        typed: dict[int, Typed] = {}
-        marks: list[Mark] = ["empty"] * len(texts)
-        for place, text in enumerate(texts):
-            try:
-                if text.strip():
-                    typed[place] = read_answer(text)
-            except InputError:
-                marks[place] = "unreadable"
+    def marks(self, texts: Sequence[str]) -> list[Mark]:
+        typed = _readable(texts)
+        marks: list[Mark] = ["unreadable" if text.strip() else "empty" for text in texts]
         for place in typed:
             marks[place] = self._mark(place, typed, marks)
+        return marks
+
+    def cause(self, place: int, texts: Sequence[str]) -> Cause | None:
+        return self._diagnose(_readable(texts), place)
+
+    def shows(self, cause: Cause, place: int, texts: Sequence[str]) -> bool:
+        """Whether this slip gives the answer at this place."""
+        typed = _readable(texts)
+        methods = (self._method.but(**way) for each, way in slipped(self._method) if each.name == cause.name)
+        return any(self._fits(place, typed[place], self._carried(each, place, typed)) for each in methods)
+
+    def mark(self, texts: Sequence[str]) -> Marking:
+        marks = self.marks(texts)
         if "wrong" not in marks:
             return Marking(marks, self._advice(marks))
         first = marks.index("wrong")
-        cause = self._diagnose(typed, first)
+        cause = self.cause(first, texts)
         verdict = _("{symbol} is not right.").format(symbol=self.name(first))
         unknown = _("None of the usual slips gives that number, so check the arithmetic.")
         return Marking(marks, f"{verdict} {cause.text if cause else unknown}", cause)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import language
 
 Value = float | str
+Part = Literal["choice", "number", "by_hand", "program", "task"]
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
@@ -59,6 +60,9 @@ class Condition(NamedTuple):
     comparison: str
     right: Name | Value
 
+    def __str__(self) -> str:
+        return " ".join(f"{each:.12g}" if isinstance(each, float) else str(each) for each in self)
+
     def holds(self, value_of: Callable[[Name], Value | None]) -> bool:
         """A figure that is absent meets no condition, and words have no order."""
         left = value_of(self.left)
@@ -85,6 +89,18 @@ class Expected(NamedTuple):
     digits: Mapping[str, str]  # by figure
 
 
+class Tolerance(NamedTuple):
+    amount: float
+    is_share: bool = False  # of the right answer
+
+    def __str__(self) -> str:
+        return f"{100 * self.amount:g}%" if self.is_share else f"{self.amount:g}"
+
+    def covers(self, given: float, right: float) -> bool:
+        reach = self.amount * abs(right) if self.is_share else self.amount
+        return abs(given - right) <= reach + 1e-9 * max(abs(right), reach, 1e-3)  # equal on paper
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Page:
     place: str  # the file and the page's number, for messages
@@ -105,6 +121,29 @@ class Page:
     answer: Text
     expected: tuple[Expected, ...]
     source: Text
+    number: Name | float | None  # the answer to a question that has a tolerance
+    tolerance: Tolerance | None
+    by_hand: int  # the steps to work out
+    program: tuple[str, ...]  # the settings that a program to write must keep to
+    starter: str  # the code that it begins from
+    points: float  # shared equally by its parts
+    allow: tuple[str, ...]  # what may be changed for the task
+    vary: bool  # whether each student has numbers of their own
+    student: str = ""  # whose they are, by id
+    is_copy: bool = False  # the students' copy knows no answer
+    quoted: Mapping[str, str]  # in the copy, the figures of its text that come from runs that it lacks
+
+    @property
+    def parts(self) -> list[Part]:
+        """What it asks for: at most one question, and then perhaps a task."""
+        asked: dict[Part, object] = {
+            "choice": self.choices,
+            "number": self.tolerance,
+            "by_hand": self.by_hand,
+            "program": self.program,
+            "task": self.task,
+        }
+        return [part for part, is_asked in asked.items() if is_asked]
 
     @property
     def opening_texts(self) -> list[Text]:
@@ -119,6 +158,17 @@ class Lesson:
     title: Text
     summary: Text
     pages: tuple[Page, ...]
+    source: str  # the file's text
+    vocabulary: "Vocabulary"
+    is_assignment: bool  # some page has points, or a question that only homework asks
+
+    @property
+    def is_copy(self) -> bool:
+        return self.pages[0].is_copy
+
+    @property
+    def points(self) -> float:
+        return sum(page.points for page in self.pages)
 
 
 class Vocabulary(NamedTuple):

@@ -11,7 +11,9 @@ from typing import Any, TypeVar
 from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.parsing import parse_number
+from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.parsing import parse_number, parse_share
+from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
 from neuronscope.engine.teaching.lessons.fractions import plain_fractions
@@ -25,6 +27,7 @@ from neuronscope.engine.teaching.lessons.lesson import (
     Name,
     Page,
     Text,
+    Tolerance,
     Value,
     Vocabulary,
     naming,
@@ -36,10 +39,15 @@ Names = Mapping[str, Collection[str]]
 
 ENDING = ".toml"
 FOLDER, EXAMPLES = files("neuronscope.resources") / "lessons", "examples.toml"
-MOST_BYTES = 2**20
-MOST_COMPARED = 3
+MOST_BYTES = 10 * 2**20
+MOST_COMPARED, MOST_BY_HAND, MOST_POINTS = 3, 12, 1000
+USUAL_TOLERANCE = 0.01
+BRINGS = {"weights": "init", "rows": "add", "epochs": "steps"}  # what allowing one change allows too
 DIGITS = r"[-−]?[0-9]{1,15}(\.[0-9]{1,15})?"
-LESSON_KEYS = ("title", "summary", "setup", "page")
+COPY = "students_copy"
+LESSON_KEYS = ("title", "summary", COPY, "setup", "page")
+QUESTION_KEYS = ("choices", "number", "by_hand", "program")
+HOMEWORK_KEYS = ("points", "number", "tolerance", "by_hand", "program", "starter", "allow", "vary")
 TEXT_KEYS = ("title", "text", "question", "task", "answer", "source")
 PAGE_KEYS = (
     *TEXT_KEYS,
@@ -53,6 +61,8 @@ PAGE_KEYS = (
     "done",
     "solution",
     "expected",
+    "quoted",
+    *HOMEWORK_KEYS,
 )
 
 
@@ -95,20 +105,40 @@ def parse(source: str, name: str, key: str, vocabulary: Vocabulary) -> Lesson:
         _require(table, "title", "page")
         title, summary = _text(table, "title", {}), _text(table, "summary", {})
         shared, listed = _table(table, "setup", setups.SETUP_KEYS), _get(table, "page", list[Any]())
+        is_copy = typed(table.get(COPY, False), bool, COPY)
     pages = []
+    is_assignment = is_copy or any(isinstance(each, dict) and each.keys() & HOMEWORK_KEYS for each in listed)
     for number, entry in enumerate(listed, 1):
         place = f"{name} ▸ " + _("page {number}").format(number=number)
         with naming(place):
-            pages.append(_page(_shaped(entry, dict[str, Any]()), place, shared, vocabulary))
-    return Lesson(key, title, summary, tuple(pages))
+            _check_keys(_shaped(entry, dict[str, Any]()), is_assignment=is_assignment, is_copy=is_copy)
+            pages.append(_page(entry, place, shared, vocabulary, is_copy=is_copy))
+    return Lesson(key, title, summary, tuple(pages), source, vocabulary, is_assignment)
 
 
-def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary: Vocabulary) -> Page:
+def _check_keys(table: dict[str, Any], *, is_assignment: bool, is_copy: bool) -> None:
     _only(table, PAGE_KEYS)
     _require(table, "title", "text")
-    for together in (("question", "choices"), ("task", "done", "solution")):
-        if any(key in table for key in together):
-            _require(table, *together, "answer")
+    asked = [key for key in QUESTION_KEYS if key in table or (key == "number" and "tolerance" in table)]
+    explained = [] if is_assignment else ["answer"]
+    if len(asked) > 1:
+        message = _("A page asks one question, but this has both “{first}” and “{second}”.")
+        raise InputError(message.format(first=asked[0], second=asked[1]))
+    if asked == ["number"]:
+        _require(dict.fromkeys(table, True), "question", "tolerance" if is_copy else "number")  # it may be 0
+    elif asked in (["by_hand"], ["program"]):
+        _require(table, *asked)
+    elif asked or "question" in table:
+        _require(table, "question", "choices", *explained)
+    if table.keys() & {"task", "done", "solution"}:
+        _require(table, "task", *(() if is_copy else ("done", "solution")), *explained)
+    elif "points" in table and not asked:
+        raise InputError(_("This page has points, but asks nothing."))
+
+
+def _page(
+    table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary: Vocabulary, *, is_copy: bool
+) -> Page:
     setup, runs = _table(table, "setup", setups.SETUP_KEYS), _get(table, "runs", dict[str, Any]())
     with naming("runs"):
         for name in runs:
@@ -121,7 +151,8 @@ def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary:
         VIEW: vocabulary.views,
     }
     live: Names = {**fixed, NOW: FIGURES}
-    opening: Names = {**fixed, **vocabulary.controls}
+    quoted = {name: str(value) for name, value in _get(table, "quoted", dict[str, Any]()).items()}
+    opening: Names = {**{Name.of(name).subject: FIGURES for name in quoted}, **fixed, **vocabulary.controls}
     solution = _table(table, "solution", (*setups.CHANGE_KEYS, "show"))
     with naming("solution"):
         solution_views = _views(solution, "show", vocabulary)
@@ -134,6 +165,13 @@ def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary:
     compare = _listed(table, "compare", runs)
     if len(compare) > MOST_COMPARED:
         raise InputError(_("At most {count} runs can be compared.").format(count=MOST_COMPARED))
+    number, controls = _number(table, fixed), _listed(table, "controls", vocabulary.controls["setting"])
+    asks = bool(table.keys() & {*QUESTION_KEYS, "tolerance", "task"})
+    # Where the file names the start, its text may well quote it.
+    may_vary = ("by_hand" in table or isinstance(number, Name)) and "init" not in shared | setup
+    if table.get("vary") is True and isinstance(number, float):
+        message = _("Each student's numbers differ, so the answer cannot be one number. Name a figure.")
+        raise InputError(message)
     return Page(
         place=place,
         title=_text(table, "title", opening),
@@ -146,14 +184,55 @@ def _page(table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary:
         choices=choices,
         reveal=_views(table, "reveal", vocabulary),
         task=_text(table, "task", opening),
-        controls=_listed(table, "controls", vocabulary.controls["setting"]),
+        controls=controls,
         done=_conditions(table, "done", live),
         solution={key: value for key, value in solution.items() if key != "show"},
         solution_views=solution_views,
         answer=_text(table, "answer", {**opening, **live}),
         expected=expected,
         source=_text(table, "source", opening),
+        number=number,
+        tolerance=_tolerance(table),
+        by_hand=_amount(table, "by_hand", int, 0, MOST_BY_HAND),
+        program=("model",) if table.get("program") is True else _listed(table, "program", SETTINGS),
+        starter=typed(table.get("starter", ""), str, "starter"),
+        points=_amount(table, "points", float, float(asks), MOST_POINTS),
+        allow=_allowed(table, [*controls, *solution]),
+        vary=typed(table.get("vary", may_vary), bool, "vary"),
+        is_copy=is_copy,
+        quoted=quoted,
     )
+
+
+def _number(table: dict[str, Any], figures: Names) -> Name | float | None:
+    value = table.get("number")
+    with naming("number"):
+        if isinstance(value, str):
+            return _name(value, figures) if value[:1].isalpha() else parse_share(value)
+    return None if value is None else float(typed(value, float, "number"))
+
+
+def _tolerance(table: dict[str, Any]) -> Tolerance | None:
+    if not table.keys() & {"number", "tolerance"}:
+        return None
+    text = str(table.get("tolerance", USUAL_TOLERANCE))
+    with naming("tolerance"):
+        return Tolerance(abs(parse_share(text.removeprefix("±"))), "%" in text)
+
+
+def _amount(table: dict[str, Any], key: str, kind: type, usual: float, most: int) -> Any:
+    value = typed(table.get(key, usual), kind, key)
+    if not 0 <= value <= most:
+        with naming(key):
+            raise InputError(_("This must be a number from {low} to {high}.").format(low=0, high=most))
+    return value
+
+
+def _allowed(table: dict[str, Any], needed: list[str]) -> tuple[str, ...]:
+    """What the page lists, offers or changes in its solution; in an order that does not tell which."""
+    names = {*_listed(table, "allow", setups.ALLOW_KEYS), *needed}
+    names |= {brought for name, brought in BRINGS.items() if name in names}
+    return tuple(key for key in setups.ALLOW_KEYS if key in names)
 
 
 def _expected(entry: object, names: Names) -> Expected:
@@ -227,7 +306,9 @@ def _views(table: dict[str, Any], key: str, vocabulary: Vocabulary) -> dict[str,
     for name, value in views.items():
         allowed = vocabulary.views[name]
         with naming(f"{key}.{name}"):
-            if not isinstance(allowed, range):
+            if name == "scene" and isinstance(value, list) and len(value) in (3, 4):  # a view for each slot
+                _only(list(map(str, value)), list(map(str, vocabulary.views["tab"])))
+            elif not isinstance(allowed, range):
                 if value not in allowed or isinstance(value, bool):
                     _known(repr(value) if isinstance(value, bool) else str(value), list(map(str, allowed)))
                     raise InputError(_("Write a number without quotes."))

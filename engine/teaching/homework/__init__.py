@@ -1,0 +1,1 @@
+"""Assignments: handing them out, handing them in, and grading them."""

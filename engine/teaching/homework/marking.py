@@ -1,0 +1,161 @@
+"""Marks one student's answer to one page, by working it out again from the instructor's file."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.models.parsing import parse_share
+from neuronscope.engine.notation import number, percent
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.hand_steps import EARNS, Cell, mark_steps, steps_after
+from neuronscope.engine.teaching.homework.submission import Answer
+from neuronscope.engine.teaching.lessons import setups
+from neuronscope.engine.teaching.lessons.figures import FIGURES
+from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Part, Text, Vocabulary
+from neuronscope.engine.teaching.lessons.working import NOW, Scene
+
+
+class Slip(NamedTuple):
+    """Students made the same one where the name is the same."""
+
+    name: str
+    text: str
+    experiment: Experiment
+    step: int
+
+
+class Marked(NamedTuple):
+    """One part of a page."""
+
+    share: float | None  # of its points. None is not marked
+    given: str = ""
+    right: str = ""
+    remark: str = ""
+    cells: tuple[Cell, ...] = ()
+    slips: tuple[Slip, ...] = ()
+    needs_a_look: bool = False  # the instructor's gradebook repeats the remark
+
+
+class Marker:
+    """It keeps the runs that it makes, so one serves every student who has the same numbers."""
+
+    def __init__(self, scene: Scene, vocabulary: Vocabulary) -> None:
+        self.page, self._scene, self._controls = scene.page, scene, vocabulary.controls
+
+    def mark(self, part: Part, answer: Answer, *, run: bool) -> Marked:
+        try:
+            match part:
+                case "choice":
+                    marked = self._choice(answer)
+                case "number":
+                    marked = self._number(answer)
+                case "by_hand":
+                    marked = self._by_hand(answer)
+                case "task":
+                    marked = self._task(answer)
+                case "program":
+                    marked = self._program(answer, run=run)
+        except InputError as error:
+            remark = _("With these numbers the page has no answer, so it counts as right. {reason}")
+            return Marked(1.0, remark=remark.format(reason=error), needs_a_look=True)
+        return marked if answer.has(part) else marked._replace(share=0.0, remark=_("Not answered."), slips=())
+
+    def filled(self, text: Text) -> str:
+        """With its figures. `now` is the solution's state."""
+        scene = self._solved if any(name.subject == NOW for name in text.names) else self._scene
+        figures: dict[Name, str] = {}
+        with suppress(InputError):
+            figures = scene.written([text])
+
+        def word(name: Name) -> str:
+            titles = self._controls.get(name.subject)
+            return _(titles[name.item]).replace("&", "") if titles else figures.get(name, "–")
+
+        return PLACEHOLDER.sub(lambda found: word(Name.of(found[1])), str(text))
+
+    @property
+    def _solved(self) -> Scene:
+        page = self.page
+        views = {**page.show, **page.reveal, **page.solution_views}
+        return replace(self._scene, views=views, now=self._scene.moments["goal"])
+
+    def _slip(self, name: str, text: str, step: int | None = None) -> Slip:
+        start = self._scene.moments["start"]
+        return Slip(name, text, start.experiment, start.step if step is None else step)
+
+    def _choice(self, answer: Answer) -> Marked:
+        texts, right = [self.filled(choice.text) for choice in self.page.choices], self._scene.right_choice()
+        given = "" if answer.choice is None else texts[answer.choice]
+        if answer.choice == right:
+            return Marked(1.0, given, given)
+        text = _("“{given}” was chosen, and “{right}” is right.").format(given=given, right=texts[right])
+        return Marked(0.0, given, texts[right], slips=(self._slip(f"choice-{answer.choice}", text),))
+
+    def _number(self, answer: Answer) -> Marked:
+        key, right, tolerance = self.page.number, self._scene.right_number(), self.page.tolerance
+        assert tolerance
+        is_share = isinstance(key, Name) and key.item in FIGURES and FIGURES[key.item].write is percent
+        readings = readings_of(answer.number)
+        written = f"{number(right, 2)} ± {tolerance}"
+        if any(tolerance.covers(each / 100 if is_share and each > 1 else each, right) for each in readings):
+            return Marked(1.0, answer.number, written)
+        if not readings:
+            return Marked(0.0, answer.number, written, _("This is not a number."))
+        text = _("The answer is {right}.").format(right=number(right, 2))
+        slip = self._slip("number", _("The number was not right.") + f" {text}")
+        if isinstance(key, Name) and key.subject in self._scene.moments:
+            moment = self._scene.moments[key.subject]
+            slip = slip._replace(experiment=moment.experiment, step=moment.step)
+        return Marked(0.0, answer.number, written, slips=(slip,))
+
+    def _by_hand(self, answer: Answer) -> Marked:
+        cells = mark_steps(steps_after(self._scene.moments["start"], self.page.by_hand), answer.by_hand)
+        unnamed = _("{symbol} is not right, and none of the usual slips gives that number.")
+        slips = tuple(
+            self._slip(*(cell.cause or (cell.name, unnamed.format(symbol=cell.name))), cell.step)
+            for cell in cells
+            if cell.mark == "wrong"
+        )
+        return Marked(
+            sum(EARNS.get(cell.mark, 0) for cell in cells) / len(cells), cells=tuple(cells), slips=slips
+        )
+
+    def _task(self, answer: Answer) -> Marked:
+        start, reached, remark = self._scene.moments["start"], answer.task, ""
+        if reached and (names := reached.forbidden(self.page)):
+            remark = _("The page does not allow a change to: {names}.").format(names=", ".join(names))
+        elif reached:
+            try:
+                now = setups.reach(reached.experiment(start.experiment), reached.step)
+                if not (unmet := replace(self._scene, views=reached.views, now=now).unmet(self.page.done)):
+                    return Marked(1.0)
+                remark = _("The task is not done: “{condition}” does not hold.").format(condition=unmet[0])
+            except InputError as error:
+                remark = _("This state cannot be replayed: {reason}").format(reason=error)
+        for condition in self._solved.unmet(self.page.done):
+            raise InputError(
+                _("The solution does not meet the condition “{condition}”.").format(condition=condition)
+            )
+        return Marked(0.0, remark=remark, slips=(self._slip("task", _("The task was tried, but not done.")),))
+
+    def _program(self, answer: Answer, *, run: bool) -> Marked:
+        return Marked(None, remark=_("The program was not run."), needs_a_look=answer.has("program"))
+
+
+def readings_of(typed: str) -> list[float]:
+    """What a typed number may mean: a comma is a decimal point to some, and parts thousands for others.
+
+    >>> readings_of("= −０,25"), readings_of("1,500"), readings_of("75 %"), readings_of("half")
+    ([-0.25], [1.5, 1500.0], [0.75], [])
+    """
+    text = "".join(unicodedata.normalize("NFKC", each) if each > "\uff00" else each for each in typed)
+    text = "".join(text.rpartition("=")[2].replace("–", "-").split())
+    readings = []
+    for spelling in dict.fromkeys([text.replace(",", "."), re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)]):
+        with suppress(InputError):
+            readings.append(parse_share(spelling))
+    return readings
