@@ -43,13 +43,13 @@ class Colours:
     loss: str
 
     def of_symbol(self, symbol: str) -> str:
-        coloured = {"x": self.sample, "w": self.weight, "b": self.weight, "e": self.error, "L": self.loss}
-        return coloured.get("w" if symbol == "W" else symbol, self.ink)
+        return str(getattr(self, SYMBOL_COLOURS.get(symbol, "ink")))
 
     def of_class(self, place: int) -> str:
         return (self.negative, self.positive, *FURTHER_CLASSES)[place % (2 + len(FURTHER_CLASSES))]
 
 
+SYMBOL_COLOURS = {"x": "sample", "w": "weight", "W": "weight", "b": "weight", "e": "error", "L": "loss"}
 FURTHER_CLASSES = ("#2fae85", "#d277b0", "#d4c22e", "#8c6bd9", "#a3714a", "#5fc6e0", "#8a929e", "#d9544d")
 
 LIGHT = Colours(

@@ -9,7 +9,7 @@ from neuronscope.engine.analysis.projection import can_share_plane
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import models_for
 from neuronscope.engine.models.declaring import Setting
-from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, WHOLE_SET
+from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, WHOLE_SET, Settings
 from neuronscope.engine.notation import feature_title, number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
@@ -76,6 +76,18 @@ def differences(experiments: Sequence[Experiment]) -> list[TableRow]:
             cells = [_cell(each, name, value) for each, value in zip(experiments, values, strict=True)]
             rows.append(TableRow(_(setting.title), cells))
     return rows
+
+
+def particulars(experiment: Experiment) -> list[TableRow]:
+    """Its rate, and the settings that apply to it and are not at their defaults."""
+    usual = Settings(model=experiment.settings.model)
+    return [
+        TableRow(_(setting.title), [_cell(experiment, name, value)])
+        for name, setting in SETTINGS.items()
+        if name not in BY_NAME
+        and (value := _value(experiment, name)) != ABSENT
+        and (name == "rate" or value != getattr(usual, name))
+    ]
 
 
 def _data_versions(experiments: Sequence[Experiment]) -> list[str]:
