@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.launching.ending import FINISHED, Ending
+from neuronscope.engine.launching.source import Source
 
 
 class Crash(NamedTuple):
@@ -61,16 +64,27 @@ class Trace:
     source: str
     output: str  # what it printed
     recorded: bytes = field(repr=False)  # `read_trace` makes the loops, notes and words from these
-    stopped: str = ""  # why it was cut short, as a sentence
-    crash: Crash | None = None
+    ending: Ending = FINISHED
     loops: list[Loop] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     words: list[str] = field(default_factory=list)  # that stand in tables as numbers
 
+    @property
+    def program(self) -> Source:
+        """Its `where` and `place` give a line as the user knows it: in a notebook, by its cell."""
+        return Source(Path(self.name), self.source)
 
-def read_trace(
-    recorded: bytes, name: str, source: str, output: str = "", stopped: str = "", crash: Crash | None = None
-) -> Trace:
+    @property
+    def stopped(self) -> str:
+        """Why it was cut short, unless the traceback says all."""
+        return "" if self.ending.kind in ("finished", "crashed") else self.ending.sentence
+
+    @property
+    def crash(self) -> Crash | None:
+        return Crash(self.ending.line, self.ending.traceback) if self.ending.traceback else None
+
+
+def read_trace(recorded: bytes, name: str, source: str, output: str = "", ending: Ending = FINISHED) -> Trace:
     """A file that is cut short or damaged gives what comes before the damage."""
     found: dict[str, Any] = {"notes": []}
     looks: dict[tuple[int, int, str], list[Indices]] = defaultdict(list)
@@ -103,7 +117,7 @@ def read_trace(
         }
         clock, turns, position = np.concatenate(blocks).T
         loops.append(Loop(line, scope, clock, turns, position, variables))
-    return Trace(name, source, output, recorded, stopped, crash, loops, **found)
+    return Trace(name, source, output, recorded, ending, loops, **found)
 
 
 def _records(recorded: bytes) -> Iterator[tuple[dict[str, Any], bytes]]:

@@ -1,0 +1,1 @@
+"""Runs a user's program in a process of its own, within limits."""

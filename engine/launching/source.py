@@ -1,0 +1,67 @@
+"""A script or a notebook as one text of plain Python. Reading it runs nothing."""
+
+import importlib.util
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.i18n import _
+from neuronscope.engine.launching.notebook import code_cells
+
+SUFFIXES = (".py", ".ipynb")
+HEADING = re.compile(r"^# %% Cell (\d{1,9})$")
+MOST_MEGABYTES = 100  # a notebook holds its pictures, and a starter its data
+
+
+class Source(NamedTuple):
+    path: Path
+    text: str  # a notebook's has a heading before each code cell
+
+    @property
+    def cells(self) -> dict[int, int]:
+        """Each code cell's number, by the line of its heading."""
+        lines = self.text.split("\n") if self.path.suffix.lower() == ".ipynb" else []
+        return {at: int(match[1]) for at, line in enumerate(lines, 1) if (match := HEADING.fullmatch(line))}
+
+    def place(self, line: int) -> tuple[int | None, int]:
+        """The cell, if this is a notebook, and the line within it."""
+        cells = self.cells
+        heading = max((heading for heading in cells if heading <= line), default=0)
+        return cells.get(heading), line - heading
+
+    def where(self, line: int) -> str:
+        cell, within = self.place(line)
+        words = _("line {line}") if cell is None else _("cell {cell}, line {line}")
+        return words.format(cell=cell, line=within)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_MEGABYTES * 2**20 + 1)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if len(data) > MOST_MEGABYTES * 2**20:
+        raise InputError(_("A program may be {size} MB at most.").format(size=MOST_MEGABYTES))
+    return source_of(path, data)
+
+
+def source_of(path: Path, data: bytes) -> Source:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(_("A program is a .py or .ipynb file, and {path} is neither.").format(path=path))
+    if path.suffix.lower() == ".py":
+        return Source(path, _script(data))
+    lines = []
+    for number, code in code_cells(data):
+        lines += [f"# %% Cell {number}", *(HEADING.sub(r"\g<0> ", line) for line in code), ""]
+    return Source(path, "\n".join(lines))
+
+
+def _script(data: bytes) -> str:
+    try:
+        return importlib.util.decode_source(data)
+    except (SyntaxError, ValueError, LookupError) as error:
+        raise InputError(
+            _("Python cannot read this file's encoding. Save it again as UTF-8 in your editor.")
+        ) from error
