@@ -11,8 +11,7 @@ from neuronscope.engine.analysis.suggestions import Changes, suggest
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import Run
-from neuronscope.engine.runs.timeline import Moment
+from neuronscope.engine.runs.timeline import Moment, Timeline
 
 
 def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> Changes:
@@ -26,8 +25,8 @@ def suggested_settings(experiment: Experiment, options: argparse.Namespace) -> C
     return changes
 
 
-def print_notice(training: Run, moment: Moment, suggested: Changes) -> None:
-    notice = Observer(moment).notice(moment, training.history.curves())
+def print_notice(training: Timeline, moment: Moment, suggested: Changes) -> None:
+    notice = Observer(moment).notice(moment, training.curves())
     if moment.status == "diverged" and not notice:  # a notice says so itself
         note(messages.ending(moment))
     if text := notice.text if notice else training.learner.problem.special_case():

@@ -95,9 +95,9 @@ def finish(training: Run) -> Moment:
     return training.finish()
 
 
-def _weight_lines(moment: Moment) -> list[str]:
+def _weight_lines(moment: Moment, most: int) -> list[str]:
     """With scaling, the weights that training found stand beside those for the user's own units."""
-    if (count := len(moment.model.parameters)) > MOST_PRINTED:
+    if (count := len(moment.model.parameters)) > most:
         return [_("{count:,} weights and biases: --export writes them to a file.").format(count=count)]
     table, model = moment.model.weight_table(), moment.model
     is_scaled = model.learner.problem.scaling and "rate" in moment.experiment.kind.settings
@@ -126,8 +126,8 @@ def _fold_lines(folds: list[Fit]) -> Iterator[str]:
         )
 
 
-def summary(moment: Moment, folds: list[Fit]) -> str:
-    lines = _weight_lines(moment)
+def summary(moment: Moment, folds: list[Fit], most_weights: int = MOST_PRINTED) -> str:
+    lines = _weight_lines(moment, most_weights)
     if moment.train:
         lines.append(_("Training set: {score}").format(score=messages.score_line(moment.train)))
         learner = moment.model.learner

@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -74,6 +74,16 @@ class Run(Timeline):
 
     def curves(self) -> Curves:
         return self.history.curves()
+
+    def states_at(self, steps: Iterable[int]) -> Iterator[Vector]:
+        reached, state = 0, self._state_at(0)
+        for step in steps:
+            state = state.copy()
+            while reached < step and state[tally.STATUS] == tally.TRAINING:
+                reached += self.learner.advance(
+                    state, self._order.rows(reached, step - reached), self._record
+                )
+            yield state
 
     def swing(self, points: Floats, known: Swing | None = None) -> Swing:
         return find_swing(self.learner, points, known)

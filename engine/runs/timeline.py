@@ -1,11 +1,12 @@
 """What the cursor moves along, and the views show: a moment for every step."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from neuronscope.engine.arrays import Floats, Indices, Matrix
+from neuronscope.engine.arrays import Floats, Indices, Matrix, Vector
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.models.learner import Learner, Model, Step
 from neuronscope.engine.models.training import tally
@@ -80,6 +81,10 @@ class Timeline(ABC):
     @abstractmethod
     def curves(self) -> Curves:
         """Up to the frontier."""
+
+    def states_at(self, steps: Iterable[int]) -> Iterator[Vector]:
+        """At these steps, which rise, and which it has reached."""
+        return (self.at(step).model.state for step in steps)
 
     def swing(self, points: Floats, known: Swing | None = None) -> Swing | None:
         """Between the curve's points, if it can tell. It is slow, and may be asked in any thread."""

@@ -30,10 +30,13 @@ class Log(NamedTuple):
 
 
 def spread(name: str, lists: list[list[str]]) -> list[LogColumn]:
-    """A column for each place in a list: w0, w1 and so on for weights."""
     columns = list(zip(*lists, strict=True))
-    if len(columns) == 1 or role_of(name) != ("weight", None):
-        names = [name if len(columns) == 1 else name and f"{name} list"] * len(columns)
-    else:
-        names = [f"w{place}" for place in range(len(columns))]
+    names = spread_names(name, len(columns))
     return [LogColumn(own, np.array(cells, float), cells) for own, cells in zip(names, columns, strict=True)]
+
+
+def spread_names(name: str, count: int) -> list[str]:
+    """For each place in a list: w0, w1 and so on for weights."""
+    if count == 1 or role_of(name) != ("weight", None):
+        return [name if count == 1 else name and f"{name} list"] * count
+    return [f"w{place}" for place in range(count)]
