@@ -4,7 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from neuronscope.commands.experiment_options import add_experiment_options, experiment_from
+from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
+from neuronscope.commands.page_option import add_page_option, check_page, write_page
 from neuronscope.commands.running import DONE, FAILED, note
 from neuronscope.commands.terminal import narrowed, widened
 from neuronscope.engine.i18n import _
@@ -15,6 +16,7 @@ from neuronscope.engine.teaching.checking.judging import PERS, check
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.reading import read_log
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
+from neuronscope.engine.teaching.pages import checked_page, doubted_page
 
 EXAMPLES = """\
   neuronscope check log.csv and
@@ -29,20 +31,27 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "trace", type=Path, metavar="TRACE", help=_("your weights: a table, or what your program printed")
     )
     add_experiment_options(parser)
-    add = parser.add_argument_group(_("checking")).add_argument
+    group = parser.add_argument_group(_("checking"))
+    add = group.add_argument
     add("--per", choices=PERS, default=PERS[0], help=_("what one row of TRACE stands for (default: step)"))
     add("--json", action="store_true", help=_("print the verdict as JSON"))
+    add_page_option(group)
 
 
 def run(options: argparse.Namespace) -> int:
+    check_page(options.page, [options.trace, *files_read(options)])
     log = read_log(options.trace)
     experiment = experiment_from(options)
     try:
         verdict = judge(log, experiment, options)
     except UndecidedError as doubt:
+        if options.page:
+            write_page(doubted_page(doubt, experiment, log.name), options.page)
         if options.json:
             print(json.dumps(report.doubt_as_json(doubt, experiment), indent=2))
         raise
+    if options.page:
+        write_page(checked_page(verdict, log.name), options.page)
     print(json.dumps(report.as_json(verdict), indent=2) if options.json else summary(verdict))
     return DONE if verdict.matches else FAILED
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from neuronscope.commands import advice
 from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
+from neuronscope.commands.page_option import add_page_option, check_page, write_page
 from neuronscope.commands.running import DONE, FAILED, note, progress_bar
 from neuronscope.commands.terminal import narrowed, widened
 from neuronscope.engine.export import weights
@@ -14,8 +15,9 @@ from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.engine.progress import report
-from neuronscope.engine.runs import messages
+from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.folds import Fit, fold_fits, mean_score
+from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
@@ -32,7 +34,8 @@ EXAMPLES = """\
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_experiment_options(parser)
-    add = parser.add_argument_group(_("output")).add_argument
+    group = parser.add_argument_group(_("output"))
+    add = group.add_argument
     add(
         "--export",
         type=Path,
@@ -44,6 +47,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help=_("print the weights file on standard output"))
     add("--trace", type=Path, metavar="FILE", help=_("a CSV table with one row for each step"))
     add("--code", type=Path, metavar="FILE", help=_("the training as a plain program: .py or .ipynb"))
+    add_page_option(group)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -54,6 +58,7 @@ def run(options: argparse.Namespace) -> int:
 
         program.format_of(options.code)
     targets = [path for path in (*options.export, options.trace, options.code) if path]
+    check_page(options.page, files_read(options), targets)
     check_targets(targets, files_read(options))
     experiment = experiment_from(options, suggests_model=True)
     suggested = advice.suggested_settings(experiment, options)
@@ -74,6 +79,8 @@ def run(options: argparse.Namespace) -> int:
         program.export_code(moment, options.code)
     for path in targets:
         note(_("Wrote {path}").format(path=path))
+    if options.page:
+        _write_page(training, options)
     if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
     print(
@@ -93,6 +100,17 @@ def finish(training: Run) -> Moment:
         while left := training.work_towards(training.length, 0.1):
             report(1 - left / training.length)
     return training.finish()
+
+
+def _write_page(training: Run, options: argparse.Namespace) -> None:
+    """With the pins of a saved experiment."""
+    from neuronscope.engine.teaching.pages import page_of
+
+    source = Path(options.data)
+    pins = saving.load(source).pins if source.suffix.lower() == saving.ENDING else ()
+    with progress_bar(_("Training")):
+        page = page_of(training, dict(enumerate(map(timeline_of, pins))))
+    write_page(page, options.page)
 
 
 def _weight_lines(moment: Moment, most: int) -> list[str]:

@@ -8,15 +8,17 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
+from neuronscope.engine.analysis.curve_parts import heights, powers
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
+from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.end_labels import EndLabel, draw_end_labels, room_for
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.loss_series import Band, Series, live_series, pinned_series
 from neuronscope.gui.plots.markers import Mark, draw_mark
-from neuronscope.gui.plots.plot import Frame, Plot, round_up
+from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.swings import Swings
 from neuronscope.gui.widgets import theme
@@ -25,7 +27,6 @@ FEWEST_STEPS = 10
 JAGGED = 8  # times the plot's height, up and down in all
 MARKS_APART = 64  # pixels
 LABELS_SHARE = 0.3  # of the width, past which pinned runs go by their letters
-POOREST_MERIT = -1.0  # R² has no floor, and a bad start would flatten all the rest
 
 
 class LossPlot(Plot):
@@ -148,15 +149,10 @@ class LossPlot(Plot):
 
     def _heights(self) -> tuple[float, float]:
         values = [value for value in (*self._extremes, *self._now.values()) if math.isfinite(value)] or [0.0]
-        low, high = max(min(values), -1e300), min(max(values), 1e300)
         if self._logarithmic:
-            positive = [value for value in values if value > 0] or [1.0]
-            top, bottom = math.ceil(math.log10(max(positive))), math.floor(math.log10(min(positive)))
-            return max(min(bottom - (low <= 0), top - 1), top - 60), top
-        if self._quantity == "accuracy" and high > 0:
-            low = max(low, POOREST_MERIT)
-        if high - low <= 1e-6 * abs(high) or 0 < low < high / 4 or self._quantity == "updates":
-            low, high = min(low, 0), max(high, 0) if low or high else 1
+            return powers(values)
+        values += [0.0] * (self._quantity == "updates")
+        low, high = heights(values, is_merit=self._quantity == "accuracy")
         stride = round_up(high - low) / 10
         return math.floor(low / stride + 1e-9) * stride, math.ceil(high / stride - 1e-9) * stride
 

@@ -3,28 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
 
+from neuronscope.engine.analysis.curve_parts import PARTS, curve_name, pinned_parts, with_figure
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.data.problem import Part, Problem
-from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.i18n import _
+from neuronscope.engine.looks import LETTERS, LOOKS
 from neuronscope.engine.runs.history import Curves
 from neuronscope.engine.runs.swing import Swing
 from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.legend import Stroke
-from neuronscope.gui.plots.overlay_looks import LOOKS, look
+from neuronscope.gui.plots.overlay_looks import STYLES, look
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
-from neuronscope.gui.state.pins import LETTERS
 from neuronscope.gui.widgets import theme
-
-# Dashes tell the parts apart, and marks the runs, so that neither rests on hue.
-PARTS = {
-    "train": (N_("training"), drawing.SOLID),
-    "validation": (N_("validation"), Qt.PenStyle.DashDotLine),
-    "test": (N_("test"), drawing.DASHED),
-}
 
 
 class Band(NamedTuple):
@@ -64,14 +56,15 @@ def live_series(
     colours, figure = theme.colours, int(quantity != "loss")
     if quantity == "updates":
         return [Series(_("updates"), "", Stroke(colours.error), curves.epoch_ends, curves.updates)]
-    own = {"train": colours.ink if figure else colours.loss, "validation": colours.sample}
     series = []
-    for part in _with_figure(document.run.learner.problem, document.scored_parts, figure):
-        (word, style), values = PARTS[part], curves.of(part)[figure]
+    for part in with_figure(document.run.learner.problem, document.scored_parts, figure):
+        (word, dashes, colour), values = PARTS[part], curves.of(part)[figure]
         live = _("yours") if document.run.experiment.recorded else _("Live")
-        name = _name(live, part) if among_others else _(word)
+        name = curve_name(live, part) if among_others else _(word)
         band = Band.of(swing, curves.steps, values, figure) if part == "train" else None
-        stroke = Stroke(own.get(part, colours.muted), style)
+        stroke = Stroke(
+            colours.ink if figure and part == "train" else getattr(colours, colour), STYLES[dashes]
+        )
         series.append(Series(name, name, stroke, curves.steps, values, part, band=band))
     if not figure and document.running_loss and "running" in document.run.learner.curves:
         stroke = Stroke(colours.weight, drawing.DOTTED)
@@ -84,22 +77,13 @@ def pinned_series(
 ) -> list[Series]:
     live, problem, slot = document.run.learner, run.learner.problem, overlay.slot or 0
     steps, figure = curves.steps * live.steps_per_epoch / run.learner.steps_per_epoch, int(quantity != "loss")
-    covers_test = document.covers_test or (problem.validates and not live.problem.validates)
+    parts = pinned_parts(problem, live.problem, covers_test=document.covers_test)
     series = []
-    for part in _with_figure(problem, problem.parts, figure):
-        if part != "test" or not covers_test:
-            values, short = curves.of(part)[figure], _name(LETTERS[slot : slot + 1] or overlay.name, part)
-            name, band = (
-                (overlay.name, Band.of(swing, steps, values, figure)) if part == "train" else (short, None)
-            )
-            stroke = Stroke(look(slot)[0], PARTS[part][1])
-            series.append(Series(name, short, stroke, steps, values, mark=LOOKS[slot][0], band=band))
+    for part in with_figure(problem, parts, figure):
+        values, short = curves.of(part)[figure], curve_name(LETTERS[slot : slot + 1] or overlay.name, part)
+        name, band = (
+            (overlay.name, Band.of(swing, steps, values, figure)) if part == "train" else (short, None)
+        )
+        stroke = Stroke(look(slot)[0], STYLES[PARTS[part][1]])
+        series.append(Series(name, short, stroke, steps, values, mark=LOOKS[slot][0], band=band))
     return series
-
-
-def _with_figure(problem: Problem, parts: dict[str, Part], figure: int) -> list[str]:
-    return [name for name, part in parts.items() if not figure or problem.task.has_merit(part.sample.y)]
-
-
-def _name(run: str, part: str) -> str:
-    return run if part == "train" else f"{run} · {_(PARTS[part][0])}"

@@ -3,12 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPen
 
-from neuronscope.engine.looks import LOOKS as LOOKS
 from neuronscope.engine.looks import overlay_look
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.widgets import icons, theme
 
-_STYLES = {
+STYLES = {
     "solid": Qt.PenStyle.SolidLine,
     "dash": Qt.PenStyle.DashLine,
     "dot": Qt.PenStyle.DotLine,
@@ -19,7 +18,7 @@ _STYLES = {
 
 def look(slot: int | None) -> tuple[str, Qt.PenStyle]:
     place, dashes = overlay_look(slot)
-    return theme.colours.error if place is None else theme.colours.of_class(place), _STYLES[dashes]
+    return theme.colours.error if place is None else theme.colours.of_class(place), STYLES[dashes]
 
 
 def overlay_pen(slot: int | None, width: float) -> QPen:

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
 from PySide6.QtCore import QObject
 
-from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
@@ -64,18 +62,12 @@ class LogCheck(QObject):
 
     @property
     def step(self) -> int | None:
-        """The step that is worth a look."""
-        if self.verdict is None:
-            return None
-        return self.verdict.difference.step if self.verdict.difference else self.verdict.parting
+        return self.verdict.step if self.verdict else None
 
     def jump(self) -> None:
         if self.verdict is None or self._asked is None:
             return
-        experiment, step = self.verdict.experiment, self.step or self.verdict.steps
-        learner = experiment.learner()
-        if step > learner.length:
-            experiment = experiment.with_settings(steps=None, epochs=-(-step // learner.steps_per_epoch))
+        experiment, step = self.verdict.long_enough(), self.step or self.verdict.steps
         if experiment == self._document.experiment:
             self._document.go_to(step)
         else:
@@ -108,11 +100,7 @@ class LogCheck(QObject):
         self._document.announce()
 
     def _overlays(self) -> Iterator[Overlay]:
-        moment, difference = self._document.moment, self.verdict and self.verdict.difference
-        if not (self.is_shown and difference and self._asked and self._asked[0] == moment.experiment):
-            return
-        if self.verdict and self.verdict.compared == "losses":
-            return
-        if moment.step == difference.step and (np.abs(difference.logged) <= LARGEST_VALUE).all():
-            model = moment.model.with_parameters(difference.logged)
+        moment = self._document.moment
+        is_current = self.is_shown and self._asked and self._asked[0] == moment.experiment
+        if is_current and self.verdict and (model := self.verdict.logged_model(moment)):
             yield Overlay(_("yours"), None, model)

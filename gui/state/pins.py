@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.i18n import _, language
+from neuronscope.engine.looks import LETTERS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import MOST_PINS as MOST_PINS
 from neuronscope.engine.runs.timeline import Moment, Timeline
@@ -16,7 +17,6 @@ from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.snapshot import Pinned, State
 from neuronscope.gui.state.worker import Worker
 
-LETTERS = "ABC"
 SLICE_SECONDS = 0.005
 
 

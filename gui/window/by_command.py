@@ -37,6 +37,8 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.animation import export_animation as show
         case "export-step-table":
             from neuronscope.gui.window.dialogs.step_table import export_step_table as show
+        case "export-page":
+            from neuronscope.gui.window.dialogs.page import export_web_page as show
         case "copy-plot":
             from neuronscope.gui.window.dialogs.pictures import copy_entries as show
         case "paste":

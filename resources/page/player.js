@@ -12,7 +12,7 @@ async function unpacked() {
   const bytes = Uint8Array.from(atob(byId("content").textContent), (letter) => letter.charCodeAt(0));
   const film = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
   // Each frame leaves out what the one before has said.
-  for (const { frames } of [film, ...film.planes]) frames.forEach((frame, k) => (frames[k] = { ...frames[k - 1], ...frame }));
+  for (const { frames } of [film, ...(film.planes ?? [])]) frames?.forEach((frame, k) => (frames[k] = { ...frames[k - 1], ...frame }));
   return film;
 }
 
@@ -44,15 +44,43 @@ function arithmetic(film, sections) {
   );
 }
 
-function showPanel(film, { headline, is_alarm, sentences, table, source, marked_lines, button }) {
-  byId("panel").hidden = false;
-  byId("panel").parentElement.classList.add("with-panel");
+function fillTable(film, id, rows) {
+  rows.forEach(([cells, symbol, isMarked], k) => {
+    const all = [...(symbol ? [typeset(film, symbol)] : []), ...cells.map((text) => [text])];
+    byId(id).append(made("tr", isMarked ? "marked" : "", ...all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes))));
+  });
+}
+
+function tabs(id, titles, choose) {
+  const buttons = titles.map((title) => made("button", "", title));
+  const press = (k) => buttons.forEach((button, j) => (button.ariaPressed = j === k));
+  buttons.forEach((button, k) => (button.onclick = () => (press(k), choose(k))));
+  byId(id).append(...buttons);
+  press(0);
+}
+
+function offerThemes(restyle) {
+  const button = byId("theme"), root = document.documentElement, system = matchMedia("(prefers-color-scheme: dark)");
+  const other = () => ((root.dataset.theme ? root.dataset.theme === "dark" : system.matches) ? "light" : "dark");
+  system.onchange = () => ((button.title = button.ariaLabel = button.dataset[other()]), restyle());
+  button.onclick = () => ((root.dataset.theme = other()), system.onchange());
+  system.onchange();
+}
+
+function showComparison(film) {
+  const { step, compare } = byId("step-tabs").dataset;
+  fillTable(film, "comparison", film.comparison);
+  tabs("step-tabs", film.comparison.length ? [step, compare] : [step], (k) => {
+    for (const id of ["compared", "summary", "arithmetic"]) byId(id).hidden = (id === "compared") !== (k === 1);
+  });
+}
+
+function showVerdict(film, { headline, is_alarm, sentences, table, source, marked_lines, button = "" }) {
+  byId("verdict").hidden = false;
+  byId("verdict").parentElement.classList.add("with-verdict");
   Object.assign(byId("headline"), { textContent: headline, className: is_alarm ? "alarm" : "" });
   byId("sentences").append(...sentences.map((sentence) => made("p", "", sentence)));
-  table.forEach(([cells, symbol, isMarked], k) => {
-    const all = [...(symbol ? [typeset(film, symbol)] : []), ...cells.map((text) => [text])];
-    byId("table").append(made("tr", isMarked ? "marked" : "", ...all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes))));
-  });
+  fillTable(film, "table", table);
   byId("go-there").textContent = button;
   const list = byId("source");
   if (source) source.split("\n").forEach((line, k) => list.append(made("li", marked_lines.includes(k + 1) ? "marked" : "", line)));
@@ -64,24 +92,17 @@ class Player {
   constructor(film) {
     Object.assign(this, { film, index: film.opensAt, last: film.frames.length - 1, timer: 0, legends: {} });
     this.chosen = { plane: film.planes[0], chart: film.charts[0] };
-    this.tabs("plane", film.planes);
-    this.tabs("chart", film.charts);
+    for (const [plot, choices] of [["plane", film.planes], ["chart", film.charts]]) {
+      const choose = (k) => ((this.chosen[plot] = choices[k]), this.draw());
+      if (choices.length > 1) tabs(`${plot}-tabs`, choices.map(({ tab }) => tab), choose);
+    }
     byId("speed").append(...film.speeds.map(([speed, text]) => new Option(text, speed, false, speed === 5)));
     byId("timeline").max = this.last;
     this.listen();
   }
 
-  tabs(plot, choices) {
-    if (choices.length < 2) return;
-    const buttons = choices.map(({ tab }) => made("button", "", tab));
-    const press = (k) => buttons.forEach((button, j) => button.setAttribute("aria-pressed", j === k));
-    buttons.forEach((button, k) => (button.onclick = () => (press(k), (this.chosen[plot] = choices[k]), this.draw())));
-    byId(`${plot}-tabs`).append(...buttons);
-    press(0);
-  }
-
   listen() {
-    const { frames, panel } = this.film, speed = byId("speed");
+    const { frames, verdict } = this.film, speed = byId("speed");
     const goals = {
       reset: () => 0,
       "epoch-back": () => frames.findLastIndex((frame, k) => k < this.index && frame.endsEpoch),
@@ -89,15 +110,13 @@ class Player {
       step: () => this.index + 1,
       epoch: () => frames.findIndex((frame, k) => k === this.last || (k > this.index && frame.endsEpoch)),
       end: () => this.last,
-      "go-there": () => frames.findIndex((frame) => frame.step >= panel.step),
+      "go-there": () => frames.findIndex((frame) => frame.step >= verdict.step),
     };
     for (const [id, goal] of Object.entries(goals)) byId(id).onclick = () => this.jump(goal());
     byId("play").onclick = () => (this.timer ? this.pause() : this.play());
     byId("timeline").oninput = ({ target }) => this.jump(target.valueAsNumber);
     speed.onchange = () => this.timer && this.play();
     byId("chart").onpointerdown = byId("chart").onpointermove = (event) => event.buttons & 1 && this.scrub(event);
-    byId("theme").onclick = () => ((document.documentElement.dataset.theme = this.otherTheme()), this.restyle());
-    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.restyle();
     const watcher = new ResizeObserver(() => this.draw());
     for (const id of ["plane", "chart"]) watcher.observe(byId(id));
 
@@ -118,13 +137,7 @@ class Player {
     document.addEventListener("focusout", ({ target }) => target === this.clicked && (this.clicked = null));
   }
 
-  otherTheme() {
-    const theme = document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-    return theme === "dark" ? "light" : "dark";
-  }
-
   restyle() {
-    byId("theme").title = byId("theme").ariaLabel = byId("theme").dataset[this.otherTheme()];
     this.legends = {};
     this.draw();
   }
@@ -164,6 +177,7 @@ class Player {
     const frame = this.film.frames[this.index], timeline = byId("timeline"), rows = byId("arithmetic");
     for (const id of ["position", "score", "sentence", "summary"]) byId(id).textContent = frame[id];
     byId("sentence").className = frame.isAlarm ? "alarm" : "";
+    byId("summary").className = frame.departs ? "alarm" : "";
     rows.replaceChildren(...arithmetic(this.film, frame.sections));
     Object.assign(timeline, { value: this.index, ariaValueText: frame.position });
     timeline.style.setProperty("--done", `${(100 * this.index) / (this.last || 1)}%`);
@@ -192,10 +206,12 @@ class Player {
 
 unpacked().then((film) => {
   document.body.classList.add("ready");
+  if (film.verdict) showVerdict(film, film.verdict);
+  if (!film.frames) return document.body.classList.add("bare"), offerThemes(() => {});
   for (const id of ["settings", "length"]) byId(id).textContent = film[id];
   byId("notes").textContent = film.notes.join(" ");
+  showComparison(film);
   const player = (window.player = new Player(film));
   player.show(film.opensAt);
-  player.restyle();
-  if (film.panel) showPanel(film, film.panel);
+  offerThemes(() => player.restyle());
 });

@@ -1,24 +1,25 @@
 """The page's curves: the loss, on two scales, and the task's merit."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from neuronscope.engine.analysis.curve_parts import (
+    PARTS,
+    curve_name,
+    heights,
+    pinned_parts,
+    powers,
+    with_figure,
+)
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.export.page.canvas import Box, Json, overlay_pen, pen
 from neuronscope.engine.export.page.subject import Page
-from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.i18n import _
 from neuronscope.engine.ticks import multiples, power_labels, round_up
 
-PARTS = {
-    "train": (N_("training"), "solid", "loss"),
-    "validation": (N_("validation"), "dash-dot", "sample"),
-    "test": (N_("test"), "dash", "muted"),
-}
-POOREST_MERIT = -1.0  # R² has no floor, and a bad start would flatten all the rest
 LARGEST = 1e300
 
 
@@ -36,9 +37,10 @@ def charts(page: Page, steps: Sequence[int], scores: Sequence[dict[str, Score]])
     losses, merits = (list(_series(page, steps, scores, figure)) for figure in (0, 1))
     names = {each.run.learner.loss_name for each in page.others if each.run} | {learner.loss_name}
     loss, merit = _(learner.loss_name) if len(names) == 1 else _("loss"), _(learner.task.merit_title)
+    has_merit = any(each.at_frames is not None for each in merits)
     return [
         _chart(page, steps, losses, loss) | {"tab": _("Loss")},
-        _chart(page, steps, merits, merit, floor=POOREST_MERIT) | {"tab": merit},
+        *([_chart(page, steps, merits, merit, is_merit=True) | {"tab": merit}] if has_merit else []),
         _chart(page, steps, losses, loss, logarithmic=True) | {"tab": _("Log scale")},
     ]
 
@@ -48,27 +50,22 @@ def _series(
 ) -> Iterator[Series]:
     learner, curves = page.run.learner, page.run.curves()
     runs = [other for other in page.others if other.run and len(other.run.learner.problem.train)]
-    for part in page.scored_parts:
+    for part in with_figure(learner.problem, page.scored_parts, figure):
         word, dashes, colour = PARTS[part]
         at_frames = np.array([(each[part].loss, each[part].merit)[figure] for each in scores])
         merged, first = np.unique(np.append(steps, curves.steps), return_index=True)
         values = np.append(at_frames, curves.of(part)[figure])[first]
         stroke = pen("ink" if figure and part == "train" else colour, 2 if part == "train" else 1.3, dashes)
-        yield Series(_name(page.name, part) if runs else _(word), stroke, merged, values, at_frames)
+        yield Series(curve_name(page.name, part) if runs else _(word), stroke, merged, values, at_frames)
     for name, slot, run, _models in runs:
-        if run is None or (figure and run.learner.task.score is not learner.task.score):
+        if run is None or (figure and type(run.learner.task) is not type(learner.task)):
             continue
         curves, problem = run.curves(), run.learner.problem
-        covers_test = page.covers_test or (problem.validates and not learner.problem.validates)
+        parts = pinned_parts(problem, learner.problem, covers_test=page.covers_test)
         laid = curves.steps * learner.steps_per_epoch / run.learner.steps_per_epoch
-        for part in problem.parts:
-            if part != "test" or not covers_test:
-                stroke = overlay_pen(slot, 2 if part == "train" else 1.3) | {"dashes": PARTS[part][1]}
-                yield Series(_name(name, part), stroke, laid, curves.of(part)[figure])
-
-
-def _name(run: str, part: str) -> str:
-    return run if part == "train" else f"{run} · {_(PARTS[part][0])}"
+        for part in with_figure(problem, parts, figure):
+            stroke = overlay_pen(slot, 2 if part == "train" else 1.3) | {"dashes": PARTS[part][1]}
+            yield Series(curve_name(name, part), stroke, laid, curves.of(part)[figure])
 
 
 def _chart(
@@ -77,26 +74,26 @@ def _chart(
     series: Sequence[Series],
     title: str,
     *,
-    floor: float = -LARGEST,
+    is_merit: bool = False,
     logarithmic: bool = False,
 ) -> Json:
     learner, last = page.run.learner, max(each.steps[-1] for each in series)
     unit = learner.steps_per_epoch if last > 2 * learner.steps_per_epoch else 1
     values = np.concatenate([each.values for each in series])
-    values = values[np.abs(values) < LARGEST]
-    low, high = _powers(values) if logarithmic else _heights(values, floor)
+    shown = values[np.abs(values) < LARGEST].tolist() or [0.0]
+    low, high = powers(shown) if logarithmic else heights(shown, is_merit=is_merit)
     reach, pad = max(last / unit, 1), 0.06 * (high - low)
     box = Box(np.array([-0.015 * reach, low - pad]), np.array([1.02 * reach, high + pad]))
 
     def units(at: Sequence[int] | Floats, values: Floats) -> list[int]:
         """A value that is off the scale waits at its edge."""
-        heights = np.log10(np.maximum(values, 10.0**low)) if logarithmic else values
-        return box.units(np.column_stack([np.divide(at, unit), np.clip(heights, low - pad, high + pad)]))
+        ups = np.log10(np.maximum(values, 10.0**low)) if logarithmic else values
+        return box.units(np.column_stack([np.divide(at, unit), np.clip(ups, low - pad, high + pad)]))
 
     up = box.axis(1, title, 5)
     if logarithmic:
-        powers = multiples(max(round_up((high - low) / 5), 1), low, high)
-        up = box.labelled(1, title, powers, power_labels(powers))
+        ticks = multiples(max(round_up((high - low) / 5), 1), low, high)
+        up = box.labelled(1, title, ticks, power_labels(ticks))
     across = _(learner.epoch_name if unit == learner.steps_per_epoch else learner.step_name)
     return {
         "axes": {"across": box.axis(0, across, 6, least_spacing=1), "up": up},
@@ -104,17 +101,3 @@ def _chart(
         "dots": [units(steps, each.at_frames) for each in series if each.at_frames is not None],
         "legend": [{"text": each.name, "line": each.pen} for each in series],
     }
-
-
-def _heights(values: Floats, floor: float) -> tuple[float, float]:
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-    low = max(low, floor) if high > 0 else low
-    if high - low <= 1e-6 * abs(high) or 0 < low < high / 4:
-        return min(low, 0), max(high, 0) if low or high else 1
-    return low, high
-
-
-def _powers(values: Floats) -> tuple[float, float]:
-    positive = values[values > 0] if (values > 0).any() else np.ones(1)
-    top, bottom = math.ceil(math.log10(positive.max())), math.floor(math.log10(positive.min()))
-    return max(min(bottom - bool((values <= 0).any()), top - 1), top - 60), top

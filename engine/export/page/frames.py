@@ -14,8 +14,8 @@ from neuronscope.engine.progress import report, stage
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.timeline import Moment
 
-# Where every model is a straight line, and where a frame needs a grid or a network's arithmetic.
-MOST_FRAMES, MOST_COSTLY_FRAMES, FEWEST_FRAMES = 400, 120, 40
+# Where only straight lines move, and where each frame holds a grid or a place for every point.
+MOST_FRAMES, MOST_COSTLY_FRAMES, FEWEST_FRAMES = 400, 200, 40
 
 
 def kept_steps(end: int, most: int, per_epoch: int, wanted: Iterable[int] = ()) -> list[int]:
@@ -38,16 +38,11 @@ def film(page: Page) -> Json:
     run, problem = page.run, page.run.learner.problem
     if not len(problem.train):
         raise InputError(problem.special_case())
-    runs = [run, *(other.run for other in page.others if other.run)]
-    for each in runs:
+    for each in (run, *(other.run for other in page.others if other.run)):
         each.at(each.end)  # which finds where it really ends
     tabs = projections(page)
     planes = [Plane(page, projection) for projection in tabs.values()]
-    is_cheap = all(each.at(0).model.line for each in runs)
-    most = (MOST_FRAMES if is_cheap else MOST_COSTLY_FRAMES) / len(planes) / (1 + len(runs)) * 2
-    worth_a_look = page.panel and page.panel.step
-    wanted = [page.step, *(range(worth_a_look - 2, worth_a_look + 3) if worth_a_look else ())]
-    steps = kept_steps(run.end, max(int(most), FEWEST_FRAMES), run.learner.steps_per_epoch, wanted)
+    steps = _steps(page, planes)
     frames, pictures, scores, about_data = [], [], [], problem.special_case()
     for count, step in enumerate(steps):
         report(count / len(steps))
@@ -64,10 +59,20 @@ def film(page: Page) -> Json:
             for tab, plane, own in zip(tabs, planes, zip(*pictures, strict=True), strict=True)
         ],
         "charts": charts(page, steps, scores),
-        "opensAt": steps.index(min(max(page.step, 0), run.end)),
+        "opensAt": steps.index(run.nearest(min(max(page.step, 0), run.end), -1)),
         "length": ngettext("{count:,} step", "{count:,} steps", run.end).format(count=run.end),
         "notes": [*_left_out(page, steps, planes[0].rows), *problem.notes],
     }
+
+
+def _steps(page: Page, planes: list[Plane]) -> list[int]:
+    run, others = page.run, [other.run for other in page.others if other.run]
+    is_cheap = all(plane.is_cheap for plane in planes) and all(each.at(0).model.line for each in others)
+    most = (MOST_FRAMES if is_cheap else MOST_COSTLY_FRAMES) / (1 + (len(planes) - 1) / 2 + len(others) / 5)
+    worth_a_look = page.verdict and page.verdict.step
+    wanted = [page.step, *(range(worth_a_look - 2, worth_a_look + 3) if worth_a_look else ())]
+    steps = kept_steps(run.end, max(int(most), FEWEST_FRAMES), run.learner.steps_per_epoch, wanted)
+    return sorted({run.nearest(step, -1) for step in steps})
 
 
 def _words(page: Page, moment: Moment, about_data: str) -> Json:
@@ -86,7 +91,8 @@ def _words(page: Page, moment: Moment, about_data: str) -> Json:
         "score": messages.scores_line({name: scores[name] for name in page.scored_parts}, is_exact=is_exact),
         "sentence": said or ("" if moment.step else _("Press Play, or the → key for one step.")),
         "isAlarm": moment.status == "diverged",
-        "summary": summary,
+        "summary": page.summary(moment) if page.summary else summary,
+        "departs": moment.departs,
         "sections": [(section.title, section.rows) for section in sections],
     }
 
@@ -107,10 +113,12 @@ def _left_out(page: Page, steps: list[int], drawn: int) -> Iterable[str]:
     if len(steps) <= run.end:
         whole = next(count for count, step in enumerate(steps) if step != count) - 1
         text = _("This page holds every step up to {whole:,}, and {kept:,} of the {later:,} later ones.")
+        if not whole:  # a program that was seen only now and then
+            text = _("This page holds {kept:,} of the {later:,} steps.")
         yield text.format(whole=whole, kept=len(steps) - 1 - whole, later=run.end - whole)
-    if drawn < (rows := sum(map(len, page.scored_parts.values()))):
+    if drawn < sum(map(len, page.scored_parts.values())):
         text = _("The plane shows a random sample: {drawn:,} of {rows:,} rows.")
-        yield text.format(drawn=drawn, rows=sum(map(len, problem.parts.values())) or rows)
+        yield text.format(drawn=drawn, rows=sum(map(len, problem.parts.values())))
     if run.is_sampled:
         text = _("The curves, and the scores before the last step, are from a sample of {count:,} rows.")
         yield text.format(count=problem.train.sample_rows)
@@ -119,4 +127,4 @@ def _left_out(page: Page, steps: list[int], drawn: int) -> Iterable[str]:
     if any(
         other.run and other.run.at(other.run.end).epochs > run.at(run.end).epochs for other in page.others
     ):
-        yield _("The plane stops where {name} does.").format(name=f"“{page.name}”")
+        yield _("The cursor stops where the live run does.")

@@ -22,7 +22,7 @@ from neuronscope.engine.runs.timeline import Moment
 
 MOST_POINTS, MOST_MOVING_POINTS = 2000, 500  # the second, where each frame holds a number for each
 # The nodes of all the frames' grids, and their multiplications. The last frame has a finer grid.
-ALL_NODES, ALL_WORK, LAST_WORK = 500_000, 300_000_000, 30_000_000
+ALL_NODES, ALL_WORK, LAST_WORK = 700_000, 300_000_000, 30_000_000
 FEWEST_ACROSS, MOST_ACROSS = 24, 200
 SHADES = 24  # of points that are coloured by their target, on each side of neutral
 
@@ -52,6 +52,7 @@ class Plane:
         start = page.run.at(0).model
         projection.follow(start)
         self.is_flat = projection.line(start) is not None
+        self.is_cheap = self.is_flat and not projection.moves_with_model
         self._parts = self._drawn_parts()
         self.rows = sum(map(len, self._parts))
         self._box: Box | None = None
@@ -255,7 +256,7 @@ class Plane:
             (not targets, {"cross": True}, _("wrong")),
             (has_samples, {"ring": IN_HAND}, _("this sample")),
             (has_samples, {"ring": NEXT}, _("next")),
-            (has_boundary, {"line": self._line_pen}, others and self._page.name or projection.line_name),
+            (has_boundary, {"line": self._line_pen}, self._page.name or projection.line_name),
             (projection.shows_residuals, {"line": RESIDUAL}, _("residual")),
             (projection.up_is_output, {"line": OUTPUT}, _("output")),
             (has_boundary and not projection.moves_with_model, {"line": BEFORE}, _("before")),

@@ -1,13 +1,14 @@
 """What a page is about."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from neuronscope.engine.analysis import comparison
+from neuronscope.engine.analysis.curve_parts import pinned_parts
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.i18n import _
-from neuronscope.engine.looks import LETTERS
+from neuronscope.engine.looks import LETTERS, RIGHT_RULE
 from neuronscope.engine.models.learner import Model
 from neuronscope.engine.runs.timeline import Moment, Timeline
 
@@ -23,7 +24,9 @@ class Other(NamedTuple):
     def beside(self, moment: Moment) -> Model | None:
         if self.run is None:
             return self.models.get(moment.step)
-        return self.run.at(round(moment.epochs * self.run.learner.steps_per_epoch)).model
+        step = round(moment.epochs * self.run.learner.steps_per_epoch)
+        is_lost = self.slot == RIGHT_RULE and step > self.run.end
+        return None if is_lost else self.run.at(step).model
 
 
 class TableRow(NamedTuple):
@@ -33,7 +36,7 @@ class TableRow(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """What stands beside the plots: a verdict, or how compared runs differ."""
+    """A verdict, which stands beside the plots. Where there is nothing to draw, it is the whole page."""
 
     headline: str
     is_alarm: bool = False
@@ -42,17 +45,20 @@ class Panel(NamedTuple):
     step: int | None = None  # that is worth a look
     source: str = ""
     marked_lines: Sequence[int] = ()  # from 1
+    title: str = ""  # if it is the whole page
 
 
 @dataclass(frozen=True)
 class Page:
     run: Timeline
     step: int = 0  # at which it opens
-    others: Sequence[Other] = field(default=())
-    panel: Panel | None = None
+    others: Sequence[Other] = ()
+    verdict: Panel | None = None
+    comparison: Sequence[TableRow] = ()
     name: str = ""  # of the run, among the others
     title: str = ""  # in place of the data's name
     covers_test: bool = False
+    summary: Callable[[Moment], str] | None = None  # in place of a step's own
 
     @property
     def scored_parts(self) -> dict[str, Part]:
@@ -71,10 +77,13 @@ def compared_page(
     letters = [_("Live"), *(LETTERS[slot] for slot in pins)]
     shorts = comparison.short_names(differences, len(runs))
     names = [f"{letter}  {short}".strip() for letter, short in zip(letters, shorts, strict=True)]
-    hides_test = covers_test or any(
-        each.learner.problem.validates and not run.learner.problem.validates for each in runs
+    live = run.learner.problem
+    has_tests = (
+        "test" in pinned_parts(each.learner.problem, live, covers_test=covers_test)
+        for each in runs
+        if len(each.learner.problem.test)
     )
-    endings = comparison.endings([each.at(each.end) for each in runs], covers_test=hides_test)
+    endings = comparison.endings([each.at(each.end) for each in runs], covers_test=not all(has_tests))
     table = [TableRow(["", *letters]), *(TableRow([row.title, *row.cells]) for row in differences + endings)]
     others = [Other(name, slot, pins[slot]) for name, slot in zip(names[1:], pins, strict=True)]
-    return Page(run, step, others, Panel(_("Compare"), table=table), names[0], covers_test=covers_test)
+    return Page(run, step, others, comparison=table, name=names[0], covers_test=covers_test)

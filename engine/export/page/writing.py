@@ -14,7 +14,7 @@ import numpy as np
 
 from neuronscope.engine import VERSION, looks
 from neuronscope.engine.analysis import comparison
-from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.page import check_ending
 from neuronscope.engine.export.page.canvas import CLASS_COLOURS, SIDE, Json, class_colour
 from neuronscope.engine.export.page.frames import film
 from neuronscope.engine.export.page.picture import FIRST_LETTER
@@ -22,8 +22,8 @@ from neuronscope.engine.export.page.subject import Page, Panel
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import N_, _, language
 from neuronscope.engine.notation import MARK, SYMBOLS, column_title, feature_title
+from neuronscope.engine.runs.experiment import Experiment
 
-ENDINGS = ".html", ".htm"
 RESOURCES = files("neuronscope.resources")
 SPEEDS = 0.5, 1, 2, 5, 10, 20, 50  # frames a second
 FRAME_HEIGHT = 660
@@ -43,6 +43,7 @@ WORDS = {
     "arithmetic": N_("The arithmetic of this step"),
     "plane": N_("Data plane"),
     "chart": N_("Loss plot"),
+    "compare": N_("Compare"),
     "light": N_("Light theme"),
     "dark": N_("Dark theme"),
     "source": N_("Your program"),
@@ -50,54 +51,47 @@ WORDS = {
 }
 
 
-def check_ending(path: Path) -> None:
-    if path.suffix.lower() not in ENDINGS:
-        raise InputError(
-            _("The name of a web page must end in .html, which {path} does not.").format(path=path)
-        )
-
-
-def export_page(page: Page, path: Path) -> None:
+def export_page(page: Page | Panel, path: Path) -> None:
     check_ending(path)
     write_bytes(path, as_html(page).encode(errors="replace"))
 
 
-def what_it_shows(page: Page) -> str:
+def what_it_shows(page: Page | Panel) -> str:
     """For whoever is about to pass it on."""
-    problem = page.run.learner.problem
-    names = [
-        *map(feature_title, problem.features[:MOST_NAMES]),
-        *["…"] * (len(problem.features) > MOST_NAMES),
-    ]
-    names += map(column_title, problem.data.targets or [problem.data.label])
+    if isinstance(page, Panel):
+        return _("The page shows the program's source to whoever gets it.") if page.source else ""
+    return columns_shown(page.run.experiment)
+
+
+def columns_shown(experiment: Experiment) -> str:
+    if experiment.recorded:
+        return _("The page shows the program's source, and the data that it trained on, to whoever gets it.")
+    data, columns = experiment.data, experiment.features
+    names = [feature_title(data.features[column]) for column in columns[:MOST_NAMES]]
+    names += [*["…"] * (len(columns) > MOST_NAMES), *map(column_title, data.targets or [data.label])]
     text = _("The page shows the data to whoever gets it: {columns}. Other columns are left out.")
-    if page.panel and page.panel.source:
-        text = _("The page shows the program's source, and the data that it trained on, to whoever gets it.")
     return text.format(columns=", ".join(names))
 
 
-def as_frame(page: Page) -> str:
+def as_frame(page: Page | Panel) -> str:
     """For a notebook. In a frame of its own, its style and its keys keep to themselves."""
-    return (
-        f'<iframe title="{html.escape(_title(page))}" sandbox="allow-scripts" srcdoc="{html.escape(as_html(page))}"'
-        f' style="width: 100%; height: {FRAME_HEIGHT}px; border: 0; border-radius: 10px"></iframe>'
-    )
+    title, whole = html.escape(_title(page)), html.escape(as_html(page))
+    style = f"width: 100%; height: {FRAME_HEIGHT}px; border: 0; border-radius: 10px"
+    return f'<iframe title="{title}" sandbox="allow-scripts" style="{style}" srcdoc="{whole}"></iframe>'
 
 
-def as_html(page: Page) -> str:
+def as_html(page: Page | Panel) -> str:
     """Users' text travels packed, and the script sets it as text. Only the title is in the markup."""
-    with np.errstate(all="ignore"):
-        content = film(page)
+    content = {"verdict": page._asdict()} if isinstance(page, Panel) else _content(page)
     content |= {
         "side": SIDE,
         "firstLetter": FIRST_LETTER,
         "formulaMarks": MARK.pattern,
         "symbols": {
-            name: (looks.SYMBOL_COLOURS.get(name, "ink"), _(SYMBOLS.get(name, name))) for name in _SYMBOLS
+            name: (looks.SYMBOL_COLOURS.get(name, "ink"), name in SYMBOLS and _(SYMBOLS[name]))
+            for name in SYMBOLS | looks.SYMBOL_COLOURS
         },
         "speeds": [(speed, _speed_text(speed)) for speed in SPEEDS],
-        "settings": _settings(page),
-        "panel": page.panel and _panel(page.panel, page.run.end),
     }
     packed = zlib.compress(json.dumps(content, separators=(",", ":"), allow_nan=False).encode(), 4)
     script = "\n".join(_read(f"page/{name}.js") for name in ("plots", "player"))
@@ -119,7 +113,14 @@ def as_html(page: Page) -> str:
     )
 
 
-_SYMBOLS = sorted({*SYMBOLS, *looks.SYMBOL_COLOURS})
+def _content(page: Page) -> Json:
+    with np.errstate(all="ignore"):
+        content = film(page) | {"settings": _settings(page), "comparison": page.comparison}
+    if verdict := page.verdict:
+        has_step = verdict.step is not None and verdict.step <= page.run.end
+        button = _("Go to step {step:,}").format(step=verdict.step) if has_step else ""
+        content["verdict"] = verdict._asdict() | {"button": button}
+    return content
 
 
 def _read(name: str) -> str:
@@ -135,7 +136,9 @@ def _speed_text(speed: float) -> str:
     return _("1 step in 2 s") if speed < 1 else _("{count:,} per second").format(count=speed)
 
 
-def _title(page: Page) -> str:
+def _title(page: Page | Panel) -> str:
+    if isinstance(page, Panel):
+        return page.title
     experiment = page.run.experiment
     return f"{page.title or experiment.data.name} · {_(experiment.kind.title)}"
 
@@ -146,9 +149,3 @@ def _settings(page: Page) -> str:
         for row in comparison.particulars(page.run.experiment)
     )
     return " · ".join(text if len(text) <= LONGEST_SETTING else text[:LONGEST_SETTING] + "…" for text in said)
-
-
-def _panel(panel: Panel, end: int) -> Json:
-    has_step = panel.step is not None and panel.step <= end
-    button = _("Go to step {step:,}").format(step=panel.step) if has_step else ""
-    return panel._asdict() | {"button": button}
