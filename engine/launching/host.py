@@ -91,7 +91,7 @@ class Host:
         parts = traceback.format_exception(type(crash), crash, crash.__traceback__)
         frames = traceback.walk_tb(crash.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == self.path]
-        kind, detail = "crashed", f"{type(crash).__name__}: {crash}".rstrip(": ")
+        kind, detail = "crashed", traceback.format_exception_only(type(crash), crash)[0].strip()
         if isinstance(crash, SyntaxError) and crash.filename == self.path:
             lines, detail = [crash.lineno or 1], f"{type(crash).__name__}: {crash.msg}"
             parts = traceback.format_exception_only(type(crash), crash)
@@ -128,7 +128,7 @@ class Host:
         if os.getpid() != self.pid or not self.is_ending.acquire(blocking=False):
             return False
         told = ending if ending and self.ending["kind"] == "finished" else self.ending
-        (self.folder / "ending").write_text(json.dumps(told))
+        (self.folder / "ending").write_text(json.dumps(told, ensure_ascii=False), "utf-8", "replace")
         try:
             self.recorder.finish()
         except Exception:
@@ -147,6 +147,9 @@ class Keyboard(io.RawIOBase):
 
     def readable(self) -> bool:
         return True
+
+    def fileno(self) -> int:
+        return 0
 
     def readinto(self, buffer: Any) -> int:
         self.on_read()

@@ -21,7 +21,7 @@ from typing import IO, Any
 import psutil
 
 LOOK_SECONDS = 0.05
-GRACE_SECONDS = 10  # for a stopped program's record to be written
+SECONDS_TO_HEED, SECONDS_TO_WRITE = 2, 10  # for a stopped program to begin on its record, and to finish it
 KEPT_BYTES = 50_000  # of each end of the output
 
 
@@ -48,6 +48,7 @@ class Keeper:
         self.megabytes = min(self.limits["megabytes"], psutil.virtual_memory().total // 2**21)
         self.output = Output()
         self.family: set[psutil.Process] = set()
+        self.consoles = set(psutil.Process().children())  # Windows starts one for this process
         self.is_asked_to_stop = self.is_abandoned = False
         self.start = time.monotonic()
 
@@ -91,14 +92,14 @@ class Keeper:
 
     def watch(self, host: subprocess.Popen[bytes]) -> tuple[str, str] | None:
         """Until the program ends, or has had its time to. Gives the reason, if it was told to stop."""
-        reason, deadline = None, float("inf")
-        while not self.is_abandoned and time.monotonic() < deadline:
+        reason, asked_at = None, float("inf")
+        while not self.is_abandoned and time.monotonic() < asked_at + self.grace():
             with suppress(subprocess.TimeoutExpired):
                 host.wait(LOOK_SECONDS)
                 break
             megabytes = self.measure()
             if not reason and (reason := self.reason_to_stop(megabytes)):
-                deadline = time.monotonic() + GRACE_SECONDS
+                asked_at = time.monotonic()
                 (self.folder / "stop").touch()
                 if sys.platform != "win32":
                     host.send_signal(signal.SIGINT)  # reaches into a long calculation too
@@ -106,9 +107,12 @@ class Keeper:
                 break
         return reason
 
+    def grace(self) -> float:
+        return SECONDS_TO_WRITE if (self.folder / "ending").exists() else SECONDS_TO_HEED
+
     def measure(self) -> float:
         """Finds the program's processes, and gives their memory in MB."""
-        found = {*psutil.Process().children(recursive=True), *self.family}
+        found = {*psutil.Process().children(recursive=True), *self.family} - self.consoles
         self.family, size = set(), 0
         for process in found:
             with suppress(psutil.Error):

@@ -72,6 +72,7 @@ def test_a_program_sees_what_it_would_under_python(run, tmp_path):
         ("import sys; sys.exit()", {}, "finished", None),
         ("exit('no data')", {}, "exited", None),
         ("1 / 0", {}, "crashed", 2),
+        ("raise type('Mute', (Exception,), {'__str__': None})", {}, "crashed", 2),
         ("import torchh", {}, "missing", 2),
         ("from google.colab import drive", {}, "colab", 2),
         ("while True:\n try: rate = input('rate? ')\n except BaseException: pass", {}, "input", 3),
