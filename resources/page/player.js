@@ -189,6 +189,7 @@ class Player {
   draw() {
     const { film, index } = this, { plane, chart } = this.chosen, frame = plane.frames[index];
     byId("caption").textContent = frame.caption;
+    byId("unit").textContent = chart.unit;
     this.legend("plane", frame.legend);
     this.legend("chart", chart.legend);
     if (!byId("plane").clientWidth) return; // in a notebook's hidden cell

@@ -8,7 +8,8 @@ const pairs = (list) => Array.from({ length: list.length / 2 }, (_, k) => [list[
 
 // A border comes as loose pieces. Joined end to end, it takes dashes and round corners.
 function joined(pieces) {
-  const ends = pairs(pieces), meeting = new Map(), used = new Set(), paths = [];
+  const ends = pairs(pieces.map((value, k) => value + (k % 4 > 1 ? pieces[k - 2] : 0)));
+  const meeting = new Map(), used = new Set(), paths = [];
   ends.forEach((end, k) => meeting.set(`${end}`, [...(meeting.get(`${end}`) ?? []), k]));
   const extend = (path) => {
     for (let k; (k = meeting.get(`${path.at(-1)}`).find((each) => !used.has(each >> 1))) !== undefined; ) {
@@ -81,7 +82,7 @@ class Painter {
 
   text(text, x, y, { colour = "muted", align = "center", room = Infinity } = {}) {
     const { context } = this, letters = [...text].slice(0, 200);
-    while (letters.length && context.measureText(text).width > room) text = `${letters.splice(-1) && letters.join("")}…`;
+    while (letters.pop() && context.measureText(text).width > room) text = `${letters.join("")}…`;
     Object.assign(context, { fillStyle: this.colour(colour), textAlign: align, textBaseline: "middle" });
     context.fillText(text, x, y);
   }
@@ -90,7 +91,7 @@ class Painter {
   axes({ across, up, square }, leastMargin = 0) {
     const { context } = this, widest = (axis) => Math.max(0, ...axis.ticks.map(([, label]) => context.measureText(label).width));
     this.font(11);
-    let left = Math.max(widest(up), leastMargin) + 26, top = 4, width = this.width - left - 6, height = this.height - top - 36;
+    let left = Math.max(widest(up), leastMargin) + 26, top = 4, width = this.width - left - 6, height = this.height - top - (across.title ? 36 : 18);
     if (square) {
       const side = Math.min(width, height);
       [left, top, width, height] = [left + (width - side) / 2, top + (height - side) / 2, side, side];
@@ -118,7 +119,7 @@ class Painter {
     context.save();
     context.translate(left - margin - 18, top + height / 2);
     context.rotate(-Math.PI / 2);
-    this.text(up.title, -8 * (context.measureText(up.title).width > height), 0, { room: height + 24 });
+    this.text(context.measureText(up.title).width > height + 8 ? (up.short ?? up.title) : up.title, 0, 0, { room: height + 8 });
     context.restore();
     context.beginPath();
     context.rect(left, top, width, height);

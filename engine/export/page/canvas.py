@@ -13,7 +13,7 @@ from neuronscope.engine.ticks import multiples, round_up, tick_labels
 Json = dict[str, Any]
 
 SIDE = 2000  # of a plot, in the script's units, which go right and up
-FAR = 50  # sides beyond the plot
+FAR = 1000  # sides beyond the plot
 CLASS_COLOURS = 2 + len(looks.FURTHER_CLASSES)
 
 
@@ -52,7 +52,7 @@ def in_units(shares: ArrayLike) -> list[int]:
     """One flat list. What has overflowed lies far outside.
 
     >>> in_units([[0, 0.5], [np.inf, np.nan]])
-    [0, 1000, 100000, 100000]
+    [0, 1000, 2000000, 2000000]
     """
     units: list[int] = np.rint(SIDE * np.fmax(np.fmin(shares, FAR), -FAR)).astype(int).ravel().tolist()
     return units

@@ -17,6 +17,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.export.page.canvas import Box, Json, overlay_pen, pen
 from neuronscope.engine.export.page.subject import Page
+from neuronscope.engine.export.page.thinning import whole_until
 from neuronscope.engine.i18n import _
 from neuronscope.engine.ticks import multiples, power_labels, round_up
 
@@ -37,12 +38,12 @@ def charts(page: Page, steps: Sequence[int], scores: Sequence[dict[str, Score]])
     losses, merits = (list(_series(page, steps, scores, figure)) for figure in (0, 1))
     names = {each.run.learner.loss_name for each in page.others if each.run} | {learner.loss_name}
     loss, merit = _(learner.loss_name) if len(names) == 1 else _("loss"), _(learner.task.merit_title)
-    has_merit = any(each.at_frames is not None for each in merits)
-    return [
-        _chart(page, steps, losses, loss) | {"tab": _("Loss")},
-        *([_chart(page, steps, merits, merit, is_merit=True) | {"tab": merit}] if has_merit else []),
-        _chart(page, steps, losses, loss, logarithmic=True) | {"tab": _("Log scale")},
-    ]
+    made = [_chart(page, steps, losses, loss) | {"tab": _("Loss")}]
+    if any(each.at_frames is not None for each in merits):
+        made.append(_chart(page, steps, merits, merit, is_merit=True) | {"tab": merit})
+    if 1 < (whole := whole_until(steps)) < steps[-1] / 4:  # or they would be a sliver of the curve
+        made.append(_chart(page, steps, losses, loss, last=whole) | {"tab": _("First steps")})
+    return [*made, _chart(page, steps, losses, loss, logarithmic=True) | {"tab": _("Log scale")}]
 
 
 def _series(
@@ -76,10 +77,11 @@ def _chart(
     *,
     is_merit: bool = False,
     logarithmic: bool = False,
+    last: float = 0,
 ) -> Json:
-    learner, last = page.run.learner, max(each.steps[-1] for each in series)
+    learner, last = page.run.learner, last or max(each.steps[-1] for each in series)
     unit = learner.steps_per_epoch if last > 2 * learner.steps_per_epoch else 1
-    values = np.concatenate([each.values for each in series])
+    values = np.concatenate([each.values[each.steps <= last] for each in series])
     shown = values[np.abs(values) < LARGEST].tolist() or [0.0]
     low, high = powers(shown) if logarithmic else heights(shown, is_merit=is_merit)
     reach, pad = max(last / unit, 1), 0.06 * (high - low)
@@ -96,7 +98,11 @@ def _chart(
         up = box.labelled(1, title, ticks, power_labels(ticks))
     across = _(learner.epoch_name if unit == learner.steps_per_epoch else learner.step_name)
     return {
-        "axes": {"across": box.axis(0, across, 6, least_spacing=1), "up": up},
+        "axes": {
+            "across": box.axis(0, "", 6, least_spacing=1),
+            "up": up | {"short": title if is_merit else _("loss")},
+        },
+        "unit": across,
         "strokes": [{"curve": units(each.steps, each.values), **each.pen} for each in series],
         "dots": [units(steps, each.at_frames) for each in series if each.at_frames is not None],
         "legend": [{"text": each.name, "line": each.pen} for each in series],

@@ -1,78 +1,78 @@
-"""Which steps a page keeps, and all that it shows at each."""
+"""All that a page shows at each step that it keeps, packed."""
 
-from collections.abc import Iterable
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-import numpy as np
-
+from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.page import thinning
 from neuronscope.engine.export.page.canvas import Json
 from neuronscope.engine.export.page.charts import charts
 from neuronscope.engine.export.page.plane import Plane, projections
 from neuronscope.engine.export.page.subject import Page
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.progress import report, stage
+from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.timeline import Moment
 
-# Where only straight lines move, and where each frame holds a grid or a place for every point.
-MOST_FRAMES, MOST_COSTLY_FRAMES, FEWEST_FRAMES = 400, 200, 40
+MOST_BYTES = 700_000  # packed. As text, with the script and the style, that stays under 1 MB.
 
 
-def kept_steps(end: int, most: int, per_epoch: int, wanted: Iterable[int] = ()) -> list[int]:
-    """Half are the first steps. The rest grow apart, and lie on epochs' ends once there is room.
-
-    >>> kept_steps(4, 8, 2), kept_steps(1000, 8, 10, [77])
-    ([0, 1, 2, 3, 4], [0, 1, 2, 3, 4, 20, 60, 77, 250, 1000])
-    """
-    if end <= most:
-        return list(range(end + 1))
-    whole = most // 2
-    later = np.geomspace(whole, end, most - whole + 1)
-    gaps, later, ends = np.diff(later), later[1:], np.rint(later[1:] / per_epoch) * per_epoch
-    later = np.where((np.abs(ends - later) <= gaps / 2) & (ends > whole), ends, np.rint(later))
-    steps = {*range(whole + 1), *later[:-1].astype(int).tolist(), *wanted, end}
-    return sorted(step for step in steps if 0 <= step <= end)
+class Frame(NamedTuple):
+    words: Json
+    pictures: list[Json]  # one for each plane
+    scores: dict[str, Score]
 
 
-def film(page: Page) -> Json:
-    run, problem = page.run, page.run.learner.problem
+def packed(content: Json) -> bytes:
+    return zlib.compress(json.dumps(content, separators=(",", ":"), allow_nan=False).encode(), 4)
+
+
+def packed_film(page: Page, rest: Json) -> bytes:
+    """`rest` is what does not depend on the step. Frames are left out until it is small enough."""
+    problem = page.run.learner.problem
     if not len(problem.train):
         raise InputError(problem.special_case())
-    for each in (run, *(other.run for other in page.others if other.run)):
-        each.at(each.end)  # which finds where it really ends
-    tabs = projections(page)
-    planes = [Plane(page, projection) for projection in tabs.values()]
-    steps = _steps(page, planes)
-    frames, pictures, scores, about_data = [], [], [], problem.special_case()
+    for run in (page.run, *(other.run for other in page.others if other.run)):
+        run.at(run.end)  # which finds where it really ends
+    planes = [Plane(page, projection, tab) for tab, projection in projections(page).items()]
+    frames = dict(_frames(page, planes, thinning.steps_of(page, planes)))
+    while True:
+        film = packed(rest | _film(page, planes, frames))
+        if len(film) <= MOST_BYTES:
+            return film
+        kept = thinning.fewer(list(frames), 0.9 * MOST_BYTES / len(film)) | thinning.wanted(page)
+        if len(kept) == len(frames):  # what is left is the user's own text
+            return film
+        frames = {step: frames[step] for step in sorted(kept)}
+
+
+def _frames(page: Page, planes: list[Plane], steps: list[int]) -> Iterator[tuple[int, Frame]]:
+    about_data = page.run.learner.problem.special_case()
     for count, step in enumerate(steps):
         report(count / len(steps))
-        with stage(count / len(steps), count / len(steps)):
-            moment = run.at(step)
-            others = [(other, model) for other in page.others if (model := other.beside(moment))]
-            frames.append(_words(page, moment, about_data))
-            pictures.append([plane.frame(moment, others, len(steps) * len(planes)) for plane in planes])
-            scores.append(moment.sampled_scores)
+        moment = page.run.at(step)
+        others = [(other, model) for other in page.others if (model := other.beside(moment))]
+        pictures = [plane.frame(moment, others, len(steps) * len(planes)) for plane in planes]
+        yield step, Frame(_words(page, moment, about_data), pictures, moment.sampled_scores)
+
+
+def _film(page: Page, planes: list[Plane], frames: dict[int, Frame]) -> Json:
+    run, steps = page.run, list(frames)
+    words, pictures, scores = zip(*frames.values(), strict=True)
     return {
-        "frames": _changes(frames),
+        "frames": _changes(words),
         "planes": [
-            {"tab": tab, "frames": _changes(own), **plane.constants()}
-            for tab, plane, own in zip(tabs, planes, zip(*pictures, strict=True), strict=True)
+            {"frames": _changes(own), **plane.constants()}
+            for plane, own in zip(planes, zip(*pictures, strict=True), strict=True)
         ],
         "charts": charts(page, steps, scores),
         "opensAt": steps.index(run.nearest(min(max(page.step, 0), run.end), -1)),
         "length": ngettext("{count:,} step", "{count:,} steps", run.end).format(count=run.end),
-        "notes": [*_left_out(page, steps, planes[0].rows), *problem.notes],
+        "notes": [*_left_out(page, steps, planes[0].rows), *run.learner.problem.notes],
     }
-
-
-def _steps(page: Page, planes: list[Plane]) -> list[int]:
-    run, others = page.run, [other.run for other in page.others if other.run]
-    is_cheap = all(plane.is_cheap for plane in planes) and all(each.at(0).model.line for each in others)
-    most = (MOST_FRAMES if is_cheap else MOST_COSTLY_FRAMES) / (1 + (len(planes) - 1) / 2 + len(others) / 5)
-    worth_a_look = page.verdict and page.verdict.step
-    wanted = [page.step, *(range(worth_a_look - 2, worth_a_look + 3) if worth_a_look else ())]
-    steps = kept_steps(run.end, max(int(most), FEWEST_FRAMES), run.learner.steps_per_epoch, wanted)
-    return sorted({run.nearest(step, -1) for step in steps})
 
 
 def _words(page: Page, moment: Moment, about_data: str) -> Json:
@@ -111,7 +111,7 @@ def _changes(frames: Iterable[Json]) -> list[Json]:
 def _left_out(page: Page, steps: list[int], drawn: int) -> Iterable[str]:
     run, problem = page.run, page.run.learner.problem
     if len(steps) <= run.end:
-        whole = next(count for count, step in enumerate(steps) if step != count) - 1
+        whole = thinning.whole_until(steps)
         text = _("This page holds every step up to {whole:,}, and {kept:,} of the {later:,} later ones.")
         if not whole:  # a program that was seen only now and then
             text = _("This page holds {kept:,} of the {later:,} steps.")

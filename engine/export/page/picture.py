@@ -14,7 +14,6 @@ from neuronscope.engine.models.learner import Model
 # Shares of the way to a corner: closer near the boundary, where a steep model changes fastest.
 _STEPS = np.linspace(0.03, 1, 12) ** 2
 STOPS = np.concatenate([-_STEPS[::-1], _STEPS])
-CURVE = np.linspace(0, 1, 161)
 FIRST_LETTER = 35  # shades are written as letters
 
 
@@ -98,11 +97,13 @@ class Picture:
     def _between(self, classes: Indices, depths: Floats) -> Json:
         shape = self._side, self._side
         pieces = border_segments(classes.reshape(shape), depths.reshape(shape))
-        return {"pieces": in_units(pieces / (self._side - 1))}
+        ends = np.reshape(in_units(pieces / (self._side - 1)), (-1, 4))
+        ends[:, 2:] -= ends[:, :2]  # a start and a way, which is shorter to write
+        return {"pieces": ends.ravel().tolist()}
 
     def output(self) -> Json:
         """With one feature: the step, line or S-curve itself."""
-        across = CURVE[::2] if self.line else CURVE
+        across = np.linspace(0, 1, 80 if self.line else max(3 * self._side, 120))
         if len(self.chord):
             across = np.sort(np.append(across, self.chord[0, 0] + np.array([-4e-3, -2e-5, 2e-5, 4e-3])))
         places = self._box.places(np.column_stack([across, across]))

@@ -20,7 +20,7 @@ from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.notation import class_title, column_title, number
 from neuronscope.engine.runs.timeline import Moment
 
-MOST_POINTS, MOST_MOVING_POINTS = 2000, 500  # the second, where each frame holds a number for each
+MOST_POINTS, MOST_MOVING_POINTS = 2000, 600  # the second, where each frame holds a number for each
 # The nodes of all the frames' grids, and their multiplications. The last frame has a finer grid.
 ALL_NODES, ALL_WORK, LAST_WORK = 700_000, 300_000_000, 30_000_000
 FEWEST_ACROSS, MOST_ACROSS = 24, 200
@@ -47,7 +47,8 @@ def projections(page: Page) -> dict[str, Projection]:
 
 
 class Plane:
-    def __init__(self, page: Page, projection: Projection) -> None:
+    def __init__(self, page: Page, projection: Projection, tab: str) -> None:
+        self._tab = tab
         self._page, self._projection, self._problem = page, projection, projection.problem
         start = page.run.at(0).model
         projection.follow(start)
@@ -96,7 +97,7 @@ class Plane:
     def constants(self) -> Json:
         """Ask after the last frame: a sample in hand may have added a mark."""
         marks = [self._mark(*each) for each in self._marks]
-        return {"marks": marks, "kinds": self._kinds, "radius": radius_for(self.rows)}
+        return {"tab": self._tab, "marks": marks, "kinds": self._kinds, "radius": radius_for(self.rows)}
 
     def frame(self, moment: Moment, others: Sequence[tuple[Other, Model]], frames: int) -> Json:
         """`frames` is how many the page holds, of all its planes."""
@@ -120,7 +121,10 @@ class Plane:
         if picture.is_sloped and not len(picture.chord):
             is_fit = self._problem.data.targets
             tag = _("The line is out of view.") if is_fit else _("The boundary is out of view.")
-        strokes = list(self._others(others, box, side, is_faithful))
+        beside = [(other, Picture(box, projection, theirs, side)) for other, theirs in others]
+        if lost := [other.name for other, each in beside if each.is_sloped and not len(each.chord)]:
+            tag = tag or _("Out of view: {names}").format(names=", ".join(lost))
+        strokes = list(self._others(beside, is_faithful))
         if has_boundary:
             strokes += self._strokes(moment, picture, box, side)
         has_arrow = not (projection.up_is_output or projection.shows_residuals)
@@ -176,11 +180,8 @@ class Plane:
             max(math.isqrt(int(max(nodes, is_last * LAST_WORK / sum(works)))), FEWEST_ACROSS), MOST_ACROSS
         )
 
-    def _others(
-        self, others: Sequence[tuple[Other, Model]], box: Box, side: int, is_faithful: bool
-    ) -> Iterator[Json]:
-        for other, model in others:
-            picture = Picture(box, self._projection, model, side)
+    def _others(self, others: Sequence[tuple[Other, Picture]], is_faithful: bool) -> Iterator[Json]:
+        for other, picture in others:
             if is_faithful or picture.line:
                 yield picture.boundary() | overlay_pen(other.slot)
             if self._projection.up_is_output:

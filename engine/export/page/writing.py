@@ -3,9 +3,7 @@
 import base64
 import hashlib
 import html
-import json
 import tomllib
-import zlib
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -16,7 +14,7 @@ from neuronscope.engine import VERSION, looks
 from neuronscope.engine.analysis import comparison
 from neuronscope.engine.export.page import check_ending
 from neuronscope.engine.export.page.canvas import CLASS_COLOURS, SIDE, Json, class_colour
-from neuronscope.engine.export.page.frames import film
+from neuronscope.engine.export.page.frames import packed, packed_film
 from neuronscope.engine.export.page.picture import FIRST_LETTER
 from neuronscope.engine.export.page.subject import Page, Panel
 from neuronscope.engine.files import write_bytes
@@ -82,8 +80,7 @@ def as_frame(page: Page | Panel) -> str:
 
 def as_html(page: Page | Panel) -> str:
     """Users' text travels packed, and the script sets it as text. Only the title is in the markup."""
-    content = {"verdict": page._asdict()} if isinstance(page, Panel) else _content(page)
-    content |= {
+    content: Json = {
         "side": SIDE,
         "firstLetter": FIRST_LETTER,
         "formulaMarks": MARK.pattern,
@@ -93,7 +90,11 @@ def as_html(page: Page | Panel) -> str:
         },
         "speeds": [(speed, _speed_text(speed)) for speed in SPEEDS],
     }
-    packed = zlib.compress(json.dumps(content, separators=(",", ":"), allow_nan=False).encode(), 4)
+    with np.errstate(all="ignore"):
+        if isinstance(page, Panel):
+            film = packed(content | {"verdict": page._asdict()})
+        else:
+            film = packed_film(page, content | _beside_the_plots(page))
     script = "\n".join(_read(f"page/{name}.js") for name in ("plots", "player"))
     icons = tomllib.loads(_read("icons/icons.toml"))
     return Template(_read("page/page.html")).substitute(
@@ -107,17 +108,16 @@ def as_html(page: Page | Panel) -> str:
             dark=_variables(looks.DARK),
             families=", ".join(f'"{family}"' for family in looks.FAMILIES),
         ),
-        content=base64.b64encode(packed).decode(),
+        content=base64.b64encode(film).decode(),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _content(page: Page) -> Json:
-    with np.errstate(all="ignore"):
-        content = film(page) | {"settings": _settings(page), "comparison": page.comparison}
+def _beside_the_plots(page: Page) -> Json:
+    content: Json = {"settings": _settings(page), "comparison": page.comparison}
     if verdict := page.verdict:
-        has_step = verdict.step is not None and verdict.step <= page.run.end
+        has_step = verdict.step is not None and page.run.at(verdict.step).step == verdict.step
         button = _("Go to step {step:,}").format(step=verdict.step) if has_step else ""
         content["verdict"] = verdict._asdict() | {"button": button}
     return content
