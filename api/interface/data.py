@@ -67,7 +67,7 @@ def _side_by_side(X: Any, y: Any, options: argparse.Namespace) -> tuple[list[Giv
         raise InputError(message.format(name="X", rows=rows, other="y", count=count) + hint)
     wants_numbers = options.task == REGRESSION or "output_activation" in options
     if len(targets) > 1 and not wants_numbers:
-        matrix = np.column_stack([cells for _key, cells in targets])
+        matrix = np.column_stack([each.cells for each in targets])
         targets = [Given(None, matrix.argmax(axis=1))] if is_one_hot(matrix) else targets
     labels = memory.names_of(targets, LABEL)
     labels = [LABEL] if labels == [f"{LABEL}1"] else labels
@@ -76,7 +76,7 @@ def _side_by_side(X: Any, y: Any, options: argparse.Namespace) -> tuple[list[Giv
 
 def _columns_named(wanted: Any, columns: Sequence[Given]) -> list[str]:
     """Python counts from 0 and the command line from 1, so a number must be a DataFrame's own name."""
-    keys, names = [key for key, _cells in columns], []
+    keys, names = [each.key for each in columns], []
     for name in flattened(wanted):
         if not isinstance(name, str) and name not in keys:
             message = _('Give columns by name, as in "x1" for an array\'s first, not as {value}.')

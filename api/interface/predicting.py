@@ -62,11 +62,11 @@ def points_from(X: Any, problem: Problem, spelling: Spelling) -> Floats:
     if not memory.has_names(X):
         X = _as_rows(memory.as_array(X, "X"), len(needed))
         if not len(X) or (X.dtype.kind in memory.NUMERIC and X.shape[1] == len(problem.features)):
-            return _checked(X.reshape(-1, len(problem.features)).astype(np.float64), problem)
+            return _checked(np.asarray(X, np.float64).reshape(-1, len(problem.features)), problem)
     columns = memory.columns_of(X, "X")
     names = memory.names_of(columns)
     is_nameless = all(name == f"x{place}" for place, name in enumerate(needed, 1))
-    if not any(isinstance(key, str) for key, _cells in columns) or (is_nameless and {*needed} - {*names}):
+    if not any(isinstance(each.key, str) for each in columns) or (is_nameless and {*needed} - {*names}):
         orders = needed, spelling.columns, list(dict.fromkeys(sources))
         names = next((list(order) for order in orders if len(order) == len(columns)), [])
         if not names:
@@ -98,7 +98,7 @@ def _as_rows(X: np.ndarray, width: int) -> np.ndarray:
 
 def _checked(points: Floats, problem: Problem) -> Floats:
     points = problem.filled(points)
-    if (np.abs(points) <= LARGEST_VALUE).all():
+    if points.min(initial=0) >= -LARGEST_VALUE and points.max(initial=0) <= LARGEST_VALUE:
         return points
     for row, column in np.argwhere(np.isnan(points))[:1]:
         message = _(

@@ -1,5 +1,6 @@
 """What `ns.train` returns: a run, and the model at any of its steps."""
 
+import html
 import operator
 import os
 import textwrap
@@ -16,6 +17,8 @@ from neuronscope.commands.running import keeping_notes, note, progress_bar
 from neuronscope.commands.train import summary
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.page import ENDINGS
+from neuronscope.engine.export.page.subject import Page
 from neuronscope.engine.export.trace import export_trace, forecast_trace
 from neuronscope.engine.export.weights import export_weights, weights_file
 from neuronscope.engine.files import check_targets
@@ -24,7 +27,9 @@ from neuronscope.engine.models.settings import BY_NAME, SETTINGS
 from neuronscope.engine.notation import plain
 from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.epochs import epoch_table
+from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.folds import fold_fits
+from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.timeline import Moment, Timeline
 from neuronscope.interface.keywords import as_keywords, as_python
 from neuronscope.interface.predicting import Spelling, points_from
@@ -42,8 +47,10 @@ class Origin(NamedTuple):
     """What all the steps of a run share."""
 
     timeline: Timeline
-    spelling: Spelling
-    files: Sequence[Path]  # that were read, and must not be written over
+    spelling: Spelling = Spelling()
+    files: Sequence[Path] = ()  # that were read, and must not be written over
+    pins: tuple[Experiment, ...] = ()  # these two are a saved file's, kept for when it is saved again
+    scene: str | list[str] | None = None
 
 
 class Step:
@@ -148,11 +155,12 @@ class Step:
         With `what="code"`, a .py file holds the training. With `what="trace"`, a CSV file has each step.
         """
         from neuronscope.engine.export.code.program import export_code
+        from neuronscope.engine.export.page.writing import export_page, what_it_shows
 
-        moment = self._moment
+        moment, by_ending = self._moment, {".ipynb": "code", **dict.fromkeys(ENDINGS, "page")}
         with as_python(), progress_bar(_("Writing")):
             target = self._target(path)
-            match what or {".ipynb": "code", ".html": "page"}.get(target.suffix.lower(), "weights"):
+            match what or by_ending.get(target.suffix.lower(), "weights"):
                 case "weights":
                     export_weights(moment, target)
                 case "code":
@@ -161,6 +169,9 @@ class Step:
                     if size := forecast_trace(moment.experiment, moment.step, target):
                         note(size)
                     export_trace(moment.experiment, moment.step, target)
+                case "page":
+                    export_page(page := self._page, target)
+                    note(what_it_shows(page))
                 case _other:
                     message = _("{setting} must be one of {choices}, not “{value}”.")
                     raise InputError(message.format(setting="what", choices=", ".join(CONTENTS), value=what))
@@ -171,15 +182,26 @@ class Step:
             if Path(path).suffix.lower() != saving.ENDING:
                 message = _("A run is saved as {ending}, which {path} is not. export() writes other files.")
                 raise InputError(message.format(path=path, ending=saving.ENDING))
-            saving.save(saving.Saved(self._moment.experiment, self.step), self._target(path))
+            saving.save(self._saved, self._target(path))
 
     def _target(self, path: str | os.PathLike[str]) -> Path:
         check_targets([target := Path(path).expanduser()], self._origin.files)
         return target
 
+    @property
+    def _page(self) -> Page:
+        from neuronscope.engine.teaching.pages import page_of
+
+        pins = dict(enumerate(map(timeline_of, self._origin.pins)))
+        return page_of(self._origin.timeline, pins, step=self.step)
+
+    @property
+    def _saved(self) -> saving.Saved:
+        return saving.Saved(self._moment.experiment, self.step, self._origin.pins, self._origin.scene)
+
     def show(self) -> None:
         """Open the window at this step. It runs by itself, so Python goes on at once."""
-        show(saving.Saved(self._moment.experiment, self.step))
+        show(self._saved)
 
     def __repr__(self) -> str:
         moment = self._moment
@@ -274,6 +296,12 @@ class Run(Step):
         title = ": ".join(filter(None, (_(experiment.kind.title), as_keywords(as_options(unusual)))))
         ending = messages.ending(moment) or messages.position(moment.model.learner, moment.step)
         return "\n".join([textwrap.shorten(title, 200, placeholder=" …"), ending, _brief(moment)])
+
+    def _repr_html_(self) -> str:
+        """In a notebook: the replay, under the summary, which stays where scripts are not run."""
+        from neuronscope.engine.export.page.writing import as_frame
+
+        return f"<pre>{html.escape(repr(self))}</pre>{as_frame(self._page)}"
 
 
 def _brief(moment: Moment) -> str:

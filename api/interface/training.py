@@ -8,7 +8,6 @@ from neuronscope.commands import advice
 from neuronscope.commands.experiment_options import experiment_from, files_read
 from neuronscope.commands.running import note
 from neuronscope.commands.train import finish
-from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import Routine
 from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.recording import timeline_of
@@ -60,6 +59,4 @@ def load(path: str | os.PathLike[str]) -> Run:
         saved = saving.load(Path(path).expanduser())
         timeline = timeline_of(saved.experiment)
         moment = timeline.at(saved.step)
-        if saved.pins:
-            note(_("The file's pinned runs are left out. The window shows them."))
-    return Run(Origin(timeline, Spelling(), []), moment, notes)
+    return Run(Origin(timeline, pins=saved.pins, scene=saved.scene), moment, notes)

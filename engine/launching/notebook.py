@@ -10,7 +10,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
 # These only wrap Python, which may be the very training.
-WRAPPING_CELL = re.compile(r"%%(time|timeit|capture|prun)\b")
+WRAPPING_CELL = re.compile(r"%%(time|timeit|capture|prun|neuronscope)\b")
 WRAPPING_LINE = re.compile(r"^([\w\s,.]+=\s*)?%time\s+(?=\S)")
 NOT_PYTHON = re.compile(
     r"""[%!?]

@@ -20,7 +20,7 @@ class Adaline(Rule):
     loss_name = N_("mean squared error")
 
     def loss_formula(self, y: float, z: float) -> Formula:
-        return Formula("({y} − {z})[^2]")
+        return Formula("({y} − {z})[^2]", code="(y - z) ** 2")
 
     def loss(self, y: float, z: float) -> float:
         return (y - z) * (y - z)

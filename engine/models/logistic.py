@@ -39,7 +39,7 @@ class Logistic(SigmoidNeuron):
     def loss_formula(self, y: float, z: float) -> Formula:
         if abs(y - sigmoid(z)) > 1 - 1e-8:  # a has rounded to the wrong end, and only z still tells how far
             return Formula("ln(1 + exp({−z}))" if y else "ln(1 + exp({z}))")
-        return Formula("−ln {a}" if y else "−ln(1 − {a})")
+        return Formula("−ln {a}" if y else "−ln(1 − {a})", code="np.logaddexp(0, (1 - 2 * y) * z)")
 
     def loss(self, y: float, z: float) -> float:
         return softplus(-z if y else z)
@@ -69,7 +69,7 @@ class SquaredLogistic(SigmoidNeuron):
     loss_name = N_("mean squared error")
 
     def loss_formula(self, y: float, z: float) -> Formula:
-        return Formula("({y} − {a})[^2]")
+        return Formula("({y} − {a})[^2]", code="(y - model.output(z)) ** 2")
 
     def loss(self, y: float, z: float) -> float:
         return (y - sigmoid(z)) * (y - sigmoid(z))

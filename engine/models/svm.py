@@ -30,7 +30,7 @@ class SupportVectorMachine(Rule):
     reports_penalty = True
 
     def loss_formula(self, y: float, z: float) -> Formula:
-        return Formula("max(0, 1 − {y·z})")
+        return Formula("max(0, 1 − {y·z})", code="np.maximum(0, 1 - y * z)")
 
     def loss(self, y: float, z: float) -> float:
         return max(1 - y * z, 0.0)

@@ -45,7 +45,7 @@ class Typed(NamedTuple):
 
 def type_columns(grid: Grid, options: ReadOptions) -> Typed:
     drafts = []
-    for index, name in enumerate(_unique_names(grid.layout.names)):
+    for index, name in enumerate(unique_names(grid.layout.names)):
         report(index / grid.width)
         draft = _Draft(grid, index, name)
         if index not in grid.layout.texts:
@@ -69,7 +69,7 @@ def type_columns(grid: Grid, options: ReadOptions) -> Typed:
     )
 
 
-def _unique_names(names: Sequence[str]) -> list[str]:
+def unique_names(names: Sequence[str]) -> list[str]:
     unique: dict[str, None] = {}
     for number, name in enumerate(names, 1):
         if not _is_name(name, len(names)):

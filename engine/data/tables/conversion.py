@@ -67,7 +67,9 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
     elif missing is None:
         codes = classes.codes if classes else np.zeros(len(table), np.int64)
         missing = "fill" if _dropping_costs_much(codes[labelled], complete[labelled]) else "drop"
-    X, fills = _matrix(features, one_hot, labelled, len(names)), missing == "fill"
+    X, fills = table.matrix, missing == "fill"
+    if X is None or features != list(table.columns[: X.shape[1]]) or not labelled.all():
+        X = _matrix(features, one_hot, labelled, len(names))
     y, class_names = _labels(labels, classes, labelled)
     targets = () if classes else tuple(column.name for column in labels)
     title = ", ".join(column.name for column in labels)

@@ -2,25 +2,27 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuronscope.engine.arrays import Indices, Matrix
 from neuronscope.engine.data.tables import limits
-from neuronscope.engine.data.tables.assembly import assemble
-from neuronscope.engine.data.tables.cells import MISSING_MARKS, number_text
+from neuronscope.engine.data.tables.cells import MISSING_MARKS, number_text, tidy
+from neuronscope.engine.data.tables.columns import type_columns, unique_names
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout
 from neuronscope.engine.data.tables.options import ReadOptions
-from neuronscope.engine.data.tables.table import Table
+from neuronscope.engine.data.tables.table import Column, Table
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
 NUMERIC = "biuf"  # kinds of NumPy's types
 # Python has None and NaN for a gap, so among words these are words, such as NA for North America.
 _WORDS = tuple(mark for mark in MISSING_MARKS if mark.isalpha() and mark != "nan")
-_BLOCK_CELLS = 2**16
+_NO_CODES = np.empty(0, np.int32)
 
 
 class Given(NamedTuple):
@@ -28,6 +30,7 @@ class Given(NamedTuple):
 
     key: Any
     cells: np.ndarray
+    matrix: Matrix | None = None  # the copy that it is a column of
 
 
 def has_names(data: Any) -> bool:
@@ -60,7 +63,7 @@ def as_array(data: Any, what: str) -> np.ndarray:
 def columns_of(data: Any, what: str) -> list[Given]:
     """A flat list is one column. A picture's pixels are laid in a row.
 
-    >>> [(key, cells.tolist()) for key, cells in columns_of({"a": [1, 2], "b": ["x", None]}, "X")]
+    >>> [(each.key, each.cells.tolist()) for each in columns_of({"a": [1, 2], "b": ["x", None]}, "X")]
     [('a', [1, 2]), ('b', ['x', None])]
     """
     if has_names(data):
@@ -69,10 +72,13 @@ def columns_of(data: Any, what: str) -> list[Given]:
         array = np.atleast_1d(as_array(data, what))
         key = getattr(data, "name", None) if array.ndim == 1 else None
         limits.check_shape(len(array), array[:1].size)
-        columns = [Given(key, cells) for cells in _turned(array.reshape(len(array), array[:1].size))]
+        array, matrix = array.reshape(len(array), array[:1].size), None
+        if array.dtype.kind in NUMERIC and array.shape[1] > 1:
+            array = matrix = np.array(array, np.float64, order="C")
+        columns = [Given(key, cells, matrix) for cells in array.T]
     if not columns or not len(columns[0].cells):
         raise InputError(_("There are no rows of data."))
-    if any(cells.shape != (len(columns[0].cells),) for _key, cells in columns):
+    if any(each.cells.shape != (len(columns[0].cells),) for each in columns):
         raise InputError(_("The columns of {name} must be flat, and all of one length.").format(name=what))
     return columns
 
@@ -86,44 +92,46 @@ def _items(data: Any) -> Iterator[tuple[Any, Any]]:
     return ((key, data[key]) for key in (data.dtype.names if isinstance(data, np.ndarray) else data.columns))
 
 
-def _turned(matrix: np.ndarray) -> np.ndarray:
-    """A row for each column. A block at a time, the copy stays in the processor's cache."""
-    if matrix.flags.f_contiguous:
-        return matrix.T
-    turned, step = np.empty(matrix.shape[::-1], matrix.dtype), max(64, _BLOCK_CELLS // matrix.shape[1])
-    for start in range(0, len(matrix), step):
-        turned[:, start : start + step] = matrix[start : start + step].T
-    return turned
-
-
 def names_of(columns: Sequence[Given], stem: str = "x") -> list[str]:
     """A column that has only a number is x1, x2 and so on."""
     return [
-        f"{stem}{place}" if key is None or isinstance(key, Real) else cell_text(key)
-        for place, (key, _cells) in enumerate(columns, 1)
+        f"{stem}{place}" if each.key is None or isinstance(each.key, Real) else tidy(cell_text(each.key))
+        for place, each in enumerate(columns, 1)
     ]
 
 
-def table_of(name: str, names: Sequence[str], columns: Sequence[Given]) -> Table:
-    """It shares no memory with the columns, which their owner may go on to change."""
-    rows = len(columns[0].cells)
-    limits.check_shape(rows, len(columns))
-    texts: dict[int, Sequence[str]] = {}
-    grid = Grid(Layout(tuple(names), (True,) * len(names), declared=True, texts=texts), rows, ".")
-    grid.extend(np.arange(1, rows + 1))
-    for index, (raw, (_key, cells)) in enumerate(zip(grid.columns, columns, strict=True)):
-        if cells.dtype.kind in NUMERIC:
-            raw.put_numbers(0, cells)
-            continue
-        distinct, codes = distinct_cells(cells)
-        written = list(map(cell_text, distinct))
-        if all(isinstance(cell, Real) or not text for cell, text in zip(distinct, written, strict=True)):
-            raw.put_numbers(0, np.array([float(text or "nan") for text in written])[codes])
-            continue
-        raw.put_texts(0, written, codes)
-        if not any(letter.isdigit() for text in written[:100] for letter in text):
-            texts[index] = _WORDS
-    return assemble(name, grid, ReadOptions())
+def table_of(name: str, names: Sequence[str], given: Sequence[Given]) -> Table:
+    """Its columns may share memory with the user's, so it is to be made into a dataset at once."""
+    lines, matrix = np.arange(1, len(given[0].cells) + 1), given[0].matrix
+    limits.check_shape(len(lines), len(given))
+    with np.errstate(invalid="ignore", over="ignore"):
+        no_gaps = None if matrix is None or np.isnan(matrix.sum()) else np.zeros(len(lines), bool)
+    columns, notes = [], list[str]()
+    for number, (title, each) in enumerate(zip(unique_names(names), given, strict=True), 1):
+        if each.cells.dtype.kind in NUMERIC:
+            column = Column(title, number, True, np.asarray(each.cells, np.float64), (), _NO_CODES)
+        else:
+            column = replace(_typed(title, each.cells, lines, notes), number=number)
+        if no_gaps is not None and each.matrix is matrix:
+            vars(column)["missing"] = no_gaps  # to look down each column of a wide matrix is slow
+        columns.append(column)
+    return Table(name, tuple(columns), lines, ReadOptions(), (), tuple(notes), matrix=matrix)
+
+
+def _typed(name: str, cells: np.ndarray, lines: Indices, notes: list[str]) -> Column:
+    distinct, codes = distinct_cells(cells)
+    texts = list(map(cell_text, distinct))
+    if all(isinstance(cell, Real) or not text for cell, text in zip(distinct, texts, strict=True)):
+        return Column(name, 1, True, np.array([float(text or "nan") for text in texts])[codes], (), _NO_CODES)
+    are_words = not any(letter.isdigit() for text in texts for letter in text)
+    grid = Grid(
+        Layout((name,), (True,), declared=True, texts={0: _WORDS} if are_words else {}), len(lines), "."
+    )
+    grid.extend(lines)
+    grid.columns[0].put_texts(0, texts, codes)
+    typed = type_columns(grid, ReadOptions())
+    notes += typed.notes
+    return typed.columns[0]
 
 
 def distinct_cells(cells: np.ndarray) -> tuple[list[Any], np.ndarray]:

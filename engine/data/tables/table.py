@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from neuronscope.engine.arrays import Indices, Mask, Vector, frozen
+from neuronscope.engine.arrays import Indices, Mask, Matrix, Vector, frozen
 from neuronscope.engine.data.tables.cells import number_text
 from neuronscope.engine.data.tables.options import ReadOptions
 from neuronscope.engine.data.tables.phrases import listed
@@ -77,6 +77,8 @@ class Table:
     # So many rows at the end are for testing, and came from there.
     test_rows: int = 0
     test_file: str = ""
+    # Where the first columns are those of one matrix, which a dataset may then take as it is.
+    matrix: Matrix | None = None
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -9,6 +9,7 @@ ROWS_IN_BRIEF = 12
 COLUMNS_IN_BRIEF = 40
 MOST_LISTED_VALUES = 50_000  # Python takes far longer to read a huge list than to split a text
 PURPOSES = {"validation": "Held out for choosing a model", "test": "Held out"}
+SCALED = {"standard": "({0} - mean) / std", "unit": "({0} - low) / span", "none": "({0} - origin) / unit"}
 
 
 def data_source(problem: Problem, *, brief: bool) -> str:
@@ -78,6 +79,12 @@ def _terms(problem: Problem) -> list[str]:
     return lines + [f"X_{name} = with_terms(X_{name})" for name in _held_out(problem)]
 
 
+def inputs_source(problem: Problem, points: str) -> str:
+    """An expression that does to `points` what the data's source does to X, after any filling."""
+    inputs = f"with_terms({points})" if problem.terms else points
+    return SCALED[problem.preparation.scale].format(inputs) if problem.scaling else inputs
+
+
 def _scaling(problem: Problem) -> list[str]:
     if not problem.scaling:
         return []
@@ -88,16 +95,14 @@ def _scaling(problem: Problem) -> list[str]:
                 "constant = (np.ptp(X, axis=0) == 0) | (std < 1e-60)",
                 "mean[constant], std[constant] = X[0, constant], 1",
             ]
-        scaled = "{0} = ({0} - mean) / std"
     elif problem.preparation.scale == "unit":
         span = "np.ptp(X)" if np.ptp(problem.train.X) > 0.5 else "1  # no value differs"
         lines = ["\n# Scale to 0–1 by the training rows alone.", f"low, span = X.min(), {span}"]
-        scaled = "{0} = ({0} - low) / span"
     else:
         lines = [
             "\n# Trees compare in single precision,\n# so values that lie close are spread out.",
             wrapped("origin = np.array([", map(repr, problem.scaling.mean.tolist()), "])"),
             wrapped("unit = np.array([", map(repr, problem.scaling.std.tolist()), "])"),
         ]
-        scaled = "{0} = ({0} - origin) / unit"
+    scaled = "{0} = " + SCALED[problem.preparation.scale]
     return [*lines, scaled.format("X"), *(scaled.format(f"X_{name}") for name in _held_out(problem))]

@@ -52,7 +52,16 @@ def write(learner: Network, moment: Moment) -> Program:
         training_source(name, learner, moment.step, targets),
         ("w", "b"),
         f"start = {name}(rate={settings.rate!r})",
+        loss=f"{last_sums.replace('self', 'model')}\nreturn {_mean_loss(learner, targets)}",
     )
+
+
+def _mean_loss(learner: Network, targets: str) -> str:
+    if learner.net.squared:
+        return f"(({targets} - model.output(z)) ** 2).sum(axis=1).mean()"
+    if learner.net.softmax:
+        return "np.mean(np.logaddexp.reduce(z, axis=1) - z[np.arange(len(y)), y])"
+    return "np.logaddexp(0, (1 - 2 * y) * z[:, 0]).mean()"
 
 
 def _output_delta(learner: Network) -> str:

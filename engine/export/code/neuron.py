@@ -42,6 +42,15 @@ def write(learner: Neuron, moment: Moment) -> Program:
         tolerance + optimisers.definition(settings) + definition,
         training + ("\nmodel.w, model.b = model.pocket" if settings.pocket else ""),
         ("w", "b"),
+        loss=_loss(learner),
+    )
+
+
+def _loss(learner: Neuron) -> str:
+    code = learner.rule.loss_formula(1.0, 0.0).code
+    return (
+        code
+        and "y = 2 * y - 1\n" * bool(learner.rule.low) + f"z = model.weighted_sum(X)\nreturn np.mean({code})"
     )
 
 

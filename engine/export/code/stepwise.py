@@ -14,6 +14,7 @@ class Program(NamedTuple):
     shown: tuple[str, ...] = ()  # the model's attributes that are printed
     start: str = ""  # leaves an untrained `start`
     needs_equivalent: bool = True
+    loss: str = ""  # returns the mean loss of `model` on X and y, where its predictions do not tell
 
 
 def method(signature: str, *lines: str) -> str:
