@@ -5,14 +5,16 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from neuronscope.engine.data.problem import Part
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.page import thinning
 from neuronscope.engine.export.page.canvas import Json
 from neuronscope.engine.export.page.charts import charts
-from neuronscope.engine.export.page.plane import Plane, projections
+from neuronscope.engine.export.page.plane import ALL_NODES, Plane, projections
 from neuronscope.engine.export.page.subject import Page
 from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.learner import Model
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.timeline import Moment
@@ -35,10 +37,13 @@ def packed_film(page: Page, rest: Json) -> bytes:
     problem = page.run.learner.problem
     if not len(problem.train):
         raise InputError(problem.special_case())
-    for run in (page.run, *(other.run for other in page.others if other.run)):
-        run.at(run.end)  # which finds where it really ends
+    runs = page.run, *(other.run for other in page.others if other.run)
+    ends = [run.at(run.end) for run in runs]  # which finds where each really ends
     planes = [Plane(page, projection, tab) for tab, projection in projections(page).items()]
-    frames = dict(_frames(page, planes, thinning.steps_of(page, planes)))
+    steps = thinning.steps_of(page, planes)
+    for end in ends:  # no one frame would be worth compiling for
+        end.model.learner.get_ready_for(len(steps) * planes[0].rows if end.model.line else ALL_NODES)
+    frames = dict(_frames(page, planes, steps))
     while True:
         film = packed(rest | _film(page, planes, frames))
         if len(film) <= MOST_BYTES:
@@ -56,7 +61,14 @@ def _frames(page: Page, planes: list[Plane], steps: list[int]) -> Iterator[tuple
         moment = page.run.at(step)
         others = [(other, model) for other in page.others if (model := other.beside(moment))]
         pictures = [plane.frame(moment, others, len(steps) * len(planes)) for plane in planes]
-        yield step, Frame(_words(page, moment, about_data), pictures, moment.sampled_scores)
+        scores = {name: _score(moment.model, part.sample) for name, part in page.scored_parts.items()}
+        yield step, Frame(_words(page, moment, scores, about_data), pictures, scores)
+
+
+def _score(model: Model, part: Part) -> Score:
+    """From the answers that the plane has had worked out."""
+    response, task = model.respond_to(part), model.learner.task
+    return task.score(part.y, float(response.loss.mean()), task.merit(response.predicted, part.y))
 
 
 def _film(page: Page, planes: list[Plane], frames: dict[int, Frame]) -> Json:
@@ -75,10 +87,11 @@ def _film(page: Page, planes: list[Plane], frames: dict[int, Frame]) -> Json:
     }
 
 
-def _words(page: Page, moment: Moment, about_data: str) -> Json:
+def _words(page: Page, moment: Moment, scores: dict[str, Score], about_data: str) -> Json:
     learner, step = page.run.learner, moment.shown
     is_exact = not page.run.is_sampled or moment.status is not None
-    scores = moment.scores if page.run.is_sampled and is_exact else moment.sampled_scores
+    if page.run.is_sampled and is_exact:
+        scores = {name: moment.scores[name] for name in scores}
     sections, summary = [], _("There is no step to show yet.")
     if step:
         sections, summary, _abridged = step.explain()
@@ -88,7 +101,7 @@ def _words(page: Page, moment: Moment, about_data: str) -> Json:
         "step": moment.step,
         "endsEpoch": moment.epochs.is_integer(),
         "position": messages.position(learner, moment.step),
-        "score": messages.scores_line({name: scores[name] for name in page.scored_parts}, is_exact=is_exact),
+        "score": messages.scores_line(scores, is_exact=is_exact),
         "sentence": said or ("" if moment.step else _("Press Play, or the → key for one step.")),
         "isAlarm": moment.status == "diverged",
         "summary": page.summary(moment) if page.summary else summary,
