@@ -36,6 +36,7 @@ class Job:
     owner: QObject | None = None  # if a change of theme deletes it first, the work is dropped
     ended: Callable[[], object] = lambda: None  # before `done` or `failed`
     stopped: Callable[[], object] = lambda: None  # by the user
+    stop: threading.Event | None = None  # if it has one, the user's Stop sets it, and the result still comes
     share: float | None = None
     cancelled: bool = False
     was_cut_short: bool = False
@@ -117,7 +118,9 @@ class Jobs(QObject):
         """
         shown = self.shown
         for job in list(self.running):
-            if job.title and job.cancellable and not job.cancelled and (job is shown or not job.writes):
+            if job.stop:
+                job.stop.set()
+            elif job.title and job.cancellable and not job.cancelled and (job is shown or not job.writes):
                 job.cancel()
                 job.stopped()
         self.changed.emit()

@@ -1,6 +1,7 @@
 """Slow work of which only the newest matters."""
 
 from collections.abc import Callable
+from threading import Event
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -52,6 +53,7 @@ class Worker(QObject, Generic[Answer]):
         *,
         delay: int = 0,
         brief: bool = False,
+        stop: Event | None = None,
     ) -> None:
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
@@ -59,6 +61,7 @@ class Worker(QObject, Generic[Answer]):
         job = Job(
             title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit
         )
+        job.stop = stop
         self._waiting = job, brief
         if delay:
             self._pause.start(delay)

@@ -159,7 +159,9 @@ class PlaneView(View):
         document, plane = self.document, self.plane
         projection = self._projection()
         problem = projection.problem
-        offered = problem.task, problem.features, projection.columns, document.run.experiment.can_add_class
+        experiment = document.moment.experiment
+        can_add = experiment.can_add_class, not experiment.recorded
+        offered = problem.task, problem.features, projection.columns, can_add
         plane.shows_squares = bool(self.memory.get("squares"))
         plane.show_moment(projection)
         self._show_snapping()
@@ -168,7 +170,6 @@ class PlaneView(View):
             self._offered = offered
             self._show_tools()
             self._show_view_choice()
-        experiment = document.moment.experiment
         axes = (
             projection.columns or (experiment.features, experiment.settings.scale),
             projection.up_is_output and document.run.learner.targets[0],
@@ -257,7 +258,8 @@ class PlaneView(View):
         self.plane.place = min(self.plane.place, max(len(classes) - 1, 0))
         # A stray click must not add a row to a table of real measurements.
         chosen = "" if is_fit and self._tool == "flip" else self._tool
-        tool = chosen or ("add" if len(self.plane.projection.problem.features) <= 2 else "move")
+        is_for_drawing = len(projection.problem.features) <= 2 and not self.document.run.experiment.recorded
+        tool = chosen or ("add" if is_for_drawing else "move")
         self.plane.tool = tool if can_place or tool in ("erase", "flip") else "move"
         has_room = self.toolbar.width() >= theme.px(WIDTH_FOR_NAMES)
         for place, button in enumerate(self._class_buttons):

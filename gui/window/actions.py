@@ -260,6 +260,12 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "open-lesson": Command(N_("Open a lesson file…")),
         },
         {
+            "debug": Command(N_("Debug my program…"), keys=("Ctrl+D",)),
+            "starter": Command(
+                N_("Write it yourself…"), enabled=lambda c: c.document.experiment.uses("rate")
+            ),
+        },
+        {
             "practice": Command(N_("Practice"), lambda c: c.show_tab("practice"), enabled=can_replay),
             "check": Command(N_("Check my code"), lambda c: c.show_tab("check"), enabled=can_replay),
             "worksheets": Command(N_("Make worksheets…")),

@@ -51,6 +51,10 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.lessons import example_entries as show
         case "open-lesson":
             from neuronscope.gui.window.dialogs.lessons import open_lesson as show
+        case "debug":
+            from neuronscope.gui.window.dialogs.programs import debug_program as show
+        case "starter":
+            from neuronscope.gui.window.dialogs.programs import write_starter as show
         case "worksheets":
             from neuronscope.gui.window.dialogs.worksheets import make_worksheets as show
         case "advance":

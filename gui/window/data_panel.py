@@ -47,7 +47,9 @@ class DataPanel(View):
         for picker in self.classes.pickers:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         opener = controls.tool_button(
-            _("Open file…"), icon=icons.icon("open"), hint=_("A table or a saved experiment")
+            _("Open file…"),
+            icon=icons.icon("open"),
+            hint=_("A table, a saved experiment, or your own program"),
         )
         opener.clicked.connect(context.actions["open"].trigger)
         heading = controls.row(controls.label(_("Data"), "heading"), controls.STRETCH, opener)

@@ -14,6 +14,7 @@ from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.player import Player
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.state.snapshot import State
 from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context
@@ -34,6 +35,7 @@ class Window(DropTarget, QMainWindow):
         self.document: Document = Document(experiment, self)
         self.player: Player = Player(self.document)
         self.work: UnsavedWork = self.document.shared(UnsavedWork)
+        self.program: Program = self.document.shared(Program)
         self._let_go: list[State] = []  # unsaved work that the user agreed to quit without
         self.commands: dict[str, QAction] = {}
         self.context = Context(
@@ -54,6 +56,7 @@ class Window(DropTarget, QMainWindow):
         self.setAcceptDrops(True)
         self._update_title()
         self.work.changed.connect(self._update_title)
+        self.document.changed.connect(self._update_title)
         self.work.changed.connect(self._update_restore)
         self.work.recovery.offers_changed.connect(self._update_restore)
         self.setMinimumSize(900, 560)  # not the views' own minimum, which shrinks with the window
@@ -61,6 +64,7 @@ class Window(DropTarget, QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(str(self.memory.get("geometry", "")).encode()))
         self.document.changed.connect(self._update_actions)
         self.player.changed.connect(self._update_play)
+        self.program.rearranged.connect(self.rest_focus, Qt.ConnectionType.QueuedConnection)
         self.app.styleHints().colorSchemeChanged.connect(self._apply_look)
         self._apply_look()
 
@@ -105,7 +109,8 @@ class Window(DropTarget, QMainWindow):
     def rest_focus(self) -> None:
         """Where the keys drive the transport."""
         plane = self.workspace.plane_view.plane
-        (plane if plane.isVisibleTo(self) else self.workspace.stage).setFocus()
+        elsewhere = self.workspace if self.program.is_apart else self.workspace.stage
+        (plane if plane.isVisibleTo(self) else elsewhere).setFocus()
 
     def present(self, presenting: bool) -> None:
         full_screen = Qt.WindowState.WindowFullScreen
@@ -121,6 +126,7 @@ class Window(DropTarget, QMainWindow):
             )
 
     def show_tab(self, key: str) -> None:
+        self.program.make_way()
         self.workspace.stage.show_tab(key)
 
     def take(self, brought: Path | str) -> None:
@@ -193,7 +199,7 @@ class Window(DropTarget, QMainWindow):
         self.rest_focus()
 
     def _update_title(self) -> None:
-        name = self.document.state.name
+        name = self.program.name if self.program.is_apart else self.document.state.name
         self.setWindowTitle(f"{name}{'*' if self.work.unsaved else ''} – Neuronscope")
 
     def _update_actions(self) -> None:

@@ -1,4 +1,4 @@
-"""The left column: data, then model, each with its other settings one fold away; or the lessons."""
+"""The left column: data, then model, each with more settings one fold away. Or the lessons, or a program."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QScrollArea, QToolButton, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.lesson_switch import LessonSwitch
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.spare import show_what_fits
@@ -18,6 +19,7 @@ from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, 
 
 if TYPE_CHECKING:
     from neuronscope.gui.window.lessons.panel import LessonPanel
+    from neuronscope.gui.window.program.panel import ProgramPanel
 
 WIDTH, WIDTH_WITH_LESSONS = 254, 290
 SHORT, SHORT_TILE = 560, (28, 21)  # so that the rate stays in sight
@@ -30,6 +32,12 @@ class Sidebar(QWidget):
         self._switch = context.document.shared(LessonSwitch)
         self.controls = _controls(context)
         self.lessons: LessonPanel | None = None
+        self._program = context.document.shared(Program)
+        self.program: ProgramPanel | None = None
+        self.way_back = controls.tool_button(
+            _("Back to my program"), icon=icons.icon("step-back"), role="choice"
+        )
+        self.way_back.clicked.connect(self._program.return_to_recording)
         self.invitation = controls.tool_button(
             _("New to this? Take a lesson"),
             icon=icons.icon("lesson"),
@@ -39,10 +47,11 @@ class Sidebar(QWidget):
         self.invitation.setStyleSheet(f"QToolButton {{ padding: 0 {theme.px(6)}px; }}")
         self.invitation.clicked.connect(context.actions["lessons"].trigger)
         self._stack = controls.column(
-            controls.row(self.invitation, margins=(0, 0, 4, 0)), self.controls, gap=2
+            controls.row(self.invitation, self.way_back, margins=(0, 0, 4, 0)), self.controls, gap=2
         )
         self.setLayout(controls.column(controls.card(controls.holder(self._stack), (9, 8, 4, 7))))
         self._switch.flipped.connect(self._arrange)
+        self._program.rearranged.connect(self._arrange)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -59,8 +68,17 @@ class Sidebar(QWidget):
 
     def _arrange(self) -> None:
         is_on = self._switch.is_on
-        self.setFixedWidth(theme.px(WIDTH_WITH_LESSONS if is_on else WIDTH))
-        self.invitation.setVisible(not is_on)
+        has_program = self._program.is_shown and not is_on
+        self.setFixedWidth(theme.px(WIDTH_WITH_LESSONS if is_on or has_program else WIDTH))
+        self.way_back.setVisible(self._program.can_return and not is_on)
+        self.invitation.setVisible(not (is_on or has_program or self._program.can_return))
+        if has_program and self.program is None:
+            from neuronscope.gui.window.program.panel import ProgramPanel
+
+            self.program = ProgramPanel(self._context)
+            self._stack.addWidget(self.program)
+        if self.program:
+            self.program.setVisible(has_program)
         if is_on and self.lessons is None:
             from neuronscope.gui.window.lessons.panel import LessonPanel
 
@@ -69,7 +87,7 @@ class Sidebar(QWidget):
         if self.lessons:
             self.lessons.setVisible(is_on)
         if not is_on:
-            self.controls.show()
+            self.controls.setVisible(not has_program)
 
 
 def _controls(context: Context) -> QWidget:

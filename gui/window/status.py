@@ -130,7 +130,9 @@ class Status(View):
             ending = "" if moment.status == "diverged" else messages.ending(moment)
             return f"{ending} {notice.text}".strip(), notice.remedy.title if notice.remedy else ""
         said = " ".join(filter(None, [messages.ending(moment), about_data or messages.about_line(moment)]))
-        if not said and not moment.step:
+        if not said and moment.experiment.recorded:
+            said = "" if moment.step else _("Press Play, or the → key for one step of your program.")
+        elif not said and not moment.step:
             said = _("Press Play, or the → key for one step. Click the plane to add points.")
         return said, ""
 

@@ -108,6 +108,9 @@ TABS = {
     "practice": Tab(
         N_("Practice"), "learning", N_("Work out a step, and have it marked"), is_own_run, is_tall=True
     ),
+    "source": Tab(
+        N_("My source"), "judging", N_("Your own program, with its variables at this step"), is_tall=True
+    ),
     "check": Tab(
         N_("Check my code"),
         "judging",
@@ -162,6 +165,8 @@ def build_view(key: str, context: Context) -> View:
             from neuronscope.gui.views.predict import PredictView as view
         case "practice":
             from neuronscope.gui.views.practice import PracticeView as view
+        case "source":
+            from neuronscope.gui.views.source import SourceView as view
         case "check":
             from neuronscope.gui.views.check import CheckView as view
     return view(context)

@@ -32,6 +32,7 @@ def ask_save_path(context: Context, title: str, stem: str, formats: Mapping[str,
 def ask_open_path(context: Context, title: str, filters: list[str]) -> Path | None:
     dialog = _dialog(context, title, filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.DontResolveSymlinks)  # an environment's python is a link out of it
     return _chosen(context, dialog)
 
 

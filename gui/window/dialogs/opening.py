@@ -9,12 +9,14 @@ from neuronscope.engine.export.reading_weights import apply_weights, is_weights_
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.gui.state import program
 from neuronscope.gui.state.preferences import add_recent, recent_files
 from neuronscope.gui.views.base.asking import ask_open_path, warn
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets.drops import pasted
 from neuronscope.gui.window.dialogs.experiments import open_experiment
 from neuronscope.gui.window.dialogs.preview import Preview, Read
+from neuronscope.gui.window.dialogs.programs import open_program
 from neuronscope.gui.window.dialogs.saving import when_safe
 
 TABLE_ENDINGS = (
@@ -28,8 +30,9 @@ def open_file(context: Context) -> None:
         _("All files") + " (*)",
         _("Tables") + f" ({TABLE_ENDINGS})",
         _("Experiments") + f" (*{saving.ENDING})",
+        _("Python programs") + " (*.py *.ipynb)",
     ]
-    if path := ask_open_path(context, _("Open a table or an experiment"), filters):
+    if path := ask_open_path(context, _("Open a table, an experiment or a program"), filters):
         open_path(context, path)
 
 
@@ -54,6 +57,8 @@ def open_path(context: Context, path: Path) -> None:
         from neuronscope.gui.window.dialogs.lessons import open_lesson_path
 
         open_lesson_path(context, path)
+    elif path.suffix.lower() in program.ENDINGS:
+        open_program(context, path)
     elif is_weights_file(path):
         _open_weights(context, path)
     else:

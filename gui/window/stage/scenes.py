@@ -53,8 +53,8 @@ SCENES = {
     ),
     "my-program": Scene(
         N_("My program"),
-        N_("Your own program's numbers, beside the right ones"),
-        ("check code", "step", "loss", "code plane"),
+        N_("Your own source, and its line beside the right one"),
+        ("source", f"check {DATA}", "loss", "step"),
     ),
     "pictures": Scene(
         N_("Pictures"),
@@ -65,6 +65,8 @@ SCENES = {
 
 
 def suggested(experiment: Experiment) -> str:
+    if experiment.recorded:
+        return "my-program"
     if len(experiment.classes) > 2 and are_pixels(experiment.data):
         return "pictures"
     if not experiment.uses("hidden"):

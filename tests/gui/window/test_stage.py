@@ -70,7 +70,7 @@ def test_one_key_fills_the_window_and_returns_and_another_swaps(user):
 
 def test_the_keys_still_step_without_the_plane(user):
     user.window.commands["scene-my-program"].trigger()
-    assert in_sight(user) == ["check", "step", "loss"]
+    assert in_sight(user) == ["source", "check", "loss"]
     user.press(Key.Key_Right)
     assert user.document.moment.step == 1
 

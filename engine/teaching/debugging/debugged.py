@@ -1,0 +1,106 @@
+"""A judged program as the views take it: one model's verdict, and its experiment with the recording."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from neuronscope.engine.arrays import Indices
+from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _
+from neuronscope.engine.launching.ending import SENTENCES, Ending
+from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.settings import SETTINGS
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
+from neuronscope.engine.teaching.debugging.judging import judge
+from neuronscope.engine.teaching.debugging.trace import Trace, read_trace
+from neuronscope.engine.teaching.debugging.verdict import ROLES, Verdict, gravest
+
+
+@dataclass(frozen=True, eq=False)
+class Debugged:
+    trace: Trace
+    verdicts: Sequence[Verdict]  # one for each model, before any correction
+    pick: int
+    verdict: Verdict  # on the picked model, under the corrections
+    corrections: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, trace: Trace, pick: int | None = None, corrections: Mapping[str, Any] = {}) -> "Debugged":
+        """Without a pick, the model that most needs a look."""
+        verdicts = judge(trace)
+        if pick is None or pick not in range(len(verdicts)):
+            pick = verdicts.index(gravest(verdicts))
+        return cls(trace, verdicts, pick, verdicts[pick]).with_choices(pick, corrections)
+
+    @classmethod
+    def of_recorded(cls, recorded: Recorded) -> "Debugged":
+        """Judges the evidence again. Nothing is run."""
+        heading, _newline, record = recorded.evidence.partition(b"\n")
+        try:
+            told = json.loads(heading)
+            kinds = get_type_hints(Ending) | {"source": str, "output": str, "pick": int}
+            told |= {key: typed(told[key], kind, key) for key, kind in kinds.items()}
+            ending = Ending(*(told[key] for key in Ending._fields))
+            if ending.kind not in SENTENCES:
+                raise KeyError(ending.kind)
+            corrections = {
+                name: typed(value, str, name) if name in ROLES else SETTINGS[name].checked(value)
+                for name, value in dict(told["corrections"]).items()
+            }
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+            raise InputError(_("The program's source is missing from this recording, or damaged.")) from error
+        trace = read_trace(record, recorded.name, told["source"], told["output"], ending)
+        return cls.of(trace, told["pick"], corrections)
+
+    def with_choices(self, pick: int, corrections: Mapping[str, Any]) -> "Debugged":
+        verdict = self.verdicts[pick]
+        if corrections:  # they are asked of this model alone
+            again = judge(self.trace, corrections)
+            verdict = again[pick] if len(again) == len(self.verdicts) else _namesake(verdict, again)
+        return Debugged(self.trace, self.verdicts, pick, verdict, corrections)
+
+    @cached_property
+    def experiment(self) -> Experiment | None:
+        """With its recording; None if the views cannot show the program's model."""
+        verdict, training = self.verdict, self.verdict.training
+        if not (training and training.experiment and (np.abs(training.weights[0]) <= LARGEST_VALUE).all()):
+            return None
+        steps, learner = np.asarray(training.steps, np.int64), training.experiment.learner()
+        right_until = verdict.difference.step - 1 if verdict.difference else int(steps[-1])
+        recorded = Recorded(
+            self.trace.name,
+            steps,
+            np.asarray(training.weights, np.float64),
+            _padded(training.rows, learner.batch, len(learner.problem.train)),
+            verdict.word,
+            right_until if verdict.difference or verdict.word == "right" else 0,
+            self._evidence(),
+        )
+        return training.experiment.with_recorded(recorded)
+
+    def _evidence(self) -> bytes:
+        trace = self.trace
+        program = {"source": trace.source, "output": trace.output}
+        choices = {"pick": self.pick, "corrections": dict(self.corrections)}
+        return json.dumps(program | trace.ending._asdict() | choices).encode() + b"\n" + trace.recorded
+
+
+def _namesake(verdict: Verdict, others: Sequence[Verdict]) -> Verdict:
+    loop = verdict.training and verdict.training.loop
+    return gravest([each for each in others if each.training and each.training.loop is loop] or others)
+
+
+def _padded(rows: Sequence[Indices], batch: int, count: int) -> Indices:
+    if batch == count:
+        return np.zeros((len(rows), 0), np.int64)
+    table = np.full((len(rows), batch), UNKNOWN)
+    for line, some in zip(table, rows, strict=True):
+        if len(some) <= batch:
+            line[: len(some)] = some
+    return table

@@ -1,0 +1,163 @@
+"""The user's own source, with the lines of this step marked, and its variables' values."""
+
+from bisect import bisect_right
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
+
+from neuronscope.engine.i18n import _
+from neuronscope.gui.state.program import Program
+from neuronscope.gui.views.base.view import Context, View
+from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.code_box import code_font
+from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.source_box import SourceBox
+from neuronscope.gui.widgets.text_table import TextTable
+
+if TYPE_CHECKING:
+    from neuronscope.engine.launching.source import Source
+    from neuronscope.engine.teaching.debugging.debugged import Debugged
+
+NOW, WRONG, STOPPED = ("▸", "weight"), ("✗", "error"), ("■", "muted")
+MOST_LINES = 5000
+WIDE = 760  # from here on, the values stand beside the source
+
+
+class SourceView(View):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.program = self.document.shared(Program)
+        self._subject: object = ()
+        self._shown: object = None
+        self._line = 0  # to keep in sight
+        self._revealing = QTimer(self, singleShot=True, interval=30)  # once the layout has settled
+        self._revealing.timeout.connect(lambda: self._line and self.box.reveal(self._line))
+        self.box = SourceBox(_("Your program's source"))
+        self.variables = TextTable(_("Your program's variables"), 110)
+        self.variables.setFont(code_font())
+        self.variables.verticalHeader().setDefaultSectionSize(theme.px(19))
+        self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True, acceptDrops=False)
+        self.output.setAccessibleName(_("What your program printed"))
+        self.output.setPlaceholderText(_("It printed nothing."))
+        self.output.setFont(code_font())
+        self.pages = controls.tabs(self, {"variables": _("Variables"), "output": _("Printed")}, self._turn_to)
+        self.when = Readout(theme.font(12))
+        self.stepper = controls.Slider(_("Timeline"), 1)  # for a model that the other views cannot show
+        self.stepper.moved.connect(self.refresh)
+        head = controls.row(*self.pages.by_key.values(), 6, self.when, gap=2)
+        head.addStretch(0)
+        self._values = controls.holder(
+            controls.column(head, self.stepper, self.variables, self.output, gap=2)
+        )
+        self._split = QSplitter(childrenCollapsible=False, handleWidth=theme.px(6))
+        for part in (self.box, self._values):
+            self._split.addWidget(part)
+            part.setMinimumHeight(theme.px(80))
+        self.box.setMinimumHeight(theme.px(54))
+        self._invitation = self._make_invitation()
+        self.setLayout(controls.column(self._split, self._invitation))
+
+    def _make_invitation(self) -> QWidget:
+        actions = self.context.actions
+        self._said = controls.label(wrap=True)
+        self._buttons = controls.holder(
+            controls.column(
+                *(
+                    controls.row(controls.push_button(title, actions[name].trigger), controls.STRETCH)
+                    for name, title in (
+                        ("debug", _("Debug my program…")),
+                        ("starter", _("Write it yourself…")),
+                    )
+                )
+            )
+        )
+        parts = self._said, self._buttons, controls.STRETCH
+        return controls.holder(controls.column(*parts, gap=10, margins=(6, 6, 6, 0)))
+
+    def refresh(self) -> None:
+        program = self.program
+        debugged = program.debugged
+        if (subject := (debugged or program.text, program.is_shown)) != self._subject:
+            self._subject = subject
+            self._show_program(program.text, debugged)
+        if debugged:
+            self._show_step(debugged)
+
+    def _show_program(self, text: "Source | None", debugged: "Debugged | None") -> None:
+        self._split.setVisible(text is not None)
+        self._values.setVisible(debugged is not None)
+        self._invitation.setVisible(not self.program.is_shown)
+        self._said.setText(
+            _(
+                "Drop your own .py or .ipynb on the window, unchanged. You see its line move beside the "
+                "right one, and the line of code that is wrong, if any is."
+            )
+        )
+        self._shown, self._line = None, 0
+        self.box.mark({})
+        if text:
+            lines = text.text.rstrip("\n").split("\n")
+            lines[MOST_LINES:] = ["…"] * (len(lines) > MOST_LINES)
+            cells = pairwise([0, *text.cells, len(lines) + 1])  # each counts its lines from 1
+            numbers = [str(number or "") for start, end in cells for number in range(end - start)][1:]
+            self.box.show_source("\n".join(lines), numbers)
+        if debugged:
+            trace, verdict, training = debugged.trace, debugged.verdict, debugged.verdict.training
+            self.output.setPlainText("\n".join(filter(None, [trace.output.rstrip(), trace.ending.traceback])))
+            bar = self.output.verticalScrollBar()
+            bar.setValue(bar.maximum() if trace.ending.traceback else 0)
+            self.pages.by_key["variables"].setVisible(training is not None)
+            self._turn_to("output" if trace.ending.traceback or not training else "variables")
+            if training:
+                step = verdict.difference.step if verdict.difference else training.steps[-1]
+                self.stepper.show_value(bisect_right(training.steps, step) - 1, len(training.steps) - 1)
+
+    def _turn_to(self, page: str) -> None:
+        self.pages.show_choice(page)
+        self.output.setVisible(page == "output")
+        for part in (self.variables, self.when):
+            part.setVisible(page == "variables")
+        self.stepper.setVisible(page == "variables" and self.program.is_apart)
+
+    def _show_step(self, debugged: "Debugged") -> None:
+        from neuronscope.engine.teaching.debugging.variables import variables_at
+
+        trace, verdict, training = debugged.trace, debugged.verdict, debugged.verdict.training
+        steps = training.steps if training else [0]
+        moment = bisect_right(steps, self.document.moment.step) - 1
+        moment = min(self.stepper.value(), len(steps) - 1) if self.program.is_apart else moment
+        if moment == self._shown:
+            return
+        self._shown, marks = moment, {}
+        if training:
+            marks = dict.fromkeys(training.lines if moment else [training.loop.line], NOW)
+            step = int(steps[moment])
+            self.when.show_text(
+                _("after step {step:,}").format(step=step) if step else _("before the first step"), "muted"
+            )
+            shown = variables_at(trace, training, moment)
+            self.variables.show_rows([each[:2] for each in shown])
+            for row, each in enumerate(shown):
+                self.variables.cell(row, 1).setForeground(
+                    theme.named("weight" if each.has_changed else "ink")
+                )
+            width = self.variables.sizeHintForColumn(0) + theme.px(10)
+            self.variables.setColumnWidth(0, min(width, self.variables.width() // 2))
+        line = max(marks, default=0)
+        if verdict.word == "wrong" and verdict.line:
+            marks[line := verdict.line] = WRONG
+        if trace.ending.line and moment == len(steps) - 1:
+            marks[line := trace.ending.line] = WRONG if trace.ending.traceback else STOPPED
+        self.box.mark(marks)
+        if line != self._line:  # or the reader could not scroll away while it plays
+            self._line = line
+            self._revealing.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= theme.px(WIDE)
+        self._split.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        self._split.setSizes([6200, 3800])
+        self._revealing.start()
