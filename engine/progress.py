@@ -16,7 +16,21 @@ def report(share: float | None = None) -> None:
 def stage(start: float, end: float) -> Iterator[None]:
     """What is reported within fills this stretch of the whole."""
     outer = listener.get()
-    token = listener.set(lambda share: outer(None if share is None else start + (end - start) * share))
+    with _listening(lambda share: outer(None if share is None else start + (end - start) * share)):
+        yield
+
+
+@contextmanager
+def without_share() -> Iterator[None]:
+    """What is reported within can stop the work, but does not move the bar."""
+    outer = listener.get()
+    with _listening(lambda _share: outer(None)):
+        yield
+
+
+@contextmanager
+def _listening(inner: Callable[[float | None], None]) -> Iterator[None]:
+    token = listener.set(inner)
     try:
         yield
     finally:

@@ -12,16 +12,18 @@ from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.exercises import VARIANTS, exercise, pencil_models
-from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
+from neuronscope.engine.teaching.homework.class_list import read_class_list
+from neuronscope.engine.teaching.worksheets import PAPERS, class_worksheets, key_path, obstacle, worksheets
 
 WITHOUT_DATA = {"model", "convention", "tie", "bias", "seed", "steps", "epochs", "batch", "task", *VARIANTS}
 FOR_LAYERS = {"activation", "loss", "freeze_bias"}
-OWN = {"command", "versions", "output", "key", "paper"}
+OWN = {"command", "versions", "output", "key", "paper", "class_list"}
 
 EXAMPLES = """\
   neuronscope worksheet
   neuronscope worksheet --versions 30 --seed 7 --model adaline --output week3.pdf
   neuronscope worksheet and --rate 1 --convention margin --steps 12
+  neuronscope worksheet --class-list class.xlsx --output week3.pdf
   neuronscope worksheet --model linear --batch all --reduce sum
   neuronscope worksheet --model network --activation sigmoid --loss squared
 """
@@ -30,6 +32,8 @@ EXAMPLES = """\
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(_("worksheets")).add_argument
     add("--versions", type=int, default=1, metavar="N", help=_("how many different ones (default: 1)"))
+    words = _("a PDF for each student on it, in a folder named as the output")
+    add("--class-list", type=Path, metavar="FILE", help=words)
     add(
         "--output",
         "-o",
@@ -49,6 +53,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     path = options.output
+    if options.class_list and options.versions != 1:
+        raise InputError(_("Each student on the class list gets a version, so leave out --versions."))
+    if options.class_list and path.name and path.suffix.lower() != ".pdf":  # the folder itself is named
+        path = path.with_name(f"{path.name}.pdf")
     key = options.key or (path.name and key_path(path))
     for target in (path, key):
         if target.suffix.lower() != ".pdf":
@@ -61,19 +69,17 @@ def run(options: argparse.Namespace) -> int:
             options.epochs
             * (exercise(0, source) if isinstance(source, Settings) else source).learner().steps_per_epoch
         )
+    seed, numbers = getattr(options, "seed", 0), options.task == "regression"
     with progress_bar(_("Making worksheets")) as report:
-        sheets = list(
-            worksheets(
-                source,
-                options.versions,
-                getattr(options, "seed", 0),
-                steps,
-                numbers=options.task == "regression",
-            )
-        )
-        from neuronscope.gui.printing.worksheets import write_worksheets  # help and refusals need no Qt
+        if options.class_list:
+            path, students = path.with_suffix(""), read_class_list(options.class_list)
+            sheets = list(class_worksheets(source, students, seed, steps, numbers=numbers))
+        else:
+            sheets = list(worksheets(source, options.versions, seed, steps, numbers=numbers))
+        from neuronscope.gui.printing import worksheets as printing  # help and refusals need no Qt
 
-        write_worksheets(sheets, path, key, options.paper, report)
+        write = printing.write_class_worksheets if options.class_list else printing.write_worksheets
+        write(sheets, path, key, options.paper, report)
     print(_("Wrote {path} and its answer key, {key}").format(path=path, key=key))
     return DONE
 

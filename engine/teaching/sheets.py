@@ -1,6 +1,6 @@
 """What a worksheet says and what its key holds, as plain text and numbers. `gui.printing` draws it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from neuronscope.engine.arrays import Floats, Indices
@@ -25,6 +25,7 @@ class Worksheet:
     given_columns: int  # of `steps`: the rest are left empty for the student
     tasks: list[str]
     closing: tuple[str, str]  # a last question, and its answer
+    student: tuple[str, str] = field(default=("", ""), kw_only=True)  # a name and an id, from a class list
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Draws the versions of a worksheet, and trains each for its key."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from neuronscope.engine.notation import feature_title, number, plain, subscript
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.teaching import exercises
+from neuronscope.engine.teaching.homework.class_list import Student
+from neuronscope.engine.teaching.lessons.varying import digest, student_key
 from neuronscope.engine.teaching.methods import has_layers
 from neuronscope.engine.teaching.network_sheet import network_sheet
 from neuronscope.engine.teaching.neuron_sheet import neuron_sheet
@@ -55,15 +57,43 @@ def worksheets(
     """
     if not 1 <= versions <= MOST_VERSIONS:
         raise InputError(_("Choose from 1 to {most} versions.").format(most=MOST_VERSIONS))
+    randoms = [np.random.RandomState(seed)] * versions
+    return _worksheets(source, randoms, steps, keeps_first=True, numbers=numbers)
+
+
+def class_worksheets(
+    source: Experiment | Settings,
+    students: Sequence[Student],
+    seed: int,
+    steps: int | None,
+    *,
+    numbers: bool = False,
+) -> Iterator[Worksheet]:
+    """One for each, drawn from the id. It is drawn again only if an earlier student has the same."""
+    randoms = [np.random.RandomState(int(digest(student_key(each.id), seed)[:8], 16)) for each in students]
+    sheets = _worksheets(source, randoms, steps, keeps_first=False, numbers=numbers)
+    for student, sheet in zip(students, sheets, strict=True):
+        yield replace(sheet, student=student, version=student.id)
+
+
+def _worksheets(
+    source: Experiment | Settings,
+    randoms: Sequence[np.random.RandomState],
+    steps: int | None,
+    *,
+    keeps_first: bool,
+    numbers: bool,
+) -> Iterator[Worksheet]:
     if steps is not None and not 1 <= steps <= MOST_STEPS:
         raise InputError(_("A worksheet takes from 1 to {most} steps.").format(most=MOST_STEPS))
     if isinstance(source, Experiment) and (reason := obstacle(source)):
         raise InputError(reason)
-    random = np.random.RandomState(seed)
     seen: set[object] = set()
-    for version in range(1, versions + 1):
+    for version, random in enumerate(randoms, 1):
         for _try in range(TRIES):
-            experiment, origin = _drawn(source, version, random, numbers=numbers)
+            experiment, origin = _drawn(
+                source, random, as_it_is=keeps_first and version == 1, numbers=numbers
+            )
             train = experiment.problem.train
             if (content := (train.X.tobytes(), train.y.tobytes(), experiment.settings.init)) not in seen:
                 break
@@ -78,14 +108,14 @@ def key_path(path: Path) -> Path:
 
 
 def _drawn(
-    source: Experiment | Settings, version: int, random: np.random.RandomState, *, numbers: bool
+    source: Experiment | Settings, random: np.random.RandomState, *, as_it_is: bool, numbers: bool
 ) -> tuple[Experiment, str]:
     if isinstance(source, Settings):
         drawn = int(random.randint(1, 100_000))
         return exercises.exercise(drawn, source, numbers=numbers), _("Exercise {number} in Practice").format(
             number=drawn
         )
-    if version == 1:
+    if as_it_is:
         return source, source.data.name
     data = source.data.with_rows(random.permutation(source.problem.train.rows))
     # Weights of a size that keeps z near 1, however large the features are.

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF
 from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
-from neuronscope.engine.files import write_together
+from neuronscope.engine.files import write_bytes, write_together
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.homework.folders import distinct_names, write_into
 from neuronscope.engine.teaching.sheets import NOT_ASKED, NetworkSheet, NeuronSheet, Worksheet
 from neuronscope.gui.printing.grid import Grid
 from neuronscope.gui.printing.page import ANSWER, INK, LEFT, MUTED, RIGHT, Page
@@ -27,6 +28,23 @@ def write_worksheets(
     blank = _pdf(sheets, paper, lambda share: progress(share / 2), answers=False)
     filled = _pdf(sheets, paper, lambda share: progress((1 + share) / 2), answers=True)
     write_together({path: blank, key: filled})
+
+
+def write_class_worksheets(
+    sheets: list[Worksheet], folder: Path, key: Path, paper: str, progress: Callable[[float], None]
+) -> None:
+    """A file for each student, and one key for all."""
+    _application()
+    names, files = (
+        distinct_names([f"{id}-{name}" for name, id in (each.student for each in sheets)], ".pdf"),
+        {},
+    )
+    for name, sheet in zip(names, sheets, strict=True):
+        progress(0.8 * len(files) / len(sheets))
+        files[name] = _pdf([sheet], paper, lambda _share: None, answers=False)
+    filled = _pdf(sheets, paper, lambda share: progress(0.8 + 0.2 * share), answers=True)
+    write_into(folder, files)
+    write_bytes(key, filled)
 
 
 @cache
@@ -94,11 +112,13 @@ class _Printer:
             QRectF(left + width - 165, top, 165, 24), version, 11, RIGHT, ink=ANSWER if self._answers else INK
         )
         if self._answers:
-            page.text(QRectF(left, top + 28, width, 16), sheet.origin, 9, ink=MUTED)
+            whose = " · ".join(filter(None, [sheet.student[0], sheet.origin]))
+            page.text(QRectF(left, top + 28, width, 16), whose, 9, ink=MUTED)
         else:
             for place, title in enumerate((_("Name"), _("Student number"))):
                 start = left + place * width / 2
                 page.text(QRectF(start, top + 32, width / 2, 14), title, 9, ink=MUTED)
+                page.text(QRectF(start + 80, top + 30, width / 2 - 96, 16), sheet.student[place], 11)
                 page.line(QLineF(start, top + 47, start + width / 2 - 16 * (1 - place), top + 47))
         return top + 60
 

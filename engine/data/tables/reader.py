@@ -21,7 +21,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.progress import report, stage
 
 _GUESS_ALL = ReadOptions()
-_XLS_MARK = b"\xd0\xcf\x11\xe0"
+XLS_MARK = b"\xd0\xcf\x11\xe0"
 _MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
 # A zip with one of these is a workbook or another document, not a folder of tables.
 _DOCUMENT_PARTS = frozenset({"xl/workbook.xml", "[Content_Types].xml", "mimetype", "experiment.json"})
@@ -43,6 +43,11 @@ def read_table(path: Path, options: ReadOptions = _GUESS_ALL) -> Table:
     return table
 
 
+def read_content(name: str, data: bytes) -> Table:
+    """Read a file that has none beside it."""
+    return _read_file(Path(name).stem, data, _GUESS_ALL, idx.Folder(name, list, lambda _name: b""))
+
+
 def read_text(text: str, options: ReadOptions = _GUESS_ALL) -> Table:
     """Read a pasted block."""
     limits.check_bytes(len(text))
@@ -60,7 +65,7 @@ def _read_file(name: str, data: bytes, options: ReadOptions, folder: idx.Folder,
         table = _read_variables(found.name, found.arrays, None, found.test_file)
         return replace(table, notes=(*found.notes, *table.notes))
     members = packed.members(data) if data.startswith(packed.ZIP_MARK) else None
-    if data.startswith(_XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
+    if data.startswith(XLS_MARK) or (members and not _DOCUMENT_PARTS.isdisjoint(members)):
         from neuronscope.engine.data.tables.workbook import read_workbook
 
         return read_workbook(name, data, options)
@@ -149,7 +154,7 @@ def _read(name: str, text: str, options: ReadOptions) -> Table:
     if "\r" in text and _LONE_RETURN.search(text):
         # Python's csv module, left to Windows' line ends, writes the first of these.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    _check_is_table(text)
+    check_is_table(text)
     if variables.JSON_START.match(text):
         return _read_variables(name, variables.from_json(text), options.encoding)
     with stage(0, 0):  # these look only at the start
@@ -165,7 +170,7 @@ def _read(name: str, text: str, options: ReadOptions) -> Table:
         return assemble(name, grid, options)
 
 
-def _check_is_table(text: str) -> None:
+def check_is_table(text: str) -> None:
     if not text or text.isspace():
         raise InputError(_("There is nothing to read: the data is empty."))
     start = text[:4096]

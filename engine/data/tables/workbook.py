@@ -69,6 +69,16 @@ def read_workbook(name: str, data: bytes, options: ReadOptions) -> Table:
     )
 
 
+def visible_sheets(data: bytes) -> Iterator[Iterator[Row]]:
+    """The rows of each, as text."""
+    surveys = survey_sheets(data) if data.startswith(b"PK") else {}
+    with _clear_errors():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for sheet in book.sheets_metadata:
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
+            yield _rows(_load(book, sheet.name, surveys), ".")
+
+
 def _unseen_notes(table: Table, survey: Survey) -> Iterator[str]:
     if lines := sorted(survey.hidden_rows.intersection(table.lines.tolist())):
         yield _("Rows that are hidden in the sheet are read too: {lines}.").format(lines=listed(lines))

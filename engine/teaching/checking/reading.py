@@ -8,7 +8,7 @@ import numpy as np
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.cells import parse_number
-from neuronscope.engine.data.tables.reader import read_bytes
+from neuronscope.engine.data.tables.reader import read_bytes, read_content
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
@@ -24,9 +24,13 @@ from neuronscope.engine.teaching.checking.printed_log import printed_log
 
 
 def read_log(path: Path) -> Log:
-    if path.is_file() and (found := guess_text(read_bytes(path))) and found[0] and "\0" not in found[0]:
-        return _of_text(found[0], path.name)
-    return _of_table(tables.read_table(path), path.name)  # such as a workbook
+    return log_of(path.name, read_bytes(path))
+
+
+def log_of(name: str, content: bytes) -> Log:
+    if (found := guess_text(content)) and found[0] and "\0" not in found[0]:
+        return _of_text(found[0], name)
+    return _of_table(read_content(name, content), name)  # such as a workbook
 
 
 def read_pasted(text: str) -> Log:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -53,7 +54,12 @@ class _Entry(NamedTuple):
 
 
 def is_collection(path: Path) -> bool:
-    return path.is_dir() or (path.suffix.lower() == ".zip" and zipfile.is_zipfile(path))
+    """A zip of one file is that file, unless Moodle or Canvas packed it."""
+    if path.suffix.lower() == ".zip":
+        with suppress(OSError, *DAMAGE), zipfile.ZipFile(path) as archive:
+            entries = _of_zip(archive, "")
+            return len(entries) > 1 or any(Found(each.path, b"").sender for each in entries)
+    return path.is_dir()
 
 
 def collect(source: Path, skip: Collection[Path] = ()) -> Iterator[Found]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.progress import report, stage
+from neuronscope.engine.progress import report, stage, without_share
 from neuronscope.engine.teaching.homework import submission as submissions
 from neuronscope.engine.teaching.homework.class_list import Student
 from neuronscope.engine.teaching.homework.collecting import Found, collect
@@ -142,8 +142,8 @@ def grade(
                 handed[row] = submission
     counted = _without_doubles(handed)
     for index, row in enumerate(counted):
-        with stage(0.15 + 0.85 * index / len(counted), 0.15 + 0.85 * (index + 1) / len(counted)):
-            report(0)
+        report(0.15 + 0.85 * index / len(counted))
+        with without_share():
             grader.grade(handed[row], row)
     rows += _against_list(rows, students)
     rows.sort(key=lambda row: (not row.id, student_key(row.id).rjust(30), not row.pages))

@@ -12,6 +12,7 @@ from neuronscope.engine.models.parsing import parse_share
 from neuronscope.engine.notation import number, percent
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.hand_steps import EARNS, Cell, mark_steps, steps_after
+from neuronscope.engine.teaching.homework.programs import judge_program
 from neuronscope.engine.teaching.homework.submission import Answer
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES
@@ -143,7 +144,22 @@ class Marker:
         return Marked(0.0, remark=remark, slips=(self._slip("task", _("The task was tried, but not done.")),))
 
     def _program(self, answer: Answer, *, run: bool) -> Marked:
-        return Marked(None, remark=_("The program was not run."), needs_a_look=answer.has("program"))
+        if not (run and answer.has("program")):
+            return Marked(None, remark=_("The program was not run."), needs_a_look=answer.has("program"))
+        start = self._scene.moments["start"].experiment
+        try:
+            verdict = judge_program(answer, start, self.page.program)
+        except InputError as error:
+            return Marked(None, remark=str(error), needs_a_look=True)
+        if verdict.word == "unsure":
+            remark = _("The program is not marked, as it could not be judged.")
+            return Marked(None, remark=f"{remark} {verdict.explanation}", needs_a_look=True)
+        if verdict.word == "right":
+            return Marked(1.0, remark=verdict.explanation)
+        name, text = verdict.cause or ("program", _("None of the usual slips gives these numbers."))
+        theirs = (verdict.training and verdict.training.experiment) or start
+        slip = Slip(name, text, theirs, verdict.difference.step if verdict.difference else 0)
+        return Marked(0.0, remark=verdict.explanation, slips=(slip,))
 
 
 def readings_of(typed: str) -> list[float]:

@@ -1,5 +1,6 @@
 """From an experiment and a step to a table of a lesson file: the reverse of `setups`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.lessons import listed_data, setups
 
+RESET = ("init", "fold")  # by changes to other settings
+
 
 def setup_of(experiment: Experiment, step: int = 0) -> dict[str, Any]:
     """A page's `setup`. It names a built-in, and lists any other data."""
@@ -20,7 +23,10 @@ def setup_of(experiment: Experiment, step: int = 0) -> dict[str, Any]:
     if origin and _same_columns(builtins.load(origin), data) and not data.test_file:
         table = {"data": origin.name, **_drawing(builtins.Recipe(origin.name), origin)}
     else:
-        table = {"data": setups.EMPTY, **listed_data.described(data)}
+        table, experiment = (
+            {"data": setups.EMPTY, **listed_data.described(data)},
+            replace(experiment, origin=None),
+        )
     table["model"] = experiment.settings.model
     return table | changes(setups.set_up(table), experiment) | ({"at": step} if step else {})
 
@@ -46,9 +52,9 @@ def changes(start: Experiment, now: Experiment) -> dict[str, Any]:
         table["rows"] = listed_data.rows_of(now.data)
     elif len(now.data) > len(before):
         table["add"] = listed_data.points_of(now.data, len(before))
-    for _pass in range(2):  # one setting may reset another
+    for names in ([name for name in SETTINGS if name not in RESET], RESET):
         made = so_far()
-        table |= {name: _spelt(now, name) for name in SETTINGS if _held(made, name) != _held(now, name)}
+        table |= {name: _spelt(now, name) for name in names if _held(made, name) != _held(now, name)}
     return table
 
 

@@ -194,7 +194,9 @@ def _page(
         number=number,
         tolerance=_tolerance(table),
         by_hand=_amount(table, "by_hand", int, 0, MOST_BY_HAND),
-        program=("model",) if table.get("program") is True else _listed(table, "program", SETTINGS),
+        program=("model",)
+        if table.get("program") is True
+        else _listed(table, "program", ["data", *SETTINGS]),
         starter=typed(table.get("starter", ""), str, "starter"),
         points=_amount(table, "points", float, float(asks), MOST_POINTS),
         allow=_allowed(table, [*controls, *solution]),
