@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,8 @@ from typing import IO, Generic, NamedTuple, TypeVar
 
 from neuronscope.engine.errors import InputError, reason_of
 from neuronscope.engine.i18n import _
+
+ERROR_SHARING_VIOLATION = 32  # of Windows
 
 Writer = TypeVar("Writer", covariant=True)
 LONGEST_NAME = 50  # letters, of up to four bytes
@@ -54,6 +57,20 @@ def check_targets(targets: Sequence[Path], inputs: Iterable[Path] = ()) -> None:
                 raise InputError(_("{path} is the data itself. Choose another name.").format(path=path))
             if any(_is_same(path, earlier) for earlier in targets[:index]):
                 raise InputError(_("{path} is named for two outputs. Choose another name.").format(path=path))
+            _refuse_if_held(path)
+
+
+def _refuse_if_held(path: Path) -> None:
+    """Windows lets no one replace an open file, and mostly gives “Permission denied” as the reason."""
+    try:
+        if sys.platform == "win32" and path.is_file():
+            path.rename(path)  # changes nothing, but fails with the true reason
+    except OSError as error:
+        if getattr(error, "winerror", None) == ERROR_SHARING_VIOLATION:
+            message = _(
+                "{path} is open in another program, such as Excel. Close it there, or choose another name."
+            )
+            raise InputError(message.format(path=path)) from error
 
 
 def _is_same(one: Path, other: Path) -> bool:
@@ -74,6 +91,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        _refuse_if_held(path)
         raise InputError(
             _("Cannot write {path}: {reason}.").format(path=path, reason=reason_of(error))
         ) from error

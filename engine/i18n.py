@@ -1,8 +1,11 @@
 """The one gettext catalogue that every user-facing string goes through."""
 
+import ctypes
 import gettext
+import locale
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -43,8 +46,10 @@ def language() -> str:
 def environment_languages() -> list[str]:
     """In order of preference. gettext's own search would pass over English, which has no catalogue."""
     variables = ("LC_ALL", "LC_MESSAGES", "LANG")
-    locale = next((value for name in variables if (value := os.environ.get(name))), "")
-    return [*os.environ.get("LANGUAGE", "").split(":"), locale]
+    chosen = next((value for name in variables if (value := os.environ.get(name))), "")
+    if sys.platform == "win32" and not chosen:  # it sets none of those
+        chosen = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return [*os.environ.get("LANGUAGE", "").split(":"), chosen]
 
 
 def first_known(*names: str) -> str:

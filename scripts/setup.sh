@@ -1,4 +1,4 @@
-# Sourced by run.sh and test.sh, which set PROJECT to the project's folder.
+# Sourced by the other scripts, which set PROJECT to the project's folder.
 # Gets uv and, on Debian and its relatives, Qt's system libraries, where they are missing.
 
 QT_PACKAGES="libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libx11-xcb1 libxcb-cursor0
@@ -22,13 +22,17 @@ need_debian_packages() {
         echo "That failed; going on without them. An administrator can run: apt-get install$missing" >&2
 }
 
-need_uv() {
+need_only_uv() {
     PATH="$PATH:$PROJECT/.tools/bin"
     if ! uv --version >/dev/null 2>&1; then
         echo "About to install uv with pip, into .tools/ in the project's folder" >&2
         python3 -m pip install --quiet --upgrade --target "$PROJECT/.tools" uv >&2
         PATH="$PROJECT/.tools/bin:$PATH"
     fi
+}
+
+need_uv() {
+    need_only_uv
     if [ ! -d "$PROJECT/.venv" ]; then
         echo "About to install the Python packages of pyproject.toml, into .venv/ in the project's folder." >&2
         echo "That takes about a minute, once." >&2

@@ -17,6 +17,7 @@ COMMANDS = {
     "train": N_("train without a window, and export the weights"),
     "check": N_("compare the weights that your own program logged with the right ones"),
     "worksheet": N_("make printable exercises, with an answer key"),
+    "desktop": N_("on Linux, add the menu entry and the file type"),
     "handout": N_("make the students' copy of an assignment, without its answers"),
     "grade": N_("grade a class's submissions, and write a gradebook and feedback"),
 }
@@ -110,6 +111,8 @@ def _module(command: str) -> ModuleType:
             from neuronscope.commands import check as module
         case "worksheet":
             from neuronscope.commands import worksheet as module
+        case "desktop":
+            from neuronscope.commands import desktop as module
         case "handout":
             from neuronscope.commands import handout as module
         case "grade":

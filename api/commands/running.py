@@ -1,6 +1,7 @@
 """What every command shares while it runs: notes, progress and the exit status."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -31,13 +32,18 @@ def run_command(options: argparse.Namespace) -> int:
     except InputError as error:
         note(f"neuronscope: {error}")
         return BAD_INPUT
-    except BrokenPipeError:  # the reader, such as head, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
     except OSError as error:
+        if _is_closed_pipe(error):  # the reader, such as head, has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return DONE
         note(f"neuronscope: {failure_of(error)}")
         return BAD_INPUT
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    as_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return as_on_windows or isinstance(error, BrokenPipeError)
 
 
 def note(text: str) -> None:

@@ -84,7 +84,7 @@ def run(options: argparse.Namespace) -> int:
     if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
     print(
-        weights.as_json(moment, ascii_only=True) if options.json else summary(moment, folds),
+        weights.as_json(moment) if options.json else summary(moment, folds),
         end="",
         flush=True,
     )

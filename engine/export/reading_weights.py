@@ -33,11 +33,16 @@ def is_weights_file(path: Path) -> bool:
                 return {"format.npy", "model.npy"} <= set(archive.namelist())
         if path.is_file():
             with path.open("rb") as file:
-                start = file.read(200)
-            words = re.findall(r"[a-z]+", start.decode("ascii", "ignore").replace("\0", "").lower())
+                start = _ascii_of(file.read(200))
+            words = re.findall(r"[a-z]+", start.lower())
             is_table = {*COLUMNS, "w"} <= set(words)
-            return FORMAT.encode() in start or is_table
+            return FORMAT in start or is_table
     return False
+
+
+def _ascii_of(data: bytes) -> str:
+    """Also of UTF-16, which PowerShell's > writes."""
+    return data.decode("ascii", "ignore").replace("\0", "")
 
 
 def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
@@ -73,7 +78,7 @@ def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
             {key: flat[f"layers_{layer + 1}_{key}"] for key in ("weights", "bias")} for layer in range(depth)
         ]
         return flat | {"settings": settings, "layers": layers}
-    if FORMAT.encode() in (content := path.read_bytes()) or path.suffix.lower() == ".json":
+    if FORMAT in _ascii_of(content := path.read_bytes()) or path.suffix.lower() == ".json":
         return dict(json.loads(content))
     return _read_table(path, experiment)
 

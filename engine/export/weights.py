@@ -54,8 +54,9 @@ def _fold(task: Task, fit: Fit) -> dict[str, Any]:
     return {**(_score(task, fit.validation) or {}), **({"status": "diverged"} if fit.diverged else {})}
 
 
-def as_json(moment: Moment, *, ascii_only: bool = False) -> str:
-    return json.dumps(weights_file(moment), indent=2, ensure_ascii=ascii_only, allow_nan=False) + "\n"
+def as_json(moment: Moment) -> str:
+    """In ASCII, since a plain `open` on Windows reads in the computer's code page."""
+    return json.dumps(weights_file(moment), indent=2, allow_nan=False) + "\n"
 
 
 def _write_json(moment: Moment, path: Path) -> None:

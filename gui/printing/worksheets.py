@@ -14,6 +14,7 @@ from neuronscope.engine.teaching.homework.folders import distinct_names, write_i
 from neuronscope.engine.teaching.sheets import NOT_ASKED, NetworkSheet, NeuronSheet, Worksheet
 from neuronscope.gui.printing.grid import Grid
 from neuronscope.gui.printing.page import ANSWER, INK, LEFT, MUTED, RIGHT, Page
+from neuronscope.gui.widgets.theme import add_bundled_fonts
 
 PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 MARGIN, LEFT_COLUMN, GRID_HEIGHT = 44, 214, 290
@@ -51,7 +52,10 @@ def write_class_worksheets(
 def _application() -> object:
     """Fonts need one. On macOS and Windows, only the native platform finds the system's."""
     offscreen = ["-platform", "offscreen"] if sys.platform == "linux" else []
-    return QGuiApplication.instance() or QGuiApplication(["Neuronscope", *offscreen])
+    if not (app := QGuiApplication.instance()):
+        app = QGuiApplication(["Neuronscope", *offscreen])
+        add_bundled_fonts()
+    return app
 
 
 def _pdf(sheets: list[Worksheet], paper: str, progress: Callable[[float], None], *, answers: bool) -> bytes:

@@ -30,9 +30,12 @@ KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
 
 
 def key_title(keys: QKeySequence) -> str:
-    *held, last = keys.toString(QKeySequence.SequenceFormat.NativeText).split("+")
-    name = KEY_NAMES.get(keys.toString().split("+")[-1])
-    return "+".join([*held, _(name) if name else last])
+    """As the system writes it, which on macOS is with signs and no “+”."""
+    native = QKeySequence.SequenceFormat.NativeText
+    title, last = keys.toString(native), keys.toString().split("+")[-1]
+    if last not in KEY_NAMES:
+        return title
+    return title.removesuffix(QKeySequence(last).toString(native)) + _(KEY_NAMES[last])
 
 
 class FocusKeys(QObject):

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from neuronscope.engine.looks import DARK, FAMILIES, LIGHT
@@ -42,6 +42,12 @@ def mixed(first: str, second: str, share: float) -> QColor:
     )
     red, green, blue = (round(start + share * (end - start)) for start, end in channels)
     return QColor(red, green, blue)
+
+
+def add_bundled_fonts() -> None:
+    """The Windows installer brings those that Debian has as packages."""
+    for path in Path(str(files("neuronscope.resources"))).glob("fonts/*"):
+        QFontDatabase.addApplicationFont(str(path))
 
 
 @cache

@@ -149,7 +149,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "delete": Command(
                 N_("Delete selected points"),
                 lambda c: c.document.delete_selection(),
-                (Standard.Delete,),
+                ("Del", "Backspace"),  # the key that a Mac labels “delete” is Backspace
                 enabled=lambda c: c.document.selection,
             ),
             "clear": Command(

@@ -38,12 +38,13 @@ def start(file: Path | None, handed: Path | None = None) -> "tuple[QApplication,
 
     from neuronscope.engine.runs.experiment import opening_example
     from neuronscope.gui.state import preferences
-    from neuronscope.gui.widgets import icons
+    from neuronscope.gui.widgets import icons, theme
     from neuronscope.gui.window.main_window import Window
 
     app = QApplication(["Neuronscope"])
     app.setDesktopFileName("neuronscope")
     app.setStyle("Fusion")
+    theme.add_bundled_fonts()
     app.setWindowIcon(icons.app_icon())
     try:
         window = Window(opening_example(), preferences.read("window", dict[str, Any]()))

@@ -20,7 +20,7 @@ from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.drops import DropTarget
-from neuronscope.gui.widgets.keys import FocusKeys
+from neuronscope.gui.widgets.keys import FocusKeys, key_title
 from neuronscope.gui.window.look import Look
 from neuronscope.gui.window.menus import build_menus, update_actions
 from neuronscope.gui.window.presenting.keys import hand_over_to_clicker
@@ -121,9 +121,8 @@ class Window(DropTarget, QMainWindow):
         self.memory.update({"sidebar-hidden": presenting and not has_lesson, "tools": False})
         self.remember("presenting", presenting)
         if presenting:
-            self.document.tell(
-                _("Page Down goes on. T shows the buttons, Ctrl+K finds anything, and Esc leaves.")
-            )
+            hint = _("Page Down goes on. T shows the buttons, {keys} finds anything, and Esc leaves.")
+            self.document.tell(hint.format(keys=key_title(self.context.actions["find"].shortcut())))
 
     def show_tab(self, key: str) -> None:
         self.program.make_way()

@@ -1,8 +1,17 @@
 """The command on an unkind computer: another code page, a damaged cache, names that are too long."""
 
+import json
 import os
+import subprocess
+import sys
 
 import pytest
+
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.export.reading_weights import apply_weights, is_weights_file
+from neuronscope.engine.files import write_bytes, write_together
+from tests.conftest import ROOT
+from tests.helpers import experiment_of
 
 MARKS = "시간,result\n1,fail\n2,fail\n7,pass\n9,pass\n"
 
@@ -59,3 +68,55 @@ def test_a_long_legal_name_works(neuronscope, tmp_path):
     assert neuronscope("train", table, "--export", weights).returncode == 0
     assert neuronscope("worksheet", table, "--output", sheets).returncode == 0
     assert len(list(tmp_path.iterdir())) == 4
+
+
+@pytest.mark.parametrize("code_page", ["cp949", "cp1252"])
+def test_exported_json_reads_rightly_in_any_code_page(neuronscope, tmp_path, code_page):
+    (tmp_path / "marks.csv").write_text(MARKS, encoding="utf-8")
+    neuronscope("train", "marks.csv", "--export", "w.json", "--code", "code.ipynb")
+    weights, notebook = (
+        json.loads((tmp_path / name).read_text(code_page)) for name in ("w.json", "code.ipynb")
+    )
+    assert weights["features"] == ["시간"]
+    assert any("FEATURES = ['시간']\n" in cell["source"] for cell in notebook["cells"])
+
+
+def test_exported_code_runs_where_the_locale_knows_only_ascii(neuronscope, tmp_path):
+    (tmp_path / "marks.csv").write_text(MARKS.replace("pass", "합격"), encoding="utf-8")
+    neuronscope("train", "marks.csv", "--scale", "unit", "--export", "predictor.py", "--code", "training.py")
+    there = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
+    program = (
+        "import training, predictor; print(ascii([*predictor.FEATURES, str(predictor.predict([[9]])[0])]))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=there, text=True)
+    assert printed.splitlines()[-1] == ascii(["시간", "합격"])
+
+
+@pytest.mark.parametrize("name", ["w.json", "w.txt"])
+def test_weights_that_powershell_redirected_open(neuronscope, tmp_path, name):
+    printed = neuronscope("train", "and", "--init", "1,2,3", "--steps", 0, "--json").stdout
+    (tmp_path / name).write_text(printed, "utf-16", newline="\r\n")
+    assert is_weights_file(tmp_path / name)
+    applied, _said = apply_weights(tmp_path / name, experiment_of([[0, 0], [1, 1]], [0, 1]))
+    assert applied.settings.init == (1, 2, 3)
+
+
+def test_a_closed_pipe_ends_a_command_quietly(neuronscope):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, ROOT / "main.py", "train", "and"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr.decode()) == (0, neuronscope("train", "and").stderr)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")
+def test_a_file_that_another_program_holds_is_told_so(neuronscope, tmp_path):
+    (held := tmp_path / "w.csv").write_bytes(b"old")
+    with held.open("r+b"):
+        done = neuronscope("train", "and", "--export", held.name)
+        for write in (write_bytes, lambda path, content: write_together({path: content})):
+            with pytest.raises(InputError, match="open in another program"):
+                write(held, b"new")
+    assert (done.returncode, done.stdout, "open in another program" in done.stderr) == (2, "", True)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

@@ -99,7 +99,7 @@ def notebook(moment: Moment) -> str:
         },
         "cells": [{"id": f"cell-{place}", "metadata": {}} | entry for place, entry in enumerate(entries)],
     }
-    return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+    return json.dumps(content, indent=1) + "\n"
 
 
 FORMATS = {".py": Format(N_("Python script"), script), ".ipynb": Format(N_("Jupyter notebook"), notebook)}
