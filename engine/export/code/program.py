@@ -79,14 +79,16 @@ def _equivalent(moment: Moment, program: Program) -> list[Cell]:
 
 
 def script(moment: Moment, *, brief: bool = False) -> str:
-    return (
-        "\n\n\n".join(f"# --- {title} ---\n{source}" for title, source in cells(moment, brief=brief)) + "\n"
-    )
+    return _as_script(cells(moment, brief=brief))
 
 
-def notebook(moment: Moment) -> str:
+def _as_script(parts: list[Cell]) -> str:
+    return "\n\n\n".join(f"# --- {title} ---\n{source}" for title, source in parts) + "\n"
+
+
+def _as_notebook(parts: list[Cell]) -> str:
     entries: list[dict[str, Any]] = []
-    for title, source in cells(moment):
+    for title, source in parts:
         entries.append({"cell_type": "markdown", "source": [f"## {title}"]})
         lines = source.splitlines(keepends=True)
         entries.append({"cell_type": "code", "execution_count": None, "outputs": [], "source": lines})
@@ -102,14 +104,17 @@ def notebook(moment: Moment) -> str:
     return json.dumps(content, indent=1) + "\n"
 
 
-FORMATS = {".py": Format(N_("Python script"), script), ".ipynb": Format(N_("Jupyter notebook"), notebook)}
+FORMATS = {
+    ".py": Format(N_("Python script"), _as_script),
+    ".ipynb": Format(N_("Jupyter notebook"), _as_notebook),
+}
 
 
-def format_of(path: Path) -> Format[Callable[[Moment], str]]:
+def format_of(path: Path) -> Format[Callable[[list[Cell]], str]]:
     if path.suffix.lower() not in FORMATS:
         raise InputError(_("Code is written as .py or .ipynb, and {path} is neither.").format(path=path))
     return FORMATS[path.suffix.lower()]
 
 
 def export_code(moment: Moment, path: Path) -> None:
-    write_bytes(path, format_of(path).write(moment).encode())
+    write_bytes(path, format_of(path).write(cells(moment)).encode())
