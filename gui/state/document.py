@@ -55,7 +55,7 @@ class Document(QObject):
         self._uncovered: Experiment | None = None  # whose test score the user has asked to see
         self.selection: frozenset[int] = frozenset()  # rows of the dataset
         self.phase = ""  # the section of the arithmetic that is lit
-        self.is_quizzing = False  # a lesson's question is open, which no remark may answer
+        self.quiz = ""  # said in place of any remark while a question is open
         self.overlay_sources: list[Callable[[], Iterable[Overlay]]] = [self._right_rule]
         self._shared: dict[object, Any] = {}
         self.loads = 0  # how often the data was replaced, not merely edited

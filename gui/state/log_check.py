@@ -15,7 +15,7 @@ from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.state.worker import Worker
 
 
-def _has_own_length(experiment: Experiment) -> bool:
+def has_own_length(experiment: Experiment) -> bool:
     """A length that the user set is asked of the log, as one on the command line is."""
     settings, usual = experiment.settings, experiment.suggested(experiment.settings.model)
     return (settings.epochs, settings.steps) != (usual.epochs, usual.steps)
@@ -54,7 +54,7 @@ class LogCheck(QObject):
 
         def work() -> Verdict | UndecidedError:
             try:
-                return check(log, experiment, per, whole_run=_has_own_length(experiment))
+                return check(log, experiment, per, whole_run=has_own_length(experiment))
             except UndecidedError as doubt:
                 return doubt
 

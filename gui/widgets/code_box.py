@@ -4,12 +4,13 @@ import keyword
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QSyntaxHighlighter
+from PySide6.QtGui import QFont, QKeyEvent, QSyntaxHighlighter
 from PySide6.QtWidgets import QPlainTextEdit
 
 from neuronscope.gui.widgets import theme
 
 FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "D2Coding"]
+INDENT = "    "
 # Each group is named for a colour of the theme.
 PLAIN_TOKEN = re.compile(
     r"""(?P<muted>#.*)|(?P<loss>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
@@ -47,3 +48,26 @@ class CodeBox(QPlainTextEdit):
             place = self.verticalScrollBar().value()
             self.setPlainText(source)
             self.verticalScrollBar().setValue(place)
+
+
+class CodeEditor(CodeBox):
+    """Tab indents, and a new line keeps the indent. Shift+Tab leaves the box."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setReadOnly(False)
+        self.setTabChangesFocus(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        cursor = self.textCursor()
+        before = cursor.block().text()[: cursor.positionInBlock()]
+        if event.key() == Qt.Key.Key_Tab:
+            self.insertPlainText(INDENT)
+        elif event.key() == Qt.Key.Key_Backtab:
+            self.window().focusPreviousChild()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            indent = before[: len(before) - len(before.lstrip())] + INDENT * before.rstrip().endswith(":")
+            self.insertPlainText("\n" + indent)
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 from neuronscope.engine.i18n import LANGUAGES, N_, _
 from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.stage.scenes import FOURTH, SCENES, scene_of
 
@@ -108,7 +109,13 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             ),
         },
         {
-            "save": Command(N_("Save"), keys=(Standard.Save,)),
+            "save": Command(
+                N_("Save"),
+                keys=(Standard.Save,),
+                retitled=lambda c: (
+                    _("Save the homework") if c.document.shared(LessonSwitch).save else _("Save")
+                ),
+            ),
             "save-as": Command(N_("Save as…"), keys=("Ctrl+Shift+S",)),
         },
         {
@@ -257,7 +264,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         {
             "lessons": Command(N_("Lessons"), keys=("Ctrl+L",)),
             "examples": Command(N_("Examples"), is_submenu=True),
-            "open-lesson": Command(N_("Open a lesson file…")),
+            "open-lesson": Command(N_("Open a lesson or homework…")),
         },
         {
             "debug": Command(N_("Debug my program…"), keys=("Ctrl+D",)),
@@ -268,7 +275,13 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         {
             "practice": Command(N_("Practice"), lambda c: c.show_tab("practice"), enabled=can_replay),
             "check": Command(N_("Check my code"), lambda c: c.show_tab("check"), enabled=can_replay),
+        },
+        {
+            "add-page": Command(N_("Add this as a page"), keys=("Ctrl+Shift+A",)),
+            "drafts": Command(N_("Write homework"), is_submenu=True),
             "worksheets": Command(N_("Make worksheets…")),
+            "grade": Command(N_("Grade homework…")),
+            "check-logs": Command(N_("Check a folder of logs…")),
         },
     ],
     N_("&Help"): [

@@ -55,6 +55,14 @@ def show_dialog(command: str, context: Context) -> Any:
             from neuronscope.gui.window.dialogs.programs import debug_program as show
         case "starter":
             from neuronscope.gui.window.dialogs.programs import write_starter as show
+        case "add-page":
+            from neuronscope.gui.window.dialogs.homework import add_page as show
+        case "drafts":
+            from neuronscope.gui.window.dialogs.homework import draft_entries as show
+        case "grade":
+            from neuronscope.gui.window.dialogs.grading.flow import grade_homework as show
+        case "check-logs":
+            from neuronscope.gui.window.dialogs.grading.flow import check_folder as show
         case "worksheets":
             from neuronscope.gui.window.dialogs.worksheets import make_worksheets as show
         case "advance":

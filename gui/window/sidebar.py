@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from neuronscope.gui.window.lessons.panel import LessonPanel
     from neuronscope.gui.window.program.panel import ProgramPanel
 
-WIDTH, WIDTH_WITH_LESSONS = 254, 290
+WIDTH, WIDTH_WITH_LESSONS, WIDE = 254, 290, 440
 SHORT, SHORT_TILE = 560, (28, 21)  # so that the rate stays in sight
 
 
@@ -69,7 +69,11 @@ class Sidebar(QWidget):
     def _arrange(self) -> None:
         is_on = self._switch.is_on
         has_program = self._program.is_shown and not is_on
-        self.setFixedWidth(theme.px(WIDTH_WITH_LESSONS if is_on or has_program else WIDTH))
+        self.setFixedWidth(
+            theme.px(
+                (WIDE if self._switch.is_wide else WIDTH_WITH_LESSONS) if is_on or has_program else WIDTH
+            )
+        )
         self.way_back.setVisible(self._program.can_return and not is_on)
         self.invitation.setVisible(not (is_on or has_program or self._program.can_return))
         if has_program and self.program is None:

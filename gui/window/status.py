@@ -92,7 +92,7 @@ class Status(View):
         self.score.make_room()
         self.uncover.setVisible(document.covers_test)
         note, (sentence, remedy) = self._current_note(), self._sentence()
-        is_diverged = moment.status == "diverged" and not document.is_quizzing
+        is_diverged = moment.status == "diverged" and not document.quiz
         text, is_alarm = (note.text, note.is_failure) if note.text else (sentence, is_diverged)
         self._show_remedy("" if note.text else remedy)
         self.sentence.show_text(text, "error" if is_alarm else "ink")
@@ -119,8 +119,8 @@ class Status(View):
             return _(
                 "A model is compiled on its first use, which takes some seconds. The views will follow."
             ), ""
-        if self.document.is_quizzing:
-            return _("Make your prediction in the lesson first."), ""
+        if self.document.quiz:
+            return self.document.quiz, ""
         if self.document.waiting_for:  # any remark would be about the run that is being replaced
             return "", ""
         if self._about_data[0] is not learner.problem:

@@ -36,6 +36,17 @@ def ask_open_path(context: Context, title: str, filters: list[str]) -> Path | No
     return _chosen(context, dialog)
 
 
+def ask_class_list(context: Context) -> Path | None:
+    filters = [_("Tables") + " (*.csv *.tsv *.txt *.xlsx *.xls)", _("All files") + " (*)"]
+    return ask_open_path(context, _("Open the class list, with names and ids"), filters)
+
+
+def ask_folder(context: Context, title: str) -> Path | None:
+    dialog = _dialog(context, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(context, dialog)
+
+
 def _dialog(context: Context, title: str, filters: list[str]) -> QFileDialog:
     dialog = QFileDialog(context.frame, title, context.memory.get("folder", ""))
     dialog.setNameFilters(filters)
@@ -73,7 +84,11 @@ def confirm(parent: QWidget, question: str) -> bool:
     return answer(box) == QMessageBox.StandardButton.Yes
 
 
-def warn(parent: QWidget, text: str) -> None:
-    box = message_box(parent, text, QMessageBox.Icon.Warning)
+def inform(parent: QWidget, text: str) -> None:
+    warn(parent, text, QMessageBox.Icon.Information)
+
+
+def warn(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    box = message_box(parent, text, icon)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

@@ -8,26 +8,20 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import ENDING, read_lesson
 from neuronscope.engine.teaching.lessons.working import rehearse
-from neuronscope.gui.state.lesson_switch import LessonSwitch
-from neuronscope.gui.views.base.asking import ask_open_path, warn
+from neuronscope.gui.state.preferences import add_recent
+from neuronscope.gui.views.base.asking import ask_open_path
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.course import Course, examples, shelf
+from neuronscope.gui.window.dialogs import homework
+from neuronscope.gui.window.lessons.course import examples, open_panel, read_then, shelf
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 
 def show_lessons(context: Context) -> None:
-    context.document.jobs.start(_("Opening…"), shelf, lambda _lessons: _show(context))
-
-
-def _show(context: Context) -> None:
-    context.document.shared(LessonSwitch).turn(True)
-    Course.of(context).show_controls(False)
-    context.remember("sidebar-hidden", False)
+    read_then(context, shelf, lambda _lessons: open_panel(context))
 
 
 def begin_lesson(context: Context, lesson: Lesson) -> None:
-    _show(context)
-    Course.of(context).begin(lesson)
+    open_panel(context).begin(lesson)
 
 
 def example_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
@@ -36,29 +30,32 @@ def example_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
 
 
 def open_example(context: Context, index: int) -> None:
-    def begin(_lessons: object) -> None:
-        _show(context)
-        Course.of(context).begin(examples(), index)
-
-    context.document.jobs.start(_("Opening…"), shelf, begin)
+    read_then(context, examples, lambda lesson: open_panel(context).begin(lesson, index))
 
 
 def open_lesson(context: Context) -> None:
-    if path := ask_open_path(context, _("Open a lesson file"), [_("Lessons") + f" (*{ENDING})"]):
+    if path := ask_open_path(
+        context, _("Open a lesson or homework"), [_("Lessons and homework") + f" (*{ENDING})"]
+    ):
         open_lesson_path(context, path)
 
 
 def open_lesson_path(context: Context, path: Path) -> None:
+    """A students' copy opens to be done, and an instructor's file to be changed, handed out or graded."""
+
     def read() -> Lesson:
         lesson = read_lesson(path, VOCABULARY)
-        rehearse(lesson)
-        shelf()
+        if not lesson.is_assignment:  # homework is checked page by page, where a fault can be mended
+            rehearse(lesson)
         return lesson
 
     def begin(lesson: Lesson) -> None:
-        _show(context)
-        Course.of(context).begin_own(lesson)
+        add_recent(path)
+        if lesson.is_copy:
+            homework.sit(context, lesson)
+        elif lesson.is_assignment:
+            homework.edit_lesson(context, lesson)
+        else:
+            open_panel(context).begin_own(lesson, partial(homework.edit_lesson, context, lesson))
 
-    context.document.jobs.start(
-        _("Checking the lesson…"), read, begin, failed=lambda message: warn(context.frame, message)
-    )
+    read_then(context, read, begin, _("Checking the lesson…"))

@@ -57,6 +57,10 @@ def open_path(context: Context, path: Path) -> None:
         from neuronscope.gui.window.dialogs.lessons import open_lesson_path
 
         open_lesson_path(context, path)
+    elif path.suffix.lower() == ".nswork":
+        from neuronscope.gui.window.dialogs.homework import open_submission
+
+        open_submission(context, path)
     elif path.suffix.lower() in program.ENDINGS:
         open_program(context, path)
     elif is_weights_file(path):

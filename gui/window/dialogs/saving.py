@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import saving
+from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.recovery import Unsaved
 from neuronscope.gui.state.snapshot import Stamp, State, stamp_of
@@ -18,7 +19,10 @@ Button = QMessageBox.StandardButton
 
 
 def save(context: Context) -> None:
-    _save(context, context.document.state, context.document.goal, context.work.path)
+    if save_homework := context.document.shared(LessonSwitch).save:
+        save_homework()
+    else:
+        _save(context, context.document.state, context.document.goal, context.work.path)
 
 
 def save_as(context: Context) -> None:

@@ -1,6 +1,8 @@
 """Asks what worksheets to make, and writes them and their key in the background."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
@@ -9,16 +11,18 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.parsing import parse_whole
-from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.progress import report
-from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.exercises import nearest_pencil_model, pencil_models
-from neuronscope.engine.teaching.worksheets import PAPERS, key_path, obstacle, worksheets
-from neuronscope.gui.printing.worksheets import write_worksheets
-from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
+from neuronscope.engine.teaching.homework.class_list import Student, read_class_list
+from neuronscope.engine.teaching.sheets import Worksheet
+from neuronscope.engine.teaching.worksheets import PAPERS, class_worksheets, key_path, obstacle, worksheets
+from neuronscope.gui.printing.worksheets import write_class_worksheets, write_worksheets
+from neuronscope.gui.state.worker import Worker
+from neuronscope.gui.views.base.asking import ask_class_list, ask_save_path, confirm, warn
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.path_choice import PathChoice
 
 
 class WorksheetsDialog(QDialog):
@@ -37,11 +41,20 @@ class WorksheetsDialog(QDialog):
         self.steps.setPlaceholderText(_("automatic"))
         self.paper = controls.Picker(_("Paper"), zip(PAPERS, ("A4", _("US Letter")), strict=True))
         self.paper.show_value(PAPERS[QLocale().territory() == QLocale.Country.UnitedStates])
+        self.students: list[Student] = []
+        self.class_list = PathChoice(
+            _("Optional: a PDF for each student"),
+            {_("Choose…"): partial(ask_class_list, context)},
+            is_optional=True,
+        )
+        self.class_list.changed.connect(self._read_class_list)
+        self._reader: Worker[None] = Worker(context.document.jobs, self, self._refuse_class_list)
         form = QFormLayout(horizontalSpacing=theme.px(12), verticalSpacing=theme.px(7))
         for title, control in (
             (_("Points"), self.source),
             (_("Rule"), self.model),
             (_("Versions"), self.versions),
+            (_("Class list"), self.class_list),
             (_("Seed"), self.seed),
             (_("Steps"), self.steps),
             (_("Paper"), self.paper),
@@ -58,11 +71,37 @@ class WorksheetsDialog(QDialog):
         self.setMinimumWidth(theme.px(420))
         self._explain()
 
-    def request(self) -> tuple[Experiment | Settings, int, int, int | None]:
+    def request(self) -> tuple[Callable[[], Iterator[Worksheet]], int]:
+        """What draws the sheets, and their number."""
         rule = replace(self._experiment.settings, model=self.model.value, seed=parse_whole(self.seed.text()))
         steps = parse_whole(self.steps.text()) if self.steps.text().strip() else None
         source = self._experiment if self.source.value == "shown" else rule
-        return source, parse_whole(self.versions.text()), rule.seed, steps
+        count = parse_whole(self.versions.text())
+        if self.students:
+            return partial(
+                class_worksheets, source, self.students, rule.seed, steps, numbers=self.numbers
+            ), count
+        return partial(worksheets, source, count, rule.seed, steps, numbers=self.numbers), count
+
+    def _refuse_class_list(self, message: str) -> None:
+        self.class_list.show_path(None)
+        self.error.setText(message)
+
+    def _read_class_list(self) -> None:
+        def show(students: list[Student]) -> None:
+            self.students = students
+            self.versions.setText(str(len(students) or 1))
+            self.versions.setEnabled(not students)
+            self.save.setEnabled(True)
+            self._explain()
+
+        self.error.setText("")
+        self._reader.cancel()
+        if path := self.class_list.path:
+            self.save.setEnabled(False)
+            self._reader.start(partial(read_class_list, path), show)
+        else:
+            show([])
 
     def _explain(self) -> None:
         is_shown = self.source.value == "shown"
@@ -75,11 +114,17 @@ class WorksheetsDialog(QDialog):
         unfit = self._reason and _("The window's own experiment cannot be used. {reason}").format(
             reason=self._reason
         )
+        if self.students:
+            each = _(
+                "Each student gets a PDF with their name and their own numbers, "
+                "in a folder named as the file."
+            )
+            about = each if is_shown else f"{about} {each}"
         self.about.setText(" ".join([about, _("The answer key is a second file."), unfit]))
 
     def _accept_if_sound(self) -> None:
         try:
-            next(worksheets(*self.request(), numbers=self.numbers))
+            next(self.request()[0]())
         except InputError as error:
             self.error.setText(str(error))
         else:
@@ -93,11 +138,12 @@ def make_worksheets(context: Context) -> None:
     dialog.deleteLater()
     if not accepted:
         return
-    request, paper, numbers = dialog.request(), dialog.paper.value, dialog.numbers
+    (draw, count), paper, is_for_a_class = dialog.request(), dialog.paper.value, bool(dialog.students)
     path = ask_save_path(context, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
     if path is None:
         return
     key = key_path(path)
+    path = path.with_suffix("") if is_for_a_class else path
     if not may_write(context, path, key):
         return
     if key.exists() and not confirm(
@@ -107,11 +153,12 @@ def make_worksheets(context: Context) -> None:
 
     def write() -> None:
         sheets = []
-        for sheet in worksheets(*request, numbers=numbers):
+        for sheet in draw():
             sheets.append(sheet)
-            report(len(sheets) / request[1] / 2)
+            report(len(sheets) / count / 2)
         # Qt lets a thread paint a PDF, and every object that this makes begins and ends there.
-        write_worksheets(sheets, path, key, paper, lambda share: report((1 + share) / 2))
+        printing = write_class_worksheets if is_for_a_class else write_worksheets
+        printing(sheets, path, key, paper, lambda share: report((1 + share) / 2))
 
     context.document.jobs.start(
         _("Writing {name}…").format(name=path.name),

@@ -1,6 +1,8 @@
 """Where the learner is in the lessons. It outlives the panel, so a change of language keeps the place."""
 
+from collections.abc import Callable
 from functools import cache, partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,10 +13,14 @@ from neuronscope.engine.teaching.lessons.reading import ENDING, EXAMPLES, built_
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.worker import Worker
+from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.window.lessons.activity import Activity
 from neuronscope.gui.window.lessons.done_pages import DonePages, Outcome
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
+
+Result = TypeVar("Result")
 
 LOOK_MILLISECONDS = 100
 EXAMPLES_KEY = EXAMPLES.removesuffix(ENDING)
@@ -32,6 +38,21 @@ def examples() -> Lesson:
     return built_in_examples(VOCABULARY)
 
 
+def read_then(
+    context: Context, read: Callable[[], Result], then: Callable[[Result], object], title: str = ""
+) -> None:
+    """In a job, which also reads the built-in lessons for the panel."""
+    failed = partial(warn, context.frame)
+    context.document.jobs.start(title or _("Opening…"), lambda: (shelf(), read())[1], then, failed=failed)
+
+
+def open_panel(context: Context) -> "Course":
+    context.document.shared(LessonSwitch).turn(True)
+    (course := Course.of(context)).show_controls(False)
+    context.remember("sidebar-hidden", False)
+    return course
+
+
 class Course(QObject):
     """A page goes: worked out, predicted (`picked`), done (`answer`)."""
 
@@ -46,8 +67,11 @@ class Course(QObject):
         self._document, self._context = context.document, context
         self.built_in = shelf()
         self.own: dict[str, Lesson] = {}
+        self.editors: dict[Lesson | None, Callable[[], object]] = {}  # of those lessons
         self.record = DonePages()
         self.lesson: Lesson | None = None
+        self.activity: Activity | None = None  # in a lesson's place
+        self.afterwards: Activity | None = None  # it comes back when the lesson is left
         self.index = 0
         self.worked: WorkedPage | None = None
         self.picked: int | None = None
@@ -56,21 +80,28 @@ class Course(QObject):
         self.has_strayed = False  # the window's experiment is no longer the one that the page opened with
         self.fault = ""
         self.controls_shown = False
-        self._staging = Staging(self._context)
+        self.staging = Staging(self._context)
         self._worker: Worker[None] = Worker(self._document.jobs, self, self._fail)
         self._worker.stopped.connect(self._stop)
         self._judged: object = None
         # Views announce none of their own choices, so the state is looked at rather than listened to.
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)
         self._watch.timeout.connect(self._look)
-        self._context.work.recalled.connect(self.leave)
+        self._context.work.recalled.connect(self._recall)
         self.changed.connect(self._keep_the_answer_back)
         self._document.changed.connect(self._follow_experiment)
+        self.changed.connect(self._tell_the_switch)
+
+    def _tell_the_switch(self) -> None:
+        activity = self.activity
+        self._document.shared(LessonSwitch).hold(
+            activity.save if activity else None, is_wide=bool(activity and activity.is_wide)
+        )
 
     def _follow_experiment(self) -> None:
         if self.worked is None:
             return
-        if self.lesson and self.lesson.key == EXAMPLES_KEY and self._staging.has_other_data:
+        if self.lesson and self.lesson.key == EXAMPLES_KEY and self.staging.has_other_data:
             QTimer.singleShot(0, self, self._leave_example)  # once the change has had its say
         elif self.has_strayed != (self._document.experiment != self.worked.moments["start"].experiment):
             self.has_strayed = not self.has_strayed
@@ -78,15 +109,16 @@ class Course(QObject):
 
     def _leave_example(self) -> None:
         """An example is about its data alone, so other data ends it."""
-        if self.worked and self._staging.has_other_data:
+        if self.worked and self.staging.has_other_data:
             self._drop_page()
-            self._staging.give_way()
+            self.staging.give_way()
             self.leave()
             self._document.shared(LessonSwitch).turn(False)
 
     def _keep_the_answer_back(self) -> None:
-        if self.awaits_prediction != self._document.is_quizzing:
-            self._document.is_quizzing = self.awaits_prediction
+        prediction = _("Make your prediction in the lesson first.") * self.awaits_prediction
+        if (quiz := self.activity.quiz if self.activity else prediction) != self._document.quiz:
+            self._document.quiz = quiz
             self._document.announce()
 
     @property
@@ -113,21 +145,45 @@ class Course(QObject):
 
     @property
     def _state(self) -> tuple[Moment, Views]:
-        return self._document.moment, self._staging.views
+        return self._document.moment, self.staging.views
 
     def begin(self, lesson: Lesson, page: int | None = None) -> None:
-        self.lesson = lesson
+        self._put_activity_away()
+        self.lesson, self.afterwards = lesson, None
         self.turn_to((self.record.first_to_do(lesson) or 0) if page is None else page)
 
-    def begin_own(self, lesson: Lesson) -> None:
-        self.own[lesson.key] = lesson
+    def begin_own(self, lesson: Lesson, edit: Callable[[], object]) -> None:
+        self.own[lesson.key], self.editors[lesson] = lesson, edit
         self.begin(lesson)
 
-    def leave(self) -> None:
+    def take_up(self, activity: Activity | None, *, keeps_window: bool = False) -> None:
         self._drop_page()
-        self.lesson = None
-        self._staging.give_back()
+        self._put_activity_away()
+        if not keeps_window:
+            self.staging.give_back()
+        self.lesson, self.activity, self.afterwards = None, activity, None
+        if activity:
+            activity.turned.connect(self._follow_activity)
         self.changed.emit()
+
+    def leave(self) -> None:
+        self.take_up(self.afterwards)
+
+    def _follow_activity(self) -> None:
+        self.show_controls(False)
+
+    def _put_activity_away(self) -> None:
+        if self.activity:
+            self.activity.turned.disconnect(self._follow_activity)
+            self.activity.put_down()
+            self.activity = None
+
+    def _recall(self) -> None:
+        """Homework stays open while the user's own experiment comes back."""
+        if self.activity:
+            self.activity.to_overview()
+        else:
+            self.leave()
 
     def turn_to(self, index: int) -> None:
         """Past the last page, the lesson is left."""
@@ -153,11 +209,11 @@ class Course(QObject):
         if self.worked:
             self.was_shown = True
             page, goal = self.worked.page, self.worked.moments["goal"]
-            self._staging.put(goal.experiment, goal.step)
-            self._staging.show({**page.show, **page.reveal, **page.solution_views})
+            self.staging.put(goal.experiment, goal.step)
+            self.staging.show({**page.show, **page.reveal, **page.solution_views})
 
     def visit(self, moment: Moment) -> None:
-        self._staging.put(moment.experiment, moment.step)
+        self.staging.put(moment.experiment, moment.step)
 
     def _drop_page(self) -> None:
         self._worker.cancel()
@@ -168,7 +224,7 @@ class Course(QObject):
 
     def _open(self, worked: WorkedPage) -> None:
         start = worked.moments["start"]
-        self._staging.open_page(start.experiment, start.step, worked.page.show)
+        self.staging.open_page(start.experiment, start.step, worked.page.show)
         self.worked = worked
         if self.awaits_prediction:
             self.changed.emit()
@@ -179,8 +235,8 @@ class Course(QObject):
         if self.worked:
             page, moments = self.worked.page, self.worked.moments
             if page.compare:
-                self._staging.compare([moments[name].experiment for name in page.compare])
-            self._staging.show(page.reveal)
+                self.staging.compare([moments[name].experiment for name in page.compare])
+            self.staging.show(page.reveal)
             self._context.rest_focus()  # tasks name keys, and a focused button would take them
             self._watch.start()
             self.changed.emit()
@@ -207,8 +263,7 @@ class Course(QObject):
         if self.worked and len(self.worked.moments["start"].experiment.data) < len(data) <= len(
             self.worked.moments["goal"].experiment.data
         ):
-            self._document.stock.add(data)
-            self._context.work.judge()
+            self.staging.excuse_data()
 
     def _judge(self, answer: Written | None) -> None:
         if answer is not None and self.lesson:

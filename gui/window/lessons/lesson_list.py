@@ -7,18 +7,17 @@ from PySide6.QtWidgets import QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
+from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
-from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons import parts
+from neuronscope.gui.window.lessons.course import Course, read_then
 from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich
+from neuronscope.gui.window.lessons.taking import shelf
+from neuronscope.gui.window.lessons.taking.sitting import Sitting
 
-STYLE = """
-QPushButton {{ border-color: transparent; }}
-QPushButton[next="true"] {{ background: {window}; border-color: {outline}; }}
-QPushButton:hover {{ background: {hover}; }}
-QPushButton:focus {{ border-color: {focus}; }}
-"""
+MOST_HOMEWORK = 3
 
 
 class LessonList(QWidget):
@@ -32,17 +31,25 @@ class LessonList(QWidget):
             if None in course.record.outcomes(lesson):
                 self.entries[lesson.key].setProperty("next", True)
                 break
-        entries = controls.holder(
-            controls.column(*self.entries.values(), controls.STRETCH, gap=1, margins=(0, 0, 4, 0))
-        )
-        entries.setStyleSheet(STYLE.format_map(vars(theme.colours)))
+        self.homework = [self._homework(context, each) for each in shelf.begun()[:MOST_HOMEWORK]]
+        entries = parts.listed(*self.homework, *self.entries.values())
         promise = controls.caption(
             _("Your own experiment is set aside during a lesson, and comes back after.")
         )
-        opener = controls.push_button(_("Open a lesson file…"), context.actions["open-lesson"].trigger)
+        opener = controls.push_button(_("Open a lesson or homework…"), context.actions["open-lesson"].trigger)
         self.setLayout(
             controls.column(promise, controls.scrolling(entries), controls.row(opener, controls.STRETCH))
         )
+
+    def _homework(self, context: Context, begun: shelf.Begun) -> WrappingButton:
+        def go_on(copy: Lesson) -> None:
+            self._course.take_up(sitting := Sitting(context, self._course.staging, copy))
+            sitting.sign_in(begun.name, begun.id)
+
+        read = partial(begun.copy, context.document.shared(Keeper))
+        about = _("Homework of {name}").format(name=begun.name)
+        words = controls.column(controls.label(begun.title, wrap=True), controls.caption(about), gap=0)
+        return WrappingButton(f"{begun.title}: {about}", partial(read_then, context, read, go_on), words)
 
     def _entry(self, mark: str, lesson: Lesson) -> WrappingButton:
         outcomes = self._course.record.outcomes(lesson)

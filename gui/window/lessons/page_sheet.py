@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Text
 from neuronscope.engine.teaching.lessons.working import Compared, WorkedPage
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.lessons import parts
 from neuronscope.gui.window.lessons.course import NO_PREDICTION, Course
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich, spoken
 from neuronscope.gui.window.lessons.vocabulary import FIELDS
@@ -30,11 +31,11 @@ class PageSheet(QWidget):
         self.show_me = controls.tool_button(_("Show me"), role="tab", hint=_("Have this done for you"))
         self.show_me.clicked.connect(course.solve)
         self.show_me.setFont(theme.font(12))
-        self._task_heading = _heading("")
+        self._task_heading = parts.heading("")
         self._task_heading.setMinimumHeight(self.show_me.sizeHint().height())  # nothing jumps when that goes
         self._question = controls.holder(
             controls.column(
-                _heading(_("Predict first")),
+                parts.heading(_("Predict first")),
                 prose(self._rich(page.question)),
                 *self.choices,
                 self.prediction,
@@ -43,7 +44,7 @@ class PageSheet(QWidget):
         )
         fields = [FIELDS[name] for name in page.controls]
         self._controls = [SettingsPanel(context, fields)] if fields else []
-        self.task = _box(
+        self.task = parts.box(
             controls.row(self._task_heading, controls.STRETCH, self.show_me),
             prose(self._rich(page.task)),
             *self._controls,
@@ -138,17 +139,3 @@ def _say(label: QLabel, markup: str) -> None:
     label.setText(markup)
     label.setAccessibleName(spoken(markup))
     label.setVisible(bool(markup))
-
-
-def _heading(text: str) -> QLabel:
-    made = controls.label(text, "heading")
-    made.setFont(theme.font(12, bold=True))
-    return made
-
-
-def _box(*items: controls.Item) -> QFrame:
-    box = QFrame()
-    box.setObjectName("task")
-    box.setStyleSheet(f"#task {{ background: {theme.colours.window}; border-radius: {theme.px(8)}px; }}")
-    box.setLayout(controls.column(*items, gap=4, margins=(8, 5, 8, 6)))
-    return box

@@ -14,6 +14,10 @@ from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.lesson_list import LessonList
 from neuronscope.gui.window.lessons.page_sheet import PageSheet
 from neuronscope.gui.window.lessons.prose import prose, rich
+from neuronscope.gui.window.lessons.taking import screens as taking_screens
+from neuronscope.gui.window.lessons.taking.sitting import Sitting
+from neuronscope.gui.window.lessons.writing import screens as writing_screens
+from neuronscope.gui.window.lessons.writing.author import Author
 
 LESSON, CONTROLS = "lesson", "controls"
 
@@ -28,7 +32,8 @@ class LessonPanel(QWidget):
         self.contents: LessonList | None = None
         self.sheet: PageSheet | None = None
         self.area: QScrollArea | None = None
-        self._body: QWidget | None = None
+        self.body: QWidget | None = None
+        self._beside: QWidget | None = None  # an activity's, above the usual controls
         self._subject: object = None
         self._by_keyboard = False
         self.tabs = controls.tabs(
@@ -53,7 +58,11 @@ class LessonPanel(QWidget):
             "epoch-back", _("Back to the list, and to your own experiment"), self.course.leave
         )
         self._title = controls.caption()
-        above = controls.row(self.leave, self._title, gap=2)
+        self.edit = controls.tool_button(
+            _("Edit"), role="tab", hint=_("Change this lesson, or add pages to it")
+        )
+        self.edit.clicked.connect(lambda: self.course.editors[self.course.lesson]())
+        above = controls.row(self.leave, self._title, self.edit, gap=2)
         above.setStretchFactor(self._title, 1)
         self._above = controls.holder(above)
         self.back = controls.push_button(_("Back"), lambda: self._turn(-1))
@@ -75,7 +84,7 @@ class LessonPanel(QWidget):
         self.course.show_controls(key == CONTROLS)
 
     def _close(self) -> None:
-        self.course.leave()
+        self.course.take_up(None)
         self._context.document.shared(LessonSwitch).turn(False)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -99,17 +108,23 @@ class LessonPanel(QWidget):
             part.setVisible(course.lesson is not None and not on_controls)
         if course.lesson:
             self._show_place(course.lesson)
-        subject = course.lesson, course.worked, course.fault
-        if subject != self._subject or self._body is None:
+        activity = course.activity
+        self.tabs.by_key[LESSON].setText(_("Homework") if activity else _("Lessons"))
+        subject = (activity, activity.place) if activity else (course.lesson, course.worked, course.fault)
+        if subject != self._subject or self.body is None:
             self._subject = subject
             if course.worked is None:  # these buttons take the focus from Tab only
                 self._by_keyboard = any(button.hasFocus() for button in self.findChildren(QAbstractButton))
-            if self._body:
-                self._body.hide()
-                self._body.deleteLater()
-            self._body = self._new_body()
-            self._stack.addWidget(self._body)
-        self._body.setVisible(not on_controls)
+            for old in filter(None, (self.body, self._beside)):
+                old.hide()
+                old.deleteLater()
+            self._beside = None
+            self.body = self._new_body()
+            for new in filter(None, (self._beside, self.body)):
+                self._stack.addWidget(new)
+        if self._beside:
+            self._beside.setVisible(on_controls)
+        self.body.setVisible(not on_controls)
         if self.sheet:
             self.sheet.refresh()
             if self._by_keyboard and course.awaits_prediction:
@@ -119,6 +134,12 @@ class LessonPanel(QWidget):
     def _new_body(self) -> QWidget:
         course = self.course
         self.contents = self.sheet = self.area = None
+        if isinstance(activity := course.activity, Author):
+            self._beside = writing_screens.reminder(activity)
+            return writing_screens.screen(activity)
+        if isinstance(activity, Sitting):
+            self._beside = taking_screens.reminder(activity)
+            return taking_screens.screen(activity)
         if course.lesson is None:
             self.contents = LessonList(self._context, course)
             return self.contents
@@ -136,6 +157,7 @@ class LessonPanel(QWidget):
         outcome = course.record.outcomes(lesson)[course.index]
         self._place.setText(f"{course.index + 1} / {count}" + (f" {MARKS[outcome][0]}" if outcome else ""))
         self._place.setToolTip(_(MARKS[outcome][1]) if outcome else "")
+        self.edit.setVisible(lesson in course.editors and not self._context.memory.get("presenting"))
         self.back.setEnabled(course.index > 0)
         onward = _("Finish") if course.index + 1 == count else _("Next")
         self.next.setText(onward if outcome else _("Skip"))

@@ -86,6 +86,13 @@ class Staging(QObject):
         document.enter("", state, step)
         document.undo_stack = UndoStack()
 
+    def excuse_data(self) -> None:
+        """The points on this page are kept elsewhere, or were asked for, so they need no saving."""
+        document = self._context.document
+        if self._own and document.experiment.data not in document.stock:
+            document.stock.add(document.experiment.data)
+            self._context.work.judge()
+
     def compare(self, others: Sequence[Experiment]) -> None:
         self._pins.compare([*others, self._context.document.experiment])
 

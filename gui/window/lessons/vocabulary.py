@@ -1,14 +1,15 @@
 """The controls that a lesson can name and the views that it can set, from the window's own tables."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.chain import PHASES, STAGES
 from neuronscope.engine.analysis.sweep import AXES
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
-from neuronscope.engine.i18n import N_
+from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.network.explanation import phases
-from neuronscope.engine.models.settings import MOST_LAYERS
+from neuronscope.engine.models.settings import MOST_LAYERS, SETTINGS
 from neuronscope.engine.teaching.lessons.lesson import Value, Vocabulary
 from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.views.functions.pages import PAGES, REACH
@@ -115,3 +116,29 @@ VOCABULARY = Vocabulary(
         "test": ("shown",),
     },
 )
+
+# What a student may change, or may not, other than a setting.
+CHANGES = {
+    "size": N_("Data"),
+    "noise": N_("Data"),
+    "data_seed": N_("Data"),
+    "add": N_("New points"),
+    "rows": N_("The points"),
+}
+
+
+def change_title(key: str) -> str:
+    named = SETTINGS.get(key) or FIELDS.get(key)
+    return _(named.title if named else CHANGES.get(key, key))
+
+
+def stageable(views: Mapping[str, Any]) -> dict[str, Value]:
+    """Those of the window's choices that a page can name."""
+
+    def is_known(name: str, value: Any) -> bool:
+        allowed = VOCABULARY.views.get(name, ())
+        if isinstance(allowed, range):
+            return isinstance(value, int | float) and allowed.start <= value <= allowed.stop
+        return value in allowed
+
+    return {name: value for name, value in views.items() if is_known(name, value)}

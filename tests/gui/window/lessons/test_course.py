@@ -201,7 +201,7 @@ def test_a_faulty_file_names_the_place_and_changes_nothing(student, tmp_path):
     said = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            "neuronscope.gui.window.dialogs.lessons.warn", lambda _window, message: said.append(message)
+            "neuronscope.gui.window.lessons.course.warn", lambda _window, message: said.append(message)
         )
         student.window.take(path)
         student.user.wait()

@@ -1,0 +1,1 @@
+"""Grading a class's homework or logs in the window."""

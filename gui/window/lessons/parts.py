@@ -1,0 +1,74 @@
+"""Small parts that the panel's pages share."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QWidget
+
+from neuronscope.engine.i18n import ngettext
+from neuronscope.gui.widgets import controls, theme
+
+LIST_STYLE = """
+WrappingButton {{ border-color: transparent; }}
+WrappingButton[next="true"] {{ background: {window}; border-color: {outline}; }}
+WrappingButton:hover {{ background: {hover}; }}
+WrappingButton:focus {{ border-color: {focus}; }}
+"""
+
+
+def heading(text: str) -> QLabel:
+    made = controls.label(text, "heading")
+    made.setFont(theme.font(12, bold=True))
+    return made
+
+
+def box(*items: controls.Item) -> QFrame:
+    made = QFrame()
+    made.setObjectName("task")
+    made.setStyleSheet(f"#task {{ background: {theme.colours.window}; border-radius: {theme.px(8)}px; }}")
+    made.setLayout(controls.column(*items, gap=4, margins=(8, 5, 8, 6)))
+    return made
+
+
+def listed(*items: controls.Item) -> QWidget:
+    """Its wrapping buttons have no outline."""
+    made = controls.holder(controls.column(*items, controls.STRETCH, gap=1, margins=(0, 0, 4, 0)))
+    made.setStyleSheet(LIST_STYLE.format_map(vars(theme.colours)))
+    return made
+
+
+def note(*, alarm: bool = False) -> QLabel:
+    made = controls.label(role="alarm" if alarm else "muted", wrap=True)
+    made.setFont(theme.font(12))
+    return made
+
+
+def say(label: QLabel, text: str) -> None:
+    """An empty one takes no room."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def way_up(hint: str, go: Callable[[], object], title: str) -> QWidget:
+    row = controls.row(controls.icon_button("epoch-back", hint, go), words := controls.caption(title), gap=2)
+    row.setStretchFactor(words, 1)
+    return controls.holder(row)
+
+
+def worth(points: float) -> str:
+    return ngettext("{points:g} point", "{points:g} points", 1 if points == 1 else 2).format(points=points)
+
+
+class GrowingBox(QPlainTextEdit):
+    """As tall as its text, so that the form alone scrolls."""
+
+    def __init__(self, name: str, text: str, hint: str = "", least_lines: int = 2) -> None:
+        super().__init__(text, tabChangesFocus=True, placeholderText=hint)
+        self.setAccessibleName(name)
+        self._least_lines = least_lines
+        self.document().setDocumentMargin(1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        lines = max(round(self.document().size().height()), self._least_lines)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + theme.px(13))

@@ -1,0 +1,1 @@
+"""Doing homework, and handing it in."""

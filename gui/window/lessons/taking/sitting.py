@@ -1,0 +1,280 @@
+"""One student at one assignment. Their answers are kept as they change, and nothing here marks them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from PySide6.QtCore import QTimer
+
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.teaching.hand_steps import steps_after
+from neuronscope.engine.teaching.homework import submission as submissions
+from neuronscope.engine.teaching.homework.submission import Answer, Reached, Submission
+from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part
+from neuronscope.engine.teaching.lessons.varying import for_student
+from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, work_out
+from neuronscope.engine.teaching.practice import Question
+from neuronscope.gui.state.worker import Worker
+from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
+from neuronscope.gui.views.base.exporting import may_write
+from neuronscope.gui.views.base.view import Context
+from neuronscope.gui.window.lessons.activity import Activity
+from neuronscope.gui.window.lessons.staging import Staging
+from neuronscope.gui.window.lessons.taking import shelf
+from neuronscope.gui.window.lessons.vocabulary import stageable
+
+LOOK_MILLISECONDS = 150
+WITHOUT_ARITHMETIC: dict[str, Any] = {"scene": ["plane", "points", "loss"], "tab": None, "fill": "plane"}
+Progress = Literal["open", "begun", "answered"]
+
+
+class Posed(NamedTuple):
+    worked: WorkedPage
+    questions: list[Question]  # the steps by hand
+    experiment: Experiment  # as the student left it
+
+
+def _pose(page: Page, reached: Reached | None) -> Posed:
+    worked = work_out(page)
+    start = worked.moments["start"]
+    questions = list(map(Question, steps_after(start, page.by_hand))) if page.by_hand else []
+    try:
+        return Posed(worked, questions, reached.experiment(start.experiment) if reached else start.experiment)
+    except InputError:  # it was reached in another edition
+        return Posed(worked, questions, start.experiment)
+
+
+def _progress(page: Page, answer: Answer, part: Part) -> Progress:
+    if not answer.has(part) or (part == "program" and answer.program.strip() == page.starter.strip()):
+        return "open"
+    if part == "by_hand":
+        return "answered" if all(text.strip() for step in answer.by_hand for text in step) else "begun"
+    if part == "task" and answer.task and page.allow:
+        return "answered" if answer.task.changes and not answer.task.forbidden(page) else "begun"
+    return "answered"
+
+
+class Sitting(Activity):
+    """With `mark_trial`, it is an instructor's try, of which nothing is kept."""
+
+    def __init__(
+        self,
+        context: Context,
+        staging: Staging,
+        lesson: Lesson,
+        mark_trial: Callable[[Submission], object] | None = None,
+    ) -> None:
+        super().__init__(context, staging)
+        self.lesson, self.mark_trial = lesson, mark_trial
+        self.work: Submission | None = None
+        self.asks_who = True
+        self.index: int | None = None
+        self.posed: Posed | None = None
+        self.fault = ""
+        self.other_data = ""  # why the window's state cannot be kept
+        self._shelved: shelf.Begun | None = None
+        self._opening_views: Views | None = None
+        self._seen: object = None
+        self._last_step = 0  # stands in while a new run is being prepared
+        self._worker: Worker[None] = Worker(self.document.jobs, self, self._fail)
+        self._worker.stopped.connect(lambda: self._fail(_("Stopped. Turn the page, or start it again.")))
+        self._watch = QTimer(self, interval=LOOK_MILLISECONDS)  # views announce none of their own choices
+        self._watch.timeout.connect(self._look)
+
+    @property
+    def place(self) -> object:
+        return self.asks_who, self.index, self.posed and self.posed.worked, self.fault
+
+    @property
+    def page(self) -> Page | None:
+        return None if self.index is None else self.lesson.pages[self.index]
+
+    @property
+    def answer(self) -> Answer:
+        return self.work.answers[self.index] if self.work and self.index is not None else Answer()
+
+    @property
+    def is_wide(self) -> bool:
+        return bool(self.page and (self.page.by_hand or self.page.program))
+
+    @property
+    def quiz(self) -> str:
+        return _("This line gives no hints during homework.") if self.page and self.page.parts else ""
+
+    def progress(self, index: int) -> Progress:
+        page, answer = self.lesson.pages[index], self.work.answers[index] if self.work else Answer()
+        states = {_progress(page, answer, part) for part in page.parts} or {"answered"}
+        return states.pop() if len(states) == 1 else "begun"
+
+    @property
+    def open_pages(self) -> list[int]:
+        return [index for index in range(len(self.lesson.pages)) if self.progress(index) != "answered"]
+
+    # Who works
+
+    def ask_who(self) -> None:
+        self.asks_who = True
+        self.to_overview()
+
+    def sign_in(self, name: str, student: str) -> None:
+        """Raises InputError without both."""
+        new = Submission.begin(self.lesson, name, student)
+
+        def begin(kept: Submission | None) -> None:
+            is_same = kept and (kept.name, kept.id) == (new.name, new.id)
+            self.go_on_with(
+                replace(kept, name=new.name, id=new.id, saved=kept.saved * bool(is_same)) if kept else new
+            )
+
+        def begin_anew(reason: str) -> None:
+            if confirm(self.context.frame, f"{reason} " + _("Begin this homework again?")):
+                begin(None)
+
+        if self.mark_trial:
+            begin(None)
+        else:
+            read = partial(shelf.kept_work, self.keeper, self.lesson, student)
+            self.document.jobs.start(_("Opening…"), read, begin, failed=begin_anew)
+
+    def go_on_with(self, work: Submission) -> None:
+        self.to_overview()
+        self.lesson, self.asks_who = for_student(self.lesson, work.id), False
+        if not self.mark_trial:
+            self._shelved = shelf.shelve(self.keeper, self.lesson, work)
+        self._keep(work)
+        self.turn_to(0 if work.is_blank else None)
+
+    # Pages
+
+    def put_down(self) -> None:
+        self._look(is_last=True)
+        self._worker.cancel()
+        self._watch.stop()
+        self.index = self.posed = self._opening_views = self._seen = None
+        self.fault = self.other_data = ""
+        self.keeper.flush()
+
+    def turn_to(self, index: int | None) -> None:
+        """Past the last page comes the overview."""
+        if index is None or index >= len(self.lesson.pages):
+            self.to_overview()
+            return
+        self.put_down()
+        self.index = index
+        pose = partial(_pose, self.lesson.pages[index], self.answer.task)
+        self._worker.start(pose, self._open, _("Setting up the page…"))
+        self.turned.emit()
+
+    def start_again(self) -> None:
+        """The experiment goes back to the page's own. What was typed stays."""
+        self.posed = None
+        self.give(task=None)
+        self.turn_to(self.index)
+
+    def _open(self, posed: Posed) -> None:
+        page, reached = posed.worked.page, self.answer.task
+        views = {**page.show, **(WITHOUT_ARITHMETIC if page.by_hand else {})}
+        step = reached.step if reached else posed.worked.moments["start"].step
+        self.staging.open_page(posed.experiment, step, views)
+        self.posed, self._last_step = posed, step
+        if not page.choices or self.answer.choice is not None:
+            self._reveal(posed.worked)
+        if reached and not page.by_hand:
+            self.staging.show(stageable(reached.views))
+        self._watch.start()
+        self.turned.emit()
+
+    def _reveal(self, worked: WorkedPage) -> None:
+        if worked.page.compare:
+            self.staging.compare([worked.moments[name].experiment for name in worked.page.compare])
+        self.staging.show(worked.page.reveal)
+        self._opening_views = None
+
+    def _fail(self, message: str) -> None:
+        self.fault = message
+        self.turned.emit()
+
+    # Answers
+
+    def choose(self, choice: int) -> None:
+        if self.posed and self.answer.choice is None:
+            self._reveal(self.posed.worked)
+        self.give(choice=choice)
+
+    def give(self, **given: Any) -> None:
+        if self.work and self.index is not None and replace(self.answer, **given) != self.answer:
+            counts = given.keys() & set(self.lesson.pages[self.index].parts)
+            self._keep(
+                replace(self.work.with_answer(self.index, **given), saved="" if counts else self.work.saved)
+            )
+
+    def _keep(self, work: Submission) -> None:
+        self.work = work
+        if self._shelved:
+            self.keeper.keep(self._shelved.answers_path, partial(submissions.as_bytes, work))
+        self.changed.emit()
+
+    def _look(self, *, is_last: bool = False) -> None:
+        """The window's state is part of the work, once it differs from the page's own."""
+        document, views = self.document, self.staging.views
+        if not self.posed or (self.posed.worked.page.by_hand and not self.posed.worked.page.task):
+            return
+        if not (document.is_ready or is_last):
+            return
+        is_current = document.run.experiment == document.experiment
+        step = min(document.goal, document.run.end) if is_current else self._last_step
+        self._opening_views, self._last_step = self._opening_views or views, step
+        if self._seen == (document.experiment, step, views):
+            return
+        self._seen, start = (document.experiment, step, views), self.posed.worked.moments["start"]
+        try:
+            reached = Reached.of(start.experiment, document.experiment, step, views)
+        except InputError as error:
+            self.other_data = str(error)
+        else:
+            self.other_data = ""
+            has_looked = self.posed.worked.page.task and views != self._opening_views
+            if reached.changes or step != start.step or has_looked or self.answer.task:
+                self.give(task=reached)
+            self.staging.excuse_data()
+        self.changed.emit()
+
+    # Handing in
+
+    def save(self) -> None:
+        self._look(is_last=True)
+        work, context, count = self.work, self.context, len(self.open_pages)
+        if work is None:
+            return
+        if self.mark_trial:
+            self.mark_trial(work)
+            return
+        question = ngettext(
+            "{count} page is still open. Save the file all the same?",
+            "{count} pages are still open. Save the file all the same?",
+            count,
+        )
+        if count and not confirm(context.frame, question.format(count=count)):
+            return
+        formats = {submissions.ENDING: _("Homework to hand in")}
+        path = ask_save_path(context, _("Save the file to hand in"), Path(work.file_name).stem, formats)
+        if path and may_write(context, path):
+            self.document.jobs.start(
+                _("Saving…"),
+                partial(submissions.write_submission, work, path),
+                lambda _none: self._mark_saved(work, path),
+                failed=partial(warn, context.frame),
+                cancellable=False,
+                writes=True,
+            )
+
+    def _mark_saved(self, work: Submission, path: Path) -> None:
+        if self.work:  # here `saved` says only that the file has these answers
+            self._keep(
+                replace(self.work, saved="yes" * (self.work.answers == work.answers), saved_as=path.name)
+            )
+        self.document.tell(_("Saved {path}").format(path=path))

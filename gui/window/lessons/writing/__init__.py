@@ -1,0 +1,1 @@
+"""Writing homework, or any lesson, in the window."""
