@@ -165,10 +165,11 @@ class QuietPlots:
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path)
         if spec and spec.loader:
             load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (load(module), self.quieten(module))
+            spec.loader.exec_module = lambda module: self.load_quietly(load, module)
         return spec  # type: ignore[no-any-return]
 
-    def quieten(self, module: Any) -> None:
+    def load_quietly(self, load: Callable[[Any], None], module: Any) -> None:
+        load(module)
         if module.__name__ == "matplotlib":
             module.use = lambda *arguments, **options: None
             return
