@@ -4,6 +4,7 @@ set -eu
 PROJECT=$(cd "$(dirname "$0")/.." && pwd)
 . "$PROJECT/scripts/setup.sh"
 need_debian_packages $QT_PACKAGES
+need_debian_packages chromium chromium-driver # apart, as not every relative of Debian has them
 need_uv
 cd "$PROJECT"
 exec uv run pytest --numprocesses auto --maxprocesses 4 "$@"

@@ -31,5 +31,4 @@ def write_page(page: "Page | Panel", path: Path) -> None:
     with progress_bar(_("Writing the page")):
         export_page(page, path)
     note(_("Wrote {path}").format(path=path))
-    if shown := what_it_shows(page):
-        note(shown)
+    note(what_it_shows(page))

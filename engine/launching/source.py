@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from neuronscope.engine.launching.notebook import code_cells
 
 SUFFIXES = (".py", ".ipynb")
 HEADING = re.compile(r"^# %% Cell (\d{1,9})$")
+MOST_SHOWN = 5000  # lines
 MOST_MEGABYTES = 100  # a notebook holds its pictures, and a starter its data
 
 
@@ -23,6 +25,14 @@ class Source(NamedTuple):
         """Each code cell's number, by the line of its heading."""
         lines = self.text.split("\n") if self.path.suffix.lower() == ".ipynb" else []
         return {at: int(match[1]) for at, line in enumerate(lines, 1) if (match := HEADING.fullmatch(line))}
+
+    def numbered(self) -> list[tuple[str, str]]:
+        """The lines to show, each after its number. A cell counts its own from 1."""
+        lines = self.text.rstrip("\n").split("\n")
+        lines[MOST_SHOWN:] = ["…"] * (len(lines) > MOST_SHOWN)
+        cells = pairwise([0, *self.cells, len(lines) + 1])
+        numbers = [str(number or "") for start, end in cells for number in range(end - start)][1:]
+        return list(zip(numbers, lines, strict=False))
 
     def place(self, line: int) -> tuple[int | None, int]:
         """The cell, if this is a notebook, and the line within it."""

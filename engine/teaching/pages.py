@@ -1,17 +1,24 @@
 """The web page of a run, of a checked log, and of a debugged program."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from neuronscope.engine.export.page.subject import Other, Page, Panel, TableRow, compared_page
+from neuronscope.engine.export.page.subject import Other, Page, Panel, SourceLine, TableRow, compared_page
 from neuronscope.engine.i18n import _
 from neuronscope.engine.looks import RIGHT_RULE
+from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.engine.runs.experiment import Experiment
+from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.engine.teaching.whose_numbers import whose_numbers
+
+if TYPE_CHECKING:
+    from neuronscope.engine.teaching.debugging.debugged import Debugged
 
 
 def page_of(
@@ -47,3 +54,30 @@ def checked_page(verdict: Verdict, name: str = "") -> Page:
 
 def doubted_page(doubt: UndecidedError, experiment: Experiment, name: str = "") -> Page:
     return Page(Run(experiment), verdict=Panel(doubt.headline(), sentences=[doubt.advice]), title=name)
+
+
+def debugged_page(debugged: "Debugged", pins: Mapping[int, Timeline] = {}) -> Page | Panel:
+    """It opens at the first difference. With no model that can be drawn, it is the verdict alone."""
+    verdict, trace = debugged.verdict, debugged.trace
+    sentences, table = [*verdict.sentences, *verdict.notes], []
+    if trace.stopped and trace.stopped not in verdict.explanation:
+        sentences.append(trace.stopped)
+    if len(debugged.verdicts) > 1 and verdict.training:
+        text = _("Of the program's {count:,} models, this is {title}.")
+        sentences.append(text.format(count=len(debugged.verdicts), title=verdict.training.title))
+    if difference := verdict.difference:
+        values = difference.before, difference.right, difference.theirs
+        extra = digits_to_tell_apart(*values[1:]) if all(map(math.isfinite, values)) else 0
+        written = [number(value, extra) if math.isfinite(value) else _("no number") for value in values]
+        table = [TableRow(["", *report.headings()]), TableRow([difference.name, *written], is_marked=True)]
+    roles = dict.fromkeys(verdict.training.lines if verdict.training else (), "updates")
+    if line := verdict.line or trace.ending.line:
+        roles[line] = "wrong" if verdict.word == "wrong" or trace.crash else "updates"
+    numbered = enumerate(trace.program.numbered(), 1)
+    source = [SourceLine(*each, roles.get(line, "")) for line, each in numbered]
+    step = difference.step if difference else None
+    is_alarm = verdict.word == "wrong" or trace.crash is not None
+    panel = Panel(sentences[0], is_alarm, sentences[1:], table, step, source, trace.name)
+    if debugged.experiment is None:
+        return panel
+    return replace(page_of(timeline_of(debugged.experiment), pins, step=step or 0), verdict=panel)

@@ -1,7 +1,6 @@
 """The user's own source, with the lines of this step marked, and its variables' values."""
 
 from bisect import bisect_right
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from neuronscope.engine.teaching.debugging.debugged import Debugged
 
 NOW, WRONG, STOPPED = ("▸", "weight"), ("✗", "error"), ("■", "muted")
-MOST_LINES = 5000
 WIDE = 760  # from here on, the values stand beside the source
 
 
@@ -99,11 +97,8 @@ class SourceView(View):
         self._shown, self._line = None, 0
         self.box.mark({})
         if text:
-            lines = text.text.rstrip("\n").split("\n")
-            lines[MOST_LINES:] = ["…"] * (len(lines) > MOST_LINES)
-            cells = pairwise([0, *text.cells, len(lines) + 1])  # each counts its lines from 1
-            numbers = [str(number or "") for start, end in cells for number in range(end - start)][1:]
-            self.box.show_source("\n".join(lines), numbers)
+            numbers, lines = zip(*text.numbered(), strict=True)
+            self.box.show_source("\n".join(lines), list(numbers))
         if debugged:
             trace, verdict, training = debugged.trace, debugged.verdict, debugged.verdict.training
             self.output.setPlainText("\n".join(filter(None, [trace.output.rstrip(), trace.ending.traceback])))

@@ -75,7 +75,7 @@ function showComparison(film) {
   });
 }
 
-function showVerdict(film, { headline, is_alarm, sentences, table, source, marked_lines, button = "" }) {
+function showVerdict(film, { headline, is_alarm, sentences, table, source, button = "" }) {
   byId("verdict").hidden = false;
   byId("verdict").parentElement.classList.add("with-verdict");
   Object.assign(byId("headline"), { textContent: headline, className: is_alarm ? "alarm" : "" });
@@ -83,8 +83,8 @@ function showVerdict(film, { headline, is_alarm, sentences, table, source, marke
   fillTable(film, "table", table);
   byId("go-there").textContent = button;
   const list = byId("source");
-  if (source) source.split("\n").forEach((line, k) => list.append(made("li", marked_lines.includes(k + 1) ? "marked" : "", line)));
-  const marked = list.querySelector(".marked");
+  for (const [number, text, role] of source) list.appendChild(made("li", role, text)).dataset.number = number;
+  const marked = list.querySelector(".wrong") ?? list.querySelector(".updates");
   if (marked) list.scrollTop = marked.offsetTop - list.clientHeight / 2; // scrollIntoView would move a notebook too
 }
 
@@ -116,7 +116,10 @@ class Player {
     byId("play").onclick = () => (this.timer ? this.pause() : this.play());
     byId("timeline").oninput = ({ target }) => this.jump(target.valueAsNumber);
     speed.onchange = () => this.timer && this.play();
-    byId("chart").onpointerdown = byId("chart").onpointermove = (event) => event.buttons & 1 && this.scrub(event);
+    const chart = Object.assign(byId("chart"), { onclick: (event) => this.scrub(event) });
+    chart.onpointerdown = ({ pointerId }) => chart.setPointerCapture(pointerId);
+    // A finger that scrolls past moves nothing.
+    chart.onpointermove = (event) => event.buttons & 1 && Math.abs(event.movementX) > Math.abs(event.movementY) && this.scrub(event);
     const watcher = new ResizeObserver(() => this.draw());
     for (const id of ["plane", "chart"]) watcher.observe(byId(id));
 
@@ -142,8 +145,7 @@ class Player {
     this.draw();
   }
 
-  scrub({ offsetX, pointerId }) {
-    byId("chart").setPointerCapture(pointerId);
+  scrub({ offsetX }) {
     const distances = this.painters.chart.pixels(this.chosen.chart.dots[0]).map(([x]) => Math.abs(x - offsetX));
     this.jump(distances.indexOf(Math.min(...distances)));
   }

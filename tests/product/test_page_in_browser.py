@@ -15,7 +15,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.export.page.subject import Page, Panel
+from neuronscope.engine.export.page.subject import Page, Panel, SourceLine
 from neuronscope.engine.export.page.writing import as_frame, as_html
 from neuronscope.engine.looks import DARK, LIGHT
 from neuronscope.engine.models.settings import Settings
@@ -215,14 +215,15 @@ def test_users_text_stays_text(reader):
     names = ["</script><b id=made>1", "<i id=made>$title", "[w_1] & \"'", "<!-- 점수 ${x}"]
     X = np.array([[0, 0], [0, 1], [1, 0], [1, 1.0]])
     data = Dataset("</title><u id=made>", tuple(names[:2]), tuple(names[2:]), X, np.array([0, 0, 0, 1]))
-    verdict = Panel(names[0], sentences=names, source="\n".join(names), marked_lines=[2])
+    source = [SourceLine("1", name, "wrong" * (name == names[1])) for name in names]
+    verdict = Panel(names[0], sentences=names, source=source)
     reader.open(as_html(Page(Run(Experiment(data, Settings(model="tree"))), verdict=verdict)))
     assert not reader.driver.find_elements("id", "made")
     assert reader.driver.title == f"{data.name} · Decision tree"
     assert all(name in reader["plane-legend"].text for name in names[2:])
     assert any(name in reader["summary"].text for name in names[:2])
     assert reader["source"].text.split("\n") == names
-    assert reader["source"].find_element("class name", "marked").text == names[1]
+    assert reader["source"].find_element("class name", "wrong").text == names[1]
 
 
 def test_a_comparison_has_its_table_and_curves(reader):

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from neuronscope.engine.notation import Section
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
@@ -92,7 +93,8 @@ def _words(page: Page, moment: Moment, scores: dict[str, Score], about_data: str
     is_exact = not page.run.is_sampled or moment.status is not None
     if page.run.is_sampled and is_exact:
         scores = {name: moment.scores[name] for name in scores}
-    sections, summary = [], _("There is no step to show yet.")
+    sections: list[Section] = []
+    summary = _("There is no step to show yet.")
     if step:
         sections, summary, _abridged = step.explain()
         summary = summary if moment.last else _("Preview of step 1. {summary}").format(summary=summary)
@@ -112,7 +114,8 @@ def _words(page: Page, moment: Moment, scores: dict[str, Score], about_data: str
 
 def _changes(frames: Iterable[Json]) -> list[Json]:
     """Each frame leaves out what the one before has said."""
-    changes, before = [], {}
+    changes = []
+    before: Json = {}
     for frame in frames:
         changes.append(
             {key: value for key, value in frame.items() if key not in before or before[key] != value}

@@ -46,6 +46,11 @@ class Picture:
                 start, stop = max(start, low), min(stop, high)
         return 0.5 + offset * self._normal + np.outer([start, stop], [-up, across])
 
+    @property
+    def foot(self) -> Floats:
+        """The boundary's nearest place to the centre."""
+        return 0.5 + self._offset(self.line.threshold if self.line else 0) * self._normal
+
     @cached_property
     def chord(self) -> Floats:
         return self._chord(self.line.threshold) if self.line else np.empty((0, 2))

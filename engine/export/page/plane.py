@@ -24,6 +24,7 @@ MOST_POINTS, MOST_MOVING_POINTS = 2000, 600  # the second, where each frame hold
 # The nodes of all the frames' grids, and their multiplications. The last frame has a finer grid.
 ALL_NODES, ALL_WORK, LAST_WORK = 700_000, 300_000_000, 30_000_000
 FEWEST_ACROSS, MOST_ACROSS = 24, 200
+FURTHEST_LINE = 2  # from the centre, in widths of the points, that the plane widens for
 SHADES = 24  # of points that are coloured by their target, on each side of neutral
 
 BEFORE, WORKING, MARGIN = pen("muted", 1.6, "dash"), pen("weight", 1.6, "dot"), pen("weight", 1.4, "dot")
@@ -160,7 +161,7 @@ class Plane:
         """Axes of like size share one unit, so that right angles look right."""
         projection, box = self._projection, self._box
         if box is None or (projection.moves_with_model and not scatter.suits(*box)):
-            box = Box(*scatter.extent(model))
+            box = self._with_judged_lines(Box(*scatter.extent(model)))
             spans, is_square = (
                 box.spans,
                 len(projection.columns) == 2 and box.spans.max() < 4 * box.spans.min(),
@@ -172,6 +173,18 @@ class Plane:
             across, up = (box.axis(which, title) for which, title in enumerate(titles))
             self._axes = self._axes | {"titles": titles, "across": across, "up": up}
         return box
+
+    def _with_judged_lines(self, box: Box) -> Box:
+        """Wider, if that brings in the lines that a verdict is about."""
+        page, shares = self._page, [np.zeros(2), np.ones(2)]
+        if not (page.verdict and page.verdict.step and self._projection.columns):
+            return box
+        moment = page.run.at(page.verdict.step)
+        for model in filter(None, [moment.model, *(other.beside(moment) for other in page.others)]):
+            picture = Picture(box, self._projection, model, 0) if self._can_show(model) else None
+            if picture and picture.is_sloped and np.abs((foot := picture.foot) - 0.5).max() < FURTHEST_LINE:
+                shares += [foot - 0.1, foot + 0.1]
+        return Box(box.places(np.min(shares, axis=0)), box.places(np.max(shares, axis=0)))
 
     def _side(self, models: Sequence[Model], frames: int, is_last: bool) -> int:
         works = [each.learner.work_per_row for each in models if self._projection.line(each) is None] or [1]

@@ -35,6 +35,12 @@ class TableRow(NamedTuple):
     is_marked: bool = False
 
 
+class SourceLine(NamedTuple):
+    number: str
+    text: str
+    role: str = ""  # updates, or wrong
+
+
 class Panel(NamedTuple):
     """A verdict, which stands beside the plots. Where there is nothing to draw, it is the whole page."""
 
@@ -43,8 +49,7 @@ class Panel(NamedTuple):
     sentences: Sequence[str] = ()
     table: Sequence[TableRow] = ()  # the first is its head
     step: int | None = None  # that is worth a look
-    source: str = ""
-    marked_lines: Sequence[int] = ()  # from 1
+    source: Sequence[SourceLine] = ()
     title: str = ""  # if it is the whole page
 
 

@@ -26,6 +26,7 @@ RESOURCES = files("neuronscope.resources")
 SPEEDS = 0.5, 1, 2, 5, 10, 20, 50  # frames a second
 FRAME_HEIGHT = 660
 MOST_NAMES, LONGEST_SETTING = 8, 60
+SHOWS_PROGRAM = N_("The page shows the program's source, and the data that it trained on, to whoever gets it.")
 WORDS = {
     "play": N_("Play"),
     "pause": N_("Pause"),
@@ -45,7 +46,7 @@ WORDS = {
     "light": N_("Light theme"),
     "dark": N_("Dark theme"),
     "source": N_("Your program"),
-    "no_script": N_("This page needs JavaScript, in a browser from 2023 or later."),
+    "no_script": N_("This page needs JavaScript, in a browser from 2024 or later."),
 }
 
 
@@ -56,14 +57,12 @@ def export_page(page: Page | Panel, path: Path) -> None:
 
 def what_it_shows(page: Page | Panel) -> str:
     """For whoever is about to pass it on."""
-    if isinstance(page, Panel):
-        return _("The page shows the program's source to whoever gets it.") if page.source else ""
+    if isinstance(page, Panel) or (page.verdict and page.verdict.source):
+        return _(SHOWS_PROGRAM)
     return columns_shown(page.run.experiment)
 
 
 def columns_shown(experiment: Experiment) -> str:
-    if experiment.recorded:
-        return _("The page shows the program's source, and the data that it trained on, to whoever gets it.")
     data, columns = experiment.data, experiment.features
     names = [feature_title(data.features[column]) for column in columns[:MOST_NAMES]]
     names += [*["…"] * (len(columns) > MOST_NAMES), *map(column_title, data.targets or [data.label])]

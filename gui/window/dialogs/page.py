@@ -1,15 +1,19 @@
 """Exporting what is on screen as a web page."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from neuronscope.engine.export.page import ENDINGS
-from neuronscope.engine.export.page.writing import columns_shown, export_page
+from neuronscope.engine.export.page.subject import Page, Panel
+from neuronscope.engine.export.page.writing import SHOWS_PROGRAM, columns_shown, export_page
 from neuronscope.engine.i18n import _
-from neuronscope.engine.progress import stage
 from neuronscope.engine.runs.recording import timeline_of
-from neuronscope.engine.teaching.checking.verdict import Verdict
-from neuronscope.engine.teaching.pages import checked_page, page_of
+from neuronscope.engine.runs.timeline import Timeline
+from neuronscope.engine.teaching.pages import checked_page, debugged_page, page_of
+from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.log_check import LogCheck
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.asking import confirm
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context
@@ -18,20 +22,26 @@ from neuronscope.gui.views.base.view import Context
 def export_web_page(context: Context) -> None:
     context.player.pause()
     document = context.document
-    experiment, pins = document.run.experiment, document.state.pins
-    step, covers_test = document.moment.step, document.covers_test
-    checking = document.shared(LogCheck)
-    verdict: Verdict | None = checking.verdict if checking.is_shown else None
+    make = _maker(document)
+    shown = _(SHOWS_PROGRAM) if document.shared(Program).debugged else columns_shown(document.run.experiment)
 
     def write(path: Path) -> None:
-        """With runs of its own, as the window's go on moving."""
-        if verdict:
-            export_page(checked_page(verdict), path)
-            return
-        with stage(0, 0):
-            run, pinned = timeline_of(experiment), {pin.slot: timeline_of(pin.experiment) for pin in pins}
-            page = page_of(run, pinned, step=step, covers_test=covers_test)
-        export_page(page, path)
+        export_page(make(), path)
 
-    if confirm(context.frame, f"{columns_shown(experiment)} " + _("Write it?")):
+    if confirm(context.frame, f"{shown} " + _("Write it?")):
         export_file(context, _("Export a web page"), "page", {ENDINGS[0]: _("Web page")}, write)
+
+
+def _maker(document: Document) -> Callable[[], Page | Panel]:
+    """For a job, which needs runs of its own, as the window's go on moving."""
+    experiment, pins, checking = document.run.experiment, document.state.pins, document.shared(LogCheck)
+    step, covers_test = document.moment.step, document.covers_test
+
+    def pinned() -> dict[int, Timeline]:
+        return {pin.slot: timeline_of(pin.experiment) for pin in pins}
+
+    if debugged := document.shared(Program).debugged:
+        return lambda: debugged_page(debugged, pinned())
+    if checking.is_shown and (verdict := checking.verdict):
+        return lambda: replace(checked_page(verdict), covers_test=covers_test)
+    return lambda: page_of(timeline_of(experiment), pinned(), step=step, covers_test=covers_test)

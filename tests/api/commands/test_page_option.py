@@ -29,14 +29,14 @@ def test_a_saved_experiment_brings_its_pins(neuronscope, tmp_path):
 
 
 def test_check_opens_at_the_difference_with_both_lines(neuronscope, tmp_path):
-    (tmp_path / "log.csv").write_text("w1,w2,b\n0,0,-0.1\n0,0,-0.1\n0,0,-0.1\n0.1,0.3,-0.2\n")
+    (tmp_path / "log.csv").write_text("w1,w2,b\n0,0,-0.1\n0,0,-0.1\n0,0,-0.1\n0.1,0.3,0.2\n")
     done = neuronscope("check", "log.csv", "and", "--page", "run.html")
     shown = film(tmp_path / "run.html")
     assert (done.returncode, shown["opensAt"]) == (1, 4)
     assert shown["verdict"]["headline"] == done.stdout.splitlines()[0]
     picture = shown["planes"][0]["frames"][4]
     theirs, right = (values(picture["strokes"][k]["curve"], picture["axes"]) for k in (0, -1))
-    assert np.append(theirs @ [0.1, 0.3] - 0.2, right @ [0.1, 0.1]) == pytest.approx([0] * 4, abs=0.001)
+    assert np.append(theirs @ [0.1, 0.3] + 0.2, right @ [0.1, 0.1]) == pytest.approx([0] * 4, abs=0.001)
 
 
 @pytest.mark.parametrize(
