@@ -11,6 +11,7 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.code import network, neuron, trees
 from neuronscope.engine.export.code.data import data_source
+from neuronscope.engine.export.code.plots import plot_cells
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
 from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import Format, write_bytes
@@ -34,7 +35,7 @@ class Cell(NamedTuple):
     source: str
 
 
-def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
+def cells(moment: Moment, *, brief: bool = False, plots: bool = False) -> list[Cell]:
     """The training that leads to this moment. `brief` leaves out most of the data."""
     learner = moment.model.learner
     if not (write := next((write for family, write in WRITERS.items() if learner.able(family)), None)):
@@ -48,6 +49,7 @@ def cells(moment: Moment, *, brief: bool = False) -> list[Cell]:
         Cell("The model", f"import numpy as np\n\n{program.definition}"),
         Cell("The data", data_source(problem, brief=brief)),
         Cell("Training", "\n".join([program.training, "", *report])),
+        *(map(Cell._make, plot_cells(moment, program)) if plots else ()),
         *_equivalent(moment, program),
     ]
 
@@ -117,4 +119,5 @@ def format_of(path: Path) -> Format[Callable[[list[Cell]], str]]:
 
 
 def export_code(moment: Moment, path: Path) -> None:
-    write_bytes(path, format_of(path).write(cells(moment)).encode())
+    write = format_of(path).write
+    write_bytes(path, write(cells(moment, plots=write is _as_notebook)).encode())
