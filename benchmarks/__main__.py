@@ -12,6 +12,7 @@ NAMES = (
     "frames",
     "launch",
     "reading",
+    "interface",
     "views",
     "scenes",
     "stalls",

@@ -166,6 +166,10 @@ class Step:
                 case "code":
                     export_code(moment, target)
                 case "trace":
+                    if moment.experiment.recorded:
+                        raise InputError(
+                            _("A recording holds the weights of each step, but not its arithmetic.")
+                        )
                     if size := forecast_trace(moment.experiment, moment.step, target):
                         note(size)
                     export_trace(moment.experiment, moment.step, target)

@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 from neuronscope.commands.running import note
-from neuronscope.engine.i18n import _, language
+from neuronscope.engine.i18n import SOURCE_LANGUAGE, _, language
 from neuronscope.engine.runs import saving
 from neuronscope.gui.window.app import has_display, obstacle
 
@@ -29,10 +29,8 @@ def show(saved: saving.Saved) -> None:
         os.close(descriptor)
         saving.save(saved, Path(name))
         window = subprocess.Popen(
-            [sys.executable, "-P", "-m", "neuronscope", "--handed", name],
-            # Without -P, a student's own random.py would be imported. OpenCV points Qt at plugins of its own.
-            env={key: value for key, value in os.environ.items() if key != "QT_QPA_PLATFORM_PLUGIN_PATH"}
-            | {"LANGUAGE": language()},
+            [sys.executable, "-P", "-m", "neuronscope", "--handed", name],  # -P: no random.py of the user's
+            env=_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -41,6 +39,12 @@ def show(saved: saving.Saved) -> None:
             creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
         )
         threading.Thread(target=_see_out, args=(window, Path(name)), daemon=True).start()
+
+
+def _environment() -> dict[str, str]:
+    variables = dict(os.environ)
+    variables.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)  # OpenCV points it at another Qt's plugins
+    return variables if language() == SOURCE_LANGUAGE else variables | {"LANGUAGE": language()}
 
 
 def _see_out(window: subprocess.Popen[bytes], handed: Path) -> None:
