@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from neuronscope.engine.export.page.subject import Other, Page, Panel, SourceLine, TableRow, compared_page
 from neuronscope.engine.i18n import _
 from neuronscope.engine.looks import RIGHT_RULE
-from neuronscope.engine.notation import digits_to_tell_apart, number
+from neuronscope.engine.notation import digits_to_tell_apart
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Timeline
 from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
+from neuronscope.engine.teaching.debugging.variables import any_number
 from neuronscope.engine.teaching.whose_numbers import whose_numbers
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def debugged_page(debugged: "Debugged", pins: Mapping[int, Timeline] = {}) -> Pa
     if difference := verdict.difference:
         values = difference.before, difference.right, difference.theirs
         extra = digits_to_tell_apart(*values[1:]) if all(map(math.isfinite, values)) else 0
-        written = [number(value, extra) if math.isfinite(value) else _("no number") for value in values]
+        written = [any_number(value, extra) for value in values]
         table = [TableRow(["", *report.headings()]), TableRow([difference.name, *written], is_marked=True)]
     roles = dict.fromkeys(verdict.training.lines if verdict.training else (), "updates")
     if line := verdict.line or trace.ending.line:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from neuronscope.engine.i18n import LANGUAGES, N_, _
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.lesson_switch import LessonSwitch
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.stage.scenes import FOURTH, SCENES, scene_of
 
@@ -65,6 +66,11 @@ def has_steps(context: Context) -> bool:
 def can_replay(context: Context) -> bool:
     """A table of steps holds the arithmetic of each, and a recording holds only their weights."""
     return not context.document.run.experiment.recorded
+
+
+def has_page(context: Context) -> bool:
+    program = context.document.shared(Program)
+    return bool(program.debugged) if program.is_shown else has_steps(context)
 
 
 def can_go_back(context: Context) -> bool:
@@ -130,6 +136,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
             "export-step-table": Command(
                 N_("Export the steps as a table…"), enabled=lambda c: has_steps(c) and can_replay(c)
             ),
+            "export-page": Command(N_("Export a web page…"), enabled=has_page),
         },
         {"quit": Command(N_("Quit"), lambda c: c.frame.close(), ("Ctrl+Q",))},
     ],
