@@ -21,11 +21,12 @@ CONTROLS = *TOOLS, QAbstractButton, QSlider
 
 def controls_in(view: QWidget, kinds: tuple[type[QWidget], ...] = TOOLS) -> list[QWidget]:
     """With the labels of any row that holds nothing else."""
-    found = [widget for widget in view.findChildren(QWidget) if isinstance(widget, kinds)]
+    children = view.findChildren(QWidget)
+    found = [widget for widget in children if isinstance(widget, kinds)]
     for row in view.findChildren(QBoxLayout):
         if row.direction() == QBoxLayout.Direction.LeftToRight:
-            items = (row.itemAt(index) for index in range(row.count()))
-            widgets = [widget for item in items if item and (widget := item.widget())]
+            # Never itemAt: PySide6 keeps its wrapper after Qt deletes the item, which corrupts the heap.
+            widgets = [widget for widget in children if row.indexOf(widget) >= 0]
             labels = [widget for widget in widgets if isinstance(widget, QLabel) and not widget.wordWrap()]
             if len(labels) < len(widgets) and all(each in labels or each in found for each in widgets):
                 found += labels

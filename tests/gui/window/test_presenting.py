@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QSpacerItem, QToolButton, QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 from neuronscope.gui.window.dialogs.lessons import begin_lesson
 from neuronscope.gui.window.lessons.course import Course, shelf
@@ -69,3 +70,9 @@ def test_an_open_lesson_stays_and_a_clicker_alone_finishes_it(user):
         user.press(Key.Key_PageDown)
     assert course.lesson is None
     assert course.record.outcomes(lesson) == ["shown"] * len(lesson.pages)
+
+
+def test_no_wrapper_of_a_layouts_item_is_left_to_dangle(user):
+    user.window.present(True)
+    user.tab("weights")
+    assert [type(each) for each in getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)] == []
