@@ -1,19 +1,20 @@
 """Several steps by hand, each from the one before. A slip costs once; what follows from it does not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
+from neuronscope.engine.notation import number
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.exercises import obstacle
 from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS, Mark, Question, read_answer
 from neuronscope.engine.teaching.slips import Cause
 
+Way = Mapping[str, Any]  # a change to the right method
 EARNS: dict[Mark, float] = {"right": 1.0, "follows": 1.0, "rough": 0.5}
 
 
@@ -46,32 +47,50 @@ def is_worth_working(start: Moment, count: int) -> bool:
 def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[Cell]:
     cells: list[Cell] = []
     carried: list[float] = []
-    for step, given in zip_longest(steps, answers[: len(steps)], fillvalue=()):
-        assert isinstance(step, Step)
+    charged: list[Way] = []
+    for step, given in zip(steps, [*answers, *[()] * len(steps)], strict=False):
         true = Question(step)
         texts = [*given, *[""] * len(true.answers)][: len(true.answers)]
         question, marks = true, true.marks(texts)
-        if carried and set(marks) - {"right", "empty"}:
-            own = Question(step, carried)
-            if _earned(own_marks := own.marks(texts)) >= _earned(marks):
-                has_slipped = any(cell.mark != "right" for cell in cells)  # or has only rounded
-                marks = [
-                    "follows" if has_slipped and mark == "right" != strict else mark
-                    for mark, strict in zip(own_marks, marks, strict=True)
-                ]
-                question = own
+        is_working = len(set(texts)) > 1  # one number in every box follows from itself, but works nothing out
+        if carried and is_working and set(marks) - {"right", "empty"}:
+            has_slipped = any(cell.mark != "right" for cell in cells)  # or has only rounded
+            question, marks = _from_own_weights(true, marks, Question(step, carried), texts, has_slipped)
         for place, (text, right, mark) in enumerate(zip(texts, true.written_answers, marks, strict=True)):
             cause = None
-            if mark == "wrong":
-                made = [cell.cause for cell in cells if cell.cause]
-                again = next((each for each in made if question.shows(each, place, texts)), None)
-                mark, cause = ("follows", None) if again else (mark, question.cause(place, texts))
+            if not is_working:
+                mark = "wrong" if mark == "follows" else mark
+            elif mark in ("wrong", "rough") and any(question.shows(way, place, texts) for way in charged):
+                mark = "follows"
+            elif mark == "wrong":
+                cause, ways = _cause(question, place, texts)
+                charged += ways
             cells.append(Cell(step.number, true.name(place), text, right, mark, cause))
         carried = question.answers[question.first_weight :]
         for place, text in enumerate(texts[question.first_weight :]):
             with suppress(InputError):
                 carried[place] = read_answer(text).value
     return cells
+
+
+def _from_own_weights(
+    true: Question, marks: list[Mark], own: Question, texts: list[str], has_slipped: bool
+) -> tuple[Question, list[Mark]]:
+    """Unless the student went on from the right weights after all."""
+    own_marks = own.marks(texts)
+    if _earned(own_marks) < _earned(marks):
+        return true, marks
+    pairs = zip(own_marks, marks, strict=True)
+    return own, ["follows" if has_slipped and mark == "right" != strict else mark for mark, strict in pairs]
+
+
+def _cause(question: Question, place: int, texts: list[str]) -> tuple[Cause | None, list[Way]]:
+    if cause := question.cause(place, texts):
+        return cause, question.ways_to(place, texts)
+    if place < question.first_weight or (rate := question.other_rate(texts)) is None:
+        return None, []
+    text = _("The weights move as if the rate were {rate}.").format(rate=number(rate))
+    return Cause("rate", text), [{"rate": rate}]
 
 
 def _earned(marks: Sequence[Mark]) -> float:

@@ -1,11 +1,11 @@
 """One step as a question: what is given, and the marking of typed answers."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -165,11 +165,28 @@ class Question:
     def cause(self, place: int, texts: Sequence[str]) -> Cause | None:
         return self._diagnose(_readable(texts), place)
 
-    def shows(self, cause: Cause, place: int, texts: Sequence[str]) -> bool:
-        """Whether this slip gives the answer at this place."""
+    def ways_to(self, place: int, texts: Sequence[str]) -> list[Mapping[str, Any]]:
+        """Every slip that gives the answer at this place. One step may not tell them apart."""
+        return [way for _cause, way in slipped(self._method) if self.shows(way, place, texts)]
+
+    def shows(self, way: Mapping[str, Any], place: int, texts: Sequence[str]) -> bool:
+        """Whether this change to the method gives the answer at this place."""
         typed = _readable(texts)
-        methods = (self._method.but(**way) for each, way in slipped(self._method) if each.name == cause.name)
-        return any(self._fits(place, typed[place], self._carried(each, place, typed)) for each in methods)
+        return self._fits(place, typed[place], self._carried(self._method.but(**way), place, typed))
+
+    def other_rate(self, texts: Sequence[str]) -> float | None:
+        """One that gives every new weight. At least two must move, or any number would have its rate."""
+        typed, old = _readable(texts), self._old[self._stated.moving].tolist()
+        places = range(self._stages, len(self.answers))
+        moves = [
+            self._carried(self._method, at, typed)[-1] - was for at, was in zip(places, old, strict=True)
+        ]
+        if np.count_nonzero(moves) < 2 or not all(at in typed for at in places):
+            return None
+        most = int(np.argmax(np.abs(moves)))
+        factor = (typed[places[most]].value - old[most]) / moves[most]
+        rate = float(f"{self._method.rate * factor:.1e}")
+        return rate if all(self.shows({"rate": rate}, at, texts) for at in places) else None
 
     def mark(self, texts: Sequence[str]) -> Marking:
         marks = self.marks(texts)

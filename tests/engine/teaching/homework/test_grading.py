@@ -33,6 +33,7 @@ def test_a_neighbours_answers_do_not_fit():
     [
         ({"sign": -1}, "error-sign"),
         ({"rate": 1}, "rate-forgotten"),
+        ({"rate": 0.7}, "rate"),
         ({"slip": lambda step, name, value: value + 0.37 * ((step, name) == (1, "z"))}, "z"),
         ({"slip": lambda step, name, value: value + 0.37 * ((step, name) == (1, "w1"))}, "w₁"),
     ],
@@ -42,6 +43,10 @@ def test_a_slip_costs_one_cell_of_twelve(slips, cause, student):
     page = Grader(lesson_of()).grade(work("Kim", student, **slips)).pages[2]
     assert page.points == 5.5
     assert [(slip.name, slip.step) for slip in page.parts[0].slips] == [(cause, 1)]
+
+
+def test_zeros_in_every_box_earn_nothing():
+    assert points(work("Kim", "7").with_answer(2, by_hand=(("0",) * 6,) * 2))[2] == 0
 
 
 def test_two_slips_cost_two_cells_and_blanks_earn_nothing():
