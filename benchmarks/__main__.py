@@ -22,6 +22,7 @@ NAMES = (
     "layers",
     "scaling",
     "memory",
+    "grading",
 )
 
 if len(names := sys.argv[1:] or NAMES) > 1:

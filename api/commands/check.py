@@ -2,15 +2,12 @@
 
 import argparse
 import json
-from collections import Counter
 from pathlib import Path
 
 from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
-from neuronscope.commands.gradebook import add_output, summarise
 from neuronscope.commands.page_option import add_page_option, check_page, write_page
-from neuronscope.commands.running import DONE, FAILED, note, progress_bar
+from neuronscope.commands.running import DONE, FAILED, note
 from neuronscope.commands.terminal import narrowed, widened
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import plain
 from neuronscope.engine.runs.experiment import Experiment
@@ -20,8 +17,6 @@ from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.reading import read_log
 from neuronscope.engine.teaching.checking.verdict import UndecidedError, Verdict
 from neuronscope.engine.teaching.homework.collecting import is_collection
-from neuronscope.engine.teaching.homework.gradebook import check_outputs
-from neuronscope.engine.teaching.homework.logs import WORDS, check_logs, write_checked
 from neuronscope.engine.teaching.pages import checked_page, doubted_page
 
 EXAMPLES = """\
@@ -45,14 +40,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--per", choices=PERS, default=PERS[0], help=_("what one row of TRACE stands for (default: step)"))
     add("--json", action="store_true", help=_("print the verdict as JSON"))
-    add_output(add)
+    words = _("a class's gradebook (default: grades.csv). Feedback and slips go beside it")
+    add("--output", "-o", type=Path, metavar="FILE", help=words)
     add_page_option(group)
 
 
 def run(options: argparse.Namespace) -> int:
     check_page(options.page, [options.trace, *files_read(options)])
     if options.output or (is_collection(options.trace) and not (options.json or options.page)):
-        return _check_class(options)
+        from neuronscope.commands.gradebook import check_class  # one log needs none of grading
+
+        return check_class(options, _asked(options))
     log = read_log(options.trace)
     experiment = experiment_from(options)
     try:
@@ -83,21 +81,6 @@ def _asked(options: argparse.Namespace) -> dict[str, bool]:
         "any_start": getattr(options, "init", "random") == "random",
         "whole_run": "epochs" in options or "steps" in options,
     }
-
-
-def _check_class(options: argparse.Namespace) -> int:
-    if options.json or options.page:
-        raise InputError(_("--json and --page are for one log, and --output is for a class."))
-    inputs = files_read(options)
-    written = check_outputs(options.output or Path("grades.csv"), [*inputs, options.trace])
-    experiment = experiment_from(options)
-    with progress_bar(_("Checking")):
-        checked = check_logs(
-            options.trace, experiment, options.per, skip=[*written, *inputs], **_asked(options)
-        )
-        write_checked(checked, written.gradebook)
-    summarise(Counter(_(WORDS[row.verdict]) for row in checked.rows), checked.slips, written)
-    return DONE
 
 
 def summary(verdict: Verdict) -> str:

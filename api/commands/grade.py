@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from neuronscope.commands.gradebook import add_output, summarise
+from neuronscope.commands.gradebook import summarise
 from neuronscope.commands.handout import read_assignment
 from neuronscope.commands.running import DONE, note, progress_bar
 from neuronscope.engine.i18n import _
@@ -29,7 +29,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help=_("the submissions: a folder, or a zip from Moodle or Canvas"),
     )
-    add_output(add)
+    words = _("a class's gradebook (default: grades.csv). Feedback and slips go beside it")
+    add("--output", "-o", type=Path, metavar="FILE", help=words)
     add("--class-list", type=Path, metavar="FILE", help=_("names and ids, so that the missing get a row too"))
     add("--run", action="store_true", help=_("run students' programs.") + " " + _(RUN_STATEMENT))
 

@@ -1,5 +1,6 @@
 """A class list, as a registrar, Moodle or Canvas gives it, or as someone types it."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from neuronscope.engine.data.tables.layout import Row
 from neuronscope.engine.data.tables.packed import ZIP_MARK
 from neuronscope.engine.data.tables.reader import XLS_MARK, check_is_table, read_bytes
-from neuronscope.engine.data.tables.splitting import split_line
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
@@ -28,6 +28,7 @@ IDS = (
 )
 FULL_NAME = r"(student|full)?name|student|(학생|한글)?(성명|이름).*|학생명?|수강생명?"
 GIVEN_NAME, FAMILY_NAME = r"(first|given)names?|forename|이름", r"(last|family)name|surname|성"
+UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
 NO_STUDENT = re.compile(r"points possible|student, test|test student|total|합계|총원?|계", re.IGNORECASE)
 
 
@@ -40,6 +41,11 @@ class Columns(NamedTuple):
     first_row: int  # of students
     id: int
     name: list[int]
+
+
+def tidied(typed: str) -> str:
+    """A name or an id on one line, without what cannot be seen."""
+    return " ".join(UNSEEN.sub(" ", unicodedata.normalize("NFC", typed)).split())
 
 
 def read_class_list(path: Path) -> list[Student]:
@@ -65,31 +71,35 @@ def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
         return visible_sheets(content)
     text, _encoding = guess_text(content) or ("\0\0", "")
     check_is_table(text)
-    lines = text.removeprefix("\ufeff").splitlines()[: MOST_ROWS + 1]
+    lines = text.removeprefix("\ufeff").splitlines(keepends=True)[: MOST_ROWS + 1]
     delimiter = max("\t;|,", key=lambda sign: sum(sign in line for line in lines))
     if 2 * sum(delimiter in line for line in lines) > sum(bool(line.strip()) for line in lines):
-        rows = [split_line(line, delimiter) for line in lines]
-    else:  # typed with spaces, which names hold too
-        rows = [[cell for cell in re.split(r"(\S*\d\S*)", line) if cell.strip()] for line in lines]
-        first = next((place for place, line in enumerate(lines) if re.search(r"\d{3}", line)), 0)
-        rows[:first] = [[]] * first
-    return iter([(Row(line, cells) for line, cells in enumerate(rows, 1))])
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            return iter([iter([Row(reader.line_num, cells) for cells in reader])])
+        except csv.Error:
+            raise InputError(_("A quotation mark has no partner.")) from None
+    # It is typed with spaces, which names hold too.
+    first = next((place for place, line in enumerate(lines) if re.search(r"\d{3}", line)), 0)
+    rows = ([cell for cell in re.split(r"(\S*\d\S*)", line) if cell.strip()] for line in lines[first:])
+    return iter([(Row(line, cells) for line, cells in enumerate(rows, first + 1))])
 
 
 def _students(sheet: list[Row], *, needs_heading: bool) -> Iterator[tuple[int, Student]]:
     """Each with their line."""
     width = max((len(row.cells) for row in sheet), default=0)
-    rows = [
-        [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in [*row.cells, *[""] * width][:width]]
-        for row in sheet
-    ]
+    rows = [[tidied(cell) for cell in [*row.cells, *[""] * width][:width]] for row in sheet]
     if not (columns := _by_heading(rows) or (None if needs_heading else _by_content(rows))):
         return
     first, of_id, of_name = columns
     for (line, _cells), row in zip(sheet[first:], rows[first:], strict=True):
         student = Student(_joined([row[each] for each in of_name]), _as_issued(row[of_id]))
         is_remark = (first and row == rows[first - 1]) or (width > 1 and not any(row[1:]) and " " in row[0])
-        if any(student) and not is_remark and not any(map(NO_STUDENT.fullmatch, student)):
+        if (
+            student_key(student.name + student.id)
+            and not is_remark
+            and not any(map(NO_STUDENT.fullmatch, student))
+        ):
             yield line, student
 
 
@@ -143,6 +153,6 @@ def _by_content(rows: list[list[str]], ids: Sequence[int] = ()) -> Columns | Non
     codes = [place for place in range(len(columns)) if share(place, CODE) >= 0.5]
     if not (ids := ids or sorted(codes, key=lambda place: -len("".join(columns[place])))):
         return None
-    words = [place for place in range(len(columns)) if place != ids[0] and share(place, WORDS)]
+    words = [place for place in range(len(columns)) if place != ids[0] and share(place, WORDS) > 0.5]
     first = next((place for place, cell in enumerate(columns[ids[0]]) if re.fullmatch(CODE, cell)), 0)
     return Columns(first, ids[0], sorted(words, key=lambda place: -share(place, WORDS))[:1])

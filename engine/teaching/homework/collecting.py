@@ -16,8 +16,8 @@ from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.saving import DAMAGE
-from neuronscope.engine.teaching.homework.submission import MOST_BYTES
 
+MOST_BYTES = 20 * 2**20  # of one file
 MOST_FILES, MOST_UNPACKED = 20_000, 2 * 2**30
 MOST_IN_OWN_ZIP = 100
 UTF8_NAME = 0x800

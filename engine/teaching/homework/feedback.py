@@ -25,7 +25,7 @@ th, .quiet { color: #555d69; font-weight: normal }
 MARKS: dict[Mark, tuple[str, str]] = {
     "right": ("right", N_("✓ right")),
     "follows": ("follows", N_("follows from an earlier slip, and costs nothing")),
-    "rough": ("follows", N_("too few digits")),
+    "rough": ("follows", N_("too few digits, which costs half")),
     "wrong": ("wrong", N_("✗ not right")),
     "empty": ("wrong", N_("left empty")),
     "unreadable": ("wrong", N_("not a number")),

@@ -143,8 +143,12 @@ def grade(
     counted = _without_doubles(handed)
     for index, row in enumerate(counted):
         report(0.15 + 0.85 * index / len(counted))
-        with without_share():
-            grader.grade(handed[row], row)
+        try:
+            with without_share():
+                grader.grade(handed[row], row)
+        except Exception as error:  # whatever a file holds, it must not stop the rest
+            row.pages.clear()
+            _flag(row, "damaged", unforeseen(error))
     rows += _against_list(rows, students)
     rows.sort(key=lambda row: (not row.id, student_key(row.id).rjust(30), not row.pages))
     slips = (
@@ -166,6 +170,10 @@ def commonest(slips: Iterable[tuple[object, str, Slip]]) -> list[CommonSlip]:
         CommonSlip(len(each), *min(each.values(), key=lambda one: one[1].step)) for each in made.values()
     ]
     return sorted(counted, key=lambda each: -each.students)[:MOST_SLIPS]
+
+
+def unforeseen(error: Exception) -> str:
+    return _("This file could not be worked through: {reason}").format(reason=repr(error))
 
 
 def _flag(row: Row, status: Status, note: str) -> None:
@@ -200,9 +208,9 @@ def _read(found: Found, row: Row, grader: Grader) -> Submission | None:
 
 def _without_doubles(handed: dict[Row, Submission]) -> list[Row]:
     """Of one student's files, the last that was saved with answers counts."""
-    by_id: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    by_id: dict[str, dict[object, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in handed:
-        by_id[student_key(row.id)][_name_key(row.name)].append(row)
+        by_id[student_key(row.id)][_name_key(row.name), row.sender].append(row)
     counted = []
     for by_name in by_id.values():
         for own in by_name.values():
@@ -220,7 +228,7 @@ def _without_doubles(handed: dict[Row, Submission]) -> list[Row]:
                 _flag(row, "doubled", _("Not graded: “{file}” counts in its place.").format(file=last.file))
                 last.notes.append(_("It counts in place of “{file}”.").format(file=row.file))
             if len(by_name) > 1:
-                _flag(last, "doubled", _("Another file has this id under another name. Both are graded."))
+                _flag(last, "doubled", _("Another name or sender has this id too. Both are graded."))
     return counted
 
 

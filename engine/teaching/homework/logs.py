@@ -18,7 +18,7 @@ from neuronscope.engine.teaching.checking.verdict import UndecidedError
 from neuronscope.engine.teaching.homework import feedback
 from neuronscope.engine.teaching.homework.collecting import Found, collect
 from neuronscope.engine.teaching.homework.gradebook import write_all
-from neuronscope.engine.teaching.homework.grading import CommonSlip, commonest
+from neuronscope.engine.teaching.homework.grading import CommonSlip, commonest, unforeseen
 from neuronscope.engine.teaching.homework.marking import Slip
 
 Word = Literal["right", "wrong", "incomplete", "unsure", "empty", "damaged"]
@@ -78,6 +78,8 @@ def check_logs(
         except InputError as error:
             row.verdict = "unsure" if isinstance(error, UndecidedError) else "damaged"
             row.explanation = str(error)
+        except Exception as error:  # whatever a file holds, it must not stop the rest
+            row.verdict, row.explanation = "damaged", unforeseen(error)
     return CheckedLogs(rows, commonest((row.sender or row, "", row.slip) for row in rows if row.slip))
 
 

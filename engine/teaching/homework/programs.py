@@ -9,6 +9,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.files import safe_name
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.launching.source import Source, source_of
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.debugging.judging import judge
 from neuronscope.engine.teaching.debugging.launcher import record
@@ -29,9 +30,10 @@ def judge_program(answer: Answer, experiment: Experiment, required: tuple[str, .
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name in (DATA_FILE, f"{safe_name(experiment.data.name)}.csv"):
             write_data(experiment, Path(folder, name))
-        program = Path(folder, f"program{ending}")
-        program.write_text(answer.program, encoding="utf-8")
-        trace = record(program)
+        path, content = Path(folder, f"program{ending}"), answer.program.encode()
+        path.write_bytes(content)
+        is_notebook = ending == ".ipynb" and content.lstrip().startswith(b"{")  # and not yet made one text
+        trace = record(source_of(path, content) if is_notebook else Source(path, answer.program))
     settings = {name: getattr(experiment.settings, name) for name in required if name != "data"}
     verdict = gravest(judge(trace, settings))
     if verdict.word == "right" and "data" in required and not _has_data(verdict, experiment):

@@ -1,7 +1,6 @@
 """What a student hands in: one JSON file of answers and states. It holds no score."""
 
 import json
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -15,6 +14,8 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import DAMAGE, require_format
+from neuronscope.engine.teaching.homework.class_list import tidied
+from neuronscope.engine.teaching.homework.collecting import MOST_BYTES
 from neuronscope.engine.teaching.lessons import capturing, setups
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part, Value
 from neuronscope.engine.teaching.lessons.varying import digest, student_key
@@ -23,7 +24,6 @@ from neuronscope.engine.teaching.lessons.working import Views
 FORMAT = "neuronscope-submission"
 VERSION = 1
 ENDING = ".nswork"
-MOST_BYTES = 20 * 2**20
 LONGEST_NAME = 200
 
 
@@ -90,7 +90,7 @@ class Submission:
 
     @classmethod
     def begin(cls, lesson: Lesson, name: str, student: str) -> "Submission":
-        name, student = (" ".join(unicodedata.normalize("NFC", text).split()) for text in (name, student))
+        name, student = tidied(name), tidied(student)
         if not (name and student_key(student)) or len(name + student) > LONGEST_NAME:
             raise InputError(_("Give your name and your student id."))
         return cls(title_of(lesson), name, student, asked_by(lesson), (Answer(),) * len(lesson.pages))
@@ -214,7 +214,9 @@ def _submission(table: dict[str, Any]) -> Submission:
         raise ValueError(error) from error
     if not student_key(words["id"]) or len(words["name"] + words["id"]) > LONGEST_NAME:
         raise ValueError(words)
-    return Submission(**words, asked=asked, answers=answers)
+    return Submission(
+        **words | {key: tidied(words[key]) for key in ("name", "id")}, asked=asked, answers=answers
+    )
 
 
 def _answer(page: dict[str, Any]) -> Answer:

@@ -4,7 +4,8 @@ import pytest
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.models.settings import Settings
-from neuronscope.engine.teaching.worksheets import worksheets
+from neuronscope.engine.teaching.homework.class_list import Student
+from neuronscope.engine.teaching.worksheets import class_worksheets, worksheets
 from tests.helpers import builtin, experiment_of
 
 
@@ -65,3 +66,12 @@ def test_every_point_is_on_the_grid(X):
 def test_refusals(source, versions, steps, message):
     with pytest.raises(InputError, match=message):
         list(worksheets(source, versions, 0, steps))
+
+
+def test_a_students_sheet_comes_from_the_id_alone():
+    def sheets(*ids):
+        made = class_worksheets(Settings(), [Student("Kim", each) for each in ids], 0, None)
+        return [(sheet.data, sheet.steps) for sheet in made]
+
+    one, two = sheets("2024001", "2024002")
+    assert one != two and sheets("０2024 002") == [two]
