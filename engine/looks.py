@@ -94,6 +94,7 @@ LOOKS = (
     (2, "dash-dot"),
 )
 RIGHT_RULE = len(LOOKS) - 1  # the slot of the run that a wrong program should have made
+FEW_CLASSES = 10
 MOST_RINGS = 200
 MOST_BADGES = 150  # more crosses than this in view would bury the points
 

@@ -21,7 +21,7 @@ from neuronscope.engine.analysis.scatter import Scatter
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.data.problem import PART_TITLES, Part
 from neuronscope.engine.i18n import _
-from neuronscope.engine.looks import MOST_BADGES, MOST_RINGS
+from neuronscope.engine.looks import FEW_CLASSES, MOST_BADGES, MOST_RINGS
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.notation import class_title, column_title, number
 from neuronscope.gui.plots import drawing, residuals, shades
@@ -45,7 +45,6 @@ from neuronscope.gui.widgets import theme
 GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 GLIDE_BEGINS = 0.15  # the first frame already moves
 REFINE_MILLISECONDS = 250
-FEW_CLASSES = 10
 
 
 class Plane(Plot):

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QToolButton
 from neuronscope.engine.analysis.fit_projection import projection_of
 from neuronscope.engine.analysis.projection import Projection
 from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.looks import FEW_CLASSES
 from neuronscope.engine.notation import as_shown, class_title, feature_title
 from neuronscope.gui.plots.editable_plane import EditablePlane
 from neuronscope.gui.plots.markers import class_icon
-from neuronscope.gui.plots.plane import FEW_CLASSES
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.controls import STRETCH

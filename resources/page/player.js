@@ -10,18 +10,26 @@ function made(tag, className, ...children) {
 
 async function unpacked() {
   const bytes = Uint8Array.from(atob(byId("content").textContent), (letter) => letter.charCodeAt(0));
-  const film = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const film = await new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
   // Each frame leaves out what the one before has said.
-  for (const { frames } of [film, ...(film.planes ?? [])]) frames?.forEach((frame, k) => (frames[k] = { ...frames[k - 1], ...frame }));
+  for (const { frames } of [film, ...(film.planes ?? [])])
+    frames?.forEach((frame, k) => (frames[k] = { ...frames[k - 1], ...frame }));
   return film;
 }
 
 function typeset(film, formula) {
-  const pieces = formula.replaceAll("·", "\u202f·\u202f").split(new RegExp(film.formulaMarks)), nodes = [pieces[0]];
+  const pieces = formula.replaceAll("·", "\u202f·\u202f").split(new RegExp(film.formulaMarks)),
+    nodes = [pieces[0]];
   for (let k = 1; k < pieces.length; k += 4) {
     const [kind, text, subscript, after] = pieces.slice(k, k + 4);
-    const [colour, meaning] = kind ? [{ "+": "positive_text", "-": "negative_text" }[kind]] : (film.symbols[text] ?? []);
-    const node = kind ? made(kind === "^" ? "sup" : "span", "", text) : made("span", "", made(text === "∇" ? "span" : "i", "", text));
+    const [colour, meaning] = kind
+      ? [{ "+": "positive_text", "-": "negative_text" }[kind]]
+      : (film.symbols[text] ?? []);
+    const node = kind
+      ? made(kind === "^" ? "sup" : "span", "", text)
+      : made("span", "", made(text === "∇" ? "span" : "i", "", text));
     if (subscript) node.append(made("sub", "", subscript));
     if (colour) node.style.color = `var(--${colour})`;
     if (meaning) node.title = meaning;
@@ -35,8 +43,7 @@ function arithmetic(film, sections) {
     rows.flatMap(([left, body, result, remark], k) => {
       const cell = (role, ...children) => made("div", k ? role : `${role} first`, ...children);
       return [
-        cell("title quiet", k ? "" : title),
-        cell("left", ...typeset(film, left)),
+        cell("head", made("span", "quiet", k ? "" : title), made("span", "", ...typeset(film, left))),
         cell("body", ...typeset(film, body), body && remark ? "  " : "", made("span", "quiet", remark)),
         cell("result", ...typeset(film, result)),
       ];
@@ -47,31 +54,51 @@ function arithmetic(film, sections) {
 function fillTable(film, id, rows) {
   rows.forEach(([cells, symbol, isMarked], k) => {
     const all = [...(symbol ? [typeset(film, symbol)] : []), ...cells.map((text) => [text])];
-    byId(id).append(made("tr", isMarked ? "marked" : "", ...all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes))));
+    byId(id).append(
+      made(
+        "tr",
+        isMarked ? "marked" : "",
+        ...all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes)),
+      ),
+    );
   });
 }
 
 function tabs(id, titles, choose) {
   const buttons = titles.map((title) => made("button", "", title));
   const press = (k) => buttons.forEach((button, j) => (button.ariaPressed = j === k));
-  buttons.forEach((button, k) => (button.onclick = () => (press(k), choose(k))));
+  buttons.forEach((button, k) => {
+    button.addEventListener("click", () => press(k));
+    button.addEventListener("click", () => choose(k));
+  });
   byId(id).append(...buttons);
   press(0);
 }
 
 function offerThemes(restyle) {
-  const button = byId("theme"), root = document.documentElement, system = matchMedia("(prefers-color-scheme: dark)");
-  const other = () => ((root.dataset.theme ? root.dataset.theme === "dark" : system.matches) ? "light" : "dark");
-  system.onchange = () => ((button.title = button.ariaLabel = button.dataset[other()]), restyle());
-  button.onclick = () => ((root.dataset.theme = other()), system.onchange());
-  system.onchange();
+  const button = byId("theme"),
+    root = document.documentElement,
+    system = matchMedia("(prefers-color-scheme: dark)");
+  const other = () =>
+    (root.dataset.theme ? root.dataset.theme === "dark" : system.matches) ? "light" : "dark";
+  const update = () => {
+    button.title = button.ariaLabel = button.dataset[other()];
+    restyle();
+  };
+  button.onclick = () => {
+    root.dataset.theme = other();
+    update();
+  };
+  system.onchange = update;
+  update();
 }
 
 function showComparison(film) {
   const { step, compare } = byId("step-tabs").dataset;
   fillTable(film, "comparison", film.comparison);
   tabs("step-tabs", film.comparison.length ? [step, compare] : [step], (k) => {
-    for (const id of ["compared", "summary", "arithmetic"]) byId(id).hidden = (id === "compared") !== (k === 1);
+    for (const id of ["compared", "summary", "arithmetic"])
+      byId(id).hidden = (id === "compared") !== (k === 1);
   });
 }
 
@@ -85,24 +112,39 @@ function showVerdict(film, { headline, is_alarm, sentences, table, source, butto
   const list = byId("source");
   for (const [number, text, role] of source) list.appendChild(made("li", role, text)).dataset.number = number;
   const marked = list.querySelector(".wrong") ?? list.querySelector(".updates");
-  if (marked) list.scrollTop = marked.offsetTop - list.clientHeight / 2; // scrollIntoView would move a notebook too
+  // scrollIntoView would move a notebook too.
+  const centre = () => (list.scrollTop = marked.offsetTop - list.clientHeight / 2);
+  if (marked) new ResizeObserver(centre).observe(list);
 }
 
 class Player {
   constructor(film) {
     Object.assign(this, { film, index: film.opensAt, last: film.frames.length - 1, timer: 0, legends: {} });
     this.chosen = { plane: film.planes[0], chart: film.charts[0] };
-    for (const [plot, choices] of [["plane", film.planes], ["chart", film.charts]]) {
-      const choose = (k) => ((this.chosen[plot] = choices[k]), this.draw());
-      if (choices.length > 1) tabs(`${plot}-tabs`, choices.map(({ tab }) => tab), choose);
+    for (const [plot, choices] of [
+      ["plane", film.planes],
+      ["chart", film.charts],
+    ]) {
+      const choose = (k) => {
+        this.chosen[plot] = choices[k];
+        this.draw();
+      };
+      if (choices.length > 1)
+        tabs(
+          `${plot}-tabs`,
+          choices.map(({ tab }) => tab),
+          choose,
+        );
     }
     byId("speed").append(...film.speeds.map(([speed, text]) => new Option(text, speed, false, speed === 5)));
     byId("timeline").max = this.last;
-    this.listen();
+    this.listenToPointer();
+    this.listenToKeys();
   }
 
-  listen() {
-    const { frames, verdict } = this.film, speed = byId("speed");
+  listenToPointer() {
+    const { frames, verdict } = this.film,
+      speed = byId("speed");
     const goals = {
       reset: () => 0,
       "epoch-back": () => frames.findLastIndex((frame, k) => k < this.index && frame.endsEpoch),
@@ -119,17 +161,36 @@ class Player {
     const chart = Object.assign(byId("chart"), { onclick: (event) => this.scrub(event) });
     chart.onpointerdown = ({ pointerId }) => chart.setPointerCapture(pointerId);
     // A finger that scrolls past moves nothing.
-    chart.onpointermove = (event) => event.buttons & 1 && Math.abs(event.movementX) > Math.abs(event.movementY) && this.scrub(event);
+    chart.onpointermove = (event) =>
+      event.buttons & 1 && Math.abs(event.movementX) > Math.abs(event.movementY) && this.scrub(event);
     const watcher = new ResizeObserver(() => this.draw());
     for (const id of ["plane", "chart"]) watcher.observe(byId(id));
+  }
 
-    const keys = { ArrowRight: "step", ArrowLeft: "step-back", PageDown: "step", PageUp: "step-back", Home: "reset", End: "end", " ": "play" };
+  listenToKeys() {
+    const speed = byId("speed");
+    const keys = {
+      ArrowRight: "step",
+      ArrowLeft: "step-back",
+      PageDown: "step",
+      PageUp: "step-back",
+      Home: "reset",
+      End: "end",
+      " ": "play",
+    };
     const shifted = { ArrowRight: "epoch", ArrowLeft: "epoch-back" };
     document.onkeydown = (event) => {
-      const { key, target } = event, id = (event.shiftKey ? shifted : keys)[key], change = { "[": -1, "]": 1 }[key];
-      if (key === "Escape") this.pause(), parent.focus(); // the keys go back to a notebook
+      const { key, target } = event,
+        id = (event.shiftKey ? shifted : keys)[key],
+        change = { "[": -1, "]": 1 }[key];
+      if (key === "Escape") {
+        this.pause();
+        parent.focus(); // the keys go back to a notebook
+      }
       // A button that Tab has reached keeps its Space; one that was clicked does not.
-      const isItsOwn = target.matches("select, #source") || (key === " " && target.matches("button") && target !== this.clicked);
+      const isItsOwn =
+        target.matches("select, #source") ||
+        (key === " " && target.matches("button") && target !== this.clicked);
       if (isItsOwn || event.ctrlKey || event.metaKey || event.altKey || !(id || change)) return;
       event.preventDefault();
       if (id) return byId(id).click();
@@ -146,7 +207,9 @@ class Player {
   }
 
   scrub({ offsetX }) {
-    const distances = this.painters.chart.pixels(this.chosen.chart.dots[0]).map(([x]) => Math.abs(x - offsetX));
+    const distances = this.painters.chart
+      .pixels(this.chosen.chart.dots[0])
+      .map(([x]) => Math.abs(x - offsetX));
     this.jump(distances.indexOf(Math.min(...distances)));
   }
 
@@ -159,7 +222,10 @@ class Player {
   play() {
     this.pause();
     if (this.index === this.last) this.show(0);
-    const tick = () => (this.show(this.index + 1), this.index === this.last && this.pause());
+    const tick = () => {
+      this.show(this.index + 1);
+      if (this.index === this.last) this.pause();
+    };
     this.setTimer(setInterval(tick, 1000 / byId("speed").value));
   }
 
@@ -176,7 +242,9 @@ class Player {
 
   show(index) {
     this.index = Math.min(Math.max(index, 0), this.last);
-    const frame = this.film.frames[this.index], timeline = byId("timeline"), rows = byId("arithmetic");
+    const frame = this.film.frames[this.index],
+      timeline = byId("timeline"),
+      rows = byId("arithmetic");
     for (const id of ["position", "score", "sentence", "summary"]) byId(id).textContent = frame[id];
     byId("sentence").className = frame.isAlarm ? "alarm" : "";
     byId("summary").className = frame.departs ? "alarm" : "";
@@ -189,13 +257,18 @@ class Player {
   }
 
   draw() {
-    const { film, index } = this, { plane, chart } = this.chosen, frame = plane.frames[index];
+    const { film, index } = this,
+      { plane, chart } = this.chosen,
+      frame = plane.frames[index];
     byId("caption").textContent = frame.caption;
     byId("unit").textContent = chart.unit;
     this.legend("plane", frame.legend);
     this.legend("chart", chart.legend);
     if (!byId("plane").clientWidth) return; // in a notebook's hidden cell
-    this.painters = { plane: drawPlane(byId("plane"), film, plane, frame), chart: drawChart(byId("chart"), film, chart, index) };
+    this.painters = {
+      plane: drawPlane(byId("plane"), film, plane, frame),
+      chart: drawChart(byId("chart"), film, chart, index),
+    };
   }
 
   legend(plot, keys) {
@@ -210,7 +283,10 @@ class Player {
 unpacked().then((film) => {
   document.body.classList.add("ready");
   if (film.verdict) showVerdict(film, film.verdict);
-  if (!film.frames) return document.body.classList.add("bare"), offerThemes(() => {});
+  if (!film.frames) {
+    document.body.classList.add("bare");
+    return offerThemes(() => {});
+  }
   for (const id of ["settings", "length"]) byId(id).textContent = film[id];
   byId("notes").textContent = film.notes.join(" ");
   showComparison(film);

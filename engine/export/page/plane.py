@@ -15,7 +15,7 @@ from neuronscope.engine.export.page.canvas import Box, Json, class_colour, mark,
 from neuronscope.engine.export.page.picture import Picture
 from neuronscope.engine.export.page.subject import Other, Page
 from neuronscope.engine.i18n import _
-from neuronscope.engine.looks import MOST_BADGES, radius_for
+from neuronscope.engine.looks import FEW_CLASSES, MOST_BADGES, radius_for
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.notation import class_title, column_title, number
 from neuronscope.engine.runs.timeline import Moment
@@ -23,6 +23,7 @@ from neuronscope.engine.runs.timeline import Moment
 MOST_POINTS, MOST_MOVING_POINTS = 2000, 600  # the second, where each frame holds a number for each
 # The nodes of all the frames' grids, and their multiplications. The last frame has a finer grid.
 ALL_NODES, ALL_WORK, LAST_WORK = 700_000, 300_000_000, 30_000_000
+OUTPUT_WORK = 10  # to rank a node's outputs, for each
 FEWEST_ACROSS, MOST_ACROSS = 24, 200
 FURTHEST_LINE = 2  # from the centre, in widths of the points, that the plane widens for
 SHADES = 24  # of points that are coloured by their target, on each side of neutral
@@ -107,17 +108,12 @@ class Plane:
         if self._scatter is None or projection.moves_with_model:
             self._scatter = Scatter(projection, self._parts)
         scatter, box = self._scatter, self._fitted(self._scatter, model)
-        others = [each for each in others if self._can_show(each[1])]
+        offered, others = len(others), [each for each in others if self._can_show(each[1])]
         side = self._side([model, *(other for _other, other in others)], frames, bool(moment.status))
         picture, is_faithful = Picture(box, projection, model, side), projection.is_faithful(model)
         has_boundary = is_faithful or picture.line is not None
         wrong, in_margin = scatter.judged(model, covers_test=self._page.covers_test)
         most = MOST_BADGES * max(self.rows / MOST_POINTS * 2, 1)
-        notes = [projection.caption]
-        if not is_faithful:
-            notes.append(_("No shading: the model decides by more than this plane shows."))
-        if len(self._problem.features) > 2 and not self._problem.data.targets:
-            notes.append(_("Wrong points are marked by the full model."))
         tag = _("Too many wrong points to mark.") if len(wrong) > most else ""
         if picture.is_sloped and not len(picture.chord):
             is_fit = self._problem.data.targets
@@ -144,7 +140,7 @@ class Plane:
                 if step
             ],
             "tag": tag,
-            "caption": " ".join(filter(None, notes)),
+            "caption": self._caption(is_faithful, lacks_others=len(others) < offered),
             "legend": self._legend(
                 has_boundary,
                 bool(moment.shown and len(moment.shown.samples)),
@@ -153,6 +149,18 @@ class Plane:
                 tuple((other.name, other.slot) for other, _model in others),
             ),
         }
+
+    def _caption(self, is_faithful: bool, *, lacks_others: bool) -> str:
+        notes = [self._projection.caption]
+        if not is_faithful:
+            notes.append(_("No shading: the model decides by more than this plane shows."))
+        if len(self._problem.features) > 2 and not self._problem.data.targets:
+            notes.append(_("Wrong points are marked by the full model."))
+        if lacks_others and self._projection.columns:
+            notes.append(_("A run on other features cannot be drawn on this plane."))
+        elif lacks_others and len(self._problem.data.targets) < 2:
+            notes.append(_("Other runs are drawn under “Two features”."))
+        return " ".join(filter(None, notes))
 
     def _can_show(self, other: Model) -> bool:
         return bool(self._projection.columns) and can_share_plane(other.learner.problem, self._problem)
@@ -187,7 +195,8 @@ class Plane:
         return Box(box.places(np.min(shares, axis=0)), box.places(np.max(shares, axis=0)))
 
     def _side(self, models: Sequence[Model], frames: int, is_last: bool) -> int:
-        works = [each.learner.work_per_row for each in models if self._projection.line(each) is None] or [1]
+        curved = [each.learner for each in models if self._projection.line(each) is None]
+        works = [each.work_per_row + OUTPUT_WORK * each.task.outputs for each in curved] or [1]
         nodes = min(ALL_NODES / len(works), ALL_WORK / sum(works)) / frames
         return min(
             max(math.isqrt(int(max(nodes, is_last * LAST_WORK / sum(works)))), FEWEST_ACROSS), MOST_ACROSS
@@ -264,7 +273,7 @@ class Plane:
                 (True, {"mark": mark(k)}, class_title(name)) for k, name in enumerate(self._problem.classes)
             ]
         plain = "chosen" if targets else ""
-        keys += [
+        marks: list[tuple[object, Json, str]] = [
             (len(self._parts[1]), {"mark": mark(0, "validation", plain)}, _("validation")),
             (len(self._parts[2]), {"mark": mark(0, "test", plain)}, _("test")),
             (not targets, {"cross": True}, _("wrong")),
@@ -279,4 +288,5 @@ class Plane:
             (has_margin, {"ring": pen("weight", 1.2)}, _("on or inside it")),
             *((has_boundary, {"line": overlay_pen(slot)}, name) for name, slot in others),
         ]
+        keys = keys + marks if len(keys) <= FEW_CLASSES else marks + keys  # the end must be scrolled to
         return [{"text": text, **glyph} for applies, glyph, text in keys if applies]

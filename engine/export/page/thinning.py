@@ -10,7 +10,7 @@ from neuronscope.engine.export.page.subject import Page
 # Where only straight lines move, and where each frame holds a grid or a place for every point.
 MOST_FRAMES, MOST_COSTLY_FRAMES, FEWEST_FRAMES = 400, 200, 30
 # In all the frames: rows of arithmetic, and multiplications to score the models.
-MOST_ROWS, MOST_WORK = 8000, 1_000_000_000
+MOST_ROWS, MOST_WORK = 8000, 200_000_000
 
 
 def steps_of(page: Page, planes: Sequence[Plane]) -> list[int]:
