@@ -22,6 +22,7 @@ NAMES = (
     "layers",
     "scaling",
     "memory",
+    "pages",
     "grading",
 )
 
