@@ -95,6 +95,11 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_setting_options(parser: argparse.ArgumentParser) -> None:
+    """For a command that takes no data."""
+    _add_settings(parser.add_argument_group(_("requirements, as options of train")), *SETTINGS)
+
+
 def _add_settings(group: argparse._ActionsContainer, *names: str) -> None:
     """A setting that is not typed stays out of the parsed options, since None may be a value."""
     for name in names:

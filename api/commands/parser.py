@@ -16,6 +16,7 @@ from neuronscope.engine.i18n import N_, _, set_language
 COMMANDS = {
     "train": N_("train without a window, and export the weights"),
     "check": N_("compare the weights that your own program logged with the right ones"),
+    "debug": N_("run your own program, and find the line that is wrong"),
     "worksheet": N_("make printable exercises, with an answer key"),
     "desktop": N_("on Linux, add the menu entry and the file type"),
     "handout": N_("make the students' copy of an assignment, without its answers"),
@@ -109,6 +110,8 @@ def _module(command: str) -> ModuleType:
             from neuronscope.commands import train as module
         case "check":
             from neuronscope.commands import check as module
+        case "debug":
+            from neuronscope.commands import debug as module
         case "worksheet":
             from neuronscope.commands import worksheet as module
         case "desktop":

@@ -61,7 +61,7 @@ class Debugged:
     def with_choices(self, pick: int, corrections: Mapping[str, Any]) -> "Debugged":
         verdict = self.verdicts[pick]
         if corrections:  # they are asked of this model alone
-            again = judge(self.trace, corrections)
+            again = judge(self.trace, corrections, every_model=True)
             verdict = again[pick] if len(again) == len(self.verdicts) else _namesake(verdict, again)
         return Debugged(self.trace, self.verdicts, pick, verdict, corrections)
 

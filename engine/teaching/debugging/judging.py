@@ -1,14 +1,139 @@
 """From a trace to a verdict on each model that the program trains."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
+
+from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.debugging.program_slips import cause_named
+from neuronscope.engine.teaching.debugging.ruling import Ruling
+from neuronscope.engine.teaching.debugging.source import Source
+from neuronscope.engine.teaching.debugging.stretches import Stretch, stretches
 from neuronscope.engine.teaching.debugging.trace import Trace
+from neuronscope.engine.teaching.debugging.understanding import Search, unexplained
 from neuronscope.engine.teaching.debugging.verdict import Verdict
 
+MOST_MODELS = 32  # of one loop
 
-def judge(trace: Trace, required: Mapping[str, Any] = {}) -> list[Verdict]:
-    """There is always at least one. `required` holds settings, and variables for any of `ROLES`."""
-    line = trace.crash.line if trace.crash else None
-    return [Verdict("unsure", [_("No loop was found that changes weights step by step.")], line=line)]
+
+def judge(trace: Trace, required: Mapping[str, Any] = {}, *, every_model: bool = False) -> list[Verdict]:
+    """There is always at least one. `required` holds settings, and variables for any of `ROLES`.
+
+    If some models are of the required kind, the others are passed over, unless `every_model` is set.
+    """
+    with np.errstate(all="ignore"):
+        rulings = _rulings(trace, required)
+        if "model" in required and not every_model:
+            asked = [each for each in rulings if each.fit and each.is_of(required["model"])]
+            rulings = [each for each in rulings if each in asked or not (asked and each.fit)]
+        verdicts = [ruling.verdict() for ruling in rulings] or [_nothing_found(trace)]
+    return [_with_ending(verdict, trace) for verdict in verdicts]
+
+
+def _rulings(trace: Trace, required: Mapping[str, Any]) -> list[Ruling]:
+    """Of loops within each other, the one whose turns are single steps is the one that an account fits."""
+    source = Source(trace.source)
+    loops = sorted(trace.loops, key=lambda loop: -loop.turns[-1])
+    runs = [list(islice(stretches(trace, source, loop), MOST_MODELS + 1)) for loop in loops]
+    runs = [each for each in runs if each and each[0].learners] or [each for each in runs if each]
+    searches = [[Search(stretch, required) for stretch in each] for each in runs]
+    found: list[Ruling] = []
+    for stage in ("right", "slips", "doubts"):
+        for alike in searches[::-1] if stage == "doubts" else searches:
+            rulings: list[Ruling] = []
+            for search in alike:
+                if not any(_is_about(ruling, search.stretch) for ruling in found):
+                    if (
+                        not (new := list(_models(search, stage, required)))
+                        and search is alike[0]
+                        and len(alike) > 4
+                    ):
+                        break  # an inner loop, begun again and again
+                    rulings += new
+            found += _unless_restarted(rulings, len(alike))
+    if found and any(ruling.fit for ruling in found) and not all(ruling.stretch.learners for ruling in found):
+        found = [ruling for ruling in found if ruling.fit]
+    return sorted(found, key=lambda ruling: ruling.stretch.loop.clock[ruling.stretch.first])
+
+
+def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator[Ruling]:
+    """One loop may train several side by side."""
+    if stage == "doubts":
+        if (ruling := Ruling.in_doubt(search, required)).fit or search.stretch.learners:
+            yield ruling
+    elif fit := search.best(with_slips=stage == "slips"):
+        others: list[Ruling] = []
+        if left := unexplained(fit):
+            rest = Search(replace(search.stretch, movers=left, changers=[]), {})
+            others = list(_models(rest, "slips", required))
+        yield Ruling(search, required, fit, strays=[] if others else left)
+        yield from others
+
+
+def _is_about(ruling: Ruling, stretch: Stretch) -> bool:
+    """Whether the stretch is the same training, or a part of it."""
+    if ruling.stretch is stretch:
+        return True
+    if not ruling.stretch.overlaps(stretch):
+        return False
+    is_inner = stretch.loop.clock[stretch.first] > ruling.stretch.loop.clock[ruling.stretch.first]
+    lines = {stretch.lines[each.name] for each in stretch.learners}
+    return bool(is_inner or not lines or lines & set(ruling.stretch.lines.values()))
+
+
+def _unless_restarted(rulings: list[Ruling], count: int) -> list[Ruling]:
+    """Single passes, each from other weights than the last one left, are hardly several models."""
+    fits = [each.fit for each in rulings if each.fit]
+    if len(fits) < 2 or not all(each.is_one_pass for each in rulings):
+        if count > MOST_MODELS and fits:
+            rulings[-1].doubt = _(
+                "This loop trains more than {count} models. The later ones were not checked."
+            ).format(count=MOST_MODELS)
+        return rulings if fits else rulings[:1]
+    first, second = (each.rows for each in rulings[:2])
+    is_alike = first.X.shape == second.X.shape and all(
+        np.array_equal(np.sort(a, axis=0), np.sort(b, axis=0))
+        for a, b in ((first.X, second.X), (first.y, second.y))
+    )
+    if not is_alike or any(a.rate != b.rate or a.way != b.way for a, b in pairwise(fits)):
+        return rulings
+    starts = {fit.wiring.at(np.array([fit.stretch.first])).tobytes() for fit in fits}
+    if len(starts) == 1:
+        rulings[0].restart = cause_named("weights-reset", fits[0].way), fits[1]
+    else:
+        rulings[0].doubt = _("Between one pass and the next, the weights change outside the updates.")
+    return rulings[:1]
+
+
+def _nothing_found(trace: Trace) -> Verdict:
+    if line := blank_line(trace.source):
+        text = _("The rule is not written yet. Write it in place of “pass” ({where}), and save the file.")
+        return Verdict("unsure", [text.format(where=trace.program.where(line))], line=line)
+    advice = _("If it should learn, check that its update runs, and that the result is stored.")
+    return Verdict("unsure", [_("No loop was found that changes weights step by step."), advice])
+
+
+def _with_ending(verdict: Verdict, trace: Trace) -> Verdict:
+    """A program that did not finish is never called right, though its steps are."""
+    if not (trace.crash or trace.stopped):
+        return verdict
+    ending = trace.stopped or _("The program crashed: {error}").format(
+        error=trace.ending.traceback.strip().splitlines()[-1]
+    )
+    if verdict.word == "wrong":
+        return replace(verdict, sentences=[*verdict.sentences, ending])
+    rest = (
+        verdict.sentences
+        if verdict.word == "unsure"
+        else [_("Until then, every update is right."), *verdict.sentences[1:]]
+    )
+    return replace(
+        verdict,
+        word="unsure",
+        sentences=[ending, *(rest if verdict.training else ())],
+        line=trace.ending.line or verdict.line,
+    )

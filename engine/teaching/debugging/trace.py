@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +45,27 @@ class Variable:
 
     def at(self, look: int) -> Floats | None:
         return self.values[version] if (version := int(self.versions(look))) >= 0 else None
+
+    def is_steady(self, looks: Indices) -> bool:
+        """Whether it holds as many numbers at each of these looks."""
+        versions = self.versions(looks)
+        return bool(versions.min() >= 0 and np.ptp(self._sizes[versions]) == 0)
+
+    def series(self, looks: Indices) -> Floats:
+        """A row for each look."""
+        versions = self.versions(looks)
+        if self._stacked is not None:
+            return self._stacked[versions]
+        return np.array([self.values[version].ravel() for version in versions])
+
+    @cached_property
+    def _sizes(self) -> Indices:
+        return np.array([value.size for value in self.values])
+
+    @cached_property
+    def _stacked(self) -> Floats | None:
+        is_alike = len({value.shape for value in self.values}) == 1 and self._sizes[0] < 4096
+        return np.array(self.values).reshape(len(self.values), -1) if is_alike else None
 
 
 @dataclass(eq=False)

@@ -1,0 +1,298 @@
+"""The verdict on one model, in words. Whatever is not accounted for makes it unsure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.i18n import _, ngettext
+from neuronscope.engine.models.catalogue import MODELS
+from neuronscope.engine.notation import digits_to_tell_apart, number
+from neuronscope.engine.teaching.debugging import requirements
+from neuronscope.engine.teaching.debugging.blame import line_at_fault, restart_line, update_lines, workings
+from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure, righted
+from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
+from neuronscope.engine.teaching.debugging.fitting import Fit
+from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
+from neuronscope.engine.teaching.debugging.rates import readings
+from neuronscope.engine.teaching.debugging.rows import Rows
+from neuronscope.engine.teaching.debugging.stretches import Stretch
+from neuronscope.engine.teaching.debugging.trace import Variable
+from neuronscope.engine.teaching.debugging.understanding import Search
+from neuronscope.engine.teaching.debugging.verdict import Difference, Verdict
+from neuronscope.engine.teaching.slips import Cause
+
+
+@dataclass(eq=False)
+class Ruling:
+    search: Search
+    required: Mapping[str, Any]
+    fit: Fit | None
+    strays: list[Variable] = field(default_factory=list)  # they move like weights, but are none of the fit's
+    doubt: str = ""
+    is_partial: bool = False  # the fit gives only some weights, or only the first steps
+    restart: tuple[Cause, Fit] | None = None  # the next pass, which starts where this one did
+
+    @classmethod
+    def in_doubt(cls, search: Search, required: Mapping[str, Any]) -> "Ruling":
+        """With the account that comes nearest, where none gives everything."""
+        return cls(search, required, search.nearest(), is_partial=True)
+
+    @property
+    def stretch(self) -> Stretch:
+        return self.search.stretch
+
+    @cached_property
+    def _own(self) -> Fit:
+        """The right rule, as the program has it."""
+        assert self.fit
+        return righted(self.fit)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows.of(self._own, self.search.checked(self._own))
+
+    @property
+    def is_one_pass(self) -> bool:
+        return bool(self.fit and 1 < self.stretch.length <= -(-len(self.rows.X) // self.fit.batch))
+
+    def is_of(self, model: str | None) -> bool:
+        return not requirements.unmet({"model": model}, self._settings, self.rows)
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        found = descriptions(self._own, self.rows, self.required)
+        if not self.required:
+            return next(found)
+        return min(found, key=lambda each: len(requirements.unmet(self.required, each, self.rows)))
+
+    @cached_property
+    def _unmet(self) -> dict[str, Any]:
+        return requirements.unmet(self.required, self._settings, self.rows)
+
+    @cached_property
+    def _asked(self) -> dict[str, Any]:
+        return self._settings | {
+            name: self.required[name] for name in self._unmet.keys() & requirements.OF_UPDATES
+        }
+
+    @cached_property
+    def _right(self) -> Fit:
+        return (
+            self._own if self._asked == self._settings else requirements.as_required(self._own, self._asked)
+        )
+
+    @cached_property
+    def _replay(self) -> tuple[Floats, Mask]:
+        return self._right.replay(self.rows.steps)
+
+    def verdict(self) -> Verdict:
+        if not self.fit:
+            names = ", ".join(each.name for each in self.stretch.learners[:6])
+            text = _(
+                "The loop at {where} changes {names}, but no known rule or slip gives its updates on the program's data."
+            )
+            where = self.stretch.trace.program.where(self.stretch.loop.line)
+            return Verdict("unsure", [_("Cannot tell."), text.format(where=where, names=names)], line=None)
+        training = training_of(self._own, self.rows, self._asked, self._replay[0], self.search.choices)
+        verdict = self._on_updates() or self._on_the_run() or self._doubts() or self._approval()
+        return replace(verdict, training=training, checked=len(self.rows.steps))
+
+    def _on_updates(self) -> Verdict | None:
+        assert self.fit
+        agrees = self._replay[1]
+        if agrees.all():
+            return None
+        step, place = np.argwhere(~agrees)[0].tolist()
+        if (cause := departure(self.fit)) == UNUSUAL or self.is_partial:
+            cause = self._partial_cause(agrees) if self.is_partial else None
+            if not cause and not self._is_surely_wrong(agrees):
+                return self._unknown(self._difference(step, place, self._replay[0]), agrees)
+        elif cause and (doubt := self._may_be_meant(cause)):
+            return Verdict(
+                "unsure",
+                [_("Cannot tell."), doubt],
+                difference=self._difference(step, place, self._replay[0]),
+            )
+        blamed = self.fit if cause and not self.is_partial else self._right
+        if (
+            not cause
+            and not self.is_partial
+            and (unmet := sorted(self._unmet.keys() & requirements.OF_UPDATES))
+        ):
+            name = "model" if "model" in unmet else unmet[0]
+            cause = requirements.cause_of(name, self._unmet[name], self.required[name], self._right)
+        return self._wrong(
+            self._difference(step, place, self._replay[0]),
+            line_at_fault(blamed, agrees[:200]) if step < 200 else update_lines(self._own)[0],
+            cause,
+        )
+
+    def _may_be_meant(self, cause: Cause) -> str:
+        assert self.fit and self.fit.rates is not None
+        if cause.name == "uneven-rate":
+            values = [each.at(self.stretch.first) for each in self.stretch.constants]
+            own = [
+                value.item()
+                for value in values
+                if value is not None and value.size == 1 and 0 < value.item() < 1
+            ]
+            if all(
+                any(readings(self.fit, self.fit.rate * each, own)) for each in set(self.fit.rates)
+            ) and not self.required.get("rate"):
+                scaled = {
+                    next(readings(self.fit, self.fit.rate * each, own)).own for each in set(self.fit.rates)
+                }
+                return _("Some weights have a rate of their own, as no known rule does.") * (len(scaled) > 1)
+        if cause.name == "target-as-error" and not self.stretch.learners and "model" not in self.required:
+            return _(
+                "Each update adds y·x whatever the output. That is Hebb's rule, which is not checked here."
+            )
+        return ""
+
+    def _partial_cause(self, agrees: Mask) -> Cause | None:
+        """A slip that is made for some of the weights only."""
+        steps, differs = self.rows.steps[:60], ~agrees.all(axis=0)
+        for cause, way in slipped(self._own.way) if self.fit in self.search.partial else ():
+            for sign in (1, -1):
+                attempt = self._own.but(slip=(cause, way), rate=sign * self._own.rate)
+                if attempt.replay(steps)[1][:, differs].all() and not agrees[:60].all():
+                    return cause
+        return None
+
+    def _is_surely_wrong(self, agrees: Mask) -> bool:
+        """Some of it is a known rule's, and nothing in the rest hints at another method."""
+        if "model" in self.required and self.is_of(self.required["model"]):
+            return self.is_partial
+        found = list(workings(self._own, agrees[:200]))
+        is_plain = bool(found) and all(each.is_textbook() for each in found)
+        return is_plain and self.is_partial and self.fit not in self.search.early
+
+    def _difference(self, step: int, place: int, expected: Floats) -> Difference:
+        wiring, look = self._own.wiring, self.stretch.looks[self.rows.steps[step]]
+        before, after = wiring.at(np.array([look - 1, look]))[:, place] * wiring.signs[place]
+        count = int(self.stretch.numbers[self.rows.steps[step]])
+        return Difference(
+            count,
+            wiring.owner(place)[1],
+            float(before),
+            float(after),
+            float(expected[step, place] * wiring.signs[place]),
+        )
+
+    def _numbers(self, difference: Difference) -> str:
+        digits = digits_to_tell_apart(difference.theirs, difference.right)
+        text = _(
+            "At step {step:,}, {name} becomes {theirs}, where the rule ({model}, rate {rate}) gives {right}."
+        )
+        return text.format(
+            step=difference.step,
+            name=difference.name,
+            theirs=number(difference.theirs, digits),
+            right=number(difference.right, digits),
+            **self._rule,
+        )
+
+    @property
+    def _rule(self) -> dict[str, str]:
+        return {"model": _(MODELS[self._asked["model"]].title), "rate": f"{self._asked['rate']:g}"}
+
+    def _wrong(self, difference: Difference | None, line: int, cause: Cause | None) -> Verdict:
+        sentences = [_("Wrong at {where}.").format(where=self.stretch.trace.program.where(line))]
+        sentences += [self._numbers(difference)] if difference else []
+        if cause:
+            sentences.append(_("Likely cause: {cause}").format(cause=cause.text))
+        else:
+            sentences.append(_("No known slip gives these numbers."))
+        return Verdict("wrong", sentences, difference=difference, line=line, cause=cause)
+
+    def _unknown(self, difference: Difference, agrees: Mask) -> Verdict:
+        why = _("No known slip gives these numbers, and it may be a method that is not known here.")
+        return Verdict(
+            "unsure",
+            [_("Cannot tell."), self._numbers(difference), why],
+            difference=difference,
+            line=update_lines(self._own)[0],
+        )
+
+    def _on_the_run(self) -> Verdict | None:
+        own, rows, stretch = self._own, self.rows, self.stretch
+        if self.restart:
+            cause, again = self.restart
+            ended, after = own.wiring.at(stretch.looks[-1:]), own.wiring.at(again.stretch.looks[:1])
+            right = own.onward(ended, 0)
+            place = int(np.abs(right - after).argmax())
+            values = (float(each[0, place] * own.wiring.signs[place]) for each in (ended, after, right))
+            difference = Difference(stretch.length + 1, own.wiring.owner(place)[1], *values)
+            return self._wrong(difference, restart_line(own), cause)
+        missing, count = rows.left_out.tolist(), len(rows.X)
+        is_even = (
+            stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
+        )
+        is_one_row = len(missing) == count - 1 > 1 and stretch.length > count
+        if is_even and (missing in ([0], [count - 1]) or is_one_row) and not stretch.trace.stopped:
+            line = update_lines(own)[0] if is_one_row else stretch.loop.line
+            return self._wrong(self._first_skip(), line, cause_named("rows-left-out", own.way))
+        if unmet := [name for name in self._unmet if name not in requirements.OF_UPDATES]:
+            cause = requirements.cause_of(unmet[0], self._unmet[unmet[0]], self.required[unmet[0]], own)
+            return self._wrong(None, update_lines(own)[0] if unmet[0] == "bias" else stretch.loop.line, cause)
+        return None
+
+    def _first_skip(self) -> Difference | None:
+        """Beside a run that takes every row in turn."""
+        rows, own = self.rows, self._own
+        for step in range(min(len(rows.steps), 200) if np.isfinite(rows.y).all() else 0):
+            before, after = own.wiring.at(self.stretch.looks[step] - np.array([1, 0]))
+            right = own.onward(before[None], step, rows.X[[step % len(rows.X)]], rows.y[[step % len(rows.X)]])
+            if (differs := ~np.isclose(right[0], after, 1e-5, 1e-12)).any():
+                return self._difference(
+                    step, int(differs.argmax()), np.broadcast_to(right, (step + 1, len(after)))
+                )
+        return None
+
+    def _doubts(self) -> Verdict | None:
+        own, doubts = self._own, [self.doubt]
+        if self.strays:
+            text = _("The loop also changes {names}, which the rule does not account for.")
+            doubts.append(text.format(names=", ".join(each.name for each in self.strays)))
+        if missing := len(self.rows.left_out):
+            text = _("It never learns from {missing:,} of the {count:,} rows.")
+            doubts.append(text.format(missing=missing, count=len(self.rows.X)))
+        if own.feed.unused:
+            doubts.append(
+                _("It learns from {inputs}, and leaves other columns out.").format(**own.feed.titles)
+            )
+        if not self.search.is_convincing(own):
+            doubts.append(_("There are too few updates to tell this rule from others."))
+        if names := requirements.unchecked(self.required):
+            doubts.append(
+                _("These settings do not show in the updates: {names}.").format(names=", ".join(names))
+            )
+        if not any(doubts):
+            return None
+        agreeing = _("The updates agree with the rule ({model}, rate {rate}).").format(**self._rule)
+        return Verdict("unsure", [_("Cannot tell."), agreeing, *filter(None, doubts)])
+
+    def _approval(self) -> Verdict:
+        checked, length = len(self.rows.steps), self.stretch.length
+        text = _("Every update follows the rule ({model}, rate {rate}) on all {rows:,} rows.")
+        sentences = [_("Right."), text.format(rows=len(self.rows.X), **self._rule)]
+        if checked == length:
+            sentences.append(
+                ngettext("Its one step was checked.", "All {count:,} steps were checked.", length).format(
+                    count=length
+                )
+            )
+        elif self.stretch.overflows:
+            sentences.append(
+                _("{checked:,} steps were checked, until the weights overflowed.").format(checked=checked)
+            )
+        else:
+            text = _("{checked:,} of its {count:,} steps were checked: all at first, and then ever fewer.")
+            sentences.append(text.format(checked=checked, count=length))
+        if self._own.schedule is not None:
+            sentences.append(_("The rate falls as it goes."))
+        return Verdict("right", sentences)

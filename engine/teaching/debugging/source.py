@@ -1,0 +1,218 @@
+"""How values flow through a program's text. It is parsed, never run, and no name is taken to mean anything.
+
+A symbol is `w` for a global, `fit().w` for a local, `.w` for any attribute or key, and `fit()` for a result.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+GRADIENT = ".grad"  # what PyTorch's backward() writes, and step() reads
+_SAME_NUMBERS = ("data", "T")
+_ONLY_SHAPE = ("len", "zeros_like", "ones_like", "shape", "size")
+_PRODUCTS = ("dot", "matmul", "mm", "inner")
+
+
+@dataclass(frozen=True)
+class Statement:
+    line: int
+    scope: str
+    kind: str  # assign, augment, call, return, or pass for what a call or a `for` hands over
+    writes: frozenset[str]
+    reads: frozenset[str]
+    conditions: frozenset[str]  # read by the `if`s round it
+    node: ast.AST
+
+    @property
+    def builds_on_itself(self) -> bool:
+        return self.kind in ("augment", "call") or bool(self.writes & self.reads)
+
+
+class Term(NamedTuple):
+    """Of a sum."""
+
+    symbols: tuple[str, ...]
+    is_bare: bool
+    is_added: bool
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.tree = ast.Module([], [])
+        with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
+            self.tree = ast.parse(text)
+        self._functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef)]
+        self._locals: dict[str, set[str]] = {}
+        for function in self._functions:
+            parts = list(ast.walk(function))
+            own = {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
+            own |= {p.arg for p in parts if isinstance(p, ast.arg)}
+            own -= {name for p in parts if isinstance(p, ast.Global) for name in p.names}
+            self._locals.setdefault(function.name, set()).update(own)
+        self.statements = list(self._statements(self.tree, "", frozenset()))
+        self.at = {each.line: each for each in self.statements if each.kind != "pass"}
+
+    def symbol_of(self, variable: str, scope: str) -> str:
+        """For a variable of the trace, seen from a loop in this function."""
+        if "()." in variable:
+            scope, variable = variable.split("().", 1)
+        root, *parts = re.findall(r"[^\W\d]\w*", variable)
+        return f".{parts[-1]}" if parts else self._name(root, scope)
+
+    def within(self, line: int) -> list[Statement]:
+        """What the loop that begins on this line can run."""
+        loops = (node for node in ast.walk(self.tree) if isinstance(node, ast.For | ast.While))
+        end = next((loop.end_lineno or line for loop in loops if loop.lineno == line), line)
+        found = [each for each in self.statements if line <= each.line <= end]
+        called = {"forward()", "__call__()"}
+        while True:
+            called |= {symbol for each in found for symbol in each.reads | each.conditions}
+            more = [s for s in self.statements if f"{s.scope}()" in called and s not in found]
+            if not more:
+                return found
+            found += more
+
+    def symbols(self, node: ast.AST, scope: str) -> Iterator[str]:
+        """All that an expression reads, from left to right."""
+        word = word_of(node.func if isinstance(node, ast.Call) else node)
+        if word in _ONLY_SHAPE and isinstance(node, ast.Call | ast.Attribute):
+            return
+        for part in ast.iter_child_nodes(node):
+            yield from self.symbols(part, scope)
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and (own := self.target(node, scope)):
+            yield own
+        if word in self._locals:
+            yield f"{word}()"
+
+    def target(self, node: ast.AST, scope: str) -> str:
+        match node:
+            case ast.Name(id=name) if name != "self":
+                return self._name(name, scope)
+            case ast.Subscript(slice=ast.Constant(value=str(key))):
+                return f".{key}"
+            case ast.Attribute(attr=name) if name not in _SAME_NUMBERS:
+                return f".{name}"
+            case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Starred(value=inner):
+                return self.target(inner, scope)
+        return ""
+
+    @cached_property
+    def literals(self) -> list[tuple[int, float]]:
+        """Each number that is written out, after its line."""
+        found = (node for node in ast.walk(self.tree) if isinstance(node, ast.Constant))
+        return [
+            (n.lineno, float(n.value)) for n in found if isinstance(n.value, int | float) and n.value < 1e30
+        ]
+
+    def sums(self, statements: Iterable[Statement]) -> list[list[Term]]:
+        """Each a + b + …, in the order of the text. Lines that add to one variable make one sum."""
+        found: list[list[Term]] = []
+        running: dict[frozenset[str], list[Term]] = {}
+        for each in sorted((s for s in statements if s.kind != "pass"), key=lambda s: s.line):
+            value = getattr(each.node, "value", None) or each.node
+            if each.kind == "assign":
+                found.append(running.setdefault(each.writes, []))
+            terms = list(self._terms(value, each.scope, not isinstance(getattr(each.node, "op", 0), ast.Sub)))
+            running.get(each.writes, []).extend(terms)
+            inner = [node for node in ast.walk(value) if _is_sum(node)]
+            parts = [side for node in inner for side in ast.iter_child_nodes(node)]
+            found += [list(self._terms(node, each.scope, True)) for node in inner if node not in parts]
+        return found
+
+    def multiplied(self, statements: Iterable[Statement]) -> set[str]:
+        """What stands in a product of matrices."""
+        return {
+            self.target(part, each.scope)
+            for each in statements
+            for node in ast.walk(each.node)
+            if isinstance(getattr(node, "op", 0), ast.MatMult)
+            or (isinstance(node, ast.Call) and word_of(node.func) in _PRODUCTS)
+            for part in ast.walk(node)
+        }
+
+    def compared(self, statements: Iterable[Statement]) -> list[str | float]:
+        """The symbols and numbers that stand in a comparison, or are taken away as a threshold is."""
+        found: list[str | float] = []
+        for each, node in ((each, node) for each in statements for node in ast.walk(each.node)):
+            sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+            sides += [node.right] if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) else []
+            found += [self.target(side, each.scope) for side in sides]
+            values = (side.value for side in sides if isinstance(side, ast.Constant))
+            found += [float(value) for value in values if isinstance(value, int | float) and value < 1e9]
+        return found
+
+    def defines(self, function: str) -> bool:
+        return function in self._locals
+
+    def _terms(self, node: ast.AST, scope: str, is_added: bool) -> Iterator[Term]:
+        if isinstance(node, ast.BinOp) and _is_sum(node):
+            yield from self._terms(node.left, scope, is_added)
+            yield from self._terms(node.right, scope, is_added == isinstance(node.op, ast.Add))
+        elif bare := self.target(node, scope):
+            yield Term((bare,), True, is_added)
+        else:
+            yield Term(tuple(self.symbols(node, scope)), False, is_added)
+
+    def _name(self, name: str, scope: str) -> str:
+        return f"{scope}().{name}" if name in self._locals.get(scope, ()) else name
+
+    def _statements(self, node: ast.AST, scope: str, conditions: frozenset[str]) -> Iterator[Statement]:
+        def made(kind: str, targets: Iterable[ast.AST], value: ast.AST, *more: str) -> Statement:
+            parts = (part for each in targets for part in getattr(each, "elts", [each]))
+            writes = frozenset({*(self.target(part, scope) for part in parts), *more} - {""})
+            reads = frozenset(self.symbols(value, scope))
+            return Statement(getattr(node, "lineno", 0), scope, kind, writes, reads, conditions, node)
+
+        match node:
+            case ast.FunctionDef(name=name):
+                scope, conditions = name, frozenset()
+            case ast.Assign(targets=targets, value=value):
+                yield made("assign", targets, value)
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                yield made("assign", [target], value)
+            case ast.AugAssign(target=target, value=value):
+                yield made("augment", [target], value)
+            case ast.Return(value=ast.expr() as value):
+                yield made("return", [], value, f"{scope}()")
+            case ast.Expr(value=ast.Call(func=ast.Attribute(attr="backward")) as call):
+                yield made("call", [], call, GRADIENT)
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=method)) as call):
+                stepping = ast.Attribute(call, GRADIENT[1:]) if method == "step" else call
+                yield made("call", [owner], stepping)
+            case ast.Expr(value=value):
+                yield made("pass", [], value)
+            case ast.For(target=target, iter=value):
+                yield made("pass", [target], value)
+            case ast.If(test=test) | ast.While(test=test):
+                yield made("pass", [], test)
+                conditions |= frozenset(self.symbols(test, scope))
+            case ast.Call(func=called, args=arguments):
+                for function in (each for each in self._functions if each.name == word_of(called)):
+                    names = [each.arg for each in function.args.args if each.arg != "self"]
+                    for name, argument in zip(names, arguments, strict=False):
+                        yield made("pass", [], argument, f"{function.name}().{name}")
+        for part in ast.iter_child_nodes(node):
+            yield from self._statements(part, scope, conditions)
+
+
+def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice: bool = False) -> set[str]:
+    """The seeds, and all that is worked out from them; `by_choice`, under an `if` on them too."""
+    found, count = set(seeds), -1
+    while count < (count := len(found)):
+        for each in statements:
+            if each.reads & found or (by_choice and each.conditions & found):
+                found |= each.writes
+    return found
+
+
+def word_of(node: ast.AST) -> str:
+    return str(getattr(node, "id", "") or getattr(node, "attr", ""))
+
+
+def _is_sum(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)

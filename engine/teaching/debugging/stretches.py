@@ -1,0 +1,226 @@
+"""Finds the variables that a loop moves step by step, and parts its turns wherever those start afresh."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from neuronscope.engine.arrays import Floats, Indices, Mask
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from
+from neuronscope.engine.teaching.debugging.trace import Loop, Note, Trace, Variable
+
+OVERFLOWING = {False: 1e100, True: 1e15}  # by whether the precision is single
+
+
+@dataclass(eq=False)
+class Stretch:
+    """Turns of one loop that may be one model's training. A step is known by its place in `looks`."""
+
+    trace: Trace
+    source: Source
+    loop: Loop
+    first: int  # the look at which it begins
+    last: int
+    movers: list[Variable]  # each builds on its own last value
+    changers: list[Variable]  # there from the start too, but written afresh
+    lines: dict[str, int]  # that write each of those
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return self.source.within(self.loop.line)
+
+    @cached_property
+    def _recorded(self) -> Indices:
+        looks = _steps(self.loop)
+        return looks[(looks > self.first) & (looks <= self.last)]
+
+    @cached_property
+    def looks(self) -> Indices:
+        """After each step that was recorded from end to end, up to an overflow."""
+        looks = self._recorded
+        for each in self.movers if len(looks) else ():
+            if each.is_steady(looks):
+                is_sound = (np.abs(each.series(looks)) < OVERFLOWING[each.is_single]).all(axis=1)
+                if not is_sound.all() and each in self.learners:
+                    looks = looks[: is_sound.argmin()]
+        return looks
+
+    @property
+    def overflows(self) -> bool:
+        return len(self.looks) < len(self._recorded)
+
+    @cached_property
+    def numbers(self) -> Indices:
+        """Of the steps, from 1."""
+        return self.loop.turns[self.looks] - int(self.loop.turns[self.first])
+
+    @property
+    def length(self) -> int:
+        """The steps taken, recorded or not."""
+        return int(self.loop.turns[self.last] - self.loop.turns[self.first])
+
+    @property
+    def passes(self) -> int:
+        """How often the loop was seen to begin."""
+        return int((self.loop.position[self.first : self.last + 1] == 0).sum())
+
+    @cached_property
+    def constants(self) -> list[Variable]:
+        ends = [self.first, self.last]
+        return [v for v in self.loop.variables.values() if (at := v.versions(ends))[0] == at[1] >= 0]
+
+    def symbol(self, variable: Variable) -> str:
+        return self.source.symbol_of(variable.name, self.loop.scope)
+
+    @cached_property
+    def derived(self) -> set[str]:
+        """The symbols whose values depend on the weights."""
+        seeds = {symbol for each in self.learners or self.movers for symbol in self._seeds(each)}
+        return flowing_from(seeds, self.statements)
+
+    @cached_property
+    def learners(self) -> list[Variable]:
+        """How far these move depends on where they are, as it does not in a mere sum."""
+        return [each for each in self.movers + self.changers if self._feeds_back(each)]
+
+    def _feeds_back(self, variable: Variable) -> bool:
+        if not (writer := self.source.at.get(self.lines.get(variable.name, 0))):
+            return False
+        others = [each for each in self.statements if each is not writer]
+        seeds = self._seeds(variable) | (writer.writes if writer.builds_on_itself else set())
+        seeds |= {s for each in others if each.kind == "pass" and each.writes & seeds for s in each.reads}
+        flowing = flowing_from(seeds, others, by_choice=True)
+        read = list(self.source.symbols(getattr(writer.node, "value", writer.node), writer.scope))
+        if writer.kind != "augment" and (own := next((s for s in read if s in seeds), None)):
+            read = read[read.index(own) + 1 + isinstance(getattr(writer.node, "targets", [0])[0], tuple) :]
+            read += writer.reads - seeds
+        return GRADIENT in writer.reads or bool(flowing & {*read, *writer.conditions})
+
+    def _seeds(self, variable: Variable) -> set[str]:
+        root = re.split(r"[.\[]", variable.name)[0]
+        return {self.symbol(variable), self.source.symbol_of(root, self.loop.scope)}
+
+    def notes(self, step: int) -> list[Note]:
+        return _notes(self.trace, self.loop, int(self.looks[step]))
+
+    def overlaps(self, other: "Stretch") -> bool:
+        """Whether one runs within the other's turns."""
+        mine, theirs = (each.loop.clock[[each.first, each.last]] for each in (self, other))
+        return self.loop is not other.loop and bool(mine[0] < theirs[1] and theirs[0] < mine[1])
+
+
+def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
+    steps = _steps(loop)
+    movers, changers, lines = [], [], {}
+    for variable in loop.variables.values():
+        if "()." in variable.name or not len(steps) or variable.at(0) is None:
+            continue
+        moves = [look for look in np.intersect1d(variable.looks, steps)[:50] if _moves(variable, look)]
+        if moves and not _counts(variable, steps):
+            line, builds = _writer(trace, source, loop, variable, moves)
+            lines[variable.name] = line
+            (movers if builds else changers).append(variable)
+    beginnings = np.flatnonzero(loop.position == 0)
+    beginnings = beginnings[beginnings > 0]
+    beginnings = beginnings[loop.turns[beginnings] == loop.turns[beginnings - 1]]
+    movers, changers = _without_aliases(movers), _without_aliases(changers)
+    resets = {each: _resets(each, beginnings) for each in movers + changers}
+    if kept := [each for each in movers if _is_kept(each, beginnings, resets[each])]:
+        movers = kept
+    fresh = beginnings[np.any([resets[each] for each in movers or changers], axis=0)] if resets else []
+    for first, end in zip([0, *fresh], [*fresh, len(loop.turns)], strict=True):
+        stretch = Stretch(trace, source, loop, int(first), int(end) - 1, movers, changers, lines)
+        if resets and len(stretch.looks):
+            yield stretch
+
+
+def _steps(loop: Loop) -> Indices:
+    return np.flatnonzero((np.diff(loop.turns) == 1) & (loop.position[1:] > 0)) + 1
+
+
+def _notes(trace: Trace, loop: Loop, look: int) -> list[Note]:
+    start, end = (bisect_left(trace.notes, loop.clock[at], key=lambda n: n.clock) for at in (look - 1, look))
+    return trace.notes[start:end]
+
+
+def _moves(variable: Variable, look: int) -> bool:
+    old, new = variable.at(look - 1), variable.at(look)
+    return old is not None and new is not None and old.size == new.size and (old.ravel() != new.ravel()).any()
+
+
+def _counts(variable: Variable, steps: Indices) -> bool:
+    if not variable.is_steady(steps[:50]) or variable.values[0].size > 1 or len(steps) < 3:
+        return False
+    return bool((variable.series(steps[:50]) - variable.series(steps[:50] - 1) == 1).all())
+
+
+def _writer(
+    trace: Trace, source: Source, loop: Loop, variable: Variable, moves: list[int]
+) -> tuple[int, bool]:
+    """The line on which its new value first appears, and whether that is built on the old one."""
+    symbol = source.symbol_of(variable.name, loop.scope)
+    found = 0, False
+    for look in moves[:4]:
+        old, new = (variable.series(np.array([at]))[0] for at in (look - 1, look))
+        fresh = new[old != new]
+        noted = [(source.at[n.line], n.numbers) for n in _notes(trace, loop, look) if n.line in source.at]
+        holding = [each for each, numbers in noted if fresh[np.abs(fresh).argmax()] in numbers]
+        building = [each for each in holding if each.builds_on_itself or symbol in each.reads]
+        own = [each for each in building if symbol in each.writes | each.reads] or building
+        is_overwritten = any(
+            each.kind == "assign"
+            and each.writes == {symbol}
+            and each not in holding
+            and not each.builds_on_itself
+            for each, numbers in noted
+            if not np.isin(numbers, [*old[:64], *new[:64]]).any() or not numbers.any()
+        )
+        writing = [each for each in holding if symbol in each.writes]
+        building = [each for each in own if GRADIENT not in each.writes]
+        if (
+            building
+            and not is_overwritten
+            and (not writing or set(writing) & set(building) or holding[0] in building)
+        ):
+            return building[0].line, True
+        if holding:
+            found = (writing or holding)[0].line, False
+    return found
+
+
+def _resets(variable: Variable, beginnings: Indices) -> Mask:
+    is_new = variable.versions(beginnings) != variable.versions(beginnings - 1)
+    return np.asarray(is_new)
+
+
+def _is_kept(variable: Variable, beginnings: Indices, resets: Mask) -> bool:
+    """Whether it mostly goes on from where the last pass left it, unlike an epoch's count of mistakes."""
+    has_moved = variable.versions(beginnings - 1) != variable.versions(np.append(0, beginnings[:-1]))
+    return bool((has_moved & ~resets).any() and (has_moved & ~resets).sum() >= (has_moved & resets).sum())
+
+
+def _without_aliases(variables: list[Variable]) -> list[Variable]:
+    """Two numbers side by side may move alike, by symmetry. Any other twin is the same thing by another name."""
+
+    def holder(variable: Variable) -> str:
+        return (
+            re.sub(r"\[[^\[]*\]$|\.?\w+$", "", variable.name)
+            if variable.values[0].size == 1
+            else variable.name
+        )
+
+    def course(variable: Variable) -> tuple[bytes, bytes]:
+        return variable.values[1].tobytes(), variable.values[-1].tobytes()
+
+    firsts: dict[tuple[bytes, bytes], Variable] = {}
+    ranked = sorted(variables, key=lambda each: (".params[" in each.name, "[" not in each.name))
+    kept = [each for each in ranked if holder(firsts.setdefault(course(each), each)) == holder(each)]
+    return [each for each in variables if each in kept]
+
+
+def weights_of(variables: list[Variable], looks: Indices) -> Floats:
+    """Side by side, and then a 0 that stands for a bias where there is none."""
+    return np.hstack([*(each.series(looks) for each in variables), np.zeros((len(looks), 1))])
