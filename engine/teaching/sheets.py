@@ -1,6 +1,6 @@
 """What a worksheet says and what its key holds, as plain text and numbers. `gui.printing` draws it."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 from neuronscope.engine.arrays import Floats, Indices
@@ -25,7 +25,9 @@ class Worksheet:
     given_columns: int  # of `steps`: the rest are left empty for the student
     tasks: list[str]
     closing: tuple[str, str]  # a last question, and its answer
-    student: tuple[str, str] = field(default=("", ""), kw_only=True)  # a name and an id, from a class list
+    _: KW_ONLY
+    name: str = ""  # this and the id come from a class list
+    id: str = ""
 
 
 @dataclass(frozen=True, eq=False)

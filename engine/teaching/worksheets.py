@@ -73,7 +73,7 @@ def class_worksheets(
     randoms = [np.random.RandomState(int(digest(student_key(each.id), seed)[:8], 16)) for each in students]
     sheets = _worksheets(source, randoms, steps, keeps_first=False, numbers=numbers)
     for student, sheet in zip(students, sheets, strict=True):
-        yield replace(sheet, student=student, version=student.id)
+        yield replace(sheet, name=student.name, id=student.id, version=student.id)
 
 
 def _worksheets(

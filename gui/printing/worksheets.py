@@ -37,8 +37,8 @@ def write_class_worksheets(
     """A file for each student, and one key for all."""
     _application()
     names, files = (
-        distinct_names([f"{id}-{name}" for name, id in (each.student for each in sheets)], ".pdf"),
-        {},
+        distinct_names([f"{sheet.id}-{sheet.name}" for sheet in sheets], ".pdf"),
+        dict[str, bytes](),
     )
     for name, sheet in zip(names, sheets, strict=True):
         progress(0.8 * len(files) / len(sheets))
@@ -116,13 +116,15 @@ class _Printer:
             QRectF(left + width - 165, top, 165, 24), version, 11, RIGHT, ink=ANSWER if self._answers else INK
         )
         if self._answers:
-            whose = " · ".join(filter(None, [sheet.student[0], sheet.origin]))
+            whose = " · ".join(filter(None, [sheet.name, sheet.origin]))
             page.text(QRectF(left, top + 28, width, 16), whose, 9, ink=MUTED)
         else:
-            for place, title in enumerate((_("Name"), _("Student number"))):
+            for place, (title, given) in enumerate(
+                [(_("Name"), sheet.name), (_("Student number"), sheet.id)]
+            ):
                 start = left + place * width / 2
                 page.text(QRectF(start, top + 32, width / 2, 14), title, 9, ink=MUTED)
-                page.text(QRectF(start + 80, top + 30, width / 2 - 96, 16), sheet.student[place], 11)
+                page.text(QRectF(start + 80, top + 30, width / 2 - 96, 16), given, 11)
                 page.line(QLineF(start, top + 47, start + width / 2 - 16 * (1 - place), top + 47))
         return top + 60
 

@@ -71,9 +71,7 @@ def collect(source: Path, skip: Collection[Path] = ()) -> Iterator[Found]:
             with zipfile.ZipFile(source) as archive:
                 yield from _each(_of_zip(archive, ""), depth=1)
         else:
-            yield from _each(
-                [_Entry(source.name, source.stat().st_size, partial(source.open, "rb"))], depth=0
-            )
+            yield from _each([_on_disk(source.name, source)], depth=0)
     except OSError as error:
         raise unreadable(source, error) from error
     except DAMAGE as error:
@@ -85,9 +83,16 @@ def collect(source: Path, skip: Collection[Path] = ()) -> Iterator[Found]:
 def _each(entries: list[_Entry], depth: int) -> Iterator[Found]:
     if not entries:
         raise InputError(_("There are no files to grade."))
+    files = size = 0  # with what is in zips within zips
     for index, entry in enumerate(entries):
-        report(index / len(entries))
-        yield from _read(entry, depth)
+        for found in _read(entry, depth):
+            report(index / len(entries))
+            _check(files := files + 1, size := size + len(found.content), MOST_FILES, MOST_UNPACKED)
+            yield found
+
+
+def _on_disk(name: str, path: Path) -> _Entry:
+    return _Entry(name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def _of_folder(folder: Path, skip: set[Path]) -> list[_Entry]:
@@ -97,8 +102,8 @@ def _of_folder(folder: Path, skip: set[Path]) -> list[_Entry]:
         for path in (Path(parent, name) for name in files):
             if path.is_file() and path.resolve() not in skip:
                 name = _decoded([os.fsencode(path.relative_to(folder).as_posix())])[0]
-                entries.append(_Entry(name, path.stat().st_size, partial(path.open, "rb")))
-        _check(entries, MOST_FILES, float("inf"))
+                entries.append(_on_disk(name, path))
+        _check(len(entries), 0, MOST_FILES, MOST_UNPACKED)
     return _tidied(entries)
 
 
@@ -106,14 +111,15 @@ def _of_zip(archive: zipfile.ZipFile, prefix: str) -> list[_Entry]:
     members = archive.infolist()
     # Windows writes names in its code page, and macOS in UTF-8, and neither says so.
     unmarked = [each for each in members if not each.flag_bits & UTF8_NAME]
-    names = dict(zip(unmarked, _decoded([each.filename.encode("cp437") for each in unmarked]), strict=True))
+    decoded = _decoded([each.orig_filename.encode("cp437") for each in unmarked])
+    names = dict(zip(unmarked, decoded, strict=True))
     entries = _tidied(
         [
             _Entry(prefix + names.get(each, each.filename), each.file_size, partial(_open, archive, each))
             for each in members
         ]
     )
-    _check(entries, MOST_FILES, MOST_UNPACKED)
+    _check(len(entries), _unpacked(entries), MOST_FILES, MOST_UNPACKED)
     return entries
 
 
@@ -136,16 +142,16 @@ def _tidied(entries: list[_Entry]) -> list[_Entry]:
     return sorted((each for each in named if not CLUTTER.search(each.path)), key=lambda each: each.path)
 
 
-def _check(entries: list[_Entry], most_files: int, most_bytes: float) -> None:
-    if len(entries) > most_files:
+def _unpacked(entries: list[_Entry]) -> int:
+    return sum(each.size for each in entries if each.size <= MOST_BYTES)  # a larger one is not read
+
+
+def _check(files: int, size: int, most_files: int, most_bytes: int) -> None:
+    if files > most_files:
         raise InputError(_("There are more than the limit of {limit:,} files.").format(limit=most_files))
-    if (
-        most_bytes < float("inf")
-        and sum(each.size for each in entries if each.size <= MOST_BYTES) > most_bytes
-    ):
-        raise InputError(
-            _("The zip unpacks to more than the limit of {limit:,} MB.").format(limit=most_bytes // 2**20)
-        )
+    if size > most_bytes:
+        message = _("The files unpack to more than the limit of {limit:,} MB.")
+        raise InputError(message.format(limit=most_bytes // 2**20))
 
 
 def _read(entry: _Entry, depth: int) -> Iterator[Found]:
@@ -163,7 +169,7 @@ def _read(entry: _Entry, depth: int) -> Iterator[Found]:
             with zipfile.ZipFile(io.BytesIO(file.read(entry.size)) if depth else file) as archive:
                 inner = _of_zip(archive, entry.path + "/")
                 if depth:
-                    _check(inner, MOST_IN_OWN_ZIP, MOST_BYTES)
+                    _check(len(inner), _unpacked(inner), MOST_IN_OWN_ZIP, MOST_BYTES)
                 yield from (found for each in inner for found in _read(each, depth + 1))
                 if not inner:
                     yield Found(entry.path, b"")

@@ -20,7 +20,7 @@ def students_copy(lesson: Lesson) -> str:
     require_answers(lesson)
     rehearse(lesson)
     table = tomllib.loads(lesson.source)
-    heading = {key: table[key] for key in ("title", "summary", "setup") if key in table}
+    heading: dict[str, Any] = {key: table[key] for key in ("title", "summary", "setup") if key in table}
     if all("data" in entry.get("setup", {}) for entry in table["page"]):
         heading.pop("setup", None)
     pages = [_page(entry, page) for entry, page in zip(table["page"], lesson.pages, strict=True)]

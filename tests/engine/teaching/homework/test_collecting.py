@@ -65,12 +65,18 @@ def test_a_bad_member_is_a_row_and_nothing_is_written(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("limit", "message"), [("MOST_FILES", "2 files"), ("MOST_UNPACKED", "unpacks to more")]
+    ("limit", "message"), [("MOST_FILES", "2 files"), ("MOST_UNPACKED", "unpack to more")]
 )
 def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, message):
     monkeypatch.setattr(collecting, limit, 2)
     with pytest.raises(InputError, match=message):
         found_in(tmp_path, zipped(dict.fromkeys("abc", "1")))
+
+
+def test_zips_within_the_zip_count_towards_its_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(collecting, "MOST_UNPACKED", 9000)
+    with pytest.raises(InputError, match="unpack to more"):
+        found_in(tmp_path, zipped({f"{name}.zip": zipped({"own": "0" * 4000}) for name in "abc"}))
 
 
 def test_a_cut_off_zip_and_an_empty_folder_are_named(tmp_path):
