@@ -9,6 +9,7 @@
 In a notebook, `%%neuronscope` at the top of a cell debugs the training loop in it.
 """
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from neuronscope.engine import VERSION
@@ -31,3 +32,20 @@ else:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Importing the package in a notebook does this too, so %load_ext is never needed."""
+
+    def neuronscope(line: str, cell: str) -> Any:
+        """Run this cell, and judge its training loop. Keywords after the name are requirements."""
+        from neuronscope.interface.magic import debug_cell
+
+        __tracebackhide__ = True
+        return debug_cell(shell, line, cell)
+
+    shell.register_magic_function(neuronscope, "cell")
+
+
+if (_ipython := sys.modules.get("IPython")) and (_shell := _ipython.get_ipython()):
+    load_ipython_extension(_shell)

@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from neuronscope.commands.check import judge, summary
 from neuronscope.commands.experiment_options import experiment_from
 from neuronscope.commands.running import keeping_notes
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.export.page.subject import Page
+from neuronscope.engine.export.page.subject import Page, Panel
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import report, verdict
@@ -20,7 +19,6 @@ from neuronscope.engine.teaching.checking.judging import PERS, obstacle
 from neuronscope.engine.teaching.checking.kept_log import kept_logs
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
-from neuronscope.engine.teaching.pages import checked_page
 from neuronscope.interface.data import set_data
 from neuronscope.interface.keywords import as_keywords, as_python, options_from, takes_settings
 
@@ -28,7 +26,7 @@ from neuronscope.interface.keywords import as_keywords, as_python, options_from,
 class Verdict:
     """Whether a training loop is right. It is true only then, so that `assert ns.check(...)` works."""
 
-    def __init__(self, found: Mapping[str, Any], text: str, page: Callable[[], Page | None]) -> None:
+    def __init__(self, found: Mapping[str, Any], text: str, page: Callable[[], Page | Panel] | None) -> None:
         self._found, self._text, self._page = found, text, page
         self.verdict: Literal["right", "wrong", "unsure"] = found["verdict"]
         self.first_difference: int | None = found["first_difference"]
@@ -51,10 +49,9 @@ class Verdict:
         """In a notebook: the words, and the replay where there is something to look for."""
         from neuronscope.engine.export.page.writing import as_frame
 
-        page = self._page() if self.verdict == "wrong" else None
-        return (
-            as_frame(page) if page else f'<pre style="white-space: pre-wrap">{html.escape(repr(self))}</pre>'
-        )
+        if self._page:
+            return as_frame(self._page())
+        return f'<pre style="white-space: pre-wrap">{html.escape(repr(self))}</pre>'
 
 
 @takes_settings
@@ -97,15 +94,17 @@ def _logs(history: Any, experiment: Experiment) -> list[Log]:
 
 
 def _judged(log: Log, experiment: Experiment, options: argparse.Namespace) -> Verdict:
+    from neuronscope.commands.check import judge, summary
+    from neuronscope.engine.teaching.pages import checked_page
+
     try:
         with keeping_notes() as notes:
             found = judge(log, experiment, options)
     except verdict.UndecidedError as doubt:
-        return Verdict(
-            {"verdict": "unsure", **report.doubt_as_json(doubt, experiment)}, str(doubt), lambda: None
-        )
+        return Verdict({"verdict": "unsure", **report.doubt_as_json(doubt, experiment)}, str(doubt), None)
+    page = partial(checked_page, found, log.name) if found.difference else None
     described = {"verdict": "right" if found.matches else "wrong", **report.as_json(found)}
-    return Verdict(described, "\n".join([summary(found), *notes]), partial(checked_page, found, log.name))
+    return Verdict(described, "\n".join([summary(found), *notes]), page)
 
 
 def _fit(found: Verdict) -> tuple[bool, int, bool, bool]:

@@ -23,7 +23,7 @@ NAME, TEST_NAME, LABEL = "data", "test", "target"
 
 def set_data(options: argparse.Namespace, X: Any, y: Any) -> list[Given]:
     """Returns the columns, if they are from memory. Beside `y`, every column of `X` is a feature."""
-    if isinstance(y, str):
+    if np.isscalar(y):
         options.label, y = y, None
     columns: list[Given] = []
     labels: list[str] = []
@@ -60,7 +60,8 @@ def _side_by_side(X: Any, y: Any, options: argparse.Namespace) -> tuple[list[Giv
     features = memory.columns_of(X, "X")
     if y is None:
         return features, memory.names_of(features), []
-    targets = memory.columns_of(y, "y")
+    is_row = isinstance(y, np.ndarray) and y.ndim == 2 and len(y) == 1 < len(features[0].cells)
+    targets = memory.columns_of(np.ravel(y) if is_row else y, "y")
     if (rows := len(features[0].cells)) != (count := len(targets[0].cells)):
         message = _("“{name}” has {rows:,} rows, but “{other}” has {count:,}.")
         hint = " " + _("Each row of X is one sample, so try X.T.") if count == len(features) else ""

@@ -6,8 +6,8 @@ import inspect
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
@@ -39,7 +39,7 @@ OTHER_NAMES = {
     "label": "target",
     "folds": "cv",
 }
-_OPTION = re.compile(r"(?<![\w“-])--(no-)?([a-z][a-z\d-]*)(?: (\S*[\w)]))?( (?=--))?", re.ASCII)
+_OPTION = re.compile(r"(?<![\w“-])--(no-)?([a-z][a-z\d-]*)(?: (?!--)(\S*[\w)]))?( (?=--))?", re.ASCII)
 
 
 class KeywordError(InputError, TypeError):
@@ -130,8 +130,8 @@ def flattened(value: Any) -> list[Any]:
 
 def as_keywords(text: str) -> str:
     """
-    >>> as_keywords("Try: --rate 0.01 --scale standard --hidden 8,8 --no-bias")
-    'Try: rate=0.01, scale="standard", hidden=(8, 8), bias=False'
+    >>> as_keywords("Try: --rate 0.01 --scale standard --no-bias --hidden 8,8")
+    'Try: rate=0.01, scale="standard", bias=False, hidden=(8, 8)'
     >>> as_keywords("Change --label or --split-at.")
     'Change label= or split_at=.'
     """
@@ -154,23 +154,27 @@ def _as_keyword(option: re.Match[str]) -> str:
     return f"{keyword} {rest}{before_another}" if rest else keyword + ", " * bool(before_another)
 
 
-@contextmanager
-def as_python() -> Iterator[list[str]]:
-    """Yields the notes. Those that are not routine become one warning. An error loses its inner frames."""
-    try:
-        with keeping_notes() as notes:
-            yield notes
-    except InputError as error:
-        error.args = (as_keywords(str(error)),)
-        raise error.with_traceback(None) from None
-    notable = [as_keywords(text) for text in notes if not isinstance(text, Routine)]
-    notes[:] = map(as_keywords, notes)
-    if notable:
-        warnings.warn("\n".join(notable), stacklevel=_frames_to_user())
+class as_python:
+    """Gives the list of notes. Those that are not routine become one warning. An error loses our frames."""
+
+    def __enter__(self) -> list[str]:
+        self._stack = ExitStack()
+        self._notes = self._stack.enter_context(keeping_notes())
+        return self._notes
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        self._stack.close()
+        notable = [as_keywords(text) for text in self._notes if not isinstance(text, Routine)]
+        self._notes[:] = map(as_keywords, self._notes)
+        if isinstance(error, InputError):
+            error.args = (as_keywords(str(error)),)
+            error.__traceback__ = error.__cause__ = None
+        elif notable and not error:
+            warnings.warn("\n".join(notable), stacklevel=_frames_to_user())
 
 
 def _frames_to_user() -> int:
     frame, count = sys._getframe(1), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("neuronscope.", "contextlib")):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("neuronscope."):
         frame, count = frame.f_back, count + 1
     return count

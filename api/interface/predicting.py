@@ -90,8 +90,8 @@ def points_from(X: Any, problem: Problem, spelling: Spelling) -> Floats:
 
 
 def _as_rows(X: np.ndarray, width: int) -> np.ndarray:
-    """A flat list is one row; or, for a model of one feature, a value for each row."""
-    if X.ndim < 2:
+    """A flat list or a lone picture is one row. For a model of one feature, a flat list is a column."""
+    if X.ndim < 2 or (X.size == width and X.shape[-1] > 1):
         return X.reshape(-1, 1 if width == 1 else max(X.size, 1))
     return X.reshape(len(X), X[:1].size)
 

@@ -207,6 +207,16 @@ class Step:
         """Open the window at this step. It runs by itself, so Python goes on at once."""
         show(self._saved)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and copy. The experiment stands for its timeline, which holds compiled code."""
+        own = {name: value for name, value in vars(self).items() if name not in ("_moment", "_problem")}
+        return own | {"_origin": (self._moment.experiment, self.step, self._origin[1:])}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        experiment, step, rest = state["_origin"]
+        vars(self).update(state)
+        Step.__init__(self, Origin(timeline := timeline_of(experiment), *rest), timeline.at(step))
+
     def __repr__(self) -> str:
         moment = self._moment
         lines = [messages.position(moment.model.learner, moment.step)]
@@ -241,7 +251,7 @@ class Run(Step):
         self, origin: Origin, moment: Moment, notes: Sequence[str], suggested: Mapping[str, Any] = {}
     ) -> None:
         super().__init__(origin, moment)
-        self._suggested = suggested
+        self._suggested = dict(suggested)
         self.notes = tuple(notes)
         """How the data was understood, and all that was done to it."""
 

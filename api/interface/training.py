@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from neuronscope.commands import advice
 from neuronscope.commands.experiment_options import experiment_from, files_read
 from neuronscope.commands.running import note
@@ -39,7 +41,7 @@ def train(X: Any, y: Any = None, **settings: Any) -> Run:
     with as_python() as notes:
         options = options_from(settings)
         columns = set_data(options, X, y)
-        is_table = y is None or isinstance(y, str)
+        is_table = y is None or np.isscalar(y)
         experiment = experiment_from(options, suggests_model=is_table)
         suggested = advice.suggested_settings(experiment, options) if is_table else {}
         training = Training(experiment.with_settings(**suggested))

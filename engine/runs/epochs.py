@@ -19,7 +19,7 @@ def epoch_table(timeline: Timeline, end: int) -> dict[str, np.ndarray]:
     steps = np.unique([timeline.nearest(step, -1) for step in (*range(0, end, stride), end)])
     states, size = timeline.states_at(steps.tolist()), max(1, BLOCK_VALUES // len(learner.start()))
     learner.get_ready_for(len(steps) * sum(map(len, parts.values())))
-    scores = []
+    scores: list[np.ndarray] = []
     while block := list(islice(states, size)):
         report(len(scores) * size / len(steps))
         scores.append(np.hstack([learner.measure(np.array(block), part) for part in parts.values()]))

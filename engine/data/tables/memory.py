@@ -49,7 +49,7 @@ def as_array(data: Any, what: str) -> np.ndarray:
     elif isinstance(data, Iterator):
         data = list(data)
     if np.ma.isMaskedArray(data):
-        return np.where(np.ma.getmaskarray(data), None, data.data.astype(object))
+        data = data.tolist()
     try:
         array = np.asarray(data)
     except ValueError:
@@ -85,7 +85,7 @@ def columns_of(data: Any, what: str) -> list[Given]:
 
 def _items(data: Any) -> Iterator[tuple[Any, Any]]:
     if hasattr(data, "items"):
-        return iter(data.items())
+        return ((key, cells) for key, cells in data.items())
     if isinstance(data, list | tuple):
         keys = dict.fromkeys(key for record in data for key in record)
         return ((key, [record.get(key) for record in data]) for key in keys)
@@ -119,10 +119,10 @@ def table_of(name: str, names: Sequence[str], given: Sequence[Given]) -> Table:
 
 
 def _typed(name: str, cells: np.ndarray, lines: Indices, notes: list[str]) -> Column:
+    if cells.dtype == object and all(issubclass(kind, Real | None) for kind in set(map(type, cells))):
+        return Column(name, 1, True, cells.astype(np.float64), (), _NO_CODES)
     distinct, codes = distinct_cells(cells)
     texts = list(map(cell_text, distinct))
-    if all(isinstance(cell, Real) or not text for cell, text in zip(distinct, texts, strict=True)):
-        return Column(name, 1, True, np.array([float(text or "nan") for text in texts])[codes], (), _NO_CODES)
     are_words = not any(letter.isdigit() for text in texts for letter in text)
     grid = Grid(
         Layout((name,), (True,), declared=True, texts={0: _WORDS} if are_words else {}), len(lines), "."

@@ -58,8 +58,10 @@ PLANE = """\
 across, up = np.meshgrid(*(around(column) for column in points.T))
 grid = np.column_stack([across.ravel(), up.ravel()])
 shades = model.predict({inputs}).reshape(across.shape)
-plt.contourf(across, up, shades, np.arange(len(CLASSES) + 1) - 0.5, colors=colours, alpha=0.2)
-dots = [plt.scatter(*points[y == k].T, color=colour, edgecolors="white") for k, colour in enumerate(colours)]
+dots = []
+for k, colour in enumerate(colours):
+    plt.contourf(across, up, shades == k, [0.5, 1.5], colors=colour, alpha=0.2)
+    dots.append(plt.scatter(*points[y == k].T, color=colour, edgecolors="white", zorder=2))
 plt.legend(dots, CLASSES)
 plt.gca().set(xlabel=FEATURES[0], ylabel=FEATURES[1])"""
 LINE = """\

@@ -30,6 +30,8 @@ def kept_logs(history: Any, learner: Learner) -> list[Log]:
     if isinstance(history, list) and all(isinstance(entry, Mapping) for entry in history):
         history = {key: [entry.get(key) for entry in history] for key in history[-1]}
     if getattr(history, "ndim", 2) == 2 and hasattr(history, "keys"):
+        if not all(np.iterable(cells) and len(cells) for _key, cells in history.items()):
+            raise _uneven()
         named = [(key if isinstance(key, str) else "", list(cells)) for key, cells in history.items()]
         readings = [[(name, _numbers(cells)) for name, cells in named if not isinstance(cells[0], str)]]
     else:

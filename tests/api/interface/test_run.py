@@ -1,5 +1,6 @@
 import html
 import json
+import pickle
 import runpy
 
 import numpy as np
@@ -125,6 +126,13 @@ def test_a_saved_run_comes_back(tmp_path):
         assert (loaded.step, loaded.bias) == (40, run.at(40).bias)
         assert loaded.predict(X).tolist() == run.at(40).predict(X).tolist()
     assert ns.load(path).at(90).bias == run.bias
+
+
+@pytest.mark.parametrize("model", ["logistic", "network", "forest"])
+def test_a_run_can_be_pickled(model):
+    run = ns.train(X, Y.astype(bool), model=model, steps=5)
+    again = pickle.loads(pickle.dumps(run))
+    assert (repr(again), repr(again.at(3)), again.classes.dtype) == (repr(run), repr(run.at(3)), bool)
 
 
 def test_saving_again_keeps_what_the_window_put_in_the_file(tmp_path):

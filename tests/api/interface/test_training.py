@@ -49,6 +49,8 @@ def peer():
         (pd.DataFrame(X), pd.Series(Y, dtype="Int64")),
         (FRAME[["hours", "sleep"]].astype("Float64"), FRAME.result.astype("category")),
         (FRAME[["hours", "sleep"]].to_dict("records"), FRAME[["result"]]),
+        (X, Y[None]),
+        (pd.DataFrame(np.column_stack([Y, X])), 0),
         (FRAME,),
         (FRAME.to_dict("list"), "result"),
         (FRAME.to_records(index=False), "result"),

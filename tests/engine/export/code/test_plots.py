@@ -70,12 +70,12 @@ def test_the_regions_are_the_runs_own_in_the_datas_units_and_names_stay_text():
     data = replace(experiment.data, X=100 * experiment.data.X + 500, features=("$\\oops$", '"; 1/0'))
     run = Run(replace(experiment, data=data))
     plane = drawn(run)["The model on the training rows"]
-    regions, *dots = plane.collections
+    region, dots = plane.collections[2:]
     assert (plane.get_xlabel(), plane.get_ylabel()) == data.features
-    assert dots[1].get_offsets().tolist() == data.X[data.y == 1].tolist()
+    assert dots.get_offsets().tolist() == data.X[data.y == 1].tolist()
     response = run.finish().model.respond(data.X)
     clear = np.abs(response.z) > 0.2
-    assert (regions.get_paths()[1].contains_points(data.X) == response.predicted)[clear].all()
+    assert (region.get_paths()[0].contains_points(data.X) == response.predicted)[clear].all()
 
 
 def test_the_notebook_runs_without_matplotlib(monkeypatch, capsys):
