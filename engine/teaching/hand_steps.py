@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
-from neuronscope.engine.notation import number
+from neuronscope.engine.notation import number, plain
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.exercises import obstacle
@@ -24,7 +24,8 @@ class Cell(NamedTuple):
     typed: str
     right: str
     mark: Mark
-    cause: Cause | None = None
+    cause: Cause | None
+    given: str  # the numbers that the step begins from
 
 
 def steps_after(start: Moment, count: int) -> list[Step]:
@@ -52,6 +53,7 @@ def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[
         true = Question(step)
         texts = [*given, *[""] * len(true.answers)][: len(true.answers)]
         question, marks = true, true.marks(texts)
+        stated = " · ".join(plain(row.body) for section in true.given for row in section.rows)
         is_working = len(set(texts)) > 1  # one number in every box follows from itself, but works nothing out
         if carried and is_working and set(marks) - {"right", "empty"}:
             has_slipped = any(cell.mark != "right" for cell in cells)  # or has only rounded
@@ -65,7 +67,7 @@ def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[
             elif mark == "wrong":
                 cause, ways = _cause(question, place, texts)
                 charged += ways
-            cells.append(Cell(step.number, true.name(place), text, right, mark, cause))
+            cells.append(Cell(step.number, true.name(place), text, right, mark, cause, stated))
         carried = question.answers[question.first_weight :]
         for place, text in enumerate(texts[question.first_weight :]):
             with suppress(InputError):

@@ -91,7 +91,8 @@ def _step(number: int, cells: list[Cell]) -> str:
         (MARKS[each.mark][0], (each.name, each.typed, each.right, _(MARKS[each.mark][1]))) for each in cells
     ]
     causes = "".join(paragraph(f"{cell.name}: {cell.cause.text}") for cell in cells if cell.cause)
-    return table([_("Step {number}").format(number=number), _("Yours"), _("Right"), ""], rows) + causes
+    heading = [_("Step {number}").format(number=number), _("Yours"), _("Right"), ""]
+    return paragraph(cells[0].given, "quiet") + table(heading, rows) + causes
 
 
 def unmarked(text: str) -> str:

@@ -17,7 +17,7 @@ from neuronscope.engine.teaching.homework.handout import require_answers
 from neuronscope.engine.teaching.homework.marking import Marked, Marker, Slip
 from neuronscope.engine.teaching.homework.submission import Answer, Submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page
-from neuronscope.engine.teaching.lessons.varying import for_student, student_key
+from neuronscope.engine.teaching.lessons.varying import for_student, start_of, student_key
 from neuronscope.engine.teaching.lessons.working import Moments, Scene, rehearse
 
 Status = Literal["graded", "renamed", "doubled", "empty", "damaged", "other-assignment", "missing"]
@@ -86,6 +86,14 @@ class Grader:
         self._asked, self._title = submissions.asked_by(lesson), submissions.title_of(lesson)
         self._shared_marker = cache(self._marker)
 
+    def get_ready_for(self, students: int) -> None:
+        """Runs that are each too short to be worth compiling for may be worth it together."""
+        for page in self._lesson.pages:
+            if page.task or (page.vary and (page.choices or page.tolerance)):
+                learner = start_of(page).model.learner
+                rows = learner.length * learner.work_per_step // learner.work_per_row
+                learner.get_ready_for(2 * students * rows)  # the loss curve takes as many again
+
     def places(self, submission: Submission) -> dict[int, int] | None:
         return submission.places_in(self._asked, self._title)
 
@@ -116,7 +124,8 @@ class Grader:
     def _page(self, number: int, page: Page, answer: Answer) -> PageGrade:
         marker = self._marker(page) if page.vary else self._shared_marker(page)
         parts = tuple(marker.mark(part, answer, run=self._run) for part in page.parts)
-        question = "\n\n".join(marker.filled(text) for text in (page.question, page.task) if text)
+        texts = [text for text in (page.question, page.task) if text] or [page.text]
+        question = "\n\n".join(map(marker.filled, texts))
         title, explanation = marker.filled(page.title), marker.filled(page.answer)
         return PageGrade(number, title, question, explanation, page.points, parts)
 
@@ -141,6 +150,7 @@ def grade(
             if submission := _read(found, row, grader):
                 handed[row] = submission
     counted = _without_doubles(handed)
+    grader.get_ready_for(len(counted))
     for index, row in enumerate(counted):
         report(0.15 + 0.85 * index / len(counted))
         try:

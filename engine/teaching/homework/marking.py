@@ -17,7 +17,7 @@ from neuronscope.engine.teaching.homework.submission import Answer
 from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.figures import FIGURES
 from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Part, Text, Vocabulary
-from neuronscope.engine.teaching.lessons.working import NOW, Scene
+from neuronscope.engine.teaching.lessons.working import NOW, Scene, write
 
 
 class Slip(NamedTuple):
@@ -132,9 +132,8 @@ class Marker:
         elif reached:
             try:
                 now = setups.reach(reached.experiment(start.experiment), reached.step)
-                if not (unmet := replace(self._scene, views=reached.views, now=now).unmet(self.page.done)):
+                if not (remark := _shortfall(replace(self._scene, views=reached.views, now=now))):
                     return Marked(1.0)
-                remark = _("The task is not done: “{condition}” does not hold.").format(condition=unmet[0])
             except InputError as error:
                 remark = _("This state cannot be replayed: {reason}").format(reason=error)
         for condition in self._solved.unmet(self.page.done):
@@ -160,6 +159,15 @@ class Marker:
         theirs = (verdict.training and verdict.training.experiment) or start
         slip = Slip(name, text, theirs, verdict.difference.step if verdict.difference else 0)
         return Marked(0.0, remark=verdict.explanation, slips=(slip,))
+
+
+def _shortfall(scene: Scene) -> str:
+    """Why the task is not done; empty if it is."""
+    for condition in scene.unmet(scene.page.done):
+        value = scene.value_of(condition.left)
+        text = _("The task is not done: it needs “{condition}”, and yours is {value}.")
+        return text.format(condition=condition, value="–" if value is None else write(condition.left, value))
+    return ""
 
 
 def readings_of(typed: str) -> list[float]:

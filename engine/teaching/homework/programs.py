@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.data.task import Labels
 from neuronscope.engine.files import safe_name
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.launching.source import Source, source_of
@@ -49,13 +50,15 @@ def write_data(experiment: Experiment, path: Path) -> None:
 
 
 def _has_data(verdict: Verdict, experiment: Experiment) -> bool:
-    """Its inputs are the page's, as they are or as the page scales them, in any order."""
+    """Its points are the page's, as they are or as the page scales them, in any order."""
 
-    def ordered(X: Floats) -> Floats:
-        return np.sort(np.asarray(X, float), axis=0)
+    def ordered(X: Floats, y: Labels) -> Floats:
+        rows = np.column_stack([X, y])
+        return rows[np.lexsort(rows.round(3).T)]
 
     if not (verdict.training and verdict.training.experiment):
         return False
-    theirs, train = ordered(verdict.training.experiment.problem.train.X), experiment.problem.train
-    ours = map(ordered, (train.X, experiment.data.X[train.rows][:, experiment.features]))
+    own, train = verdict.training.experiment.problem.train, experiment.problem.train
+    theirs = ordered(own.X, own.y)
+    ours = (ordered(X, train.y) for X in (train.X, experiment.data.X[train.rows][:, experiment.features]))
     return any(each.shape == theirs.shape and np.allclose(each, theirs, atol=1e-4) for each in ours)

@@ -165,6 +165,27 @@ def test_any_value_of_the_wrong_kind_is_a_row_and_no_crash(tmp_path):
     assert len(rows) == 7 * len(places) and max(row.points or 0 for row in rows) <= 12
 
 
+PROGRAM = """\
+X, y, w, b = [[1, 1], [0, 1], [1, 0], [0, 0]], [1, 0, 0, 0], [0, 0], 0
+for epoch in range(10):
+    for x, target in zip(X, y):
+        e = target - (w[0] * x[0] + w[1] * x[1] + b >= 0)
+        w[0] += 0.5 * e * x[0]
+        w[1] += 0.5 * e * x[1]
+        b += 0.5 * e
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "earned"),
+    [("", "", 4), ("+=", "-=", 0), ("0.5", "0.1", 0), ("[1, 0, 0, 0]", "[1, 1, 1, 0]", 0)],
+)
+def test_a_program_keeps_to_what_the_page_lists(old, new, earned):
+    lesson = lesson_of(SOURCE.replace('"model", "rate"]', '"model", "rate", "data"]'))
+    submission = work("Kim", "7").with_answer(4, program=PROGRAM.replace(old, new))
+    assert Grader(lesson, run=True).grade(submission).pages[4].points == earned
+
+
 def test_a_program_runs_only_when_asked(tmp_path):
     (folder := tmp_path / "in").mkdir()
     trail = tmp_path / "ran"
