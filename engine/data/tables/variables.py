@@ -45,7 +45,8 @@ def from_matlab(data: bytes) -> Variables:
     with _clear_errors("MATLAB"):
         containers = sum(len(_MAT_UNBOUNDED.findall(element)) for element in _mat_elements(data))
         command = [sys.executable, "-P", mat_to_npz.__file__, str(limits.MAX_CELLS), str(containers)]
-        done = subprocess.run(command, input=data, capture_output=True)
+        no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        done = subprocess.run(command, input=data, capture_output=True, creationflags=no_console)
         if done.returncode == mat_to_npz.TOO_LARGE:
             limits.check_cells(limits.MAX_CELLS + 1)
         done.check_returncode()
