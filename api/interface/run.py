@@ -228,7 +228,8 @@ class Step:
         for section in explanation.sections:
             lines.append(section.title)
             for row in section.rows:
-                formula = plain(" ".join(filter(None, (row.left, row.body, row.result))))
+                gap = " " if row.result.startswith("=") else "   "
+                formula = plain(f"{row.left} {row.body}{gap}{row.result}").strip()
                 lines.append(("  " if row.left else "    ") + "   ".join(filter(None, (formula, row.remark))))
         return "\n".join([*lines, explanation.summary])
 
@@ -309,7 +310,8 @@ class Run(Step):
         unusual = {name: value for name, value in unusual_settings(experiment).items() if name != "model"}
         title = ": ".join(filter(None, (_(experiment.kind.title), as_keywords(as_options(unusual)))))
         ending = messages.ending(moment) or messages.position(moment.model.learner, moment.step)
-        return "\n".join([textwrap.shorten(title, 200, placeholder=" …"), ending, _brief(moment)])
+        lines = textwrap.shorten(title, 200, placeholder=" …"), ending, _brief(moment)
+        return "\n".join([*lines, *textwrap.wrap(self.advice, 100)])
 
     def _repr_html_(self) -> str:
         """In a notebook: the replay, under the summary, which stays where scripts are not run."""
