@@ -31,6 +31,9 @@ CELLS = {
     "syntax": "%%neuronscope\nw = 1\nfor x in",
     "define": "%%neuronscope\ndef total(n):\n    t = 0\n    for i in range(n):\n        t += i\n    return t",
     "call": "total(5), 'ran' in dir()",
+    "helper": "def slope(w): return sum((w @ x - target) * x for x, target in zip(X, y)) / 4",
+    "helped": "%%neuronscope\nw = np.zeros(2)\nfor turn in range(20):\n    w -= 0.1 * slope(w)",
+    "helped verdict": "_.verdict",
     "manual's data": "X = [[0, 0], [0, 1], [1, 0], [1, 1]]",
     "manual": re.search(r"```python\n(%%.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)[1],
     "manual's verdict": "_.verdict",
@@ -58,6 +61,10 @@ def test_the_cell_runs_as_any_other_and_leaves_its_variables(outputs):
 def test_a_slip_is_found_on_its_line_of_the_cell(outputs):
     assert result(outputs["found"]) == "(9, 1)"
     assert "<iframe" in outputs["wrong"][-1].data["text/html"]
+
+
+def test_data_is_found_that_only_an_earlier_cells_function_reads(outputs):
+    assert result(outputs["helped verdict"]) == "'right'"
 
 
 def test_keywords_are_requirements(outputs):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 # HOLE stands for the program's own code.
@@ -42,13 +43,13 @@ class Site(NamedTuple):
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, tree: ast.Module, prefix: str) -> None:
+    def __init__(self, tree: ast.Module, prefix: str, namespace: dict[str, Any]) -> None:
         self._prefix = prefix
         self.sites: list[Site] = []
         self.functions: list[str] = []
         self._scope = ""
         self._open: list[int] = []
-        self._uses: dict[str, set[str]] = {}
+        self._uses = _earlier_uses(namespace)
         for node in ast.walk(tree):
             if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
                 self._uses.setdefault(node.name, set()).update(_words(node))
@@ -131,6 +132,19 @@ class Rewriter(ast.NodeTransformer):
             ast.copy_location(part, place)
         Filler().visit(tree)
         return tree.body
+
+
+def _earlier_uses(namespace: dict[str, Any]) -> dict[str, set[str]]:
+    """The names in each function and method that a notebook's earlier cells have defined."""
+    named = list(namespace.items())
+    named += [member for _name, value in named if type(value) is type for member in vars(value).items()]
+    uses: dict[str, set[str]] = {}
+    for name, value in named:
+        codes = [value.__code__] if type(value) is FunctionType and value.__globals__ is namespace else []
+        for code in codes:
+            uses.setdefault(name, set()).update(code.co_names)
+            codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return uses
 
 
 def _words(node: ast.AST) -> set[str]:

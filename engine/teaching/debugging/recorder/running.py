@@ -22,7 +22,7 @@ def run(text: str, filename: str, namespace: dict[str, Any], out: BinaryIO) -> N
     """Whatever the program raises passes through. Call `finish` afterwards in any case."""
     compile(text, filename, "exec", dont_inherit=True)  # for Python's own word on a mistake in it
     prefix = f"_ns{next(_numbers)}_"
-    program = Rewriter(ast.parse(text), prefix)
+    program = Rewriter(ast.parse(text), prefix, namespace)
     hooks, finished = Hooks(program, text.count("\n") + 1, out), threading.Event()
     _unfinished.append((hooks, finished))
 
