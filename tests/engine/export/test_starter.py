@@ -10,6 +10,8 @@ from neuronscope.engine.export.code.starter import BLANK, blank_line, has_starte
 from neuronscope.engine.launching.source import read_source
 from neuronscope.engine.runs.experiment import opening_example
 from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.debugging.judging import judge
+from neuronscope.engine.teaching.debugging.launcher import record
 from tests.helpers import builtin, overlapping, regression_of
 
 NEURON = "e = y - {}\nself.w += self.rate * e * x\nself.b += self.rate * e"
@@ -97,3 +99,20 @@ def test_where_there_is_none_it_says_why(tmp_path, change, words):
     assert not has_starter(experiment)
     with pytest.raises(InputError, match=words):
         write_starter(experiment, tmp_path / "mine.py")
+
+
+@pytest.mark.parametrize("model", CASES)
+def test_filled_in_it_is_judged_right(tmp_path, model):
+    experiment = filled(model, path := tmp_path / ("mine.ipynb" if model == "logistic" else "mine.py"))
+    (verdict,) = judge(record(path))
+    assert verdict.word == "right", verdict.explanation
+    assert verdict.training.settings["model"] == model
+    assert verdict.training.settings["rate"] == pytest.approx(experiment.settings.rate)
+
+
+@pytest.mark.parametrize("model", CASES)
+def test_left_blank_it_is_told_where_to_write(tmp_path, model):
+    write_starter(CASES[model][0](), path := tmp_path / "mine.ipynb")
+    (verdict,) = judge(trace := record(path))
+    assert (verdict.word, trace.source.split("\n")[verdict.line - 1].strip()) == ("unsure", BLANK)
+    assert "not written yet. Write it in place of “pass” (cell 2, line " in verdict.explanation
