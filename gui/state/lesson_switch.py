@@ -9,13 +9,18 @@ class LessonSwitch(QObject):
     flipped = Signal()
     is_on = False
     is_wide = False  # the panel holds a table or a program
-    save: Callable[[], None] | None = None  # what Save does while the panel holds homework
+    _save: Callable[[], None] | None = None
+
+    @property
+    def save(self) -> Callable[[], None] | None:
+        """What Save does while the panel shows homework."""
+        return self._save if self.is_on else None
 
     def turn(self, on: bool) -> None:
         self.is_on = on
         self.flipped.emit()
 
     def hold(self, save: Callable[[], None] | None, *, is_wide: bool) -> None:
-        self.save, was_wide, self.is_wide = save, self.is_wide, is_wide
+        self._save, was_wide, self.is_wide = save, self.is_wide, is_wide
         if is_wide != was_wide:
             self.flipped.emit()

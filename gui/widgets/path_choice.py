@@ -20,6 +20,7 @@ class PathChoice(QWidget):
         super().__init__()
         self.path: Path | None = None
         self._name = QLineEdit(readOnly=True, placeholderText=empty)
+        self._name.setAcceptDrops(False)  # the dialog takes them
         self.buttons = [controls.push_button(title, partial(self._ask, ask)) for title, ask in asks.items()]
         self.setLayout(row := controls.row(self._name, *self.buttons, gap=4))
         if is_optional:

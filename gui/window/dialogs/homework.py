@@ -13,6 +13,7 @@ from neuronscope.engine.teaching.homework.submission import Submission, read_sub
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import parse, read_lesson
 from neuronscope.gui.state.keeper import Keeper
+from neuronscope.gui.state.preferences import MOST_RECENT
 from neuronscope.gui.state.snapshot import stamp_of
 from neuronscope.gui.views.base.asking import confirm
 from neuronscope.gui.views.base.view import Context
@@ -33,7 +34,9 @@ Entries = list[tuple[str, Callable[[], None]]]
 
 def draft_entries(context: Context) -> Entries:
     entries: Entries = [(_("New homework"), partial(_write_after, context, Draft.new))]
-    for each in shelved():
+    for place, each in enumerate(shelved()):
+        if each.is_saved and place >= MOST_RECENT:
+            continue
         title = f"{each.title}    ({Path(each.path).name or _('draft')}{'' if each.is_saved else '*'})"
         entries.append(
             (
@@ -92,8 +95,6 @@ def _write(context: Context, draft: Draft, *, keeps_window: bool = False) -> Aut
     author.tried.connect(partial(_try, author))
     author.graded.connect(partial(grade_lesson, context))
     course.take_up(author, keeps_window=keeps_window)
-    if draft.pages:
-        author.keep(draft)
     return author
 
 

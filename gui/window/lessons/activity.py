@@ -1,10 +1,16 @@
 """What can take the lesson panel in a lesson's place: homework that is being written, or being done."""
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
 from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.staging import Staging
+
+
+def finish_typing() -> None:
+    """A Korean syllable is not in its box until it is ended, and a click on a button does not end it."""
+    QGuiApplication.inputMethod().commit()
 
 
 class Activity(QObject):
@@ -45,3 +51,7 @@ class Activity(QObject):
         self.put_down()
         self.staging.give_back()
         self.turned.emit()
+
+    def recall(self) -> None:
+        """The user's own experiment must come back now, to be replaced or saved."""
+        self.to_overview()

@@ -165,6 +165,7 @@ class Course(QObject):
         if activity:
             activity.turned.connect(self._follow_activity)
         self.changed.emit()
+        self._document.announce()  # Save has another title
 
     def leave(self) -> None:
         self.take_up(self.afterwards)
@@ -181,7 +182,7 @@ class Course(QObject):
     def _recall(self) -> None:
         """Homework stays open while the user's own experiment comes back."""
         if self.activity:
-            self.activity.to_overview()
+            self.activity.recall()
         else:
             self.leave()
 

@@ -135,7 +135,7 @@ class LessonPanel(QWidget):
         course = self.course
         self.contents = self.sheet = self.area = None
         if isinstance(activity := course.activity, Author):
-            self._beside = writing_screens.reminder(activity)
+            self._beside = writing_screens.Shortcut(activity)
             return writing_screens.screen(activity)
         if isinstance(activity, Sitting):
             self._beside = taking_screens.reminder(activity)

@@ -29,6 +29,14 @@ def box(*items: controls.Item) -> QFrame:
     return made
 
 
+def rule() -> QFrame:
+    """Between what scrolls and what stays."""
+    made = QFrame()
+    made.setFixedHeight(1)
+    made.setStyleSheet(f"background: {theme.colours.border}; margin-right: {theme.px(5)}px;")
+    return made
+
+
 def listed(*items: controls.Item) -> QWidget:
     """Its wrapping buttons have no outline."""
     made = controls.holder(controls.column(*items, controls.STRETCH, gap=1, margins=(0, 0, 4, 0)))

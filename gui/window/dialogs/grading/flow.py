@@ -157,7 +157,10 @@ def _open_slip(context: Context, results: Results, common: CommonSlip) -> None:
 
     def begin(lesson: Lesson) -> None:
         if len(lesson.pages) == len(results.slips) and "model" in lesson.pages[0].setup:
-            open_panel(context).begin(lesson, results.slips.index(common))
+            course = open_panel(context)
+            activity = course.activity or course.afterwards
+            course.begin(lesson, results.slips.index(common))
+            course.afterwards = activity
         else:  # the data is too large for a lesson
             context.document.restart(_("follow the log"), common.slip.experiment, common.slip.step)
             context.document.tell(common.slip.text)
@@ -183,7 +186,9 @@ def _of_grades(grades: Grades) -> Results:
     summary = _counted(STATUSES[row.status] for row in grades.rows)
     if points:
         summary += " · " + _("mean: {mean:.1f} of {most:g}").format(mean=fmean(points), most=lesson.points)
-    headings = _("Student number"), _("Name"), f"/ {lesson.points:g}", _("State"), _("Remarks")
+    if any(part.share is None for row in grades.rows for page in row.pages for part in page.parts):
+        summary += " · " + _("some programs are not marked")
+    headings = _("Student number"), _("Name"), _("Score"), _("State"), _("Remarks")
     lines = list(map(line, grades.rows))
     return Results(str(lesson.title), summary, headings, lines, grades.slips, partial(write_grades, grades))
 

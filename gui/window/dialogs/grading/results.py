@@ -65,7 +65,8 @@ class Feedback(QTextBrowser):
 class Lines(QAbstractTableModel):
     def __init__(self, results: Results, parent: QWidget) -> None:
         super().__init__(parent)
-        self._headings, self.lines = results.headings, list(results.lines)
+        self._headings = results.headings
+        self.lines = sorted(results.lines, key=lambda line: not line.needs_a_look)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.lines)
@@ -132,7 +133,8 @@ class ResultsDialog(QDialog):
         self.table.setFocus()
 
     def _table(self) -> QTableView:
-        table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        table = QTableView(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName(_("Students"))
         table.setModel(self.lines)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -149,6 +151,7 @@ class ResultsDialog(QDialog):
         table.setSortingEnabled(True)
         for column in range(self.lines.columnCount() - 1):
             table.resizeColumnToContents(column)
+            table.setColumnWidth(column, table.columnWidth(column) + theme.px(8))
         table.selectionModel().currentRowChanged.connect(self._show_line)
         self.lines.modelReset.connect(lambda: table.selectRow(0))
         return table

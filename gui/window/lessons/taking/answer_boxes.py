@@ -22,7 +22,6 @@ from neuronscope.gui.views.practice import AnswerRow
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.code_box import CodeEditor
-from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.window.lessons import parts
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich, spoken
 from neuronscope.gui.window.lessons.taking.sitting import Posed, Sitting
@@ -63,13 +62,13 @@ class ChoiceBox(QWidget):
 class NumberBox(QWidget):
     def __init__(self, sitting: Sitting, posed: Posed) -> None:
         super().__init__()
+        self.complaint = parts.note(alarm=True)
         self.entry = QLineEdit(sitting.answer.number, maxLength=60, placeholderText=_("Your answer"))
         self.entry.setAccessibleName(_("Your answer"))
         self.entry.textChanged.connect(lambda text: sitting.give(number=text))
         self.entry.textChanged.connect(lambda: self.complaint.hide())
         self.entry.editingFinished.connect(self._read)
         self.entry.returnPressed.connect(self.entry.clearFocus)
-        self.complaint = parts.note(alarm=True)
         within = controls.label(f"± {posed.worked.page.tolerance}", "muted")
         self.setLayout(controls.column(controls.row(self.entry, within), self.complaint, gap=2))
         self._read()
@@ -130,17 +129,16 @@ class StepsBox(QWidget):
             row.setToolTip("")
 
 
-class ProgramBox(DropTarget, QWidget):
+class ProgramBox(QWidget):
     """A notebook is handed in as it is, and is changed in its own editor."""
 
     def __init__(self, sitting: Sitting, posed: Posed) -> None:
         super().__init__()
         self._sitting, self._page, start = sitting, posed.worked.page, posed.worked.moments["start"]
-        self.setAcceptDrops(True)
         asked = ", ".join(_required(name, start) for name in self._page.program)
         about = _("It must keep to: {settings}. When it is graded, the page's data is beside it as {name}.")
         self.editor = CodeEditor(_("Your program"))
-        self.editor.setMinimumHeight(theme.px(190))
+        self.editor.setMinimumHeight(theme.px(150))
         self.editor.setAcceptDrops(False)
         self.editor.setPlaceholderText(_("Type or paste your program, or drop its file here."))
         self._notebook = controls.label(wrap=True)
@@ -150,9 +148,9 @@ class ProgramBox(DropTarget, QWidget):
         self.setLayout(
             controls.column(
                 controls.caption(about.format(settings=asked, name=DATA_FILE)),
+                controls.row(self.open, self._drop, controls.STRETCH, data),
                 self.editor,
                 self._notebook,
-                controls.row(self.open, self._drop, controls.STRETCH, data),
             )
         )
         self._show()
@@ -237,7 +235,7 @@ class TaskBox(QWidget):
     def _refresh(self) -> None:
         said, reached = _("The window, as you leave it, is your answer."), self._sitting.answer.task
         self.state.setText(
-            f"{said} " + _("Kept: step {step:,}.").format(step=reached.step) if reached else said
+            f"{said}\n" + _("Kept: step {step:,}.").format(step=reached.step) if reached else said
         )
 
 

@@ -1,6 +1,7 @@
 """The student's three screens: who they are, a page, and what is still open."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -9,10 +10,12 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.teaching.lessons.lesson import Text
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.window.lessons import parts
+from neuronscope.gui.window.lessons.activity import finish_typing
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich, spoken
 from neuronscope.gui.window.lessons.taking import shelf
-from neuronscope.gui.window.lessons.taking.answer_boxes import BOXES
+from neuronscope.gui.window.lessons.taking.answer_boxes import BOXES, ProgramBox
 from neuronscope.gui.window.lessons.taking.sitting import Posed, Progress, Sitting
 from neuronscope.gui.window.lessons.vocabulary import change_title
 
@@ -92,6 +95,7 @@ class Cover(QWidget):
         self.id.setFocus() if self.name.hasFocus() and not self.id.text() else self._begin()
 
     def _begin(self) -> None:
+        finish_typing()
         try:
             self._sitting.sign_in(self.name.text(), self.id.text())
         except InputError as error:
@@ -174,7 +178,7 @@ class Warnings(QWidget):
         parts.say(self.note, sitting.keeper.fault or said * asks)
 
 
-class PageScreen(QWidget):
+class PageScreen(DropTarget, QWidget):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self._sitting, index, count = sitting, sitting.index or 0, len(sitting.lesson.pages)
@@ -184,7 +188,7 @@ class PageScreen(QWidget):
         )
         self.back = controls.push_button(_("Back"), partial(sitting.turn_to, index - 1))
         self.back.setEnabled(index > 0)
-        onward = _("Hand in") if index + 1 == count else _("Next")
+        onward = _("Review") if index + 1 == count else _("Next")
         self.next = controls.push_button(onward, partial(sitting.turn_to, index + 1))
         self.again = controls.icon_button(
             "reset", _("Bring the page's own experiment back"), sitting.start_again
@@ -198,9 +202,15 @@ class PageScreen(QWidget):
         pager = controls.row(
             self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0)
         )
-        self.setLayout(controls.column(self.up, controls.scrolling(sheet), self.warnings, pager, gap=4))
+        self.setLayout(
+            controls.column(self.up, controls.scrolling(sheet), parts.rule(), self.warnings, pager, gap=4)
+        )
         sitting.changed.connect(self._refresh)
         self._refresh()
+
+    def take(self, brought: Path | str) -> None:
+        if isinstance(box := self.boxes.get("program"), ProgramBox):
+            box.take(brought)
 
     def _sheet(self, posed: Posed) -> list[QWidget]:
         page, sitting = posed.worked.page, self._sitting
@@ -209,6 +219,7 @@ class PageScreen(QWidget):
             return prose(rich(text, posed.worked.figures, sitting.context.actions), size, bold=bold)
 
         self.boxes = {part: BOXES[part](sitting, posed) for part in page.parts}
+        self.setAcceptDrops("program" in self.boxes)
         worth = [parts.heading(parts.worth(page.points))] if page.parts else []
         question = [words(page.question)] if page.question else []
         return [words(page.title, 15, bold=True), words(page.text), *worth, *question, *self.boxes.values()]

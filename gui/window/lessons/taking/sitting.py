@@ -9,10 +9,12 @@ from typing import Any, Literal, NamedTuple
 from PySide6.QtCore import QTimer
 
 from neuronscope.engine.errors import InputError
+from neuronscope.engine.files import safe_name
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.hand_steps import steps_after
 from neuronscope.engine.teaching.homework import submission as submissions
+from neuronscope.engine.teaching.homework.marking import readings_of
 from neuronscope.engine.teaching.homework.submission import Answer, Reached, Submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part
 from neuronscope.engine.teaching.lessons.varying import for_student
@@ -22,13 +24,13 @@ from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.activity import Activity
+from neuronscope.gui.window.lessons.activity import Activity, finish_typing
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.taking import shelf
 from neuronscope.gui.window.lessons.vocabulary import stageable
 
 LOOK_MILLISECONDS = 150
-WITHOUT_ARITHMETIC: dict[str, Any] = {"scene": ["plane", "points", "loss"], "tab": None, "fill": "plane"}
+WITHOUT_ARITHMETIC: dict[str, Any] = {"scene": ["plane", "features", "loss"], "tab": None, "fill": "plane"}
 Progress = Literal["open", "begun", "answered"]
 
 
@@ -51,11 +53,12 @@ def _pose(page: Page, reached: Reached | None) -> Posed:
 def _progress(page: Page, answer: Answer, part: Part) -> Progress:
     if not answer.has(part) or (part == "program" and answer.program.strip() == page.starter.strip()):
         return "open"
-    if part == "by_hand":
-        return "answered" if all(text.strip() for step in answer.by_hand for text in step) else "begun"
-    if part == "task" and answer.task and page.allow:
-        return "answered" if answer.task.changes and not answer.task.forbidden(page) else "begun"
-    return "answered"
+    if part == "task" and (reached := answer.task):
+        if page.allow and not reached.changes and reached.step == page.setup.get("at", 0):
+            return "open"  # it was only looked at
+        return "begun" if reached.forbidden(page) else "answered"
+    typed = {"number": [answer.number], "by_hand": [text for step in answer.by_hand for text in step]}
+    return "answered" if all(map(readings_of, typed.get(part, []))) else "begun"
 
 
 class Sitting(Activity):
@@ -151,6 +154,7 @@ class Sitting(Activity):
     # Pages
 
     def put_down(self) -> None:
+        finish_typing()
         self._look(is_last=True)
         self._worker.cancel()
         self._watch.stop()
@@ -246,6 +250,7 @@ class Sitting(Activity):
     # Handing in
 
     def save(self) -> None:
+        finish_typing()
         self._look(is_last=True)
         work, context, count = self.work, self.context, len(self.open_pages)
         if work is None:
@@ -260,8 +265,9 @@ class Sitting(Activity):
         )
         if count and not confirm(context.frame, question.format(count=count)):
             return
+        stem = f"{Path(work.file_name).stem}-{safe_name(work.assignment)[:30]}"
         formats = {submissions.ENDING: _("Homework to hand in")}
-        path = ask_save_path(context, _("Save the file to hand in"), Path(work.file_name).stem, formats)
+        path = ask_save_path(context, _("Save the file to hand in"), stem, formats)
         if path and may_write(context, path):
             self.document.jobs.start(
                 _("Saving…"),

@@ -18,7 +18,7 @@ from neuronscope.gui.state.snapshot import stamp_of
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.lessons.activity import Activity
+from neuronscope.gui.window.lessons.activity import Activity, finish_typing
 from neuronscope.gui.window.lessons.staging import Staging
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from neuronscope.gui.window.lessons.writing import capturing, filing, kinds
@@ -33,8 +33,11 @@ class Verdict(NamedTuple):
     worked: WorkedPage | None = None
 
 
-def _judge(heading: Table, page: Table) -> Verdict:
-    if missing := kinds.missing(page):
+def _judge(draft: Draft, index: int) -> Verdict:
+    heading, page = draft.heading, draft.pages[index].table
+    if draft.is_homework and kinds.kinds_of(page) != ["none"]:  # or it might pass for an ordinary lesson's
+        page = {"points": 1, **page}
+    if missing := kinds.missing(page, is_homework=draft.is_homework):
         return Verdict(_("Still to fill in: {names}.").format(names=", ".join(missing)))
     try:
         lesson = capturing.alone(heading, page)
@@ -61,6 +64,7 @@ class Author(Activity):
         self.draft = draft
         self.index: int | None = None  # the page in the form
         self.verdict = Verdict("")
+        self._shelved: tuple[str, bool] | None = None
         self._checker: Worker[None] = Worker(self.document.jobs, self)
         self._stager: Worker[None] = Worker(self.document.jobs, self)
 
@@ -74,7 +78,9 @@ class Author(Activity):
 
     def keep(self, draft: Draft) -> None:
         self.draft = draft
-        shelve(draft)
+        if self._shelved != (state := (draft.path, draft.is_saved)):
+            self._shelved = state
+            shelve(draft)
         self.keeper.keep(kept_at(draft.key), draft.to_bytes)
         self.changed.emit()
 
@@ -86,10 +92,12 @@ class Author(Activity):
         self._change(heading={key: value for key, value in heading.items() if value != ""})
 
     def save(self) -> None:
+        finish_typing()
         filing.save(self.context, self.draft, self.mark_saved)
 
     def with_file(self, then: Callable[[Lesson], object]) -> None:
         """What is handed out or graded with is first saved, so that the file and the draft agree."""
+        finish_typing()
         path = Path(self.draft.path)
         if self.draft.is_saved and stamp_of(path):
             failed = partial(warn, self.context.frame)
@@ -104,6 +112,7 @@ class Author(Activity):
         self.keep(self.draft._replace(path=written.path, stamp=written.stamp, is_saved=is_same))
 
     def discard(self) -> None:
+        self._shelved = None
         unshelve(self.draft)
         self.keeper.keep(kept_at(self.draft.key), bytes)
         self.ended.emit()
@@ -113,7 +122,9 @@ class Author(Activity):
     def add_page(self) -> None:
         def add(tables: Table) -> None:
             title = _("Question {number}").format(number=len(self.draft.pages) + 1)
-            page = kinds.as_kind(DraftPage({"title": title, "text": "", **tables}, None, {}), kinds.USUAL)
+            page = kinds.as_kind(
+                DraftPage({"title": title, "text": "", **tables}, None, {}), kinds.USUAL, self.draft
+            )
             self._change(pages=(*self.draft.pages, page))
             self._open_form(len(self.draft.pages) - 1)
 
@@ -133,9 +144,22 @@ class Author(Activity):
         self._change(pages=(*self.draft.pages, last), removed=tuple(removed))
 
     def put_down(self) -> None:
+        finish_typing()
         self._stager.cancel()
         self._checker.cancel()
         self.index = None
+        self._flush()
+
+    def recall(self) -> None:
+        """The form stays, so that data which is being opened can become the page's."""
+        finish_typing()
+        self._stager.cancel()
+        self.staging.give_back()
+        self._flush()
+
+    def _flush(self) -> None:
+        if self._shelved:
+            shelve(self.draft)  # under its newest title
         self.keeper.flush()
 
     def open_page(self, index: int) -> None:
@@ -143,6 +167,7 @@ class Author(Activity):
         self.show_start()
 
     def _open_form(self, index: int) -> None:
+        finish_typing()
         self.index = index
         self._check()
         self.turned.emit()
@@ -156,8 +181,9 @@ class Author(Activity):
             self._replace(self.index, self.draft.pages[self.index]._replace(table=table))
 
     def choose_kind(self, kind: str) -> None:
+        finish_typing()
         if self.index is not None:
-            self._replace(self.index, kinds.as_kind(self.draft.pages[self.index], kind))
+            self._replace(self.index, kinds.as_kind(self.draft.pages[self.index], kind, self.draft))
             self.rewritten.emit()
 
     def _replace(self, index: int, page: DraftPage) -> None:
@@ -173,7 +199,7 @@ class Author(Activity):
         self._checker.cancel()
         show(Verdict(_("Checking…")))
         if self.index is not None:
-            self._checker.start(partial(_judge, self.draft.heading, self.page), show, delay=delay)
+            self._checker.start(partial(_judge, self.draft, self.index), show, delay=delay)
 
     def show_start(self) -> None:
         def stage(worked: WorkedPage) -> None:
@@ -189,8 +215,9 @@ class Author(Activity):
 
     def capture_again(self) -> None:
         def take(tables: Table) -> None:
-            self.put(**tables)
+            self.put(**{"compare": None, **tables, "runs": capturing.merged_runs(self.page, tables)})
             self.staging.excuse_data()
+            self.turned.emit()
             self.document.tell(_("The page now opens as the window is."))
 
         self._capture(capturing.window_tables(self.context, self.staging), take)
@@ -199,6 +226,7 @@ class Author(Activity):
         def take(solution: Table) -> None:
             self.put(**kinds.solved(self.page, solution))
             self.staging.excuse_data()
+            self.turned.emit()
             self.rewritten.emit()
 
         self._capture(capturing.window_solution(self.context, self.draft.heading, self.page), take)

@@ -37,6 +37,12 @@ def _tables(state: State, step: int, show: Table) -> dict[str, Any]:
     return {"setup": setup_of(live, step), "show": show, **compared}
 
 
+def merged_runs(page: Table, captured: Table) -> dict[str, Any] | None:
+    """The new pins take the place of the old. Runs that the text may quote stay."""
+    kept = {name: run for name, run in page.get("runs", {}).items() if not name.startswith("pin")}
+    return kept | captured.get("runs", {}) or None
+
+
 def window_solution(context: Context, heading: Table, page: Table) -> Callable[[], dict[str, Any]]:
     document = context.document
     now, is_at_end = document.experiment, document.goal >= document.run.end

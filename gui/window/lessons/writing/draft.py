@@ -11,6 +11,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, language
 from neuronscope.engine.teaching.lessons import writing
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Text
+from neuronscope.engine.teaching.lessons.reading import HOMEWORK_KEYS
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.snapshot import Stamp, stamp_of
 
@@ -63,6 +64,15 @@ class Draft(NamedTuple):
     @property
     def title(self) -> str:
         return shown(self.heading.get("title", "")) or _("Homework")
+
+    @property
+    def is_homework(self) -> bool:
+        """Unless its pages make an ordinary lesson, which shows its answers."""
+        if not (
+            self.source or any(kind in page.table for page in self.pages for kind in ("choices", "task"))
+        ):
+            return True
+        return any(page.table.keys() & HOMEWORK_KEYS for page in self.pages)
 
     def text(self) -> str:
         """The lesson file. It is slow."""

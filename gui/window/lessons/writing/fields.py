@@ -48,11 +48,14 @@ def amount(text: str) -> float | str:
     return text.strip()
 
 
-def amount_entry(author: Author, key: str, usual: object = "", width: int | None = 56) -> QLineEdit:
-    entry = QLineEdit(str(author.page.get(key, usual)), maxLength=60)
+def amount_entry(author: Author, key: str, usual: str = "", width: int | None = 56) -> QLineEdit:
+    """If it has a `usual` value, it may be left empty."""
+    entry = QLineEdit(str(author.page.get(key, "")), maxLength=60, placeholderText=usual)
     if width:
         entry.setFixedWidth(theme.px(width))
-    entry.textChanged.connect(lambda text: author.put(**{key: amount(text)}))
+    entry.textChanged.connect(
+        lambda text: author.put(**{key: None if usual and not text.strip() else amount(text)})
+    )
     return entry
 
 
@@ -119,7 +122,8 @@ class ChoiceList(QWidget):
             entry.setAccessibleName(_("Choice {number}").format(number=place + 1))
             entry.setCursorPosition(0)
             entry.textChanged.connect(partial(self._retype, place))
-            self.ticks.append(tick := QCheckBox(checked=choice.get("right") is True))
+            self.ticks.append(tick := QCheckBox())
+            tick.setChecked(choice.get("right") is True)
             tick.setAccessibleName(_("Choice {number} is right").format(number=place + 1))
             tick.clicked.connect(partial(self._tick, place))
             remove = controls.icon_button("close", _("Remove"), partial(self._remove, place), 14)

@@ -35,7 +35,7 @@ def is_complete(context: Context, draft: Draft) -> bool:
         if not draft.pages:
             raise InputError(_("Add a page first."))
         for number, page in enumerate(draft.pages, 1):
-            if missing := kinds.missing(page.table):
+            if missing := kinds.missing(page.table, is_homework=draft.is_homework):
                 with naming(_("page {number}").format(number=number)):
                     raise InputError(_("Still to fill in: {names}.").format(names=", ".join(missing)))
     except InputError as error:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.teaching.lessons.setups import END
 from neuronscope.gui.window.lessons.vocabulary import FIELDS
-from neuronscope.gui.window.lessons.writing.draft import DraftPage, Table, shown
+from neuronscope.gui.window.lessons.writing.draft import Draft, DraftPage, Table, shown
 
 
 class Kind(NamedTuple):
@@ -20,15 +20,11 @@ class Kind(NamedTuple):
 
 SCORING = ("points", "vary", "answer")
 KINDS = {
-    "choice": Kind(N_("A choice"), {"choices": [{"en": ""}, {"en": ""}], "question": "", "vary": False}),
+    "choice": Kind(N_("A choice"), {"choices": [{"en": ""}, {"en": ""}], "question": ""}),
     "number": Kind(N_("A number"), {"number": "", "question": "", "tolerance": 0.01, "vary": True}),
     "by_hand": Kind(N_("Steps by hand"), {"by_hand": 2, "vary": True}, ("question",)),
-    "program": Kind(
-        N_("A program to write"), {"program": ["model", "rate"], "vary": False}, ("question", "starter")
-    ),
-    "task": Kind(
-        N_("A task in the window"), {"task": "", "vary": False}, ("done", "solution", "controls", "allow")
-    ),
+    "program": Kind(N_("A program to write"), {"program": ["model", "rate"]}, ("question", "starter")),
+    "task": Kind(N_("A task in the window"), {"task": ""}, ("done", "solution", "controls", "allow")),
     "none": Kind(N_("Nothing: only to read"), {}),
 }
 USUAL = "choice"
@@ -46,7 +42,7 @@ def kinds_of(page: Table) -> list[str]:
     return [name for name, kind in KINDS.items() if kind.keys and kind.keys[0] in page] or ["none"]
 
 
-def as_kind(page: DraftPage, name: str) -> DraftPage:
+def as_kind(page: DraftPage, name: str, draft: Draft) -> DraftPage:
     """What the old kind held is put by, in case it is chosen again."""
     old, new = kinds_of(page.table)[0], KINDS[name]
     if name == old:
@@ -58,12 +54,19 @@ def as_kind(page: DraftPage, name: str) -> DraftPage:
         spared = {
             key: spare[key] for key in (*new.keys, "points", "answer") if spare.get(key) and key != "vary"
         }
-        table = {**table, **new.begins_with, "points": 1, **spared, **table}
-        table["vary"] &= not isinstance(table.get("number"), int | float)
+        table = {
+            **table,
+            **new.begins_with,
+            **({"points": 1} if draft.is_homework else {}),
+            **spared,
+            **table,
+        }
+        if not str(table.get("number") or "end")[0].isalpha():  # one typed number is not everyone's
+            table["vary"] = False
     return page._replace(table=table, spare=spare)
 
 
-def missing(page: Table) -> list[str]:
+def missing(page: Table, *, is_homework: bool = True) -> list[str]:
     names = [_(title) for key, title in NEEDED.items() if key in page and not shown(page[key]).strip()]
     if choices := page.get("choices"):
         names += [_("Choices")] * (len(choices) < 2 or not all(words_of(each).strip() for each in choices))
@@ -72,7 +75,8 @@ def missing(page: Table) -> list[str]:
         names += [_("Your solution")] * ("solution" not in page) + [_("It is done when")] * (
             not page.get("done")
         )
-    return names
+    is_unexplained = kinds_of(page) != ["none"] and not (is_homework or shown(page.get("answer", "")).strip())
+    return names + [_("Explanation")] * is_unexplained
 
 
 def words_of(choice: Table) -> str:
@@ -93,11 +97,15 @@ def as_the_solution(solution: Table) -> list[str]:
 
 
 def solved(page: Table, solution: Table) -> dict[str, Any]:
-    """The keys that follow from a new solution. Conditions that the instructor chose stay."""
+    """The keys that follow from a new solution.
+
+    One that changes something may be one of many, so the instructor must say what counts.
+    """
     offered = [name for name in solution if name in FIELDS]
-    is_usual = page.get("done") in (None, [], as_the_solution(page.get("solution", {})))
+    done, was_the_same = page.get("done"), page.get("done") == as_the_solution(page.get("solution", {}))
+    is_only_a_step = solution.keys() == {"at"}
     return {
         "solution": solution,
         "controls": list(dict.fromkeys([*page.get("controls", []), *offered])) or None,
-        "done": as_the_solution(solution) if is_usual else page["done"],
+        "done": as_the_solution(solution) if was_the_same or (is_only_a_step and not done) else done,
     }

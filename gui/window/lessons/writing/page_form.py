@@ -50,7 +50,7 @@ class PageForm(QWidget):
         self.done.setDefault(True)
         more = fields.suggestions(_("The page's experiment"), self._experiment_entries)
         foot = controls.row(more, controls.STRETCH, self.done, margins=(0, 0, 5, 0))
-        self.setLayout(controls.column(self.area, self.verdict, self.fault, foot, gap=4))
+        self.setLayout(controls.column(self.area, parts.rule(), self.verdict, self.fault, foot, gap=4))
         author.changed.connect(self._refresh)
         author.rewritten.connect(self._build)
         self._build()
@@ -64,9 +64,8 @@ class PageForm(QWidget):
         author, verdict = self._author, self._author.verdict
         parts.say(self.verdict, "" if verdict.is_fault else verdict.text)
         parts.say(self.fault, author.keeper.fault or verdict.text * verdict.is_fault)
-        self.vary.setChecked(
-            author.page.get("vary", verdict.worked.page.vary if verdict.worked else self.vary.isChecked())
-        )
+        usual = self.vary.isChecked() if verdict.worked is None else verdict.worked.page.vary
+        self.vary.setChecked(author.page.get("vary", usual))
 
     def _build(self) -> None:
         author, page = self._author, self._author.page
@@ -85,7 +84,9 @@ class PageForm(QWidget):
         self.vary.setToolTip(
             controls.tip(_("The starting weights, the seed and generated points come from their id."))
         )
-        self.vary.clicked.connect(lambda is_on: author.put(vary=is_on))
+        self.vary.clicked.connect(
+            lambda is_on: author.put(vary=is_on or (False if asked[0] in ("number", "by_hand") else None))
+        )
         choosing = controls.row(titled(_("It asks for"), self.kind))
         choosing.setStretch(0, 1)
         quote = fields.suggestions(_("Quote"), self._quotes)
@@ -97,7 +98,7 @@ class PageForm(QWidget):
             is_optional = asked[0] in ("by_hand", "program")
             box = fields.text_box(author, "question", _("Optional") * is_optional, is_optional=is_optional)
             column.addWidget(titled(_("Question"), box))
-        sections = {
+        sections: dict[str, Callable[[], list[QWidget]]] = {
             "choice": lambda: [fields.ChoiceList(author)],
             "number": self._number,
             "by_hand": lambda: [titled(_("Steps to work out"), fields.amount_entry(author, "by_hand"))],
@@ -108,8 +109,12 @@ class PageForm(QWidget):
         for part in (part for name in asked for part in sections[name]()):
             column.addWidget(part)
         if asked != ["none"]:
-            choosing.addWidget(titled(_("Worth"), fields.amount_entry(author, "points", 1)))
-            hint = _("Optional. Students see it only in their feedback.")
+            self.points = fields.amount_entry(author, "points", "1" if author.draft.is_homework else "–")
+            self.points.setToolTip(
+                controls.tip(_("With no points on any page, it is a lesson that shows its answers."))
+            )
+            choosing.addWidget(titled(_("Worth"), self.points))
+            hint = _("Optional. Students see it only in their feedback.") * author.draft.is_homework
             column.addWidget(self.vary)
             column.addWidget(
                 titled(_("Explanation"), fields.text_box(author, "answer", hint, is_optional=True))
@@ -144,7 +149,7 @@ class PageForm(QWidget):
                     if self._has(name):
                         yield _(words).format(figure=_(title)), partial(right.setText, f"{moment}.{name}")
 
-        within = fields.amount_entry(author, "tolerance", 0.01)
+        within = fields.amount_entry(author, "tolerance", "0.01")
         within.setToolTip(controls.tip(_("A number such as 0.01, or a share such as 2%")))
         chooser = fields.suggestions(_("From the run"), figures)
         within.setAccessibleName(_("Tolerance"))

@@ -1,5 +1,6 @@
 """The draft's list of pages, with the ways to try it, hand it out and grade it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -20,21 +21,35 @@ def screen(author: Author) -> QWidget:
     return Overview(author) if author.index is None else PageForm(author)
 
 
-def reminder(author: Author) -> QWidget | None:
-    """Above the usual controls."""
-    if author.index is None:
-        button = controls.push_button(_("Add this as a page"), author.add_page)
-    elif "task" in author.page:
-        button = controls.push_button(_("The window is my solution"), author.capture_solution)
-    else:
-        button = controls.push_button(_("Make this the page's experiment"), author.capture_again)
-    return controls.holder(controls.row(button, margins=(0, 0, 5, 0)))
+class Shortcut(QWidget):
+    """Above the usual controls: what the window can be made into."""
+
+    def __init__(self, author: Author) -> None:
+        super().__init__()
+        self._author = author
+        self.button = controls.push_button("", lambda: self._offer[1]())
+        self.setLayout(controls.row(self.button, margins=(0, 0, 5, 0)))
+        author.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def _offer(self) -> tuple[str, Callable[[], None]]:
+        author = self._author
+        if author.index is None:
+            return _("Add this as a page"), author.add_page
+        if "task" in author.page:
+            return _("The window is my solution"), author.capture_solution
+        return _("Make this the page's experiment"), author.capture_again
+
+    def _refresh(self) -> None:
+        self.button.setText(self._offer[0])
 
 
 class Overview(QWidget):
     def __init__(self, author: Author) -> None:
         super().__init__()
-        self._author, self._listed, heading = author, None, author.draft.heading
+        self._author, heading = author, author.draft.heading
+        self._listed: object = None
         self.title = QLineEdit(shown(heading.get("title", "")), placeholderText=_("Title"))
         self.title.setAccessibleName(_("Title"))
         self.title.setFont(theme.font(14, bold=True))
@@ -47,7 +62,9 @@ class Overview(QWidget):
         self.entries: list[WrappingButton] = []
         self._pages = controls.column(QWidget())
         self.add = controls.push_button("+ " + _("Add this as a page"), author.add_page)
-        how = controls.caption(_("Set the window up as a page should open: its data, model, step and views."))
+        how = controls.caption(
+            _("Set the window up as a page should open, with its data, model, step and views. Then add it.")
+        )
         self.state, self._fault = parts.note(), parts.note(alarm=True)
         self.try_it = controls.push_button(_("Try as a student"), author.tried.emit)
         self.save = controls.push_button(_("Save"), author.save)
@@ -59,13 +76,14 @@ class Overview(QWidget):
         foot = controls.column(
             self._fault,
             state,
+            self.add,
             controls.row(self.try_it, self.save, gap=4),
             controls.row(self.hand_out, self.grade, gap=4),
             gap=4,
             margins=(0, 0, 5, 0),
         )
-        body = parts.listed(self.title, 3, self.summary, 3, self._pages, 3, self.add, 2, how)
-        self.setLayout(controls.column(controls.scrolling(body), foot))
+        body = parts.listed(self.title, 3, self.summary, 3, self._pages, 3, how)
+        self.setLayout(controls.column(controls.scrolling(body), parts.rule(), foot))
         author.changed.connect(self._refresh)
         self._refresh()
 

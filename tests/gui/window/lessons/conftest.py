@@ -1,7 +1,12 @@
 import pytest
 
 from neuronscope.engine.i18n import set_language
+from neuronscope.engine.runs.experiment import opening_example
 from neuronscope.engine.teaching.lessons.working import work_out
+from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.main_window import Window
+from tests.gui.conftest import User
+from tests.gui.window.lessons.desk import Desk
 from tests.gui.window.lessons.student import Student
 
 _worked = {}
@@ -21,3 +26,37 @@ def student(user, monkeypatch):
     monkeypatch.setattr("neuronscope.gui.window.lessons.course.work_out", _work_out_once)
     yield Student(user)
     set_language("en")
+
+
+@pytest.fixture
+def desk(user, tmp_path, monkeypatch):
+    for delay in (
+        "state.keeper.KEEP_MILLISECONDS",
+        "window.lessons.taking.sitting.LOOK_MILLISECONDS",
+        "window.lessons.writing.author.TYPING_MILLISECONDS",
+    ):
+        monkeypatch.setattr(f"neuronscope.gui.{delay}", 2)
+    desk = Desk(user, tmp_path)
+    yield desk
+    desk.settle()
+    set_language("en")
+
+
+@pytest.fixture
+def relaunch(qtbot, tmp_path):
+    """Another window, which knows only what is on disk."""
+    desks = []
+
+    def launch():
+        window = Window(opening_example())
+        window.show()
+        (folder := tmp_path / f"window{len(desks)}").mkdir()
+        desks.append(Desk(User(qtbot, window), folder))
+        return desks[-1]
+
+    yield launch
+    for desk in desks:
+        Course.of(desk.window.context).take_up(None)
+        desk.settle()
+        desk.window.hide()
+        desk.window.deleteLater()
