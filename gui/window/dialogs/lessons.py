@@ -11,7 +11,6 @@ from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.views.base.asking import ask_open_path
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.window.dialogs import homework
 from neuronscope.gui.window.lessons.course import examples, open_panel, read_then, shelf
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
@@ -42,6 +41,7 @@ def open_lesson(context: Context) -> None:
 
 def open_lesson_path(context: Context, path: Path) -> None:
     """A students' copy opens to be done, and an instructor's file to be changed, handed out or graded."""
+    from neuronscope.gui.window.dialogs import homework
 
     def read() -> Lesson:
         lesson = read_lesson(path, VOCABULARY)

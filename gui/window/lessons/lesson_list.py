@@ -15,7 +15,6 @@ from neuronscope.gui.window.lessons.course import Course, read_then
 from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.prose import WrappingButton, prose, rich
 from neuronscope.gui.window.lessons.taking import shelf
-from neuronscope.gui.window.lessons.taking.sitting import Sitting
 
 MOST_HOMEWORK = 3
 
@@ -43,6 +42,8 @@ class LessonList(QWidget):
 
     def _homework(self, context: Context, begun: shelf.Begun) -> WrappingButton:
         def go_on(copy: Lesson) -> None:
+            from neuronscope.gui.window.lessons.taking.sitting import Sitting
+
             self._course.take_up(sitting := Sitting(context, self._course.staging, copy))
             sitting.sign_in(begun.name, begun.id)
 

@@ -9,15 +9,12 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.window.lessons.activity import Activity
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.lesson_list import LessonList
 from neuronscope.gui.window.lessons.page_sheet import PageSheet
 from neuronscope.gui.window.lessons.prose import prose, rich
-from neuronscope.gui.window.lessons.taking import screens as taking_screens
-from neuronscope.gui.window.lessons.taking.sitting import Sitting
-from neuronscope.gui.window.lessons.writing import screens as writing_screens
-from neuronscope.gui.window.lessons.writing.author import Author
 
 LESSON, CONTROLS = "lesson", "controls"
 
@@ -134,12 +131,9 @@ class LessonPanel(QWidget):
     def _new_body(self) -> QWidget:
         course = self.course
         self.contents = self.sheet = self.area = None
-        if isinstance(activity := course.activity, Author):
-            self._beside = writing_screens.Shortcut(activity)
-            return writing_screens.screen(activity)
-        if isinstance(activity, Sitting):
-            self._beside = taking_screens.reminder(activity)
-            return taking_screens.screen(activity)
+        if course.activity:
+            self._beside, body = _screens(course.activity)
+            return body
         if course.lesson is None:
             self.contents = LessonList(self._context, course)
             return self.contents
@@ -167,3 +161,16 @@ class LessonPanel(QWidget):
         if self.area and self.sheet and self.sheet.worked.page.task and not self.course.awaits_prediction:
             bar = self.area.verticalScrollBar()
             bar.setValue(self.sheet.outcome.y() if self.sheet.outcome.isVisible() else bar.maximum())
+
+
+def _screens(activity: Activity) -> tuple[QWidget | None, QWidget]:
+    """What stands above the usual controls, and the panel's body. A lesson alone loads neither."""
+    from neuronscope.gui.window.lessons.taking import screens as taking_screens
+    from neuronscope.gui.window.lessons.taking.sitting import Sitting
+    from neuronscope.gui.window.lessons.writing import screens as writing_screens
+    from neuronscope.gui.window.lessons.writing.author import Author
+
+    if isinstance(activity, Author):
+        return writing_screens.Shortcut(activity), writing_screens.screen(activity)
+    assert isinstance(activity, Sitting)
+    return taking_screens.reminder(activity), taking_screens.screen(activity)

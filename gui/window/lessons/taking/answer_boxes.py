@@ -87,7 +87,9 @@ class StepsBox(QWidget):
         super().__init__()
         self._sitting = sitting
         self.rows: list[list[AnswerRow]] = []
-        column = controls.column(controls.caption(_("You may round to two or three decimals.")), gap=0)
+        column = controls.column(
+            controls.caption(_("Give four decimals, where a number has so many.")), gap=0
+        )
         for place, question in enumerate(posed.questions):
             *samples, weights, rate = question.given
             given = Arithmetic(_("What is given"))

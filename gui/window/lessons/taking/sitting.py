@@ -16,6 +16,7 @@ from neuronscope.engine.teaching.hand_steps import steps_after
 from neuronscope.engine.teaching.homework import submission as submissions
 from neuronscope.engine.teaching.homework.marking import readings_of
 from neuronscope.engine.teaching.homework.submission import Answer, Reached, Submission
+from neuronscope.engine.teaching.lessons.capturing import changes
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part
 from neuronscope.engine.teaching.lessons.varying import for_student
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, work_out
@@ -50,6 +51,14 @@ def _pose(page: Page, reached: Reached | None) -> Posed:
         return Posed(worked, questions, start.experiment)
 
 
+def _changes(start: Experiment, now: Experiment) -> dict[str, Any] | str:
+    """Or why there are none to keep."""
+    try:
+        return changes(start, now)
+    except InputError as error:
+        return str(error)
+
+
 def _progress(page: Page, answer: Answer, part: Part) -> Progress:
     if not answer.has(part) or (part == "program" and answer.program.strip() == page.starter.strip()):
         return "open"
@@ -82,7 +91,8 @@ class Sitting(Activity):
         self._shelved: shelf.Begun | None = None
         self._opening_views: Views | None = None
         self._seen: object = None
-        self._last_step = 0  # stands in while a new run is being prepared
+        self._step = 0
+        self._comparer: Worker[dict[str, Any] | str] = Worker(self.document.jobs, self)
         self._worker: Worker[None] = Worker(self.document.jobs, self, self._fail)
         self._worker.stopped.connect(lambda: self._fail(_("Stopped. Turn the page, or start it again.")))
         self._watch = QTimer(self, interval=LOOK_MILLISECONDS)  # views announce none of their own choices
@@ -157,6 +167,7 @@ class Sitting(Activity):
         finish_typing()
         self._look(is_last=True)
         self._worker.cancel()
+        self._comparer.forget()
         self._watch.stop()
         self.index = self.posed = self._opening_views = self._seen = None
         self.fault = self.other_data = ""
@@ -184,7 +195,7 @@ class Sitting(Activity):
         views = {**page.show, **(WITHOUT_ARITHMETIC if page.by_hand else {})}
         step = reached.step if reached else posed.worked.moments["start"].step
         self.staging.open_page(posed.experiment, step, views)
-        self.posed, self._last_step = posed, step
+        self.posed, self._step = posed, step
         if not page.choices or self.answer.choice is not None:
             self._reveal(posed.worked)
         if reached and not page.by_hand:
@@ -223,27 +234,29 @@ class Sitting(Activity):
         self.changed.emit()
 
     def _look(self, *, is_last: bool = False) -> None:
-        """The window's state is part of the work, once it differs from the page's own."""
-        document, views = self.document, self.staging.views
-        if not self.posed or (self.posed.worked.page.by_hand and not self.posed.worked.page.task):
+        """The window's state is part of the work. Much data is slow to compare, so a job does that."""
+        document, posed = self.document, self.posed
+        if not posed or posed.worked.page.parts == ["by_hand"] or not (document.is_ready or is_last):
             return
-        if not (document.is_ready or is_last):
-            return
-        is_current = document.run.experiment == document.experiment
-        step = min(document.goal, document.run.end) if is_current else self._last_step
-        self._opening_views, self._last_step = self._opening_views or views, step
-        if self._seen == (document.experiment, step, views):
-            return
-        self._seen, start = (document.experiment, step, views), self.posed.worked.moments["start"]
-        try:
-            reached = Reached.of(start.experiment, document.experiment, step, views)
-        except InputError as error:
-            self.other_data = str(error)
+        experiment, views = document.experiment, self.staging.views
+        self._opening_views = self._opening_views or views
+        if document.run.experiment == experiment:  # or else a new run is still being prepared
+            self._step = min(document.goal, document.run.end)
+        compare = partial(_changes, posed.worked.moments["start"].experiment, experiment)
+        if is_last:
+            self._comparer.answer_now(experiment, compare)
         else:
-            self.other_data = ""
-            has_looked = self.posed.worked.page.task and views != self._opening_views
-            if reached.changes or step != start.step or has_looked or self.answer.task:
-                self.give(task=reached)
+            self._comparer.ask(experiment, compare)
+        if self._comparer.is_current and self._seen != (experiment, self._step, views):
+            self._seen = experiment, self._step, views
+            self._keep_state(posed.worked, self._comparer.answer or {}, views)
+
+    def _keep_state(self, worked: WorkedPage, changed: dict[str, Any] | str, views: Views) -> None:
+        self.other_data = changed if isinstance(changed, str) else ""
+        if not isinstance(changed, str):
+            has_looked = worked.page.task and views != self._opening_views
+            if changed or self._step != worked.moments["start"].step or has_looked or self.answer.task:
+                self.give(task=Reached(changed, self._step, stageable(views)))
             self.staging.excuse_data()
         self.changed.emit()
 

@@ -60,7 +60,8 @@ class Overview(QWidget):
             lambda: author.retitle(summary=retyped(heading.get("summary"), self.summary.toPlainText()))
         )
         self.entries: list[WrappingButton] = []
-        self._pages = controls.column(QWidget())
+        self._rows = QWidget()
+        self._pages = controls.column(self._rows)
         self.add = controls.push_button("+ " + _("Add this as a page"), author.add_page)
         how = controls.caption(
             _("Set the window up as a page should open, with its data, model, step and views. Then add it.")
@@ -115,10 +116,10 @@ class Overview(QWidget):
         if draft.pages is not self._listed:
             self._listed = draft.pages
             self.entries = [self._entry(index) for index in range(len(draft.pages))]
-            if (item := self._pages.takeAt(0)) and (old := item.widget()):
-                old.hide()
-                old.deleteLater()
-            self._pages.addWidget(controls.holder(controls.column(*self.entries, gap=1)))
+            self._rows.hide()
+            self._rows.deleteLater()
+            self._rows = controls.holder(controls.column(*self.entries, gap=1))
+            self._pages.addWidget(self._rows)
 
     def _entry(self, index: int) -> WrappingButton:
         author, page = self._author, self._author.draft.pages[index].table

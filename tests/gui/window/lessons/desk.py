@@ -32,7 +32,7 @@ class Desk:
 
     def settle(self):
         """Until all is looked at, checked and kept."""
-        for _round in range(2):
+        for _round in range(3):
             self.user.qtbot.wait(12)
             self.user.qtbot.waitUntil(
                 lambda: (
