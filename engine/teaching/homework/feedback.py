@@ -12,6 +12,7 @@ from neuronscope.engine.teaching.homework.marking import Marked
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.practice import Mark
 
+MARK = '<meta name="generator" content="Neuronscope feedback">'
 STYLE = """
 body { font-family: system-ui, "Malgun Gothic", sans-serif; color: #14181f; background: white;
        max-width: 44em; margin: 2em auto; padding: 0 1em; line-height: 1.5; word-break: keep-all }
@@ -40,7 +41,7 @@ def feedback_page(lesson: Lesson, row: Row) -> str:
 def document(title: str, whose: str, body: Iterable[str]) -> str:
     title = html.escape(title)
     return (
-        f'<!doctype html>\n<html lang="{language()}"><head><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="{language()}"><head><meta charset="utf-8">{MARK}'
         f'<meta name="viewport" content="width=device-width"><title>{title}</title><style>{STYLE}</style>'
         f"</head>\n<body><h1>{title}</h1>{paragraph(whose)}\n" + "\n".join(body) + "</body></html>\n"
     )

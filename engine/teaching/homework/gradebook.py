@@ -1,6 +1,7 @@
 """What grading leaves: the gradebook, a folder of feedback, and a lesson of the commonest slips."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import as_cell, check_targets, write_bytes, write_csv
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.teaching.homework.feedback import feedback_page
+from neuronscope.engine.teaching.homework.feedback import MARK, feedback_page
 from neuronscope.engine.teaching.homework.folders import distinct_names, write_into
 from neuronscope.engine.teaching.homework.grading import CommonSlip, Grades, Row
 from neuronscope.engine.teaching.lessons import reading
@@ -69,7 +70,20 @@ def write_all(
     table = [[*map(_cell, row), _cell(names.get(place))] for place, row in enumerate(rows)]
     write_csv(path, [[*heading, "feedback"], *table], names=(str(cell) for row in table for cell in row))
     write_into(written.feedback, {names[place]: page.encode() for place, (_whose, page) in pages.items()})
+    _drop_stale(written.feedback, set(names.values()))
     write_bytes(written.slips, slips_lesson(slips).encode())
+
+
+def _drop_stale(folder: Path, kept: set[str]) -> None:
+    """Feedback that the last grading left here would pass for this one's. Other files stay."""
+    ours = {unicodedata.normalize("NFC", name).casefold() for name in kept}
+    for path in folder.glob("*.html"):
+        with suppress(OSError):
+            if (
+                unicodedata.normalize("NFC", path.name).casefold() not in ours
+                and MARK.encode() in path.read_bytes()
+            ):
+                path.unlink()
 
 
 def _cell(value: object) -> str:

@@ -48,3 +48,11 @@ def test_the_gradebook_the_feedback_and_the_slips(tmp_path):
         (2, "공부 시간"),
     ]
     assert not any(name in source for name in CLASS.values())
+
+
+def test_grading_again_leaves_no_old_feedback(tmp_path):
+    for student in "12":
+        path = hand_in(tmp_path, work("Kim", student))
+        write_grades(grade(lesson_of(), path), tmp_path / "g.csv")
+        (tmp_path / "g-feedback" / "mine.html").write_text("notes")
+    assert sorted(path.name for path in (tmp_path / "g-feedback").iterdir()) == ["2-Kim.html", "mine.html"]
