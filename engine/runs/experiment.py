@@ -138,8 +138,6 @@ class Experiment:
     @property
     def starts_quickly(self) -> bool:
         """Whether step 0 can be had within a frame or two: nothing big to prepare, import or compile."""
-        if self.recorded:
-            return False
         if self.plan.splits and "train_test_split" not in dir(sys.modules.get("sklearn.model_selection")):
             return False
         width, settings = len(self.data.features), self.applied

@@ -16,7 +16,7 @@ class Recorded:
     steps: Indices  # those that were kept, rising from 0. A long run has gaps.
     parameters: Matrix  # after each of them, laid out as the learner's
     rows: Indices  # the training rows of each, padded with UNKNOWN. With no columns: every row, in order.
-    verdict: str
+    verdict: str  # on these steps, however the program ended
     right_until: int  # no step up to this one was found to differ from the rule's
     evidence: bytes = b""  # all that it was made from, so that it can be judged again without being run
 

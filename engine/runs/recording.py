@@ -6,18 +6,19 @@ import numpy as np
 
 from neuronscope.engine.arrays import Indices, Mask, Matrix
 from neuronscope.engine.data.dataset import LARGEST_VALUE
+from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Model, Step
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.history import Curves, History
+from neuronscope.engine.runs.history import MOST_IN_A_ROW, Curves, History
 from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Two weights agree within this share of the largest: in 64 bits, in 32, and where the verdict says so.
-DOUBLE, SINGLE, JUDGED = 1e-10, 1e-5, 1e-3
+DOUBLE, SINGLE, JUDGED = 1e-11, 2e-6, 2e-5
 PATH_GROWTH = 100  # the gap after a point of the path is the points so far divided by this
 
 
@@ -25,6 +26,13 @@ def timeline_of(experiment: Experiment, *, running_loss: bool = False) -> Timeli
     if experiment.recorded:
         return Recording(experiment, experiment.recorded)
     return Run(experiment, running_loss=running_loss)
+
+
+def _goes_in_epochs(recorded: Recorded, steps: int, rows: int) -> bool:
+    """Whether its first steps take each row once. A program may leave some out, or draw them at random."""
+    taken = recorded.rows[1 : steps + 1]
+    known = taken[taken != UNKNOWN]
+    return not taken.size or len(np.unique(known)) == len(known) >= min(rows, taken.size)
 
 
 class Recording(Timeline):
@@ -36,6 +44,8 @@ class Recording(Timeline):
         self.experiment, self.recorded = experiment, recorded
         self.learner = learner = experiment.learner()
         learner.curves = tuple(name for name in learner.curves if name != "running")  # it was not recorded
+        if not _goes_in_epochs(recorded, learner.steps_per_epoch, len(learner.problem.train)):
+            vars(learner)["position"] = lambda step: _("Step {step:,}").format(step=step)
         self._blank = Model(learner, learner.start())
         can_show = (np.abs(recorded.parameters) <= LARGEST_VALUE).all(axis=1)
         count = max(1, int(np.append(can_show, False).argmin()))
@@ -44,11 +54,18 @@ class Recording(Timeline):
         self._updates = np.cumsum([0, *np.diff(self._parameters, axis=0).any(axis=1)])
         is_single = np.array_equal(self._parameters, self._parameters.astype(np.float32))
         self._precision = SINGLE if is_single else DOUBLE
+        learner.get_ready_for(
+            max(self.end * learner.batch, min(count, MOST_IN_A_ROW) * len(learner.problem.train))
+        )
         self._curves = self._measured()
         self.status: Status = "diverged" if count < len(can_show) else self._ending()
         self.right: Recording | None = None
         if recorded.verdict == "wrong":
-            self.right = Recording(experiment, self._put_right())
+            right = self._put_right()
+            is_same = np.allclose(
+                right.parameters, self._parameters, self._precision, 0
+            )  # a slip of the rows
+            self.right = None if is_same else Recording(experiment, right)
 
     def at(self, step: int) -> Moment:
         place = self._place(step)
@@ -81,10 +98,8 @@ class Recording(Timeline):
     def agreeing(self, step: Step) -> Mask:
         """For each parameter, whether the program's after this step is the rule's."""
         theirs, right = self._parameters[self._place(step.number)], step.after.parameters
-        is_first = self.recorded.verdict == "wrong" and step.number == self.recorded.right_until + 1
         precision = JUDGED if step.number <= self.recorded.right_until else self._precision
-        gaps, slack = np.abs(theirs - right), precision * np.abs([right, step.before.parameters]).max()
-        return np.asarray(gaps <= (min(slack, gaps.max() / 2) if is_first else slack))
+        return np.asarray(np.abs(theirs - right) <= precision * np.abs([right, step.before.parameters]).max())
 
     def _place(self, step: int) -> int:
         """Of the last step that is kept, up to this one."""

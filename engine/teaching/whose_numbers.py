@@ -21,6 +21,11 @@ def whose_numbers(moment: Moment) -> str:
     text = _(
         "The rule's step, worked from your weights. It gives {name} = {right}; your program got {yours}."
     )
+    if moment.experiment.recorded and moment.experiment.recorded.verdict == "unsure":
+        text = _(
+            "A guess at the rule, worked from your weights. "
+            "It gives {name} = {right}; your program got {yours}."
+        )
     return text.format(
         name=written(parameter_symbols(moment.model.learner)[place]),
         right=number(right[place], extra),

@@ -62,9 +62,8 @@ def live_series(
         live = _("yours") if document.run.experiment.recorded else _("Live")
         name = curve_name(live, part) if among_others else _(word)
         band = Band.of(swing, curves.steps, values, figure) if part == "train" else None
-        stroke = Stroke(
-            colours.ink if figure and part == "train" else getattr(colours, colour), STYLES[dashes]
-        )
+        is_plain = part == "train" and (figure or document.run.right)  # whose curve is green too
+        stroke = Stroke(colours.ink if is_plain else getattr(colours, colour), STYLES[dashes])
         series.append(Series(name, name, stroke, curves.steps, values, part, band=band))
     if not figure and document.running_loss and "running" in document.run.learner.curves:
         stroke = Stroke(colours.weight, drawing.DOTTED)

@@ -228,6 +228,8 @@ class Plane(Plot):
             ),
         ]
         others = [(glyph, text) for applies, glyph, text in keys if applies]
+        if is_recorded:  # these two must not be folded away
+            others.sort(key=lambda key: key[1] not in (_("yours"), _("right rule")))
         return classes + others if len(classes) <= FEW_CLASSES else others + classes  # the end may be folded
 
     def _draw_shading(self, painter: QPainter, frame: Frame) -> None:

@@ -220,7 +220,7 @@ class Document(QObject):
             self.changed.emit()
             return
         run = self.run.extended(experiment, running_loss=self.running_loss)
-        if run is None and experiment.starts_quickly:
+        if run is None and experiment.starts_quickly and not experiment.recorded:
             try:
                 run = self.timeline_of(experiment, running_loss=self.running_loss)
             except InputError as error:
@@ -245,7 +245,8 @@ class Document(QObject):
         return new is old or (self._preparer.is_busy and replace(new, data=old.data) == old)
 
     def compiled_timeline(self, experiment: Experiment, *, running_loss: bool = False) -> Timeline:
-        experiment.compile()
+        if not (experiment.recorded and experiment.starts_quickly):  # that would only keep it waiting
+            experiment.compile()
         return self.timeline_of(experiment, running_loss=running_loss)
 
     def _prepare(self, epochs: Callable[[Timeline], float] | None) -> None:

@@ -271,7 +271,6 @@ class Program(QObject):
 
 
 def _ready(debugged: "Debugged") -> "Debugged":
-    """Does in the job what would keep the views behind the verdict."""
-    if debugged.experiment:
-        debugged.experiment.compile()
+    """It keeps its experiment, which is slow to make."""
+    _made = debugged.experiment
     return debugged

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
 
 from neuronscope.engine.i18n import _
@@ -19,8 +19,11 @@ from neuronscope.gui.widgets.text_table import TextTable
 if TYPE_CHECKING:
     from neuronscope.engine.launching.source import Source
     from neuronscope.engine.teaching.debugging.debugged import Debugged
+    from neuronscope.engine.teaching.debugging.variables import Walk
 
-NOW, WRONG, STOPPED = ("▸", "weight"), ("✗", "error"), ("■", "muted")
+NOW, WRONG, DOUBTED, STOPPED = ("▸", "weight"), ("✗", "error"), ("?", "negative_text"), ("■", "muted")
+Move = QTextCursor.MoveOperation
+MOST_VARIABLES = 60
 WIDE = 760  # from here on, the values stand beside the source
 
 
@@ -30,20 +33,24 @@ class SourceView(View):
         self.program = self.document.shared(Program)
         self._subject: object = ()
         self._shown: object = None
+        self._walk: Walk | None = None
+        self._steps_itself = False  # as the other views cannot show this program
         self._line = 0  # to keep in sight
         self._revealing = QTimer(self, singleShot=True, interval=30)  # once the layout has settled
         self._revealing.timeout.connect(lambda: self._line and self.box.reveal(self._line))
         self.box = SourceBox(_("Your program's source"))
         self.variables = TextTable(_("Your program's variables"), 110)
         self.variables.setFont(code_font())
-        self.variables.verticalHeader().setDefaultSectionSize(theme.px(19))
+        self.variables.setWordWrap(True)
+        self.variables.horizontalHeader().sectionResized.connect(self._fit_rows)
         self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True, acceptDrops=False)
         self.output.setAccessibleName(_("What your program printed"))
         self.output.setPlaceholderText(_("It printed nothing."))
         self.output.setFont(code_font())
         self.pages = controls.tabs(self, {"variables": _("Variables"), "output": _("Printed")}, self._turn_to)
         self.when = Readout(theme.font(12))
-        self.stepper = controls.Slider(_("Timeline"), 1)  # for a model that the other views cannot show
+        self.stepper = controls.Slider(_("Timeline"), 1)
+        self.stepper.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.stepper.moved.connect(self.refresh)
         head = controls.row(*self.pages.by_key.values(), 6, self.when, gap=2)
         head.addStretch(0)
@@ -78,7 +85,7 @@ class SourceView(View):
     def refresh(self) -> None:
         program = self.program
         debugged = program.debugged
-        if (subject := (debugged or program.text, program.is_shown)) != self._subject:
+        if (subject := (debugged or program.text, program.is_shown, program.is_apart)) != self._subject:
             self._subject = subject
             self._show_program(program.text, debugged)
         if debugged:
@@ -100,52 +107,74 @@ class SourceView(View):
             numbers, lines = zip(*text.numbered(), strict=True)
             self.box.show_source("\n".join(lines), list(numbers))
         if debugged:
-            trace, verdict, training = debugged.trace, debugged.verdict, debugged.verdict.training
-            self.output.setPlainText("\n".join(filter(None, [trace.output.rstrip(), trace.ending.traceback])))
-            bar = self.output.verticalScrollBar()
-            bar.setValue(bar.maximum() if trace.ending.traceback else 0)
-            self.pages.by_key["variables"].setVisible(training is not None)
-            self._turn_to("output" if trace.ending.traceback or not training else "variables")
-            if training:
-                step = verdict.difference.step if verdict.difference else training.steps[-1]
-                self.stepper.show_value(bisect_right(training.steps, step) - 1, len(training.steps) - 1)
+            self._show_run(debugged)
+        elif text:
+            from neuronscope.engine.export.code.starter import blank_line
+
+            line = blank_line(text.text) or 0
+            self._show_marks({line: NOW} if line else {}, line)
+
+    def _show_run(self, debugged: "Debugged") -> None:
+        from neuronscope.engine.teaching.debugging.variables import Walk
+
+        trace, verdict = debugged.trace, debugged.verdict
+        self._walk = walk = Walk.of(trace, verdict.training)
+        self._steps_itself = self.program.is_apart and not debugged.experiment
+        self.output.setPlainText("\n".join(filter(None, [trace.output.rstrip(), trace.ending.traceback])))
+        self.output.moveCursor(Move.End if trace.ending.traceback else Move.Start)
+        self.pages.by_key["variables"].setVisible(walk is not None)
+        self._turn_to("output" if trace.ending.traceback or not walk else "variables")
+        if walk:
+            step = verdict.difference.step if verdict.difference else walk.steps[-1]
+            self.stepper.show_value(bisect_right(walk.steps, step) - 1, len(walk.steps) - 1)
 
     def _turn_to(self, page: str) -> None:
         self.pages.show_choice(page)
         self.output.setVisible(page == "output")
         for part in (self.variables, self.when):
             part.setVisible(page == "variables")
-        self.stepper.setVisible(page == "variables" and self.program.is_apart)
+        self.stepper.setVisible(page == "variables" and self._steps_itself)
 
     def _show_step(self, debugged: "Debugged") -> None:
-        from neuronscope.engine.teaching.debugging.variables import variables_at
-
-        trace, verdict, training = debugged.trace, debugged.verdict, debugged.verdict.training
-        steps = training.steps if training else [0]
+        walk, verdict, ending = self._walk, debugged.verdict, debugged.trace.ending
+        steps = walk.steps if walk else [0]
         moment = bisect_right(steps, self.document.moment.step) - 1
         moment = min(self.stepper.value(), len(steps) - 1) if self.program.is_apart else moment
         if moment == self._shown:
             return
         self._shown, marks = moment, {}
-        if training:
-            marks = dict.fromkeys(training.lines if moment else [training.loop.line], NOW)
-            step = int(steps[moment])
-            self.when.show_text(
-                _("after step {step:,}").format(step=step) if step else _("before the first step"), "muted"
-            )
-            shown = variables_at(trace, training, moment)
-            self.variables.show_rows([each[:2] for each in shown])
-            for row, each in enumerate(shown):
-                self.variables.cell(row, 1).setForeground(
-                    theme.named("weight" if each.has_changed else "ink")
-                )
-            width = self.variables.sizeHintForColumn(0) + theme.px(10)
-            self.variables.setColumnWidth(0, min(width, self.variables.width() // 2))
+        if walk:
+            marks = dict.fromkeys(walk.lines if moment and walk.lines else [walk.loop.line], NOW)
+            self._show_variables(walk, moment)
         line = max(marks, default=0)
-        if verdict.word == "wrong" and verdict.line:
-            marks[line := verdict.line] = WRONG
-        if trace.ending.line and moment == len(steps) - 1:
-            marks[line := trace.ending.line] = WRONG if trace.ending.traceback else STOPPED
+        if verdict.line and (verdict.word == "wrong" or verdict.line != ending.line):
+            marks[line := verdict.line] = WRONG if verdict.word == "wrong" else DOUBTED
+        if ending.line and (
+            moment == len(steps) - 1 or (self.document.moment.status and self.program.recorded)
+        ):
+            marks[line := ending.line] = WRONG if ending.traceback else STOPPED
+        self._show_marks(marks, line)
+
+    def _show_variables(self, walk: "Walk", moment: int) -> None:
+        step, table = int(walk.steps[moment]), self.variables
+        if walk.lines:
+            when = _("after step {step:,}") if step else _("before the first step")
+        else:
+            when = _("after turn {step:,} of the marked loop") if step else _("as the marked loop begins")
+        self.when.show_text(when.format(step=step), "muted")
+        shown = walk.variables(moment)[:MOST_VARIABLES]
+        table.show_rows([each[:2] for each in shown])
+        for row, each in enumerate(shown):
+            table.cell(row, 1).setForeground(theme.named("weight" if each.has_changed else "ink"))
+        widest = max((table.fontMetrics().horizontalAdvance(each.name) for each in shown), default=0)
+        table.setColumnWidth(0, min(widest + theme.px(16), theme.px(180)))
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        for row in range(self.variables.rowCount()):
+            self.variables.setRowHeight(row, max(theme.px(19), self.variables.sizeHintForRow(row)))
+
+    def _show_marks(self, marks: dict[int, tuple[str, str]], line: int) -> None:
         self.box.mark(marks)
         if line != self._line:  # or the reader could not scroll away while it plays
             self._line = line

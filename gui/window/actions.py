@@ -275,9 +275,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
         {
             "debug": Command(N_("Debug my program…"), keys=("Ctrl+D",)),
-            "starter": Command(
-                N_("Write it yourself…"), enabled=lambda c: c.document.experiment.uses("rate")
-            ),
+            "starter": Command(N_("Write it yourself…")),
         },
         {
             "practice": Command(N_("Practice"), lambda c: c.show_tab("practice"), enabled=can_replay),

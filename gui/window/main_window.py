@@ -64,7 +64,7 @@ class Window(DropTarget, QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(str(self.memory.get("geometry", "")).encode()))
         self.document.changed.connect(self._update_actions)
         self.player.changed.connect(self._update_play)
-        self.program.rearranged.connect(self.rest_focus, Qt.ConnectionType.QueuedConnection)
+        self.program.rearranged.connect(self._park_focus)
         self.app.styleHints().colorSchemeChanged.connect(self._apply_look)
         self._apply_look()
 
@@ -112,6 +112,21 @@ class Window(DropTarget, QMainWindow):
         elsewhere = self.workspace if self.program.is_apart else self.workspace.stage
         (plane if plane.isVisibleTo(self) else elsewhere).setFocus()
 
+    def _park_focus(self) -> None:
+        """Before widgets come and go. Qt would pass it on to the next button, which may be “Run it”."""
+        self.workspace.setFocus()
+        QTimer.singleShot(0, self, self._follow_program)
+
+    def _follow_program(self) -> None:
+        if not self.program.is_shown:
+            self._put_source_away()
+        self.rest_focus()
+
+    def _put_source_away(self) -> None:
+        """Views that were arranged around a program go with it."""
+        if isinstance(scene := self.memory.get("scene"), list) and "source" in scene:
+            self.remember("scene", "")
+
     def present(self, presenting: bool) -> None:
         full_screen = Qt.WindowState.WindowFullScreen
         self.setWindowState(
@@ -152,6 +167,7 @@ class Window(DropTarget, QMainWindow):
                 self.memory["sidebar-hidden"] = False
                 self.showNormal()
             self.memory.pop("filled", None)
+            self._put_source_away()
             self.memory["geometry"] = self.saveGeometry().toBase64().toStdString()
             preferences.write("window", self.memory)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, get_type_hints
 
@@ -14,12 +14,16 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.launching.ending import SENTENCES, Ending
 from neuronscope.engine.models.declaring import typed
+from neuronscope.engine.models.learner import Learner, Model
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
+from neuronscope.engine.runs.recording import SINGLE
 from neuronscope.engine.teaching.debugging.judging import judge
 from neuronscope.engine.teaching.debugging.trace import Trace, read_trace
-from neuronscope.engine.teaching.debugging.verdict import ROLES, Verdict, gravest
+from neuronscope.engine.teaching.debugging.verdict import ROLES, Training, Verdict, gravest
+
+STEPS_TRIED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +76,20 @@ class Debugged:
         if not (training and training.experiment and (np.abs(training.weights[0]) <= LARGEST_VALUE).all()):
             return None
         steps, learner = np.asarray(training.steps, np.int64), training.experiment.learner()
-        right_until = verdict.difference.step - 1 if verdict.difference else int(steps[-1])
+        right_until = verdict.difference.step - 1 if verdict.difference else 0
+        is_cut_short = self.trace.ending.kind != "finished" and verdict.word == "unsure"
+        word = "right" if is_cut_short and not verdict.difference and _agrees(training) else verdict.word
         recorded = Recorded(
             self.trace.name,
             steps,
             np.asarray(training.weights, np.float64),
             _padded(training.rows, learner.batch, len(learner.problem.train)),
-            verdict.word,
-            right_until if verdict.difference or verdict.word == "right" else 0,
+            word,
+            int(steps[-1]) if word == "right" else right_until,
             self._evidence(),
         )
+        if not _can_be_worked(training, learner, recorded.right_until):
+            recorded = replace(recorded, rows=np.full((len(steps), 1), UNKNOWN), verdict="unsure")
         return training.experiment.with_recorded(recorded)
 
     def _evidence(self) -> bytes:
@@ -96,11 +104,32 @@ def _namesake(verdict: Verdict, others: Sequence[Verdict]) -> Verdict:
     return gravest([each for each in others if each.training and each.training.loop is loop] or others)
 
 
+def _agrees(training: Training) -> bool:
+    is_checked = np.isfinite(training.expected).all(axis=1)
+    theirs, right = training.weights[is_checked], training.expected[is_checked]
+    return bool(len(right) and np.abs(theirs - right).max() <= SINGLE * np.abs(right).max())
+
+
+def _can_be_worked(training: Training, learner: Learner, right_until: int) -> bool:
+    """Whether our learner gives the verdict's right numbers. A rule may have a variant that it lacks."""
+    is_checked = np.isfinite(training.expected).all(axis=1) & (training.steps > right_until)
+    start = Model(learner, learner.start())
+    for moment in np.flatnonzero(is_checked)[:STEPS_TRIED].tolist():
+        state, rows = start.with_parameters(training.weights[moment - 1]).state, training.rows[moment]
+        right = training.expected[moment]
+        moved = 0 < len(rows) <= learner.batch and learner.advance(
+            state, np.array(rows), learner.new_record()
+        )
+        if moved and np.abs(learner.parameters(state) - right).max() > SINGLE * np.abs(right).max():
+            return False
+    return True
+
+
 def _padded(rows: Sequence[Indices], batch: int, count: int) -> Indices:
     if batch == count:
         return np.zeros((len(rows), 0), np.int64)
     table = np.full((len(rows), batch), UNKNOWN)
     for line, some in zip(table, rows, strict=True):
-        if len(some) <= batch:
+        if len(some) <= batch and some.max(initial=0) < count:
             line[: len(some)] = some
     return table

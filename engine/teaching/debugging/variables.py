@@ -1,15 +1,17 @@
-"""A program's variables at one step, in words."""
+"""A program's variables, step by step and in words."""
 
 import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from neuronscope.engine.arrays import Floats
+import numpy as np
+
+from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.engine.teaching.debugging.recorder.values import FIRST_WORD
-from neuronscope.engine.teaching.debugging.trace import Trace
+from neuronscope.engine.teaching.debugging.trace import Loop, Trace, Variable
 from neuronscope.engine.teaching.debugging.verdict import Training
 
 MOST_NUMBERS = 12  # of an array
@@ -22,24 +24,44 @@ class Shown(NamedTuple):
     has_changed: bool  # since the step that was kept before
 
 
-def variables_at(trace: Trace, training: Training, moment: int) -> list[Shown]:
-    """The weights come first, then what the update's lines name, and what stands still last."""
-    lines = trace.source.split("\n")
-    in_update = set(NAME.findall(" ".join(lines[line - 1] for line in training.lines if line <= len(lines))))
-    ranked = []
-    for name, variable in training.loop.variables.items():
-        look = training.looks[moment]
-        value, is_weight = variable.at(look), _is_among(name, training.roles.get("weights", ""))
-        moves = len(variable.looks) > 2
-        # A list that grows is recorded only at first, so an array that seems to stand still may not.
-        if value is None or not (is_weight or moves or value.ndim == 0):
-            continue
-        has_changed = bool(
-            moment and variable.versions(look) != variable.versions(training.looks[moment - 1])
-        )
-        rank = not is_weight, NAME.findall(name)[-1] not in in_update, not moves
-        ranked.append((rank, Shown(name, _in_words(value, trace.words), has_changed)))
-    return [shown for _rank, shown in sorted(ranked, key=lambda each: each[0])]
+class Walk(NamedTuple):
+    """The steps of a training; or, where none was understood, the turns of the busiest loop."""
+
+    trace: Trace
+    loop: Loop
+    steps: Indices
+    looks: Indices
+    lines: Sequence[int] = ()  # that change the weights
+    weights: str = ""  # their names
+
+    @classmethod
+    def of(cls, trace: Trace, training: Training | None) -> "Walk | None":
+        if training:
+            names = training.roles.get("weights", "")
+            return cls(trace, training.loop, training.steps, training.looks, training.lines, names)
+        if loop := max(
+            trace.loops, key=lambda each: sum(map(_changes, each.variables.values())), default=None
+        ):
+            return cls(trace, loop, *np.unique(loop.turns, return_index=True))
+        return None
+
+    def variables(self, moment: int) -> list[Shown]:
+        """The weights come first, then what the update's lines name, and what stands still last."""
+        lines = self.trace.source.split("\n", max(self.lines, default=0))
+        in_update = {name for line in self.lines for name in NAME.findall("".join(lines[line - 1 : line]))}
+        look, earlier, ranked = self.looks[moment], self.looks[max(moment - 1, 0)], []
+        for name, variable in self.loop.variables.items():
+            value, is_weight, moves = variable.at(look), _is_among(name, self.weights), _changes(variable) > 1
+            # A list that grows is recorded only at first, so an array that seems to stand still may not.
+            if value is not None and (is_weight or moves or value.ndim == 0):
+                has_changed = bool(variable.versions(look) != variable.versions(earlier))
+                rank = not is_weight, in_update.isdisjoint(NAME.findall(name)[-1:]), not moves
+                ranked.append((rank, Shown(name, _in_words(value, self.trace.words), has_changed)))
+        return [shown for _rank, shown in sorted(ranked, key=lambda each: each[0])]
+
+
+def _changes(variable: Variable) -> int:
+    return len(variable.looks) - 1
 
 
 def _is_among(name: str, names: str) -> bool:

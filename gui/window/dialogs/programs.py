@@ -27,7 +27,12 @@ def open_program(context: Context, path: Path) -> None:
 
 
 def write_starter(context: Context) -> None:
+    from neuronscope.engine.export.code import starter
+
     experiment = context.document.experiment
+    if not starter.has_starter(experiment):
+        warn(context.frame, _("A starter needs some points, and a perceptron, a regression or a network."))
+        return
     formats = {".py": _("Python script"), ".ipynb": _("Jupyter notebook")}
     title = _("Save a starter, which runs here whenever you save it")
     path = ask_save_path(context, title, f"my_{experiment.settings.model}", formats)
@@ -35,8 +40,6 @@ def write_starter(context: Context) -> None:
         return
 
     def write() -> Source:
-        from neuronscope.engine.export.code import starter
-
         starter.write_starter(experiment, path)
         return read_source(path.absolute())
 

@@ -1,7 +1,7 @@
 """The program in the left column: whether it may run, the verdict on it, and what was understood."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.notation import digits_to_tell_apart
@@ -15,13 +15,9 @@ from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.window.program.python_choice import PythonChoice
 from neuronscope.gui.window.program.understood import Understood
 
-# A sign, so that colour is not the only cue; a word; and the theme's colour.
-VERDICTS = {
-    "right": ("✓", N_("Right at every step"), "loss"),
-    "wrong": ("✗", N_("A step is wrong"), "error"),
-    "unsure": ("?", N_("Not sure"), "negative_text"),
-}
-CRASHED = "✗", N_("It crashed"), "error"
+# A sign, so that colour is not the only cue, and the theme's colour.
+VERDICTS = {"right": ("✓", "loss"), "wrong": ("✗", "error"), "unsure": ("?", "negative_text")}
+LONGEST_HEADLINE = 34
 RIGHTS = N_(
     "It runs with your own rights, as it does in your editor: it can read, change or delete your files. "
     "Run only a program that you trust."
@@ -32,7 +28,7 @@ class ProgramPanel(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.program = program = self.document.shared(Program)
-        self._shown: Debugged | None = None
+        self._shown: object = None
         self._state: object = None
         self.name = Readout(theme.font(14, bold=True))
         self.again = controls.icon_button("reset", _("Run it again"), program.run)
@@ -51,7 +47,7 @@ class ProgramPanel(View):
         self.python = PythonChoice(context)
         self.findings: Findings | None = None
         self._above, self._below = controls.column(), controls.column()
-        parts = self.complaint, self._above, self._asking, self.python, self._below, controls.STRETCH
+        parts = self.complaint, self._above, self._asking, self._below, self.python, controls.STRETCH
         self._area = controls.scrolling(controls.holder(controls.column(*parts, gap=9, margins=(0, 0, 5, 0))))
         self.footing = controls.caption()
         header = controls.row(self.name, self.again, self.closer, gap=0, margins=(2, 0, 0, 0))
@@ -59,22 +55,34 @@ class ProgramPanel(View):
 
     def refresh(self) -> None:
         program, debugged = self.program, self.program.debugged
-        if debugged is not self._shown:
-            self._shown = debugged
+        if (debugged, program.is_apart) != self._shown:
+            self._shown = debugged, program.is_apart
+            self._give_up_focus()
             self._show_findings(debugged)
-        state = debugged, program.name, program.path, program.is_watching, program.is_busy, program.is_running
+        state = debugged, program.name, program.path, program.is_watching, self._doing()
         if (state := (*state, program.complaint)) != self._state:
             self._state = state
+            self._give_up_focus()
             self._show_state(debugged)
         if self.findings:
             self.findings.follow_cursor()
+
+    def _give_up_focus(self) -> None:
+        """A control that goes would pass it on to whichever is next."""
+        if (focus := QApplication.focusWidget()) and self.isAncestorOf(focus):
+            self.context.rest_focus()
+
+    def _doing(self) -> str:
+        if self.program.is_busy:
+            return _("Running your program…") if self.program.is_running else _("Judging your program…")
+        return self.document.waiting_for if self.program.is_apart else ""
 
     def _show_state(self, debugged: Debugged | None) -> None:
         program = self.program
         self.name.show_text(program.name)
         self.again.setVisible(program.is_watching)
-        self._working.setVisible(program.is_busy)
-        self.doing.setText(_("Running your program…") if program.is_running else _("Judging your program…"))
+        self._working.setVisible(bool(self._doing()))
+        self.doing.setText(self._doing())
         self.complaint.setText(program.complaint)
         self.complaint.setVisible(bool(program.complaint))
         has_run = bool(debugged or program.recorded)
@@ -105,6 +113,10 @@ class ProgramPanel(View):
         if self.findings:
             self._above.addWidget(self.findings)
             self._below.addWidget(self.findings.parts)
+            self.findings.show()
+            self.findings.parts.setVisible(
+                bool(debugged and (debugged.verdict.training or debugged.corrections))
+            )
         self._area.verticalScrollBar().setValue(0)
 
 
@@ -115,10 +127,13 @@ class Findings(QWidget):
         super().__init__()
         self._context, self._program = context, context.document.shared(Program)
         program, verdict, ending = self._program, debugged.verdict, debugged.trace.ending
-        self._step = verdict.difference.step if verdict.difference and program.recorded else None
+        step = verdict.difference.step if verdict.difference and program.recorded else 0
+        self._step = step if 0 < step <= context.document.run.end else None
+        self._is_there = False
         layout = controls.column(gap=7)
         titles = [
-            f"{VERDICTS[v.word][0]} {v.training.title if v.training else ''}" for v in debugged.verdicts
+            f"{VERDICTS[each.word][0]} {number}. {each.training.title if each.training else ''}"
+            for number, each in enumerate(debugged.verdicts, 1)
         ]
         self.models = controls.Picker(_("Which of the program's models"), enumerate(titles))
         self.models.show_value(debugged.pick)
@@ -126,20 +141,21 @@ class Findings(QWidget):
         if len(titles) > 1:
             count = _("It trains {count:,} models:").format(count=len(titles))
             layout.addLayout(controls.column(controls.caption(count), self.models, gap=2))
-        has_crashed = verdict.word == "unsure" and ending.traceback
-        sign, word, ink = CRASHED if has_crashed else VERDICTS[verdict.word]
-        self.word = _inked(controls.label(f"{sign} {_(word)}", wrap=True), ink, 17)
-        self.sentences = [_paragraph(each) for each in (*verdict.sentences, *verdict.notes)]
-        if ending.kind != "finished" and ending.sentence not in verdict.explanation:
-            self.sentences.append(_paragraph(ending.sentence, "alarm"))
+        (sign, ink), said = VERDICTS[verdict.word], [*verdict.sentences, *verdict.notes]
+        if verdict.word == "unsure" and ending.traceback:
+            (sign, ink), headline = VERDICTS["wrong"], _("It crashed")
+        elif verdict.word == "unsure" and ending.kind != "finished":
+            sign, headline = "■", _("It did not finish")
+        else:
+            headline = said.pop(0).rstrip(".") if len(said[0]) < LONGEST_HEADLINE else _("Cannot tell")
+        self.word = _inked(controls.label(f"{sign} {headline}", wrap=True), ink, 17)
+        self.sentences = list(map(_paragraph, said))
         self.go = controls.push_button("", self._jump)
-        self.go.setText(_("Go to step {step:,}").format(step=self._step or 0))
         self.go.setProperty("role", "loud")
-        for part in (self.word, *self.sentences[:1]):
-            layout.addWidget(part)
+        layout.addWidget(self.word)
         if verdict.difference:
             layout.addWidget(_side_by_side(verdict.difference))
-        for part in (*self.sentences[1:], self.go):
+        for part in (*self.sentences, self.go):
             layout.addWidget(part)
         self.go.setVisible(self._step is not None)
         if verdict.training and not debugged.experiment:
@@ -160,20 +176,27 @@ class Findings(QWidget):
             controls.tip(_("Neuronscope's own run on your data, with every setting at hand"))
         )
         heading = controls.label(_("What was understood"), "heading")
-        hint = controls.caption(_("Change a part, and the program is held to that."))
+        hint = controls.caption(_("Change any part to correct it."))
         for part in (heading, hint, self.understood, self.uncorrect, self.leave):
             layout.addWidget(part)
         parts = controls.holder(layout)
         self.uncorrect.setVisible(bool(debugged.corrections))
         self.leave.setVisible(program.recorded is not None)
-        if not (debugged.verdict.training or debugged.corrections):
-            parts.hide()
         return parts
 
     def follow_cursor(self) -> None:
-        self.go.setEnabled(self._context.document.moment.step != self._step)
+        """One click goes to the step, and the next puts its arithmetic beside the source."""
+        moment, in_sight = self._context.document.moment, self._context.memory.get("in-sight", ())
+        self._is_there = moment.step == self._step
+        offers_more = self._is_there and moment.departs and "step" not in in_sight
+        self.go.setEnabled(offers_more or not self._is_there)
+        text = _("Show its arithmetic") if offers_more else _("Go to step {step:,}")
+        self.go.setText(text.format(step=self._step or 0))
 
     def _jump(self) -> None:
+        self._context.rest_focus()
+        if self._is_there:
+            self._context.remember("scene", ["source", "step", "loss", "plane"])
         self._context.player.pause()
         self._context.document.go_to(self._step or 0)
 
@@ -195,15 +218,13 @@ def _side_by_side(difference: Difference) -> QWidget:
     extra = digits_to_tell_apart(difference.right, difference.theirs) if difference.theirs * 0 == 0 else 0
     tiles = controls.row() if extra < 4 else controls.column()
     for title, value, ink in (
-        (_("Your {name}"), difference.theirs, "error"),
+        (_("Yours"), difference.theirs, "error"),
         (_("The rule's"), difference.right, "loss"),
     ):
-        name = Readout(theme.font(12), behind="window")
-        name.show_text(title.format(name=difference.name), "muted")
         figure = _inked(controls.label(any_number(value, extra)), ink, 16)
         tile = QFrame()
         tile.setProperty("role", "well")
         tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        tile.setLayout(controls.column(name, figure, gap=0, margins=(9, 5, 4, 5)))
+        tile.setLayout(controls.column(controls.caption(title), figure, gap=0, margins=(9, 5, 4, 5)))
         tiles.addWidget(tile, 1)
     return controls.holder(tiles)

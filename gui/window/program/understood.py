@@ -43,6 +43,7 @@ class Understood(QWidget):
             if training and role in values:
                 names = dict.fromkeys([values[role], *training.choices.get(role, ())])
                 self._add_picker(role, _(title), [(name, name) for name in names], values[role])
+                self.parts[role].setToolTip(controls.tip(values[role]))
         for name, declared in SETTINGS.items():
             if name in values and declared.control and name not in ("model", *OBSERVED):
                 self._add_setting(name, values[name])

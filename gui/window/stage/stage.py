@@ -187,7 +187,7 @@ class Stage(View):
         widest = 55 if self.slots[SIDE].key in OF_NUMBERS else 50
         side = min(max(46, round(100 * theme.px(ARITHMETIC_WIDTH) / max(self.width(), 1))), widest)
         if self.slots[SIDE].key in scenes.DATA.split():  # they bear a narrow slot best
-            side = 42
+            side = 47 if self.slots[MAIN].key == "source" else 42
         has_matrices = self.slots[SIDE].key == "step" and "network" in self.suiting
         is_cramped = self.height() < theme.px(SHORT) or TABS[self.slots[SIDE].key].is_tall or has_matrices
         upper = (
