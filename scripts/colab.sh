@@ -10,8 +10,8 @@ cd "$PROJECT"
 
 # From pip-freeze.txt in github.com/googlecolab/backend-info. Colab's Python is 3.13.
 COLAB="charset-normalizer==3.4.9 ipykernel==6.17.1 ipython==7.34.0 matplotlib==3.10.0 nbclient==0.10.4
-numba==0.61.2 numpy==2.1.3 pandas==2.2.3 pillow==11.3.0 scikit-learn==1.6.1 scipy==1.16.3
-threadpoolctl==3.7.0 tqdm==4.67.3"
+numba==0.61.2 numpy==2.1.3 pandas==2.2.3 pillow==11.3.0 psutil==5.9.5 scikit-learn==1.6.1 scipy==1.16.3
+threadpoolctl==3.7.0 tomlkit==0.14.0 tqdm==4.67.3"
 
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT

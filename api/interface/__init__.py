@@ -2,8 +2,8 @@
 
 from neuronscope.engine import i18n
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import _
 from neuronscope.interface.checking import Verdict, check
+from neuronscope.interface.keywords import require_one_of
 from neuronscope.interface.run import Run, Step
 from neuronscope.interface.training import load, train
 
@@ -14,7 +14,5 @@ i18n.set_language(None)
 
 def set_language(code: str) -> None:
     """Messages and replays are in this language from now on: "en" or "ko". At first it is the system's."""
-    if code not in i18n.LANGUAGES:
-        message = _("{setting} must be one of {choices}, not “{value}”.")
-        raise InputError(message.format(setting="language", choices=", ".join(i18n.LANGUAGES), value=code))
+    require_one_of(i18n.LANGUAGES, "language", code)
     i18n.set_language(code)

@@ -12,7 +12,6 @@ from neuronscope.commands.experiment_options import experiment_from
 from neuronscope.commands.running import keeping_notes
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.page.subject import Page, Panel
-from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import report, verdict
 from neuronscope.engine.teaching.checking.judging import PERS, obstacle
@@ -20,7 +19,13 @@ from neuronscope.engine.teaching.checking.kept_log import kept_logs
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.reading import read_log, read_pasted
 from neuronscope.interface.data import set_data
-from neuronscope.interface.keywords import as_keywords, as_python, options_from, takes_settings
+from neuronscope.interface.keywords import (
+    as_keywords,
+    as_python,
+    options_from,
+    require_one_of,
+    takes_settings,
+)
 
 
 class Verdict:
@@ -74,9 +79,7 @@ def check(
     """
     with as_python():
         options = options_from(settings)
-        if per not in PERS:
-            message = _("{setting} must be one of {choices}, not “{value}”.")
-            raise InputError(message.format(setting="per", choices=", ".join(PERS), value=per))
+        require_one_of(PERS, "per", per)
         options.per = per
         set_data(options, X, y)
         experiment = experiment_from(options)

@@ -6,7 +6,7 @@ import inspect
 import re
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from functools import cache
 from numbers import Real
@@ -108,13 +108,18 @@ def _read(name: str, value: Any) -> Any:
     if action.nargs == 0 or isinstance(value, bool):
         raise InputError(_("“{key}” cannot be {value}.").format(key=name, value=repr(value)))
     text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-    if action.choices and text not in action.choices:
-        message = _("{setting} must be one of {choices}, not “{value}”.")
-        raise InputError(message.format(setting=name, choices=", ".join(action.choices), value=text))
+    if action.choices:
+        require_one_of(action.choices, name, text)
     try:
         return action.type(text) if callable(action.type) else text
     except argparse.ArgumentTypeError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def require_one_of(choices: Iterable[str], name: str, value: object) -> None:
+    if value not in (listed := list(choices)):
+        message = _("{setting} must be one of {choices}, not “{value}”.")
+        raise InputError(message.format(setting=name, choices=", ".join(listed), value=value))
 
 
 def flattened(value: Any) -> list[Any]:

@@ -31,7 +31,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.folds import fold_fits
 from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.timeline import Moment, Timeline
-from neuronscope.interface.keywords import as_keywords, as_python
+from neuronscope.interface.keywords import as_keywords, as_python, require_one_of
 from neuronscope.interface.predicting import Spelling, points_from
 from neuronscope.interface.window import show
 
@@ -159,6 +159,7 @@ class Step:
 
         moment, by_ending = self._moment, {".ipynb": "code", **dict.fromkeys(ENDINGS, "page")}
         with as_python(), progress_bar(_("Writing")):
+            require_one_of(CONTENTS, "what", what or "weights")
             target = self._target(path)
             match what or by_ending.get(target.suffix.lower(), "weights"):
                 case "weights":
@@ -176,9 +177,6 @@ class Step:
                 case "page":
                     export_page(page := self._page, target)
                     note(what_it_shows(page))
-                case _other:
-                    message = _("{setting} must be one of {choices}, not “{value}”.")
-                    raise InputError(message.format(setting="what", choices=", ".join(CONTENTS), value=what))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the data, the settings and this step as a .nscope file, for `ns.load` and the window."""

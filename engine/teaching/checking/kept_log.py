@@ -1,6 +1,6 @@
 """A log that a program kept in a list, and did not print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -30,7 +30,7 @@ def kept_logs(history: Any, learner: Learner) -> list[Log]:
     if isinstance(history, list) and all(isinstance(entry, Mapping) for entry in history):
         history = {key: [entry.get(key) for entry in history] for key in history[-1]}
     if getattr(history, "ndim", 2) == 2 and hasattr(history, "keys"):
-        if not all(np.iterable(cells) and len(cells) for _key, cells in history.items()):
+        if not all(isinstance(cells, Sized) and len(cells) for _key, cells in history.items()):
             raise _uneven()
         named = [(key if isinstance(key, str) else "", list(cells)) for key, cells in history.items()]
         readings = [[(name, _numbers(cells)) for name, cells in named if not isinstance(cells[0], str)]]
