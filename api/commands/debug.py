@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from neuronscope.commands.experiment_options import add_setting_options, as_options, given_settings
+from neuronscope.commands.page_option import add_page_option, check_page, write_page
 from neuronscope.commands.running import progress_bar
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -32,6 +33,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--python", metavar="PATH", help=_("the interpreter that has the program's packages"))
     add("--pick", type=int, metavar="N", help=_("judge only this one of several models, from 1"))
     add("--json", action="store_true", help=_("print the verdict as JSON"))
+    add_page_option(parser)
     add = parser.add_argument_group(_("variables, where the guess is wrong")).add_argument
     add("--weights", metavar="NAMES", help=_("as the verdict writes them, such as “w, b”"))
     add("--inputs", metavar="NAMES", help=_("such as X, or “data[:, 0:2]”"))
@@ -43,14 +45,25 @@ def run(options: argparse.Namespace) -> int:
     required = given_settings(options)
     Settings(**required)  # refuses what cannot be, before anything runs
     required |= {role: name for role in ROLES if (name := getattr(options, role))}
+    check_page(options.page, [options.program])
     trace = record(options.program, options.python)
     with progress_bar(_("Checking")):
         verdicts = _picked(judge(trace, required), options.pick)
         verdicts = [
             replace(each, notes=notice_on(each)) if each is gravest(verdicts) else each for each in verdicts
         ]
+    if options.page:
+        _write_page(verdicts, trace, options.page)
     print(json.dumps(as_json(verdicts, trace), indent=2) if options.json else summary(verdicts, trace))
     return STATUS[gravest(verdicts).word]
+
+
+def _write_page(verdicts: Sequence[Verdict], trace: Trace, path: Path) -> None:
+    from neuronscope.engine.teaching.debugging.debugged import Debugged
+    from neuronscope.engine.teaching.pages import debugged_page
+
+    verdict = gravest(verdicts)
+    write_page(debugged_page(Debugged(trace, verdicts, verdicts.index(verdict), verdict)), path)
 
 
 def _picked(verdicts: list[Verdict], pick: int | None) -> list[Verdict]:

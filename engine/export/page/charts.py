@@ -19,6 +19,7 @@ from neuronscope.engine.export.page.canvas import Box, Json, overlay_pen, pen
 from neuronscope.engine.export.page.subject import Page
 from neuronscope.engine.export.page.thinning import whole_until
 from neuronscope.engine.i18n import _
+from neuronscope.engine.looks import RIGHT_RULE
 from neuronscope.engine.ticks import multiples, power_labels, round_up
 
 LARGEST = 1e300
@@ -65,7 +66,9 @@ def _series(
         parts = pinned_parts(problem, learner.problem, covers_test=page.covers_test)
         laid = curves.steps * learner.steps_per_epoch / run.learner.steps_per_epoch
         for part in with_figure(problem, parts, figure):
-            stroke = overlay_pen(slot, 2 if part == "train" else 1.3) | {"dashes": PARTS[part][1]}
+            stroke = overlay_pen(slot, 2 if part == "train" else 1.3)
+            if slot != RIGHT_RULE:  # whose dashes must tell it from the program's curve, of a like hue
+                stroke["dashes"] = PARTS[part][1]
             yield Series(curve_name(name, part), stroke, laid, curves.of(part)[figure])
 
 

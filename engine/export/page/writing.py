@@ -25,8 +25,10 @@ from neuronscope.engine.runs.experiment import Experiment
 RESOURCES = files("neuronscope.resources")
 SPEEDS = 0.5, 1, 2, 5, 10, 20, 50  # frames a second
 FRAME_HEIGHT = 660
-MOST_NAMES, LONGEST_SETTING = 8, 60
-SHOWS_PROGRAM = N_("The page shows the program's source, and the data that it trained on, to whoever gets it.")
+MOST_NAMES, LONGEST_SETTING = 8, 40
+SHOWS_PROGRAM = N_(
+    "The page shows the program's source, and the data that it trained on, to whoever gets it."
+)
 WORDS = {
     "play": N_("Play"),
     "pause": N_("Pause"),
