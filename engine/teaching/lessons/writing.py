@@ -109,8 +109,9 @@ def _entries(table: Table) -> str:
 
 def _edited(text: str, path: list[Any], wanted: Table) -> str:
     """With the table at `path` changed to `wanted`, an entry at a time."""
-    for key in [*wanted, *(key for key in _at(tomllib.loads(text), path) if key not in wanted)]:
-        old, new = _at(tomllib.loads(text), path).get(key), wanted.get(key)
+    held = _at(tomllib.loads(text), path)
+    for key in {**wanted, **held}:
+        old, new = held.get(key), wanted.get(key)
         if isinstance(old, dict) and isinstance(new, Mapping) and old.keys() & new.keys():
             text = _edited(text, [*path, key], new) if old != new else text
         elif old != new:
