@@ -167,7 +167,7 @@ def test_it_plays_pauses_and_stops_at_the_end(reader):
     run = Run(builtin("and"))
     reader.open(as_html(Page(run)))
     reader["step"].click()
-    reader.press(Keys.SPACE)  # which is not taken for another click of that button
+    reader.press("[[", Keys.SPACE)  # slower; and Space is no second click of that button
     assert reader["play"].text == "Pause"
     reader.wait(lambda: reader.step > 1)
     reader["play"].click()

@@ -32,7 +32,8 @@ class Box(NamedTuple):
         return shares
 
     def places(self, shares: ArrayLike) -> Floats:
-        return self.low + np.asarray(shares) * self.spans
+        places: Floats = self.low + np.asarray(shares) * self.spans
+        return places
 
     def units(self, places: ArrayLike) -> list[int]:
         return in_units(self.shares(places))

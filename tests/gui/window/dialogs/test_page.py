@@ -1,6 +1,8 @@
+import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from neuronscope.gui.state.pins import Pins
+from tests.api.commands.test_page_option import PROGRAM
 from tests.gui.views.test_check import OTHER_TIE_RULE, paste
 from tests.helpers import builtin
 from tests.pages import unpacked
@@ -38,3 +40,16 @@ def test_it_first_says_what_the_page_shows(user, monkeypatch):
     user.open(builtin("study-hours"))
     user.window.commands["export-page"].trigger()
     assert "whoever gets it: hours, " in asked[0]
+
+
+@pytest.mark.parametrize(("source", "line", "plays"), [(PROGRAM, "8", True), ("w = []\nw[3]\n", "2", False)])
+def test_a_debugged_program_brings_its_source(user, tmp_path, source, line, plays):
+    (tmp_path / "hw.py").write_text(source)
+    user.window.take(tmp_path / "hw.py")
+    user.qtbot.waitUntil(lambda: user.window.program.is_shown, timeout=30_000)
+    assert not user.window.commands["export-page"].isEnabled()
+    user.window.program.run()
+    user.qtbot.waitUntil(lambda: user.window.commands["export-page"].isEnabled(), timeout=60_000)
+    film = exported(user, tmp_path / "run.html")
+    assert [number for number, _text, role in film["verdict"]["source"] if role == "wrong"] == [line]
+    assert ("frames" in film) == plays
