@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import signal
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from neuronscope.commands.experiment_options import add_setting_options, as_options, given_settings
@@ -46,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
     Settings(**required)  # refuses what cannot be, before anything runs
     required |= {role: name for role in ROLES if (name := getattr(options, role))}
     check_page(options.page, [options.program])
-    trace = record(options.program, options.python)
+    trace = _recorded(options.program, options.python)
     with progress_bar(_("Checking")):
         verdicts = _picked(judge(trace, required), options.pick)
         verdicts = [
@@ -64,6 +66,16 @@ def _write_page(verdicts: Sequence[Verdict], trace: Trace, path: Path) -> None:
 
     verdict = gravest(verdicts)
     write_page(debugged_page(Debugged(trace, verdicts, verdicts.index(verdict), verdict)), path)
+
+
+def _recorded(program: Path, python: str | None) -> Trace:
+    """While the program runs, Ctrl+C is Stop: the steps so far are still judged."""
+    stop = Event()
+    usual = signal.signal(signal.SIGINT, lambda number, frame: stop.set())
+    try:
+        return record(program, python, stop)
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _picked(verdicts: list[Verdict], pick: int | None) -> list[Verdict]:

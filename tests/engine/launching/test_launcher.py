@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -185,3 +186,13 @@ def test_an_environment_is_found_by_its_folder_and_pythonw_gives_way(tmp_path):
     python.parent.mkdir(exist_ok=True)
     python.touch(0o755)
     assert find_python(tmp_path) == find_python(python.with_stem("pythonw")) == str(python)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no signal can be sent to one process")
+def test_ctrl_c_stops_the_program_and_the_command_still_answers(tmp_path):
+    (tmp_path / "a.py").write_text("open('begun', 'w').close()\nimport time\ntime.sleep(999)")
+    command = [sys.executable, "-m", "neuronscope", "debug", tmp_path / "a.py", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as neuronscope:
+        eventually((tmp_path / "begun").exists)
+        neuronscope.send_signal(signal.SIGINT)
+        assert "You stopped the program." in json.load(neuronscope.stdout)["explanation"]
