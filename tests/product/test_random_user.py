@@ -228,7 +228,8 @@ class RandomUser:
         fresh = Run(self.document.experiment, running_loss=self.document.running_loss).at(shown.step)
         assert (shown.step, shown.model.state.tolist()) == (fresh.step, fresh.model.state.tolist())
         assert np.isfinite(shown.model.state).all()
-        assert workspace.transport.position.text == messages.position(fresh.model.learner, fresh.step)
+        heading = workspace.strip if workspace.strip.isVisible() else workspace.transport
+        assert heading.position.text == messages.position(fresh.model.learner, fresh.step)
         if fresh.train:
             assert fresh.train.headline() in workspace.status.score.text
         if fresh.train and self.user.plane.isVisible() and not shown.experiment.data.targets:

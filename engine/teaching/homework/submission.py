@@ -16,10 +16,9 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.saving import DAMAGE, require_format
 from neuronscope.engine.teaching.homework.class_list import tidied
 from neuronscope.engine.teaching.homework.collecting import MOST_BYTES
-from neuronscope.engine.teaching.lessons import capturing, setups
+from neuronscope.engine.teaching.lessons import setups
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part, Value
 from neuronscope.engine.teaching.lessons.varying import digest, student_key
-from neuronscope.engine.teaching.lessons.working import Views
 
 FORMAT = "neuronscope-submission"
 VERSION = 1
@@ -33,11 +32,6 @@ class Reached(NamedTuple):
     changes: Mapping[str, Any]
     step: int
     views: Mapping[str, Value]
-
-    @classmethod
-    def of(cls, start: Experiment, now: Experiment, step: int, views: Views) -> "Reached":
-        chosen = {name: value for name, value in views.items() if isinstance(value, str | int | float)}
-        return cls(capturing.changes(start, now), step, chosen)
 
     def experiment(self, start: Experiment) -> Experiment:
         return setups.changed(start, self.changes)

@@ -8,10 +8,9 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.homework.feedback import feedback_page
 from neuronscope.engine.teaching.homework.grading import Grader
-from neuronscope.engine.teaching.homework.handout import students_copy
 from neuronscope.engine.teaching.homework.submission import Submission, read_submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson
-from neuronscope.engine.teaching.lessons.reading import parse, read_lesson
+from neuronscope.engine.teaching.lessons.reading import read_lesson
 from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.state.preferences import MOST_RECENT
 from neuronscope.gui.state.snapshot import stamp_of
@@ -101,12 +100,6 @@ def _write(context: Context, draft: Draft, *, keeps_window: bool = False) -> Aut
 def _try(author: Author) -> None:
     context, draft = author.context, author.draft
 
-    def read() -> tuple[Lesson, Lesson | None]:
-        lesson = filing.rehearsed(draft)
-        return lesson, parse(
-            students_copy(lesson), draft.title, "", VOCABULARY
-        ) if lesson.is_assignment else None
-
     def mark(lesson: Lesson, work: Submission) -> None:
         read_then(
             context,
@@ -125,7 +118,7 @@ def _try(author: Author) -> None:
         course.take_up(sitting)
 
     if filing.is_complete(context, draft):
-        read_then(context, read, begin, _("Checking the lesson…"))
+        read_then(context, partial(filing.to_try, draft), begin, _("Checking the lesson…"))
 
 
 # The student

@@ -78,5 +78,9 @@ class GrowingBox(QPlainTextEdit):
         self._fit()
 
     def _fit(self) -> None:
-        lines = max(round(self.document().size().height()), self._least_lines)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + theme.px(13))
+        document = self.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        text = sum(self.blockBoundingRect(block).height() for block in blocks)  # Hangul's lines are taller
+        self.setFixedHeight(
+            max(round(text), self._least_lines * self.fontMetrics().lineSpacing()) + theme.px(14)
+        )

@@ -46,7 +46,7 @@ class Last:
 def grade_homework(context: Context) -> None:
     course = context.frame.findChild(Course)
     if course and isinstance(author := course.activity, Author) and author.draft.path:
-        author.with_file(partial(grade_lesson, context))
+        author.grade()
     elif path := ask_open_path(
         context, _("Open your own file, with the answers"), [_("Homework") + f" (*{ENDING})"]
     ):
@@ -58,7 +58,7 @@ def grade_homework(context: Context) -> None:
         read_then(context, read, partial(grade_lesson, context))
 
 
-def grade_lesson(context: Context, lesson: Lesson) -> None:
+def grade_lesson(context: Context, lesson: Lesson, source: Path | None = None) -> None:
     own = Path(lesson.key)
     about = _("“{title}” is graded by the answers in {name}.").format(title=lesson.title, name=own.name)
     request = Request(
@@ -69,6 +69,7 @@ def grade_lesson(context: Context, lesson: Lesson) -> None:
         {_("Choose…"): partial(ask_class_list, context)},
         is_optional=True,
     )
+    request.source.show_path(source)
     request.inputs.append(class_list)
     request.add_row(_("Class list"), class_list)
     runs = QCheckBox(_("Run the students' programs"))  # never remembered: each grading asks anew

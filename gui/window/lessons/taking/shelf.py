@@ -1,8 +1,12 @@
 """The homework that has been begun on this computer: each students' copy, and each student's answers."""
 
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from neuronscope.engine.errors import InputError
 from neuronscope.engine.teaching.homework import submission as submissions
 from neuronscope.engine.teaching.homework.submission import Submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson
@@ -60,3 +64,13 @@ def kept_work(keeper: Keeper, lesson: Lesson, student: str) -> Submission | None
         if content and (work := submissions.from_bytes(content, str(path)).fitted_to(lesson)):
             return work
     return None
+
+
+def merged(path: Path, work: Submission, changed: Collection[int]) -> bytes:
+    """What to keep there. Pages that this window has not changed stay as another may have left them."""
+    with suppress(InputError, OSError):
+        if (kept := submissions.from_bytes(path.read_bytes(), path.name)).asked == work.asked:
+            pairs = enumerate(zip(work.answers, kept.answers, strict=True))
+            answers = tuple(own if page in changed else other for page, (own, other) in pairs)
+            work = replace(work, answers=answers, saved=work.saved * (answers == work.answers))
+    return submissions.as_bytes(work)

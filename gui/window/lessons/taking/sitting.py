@@ -89,6 +89,7 @@ class Sitting(Activity):
         self.fault = ""
         self.other_data = ""  # why the window's state cannot be kept
         self._shelved: shelf.Begun | None = None
+        self._changed_pages: set[int] = set()
         self._opening_views: Views | None = None
         self._seen: object = None
         self._step = 0
@@ -136,11 +137,15 @@ class Sitting(Activity):
     def sign_in(self, name: str, student: str) -> None:
         """Raises InputError without both."""
         new = Submission.begin(self.lesson, name, student)
+        if self.work and self.work.name == new.name:  # a mistyped id is being put right
+            pages = zip(self.lesson.pages, self.work.answers, strict=True)
+            new = replace(new, answers=tuple(Answer() if page.vary else answer for page, answer in pages))
 
         def begin(kept: Submission | None) -> None:
             is_same = kept and (kept.name, kept.id) == (new.name, new.id)
             self.go_on_with(
-                replace(kept, name=new.name, id=new.id, saved=kept.saved * bool(is_same)) if kept else new
+                replace(kept, name=new.name, id=new.id, saved=kept.saved * bool(is_same)) if kept else new,
+                is_kept=bool(kept),
             )
 
         def begin_anew(reason: str) -> None:
@@ -153,11 +158,12 @@ class Sitting(Activity):
             read = partial(shelf.kept_work, self.keeper, self.lesson, student)
             self.document.jobs.start(_("Opening…"), read, begin, failed=begin_anew)
 
-    def go_on_with(self, work: Submission) -> None:
+    def go_on_with(self, work: Submission, *, is_kept: bool = False) -> None:
         self.to_overview()
         self.lesson, self.asks_who = for_student(self.lesson, work.id), False
         if not self.mark_trial:
             self._shelved = shelf.shelve(self.keeper, self.lesson, work)
+        self._changed_pages = set() if is_kept else set(range(len(work.answers)))
         self._keep(work)
         self.turn_to(0 if work.is_blank else None)
 
@@ -222,6 +228,7 @@ class Sitting(Activity):
 
     def give(self, **given: Any) -> None:
         if self.work and self.index is not None and replace(self.answer, **given) != self.answer:
+            self._changed_pages.add(self.index)
             counts = given.keys() & set(self.lesson.pages[self.index].parts)
             self._keep(
                 replace(self.work.with_answer(self.index, **given), saved="" if counts else self.work.saved)
@@ -230,7 +237,8 @@ class Sitting(Activity):
     def _keep(self, work: Submission) -> None:
         self.work = work
         if self._shelved:
-            self.keeper.keep(self._shelved.answers_path, partial(submissions.as_bytes, work))
+            path = self._shelved.answers_path
+            self.keeper.keep(path, partial(shelf.merged, path, work, set(self._changed_pages)))
         self.changed.emit()
 
     def _look(self, *, is_last: bool = False) -> None:

@@ -57,7 +57,7 @@ def _judge(draft: Draft, index: int) -> Verdict:
 class Author(Activity):
     rewritten = Signal()  # the page has changed in a way that was not typed
     tried = Signal()
-    graded = Signal(object)  # with the saved lesson
+    graded = Signal(object, object)  # the saved lesson, and any folder or zip that was dropped
 
     def __init__(self, context: Context, staging: Staging, draft: Draft) -> None:
         super().__init__(context, staging)
@@ -107,6 +107,9 @@ class Author(Activity):
         else:
             filing.save(self.context, self.draft, self.mark_saved, then)
 
+    def grade(self, source: Path | None = None) -> None:
+        self.with_file(lambda lesson: self.graded.emit(lesson, source))
+
     def mark_saved(self, written: Draft) -> None:
         is_same = (written.heading, written.pages) == (self.draft.heading, self.draft.pages)
         self.keep(self.draft._replace(path=written.path, stamp=written.stamp, is_saved=is_same))
@@ -138,6 +141,7 @@ class Author(Activity):
     def remove(self, index: int) -> None:
         pages = self.draft.pages
         self._change(pages=pages[:index] + pages[index + 1 :], removed=(*self.draft.removed, pages[index]))
+        self.document.tell(_("The page is removed. “More” can bring it back."))
 
     def bring_back(self) -> None:
         *removed, last = self.draft.removed

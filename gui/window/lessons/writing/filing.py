@@ -22,11 +22,13 @@ from neuronscope.gui.window.lessons.writing import kinds
 from neuronscope.gui.window.lessons.writing.draft import Draft
 
 
-def rehearsed(draft: Draft) -> Lesson:
-    """It is slow."""
+def to_try(draft: Draft) -> tuple[Lesson, Lesson | None]:
+    """The lesson; and if it is homework, the students' copy. It is slow."""
     lesson = parse(draft.text(), draft.title, draft.path or draft.key, VOCABULARY)
+    if lesson.is_assignment:
+        return lesson, parse(students_copy(lesson), draft.title, "", VOCABULARY)
     rehearse(lesson)
-    return lesson
+    return lesson, None
 
 
 def is_complete(context: Context, draft: Draft) -> bool:

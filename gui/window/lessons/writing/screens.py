@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.homework.collecting import is_collection
 from neuronscope.gui.views.base.asking import confirm
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.window.lessons import parts
 from neuronscope.gui.window.lessons.prose import WrappingButton
 from neuronscope.gui.window.lessons.writing import fields, filing, kinds
@@ -45,9 +48,10 @@ class Shortcut(QWidget):
         self.button.setText(self._offer[0])
 
 
-class Overview(QWidget):
+class Overview(DropTarget, QWidget):
     def __init__(self, author: Author) -> None:
         super().__init__()
+        self.setAcceptDrops(True)
         self._author, heading = author, author.draft.heading
         self._listed: object = None
         self.title = QLineEdit(shown(heading.get("title", "")), placeholderText=_("Title"))
@@ -71,7 +75,7 @@ class Overview(QWidget):
         self.save = controls.push_button(_("Save"), author.save)
         hand_out = partial(filing.hand_out, author.context)
         self.hand_out = controls.push_button(_("Hand out…"), partial(author.with_file, hand_out))
-        self.grade = controls.push_button(_("Grade…"), partial(author.with_file, author.graded.emit))
+        self.grade = controls.push_button(_("Grade…"), author.grade)
         state = controls.row(self.state, fields.suggestions(_("More"), self._more))
         state.setStretch(0, 1)
         foot = controls.column(
@@ -87,6 +91,13 @@ class Overview(QWidget):
         self.setLayout(controls.column(controls.scrolling(body), parts.rule(), foot))
         author.changed.connect(self._refresh)
         self._refresh()
+
+    def take(self, brought: Path | str) -> None:
+        """A class's files are graded. All else is for the window."""
+        if isinstance(brought, Path) and is_collection(brought):
+            self._author.grade(brought)
+        else:
+            cast(DropTarget, self.window()).take(brought)
 
     def _more(self) -> Entries:
         author = self._author

@@ -83,7 +83,9 @@ def test_esc_stops_grading_and_nothing_is_written(desk, handed_in, monkeypatch):
             threading.Event().wait(0.005)
 
     monkeypatch.setattr(flow, "grade", endless)
-    request(desk, handed_in).start.click()
+    desk.take(desk.week)
+    desk.screen.take(handed_in)
+    desk.user.shown(Request).start.click()
     desk.user.press(Qt.Key.Key_Escape)
     assert (list(desk.folder.glob("week-grades*")), desk.window.findChild(ResultsDialog)) == ([], None)
 

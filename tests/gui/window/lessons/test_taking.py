@@ -206,3 +206,25 @@ def test_no_screen_is_clipped_on_a_small_display_in_korean(desk, copy):
         desk.activity.open_page(index)
         look()
     assert [each for each in faults if not re.search("Button: .*…” is cut short", each)] == []  # its own dots
+
+
+def test_correcting_an_id_keeps_the_answers_that_did_not_depend_on_it(desk, copy):
+    begin(desk, copy)
+    desk.click(desk.screen.boxes["choice"].buttons[1])
+    turn_to(desk, NUMBER).entry.setText("1")
+    desk.activity.ask_who()
+    desk.screen.id.setText("2024010")
+    desk.click(desk.screen.start)
+    work = desk.activity.work
+    assert (work.id, work.answers[CHOICE].choice, work.answers[NUMBER].number) == ("2024010", 1, "")
+
+
+def test_a_second_window_does_not_erase_what_the_first_has_answered(desk, copy, relaunch):
+    other = relaunch()
+    for each in (desk, other):
+        begin(each, copy)
+    for each, page, text in ((desk, NUMBER, "1"), (other, PROGRAM, "w = 0")):
+        turn_to(each, page)
+        each.fill(**{"Your answer" if page == NUMBER else "Your program": text})
+    answers = read_submission(next((home() / "homework").glob("*.nswork"))).answers
+    assert (answers[NUMBER].number, answers[PROGRAM].program) == ("1", "w = 0")
