@@ -16,10 +16,10 @@ from PySide6.QtWidgets import QApplication
 
 from neuronscope.engine.i18n import LANGUAGES
 from neuronscope.gui.window.view_table import TABS
-from scripts.states import EXAMPLES, MODES, SIZES, THEMES, State, Walker, every_state
+from scripts.states import EXAMPLES, MODES, PROGRAMS, SIZES, THEMES, State, Walker, every_state
 
 COLUMNS, ON_A_SHEET, CAPTION, GAP = 2, 6, 22, 8
-CHOICES = {"language": LANGUAGES, "theme": THEMES, "mode": MODES, "model": EXAMPLES, "view": TABS}
+CHOICES = {"language": LANGUAGES, "theme": THEMES, "mode": MODES, "model": EXAMPLES | PROGRAMS, "view": TABS}
 
 
 def sheet_of(shots: Sequence[tuple[State, QImage]]) -> QImage:

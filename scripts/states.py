@@ -1,8 +1,10 @@
 """The states in which the window is looked at: every model, view, theme, language and screen."""
 
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QSize
@@ -15,6 +17,7 @@ from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.window.main_window import Window
 from neuronscope.gui.window.view_table import TABS
+from scripts import programs
 
 # Each model, for each task that it suits, on data that shows it off.
 EXAMPLES = {
@@ -33,6 +36,14 @@ EXAMPLES = {
 }
 # These hold out validation rows and pin a run, so that Validation and Compare have something to show.
 COMPARED = ("logistic", "tree", "linear")
+# A user's own programs, each with the views that stand beside its source.
+PROGRAMS = {
+    "program-unrun": (programs.LINE_FIT, ["source"]),
+    "program-unreadable": (programs.UNREADABLE, ["source"]),
+    "program-wrong": (programs.WRONG_BIAS, ["plane", "step", "neuron"]),
+    "program-crashing": (programs.CRASHING, ["weights"]),
+    "program-two-models": (programs.TWO_MODELS, ["plane"]),
+}
 SIZES = ("1024x600", "1366x768", "1920x1080")
 THEMES = ("light", "dark")
 MODES = ("working", "presenting")
@@ -64,7 +75,8 @@ def views_for(experiment: Experiment) -> list[str]:
 def every_state(sizes: Sequence[str] = SIZES) -> Iterator[State]:
     """In the order that is quickest to walk: a new look builds every view anew."""
     views = {model: views_for(experiment_for(model)) for model in EXAMPLES}
-    for *look, model in product(sizes, LANGUAGES, THEMES, MODES, EXAMPLES):
+    views |= {name: beside for name, (_text, beside) in PROGRAMS.items()}
+    for *look, model in product(sizes, LANGUAGES, THEMES, MODES, views):
         yield from (State(*look, model, view) for view in views[model])
 
 
@@ -75,6 +87,7 @@ class Walker:
         self.window = Window(opening_example())
         self.window.show()
         self._model = ""
+        self._folder = tempfile.TemporaryDirectory()
 
     def go_to(self, state: State) -> None:
         """The view stands at the side, and the next in the main slot, so each is seen small and large."""
@@ -86,7 +99,10 @@ class Walker:
             window.remember("scene", "")
             pins = document.shared(Pins)
             pins.remove(*pins.pins)
-            document.restart("open", experiment_for(state.model))
+            if state.model in PROGRAMS:
+                self._open_program(state.model)
+            else:
+                document.restart("open", experiment_for(state.model))
             self.settle()
             if state.model in COMPARED:
                 pins.pin_live()
@@ -95,12 +111,21 @@ class Walker:
             document.go_to(STEP if document.experiment.uses("epochs") else 3)
         views = [key for key in views_for(document.experiment) if key != "loss" or key == state.view]
         main = views[(views.index(state.view) + 1) % len(views)]
+        main = "source" if state.model in PROGRAMS and state.view != "source" else main
         window.memory.update(
             {"language": state.language, "theme": state.theme, "presenting": presenting},
             **{"sidebar-hidden": presenting},
         )
         window.remember("scene", [main, state.view, "plane" if state.view == "loss" else "loss"])
         self.settle()
+
+    def _open_program(self, name: str) -> None:
+        path = Path(self._folder.name, f"{name}.py")
+        path.write_text(PROGRAMS[name][0], "utf-8")
+        self.window.take(path)
+        self.settle()
+        if name != "program-unrun":
+            self.window.program.run()
 
     def settle(self) -> None:
         """Until the work is done, and the layouts have followed it."""
@@ -120,3 +145,4 @@ class Walker:
         self.settle()
         self.window.hide()
         self.window.deleteLater()
+        self._folder.cleanup()

@@ -51,14 +51,14 @@ class Recording(Timeline):
         count = max(1, int(np.append(can_show, False).argmin()))
         self.steps, self._parameters = recorded.steps[:count], recorded.parameters[:count]
         self.end = self.frontier = int(self.steps[-1])
-        self._updates = np.cumsum([0, *np.diff(self._parameters, axis=0).any(axis=1)])
+        self._updates = np.cumsum(np.append(0, np.diff(self._parameters, axis=0).any(axis=1)))
         is_single = np.array_equal(self._parameters, self._parameters.astype(np.float32))
         self._precision = SINGLE if is_single else DOUBLE
         learner.get_ready_for(
             max(self.end * learner.batch, min(count, MOST_IN_A_ROW) * len(learner.problem.train))
         )
         self._curves = self._measured()
-        self.status: Status = "diverged" if count < len(can_show) else self._ending()
+        self.status: Status = "diverged" if count < len(recorded.steps) else self._ending()
         self.right: Recording | None = None
         if recorded.verdict == "wrong":
             right = self._put_right()
@@ -112,7 +112,7 @@ class Recording(Timeline):
 
     def _rows(self, place: int) -> Indices:
         """Those of a step that follows the one kept before it; none if they are not known."""
-        rows = self.recorded.rows[place]
+        rows: Indices = self.recorded.rows[place]
         if self.steps[place] - self.steps[place - 1] != 1:
             return rows[:0]
         return rows[rows != UNKNOWN] if len(rows) else np.arange(len(self.learner.problem.train))

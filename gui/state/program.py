@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -9,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from neuronscope.engine.i18n import _, language
+from neuronscope.engine.i18n import N_, _, language
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.recorded import Recorded
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.jobs import Job
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.snapshot import Source, Stamp, State, stamp_of
 from neuronscope.gui.state.worker import Worker
@@ -21,9 +23,11 @@ from neuronscope.gui.state.worker import Worker
 if TYPE_CHECKING:
     from neuronscope.engine.launching.source import Source as Text
     from neuronscope.engine.teaching.debugging.debugged import Debugged
+    from neuronscope.engine.teaching.debugging.trace import Trace
 
 ENDINGS = ".py", ".ipynb"
 LOOK_MILLISECONDS = 200
+JUDGING = N_("Judging your program…")
 
 
 class Program(QObject):
@@ -52,6 +56,7 @@ class Program(QObject):
         self._followed, self._language, self._arrangement = document.run.experiment, language(), (False,) * 3
         self._runner: Worker[None] = Worker(document.jobs, self, self.complain)
         self._judge: Worker[None] = Worker(document.jobs, self, self.complain)
+        self._judge.stopped.connect(document.announce)
         # Looking, unlike being told, also finds a file that was replaced, or is on a network drive.
         self._looking = QTimer(self, interval=LOOK_MILLISECONDS)
         self._looking.timeout.connect(self._look)
@@ -73,8 +78,8 @@ class Program(QObject):
         return self.is_apart or self.recorded is not None
 
     @property
-    def is_busy(self) -> bool:
-        return self._runner.is_busy or self._judge.is_busy
+    def job(self) -> Job | None:
+        return self._runner.job or self._judge.job
 
     @property
     def debugged(self) -> "Debugged | None":
@@ -117,7 +122,7 @@ class Program(QObject):
     def watch(self) -> None:
         """Run it whenever it is saved."""
         self._path, self.is_watching = self.path, True
-        self._stamp = self._seen = self._path and stamp_of(self._path)
+        self._stamp = self._seen = stamp_of(self._path) if self._path else None
         self._looking.start()
         self._document.announce()
 
@@ -125,22 +130,34 @@ class Program(QObject):
         path, python, old, stop = self.path, self.python or None, self.debugged or self._latest, Event()
         if path is None:
             return
-        corrected = old if old and old.corrections else None
+        choices = (old.pick, old.corrections) if old and old.corrections else ()
 
-        def work() -> "Debugged | None":
+        def work() -> "Trace | None":
             from neuronscope.engine.launching.source import read_source
-            from neuronscope.engine.teaching.debugging.debugged import Debugged
             from neuronscope.engine.teaching.debugging.launcher import record
 
-            if only_if_edited and old and read_source(path).text == old.trace.source:
-                return None
-            trace = record(path, python, stop=stop)
-            pick = (corrected.pick, corrected.corrections) if corrected else ()
-            return _ready(Debugged.of(trace, *pick))
+            text = read_source(path)
+            return (
+                None
+                if only_if_edited and old and text.text == old.trace.source
+                else record(text, python, stop)
+            )
+
+        def judge(trace: "Trace") -> "Debugged":
+            from neuronscope.engine.teaching.debugging.debugged import Debugged
+
+            return _ready(Debugged.of(trace, *choices))
+
+        def go_on(trace: "Trace | None") -> None:
+            self.is_running = False
+            if trace:  # Esc, pressed twice, must not throw the steps away
+                show = partial(self._show, _("run the program"))
+                self._runner.start(partial(judge, trace), show, _(JUDGING), cancellable=False)
+            self._document.announce()
 
         self.is_running, self.complaint = True, ""
         self._judge.cancel()
-        self._runner.start(work, self._take_run, _("Running your program…"), stop=stop)
+        self._runner.start(work, go_on, _("Running your program…"), stop=stop)
         self.watch()
 
     def choose_python(self, python: str) -> None:
@@ -157,7 +174,7 @@ class Program(QObject):
             self._judge.start(
                 lambda: _ready(old.with_choices(pick, corrections)),
                 lambda new: self._show(title, new, keeps_place=pick == old.pick),
-                _("Judging your program…"),
+                _(JUDGING),
             )
             self._document.announce()
 
@@ -193,12 +210,6 @@ class Program(QObject):
             if seen and seen == self._seen != self._stamp:
                 self.run(only_if_edited=self._path.suffix.lower() == ".ipynb")  # Jupyter saves by itself
 
-    def _take_run(self, debugged: "Debugged | None") -> None:
-        self.is_running = False
-        if debugged:
-            self._show(_("run the program"), debugged)
-        self._document.announce()
-
     def _show(self, title: str, debugged: "Debugged", *, keeps_place: bool = False) -> None:
         document, experiment, state = self._document, debugged.experiment, self._document.state
         self._latest, self._path = debugged, self.path
@@ -217,7 +228,7 @@ class Program(QObject):
         document.enter(title, replace(state, experiment=experiment, source=source), step)
 
     def complain(self, message: str) -> None:
-        self.is_running, self.complaint = self._runner.is_busy, message
+        self.is_running, self.complaint = self.is_running and self._runner.is_busy, message
         if self.is_shown:
             self._document.announce()
         else:
@@ -267,7 +278,7 @@ class Program(QObject):
             self._document.announce()
 
         self._asked = recorded
-        self._judge.start(work, keep, _("Judging your program…"))
+        self._judge.start(work, keep, _(JUDGING), cancellable=False)
 
 
 def _ready(debugged: "Debugged") -> "Debugged":

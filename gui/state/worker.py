@@ -54,6 +54,7 @@ class Worker(QObject, Generic[Answer]):
         delay: int = 0,
         brief: bool = False,
         stop: Event | None = None,
+        cancellable: bool = True,
     ) -> None:
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
@@ -61,7 +62,7 @@ class Worker(QObject, Generic[Answer]):
         job = Job(
             title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit
         )
-        job.stop = stop
+        job.stop, job.cancellable = stop, cancellable
         self._waiting = job, brief
         if delay:
             self._pause.start(delay)

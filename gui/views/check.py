@@ -22,6 +22,7 @@ from neuronscope.engine.teaching.methods import has_layers
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
 from neuronscope.gui.state.log_check import LogCheck
+from neuronscope.gui.state.program import ENDINGS
 from neuronscope.gui.views.base.asking import ask_open_path
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
@@ -172,6 +173,10 @@ class CheckView(DropTarget, View):
         self.take(pasted())
 
     def take(self, brought: Path | str) -> None:
+        frame = self.context.frame
+        if isinstance(brought, Path) and brought.suffix.lower() in ENDINGS and isinstance(frame, DropTarget):
+            frame.take(brought)  # the program itself, which needs no log
+            return
         self.context.player.pause()
         self.checker.read(lambda: read_log(brought) if isinstance(brought, Path) else read_pasted(brought))
 

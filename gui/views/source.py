@@ -38,12 +38,13 @@ class SourceView(View):
         self._line = 0  # to keep in sight
         self._revealing = QTimer(self, singleShot=True, interval=30)  # once the layout has settled
         self._revealing.timeout.connect(lambda: self._line and self.box.reveal(self._line))
-        self.box = SourceBox(_("Your program's source"))
+        self.box: SourceBox = SourceBox(_("Your program's source"))
         self.variables = TextTable(_("Your program's variables"), 110)
         self.variables.setFont(code_font())
         self.variables.setWordWrap(True)
         self.variables.horizontalHeader().sectionResized.connect(self._fit_rows)
-        self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True, acceptDrops=False)
+        self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.output.setAcceptDrops(False)
         self.output.setAccessibleName(_("What your program printed"))
         self.output.setPlaceholderText(_("It printed nothing."))
         self.output.setFont(code_font())

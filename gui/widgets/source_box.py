@@ -49,7 +49,8 @@ class SourceBox(QTextEdit):
     """A long line wraps under its own indentation, so that a marked one is always seen whole."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(readOnly=True, tabChangesFocus=True, acceptDrops=False)
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAcceptDrops(False)  # they go to the window
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrows to the transport
         self.setFrameShape(QTextEdit.Shape.NoFrame)

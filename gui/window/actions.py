@@ -298,3 +298,9 @@ MENUS: dict[str, list[dict[str, Command]]] = {
     ],
 }
 COMMANDS = {name: command for groups in MENUS.values() for group in groups for name, command in group.items()}
+# These act on what the views hold, so they wait while a program's source stands in their place.
+ON_THE_VIEWS = {
+    *(name for group in MENUS["&Train"] for name in group if name != "stop"),
+    *(name for name in COMMANDS if name.startswith(("save", "export", "copy", "scene", "zoom"))),
+    *("open-weights", "open-test", "drop-test", "delete", "clear", "choose-view", "fill", "swap", "fit"),
+}

@@ -8,10 +8,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from neuronscope.engine.i18n import _
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.keys import key_title
-from neuronscope.gui.window.actions import COMMANDS, MENUS, Standard
+from neuronscope.gui.window.actions import COMMANDS, MENUS, ON_THE_VIEWS, Standard
 from neuronscope.gui.window.by_command import show_dialog
 
 
@@ -75,11 +76,12 @@ def _entitle(action: QAction, title: str) -> None:
 
 
 def update_actions(context: Context, names: Iterable[str] = COMMANDS) -> None:
-    actions = context.actions
+    actions, is_apart = context.actions, context.document.shared(Program).is_apart
     for name in names:
         command = COMMANDS[name]
-        if command.enabled:
-            actions[name].setEnabled(bool(command.enabled(context)))
+        if command.enabled or name in ON_THE_VIEWS:
+            waits = is_apart and name in ON_THE_VIEWS
+            actions[name].setEnabled(not waits and bool(not command.enabled or command.enabled(context)))
         if command.checked:
             actions[name].setChecked(bool(command.checked(context)))
         if command.retitled:

@@ -24,7 +24,7 @@ from neuronscope.engine.analysis import comparison
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.network.sheet import Sheet
 from neuronscope.engine.runs import messages, saving
-from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.widgets.arithmetic import Arithmetic
@@ -32,6 +32,7 @@ from neuronscope.gui.widgets.controls import Picker
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.window.stage.picker import ViewPicker
 from neuronscope.gui.window.view_table import TABS
+from scripts import programs
 from tests.helpers import experiment_of, overlapping, regression_of
 from tests.product.ledger import Ledger
 
@@ -72,6 +73,7 @@ AWKWARD_DATA = [
     lambda: regression_of([1, 2, 3], [(1, 0), (2, 5), (3, 1)], model="network"),
     lambda: regression_of(overlapping(2500, 3).data.X, np.arange(2500) % 7, epochs=2, rate=0.01),
 ]
+PROGRAMS = [programs.WRONG_BIAS, programs.TWO_MODELS, programs.CRASHING, programs.UNREADABLE]
 
 
 class RandomUser:
@@ -106,7 +108,7 @@ class RandomUser:
             each for each in self.window.workspace.findChildren(kind) if each.isVisible() and each.isEnabled()
         ]
         chosen = self.random.choice(found) if found else None
-        self.log.append(chosen and (chosen.accessibleName() or chosen))
+        self.log.append(chosen and (chosen.accessibleName() or repr(chosen)))
         return chosen
 
     def command(self):
@@ -201,6 +203,19 @@ class RandomUser:
             saving.save(saving.Saved(self.document.experiment, self.document.goal), self.file)
             self.ledger.note_file(self.file)
 
+    def debug(self):
+        """Drops a program and runs it, or saves another in its place; then looks around a little."""
+        path, program = self.file.with_name("mine.py"), self.window.program
+        self.log.append(self.random.randrange(len(PROGRAMS)))
+        path.write_text(PROGRAMS[self.log[-1]])
+        self.window.take(path)
+        self.user.wait()
+        if not program.is_watching and self.random.random() < 0.8:
+            self.user.click(self.window.workspace.sidebar.program.start)
+        for deed in self.random.choices([self.step, self.tab, self.slide, self.pick, self.click], k=6):
+            self.check()
+            deed()
+
     def resize(self):
         self.window.resize(self.random.randint(900, 1900), self.random.randint(560, 1100))
 
@@ -208,6 +223,7 @@ class RandomUser:
         weights = {
             "command": 14, "step": 18, "tab": 8, "model": 5, "click": 20, "pick": 6, "type": 6, "slide": 6,
             "point": 12, "wheel": 2, "load": 1.5, "save_or_open": 1, "resize": 0.5, "draw": 5, "pin": 5,
+            "debug": 1,
         }  # fmt: skip
         (name,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append(name)
@@ -225,7 +241,13 @@ class RandomUser:
         self.ledger.check_the_copies()
         self.user.wait()
         shown, workspace = self.document.moment, self.window.workspace
-        fresh = Run(self.document.experiment, running_loss=self.document.running_loss).at(shown.step)
+        if self.window.program.is_apart:  # so nothing may show that is not the program's
+            assert not (workspace.stage.isVisible() or workspace.status.isVisible())
+            return
+        if recorded := shown.experiment.recorded:
+            kept = dict(zip(recorded.steps.tolist(), recorded.parameters.tolist(), strict=True))
+            assert shown.model.parameters.tolist() == kept[shown.step]
+        fresh = timeline_of(self.document.experiment, running_loss=self.document.running_loss).at(shown.step)
         assert (shown.step, shown.model.state.tolist()) == (fresh.step, fresh.model.state.tolist())
         assert np.isfinite(shown.model.state).all()
         heading = workspace.strip if workspace.strip.isVisible() else workspace.transport

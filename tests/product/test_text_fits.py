@@ -17,7 +17,7 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import FormulaLines
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.window.view_table import TABS
-from scripts.states import EXAMPLES, MODES, SIZES, THEMES, Walker, every_state
+from scripts.states import EXAMPLES, MODES, PROGRAMS, SIZES, THEMES, Walker, every_state
 from tests.product.measuring_the_screen import faults_in
 
 # For a size, language, theme and mode: one view in how many. The smallest screen fails first.
@@ -31,10 +31,10 @@ SPREAD = {
 
 
 def spread_of(states, every, shift):
-    """The models take turns among the views."""
-    chosen = []
+    """The models take turns among the views. A user's programs are seen in the fullest walks."""
+    chosen = [state for state in states if state.model in PROGRAMS and every == 1]
     for turn, view in enumerate(list(TABS)[shift % every :: every]):
-        alike = [state for state in states if state.view == view]
+        alike = [state for state in states if state.view == view and state.model in EXAMPLES]
         chosen.append(alike[(turn + 5 * shift) % len(alike)])
     return sorted(chosen, key=states.index)
 
@@ -62,7 +62,7 @@ def test_every_text_is_whole_and_clear_of_the_others(qapp, look):
 
 def test_the_walk_leaves_nothing_out():
     states = [state for states in LOOKS.values() for state in states]
-    for place, choices in enumerate((SIZES, LANGUAGES, THEMES, MODES, EXAMPLES, TABS)):
+    for place, choices in enumerate((SIZES, LANGUAGES, THEMES, MODES, EXAMPLES | PROGRAMS, TABS)):
         assert {state[place] for state in states} == set(choices)
     for data in (load(Recipe("iris")), load(Recipe("line"))):
         alike = {

@@ -21,7 +21,7 @@ NAME = re.compile(r"[^\W\d]\w*")
 class Shown(NamedTuple):
     name: str
     value: str
-    has_changed: bool  # since the step that was kept before
+    has_changed: bool  # in this step, as far as is known
 
 
 class Walk(NamedTuple):
@@ -49,7 +49,8 @@ class Walk(NamedTuple):
         """The weights come first, then what the update's lines name, and what stands still last."""
         lines = self.trace.source.split("\n", max(self.lines, default=0))
         in_update = {name for line in self.lines for name in NAME.findall("".join(lines[line - 1 : line]))}
-        look, earlier, ranked = self.looks[moment], self.looks[max(moment - 1, 0)], []
+        follows = self.steps[moment] - self.steps[moment - 1] == 1
+        look, earlier, ranked = self.looks[moment], self.looks[moment - int(follows)], []
         for name, variable in self.loop.variables.items():
             value, is_weight, moves = variable.at(look), _is_among(name, self.weights), _changes(variable) > 1
             # A list that grows is recorded only at first, so an array that seems to stand still may not.
@@ -76,7 +77,7 @@ def _in_words(value: Floats, words: Sequence[str]) -> str:
     '7×2: 0, 0, 0, 0, …'
     """
     if value.size > MOST_NUMBERS:
-        first = ", ".join(_in_words(each, words) for each in value.flat[:4])
+        first = ", ".join(_in_words(each, words) for each in value.ravel()[:4])
         return f"{'×'.join(map(str, value.shape))}: {first}, …"
     if value.ndim:
         return f"[{', '.join(_in_words(each, words) for each in value)}]"

@@ -59,8 +59,8 @@ class ProgramPanel(View):
             self._shown = debugged, program.is_apart
             self._give_up_focus()
             self._show_findings(debugged)
-        state = debugged, program.name, program.path, program.is_watching, self._doing()
-        if (state := (*state, program.complaint)) != self._state:
+        state = debugged, program.name, program.path, program.is_watching, self._doing(), program.complaint
+        if state != self._state:
             self._state = state
             self._give_up_focus()
             self._show_state(debugged)
@@ -73,8 +73,8 @@ class ProgramPanel(View):
             self.context.rest_focus()
 
     def _doing(self) -> str:
-        if self.program.is_busy:
-            return _("Running your program…") if self.program.is_running else _("Judging your program…")
+        if job := self.program.job:
+            return job.title
         return self.document.waiting_for if self.program.is_apart else ""
 
     def _show_state(self, debugged: Debugged | None) -> None:
@@ -82,13 +82,12 @@ class ProgramPanel(View):
         self.name.show_text(program.name)
         self.again.setVisible(program.is_watching)
         self._working.setVisible(bool(self._doing()))
+        self.stop.setVisible(bool(program.job and program.job.cancellable))
         self.doing.setText(self._doing())
         self.complaint.setText(program.complaint)
         self.complaint.setVisible(bool(program.complaint))
         has_run = bool(debugged or program.recorded)
-        self._asking.setVisible(
-            bool(program.path) and not (program.is_running or (has_run and program.is_watching))
-        )
+        self._asking.setVisible(bool(program.path) and not (program.job or (has_run and program.is_watching)))
         if program.is_watching:
             self.question.setText(_("Open it in your editor. Each time that you save it, it runs here."))
         else:
