@@ -13,6 +13,7 @@ from neuronscope.engine.runs.run import Run
 from neuronscope.gui.plots.rendering import Figure, as_snapshot
 from neuronscope.gui.window.dialogs.animation import Camera
 from neuronscope.gui.window.main_window import Window
+from scripts.states import State, Walker
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
@@ -42,6 +43,16 @@ def main() -> None:
     window.grab().save(str(IMAGES / "window.png"))
 
 
+def debugging() -> None:
+    walker = Walker()
+    walker.go_to(State("1280x720", "en", "light", "working", "program-wrong", "plane"))
+    walker.window.document.go_to(walker.window.document.run.end)
+    walker.settle()
+    walker.window.grab().save(str(IMAGES / "program.png"))
+    walker.close()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["NEURONSCOPE_HOME"]:
         main()
+        debugging()

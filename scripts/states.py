@@ -120,7 +120,10 @@ class Walker:
         self.settle()
 
     def _open_program(self, name: str) -> None:
-        path = Path(self._folder.name, f"{name}.py")
+        path = Path(self._folder.name, "hw1.py")
+        if self.window.program.is_shown:
+            self.window.program.close()
+            self.settle()
         path.write_text(PROGRAMS[name][0], "utf-8")
         self.window.take(path)
         self.settle()

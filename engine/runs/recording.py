@@ -44,7 +44,8 @@ class Recording(Timeline):
         self.experiment, self.recorded = experiment, recorded
         self.learner = learner = experiment.learner()
         learner.curves = tuple(name for name in learner.curves if name != "running")  # it was not recorded
-        if not _goes_in_epochs(recorded, learner.steps_per_epoch, len(learner.problem.train)):
+        self._goes_in_epochs = _goes_in_epochs(recorded, learner.steps_per_epoch, len(learner.problem.train))
+        if not self._goes_in_epochs:
             vars(learner)["position"] = lambda step: _("Step {step:,}").format(step=step)
         self._blank = Model(learner, learner.start())
         can_show = (np.abs(recorded.parameters) <= LARGEST_VALUE).all(axis=1)
@@ -59,13 +60,7 @@ class Recording(Timeline):
         )
         self._curves = self._measured()
         self.status: Status = "diverged" if count < len(recorded.steps) else self._ending()
-        self.right: Recording | None = None
-        if recorded.verdict == "wrong":
-            right = self._put_right()
-            is_same = np.allclose(
-                right.parameters, self._parameters, self._precision, 0
-            )  # a slip of the rows
-            self.right = None if is_same else Recording(experiment, right)
+        self.right: Recording | None = self._right_run() if recorded.verdict == "wrong" else None
 
     def at(self, step: int) -> Moment:
         place = self._place(step)
@@ -147,8 +142,15 @@ class Recording(Timeline):
             epoch_ends=self.steps[ends].astype(np.float64), updates=updates, running_loss=np.nan * updates
         )
 
-    def _put_right(self) -> Recorded:
-        """On the program's own rows, where they are known."""
+    def _right_run(self) -> "Recording | None":
+        """On the program's own rows, where they are known; unless its choice of rows is all that is wrong."""
+        for keeps_rows in (True, False)[: 1 if self._goes_in_epochs else 2]:
+            right = self._put_right(keeps_rows)
+            if not np.allclose(right.parameters, self._parameters, self._precision, 0):
+                return Recording(self.experiment, right)
+        return None
+
+    def _put_right(self, keeps_rows: bool) -> Recorded:
         first, order, learner = self._place(self.recorded.right_until), self.learner.new_order(), self.learner
         parameters, record = self.recorded.parameters[: len(self.steps)].copy(), learner.new_record()
         state = self._model(first).state
@@ -160,7 +162,7 @@ class Recording(Timeline):
 
         for place in range(first + 1, len(self.steps)):
             step, goal = self.steps[place - 1 : place + 1].tolist()
-            if len(rows := self._rows(place)):
+            if len(rows := self._rows(place) if keeps_rows else np.arange(0)):
                 advance(rows, 0)
             while not len(rows) and step < goal and state[tally.STATUS] == tally.TRAINING:
                 report()

@@ -1,10 +1,11 @@
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.runs.messages import ending
+from neuronscope.engine.runs.messages import ending, position
 from neuronscope.engine.runs.recorded import Recorded
 from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.runs.run import Run
@@ -69,6 +70,16 @@ def test_a_thinned_run_shows_only_steps_that_were_kept():
     assert recording.curves().steps.tolist() == kept
     assert recording.curves().epoch_ends.tolist() == [4]
     assert recording.next_update(4) == 21
+
+
+def test_a_program_that_leaves_a_row_out_has_no_epochs_and_the_right_run_takes_every_row():
+    path, rows = [np.array([0.5, -0.5, 0.25])], np.arange(-1, 6)[:, None] % 3
+    for (row,) in rows[1:]:
+        path.append(path[-1] + 0.1 * (Y[row] - path[-1] @ X[row]) * X[row])
+    experiment = recorded(np.array(path), "wrong", 3)
+    recording = timeline_of(experiment.with_recorded(replace(experiment.recorded, rows=rows)))
+    assert position(recording.learner, 5) == "Step 5"
+    assert recording.right.path(6)[1] == pytest.approx(adaline(6))
 
 
 def test_arithmetic_that_a_right_program_did_not_follow_is_not_shown():
