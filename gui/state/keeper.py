@@ -1,9 +1,10 @@
 """Keeps drafts and answers on disk as they change, so that neither a quit nor a kill loses them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import _
@@ -22,6 +23,7 @@ class Keeper(QObject):
         self._jobs = document.jobs
         self.fault = ""
         self._unwritten: dict[Path, Callable[[], bytes]] = {}
+        self._locks: dict[Path, QLockFile] = {}
         self._has_news = self._is_writing = False
         self._soon = QTimer(self, singleShot=True, interval=KEEP_MILLISECONDS)
         self._soon.timeout.connect(self.flush)
@@ -29,6 +31,14 @@ class Keeper(QObject):
     @property
     def is_busy(self) -> bool:
         return self._has_news or self._is_writing
+
+    def claim(self, path: Path) -> bool:
+        """For as long as this window lasts. False if another has it."""
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        lock = self._locks.setdefault(path, QLockFile(f"{path}.lock"))
+        lock.setStaleLockTime(0)
+        return lock.isLocked() or lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError
 
     def keep(self, path: Path, content: Callable[[], bytes]) -> None:
         """`content` is called in a job. If it is empty, the file goes."""

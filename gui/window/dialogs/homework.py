@@ -24,7 +24,7 @@ from neuronscope.gui.window.lessons.taking.sitting import Sitting
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from neuronscope.gui.window.lessons.writing import filing
 from neuronscope.gui.window.lessons.writing.author import Author
-from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, shelved
+from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, new_key, shelved
 
 Entries = list[tuple[str, Callable[[], None]]]
 
@@ -89,6 +89,9 @@ def _write_after(context: Context, read: Callable[[], Draft]) -> None:
 
 def _write(context: Context, draft: Draft, *, keeps_window: bool = False) -> Author:
     course = open_panel(context)
+    while not context.document.shared(Keeper).claim(kept_at(draft.key)):
+        draft = draft._replace(key=new_key())
+        context.document.tell(_("Another window has this draft, so your changes here go into a copy of it."))
     author = Author(context, course.staging, draft)
     author.ended.connect(course.leave)
     author.tried.connect(partial(_try, author))

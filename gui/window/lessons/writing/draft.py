@@ -37,13 +37,13 @@ class Draft(NamedTuple):
 
     @classmethod
     def new(cls) -> "Draft":
-        return cls(secrets.token_hex(8), {"title": _("Homework")})
+        return cls(new_key(), {"title": _("Homework")})
 
     @classmethod
     def of(cls, lesson: Lesson, key: str = "") -> "Draft":
         heading, path = tomllib.loads(lesson.source), Path(lesson.key)
         pages = tuple(DraftPage(table, place, {}) for place, table in enumerate(heading.pop("page")))
-        key = key or secrets.token_hex(8)
+        key = key or new_key()
         return cls(key, heading, pages, (), lesson.source, str(path), stamp_of(path), is_saved=True)
 
     @classmethod
@@ -87,6 +87,10 @@ class Draft(NamedTuple):
                 old.append(dict(table))
             order.append(len(old) - 1 if origin is None else origin)
         return source if order == list(range(len(old))) else writing.with_order(source, order)
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
 
 
 def kept_at(key: str) -> Path:

@@ -13,6 +13,7 @@ from neuronscope.gui.state.preferences import home
 from neuronscope.gui.window.dialogs.grading.results import FeedbackDialog
 from neuronscope.gui.window.dialogs.homework import draft_entries
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
+from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, shelved
 from tests.gui.window.lessons.test_course import EXAMPLE
 from tests.helpers import builtin
 
@@ -162,3 +163,16 @@ def test_a_try_is_graded_leaves_nothing_and_leads_back_to_the_draft(desk):
     desk.click("Back to the draft")
     assert desk.activity is author
     assert not (home() / "homework").exists()
+
+
+def test_two_windows_at_one_draft_each_keep_their_changes(desk, relaunch):
+    add_choice(desk)
+    desk.settle()
+    other = relaunch()
+    draft_entries(other.window.context)[1][1]()
+    other.settle()
+    for each, title in ((other, "There"), (desk, "Here")):
+        each.activity.retitle(title=title)
+        each.settle()
+    kept = [Draft.from_bytes(kept_at(each.key).read_bytes()) for each in shelved()]
+    assert {(draft.title, len(draft.pages)) for draft in kept} == {("There", 1), ("Here", 1)}
