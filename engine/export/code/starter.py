@@ -75,7 +75,9 @@ def _task(experiment: Experiment, learner: Learner) -> list[str]:
     descend = _("Take one step of size self.rate down the gradient of the loss: {loss}.").format(loss=loss)
     lines = [
         by_row if learner.batch == 1 else by_batch[settings.reduce],
-        descend if experiment.uses("l2") else _(experiment.kind.summary) + " " + _("The rate is self.rate."),
+        descend
+        if experiment.uses("optimiser")
+        else _(experiment.kind.summary) + " " + _("The rate is self.rate."),
         _("Change self.w and self.b.") if settings.bias else _("Change self.w, and leave self.b at 0."),
     ]
     if settings.convention == "margin":

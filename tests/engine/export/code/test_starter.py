@@ -116,3 +116,22 @@ def test_left_blank_it_is_told_where_to_write(tmp_path, model):
     (verdict,) = judge(trace := record(path))
     assert (verdict.word, trace.source.split("\n")[verdict.line - 1].strip()) == ("unsure", BLANK)
     assert "not written yet. Write it in place of “pass” (cell 2, line " in verdict.explanation
+
+
+@pytest.mark.parametrize(
+    ("settings", "hint"),
+    [
+        ({"model": "perceptron"}, "only when a point is on the wrong side"),
+        ({"model": "perceptron", "convention": "margin"}, "when y·z ≤ 0"),
+        ({"model": "adaline", "half": False}, "loss: (y − a)²."),
+        ({"model": "logistic"}, "loss: cross-entropy."),
+        ({"model": "logistic", "loss": "squared"}, "loss: ½(y − a)²."),
+        ({"model": "network", "loss": "squared", "batch": 3, "reduce": "sum"}, "Add up the rows' changes."),
+        ({"model": "logistic", "l2": 0.25, "bias": False}, "leave self.b at 0. For L2, add 0.25 × w"),
+    ],
+)
+def test_the_hint_describes_the_rule_in_use(tmp_path, settings, hint):
+    write_starter(overlapping(9, 2, **settings), path := tmp_path / "mine.py")
+    text = " ".join(path.read_text("utf-8").replace("#", "").split())
+    assert hint in text
+    assert ("gradient of the loss" in text) == (settings["model"] != "perceptron")
