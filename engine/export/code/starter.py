@@ -18,6 +18,7 @@ MODELS = ("perceptron", "adaline", "logistic", "linear", "softmax", "network")
 EXTRAS = ("l1", "optimiser", "pocket", "freeze_bias")  # beyond the textbook rules, by which it is judged
 BLANK = "pass  # TODO"
 STEP = re.compile(r"(?<=    def step\(self, x, y\):\n)( {8}.*\n)+")
+BIAS = re.compile(r'\n *self\.b = .*| \+ self\.b\b|\nprint\("b =".*')
 
 
 def has_starter(experiment: Experiment) -> bool:
@@ -43,9 +44,13 @@ def starter(experiment: Experiment) -> list[Cell]:
     ]
     if changes:
         titles = ", ".join(_(SETTINGS[name].title) for name in changes)
-        about.append(_("Made simpler than in the window: {settings}.").format(settings=titles))
+        about.append(
+            _("Changed from the window, to keep to the textbook: {settings}.").format(settings=titles)
+        )
     blank = _comment(_task(run.experiment, run.learner), " " * 8) + f"        {BLANK}\n"
     source = _comment(about) + STEP.sub(lambda body: blank, model.source)
+    if not run.learner.settings.bias:  # one that is there and never moves would be taken for a slip
+        source, training = BIAS.sub("", source), training._replace(source=BIAS.sub("", training.source))
     return [model._replace(source=source), data, training]
 
 
@@ -58,7 +63,7 @@ def _simplifications(experiment: Experiment) -> dict[str, object]:
     settings = experiment.applied
     simple = {name: SETTINGS[name].default for name in EXTRAS}
     if experiment.uses("hidden"):
-        simple["hidden"] = settings.hidden[:1]
+        simple["hidden"], simple["bias"] = settings.hidden[:1], True
         simple["activation"] = "sigmoid" if settings.activation == "step" else settings.activation
     return {name: value for name, value in simple.items() if getattr(settings, name) != value}
 
@@ -78,7 +83,7 @@ def _task(experiment: Experiment, learner: Learner) -> list[str]:
         descend
         if experiment.uses("optimiser")
         else _(experiment.kind.summary) + " " + _("The rate is self.rate."),
-        _("Change self.w and self.b.") if settings.bias else _("Change self.w, and leave self.b at 0."),
+        _("Change self.w and self.b.") if settings.bias else _("Change self.w. There is no bias."),
     ]
     if settings.convention == "margin":
         lines.append(_("A point is on the wrong side when y·z ≤ 0."))

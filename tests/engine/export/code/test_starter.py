@@ -79,7 +79,7 @@ def test_what_goes_beyond_the_textbook_is_left_out_and_named(tmp_path):
     text = path.read_text("utf-8")
     assert "sizes = [2, 4, 1]" in text
     assert "Adam" not in text
-    assert "Made simpler than in the window: Optimiser, Layers." in text
+    assert "Changed from the window, to keep to the textbook: Optimiser, Layers." in text
 
 
 def test_names_stay_text(tmp_path):
@@ -127,7 +127,7 @@ def test_left_blank_it_is_told_where_to_write(tmp_path, model):
         ({"model": "logistic"}, "loss: cross-entropy."),
         ({"model": "logistic", "loss": "squared"}, "loss: ½(y − a)²."),
         ({"model": "network", "loss": "squared", "batch": 3, "reduce": "sum"}, "Add up the rows' changes."),
-        ({"model": "logistic", "l2": 0.25, "bias": False}, "leave self.b at 0. For L2, add 0.25 × w"),
+        ({"model": "logistic", "l2": 0.25, "bias": False}, "There is no bias. For L2, add 0.25 × w"),
     ],
 )
 def test_the_hint_describes_the_rule_in_use(tmp_path, settings, hint):
@@ -135,3 +135,10 @@ def test_the_hint_describes_the_rule_in_use(tmp_path, settings, hint):
     text = " ".join(path.read_text("utf-8").replace("#", "").split())
     assert hint in text
     assert ("gradient of the loss" in text) == (settings["model"] != "perceptron")
+
+
+def test_without_a_bias_it_has_none_to_be_blamed_for(tmp_path):
+    write_starter(overlapping(9, 2, model="adaline", bias=False, epochs=3), path := tmp_path / "mine.py")
+    rule = "self.w += self.rate * (y - self.weighted_sum(x)) * x"
+    path.write_text(path.read_text("utf-8").replace(BLANK, rule), "utf-8")
+    assert [verdict.word for verdict in judge(record(path))] == ["right"]
