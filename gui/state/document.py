@@ -134,6 +134,9 @@ class Document(QObject):
         """Restock with an experiment that takes a while to make, unless another edit comes first."""
         self._loader.start(make, self.restock, title)
 
+    def drop_load(self) -> None:
+        self._loader.cancel()
+
     def clear(self) -> None:
         self.restock(self.experiment.cleared(), _("clear the points"))
 

@@ -116,7 +116,8 @@ class Program(QObject):
         before = self._before
         self._forget()
         self._before = before
-        self._path, self._unrun, self._apart_from = text.path, text, self._document.run.experiment
+        self._path, self._unrun, self._apart_from = text.path, text, self._document.experiment
+        self._document.drop_load()
         self._document.announce()
 
     def watch(self) -> None:
@@ -130,7 +131,6 @@ class Program(QObject):
         path, python, old, stop = self.path, self.python or None, self.debugged or self._latest, Event()
         if path is None:
             return
-        choices = (old.pick, old.corrections) if old and old.corrections else ()
 
         def work() -> "Trace | None":
             from neuronscope.engine.launching.source import read_source
@@ -146,7 +146,7 @@ class Program(QObject):
         def judge(trace: "Trace") -> "Debugged":
             from neuronscope.engine.teaching.debugging.debugged import Debugged
 
-            return _ready(Debugged.of(trace, *choices))
+            return _ready(old.followed_by(trace) if old else Debugged.of(trace))
 
         def go_on(trace: "Trace | None") -> None:
             self.is_running = False
@@ -214,7 +214,7 @@ class Program(QObject):
         document, experiment, state = self._document, debugged.experiment, self._document.state
         self._latest, self._path = debugged, self.path
         if not (experiment and experiment.recorded):
-            self._apart_from = document.run.experiment
+            self._apart_from = document.experiment
             document.announce()
             return
         self._known[experiment.recorded] = debugged
@@ -245,7 +245,7 @@ class Program(QObject):
     def _follow(self) -> None:
         document = self._document
         old, self._followed = self._followed, document.run.experiment
-        if self._followed is not old:
+        if self._followed is not old and document.experiment is not self._apart_from:  # or it came late
             self._move_on(old, self._followed)
         if self._language != language():
             self._language, self._known, self._asked = language(), {}, None

@@ -37,7 +37,7 @@ class SourceView(View):
         self._steps_itself = False  # as the other views cannot show this program
         self._line = 0  # to keep in sight
         self._revealing = QTimer(self, singleShot=True, interval=30)  # once the layout has settled
-        self._revealing.timeout.connect(lambda: self._line and self.box.reveal(self._line))
+        self._revealing.timeout.connect(lambda: self.box.reveal(self._line) if self._line else None)
         self.box: SourceBox = SourceBox(_("Your program's source"))
         self.variables = TextTable(_("Your program's variables"), 110)
         self.variables.setFont(code_font())

@@ -62,6 +62,13 @@ class Debugged:
         trace = read_trace(record, recorded.name, told["source"], told["output"], ending)
         return cls.of(trace, told["pick"], corrections)
 
+    def followed_by(self, trace: Trace) -> "Debugged":
+        """The next run keeps the corrections; and the model, unless another needs a look more."""
+        new = Debugged.of(trace)
+        kept = new.verdicts[self.pick : self.pick + 1]
+        stays = kept and (self.corrections or kept[0].word == new.verdict.word)
+        return new.with_choices(self.pick if stays else new.pick, self.corrections)
+
     def with_choices(self, pick: int, corrections: Mapping[str, Any]) -> "Debugged":
         verdict = self.verdicts[pick]
         if corrections:  # they are asked of this model alone

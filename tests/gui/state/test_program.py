@@ -2,15 +2,18 @@
 
 import json
 import sys
+import threading
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from neuronscope.engine.runs import saving
+from neuronscope.engine.runs.run import Run
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.state.program import LOOK_MILLISECONDS, Program
 from scripts.programs import CRASHING, LINE_FIT, TWO_MODELS, UNREADABLE, WRONG_BIAS
+from tests.helpers import overlapping
 
 COUNTS_RUNS = "open('runs', 'a').write('.')\n"
 HOURS, MARKS = [1, 2, 3, 4, 5, 6], [3.1, 3.9, 5.2, 5.8, 7.1, 7.7]
@@ -94,6 +97,18 @@ def test_nothing_runs_until_the_user_asks_for_that_file(student, user):
     assert (student.runs, user.document.state) == (1, first)
 
 
+def test_a_model_that_was_still_loading_does_not_push_the_program_away(student, user):
+    may_end = threading.Event()
+    user.document.timeline_of = lambda experiment, **options: may_end.wait(60) and Run(experiment, **options)
+    user.document.edit("model", lambda experiment: overlapping(300_000, 2))
+    student.file.write_text(LINE_FIT)
+    user.window.take(student.file)
+    user.qtbot.waitUntil(lambda: student.program.is_apart, timeout=30_000)
+    may_end.set()
+    user.wait()
+    assert student.panel.start.isVisible() and len(user.document.run.experiment.data) == 300_000
+
+
 def test_a_wrong_program_plays_beside_the_right_one_until_it_is_mended(student, user):
     student.run(WRONG_BIAS)
     document, stage = user.document, user.workspace.stage
@@ -139,7 +154,8 @@ def test_each_model_can_be_chosen_and_gets_its_notice(student, user):
     assert models.count() == 2
     models.activated.emit(1)
     user.wait()
-    assert user.document.experiment.data.y.tolist() == [0, 1, 1, 0]
+    student.save(TWO_MODELS.replace("range(12)", "range(9)"))
+    assert (user.document.experiment.data.y.tolist(), user.document.run.end) == ([0, 1, 1, 0], 36)
     user.qtbot.waitUntil(lambda: "No line separates" in user.workspace.status.sentence.text, timeout=30_000)
 
 
