@@ -78,6 +78,7 @@ def main() -> None:
     add_wheels()
     add_fonts()
     add_launchers()
+    add_pictures()
     write_licences(packages, FONTS)
     pack(quickly=options.quick)
     size = INSTALLER.stat().st_size
@@ -141,8 +142,14 @@ def add_launchers() -> None:
     runtime = TREE / RUNTIME
     shutil.copy(HERE / "launch.py", runtime)
     (runtime / "neuronscope.cmd").write_text('@"%~dp0python.exe" -I "%~dp0launch.py" %*\n', newline="\r\n")
+
+
+def add_pictures() -> None:
     png = subprocess.check_output(["rsvg-convert", "--width=256", ROOT / "resources/icons/neuronscope.svg"])
-    Image.open(io.BytesIO(png)).save(runtime / "neuronscope.ico")
+    icon, welcome = Image.open(io.BytesIO(png)), Image.new("RGB", (328, 628), "#1d2430")
+    icon.save(TREE / RUNTIME / "neuronscope.ico")
+    welcome.paste(icon, (36, 60), icon)
+    welcome.resize((164, 314)).save(WORK / "welcome.bmp")
 
 
 def pack(*, quickly: bool) -> None:

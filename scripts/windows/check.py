@@ -8,7 +8,6 @@ import json
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from scripts.windows import window, wine
@@ -31,7 +30,6 @@ def install() -> None:
     assert b'level="asInvoker"' in INSTALLER.read_bytes()[:500_000], "it asks for an administrator"
     installer = wine.start(INSTALLER)
     wait_for("the installer", lambda: "Neuronscope" in wine.active_title())
-    time.sleep(2)
     wine.photograph("install-welcome")
     wine.xdotool("key", "Return")
     wait_for("the Start menu's entry", SHORTCUT.exists)
@@ -160,7 +158,7 @@ def upgrade() -> None:
 
 def engine_tests(arguments: list[str]) -> int:
     tools, checkout = DRIVE / "tools", DRIVE / "checkout"
-    wheels_for_windows("install", "--quiet", "--target", tools, "pytest", "hypothesis", "xlwt")
+    wheels_for_windows("install", "--quiet", "--target", tools, "pytest-qt", "hypothesis", "xlwt")
     shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "dist"))
     variables = {"PYTHONPATH": wine.inside(tools), "PYTHONIOENCODING": "utf-8"}
     command = PYTHON, "-m", "pytest", "-q", "--tb=short", *arguments

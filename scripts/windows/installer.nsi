@@ -31,6 +31,9 @@ InstallDirRegKey HKCU "${LISTING}" "InstallLocation"
 
 !define MUI_ICON "${TREE}/${RUNTIME}/neuronscope.ico"
 !define MUI_UNICON "${MUI_ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${TREE}/../welcome.bmp"
+!define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
+!define MUI_FINISHPAGE_TEXT "$(Installed)"
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_FUNCTION Open
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "$(WorkIsKept)"
@@ -46,6 +49,10 @@ InstallDirRegKey HKCU "${LISTING}" "InstallLocation"
     LangString ${name} ${LANG_ENGLISH} "${english}"
     LangString ${name} ${LANG_KOREAN} "${korean}"
 !macroend
+!insertmacro Text Welcome \
+    "This installs Neuronscope for you alone, with all that it needs.$\n$\nAn earlier version is replaced, and your work is kept." \
+    "현재 사용자 계정에 Neuronscope와 필요한 구성 요소를 모두 설치합니다.$\n$\n이전 버전이 있으면 교체하며, 작업은 그대로 남습니다."
+!insertmacro Text Installed "Neuronscope is in the Start menu." "시작 메뉴에서 Neuronscope를 열 수 있습니다."
 !insertmacro Text TooOld "Neuronscope needs Windows 10 or later." "Neuronscope에는 Windows 10 이상이 필요합니다."
 !insertmacro Text StillOpen "Neuronscope is open. Save your work, close it, and try again." \
     "Neuronscope가 열려 있습니다. 작업을 저장하고 창을 닫은 뒤 다시 시도하세요."

@@ -3,6 +3,7 @@
 import gettext
 import json
 import shutil
+import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -54,7 +55,7 @@ def click(name: str, right: int = 0, down: int = 0, button: int = 1) -> None:
         places = seen()["places"]
         return places.get(name) or next((places[each] for each in places if each.startswith(name)), None)
 
-    x, y = wait_for(f"“{name}”", place)
+    x, y = wait_for(f"“{name}” to stand still", lambda: (first := place()) == place() and first)
     xdotool("mousemove", x + right, y + down, "click", button)
 
 
@@ -66,12 +67,13 @@ def press(*keys: str) -> None:
 
 
 def choose_file(keys: str, path: Path) -> None:
+    """The name is pasted, since Wine loses Korean letters that xdotool types."""
+    subprocess.run(["xclip", "-selection", "clipboard"], input=path.name.encode(), check=True)
+    until("the clipboard", lambda now: now["clipboard"] == path.name)
     press(keys)
     wait_for("the file dialog", lambda: (title := wine.active_title()) and "Neuronscope" not in title)
     time.sleep(1)
-    xdotool("key", "Home", "shift+End")
-    xdotool("type", "--delay", 250, path.name)  # each Korean letter borrows a key, which Wine must notice
-    xdotool("key", "Return")
+    xdotool("key", "--delay", 300, "Home", "shift+End", "ctrl+v", "Return")
 
 
 def kill() -> None:

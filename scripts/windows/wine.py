@@ -36,16 +36,26 @@ def new_computer() -> Iterator[None]:
     for folder in (FOLDER, PICTURES):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-    (FOLDER / "home").mkdir()
+    for folder in (FOLDER / "home", DRIVE.parent):
+        folder.mkdir()
     subprocess.run(["localedef", "-i", "ko_KR", "-f", "UTF-8", FOLDER / ENVIRONMENT["LC_ALL"]], check=True)
-    with subprocess.Popen(["openbox"], env=ENVIRONMENT, stderr=subprocess.DEVNULL) as window_manager:
+    with subprocess.Popen(["openbox"], env=ENVIRONMENT, stdout=subprocess.DEVNULL) as window_manager:
         try:
             subprocess.run(["wineserver", "--persistent"], env=ENVIRONMENT)
             start("winecfg", "-v", "win10").wait()
+            _add_random_numbers()
             yield
         finally:
             subprocess.run(["wineserver", "--kill"], env=ENVIRONMENT)  # of this prefix alone
             window_manager.terminate()
+
+
+def _add_random_numbers() -> None:
+    """Stands in for a library of Windows that the reader of workbooks needs, and Wine 8 lacks."""
+    exports, library = FOLDER / "exports.def", DRIVE / "windows/system32/bcryptprimitives.dll"
+    exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    if not library.exists():
+        subprocess.run(["x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, exports], check=True)
 
 
 def inside(path: Path) -> str:
@@ -83,4 +93,5 @@ def active_title() -> str:
 
 
 def photograph(name: str) -> None:
+    time.sleep(1)  # for the paint
     subprocess.run(["import", "-window", "root", PICTURES / f"{name}.png"], check=True)

@@ -42,6 +42,7 @@ def seen_in(window: Any) -> dict[str, Any]:
         "is_compiled": "numba" in sys.modules and not document.jobs.running,
         "is_kept": window.work.recovery.is_current,
         "is_active": window.isActiveWindow(),
+        "clipboard": QApplication.clipboard().text(),
         "has_dialog": bool(dialog),
         "places": {
             name: each.mapToGlobal(each.rect().center()).toTuple()
