@@ -82,6 +82,7 @@ def test_bad_input_gets_one_message(neuronscope, tmp_path, arguments, cause):
     assert (tmp_path / "marks.csv").read_text() == MARKS
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there Ctrl+C cannot be sent to one process")
 def test_a_long_run_shows_progress_and_stops_quietly_on_ctrl_c():
     with subprocess.Popen(
         [sys.executable, ROOT / "main.py", *LONG_RUN],

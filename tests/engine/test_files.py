@@ -28,15 +28,19 @@ def test_every_way_to_name_the_input_is_refused(tmp_path, monkeypatch):
     table = tmp_path / "marks.csv"
     table.write_text("1,2")
     Path("sub").mkdir()
-    Path("soft.csv").symlink_to(table)
     Path("hard.csv").hardlink_to(table)
-    Path("here").symlink_to(tmp_path)
-    for name in ("marks.csv", "sub/../marks.csv", "soft.csv", "hard.csv", "here/marks.csv"):
+    if sys.platform == "win32":  # where only an administrator may make symbolic links
+        aliases, new = ["MARKS.CSV"], "NEW.CSV"
+    else:
+        Path("soft.csv").symlink_to(table)
+        Path("here").symlink_to(tmp_path)
+        aliases, new = ["soft.csv", "here/marks.csv"], "here/new.csv"
+    for name in ("marks.csv", "sub/../marks.csv", "hard.csv", *aliases):
         with pytest.raises(InputError, match="the data itself"):
             check_targets([Path(name)], [table])
     check_targets([Path("sub/marks.csv")], [table])
     with pytest.raises(InputError, match="two outputs"):
-        check_targets([Path("new.csv"), Path("here/new.csv")])
+        check_targets([Path("new.csv"), Path(new)])
 
 
 @pytest.mark.usefixtures("any_system")

@@ -59,9 +59,13 @@ def test_a_damaged_cache_is_rebuilt(neuronscope, tmp_path):
 )
 def test_a_name_that_is_too_long_is_told_so(neuronscope, tmp_path, command):
     done = neuronscope(*command.format("n" * 300).split())
-    assert (done.returncode, "name too long" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert (
+        "n" * 20 if sys.platform == "win32" else "name too long"
+    ) in done.stderr  # Windows has no such error
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there a whole path has at most 260 letters")
 def test_a_long_legal_name_works(neuronscope, tmp_path):
     table, weights, sheets = ("n" * (250 - len(ending)) + ending for ending in (".csv", ".json", ".pdf"))
     (tmp_path / table).write_text(MARKS, encoding="utf-8")
@@ -105,9 +109,9 @@ def test_a_closed_pipe_ends_a_command_quietly(neuronscope):
     reading, writing = os.pipe()
     os.close(reading)
     command = [sys.executable, ROOT / "main.py", "train", "and"]
-    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, encoding="utf-8")
     os.close(writing)
-    assert (done.returncode, done.stderr.decode()) == (0, neuronscope("train", "and").stderr)
+    assert (done.returncode, done.stderr) == (0, neuronscope("train", "and").stderr)
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")

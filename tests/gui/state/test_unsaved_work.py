@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 
@@ -21,7 +20,7 @@ window.document.jobs.changed.connect(lambda: window.document.jobs.is_writing or 
 app.exec()
 """
 DIE_WHILE_SAVING = """
-import os, signal, sys, numpy as np
+import os, sys, numpy as np
 from pathlib import Path
 from neuronscope.gui.state.snapshot import stamp_of
 from neuronscope.gui.window.app import start
@@ -29,7 +28,7 @@ app, window = start(None)
 window.document.set("rate", rate=0.75)
 def save():
     if not window.document.jobs.is_writing and not window.work.path:
-        np.lib.format.write_array = np.save = lambda *args, **options: os.kill(os.getpid(), signal.SIGKILL)
+        np.lib.format.write_array = np.save = lambda *args, **options: os.kill(os.getpid(), 9)
         window.document.state.source.path = Path(sys.argv[1])
         window.document.state.source.stamp = stamp_of(window.work.path)
         window.commands["save"].trigger()
@@ -140,7 +139,7 @@ def test_a_kill_during_a_save_leaves_the_old_file_and_the_new_work(user, tmp_pat
     path = tmp_path / "lecture.nscope"
     saving.save(saving.Saved(user.document.experiment, 7), path)
     killed = subprocess.run([sys.executable, "-c", DIE_WHILE_SAVING, path], cwd=ROOT, timeout=60)
-    assert killed.returncode == -signal.SIGKILL
+    assert abs(killed.returncode) == 9
     assert saving.load(path).step == 7
     user.window.work.recovery.look_for_offers()
     user.wait()
