@@ -1,10 +1,11 @@
 """The timeline of someone's own program. Its weights are theirs, and its arithmetic is the rule's."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from neuronscope.engine.arrays import Indices, Mask, Matrix
+from neuronscope.engine.arrays import Floats, Indices, Mask, Matrix
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Model, Step
@@ -15,6 +16,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import MOST_IN_A_ROW, Curves, History
 from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
 from neuronscope.engine.runs.run import Run
+from neuronscope.engine.runs.swing import Swing, stride_for
 from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Two weights agree within this share of the largest: in 64 bits, in 32, and where the verdict says so.
@@ -72,6 +74,18 @@ class Recording(Timeline):
 
     def curves(self) -> Curves:
         return self._curves
+
+    def swing(self, points: Floats, known: Swing | None = None) -> Swing:
+        low, high, is_exact = [], [], len(self.steps) == self.end + 1
+        for first, last in pairwise(self._place(int(step)) for step in points):
+            report()
+            stride = stride_for(self.learner, last - first)
+            is_exact &= stride == 1
+            states = np.array([self._model(place).state for place in (*range(first, last, stride), last)])
+            seen = self.learner.measure(states, self.learner.problem.train.sample)
+            low.append(seen.min(axis=0))
+            high.append(seen.max(axis=0))
+        return Swing(np.reshape(low, (-1, 2)), np.reshape(high, (-1, 2)), is_exact, self._blank.state)
 
     def nearest(self, step: int, direction: int) -> int:
         place = self._place(step)

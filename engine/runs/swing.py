@@ -32,9 +32,7 @@ def find_swing(learner: Learner, points: Floats, known: Swing | None = None) -> 
     low, high, is_exact, state = known or Swing(np.empty((0, 2)), np.empty((0, 2)), True, learner.start())
     look_work = len(part) * learner.work_per_row
     for start, end in itertools.pairwise(map(int, points[len(low) :])):
-        stride = -(-(end - start) // max(STRETCH_WORK // look_work, FEWEST_LOOKS))
-        while math.gcd(stride, learner.steps_per_epoch) > 1:  # or it would meet the same samples each epoch
-            stride += 1
+        stride = stride_for(learner, end - start)
         is_exact &= stride == 1
         stops, scores = [*range(start, end, stride), end], [learner.measure(state[None], part)]
         count = max(1, PIECE_WORK // (look_work + stride * learner.work_per_step))
@@ -45,6 +43,15 @@ def find_swing(learner: Learner, points: Floats, known: Swing | None = None) -> 
         seen = np.vstack(scores)
         low, high = np.vstack([low, seen.min(axis=0)]), np.vstack([high, seen.max(axis=0)])
     return Swing(low, high, is_exact, state)
+
+
+def stride_for(learner: Learner, steps: int) -> int:
+    """How far apart the looks are, in a stretch of so many steps."""
+    look_work = len(learner.problem.train.sample) * learner.work_per_row
+    stride = -(-steps // max(STRETCH_WORK // look_work, FEWEST_LOOKS))
+    while math.gcd(stride, learner.steps_per_epoch) > 1:  # or it would meet the same samples each epoch
+        stride += 1
+    return stride
 
 
 def _states_at(learner: Learner, order: Order, state: Vector, stops: list[int]) -> Floats:

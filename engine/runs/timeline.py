@@ -86,9 +86,9 @@ class Timeline(ABC):
         """At these steps, which rise, and which it has reached."""
         return (self.at(step).model.state for step in steps)
 
-    def swing(self, points: Floats, known: Swing | None = None) -> Swing | None:
-        """Between the curve's points, if it can tell. It is slow, and may be asked in any thread."""
-        return None
+    @abstractmethod
+    def swing(self, points: Floats, known: Swing | None = None) -> Swing:
+        """Between the curve's points. It is slow, and may be asked in any thread."""
 
     @property
     def is_sampled(self) -> bool:

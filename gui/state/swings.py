@@ -17,7 +17,7 @@ class Swings(QObject):
 
     def __init__(self, jobs: Jobs, owner: QObject) -> None:
         super().__init__(owner)
-        self.known: dict[Timeline, Swing | None] = {}  # None for one that cannot tell
+        self.known: dict[Timeline, Swing] = {}
         self.worker: Worker[None] = Worker(jobs, self)
         self._sought: Timeline | None = None
 
@@ -36,9 +36,8 @@ class Swings(QObject):
     def _lags(self, run: Timeline, steps: Floats) -> bool:
         if run not in self.known:
             return bool(steps[-1] >= len(steps))  # the curve skips steps
-        swing = self.known[run]
-        return swing is not None and len(swing.low) < len(steps) - 1
+        return len(self.known[run].low) < len(steps) - 1
 
-    def _keep(self, run: Timeline, swing: Swing | None) -> None:
+    def _keep(self, run: Timeline, swing: Swing) -> None:
         self.known[run] = swing
         self.found.emit()

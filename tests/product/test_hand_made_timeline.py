@@ -32,6 +32,9 @@ class HandMade(Timeline):
         status = "finished" if step == self.end else None
         return Moment(self.experiment, step, self.models[step], self.step(step), self.step(step + 1), status)
 
+    def swing(self, points, known=None):
+        raise AssertionError("Its curve skips no step.")
+
     def curves(self):
         history = History(self.learner, self.models[0].state)
         for step, model in enumerate(self.models):

@@ -1,5 +1,6 @@
 import zipfile
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -121,3 +122,14 @@ def test_a_recording_that_does_not_fit_its_data_is_refused(tmp_path, name, array
                 np.save(member, array) if each == f"recorded0/{name}.npy" else member.write(old.read(each))
     with pytest.raises(InputError, match="damaged"):
         load(tmp_path / "b.nscope")
+
+
+def test_the_swing_holds_the_loss_of_every_step_between_the_curves_points():
+    path = adaline(900, slips_from=3)
+    recording = timeline_of(recorded(path, "wrong", 2))
+    points, losses = recording.curves().steps.astype(int), np.square(path @ X.T - Y).mean(axis=1)
+    swing, stretches = recording.swing(points), [losses[a : b + 1] for a, b in pairwise(points)]
+    assert swing.is_exact and max(map(len, stretches)) > 2
+    assert swing.low[:, 0] == pytest.approx([each.min() for each in stretches])
+    assert swing.high[:, 0] == pytest.approx([each.max() for each in stretches])
+    assert not timeline_of(recorded(path, kept=slice(None, None, 3))).swing(points).is_exact
