@@ -24,6 +24,7 @@ NAMES = (
     "memory",
     "pages",
     "grading",
+    "debugging",
 )
 
 if len(names := sys.argv[1:] or NAMES) > 1:

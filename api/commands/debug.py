@@ -52,7 +52,8 @@ def run(options: argparse.Namespace) -> int:
     with progress_bar(_("Checking")):
         verdicts = _picked(judge(trace, required), options.pick)
         verdicts = [
-            replace(each, notes=notice_on(each)) if each is gravest(verdicts) else each for each in verdicts
+            replace(each, notes=notice_on(trace, each)) if each is gravest(verdicts) else each
+            for each in verdicts
         ]
     if options.page:
         _write_page(verdicts, trace, options.page)
@@ -88,7 +89,11 @@ def _picked(verdicts: list[Verdict], pick: int | None) -> list[Verdict]:
 def as_json(verdicts: Sequence[Verdict], trace: Trace) -> dict[str, Any]:
     def entry(verdict: Verdict) -> dict[str, Any]:
         cell, line = trace.program.place(verdict.line) if verdict.line else (None, None)
-        return verdict.as_json() | {"line": line, "cell": cell}
+        return verdict.as_json() | {
+            "line": line,
+            "cell": cell,
+            "file": trace.program.module_at(verdict.line or 0),
+        }
 
     traceback = trace.crash.text if trace.crash else None
     return entry(gravest(verdicts)) | {"traceback": traceback, "models": list(map(entry, verdicts))}

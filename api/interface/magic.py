@@ -120,5 +120,5 @@ def _ending(error: BaseException, filename: str) -> Ending:
 def _judged(trace: Trace, required: dict[str, Any]) -> CellVerdict:
     verdicts = judge(trace, required)
     pick = verdicts.index(gravest(verdicts))
-    verdicts[pick] = replace(verdicts[pick], notes=notice_on(verdicts[pick]))
+    verdicts[pick] = replace(verdicts[pick], notes=notice_on(trace, verdicts[pick]))
     return CellVerdict(Debugged(trace, verdicts, pick, verdicts[pick], required))

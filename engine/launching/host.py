@@ -80,7 +80,7 @@ class Host:
         """In a notebook, the cells above a syntax error still run."""
         try:
             if self.cells:
-                compile(self.text, "", "exec", dont_inherit=True)
+                compile(self.text.partition("\n# %% Imported: ")[0], "", "exec", dont_inherit=True)
         except SyntaxError as error:
             line = min(error.lineno or 1, len(self.lines))
             error.filename, error.text = self.path, self.lines[line - 1]

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from neuronscope.engine.errors import InputError, unreadable
 from neuronscope.engine.i18n import _
+from neuronscope.engine.launching.modules import own_modules
 from neuronscope.engine.launching.notebook import code_cells
 
 SUFFIXES = (".py", ".ipynb")
 HEADING = re.compile(r"^# %% Cell (\d{1,9})$")
+IMPORTED = re.compile(r"^# %% Imported: (\S+\.py)$", re.MULTILINE)
 MOST_SHOWN = 5000  # lines
 MOST_MEGABYTES = 100  # a notebook holds its pictures, and a starter its data
 
 
 class Source(NamedTuple):
     path: Path
-    text: str  # a notebook's has a heading before each code cell
+    text: str  # a notebook's has a heading before each code cell; the program's own modules follow it
 
     @property
     def cells(self) -> dict[int, int]:
@@ -26,24 +28,33 @@ class Source(NamedTuple):
         lines = self.text.split("\n") if self.path.suffix.lower() == ".ipynb" else []
         return {at: int(match[1]) for at, line in enumerate(lines, 1) if (match := HEADING.fullmatch(line))}
 
+    @property
+    def modules(self) -> dict[int, str]:
+        """Each one's path within the program's folder, by the line of its heading."""
+        lines = enumerate(self.text.split("\n"), 1)
+        return {at: match[1] for at, line in lines if (match := IMPORTED.fullmatch(line))}
+
+    def module_at(self, line: int) -> str | None:
+        return next((name for heading, name in reversed(self.modules.items()) if heading <= line), None)
+
     def numbered(self) -> list[tuple[str, str]]:
         """The lines to show, each after its number. A cell counts its own from 1."""
         lines = self.text.rstrip("\n").split("\n")
         lines[MOST_SHOWN:] = ["…"] * (len(lines) > MOST_SHOWN)
-        cells = pairwise([0, *self.cells, len(lines) + 1])
+        cells = pairwise([0, *self.cells, *self.modules, len(lines) + 1])
         numbers = [str(number or "") for start, end in cells for number in range(end - start)][1:]
         return list(zip(numbers, lines, strict=False))
 
     def place(self, line: int) -> tuple[int | None, int]:
         """The cell, if this is a notebook, and the line within it."""
         cells = self.cells
-        heading = max((heading for heading in cells if heading <= line), default=0)
+        heading = max((heading for heading in (*cells, *self.modules) if heading <= line), default=0)
         return cells.get(heading), line - heading
 
     def where(self, line: int) -> str:
         cell, within = self.place(line)
         words = _("line {line}") if cell is None else _("cell {cell}, line {line}")
-        return words.format(cell=cell, line=within)
+        return ", ".join(filter(None, [self.module_at(line), words.format(cell=cell, line=within)]))
 
 
 def read_source(path: Path) -> Source:
@@ -54,7 +65,11 @@ def read_source(path: Path) -> Source:
         raise unreadable(path, error) from error
     if len(data) > MOST_MEGABYTES * 2**20:
         raise InputError(_("A program may be {size} MB at most.").format(size=MOST_MEGABYTES))
-    return source_of(path, data)
+    text = source_of(path, data).text
+    modules = own_modules(path.parent, text)
+    text, *texts = (IMPORTED.sub(r"\g<0> ", each) for each in (text, *modules.values()))
+    parts = (f"\n# %% Imported: {name}\n{each}" for name, each in zip(modules, texts, strict=True))
+    return Source(path, text + "".join(parts))
 
 
 def source_of(path: Path, data: bytes) -> Source:

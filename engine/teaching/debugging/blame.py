@@ -76,7 +76,8 @@ class Working:
         self._within = 100 * fit.precision.worked
         self.events = self._events()
         moved = self._seen.change[0] != 0
-        self.writers = self._writers(moved & ~agrees)
+        self._differs = moved & ~agrees
+        self.writers = self._writers(self._differs)
         self.right_writers = self._writers(moved & agrees)
         last = max(map(self.events.index, self.writers), default=-1)
         reaching = set().union(*(each.slice() for each in self.writers))
@@ -128,7 +129,11 @@ class Working:
                 for each in self.events
                 if value in each.numbers and GRADIENT not in each.statement.writes
             ]
-            symbol = fit.stretch.symbol(fit.wiring.owner(place)[0])
+            variable, name = fit.wiring.owner(place)
+            symbol = fit.stretch.symbol(variable)
+            holding = [
+                each for each in holding if _may_write(each.statement, name, variable.values[0].size)
+            ] or holding
             own = [each for each in holding if symbol in each.statement.writes | each.statement.reads]
             exact = [each for each in own if symbol in each.statement.writes]
             first = next((each for each in holding if each in own or each.statement.builds_on_itself), None)
@@ -189,11 +194,7 @@ class Working:
             *(each.sum() for each in losses),
         ]
         scaled += [each.sum(axis=-1) for each in losses] + [fit.strength / fit.rate * seen.before]
-        shares = {
-            two * count * rate
-            for two, count, rate in product((1, 2, 0.5), (1, rows, 1 / rows), (1, fit.rate))
-        }
-        shares |= {1 / (rows * way.sizes[-1])}
+        shares = self._shares(fit) | {1 / (rows * way.sizes[-1])}
         parts = [np.ravel(each) for each in plain] + [np.outer(list(shares), each).ravel() for each in scaled]
         return np.unique(np.abs(np.nan_to_num(np.concatenate([[0, 1], *parts]))))
 
@@ -201,7 +202,9 @@ class Working:
         sizes = np.abs(event.numbers[:: len(event.numbers) // 200 + 1])
         places = np.searchsorted(numbers, sizes).clip(1, len(numbers) - 1)
         gaps = np.minimum(np.abs(numbers[places] - sizes), np.abs(numbers[places - 1] - sizes))
-        return bool((gaps <= self._within * (sizes + 0.01 * sizes.max())).all())
+        return bool(
+            (gaps <= self._within * (sizes + 0.01 * max(sizes.max(), np.abs(self._seen.before).max()))).all()
+        )
 
     def first_astray(self) -> Event | None:
         fit, derived = self._fit, self._fit.stretch.derived
@@ -214,6 +217,7 @@ class Working:
             for each in self.path
             if each not in sound
             and each not in excused
+            and each not in self.writers
             and each.statement.writes & derived
             and each.statement.kind != "call"
         ]
@@ -222,11 +226,59 @@ class Working:
             astray = [each for each in astray if self.is_among(each, slipped)] or astray
         return next(iter(astray), None)
 
+    def wrong_gradient(self) -> Event | None:
+        """The first line before the update that already holds the change that is wrong."""
+        fit, seen = self._fit, self._seen
+        change = np.abs(seen.change - fit.strength * seen.pull(fit.pull))[0, self._differs]
+        shares = [*self._shares(fit), *(1 / share for share in self._shares(fit))]
+        wanted = np.outer(shares, [change.max(), change.max() / fit.rate]).ravel()
+        shared = [each for writer in self.right_writers for each in writer.sources]
+        for each in self.path:
+            value = getattr(each.statement.node, "value", None)
+            is_error = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub)
+            if each in self.writers or each in shared or is_error or each.statement.kind == "call":
+                continue
+            if each.statement.writes & fit.stretch.derived and len(each.numbers) <= len(fit.groups):
+                if np.isclose(
+                    np.abs(each.numbers)[:200, None], wanted, self._within, 0
+                ).any() and self._follows_error(each):
+                    return each
+        return None
+
+    def _follows_error(self, event: Event) -> bool:
+        return any(_is_difference(each) for each in event.slice())
+
+    def wrong_sum(self) -> Event | None:
+        """The last line that adds to z."""
+        fit, seen = self._fit, self._seen
+        batches = fit.feed.at(np.array([self._step]))
+        assert batches and fit.slip
+        z = np.unique(
+            np.abs([0, *work(fit.slip[1], seen.before, seen.after, batches).stages["z"][0].ravel()])
+        )
+        found = (
+            e
+            for e in self.path
+            if e.numbers.any() and e.statement.writes & fit.stretch.derived and self.is_among(e, z)
+        )
+        return next(found, None) if len(z) > 1 else None
+
+    @staticmethod
+    def _shares(fit: Fit) -> set[float]:
+        """What may stand between a gradient of theirs and the rule's."""
+        counts = 1, fit.batch, 1 / fit.batch
+        return {two * count * rate for two, count, rate in product((1, 2, 0.5), counts, (1, fit.rate))}
+
     def reversal(self) -> Event | None:
         """Where a sign went wrong. Two lines often share the blame, and then the likelier is named."""
         fit, writer = self._fit, self.writers[0]
         if any(GRADIENT in each.statement.writes for each in self.path):
             return self._reversed_loss()
+        if fit.wiring.bias_input < 0 and self.right_writers and not fit.way.hidden:
+            bias = fit.stretch.symbol(fit.wiring.owner(len(fit.groups) - 1)[0])
+            taking = (e for e in self.path if bias in fit.stretch.source.compared([e.statement]))
+            if event := next(taking, None):  # the sum takes away what the update adds to
+                return event
         batches = fit.feed.at(np.array([self._step]))
         assert batches
         worked = work(fit.way, self._seen.before, self._seen.after, batches)
@@ -290,9 +342,15 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
     found = list(workings(fit, agrees))
     if name == "update-sign" and found:
         return (found[0].reversal() or found[0].writers[0]).statement.line
+    if name in ("bias-not-in-sum", "wrong-term") and (
+        sums := [e for each in found if (e := each.wrong_sum())]
+    ):
+        return sums[-1].statement.line
     if name not in OF_THE_UPDATE and (astray := [e for each in found if (e := each.first_astray())]):
         order = list(dict.fromkeys(event.statement.line for each in found for event in each.path))
         return min((each.statement.line for each in astray), key=order.index)
+    if name not in OF_THE_UPDATE and found and (gradient := found[-1].wrong_gradient()):
+        return gradient.statement.line
     if found:
         return found[0].writers[0].statement.line
     variable = fit.wiring.owner(int(np.argwhere(~agrees)[0, 1]))[0]
@@ -347,6 +405,13 @@ def _sign(numbers: Floats, wanted: Floats) -> int:
     return 1 if is_like[0] else -int(is_like[1])
 
 
+def _may_write(statement: Statement, name: str, size: int) -> bool:
+    """Two weights may get the same value, but w[0] = … does not write w[1]."""
+    target = getattr(statement.node, "targets", [getattr(statement.node, "target", None)])[0]
+    index = re.search(r"\[(-?\d+)\]$", ast.unparse(target)) if target else None
+    return not index or name.count("[") != 1 or name.endswith(f"[{int(index[1]) % size}]")
+
+
 def _is_difference(event: Event) -> bool:
     return any(isinstance(node, ast.Sub) for node in ast.walk(event.statement.node))
 
@@ -372,3 +437,19 @@ def restart_line(fit: Fit) -> int:
         if s.kind == "assign" and s.writes & symbols and not s.builds_on_itself
     ]
     return max((line for line in lines if line < stretch.loop.line), default=stretch.loop.line)
+
+
+def is_backwards(fit: Fit) -> bool:
+    """Whether the program also puts the targets through the model, as it does if two arguments are swapped."""
+    steps = np.arange(min(len(fit.stretch.looks), MOST_STEPS))
+    if fit.wiring.sizes != (1, 1) or not (batches := fit.feed.at(steps)):
+        return False
+    seen = Seen.of(fit.stretch, fit.wiring, steps)
+    both = np.stack([seen.before, seen.after], axis=-1)
+    forwards, backwards = (each * both[:, :1] + both[:, 1:] for each in batches[:2])
+    notes = [np.concatenate([[], *(note.numbers for note in fit.stretch.notes(step))]) for step in steps]
+    shown = (
+        any(np.isclose(noted, z, 1e-9, 0).any() and not np.isclose(own, z).any() for z in other[-1] if z)
+        for noted, own, other in zip(notes, forwards, backwards, strict=True)
+    )
+    return sum(shown) > len(steps) // 2 + 1

@@ -10,6 +10,7 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Mask
 from neuronscope.engine.teaching.debugging.recorder.values import FIRST_WORD
+from neuronscope.engine.teaching.debugging.source import flowing_from
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trace import Variable
 
@@ -155,6 +156,11 @@ class Feeds:
                     self.blocks[table] = found
         self._found: dict[tuple[int, int], list[Feed]] = {}
 
+    @cached_property
+    def _has_powers(self) -> bool:
+        stretch = self._stretch
+        return bool(stretch.source.raised(stretch.statements) - stretch.derived - {""})
+
     def fitting(self, inputs: int, outputs: int) -> list[Feed]:
         if (inputs, outputs) not in self._found:
             targets = list(self._targets(outputs))
@@ -188,7 +194,7 @@ class Feeds:
                     yield (columns,)
         singles = [Columns(table, range(1)) for table in tables if table.start.shape[1] == 1]
         if 1 < count <= 6:
-            for single in singles if count <= 4 else ():
+            for single in singles if count <= 4 and self._has_powers else ():
                 powers = tuple(single._replace(power=power) for power in range(1, count + 1))
                 yield from (powers, powers[::-1])
             for order in dict.fromkeys(each.table.order for each in singles):
@@ -215,25 +221,47 @@ class Feeds:
             each
             for each in stretch.loop.variables.values()
             if each.at(stretch.looks[0]) is not None and each not in stretch.movers
+            if not any(
+                np.array_equal(each.looks, v.looks) and np.array_equal(each.values[-1], v.values[-1])
+                for v in stretch.movers
+            )
         ]
         variables.sort(key=lambda each: ("()." in each.name, each.name))
         orders = list(_orders(stretch, variables))
-        passing = []
+        products = [
+            each for each in stretch.statements if each.kind == "assign" and stretch.source.multiplied([each])
+        ]
+        projected = flowing_from({symbol for each in products for symbol in each.writes}, stretch.statements)
+        passing: list[Table] = []
+        fixed: list[Table] = []
+        lone: list[Table] = []
         for variable in variables:
             table = Table(stretch, variable, "rows")
             value = variable.values[int(variable.versions(stretch.looks[0]))]
             if stretch.symbol(variable) in stretch.derived and variable not in stretch.constants:
                 continue
+            if variable in stretch.idlers and stretch.symbol(variable) in projected:
+                continue  # it stands still only because a layer does
             forms = ["rows"] if value.size == 1 else ["rows", "columns" if value.ndim <= 2 else "row"]
             for table in (Table(stretch, variable, form) for form in forms):
                 is_table = table.is_fixed or variable.at(stretch.first) is not None
                 if is_table and len(table.start) > 1:
                     yield from (replace(table, order=order) for order in orders)
-                if not table.is_fixed:
+                if not table.is_fixed and not _is_counter(stretch, variable):
                     passing.append(table)
-                elif value.size > 1 or stretch.symbol(variable) in read:
-                    yield table
-        yield from passing
+                elif table.is_fixed:
+                    (fixed if len(table.start) > 1 else lone).append(table)
+        yield from fixed + passing
+        if not passing and sum(len(each.start) > 1 for each in fixed) < 3:  # it may learn from one row
+            yield from (each for each in lone if stretch.symbol(each.variable) in read)
+
+
+def _is_counter(stretch: Stretch, variable: Variable) -> bool:
+    looks = stretch.looks[:100]
+    if variable.values[-1].size > 1 or not variable.is_steady(looks):
+        return False
+    within = (stretch.loop.position[looks[1:]] > 1) & (np.diff(looks) == 1)
+    return len(set(np.diff(variable.series(looks)[:, 0])[within]) - {1}) == 0 or variable in stretch.idlers
 
 
 def _rank(feed: Feed) -> tuple[object, ...]:
@@ -277,22 +305,24 @@ def _codings(values: Floats, outputs: int, is_whole: bool) -> Iterator[Coding]:
 
 def _orders(stretch: Stretch, variables: list[Variable]) -> Iterator[Order]:
     """By the loop's own count, by a variable of whole numbers, or by the one within the other."""
-    position, counted = stretch.loop.position[stretch.looks] - 1, stretch.numbers - 1
-    counters, lists = [position, counted], []
+    position = stretch.loop.position[stretch.looks] - 1
+    counters, lists = [position], []
     sizes = {int(value) for _line, value in stretch.source.literals if value == int(value)}
+    indices = stretch.source.indices(stretch.statements)
     for variable in variables:
         ends = [variable.values[version] for version in variable.versions(stretch.looks[[0, -1]])]
         if not all(((each == each.round()) & (each >= 0) & (each < 1e9)).all() for each in ends):
             continue
-        if ends[0].ndim == 1 and ends[0].max() > 1 and len(ends[0]) > 1:
+        is_index = stretch.symbol(variable) in indices
+        if is_index and ends[0].ndim == 1 and ends[0].max() > 1 and len(ends[0]) > 1:
             lists.append(Table(stretch, variable, "rows"))
         elif ends[0].size == 1 and variable in stretch.constants:
             sizes.add(int(ends[0].item()))
-        elif ends[0].size == 1 and variable.is_steady(stretch.looks):
+        elif is_index and ends[0].size == 1 and variable.is_steady(stretch.looks):
             values = np.nan_to_num(variable.series(stretch.looks)[:, 0]).clip(-1, 1e9).astype(np.int64)
             if np.ptp(values) and not any(np.array_equal(values, known) for known in counters):
                 counters.append(values)
-    turns = int(position.max()) + 1
+    turns = int(stretch.loop.position[stretch.first : stretch.last + 1].max())
 
     def one(counter: Indices) -> Order:
         return lambda steps, length: counter[steps, None] % length

@@ -44,6 +44,7 @@ class Seen(NamedTuple):
     follows: Mask  # the step before was recorded too
     begins_pass: Mask
     is_excused: Mask
+    moved: Mask
 
     @classmethod
     def of(cls, stretch: Stretch, wiring: Wiring, steps: Indices) -> "Seen":
@@ -53,7 +54,7 @@ class Seen(NamedTuple):
         follows = (numbers - stretch.numbers[earlier] == 1) | (numbers == 1)
         # A program may stop early, between its test and its update.
         is_excused = (numbers == stretch.length) & (numbers > 2) & (before == after).all(axis=-1)
-        marks = follows, stretch.loop.position[looks] == 1, is_excused
+        marks = follows, stretch.loop.position[looks] == 1, is_excused, (before != after).any(axis=-1)
         return cls(before, after, last_change, *(mark[:, None] for mark in marks))
 
     @property
@@ -64,7 +65,7 @@ class Seen(NamedTuple):
         if name.startswith("momentum"):
             return self.last_change * (1 if name == "momentum" else ~self.begins_pass)
         if name == "l2 on mistakes":
-            return -self.before * self.change.any(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+            return -self.before * self.moved
         return -np.sign(self.before) if name == "l1" else -self.before * bool(name)
 
     def rounding(self, precision: Precision, pull: str) -> Floats:
@@ -83,6 +84,10 @@ class Factors(NamedTuple):
     strength: Floats
     fits: Mask
     evidence: Floats  # how many changes it gives that are clear of rounding
+
+
+def _finite(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values, 0.0)
 
 
 def groups_of(wiring: Wiring) -> Indices:
@@ -109,14 +114,12 @@ def factors(
     scale = np.where(scale > 0, scale, scale.max(axis=-2, keepdims=True) + 1e-100)
     weight = 1 / (precision.worked * scale / 10 + rounding.max(axis=-1, keepdims=True))
     m, p, c = move * weight, pulled * weight, change * weight
-    along = np.nan_to_num(total(m * p) / total(p * p)) if pull else np.zeros(len(members.T))
+    along = _finite(total(m * p) / total(p * p)) if pull else np.zeros(len(members.T))
     apart = m - along[..., None, groups] * p if pull else m
     is_apart = total(apart * apart) > 1e-20 * total(m * m)
-    rate = np.nan_to_num(
-        np.where(is_apart, total(apart * c) / total(apart * apart), total(m * c) / total(m * m))
-    )
+    rate = _finite(np.where(is_apart, total(apart * c) / total(apart * apart), total(m * c) / total(m * m)))
     rest = c - rate[..., None, groups] * m
-    strength = np.nan_to_num(total(rest * p) / total(p * p)) if pull else 0 * rate
+    strength = _finite(total(rest * p) / total(p * p)) if pull else 0 * rate
     miss = np.abs(rest - strength[..., None, groups] * p) / weight
     allowed = 4 * (rounding + precision.worked * (np.abs(rate[..., None, groups]) * size + np.abs(change)))
     evidence = total(np.abs(rate[..., None, groups] * move) > CLEAR * allowed)

@@ -42,7 +42,7 @@ def _rulings(trace: Trace, required: Mapping[str, Any]) -> list[Ruling]:
     runs = [each for each in runs if each and each[0].learners] or [each for each in runs if each]
     searches = [[Search(stretch, required) for stretch in each] for each in runs]
     found: list[Ruling] = []
-    for stage in ("right", "slips", "doubts"):
+    for stage in ("right", "slips", "near", "doubts"):
         for alike in searches[::-1] if stage == "doubts" else searches:
             rulings: list[Ruling] = []
             for search in alike:
@@ -63,8 +63,9 @@ def _rulings(trace: Trace, required: Mapping[str, Any]) -> list[Ruling]:
 def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator[Ruling]:
     """One loop may train several side by side."""
     if stage == "doubts":
-        if (ruling := Ruling.in_doubt(search, required)).fit or search.stretch.learners:
-            yield ruling
+        yield from [Ruling(search, required, None)] * bool(search.stretch.learners)
+    elif stage == "near":
+        yield from [Ruling(search, required, fit, is_partial=True)] if (fit := search.nearest()) else []
     elif fit := search.best(with_slips=stage == "slips"):
         others: list[Ruling] = []
         if left := unexplained(fit):
@@ -101,8 +102,8 @@ def _unless_restarted(rulings: list[Ruling], count: int) -> list[Ruling]:
     )
     if not is_alike or any(a.rate != b.rate or a.way != b.way for a, b in pairwise(fits)):
         return rulings
-    starts = {fit.wiring.at(np.array([fit.stretch.first])).tobytes() for fit in fits}
-    if len(starts) == 1:
+    starts = np.array([fit.wiring.at(np.array([fit.stretch.first]))[0] for fit in fits])
+    if (starts == starts[0]).all(axis=0)[fits[0].exists].any():
         rulings[0].restart = cause_named("weights-reset", fits[0].way), fits[1]
     else:
         rulings[0].doubt = _("Between one pass and the next, the weights change outside the updates.")

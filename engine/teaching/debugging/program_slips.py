@@ -57,7 +57,7 @@ PROGRAM_SLIPS = (
         "activation-forgotten",
         N_("The sum z is used as the output, without the activation function."),
         ({"error": "sum"},),
-        SLOPED,
+        SLOPED + SOFTMAX,
     ),
     Slip(
         "one-sided",
@@ -127,7 +127,7 @@ PROGRAM_SLIPS = (
     Slip(
         "wrong-input",
         N_("A weight's update is multiplied by something other than its own input."),
-        tuple({"carries": name} for name in ("first", "last", "next", "previous", "weight", "sum")),
+        tuple({"carries": name} for name in ("first", "last", "next", "previous", "weight", "sum", "bias")),
     ),
     Slip(
         "weights-already-updated",

@@ -16,15 +16,15 @@ class Reading(NamedTuple):
     own: float  # the number in the program
 
 
-def own_numbers(stretch: Stretch) -> list[float]:
+def own_numbers(stretch: Stretch, *, only_near: bool = False) -> list[float]:
     """Its constants, those first that the lines of its updates use."""
-    lines = {stretch.lines[each.name] for each in stretch.movers}
+    lines = {stretch.lines[each.name] for each in stretch.movers + stretch.changers}
     read = {symbol for line in lines if line in stretch.source.at for symbol in stretch.source.at[line].reads}
     starts = [(each, each.at(stretch.looks[0])) for each in stretch.loop.variables.values()]
     scalars = [
         (stretch.symbol(each) not in read, abs(float(value.item())))
         for each, value in starts
-        if value is not None and value.size == 1
+        if value is not None and value.size == 1 and ".params[" not in each.name
         if each in stretch.constants or stretch.symbol(each) not in stretch.derived
         if each in stretch.constants or value.item() % 1
     ]
@@ -32,7 +32,13 @@ def own_numbers(stretch: Stretch) -> list[float]:
     ranked += [(value >= 1, 1 if line in lines else 3, value) for line, value in stretch.source.literals]
     ranked.append((False, 2, 1.0))
     ranked.sort(key=lambda each: each[:2])
-    return list(dict.fromkeys(value for *_rank, value in ranked if 0 < value < math.inf))
+    return list(
+        dict.fromkeys(
+            value
+            for _is_large, distance, value in ranked
+            if 0 < value < math.inf and distance < 4 - only_near
+        )
+    )
 
 
 def readings(fit: Fit, factor: float, numbers: list[float], within: float = 1e-6) -> Iterator[Reading]:

@@ -12,12 +12,18 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.engine.teaching.debugging import requirements
-from neuronscope.engine.teaching.debugging.blame import line_at_fault, restart_line, update_lines, workings
-from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure, righted
+from neuronscope.engine.teaching.debugging.blame import (
+    is_backwards,
+    line_at_fault,
+    restart_line,
+    update_lines,
+    workings,
+)
+from neuronscope.engine.teaching.debugging.departures import departure, righted
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
-from neuronscope.engine.teaching.debugging.rates import readings
+from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trace import Variable
@@ -35,11 +41,6 @@ class Ruling:
     doubt: str = ""
     is_partial: bool = False  # the fit gives only some weights, or only the first steps
     restart: tuple[Cause, Fit] | None = None  # the next pass, which starts where this one did
-
-    @classmethod
-    def in_doubt(cls, search: Search, required: Mapping[str, Any]) -> "Ruling":
-        """With the account that comes nearest, where none gives everything."""
-        return cls(search, required, search.nearest(), is_partial=True)
 
     @property
     def stretch(self) -> Stretch:
@@ -107,8 +108,8 @@ class Ruling:
         if agrees.all():
             return None
         step, place = np.argwhere(~agrees)[0].tolist()
-        if (cause := departure(self.fit)) == UNUSUAL or self.is_partial:
-            cause = self._partial_cause(agrees) if self.is_partial else None
+        cause = self._partial_cause(agrees) if self.is_partial else departure(self.fit)
+        if self.is_partial:
             if not cause and not self._is_surely_wrong(agrees):
                 return self._unknown(self._difference(step, place, self._replay[0]), agrees)
         elif cause and (doubt := self._may_be_meant(cause)):
@@ -133,20 +134,15 @@ class Ruling:
 
     def _may_be_meant(self, cause: Cause) -> str:
         assert self.fit and self.fit.rates is not None
-        if cause.name == "uneven-rate":
-            values = [each.at(self.stretch.first) for each in self.stretch.constants]
-            own = [
-                value.item()
-                for value in values
-                if value is not None and value.size == 1 and 0 < value.item() < 1
+        if cause.name == "uneven-rate" and "rate" not in self.required:
+            own = [each for each in own_numbers(self.stretch, only_near=True) if each < 1]
+            found = [
+                next(readings(self.fit, self.fit.rate * each, own), None) for each in set(self.fit.rates)
             ]
-            if all(
-                any(readings(self.fit, self.fit.rate * each, own)) for each in set(self.fit.rates)
-            ) and not self.required.get("rate"):
-                scaled = {
-                    next(readings(self.fit, self.fit.rate * each, own)).own for each in set(self.fit.rates)
-                }
-                return _("Some weights have a rate of their own, as no known rule does.") * (len(scaled) > 1)
+            if all(found) and len({each.own for each in found if each}) > 1:
+                return _("Some weights have a rate of their own, as no known rule does.")
+        if self.fit.slip and self.stretch.source.has_other_optimiser:
+            return _("The program has an optimiser other than SGD, whose steps are not checked here.")
         if cause.name == "target-as-error" and not self.stretch.learners and "model" not in self.required:
             return _(
                 "Each update adds y·x whatever the output. That is Hebb's rule, which is not checked here."
@@ -165,6 +161,8 @@ class Ruling:
 
     def _is_surely_wrong(self, agrees: Mask) -> bool:
         """Some of it is a known rule's, and nothing in the rest hints at another method."""
+        if self.stretch.source.has_other_optimiser:
+            return False
         if "model" in self.required and self.is_of(self.required["model"]):
             return self.is_partial
         found = list(workings(self._own, agrees[:200]))
@@ -264,6 +262,12 @@ class Ruling:
         if own.feed.unused:
             doubts.append(
                 _("It learns from {inputs}, and leaves other columns out.").format(**own.feed.titles)
+            )
+        if is_backwards(own):
+            doubts.append(
+                _("It learns {targets} from {inputs}, but elsewhere predicts the other way round.").format(
+                    **own.feed.titles
+                )
             )
         if not self.search.is_convincing(own):
             doubts.append(_("There are too few updates to tell this rule from others."))

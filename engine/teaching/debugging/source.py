@@ -15,6 +15,18 @@ from typing import NamedTuple
 GRADIENT = ".grad"  # what PyTorch's backward() writes, and step() reads
 _SAME_NUMBERS = ("data", "T")
 _ONLY_SHAPE = ("len", "zeros_like", "ones_like", "shape", "size")
+_OPTIMISERS = (
+    "Adam",
+    "AdamW",
+    "Adamax",
+    "NAdam",
+    "RAdam",
+    "Adagrad",
+    "Adadelta",
+    "RMSprop",
+    "Rprop",
+    "LBFGS",
+)
 _PRODUCTS = ("dot", "matmul", "mm", "inner")
 
 
@@ -72,7 +84,8 @@ class Source:
         called = {"forward()", "__call__()"}
         while True:
             called |= {symbol for each in found for symbol in each.reads | each.conditions}
-            more = [s for s in self.statements if f"{s.scope}()" in called and s not in found]
+            known = set(found)
+            more = [s for s in self.statements if f"{s.scope}()" in called and s not in known]
             if not more:
                 return found
             found += more
@@ -85,7 +98,10 @@ class Source:
         for part in ast.iter_child_nodes(node):
             yield from self.symbols(part, scope)
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and (own := self.target(node, scope)):
-            yield own
+            if own != self.target(getattr(node, "value", self.tree), scope) or own.startswith(
+                "."
+            ) > isinstance(node, ast.Subscript):
+                yield own
         if word in self._locals:
             yield f"{word}()"
 
@@ -103,11 +119,23 @@ class Source:
 
     @cached_property
     def literals(self) -> list[tuple[int, float]]:
-        """Each number that is written out, after its line."""
-        found = (node for node in ast.walk(self.tree) if isinstance(node, ast.Constant))
+        """Each number that is written out, after its line. Those in a list are data."""
+        nodes = list(ast.walk(self.tree))
+        listed = {part for node in nodes if isinstance(node, ast.List) for part in ast.walk(node)}
+        found = (node for node in nodes if isinstance(node, ast.Constant) and node not in listed)
         return [
             (n.lineno, float(n.value)) for n in found if isinstance(n.value, int | float) and n.value < 1e30
         ]
+
+    def raised(self, statements: Iterable[Statement]) -> set[str]:
+        """What is raised to a power, or multiplied by itself."""
+        found = set()
+        for each, node in ((each, node) for each in statements for node in ast.walk(each.node)):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
+                found.add(self.target(node.left, each.scope))
+            elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+                found |= set(self.symbols(node.left, each.scope)) & {self.target(node.right, each.scope)}
+        return found
 
     def sums(self, statements: Iterable[Statement]) -> list[list[Term]]:
         """Each a + b + …, in the order of the text. Lines that add to one variable make one sum."""
@@ -145,6 +173,49 @@ class Source:
             values = (side.value for side in sides if isinstance(side, ast.Constant))
             found += [float(value) for value in values if isinstance(value, int | float) and value < 1e9]
         return found
+
+    def temporaries(self, line: int, scope: str) -> set[str]:
+        """Plain names that this loop sets before it reads them, so what they held before counts for nothing."""
+        statements = sorted(self.within(line), key=lambda each: each.line)
+        read = {symbol for each in statements if each.scope != scope for symbol in each.reads}
+        found = set()
+        for each in (each for each in statements if each.scope == scope):
+            read |= each.reads | (each.writes if each.kind in ("augment", "call") else set())
+            targets = getattr(each.node, "targets", [getattr(each.node, "target", ast.Pass())])
+            names = (part for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
+            found |= {self.target(name, scope) for name in names if isinstance(name.ctx, ast.Store)} - read
+        return found
+
+    def goes_through(self, line: int, writer: int) -> bool:
+        """Whether this loop takes the weights in turn, as the line that writes them shows."""
+        loop = next((s for s in self.statements if s.line == line and isinstance(s.node, ast.For)), None)
+        if not (loop and (statement := self.at.get(writer))):
+            return False
+        node = statement.node
+        targets = getattr(
+            node,
+            "targets",
+            [getattr(node, "target", None) or getattr(getattr(node, "value", 0), "func", self.tree)],
+        )
+        return bool(
+            loop.writes
+            & {s for each in targets if each is not self.tree for s in self.symbols(each, statement.scope)}
+        )
+
+    def indices(self, statements: Iterable[Statement]) -> set[str]:
+        """What stands between square brackets, or is handed to `take`."""
+        return {
+            symbol
+            for each in statements
+            for node in ast.walk(each.node)
+            for part in ([node.slice] if isinstance(node, ast.Subscript) else [])
+            + (node.args if isinstance(node, ast.Call) and word_of(node.func) == "take" else [])
+            for symbol in self.symbols(part, each.scope)
+        }
+
+    @cached_property
+    def has_other_optimiser(self) -> bool:
+        return any(word_of(node) in _OPTIMISERS for node in ast.walk(self.tree))
 
     def defines(self, function: str) -> bool:
         return function in self._locals

@@ -72,6 +72,14 @@ class Stretch:
         ends = [self.first, self.last]
         return [v for v in self.loop.variables.values() if (at := v.versions(ends))[0] == at[1] >= 0]
 
+    @cached_property
+    def idlers(self) -> list[Variable]:
+        """No step changes these, though something between the passes may."""
+        variables = (each for each in self.loop.variables.values() if each.at(self.first) is not None)
+        return [
+            each for each in variables if (each.versions(self.looks) == each.versions(self.looks - 1)).all()
+        ]
+
     def symbol(self, variable: Variable) -> str:
         return self.source.symbol_of(variable.name, self.loop.scope)
 
@@ -99,9 +107,15 @@ class Stretch:
             read += writer.reads - seeds
         return GRADIENT in writer.reads or bool(flowing & {*read, *writer.conditions})
 
+    def read_for(self, variable: Variable) -> frozenset[str]:
+        """By the line that writes it."""
+        writer = self.source.at.get(self.lines.get(variable.name, 0))
+        return writer.reads if writer else frozenset()
+
     def _seeds(self, variable: Variable) -> set[str]:
-        root = re.split(r"[.\[]", variable.name)[0]
-        return {self.symbol(variable), self.source.symbol_of(root, self.loop.scope)}
+        """It, and all that holds it."""
+        root, *parts = re.findall(r"[^\W\d]\w*", variable.name)
+        return {self.source.symbol_of(root, self.loop.scope), *(f".{part}" for part in parts)}
 
     def notes(self, step: int) -> list[Note]:
         return _notes(self.trace, self.loop, int(self.looks[step]))
@@ -115,25 +129,32 @@ class Stretch:
 def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
     steps = _steps(loop)
     movers, changers, lines = [], [], {}
+    temporaries = source.temporaries(loop.line, loop.scope)
     for variable in loop.variables.values():
-        if "()." in variable.name or not len(steps) or variable.at(0) is None:
+        root = source.symbol_of(re.split(r"[.\[]", variable.name)[0], loop.scope)
+        if "()." in variable.name or root in temporaries or not len(steps) or variable.at(0) is None:
             continue
         moves = [look for look in np.intersect1d(variable.looks, steps)[:50] if _moves(variable, look)]
         if moves and not _counts(variable, steps):
             line, builds = _writer(trace, source, loop, variable, moves)
             lines[variable.name] = line
+            if source.goes_through(loop.line, line):
+                continue
             (movers if builds else changers).append(variable)
     beginnings = np.flatnonzero(loop.position == 0)
     beginnings = beginnings[beginnings > 0]
     beginnings = beginnings[loop.turns[beginnings] == loop.turns[beginnings - 1]]
     movers, changers = _without_aliases(movers), _without_aliases(changers)
     resets = {each: _resets(each, beginnings) for each in movers + changers}
-    if kept := [each for each in movers if _is_kept(each, beginnings, resets[each])]:
-        movers = kept
-    fresh = beginnings[np.any([resets[each] for each in movers or changers], axis=0)] if resets else []
+    learners = Stretch(trace, source, loop, 0, 0, movers, changers, lines).learners
+    changers = [each for each in changers if each in learners]
+    if learners:
+        movers = [each for each in movers if each in learners or _is_kept(each, beginnings, resets[each])]
+    telling = [each for each in movers if each in learners] or changers or movers
+    fresh = beginnings[np.any([resets[each] for each in telling], axis=0)] if telling else []
     for first, end in zip([0, *fresh], [*fresh, len(loop.turns)], strict=True):
         stretch = Stretch(trace, source, loop, int(first), int(end) - 1, movers, changers, lines)
-        if resets and len(stretch.looks):
+        if telling and len(stretch.looks):
             yield stretch
 
 
@@ -152,7 +173,11 @@ def _moves(variable: Variable, look: int) -> bool:
 
 
 def _counts(variable: Variable, steps: Indices) -> bool:
-    if not variable.is_steady(steps[:50]) or variable.values[0].size > 1 or len(steps) < 3:
+    if (
+        not variable.is_steady(np.append(steps[:50], steps[:50] - 1))
+        or variable.values[0].size > 1
+        or len(steps) < 3
+    ):
         return False
     return bool((variable.series(steps[:50]) - variable.series(steps[:50] - 1) == 1).all())
 

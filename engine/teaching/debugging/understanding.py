@@ -13,7 +13,7 @@ import numpy as np
 
 from neuronscope.engine import progress
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.teaching.debugging.departures import departure
+from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure
 from neuronscope.engine.teaching.debugging.feeds import Batches, Feed, Feeds
 from neuronscope.engine.teaching.debugging.fitting import (
     CHUNK,
@@ -28,14 +28,16 @@ from neuronscope.engine.teaching.debugging.fitting import (
 )
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
 from neuronscope.engine.teaching.debugging.rates import own_numbers, own_strength, readings
-from neuronscope.engine.teaching.debugging.stretches import Stretch, weights_of
+from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.ways import Way, known_ways, work
 from neuronscope.engine.teaching.debugging.wirings import NONE, Wiring, idle_weights, wirings
 from neuronscope.engine.teaching.slips import Cause
 
-MOST_EFFORT = 250_000_000  # numbers worked on in trying, for one stretch
+MOST_EFFORT = 90_000_000  # numbers worked on in trying one tier; half of it counts against the next
 MOST_CHECKED = 1_500_000_000  # products, in holding an account to every step
+MOST_SLIPPING = 40  # feeds of one shape that slips are tried on
+FEW = 10  # steps, on which the factors are fitted
 MOST_FITTED = 12  # of the candidates that pass with one rule
 LOOSE = 2e-5  # a numerical gradient's precision, or that of a loss with an ε in it
 
@@ -62,33 +64,66 @@ class Search:
         self._known_trials: dict[int, list[Trial]] = {}
 
     def best(self, *, with_slips: bool) -> Fit | None:
-        for tier in self._tiers:
-            trials = self._trials(tier)
-            fits = [fit for trial in trials for way in self._ways(trial) for fit in self._fits(trial, way)]
-            fits = fits or [fit for trial in trials for fit in self._variants(trial)]
-            found = min(fits, key=self._rank, default=None)
-            if found and not self._rank(found)[0]:
-                return found
-            if with_slips and (slip := next(self._slips(trials), None)):
-                return slip
-            if found := found or (next(self._loosely(trials), None) if with_slips else None):
-                return found
-            if not with_slips:
-                return None
+        """The cheapest tries come first."""
+        for tier in self._tiers[: 4 if with_slips else 1]:
+            trials, self._effort = self._trials(tier), self._effort // 2
+            found = self._best_of(trials, PULLS[:2]) or self._best_of(trials, PULLS[2:])
+            found = found or next((fit for trial in trials for fit in self._variants(trial)), None)
+            if not (found and any(readings(found, found.rate, self.numbers))):
+                if not with_slips:
+                    return None
+                found = next(self._slips(trials), None) or found or next(self._loosely(trials), None)
+            if found:
+                return self._with_unread_weight(found) or found
+        return None
+
+    def _best_of(self, trials: list[Trial], pulls: tuple[str, ...]) -> Fit | None:
+        fits: list[Fit] = []
+        for trial in trials:
+            if not any(self._is_whole(fit, trial) for fit in fits):
+                fits += [fit for way in self._ways(trial) for fit in self._fits(trial, way, pulls=pulls)]
+        return min(fits, key=self._rank, default=None)
+
+    def _is_whole(self, fit: Fit, rival: Trial) -> bool:
+        """Whether the trial can hold nothing better."""
+        is_clean = not self._rank(fit)[0] and not fit.feed.unused
+        has_all = len(fit.wiring.used) >= max(len(each.used) for each in rival.wirings)
+        return is_clean and (has_all or (fit.exists.all() and not departure(fit)))
+
+    def _with_unread_weight(self, fit: Fit) -> Fit | None:
+        """A variable beside the model that moves as a weight or a bias does, though the sum leaves it out."""
+        left = set(self.stretch.movers) - set(fit.wiring.used) - set(self.stretch.learners)
+        if left and (not fit.exists.all() or unexplained(fit)):
+            for tier in self._tiers[:4]:
+                for trial in self._trials(tier) if set(tier[0].used) > set(fit.wiring.used) else ():
+                    way = fit.way.but(sizes=trial.wirings[0].sizes)
+                    for slip in slipped(way) if way.sizes[1:] == fit.way.sizes[1:] else ():
+                        if slip[0].name in ("bias-not-in-sum", "wrong-term"):
+                            if found := next(self._fits(trial, way, slip, pulls=(fit.pull,)), None):
+                                return found
         return None
 
     def nearest(self) -> Fit | None:
         """The account that gives the first steps; or else the most weights, if that is beyond chance."""
-        ranked = sorted(
-            self.partial,
-            key=lambda fit: (-len(fit.wiring.used), np.isnan(np.asarray(fit.rates)).sum(), bool(fit.pull)),
-        )
-        fits = (fit for fit in (*self.early, *ranked) if self.is_convincing(fit) and not unexplained(fit))
-        return next(fits, None)
+        early = [fit for fit in self.early[:12] if self.is_convincing(fit)]
+        return next((fit for fit in (*early, *self._convincing()) if not unexplained(fit)), None)
+
+    def _convincing(self) -> list[Fit]:
+        def rank(fit: Fit) -> tuple[object, ...]:
+            rates = np.asarray(fit.rates)
+            return (
+                bool(fit.pull),
+                -len(fit.wiring.used),
+                np.isnan(rates).sum(),
+                (rates != 1).sum(),
+                fit.feed.unused,
+            )
+
+        return [fit for fit in sorted(self.partial, key=rank)[:12] if self.is_convincing(fit)]
 
     def is_convincing(self, fit: Fit) -> bool:
         """Whether what it gives could hardly be chance, nor an odd rate's doing."""
-        steps = self._spread(100)
+        steps = np.union1d(self._spread(300)[: 2 * FEW], self._moving[: 2 * FEW])
         seen, move, size = fit.moves(next(fit.chunks(steps)))
         agrees = fit.expected(seen, move, size)[1]
         is_partial = fit.rates is not None and np.isnan(fit.rates).any()
@@ -116,12 +151,7 @@ class Search:
 
     @cached_property
     def _tiers(self) -> list[list[Wiring]]:
-        idle, changers = idle_weights(self.stretch), self.stretch.changers[:8]
-        first = wirings(self.stretch, idle)[:4]
-        more = wirings(self.stretch, idle + changers) if changers else []
-        more = [[each for each in tier if set(each.used) & set(changers)] for tier in more]
-        tiers = [tier for tier in (*first[:2], *more[::-1][:5], *first[2:]) if tier]
-        return tiers
+        return wirings(self.stretch, idle_weights(self.stretch))
 
     @cached_property
     def _moving(self) -> Indices:
@@ -141,7 +171,7 @@ class Search:
             if self.stretch.passes > 1
             else 2
         )
-        picked = [1, last, 0] if is_large else [0, 1, 2, last, *moving[:4], *moving[5:40:12], 17]
+        picked = [1, last, 0] if is_large else [0, 1, 2, last, *moving[:5], *moving[7:8]]
         return np.unique(np.minimum(picked, count - 1))
 
     def _spread(self, count: int) -> Indices:
@@ -183,6 +213,7 @@ class Search:
                     trials.append(
                         Trial(group, [f for f, _b in part], stacked, batches, SINGLE if is_single else DOUBLE)
                     )
+        trials.sort(key=lambda each: (len(each.wirings[0].sizes), each.feeds[0].unused > 0))
         return trials
 
     def _is_allowed(self, titles: Mapping[str, str]) -> bool:
@@ -239,18 +270,45 @@ class Search:
                     found.append(values / values[0])
         return found[:4]
 
-    def _slips(self, trials: list[Trial]) -> Iterator[Fit]:
-        likely = [(fit.way, fit.wiring) for fit in self.partial]
-        pairs = [(trial, way) for trial in trials for way in self._ways(trial)]
-        pairs.sort(
-            key=lambda pair: not any(way == pair[1] and wiring in pair[0].wirings for way, wiring in likely)
+    def _shown(self, trial: Trial, way: Way) -> tuple[int, Trial]:
+        """How much of this rule's working is among the values that the program's lines gave; and for whom."""
+        probe = min(2, len(self._probes) - 1)
+        notes = self.stretch.notes(int(self._probes[probe]))
+        noted = np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
+        seen = Seen(*(each[:, :, [probe]] for each in trial.seen))
+        batches = Batches(*(each[:, [min(probe, each.shape[1] - 1)]] for each in trial.batches))
+        stages = work(way, seen.before, seen.after, batches).stages
+        outputs = stages["a"][:-1] if way.last in ("linear", "hinge") else stages["a"]
+        count = np.zeros((len(trial.wirings), len(trial.feeds)))
+        for values in (*stages["z"], *outputs, stages["sent"][-1]):
+            sizes = np.abs(values[..., 0, -1, 0])
+            above = noted[np.searchsorted(noted, sizes * (1 - 2e-6)).clip(max=len(noted) - 1)]
+            count += (above <= sizes * (1 + 2e-6)) & (sizes % 0.5 > 1e-5) & (sizes % 0.5 < 0.49999)
+        is_best = (count > 0) | (count.max() == 0)
+        w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))[:MOST_SLIPPING]
+        narrowed = Trial(
+            [trial.wirings[k] for k in w],
+            [trial.feeds[k] for k in f],
+            Seen(*(each[w] for each in trial.seen)),
+            Batches(*(each[f] for each in trial.batches)),
+            trial.precision,
         )
-        for trial, way in pairs:
-            for slip in slipped(way):
-                yield from self._fits(trial, way, slip)
-        for trial, way in pairs:
-            if way.last in ("step", "sigmoid"):
-                yield from self._fits(trial, way, (cause_named("targets-unsuited", way), way))
+        return int((count * way.suits(trial.batches.y)).max()), narrowed
+
+    def _slips(self, trials: list[Trial]) -> Iterator[Fit]:
+        """The likeliest rules first: those that give some of the weights, or the program's own z and a."""
+        shown = [(*self._shown(trial, way), way) for trial in trials[:20] for way in self._ways(trial)]
+        shown.sort(key=lambda each: (-each[0], each[2].last in ("tanh", "hinge"), each[2].last != "softmax"))
+        pairs = [(trial, way) for _count, trial, way in shown]
+        for trial, way in pairs[:30]:
+            yield from self._fits(trial, way, in_part=True)
+        likely = [(fit.way, fit.wiring) for fit in self._convincing()[:2]]
+        pairs.sort(key=lambda pair: not any(way == pair[1] and w in pair[0].wirings for way, w in likely))
+        for pull, count in (("", 4), ("l2", 2), ("", len(pairs))):
+            for trial, way in pairs[4 * (count > 4) : count]:
+                unsuited = [(cause_named("targets-unsuited", way), way)] * (way.last in ("step", "sigmoid"))
+                for slip in (*slipped(way), *unsuited):
+                    yield from self._fits(trial, way, slip, pulls=(pull,))
 
     def _loosely(self, trials: list[Trial]) -> Iterator[Fit]:
         if sum(number <= 1e-4 for number in self.numbers):
@@ -260,46 +318,55 @@ class Search:
                 yield from (fit for fit in fits if not departure(fit))
 
     def _fits(
-        self, trial: Trial, way: Way, slip: tuple[Cause, Way] | None = None, schedule: Floats | None = None
+        self,
+        trial: Trial,
+        way: Way,
+        slip: tuple[Cause, Way] | None = None,
+        *,
+        pulls: tuple[str, ...] = PULLS[:2],
+        schedule: Floats | None = None,
+        in_part: bool = False,
     ) -> Iterator[Fit]:
-        """Those that hold."""
+        """Those that hold. With `in_part`, those that give only some weights are kept in `partial`."""
         progress.report(None)
-        suits = way.suits(trial.batches.y + 0 * trial.batches.X[..., :1]) != bool(slip and slip[1] is way)
-        if self._effort > MOST_EFFORT or not suits.any():
+        suits = way.suits(trial.batches.y) != bool(slip and slip[1] is way)
+        if self._effort > MOST_EFFORT * (1 if slip or in_part else 1.5) or not suits.any():
             return
         feeds = [feed for feed, does in zip(trial.feeds, suits, strict=True) if does]
-        batches = Batches(*(each[suits] for each in trial.batches))
-        worked = work(slip[1] if slip else way, trial.seen.before, trial.seen.after, batches)
+        seen, batches = trial.seen, Batches(*(each[suits] for each in trial.batches))
+        worked = work(slip[1] if slip else way, seen.before, seen.after, batches)
         self._effort += (
-            20_000 + 3 * worked.move.size + 2 * sum(z.size for z in worked.stages["z"]) + batches.X.size
+            15_000 + worked.move.size + 2 * sum(z.size for z in worked.stages["z"]) + batches.X.size
         )
         share = np.array([wiring.places != NONE for wiring in trial.wirings])[:, None, None]
         share = share * (1.0 if schedule is None else schedule[self._probes, None])
-        move, size, groups = worked.move * share, worked.size * share, groups_of(trial.wirings[0])
-        pulls = [each for each in PULLS[: 2 if slip else None] if way.jumps or "mistakes" not in each]
-        tried, budget = set(), MOST_FITTED
-        for pull in pulls:
-            found = factors(trial.seen, move, size, pull, groups, trial.precision)
-            shown = (found.fits * found.evidence).sum(axis=-1)
-            is_whole = found.fits.all(axis=-1)
-            passing = np.argwhere((shown > 0) & (is_whole | (not slip and pull in ("", "l2")))).tolist()
-            passing.sort(key=lambda at: (not is_whole[*at], -found.fits[*at].sum(), at[::-1]))
-            for w, f in [at for at in passing if tuple(at) not in tried][: budget if is_whole.any() else 2]:
-                fit = Fit(
-                    self.stretch,
-                    trial.wirings[w],
-                    feeds[f],
-                    way,
-                    trial.precision,
-                    slip,
-                    schedule=schedule,
-                    pull=pull,
-                )
-                self._effort += 200_000
-                if (fitted := self._fitted(fit)) and self._holds(fitted):
-                    tried.add((w, f))
+        groups = groups_of(trial.wirings[0])
+        # A few weights, those that move most, weed out nearly every candidate.
+        motion = np.abs(seen.change).sum(axis=(0, 1, 2)) * share.all(axis=(0, 1, 2))
+        few = np.array([np.where(groups == g, motion + 1e-300, 0).argmax() for g in np.unique(groups)])
+        few = few if in_part else few[[motion[few].argmax()]]
+        narrow = Seen(*(each[..., few] if each.dtype != bool else each for each in seen))
+        moves = [each[..., few] * share[..., few] for each in worked[:2]]
+        held: set[tuple[int, int]] = set()
+        for pull in (each for each in pulls if way.jumps or "mistakes" not in each):
+            self._effort += 10_000 + 3 * moves[0].size
+            found = factors(narrow, *moves, pull, np.arange(len(few)), trial.precision)
+            w, f = np.nonzero((found.fits & (found.evidence > 0) if in_part else found.fits).any(axis=-1))
+            if not len(w):
+                continue
+            theirs = Seen(*(each[w, 0] for each in seen))
+            move, size = (each[w, f] * share[w, 0] for each in worked[:2])
+            self._effort += 10_000 + 3 * move.size
+            found = factors(theirs, move, size, pull, groups, trial.precision)
+            passes = (found.fits * found.evidence).any(axis=-1) & (found.fits.all(axis=-1) != in_part)
+            ranked = sorted(np.flatnonzero(passes), key=lambda k: (-found.fits[k].sum(), f[k], w[k]))
+            for k in [k for k in ranked if (w[k], f[k]) not in held][: 3 if in_part else MOST_FITTED]:
+                fit = Fit(self.stretch, trial.wirings[w[k]], feeds[f[k]], way, trial.precision, slip)
+                self._effort += 60_000
+                if (fitted := self._fitted(fit.but(schedule=schedule, pull=pull))) and self._holds(fitted):
+                    held.add((w[k], f[k]))
                     yield fitted
-                    if not departure(fitted) and len(tried) >= 3:
+                    if len(held) >= 3:
                         return
 
     def _holds(self, fit: Fit) -> bool:
@@ -310,16 +377,26 @@ class Search:
             return False
         if (fit.slip or departure(fit) or fit.pull) and not is_own:
             return False
-        if fit.slip and len(set(fit.rates.tolist())) > 1:
+        if departure(fit) == UNUSUAL:
             return False
-        if fit.holds(self._spread(300)) and (fit.slip or departure(fit) or fit.holds(self.checked(fit))):
+        if departure(fit) and set(unexplained(fit)) & set(self.stretch.learners):
+            return False  # a slip in a part of the weights is more likely a whole that was missed
+        if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not fit.slip[1].error)):
+            return False  # a wrong error may be taken either way round; nothing else may
+        if departure(fit):
+            # A slip may soon drive a program where its own arithmetic gives out, as in ln 0.
+            steps = self._spread(300)
+            return fit.holds(
+                steps[: 4 * FEW if fit.precision == DOUBLE else FEW] if not fit.way.jumps else steps
+            )
+        if fit.holds(self._spread(300)) and fit.holds(self.checked(fit)):
             return True
-        self.early += [fit] * (is_own and not fit.slip and not departure(fit))
+        self.early += [fit] * is_own
         return False
 
     def _fitted(self, fit: Fit) -> Fit | None:
         """With one rate and one strength, and each group's multiple of them."""
-        steps = np.union1d(self._probes, np.union1d(np.arange(24), self._moving[:24]))
+        steps = np.union1d(np.arange(FEW), self._moving[: FEW * (1 + 2 * fit.way.jumps)])
         steps = next(fit.chunks(steps[steps < len(self.stretch.looks)]))
         steps = np.union1d(steps, self._probes)
         moves = fit.moves(steps)
@@ -380,16 +457,23 @@ def unexplained(fit: Fit) -> list[Variable]:
     stretch = fit.stretch
     looks = stretch.looks[:200]
     change = fit.wiring.at(looks) - fit.wiring.at(looks - 1)
+    weights = {stretch.symbol(each) for each in fit.wiring.used}
+    rates = {stretch.symbol(each) for each in stretch.constants if each.values[0].size == 1}
+    rates &= {symbol for each in fit.wiring.used for symbol in stretch.read_for(each)}
 
     def is_harmless(variable: Variable) -> bool:
         if not variable.is_steady(np.append(looks, looks - 1)):
             return True
-        values = weights_of([variable], looks)[:, :-1]
+        values, read = variable.series(looks), stretch.read_for(variable)
         moved = values - variable.series(looks - 1)
-        is_tally = ((moved >= 0).all() or (moved <= 0).all()) and variable not in stretch.learners
         course = values[:, np.abs(values).sum(axis=0).argmax()]
         likeness = np.abs(course @ change) / (np.linalg.norm(course) * np.linalg.norm(change, axis=0))
         is_buffer = (likeness > 1 - 1e-6).any()  # a gradient or a velocity
-        return bool(is_tally or is_buffer or np.abs(moved).max() < 1e-5 * np.abs(change).max())
+        if is_buffer or np.abs(moved).max() < 1e-5 * np.abs(change).max():
+            return True
+        is_tally = (moved >= 0).all() or (moved <= 0).all()
+        if not read & stretch.derived - weights - {stretch.symbol(variable)}:  # no error reaches it
+            return variable not in stretch.learners
+        return bool(is_tally and variable not in stretch.learners and not read & rates)
 
     return [each for each in stretch.movers if each not in fit.wiring.used and not is_harmless(each)]

@@ -142,7 +142,7 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
         if any(way.rows)
         else share
     )
-    sent, size = error, np.abs(y) + np.abs(output) + (0 if way.jumps else reach) + np.abs(error)
+    sent, size = error, np.abs(y) + np.abs(output) + reach * _sensitivity(way, output) + np.abs(error)
     stages: dict[str, list[Floats]] = {"z": z, "a": a[1:], "sent": [], "slope": [], "delta": []}
     moves, sizes = [], []
     for place in reversed(range(len(layers))):
@@ -164,6 +164,13 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
             )
             size = size @ np.abs(through) + np.abs(sent)
     return Worked(np.concatenate(moves, axis=-1), np.concatenate(sizes, axis=-1), stages)
+
+
+def _sensitivity(way: Way, a: Floats) -> Any:
+    """How much of the rounding in z reaches the output, at most."""
+    if way.jumps or way.last == "linear" or way.output or way.error:
+        return 1.0 - way.jumps
+    return 2 * SLOPES["tanh" if way.last == "tanh" else "sigmoid"](a)
 
 
 def _layers(sizes: tuple[int, ...], weights: Floats) -> list[Floats]:
@@ -274,4 +281,6 @@ def _carried(way: Way, layer: Floats, inputs: Floats, sums: Floats) -> Floats:
         "weight": lambda: layer[..., :1, :-1] + 0 * inputs,
         "sum": lambda: sums,
     }
+    if way.carries == "bias":
+        return np.concatenate([inputs, inputs[..., -1:]], axis=-1)
     return _with_one(others[way.carries]())

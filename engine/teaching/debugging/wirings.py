@@ -76,14 +76,16 @@ class Wiring:
 
 
 def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
-    """Of the movers and `more`, grouped by how many moving variables they account for, the most first."""
+    """Of what moves and `more`, in tiers: those first that leave the fewest learners out, and take in little else."""
     both = np.concatenate([stretch.looks - 1, stretch.looks])
-    variables = [each for each in stretch.movers + more if each.is_steady(both)]
+    variables = [each for each in stretch.movers + stretch.changers[:8] + more if each.is_steady(both)]
     shapes = [each.values[int(each.versions(stretch.looks[0]))].shape for each in variables]
     starts = np.cumsum([0, *(int(np.prod(shape)) for shape in shapes)])
     whole = [np.arange(starts[k], starts[k + 1]).reshape(shape).squeeze() for k, shape in enumerate(shapes)]
-    moving = {k for k, each in enumerate(variables) if each not in stretch.constants}
-    levels: dict[int, list[Wiring]] = defaultdict(list)
+    moving = {k for k, each in enumerate(variables) if each not in stretch.idlers}
+    learners = [each for each in stretch.learners if each in stretch.movers] or stretch.learners
+    learning = {k for k, each in enumerate(variables) if each in learners} or moving
+    levels: dict[tuple[int, ...], list[Wiring]] = defaultdict(list)
     seen = set()
     found = (
         *_loose(stretch, variables, whole),
@@ -96,17 +98,29 @@ def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
         key = places.tobytes(), tuple(layer.shape for layer in layers)
         if key not in seen and owners & moving and all(counts[k] == whole[k].size for k in owners):
             seen.add(key)
+            firsts = np.searchsorted(starts, [layer[0, 0] for layer in layers], side="right") - 1
+            has_idle_layer = len(layers) > 1 and not set(firsts.tolist()) <= moving
             has_bias = any(layer[0, -1] != NONE for layer in layers)
             for sign in (1.0, -1.0)[: 1 + has_bias]:
-                levels[len(owners & moving)].append(Wiring(variables, shapes, layers, sign))
+                levels[len(owners & learning), -has_idle_layer, -len(owners & moving - learning)].append(
+                    Wiring(variables, shapes, layers, sign)
+                )
     for level in levels.values():
-        level.sort(key=lambda each: (len(each.layers), each.sizes[-1], NONE in each.places, -each.bias_input))
+        level.sort(
+            key=lambda each: (
+                len(set(each.used) & set(more)),
+                len(each.layers),
+                each.sizes[-1],
+                NONE in each.places,
+                -each.bias_input,
+            )
+        )
     return [levels[key] for key in sorted(levels, reverse=True)]
 
 
 def idle_weights(stretch: Stretch) -> list[Variable]:
     """Constants that stand where a weight or a bias would: perhaps their update is missing."""
-    moving = {stretch.symbol(each) for each in stretch.movers}
+    moving = {stretch.symbol(each) for each in stretch.movers + stretch.changers}
     symbols = stretch.source.multiplied(stretch.statements) | {s for s in moving if s.startswith(".")}
     symbols |= {".weight", ".bias"} if symbols & {".weight", ".bias"} else set()
     added = set()
@@ -114,7 +128,7 @@ def idle_weights(stretch: Stretch) -> list[Variable]:
         if any(moving & set(term.symbols) for term in terms if not term.is_bare):
             others = [term for term in terms if term.is_added and not moving & set(term.symbols)]
             added |= {symbol for term in others for symbol in term.symbols}
-    values = {each: each.values[int(each.versions(stretch.first))] for each in stretch.constants}
+    values = {each: each.values[int(each.versions(stretch.first))] for each in stretch.idlers}
     idle = [
         each
         for each, value in values.items()

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from .loops import FRESH_STARTS, LARGE, MOST_BYTES, MOST_VISITS, Loop
 from .rewriting import Rewriter
-from .values import Reader, words
+from .values import OWN_MODULES, Reader, words
 
 NEVER = 1 << 62
 NOTES_OF_A_LINE, NOTE_BYTES, MOST_NOTES = 200, 400_000, 20_000
@@ -63,6 +63,8 @@ class Hooks:
                 and not sys.exc_info()[0]
             ):
                 self._look(inner)
+        if not self._loops[k].site.within and self._loops[k].passes == 1:
+            self.flush()  # what comes next may never let the other thread run
 
     def leave(self, k: int) -> None:
         self.armed[k] = False
@@ -96,7 +98,7 @@ class Hooks:
             for function, left in self._calls.items()
             if self._functions[function] in loop.site.names
             for name, value in left.items()
-            if type(value).__module__ != "__main__"
+            if type(value).__module__ not in OWN_MODULES
         }
         with self._lock:
             self._is_busy = True

@@ -16,7 +16,8 @@ FIRST_WORD = 7e15  # a word in a table stands as a number from here up
 _pack = struct.Struct("d").pack
 _words: dict[str, float] = {}
 _SEQUENCES = (list, tuple)
-_HOLDERS = ("__main__", "types", "argparse", "torch")  # the modules whose objects are looked into
+OWN_MODULES = {"__main__"}
+_HOLDERS = ("types", "argparse", "torch")  # their objects are looked into as well
 _TORCH_PARTS = ("_parameters", "_modules", "param_groups", "dataset", "tensors")
 
 
@@ -125,7 +126,7 @@ def _parts(value: Any) -> list[tuple[str, Any]]:
     if isinstance(value, dict):
         return [(f"[{key!r}]", part) for key, part in value.items()] if len(value) <= 2 * SHORT else []
     kind = type(value)
-    if kind.__module__.partition(".")[0] not in _HOLDERS or isinstance(value, type):
+    if kind.__module__ not in OWN_MODULES and kind.__module__.partition(".")[0] not in _HOLDERS:
         return []
     own = getattr(value, "__dict__", None) or {
         name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())

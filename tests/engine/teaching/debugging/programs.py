@@ -1,0 +1,252 @@
+"""Programs in many styles. In each slip, the first text is replaced by the second, and that line is wrong."""
+
+DATA = """\
+import math, random
+import numpy as np
+rng = np.random.default_rng(5)
+X = rng.normal(size=(24, 3)).round(2) + 0.3
+t = X @ [1.5, -2, 0.7] + 0.4 + 0.3 * rng.normal(size=24)
+y = (t + rng.normal(size=24) > 0).astype(int)
+kinds = np.digitize(t, [-1, 1])
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+"""
+
+LISTS = """
+rows = [[*x, label] for x, label in zip(X.tolist(), y.tolist())]
+def predict(row, weights):
+    total = weights[0]
+    for j in range(len(row) - 1):
+        total += weights[j + 1] * row[j]
+    return 1 if total >= 0 else 0
+def train(rows, rate):
+    weights = [0.0] * 4
+    for epoch in range(6):
+        mistakes = 0
+        for row in rows:
+            error = row[-1] - predict(row, weights)
+            mistakes += error != 0
+            weights[0] += rate * error
+            for j in range(3):
+                weights[j + 1] += rate * error * row[j]
+    return weights
+train(rows, 0.1)
+"""
+ON_MISTAKES = """
+names = np.array(["pass" if each else "fail" for each in y])
+w, b = np.zeros(3), 0
+for epoch in range(5):
+    for i in rng.permutation(24):
+        sign = 1 if names[i] == "pass" else -1
+        if sign * (w @ X[i] + b) <= 0:
+            w = w + sign * X[i]
+            b = b + sign
+"""
+TRANSPOSED = """
+def propagate(p, A, Y):
+    out = sigmoid(p["w"].T @ A + p["b"])
+    dw = A @ (out - Y).T / A.shape[1]
+    db = np.sum(out - Y) / A.shape[1]
+    return {"dw": dw, "db": db}
+def update(p, grads, rate):
+    w = p["w"] - rate * grads["dw"]
+    b = p["b"] - rate * grads["db"]
+    return {"w": w, "b": b}
+A, Y = ((X - X.mean(0)) / X.std(0))[:18].T, y[None, :18]
+p = {"w": np.zeros((3, 1)), "b": 0.0}
+for i in range(40):
+    p = update(p, propagate(p, A, Y), 0.5)
+"""
+SUMS = """
+xs, ts = X[:, 0].tolist(), t.tolist()
+m = c = 0
+for epoch in range(30):
+    gm = gc = 0
+    for i in range(len(xs)):
+        miss = m * xs[i] + c - ts[i]
+        gm += 2 * miss * xs[i] / len(xs)
+        gc += 2 * miss / len(xs)
+    new_m = m - 0.05 * gm
+    new_c = c - 0.05 * gc
+    m, c = new_m, new_c
+"""
+RIDGE = """
+class Ridge:
+    def fit(self, X, y, rate=0.05, penalty=0.2):
+        self.w, self.b = np.random.randn(3), 0.0
+        for epoch in range(8):
+            order = np.random.permutation(len(X))
+            for start in range(0, len(X), 10):
+                rows = order[start : start + 10]
+                error = X[rows] @ self.w + self.b - y[rows]
+                grad = X[rows].T @ error / len(rows) + penalty * self.w
+                self.w -= rate * grad
+                self.b -= rate * error.mean()
+Ridge().fit(X, t)
+"""
+SOFTMAX = """
+def softmax(z):
+    e = np.exp(z - z.max())
+    return e / e.sum(axis=1, keepdims=True)
+design, W = np.c_[X, np.ones(24)], np.zeros((4, 3))
+for epoch in range(30):
+    P = softmax(design @ W)
+    P[range(24), kinds] -= 1
+    W -= 0.01 * design.T @ P
+"""
+NETWORK = """
+W1, b1, W2, b2 = rng.normal(size=(4, 3)), np.zeros((4, 1)), rng.normal(size=(3, 4)), np.zeros((3, 1))
+for epoch in range(4):
+    for x, kind in zip(X, kinds):
+        x, goal = x.reshape(3, 1), np.eye(3)[kind].reshape(3, 1)
+        h = np.tanh(W1 @ x + b1)
+        out = sigmoid(W2 @ h + b2)
+        d2 = (out - goal) * out * (1 - out)
+        d1 = W2.T @ d2 * (1 - h**2)
+        W2 -= 0.3 * d2 @ h.T
+        b2 -= 0.3 * d2
+        W1 -= 0.3 * d1 @ x.T
+        b1 -= 0.3 * d1
+"""
+NEURONS = """
+random.seed(2)
+net = [[{"w": [random.random() for _ in range(n + 1)]} for _ in range(k)] for n, k in ((3, 2), (2, 1))]
+def forward(row):
+    for layer in net:
+        for unit in layer:
+            unit["in"] = row
+            unit["out"] = sigmoid(sum(w * x for w, x in zip(unit["w"], row)) + unit["w"][-1])
+        row = [unit["out"] for unit in layer]
+    return row[0]
+for epoch in range(3):
+    for row, goal in zip(X.tolist(), y.tolist()):
+        out = forward(row)
+        top = net[1][0]
+        top["delta"] = (goal - out) * out * (1 - out)
+        for j, unit in enumerate(net[0]):
+            unit["delta"] = top["delta"] * top["w"][j] * unit["out"] * (1 - unit["out"])
+        for unit in net[0] + net[1]:
+            for j, x in enumerate(unit["in"]):
+                unit["w"][j] += 0.5 * unit["delta"] * x
+            unit["w"][-1] += 0.5 * unit["delta"]
+"""
+LOOSE_NETWORK = """
+x1, x2, goal = 0.5, 0.9, 1.0
+w1, w2, w3, w4, w5, w6, b1, b2, b3 = 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.15, 0.25, 0.35
+for step in range(20):
+    h1 = sigmoid(w1 * x1 + w2 * x2 + b1)
+    h2 = sigmoid(w3 * x1 + w4 * x2 + b2)
+    out = sigmoid(w5 * h1 + w6 * h2 + b3)
+    d = (out - goal) * out * (1 - out)
+    d1, d2 = d * w5 * h1 * (1 - h1), d * w6 * h2 * (1 - h2)
+    w1, w2, b1 = w1 - 0.7 * d1 * x1, w2 - 0.7 * d1 * x2, b1 - 0.7 * d1
+    w3, w4, b2 = w3 - 0.7 * d2 * x1, w4 - 0.7 * d2 * x2, b2 - 0.7 * d2
+    w5, w6, b3 = w5 - 0.7 * d * h1, w6 - 0.7 * d * h2, b3 - 0.7 * d
+"""
+NUMERICAL = """
+w, b = rng.normal(size=3), np.zeros(1)
+def loss():
+    a = sigmoid(X @ w + b)
+    return -np.sum(y * np.log(a + 1e-7) + (1 - y) * np.log(1 - a + 1e-7))
+def slopes(v):
+    found = np.zeros_like(v)
+    for j in range(v.size):
+        old = v[j]
+        v[j] = old + 1e-4
+        above = loss()
+        v[j] = old - 1e-4
+        found[j] = (above - loss()) / 2e-4
+        v[j] = old
+    return found
+for step in range(25):
+    gw, gb = slopes(w), slopes(b)
+    w -= 0.01 * gw
+    b -= 0.01 * gb
+"""
+FRAME = """
+import pandas as pd
+table = pd.DataFrame(X, columns=["a", "b", "c"]).assign(label=y)
+w, b = np.zeros(3), 0.0
+for epoch in range(2):
+    for _, row in table.iterrows():
+        x = row[["a", "b", "c"]].values
+        error = row["label"] - sigmoid(x @ w + b)
+        w += 0.1 * error * x
+        b += 0.1 * error
+"""
+EARLY = """
+X32, t32, w = X.astype("f"), t.astype("f"), np.zeros(3, "f")
+last = math.inf
+while True:
+    error = X32 @ w - t32
+    if last - (error**2).mean() < 1e-3:
+        break
+    last = (error**2).mean()
+    w = w - np.float32(0.125) * (X32.T @ error) / 24
+"""
+PLAIN = """
+w, b, rate = np.zeros(3), 0.0, 0.1
+for epoch in range(5):
+    for i in range(len(X)):
+        z = X[i] @ w + b
+        error = y[i] - sigmoid(z)
+        w += rate * error * X[i]
+        b += rate * error
+"""
+TORCH = """
+import torch
+inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
+w, b = torch.zeros(3, 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+for step in range(30):
+    ((inputs @ w + b - goals) ** 2).mean().backward()
+    with torch.no_grad():
+        for p in (w, b):
+            p -= 0.05 * p.grad
+            p.grad.zero_()
+"""
+
+RIGHT = {
+    "lists": (LISTS, {"model": "perceptron", "rate": 0.1, "order": "fixed", "convention": "zero-one"}),
+    "on mistakes": (
+        ON_MISTAKES,
+        {"model": "perceptron", "rate": 1, "order": "shuffled", "convention": "margin"},
+    ),
+    "transposed": (TRANSPOSED, {"model": "logistic", "rate": 0.5, "batch": 0}),
+    "sums": (SUMS, {"model": "linear", "rate": 0.05, "half": False}),
+    "ridge": (RIDGE, {"model": "linear", "rate": 0.05, "l2": 0.2, "batch": 10, "order": "shuffled"}),
+    "softmax": (SOFTMAX, {"model": "softmax", "rate": 0.01, "reduce": "sum"}),
+    "network": (NETWORK, {"model": "network", "rate": 0.3, "hidden": (4,), "activation": "tanh"}),
+    "neurons": (NEURONS, {"model": "network", "rate": 0.5, "hidden": (2,), "loss": "squared"}),
+    "loose network": (LOOSE_NETWORK, {"model": "network", "rate": 0.7, "hidden": (2,)}),
+    "numerical": (NUMERICAL, {"model": "logistic", "rate": 0.01, "reduce": "sum"}),
+    "frame": (FRAME, {"model": "logistic", "rate": 0.1}),
+    "early": (EARLY, {"model": "linear", "rate": 0.125, "bias": False}),
+}
+SLIPS = [
+    (LISTS, "error * row[j]", "error", "input-forgotten"),
+    (LISTS, "total += weights[j + 1]", "total += weights[j]", "wrong-term"),
+    (LISTS, "row[-1] - predict(row, weights)", "predict(row, weights) - row[-1]", "update-sign"),
+    (ON_MISTAKES, "b = b + sign", "b = b - sign", "update-sign"),
+    (TRANSPOSED, "np.sum(out - Y) / A.shape[1]", "np.sum(out - Y)", "uneven-rate"),
+    (TRANSPOSED, "np.exp(-z)", "np.exp(z)", "sigmoid-sign"),
+    (SUMS, "2 * miss * xs[i]", "2 * miss", "input-forgotten"),
+    (RIDGE, "+ penalty * self.w", "- penalty * self.w", "penalty-sign"),
+    (SOFTMAX, "e.sum(axis=1", "e.sum(axis=0", "softmax-formula"),
+    (NETWORK, " * (1 - h**2)", "", "slope-forgotten"),
+    (NETWORK, "b1 -= 0.3 * d1", "b1 += 0.3 * d1", "update-sign"),
+    (PLAIN, "X[i] @ w + b", "X[i] @ w", "bias-not-in-sum"),
+    (PLAIN, "b += rate * error", "b + rate * error", "bias-not-updated"),
+    (PLAIN, "w += rate", "w = rate", "overwritten"),
+    (PLAIN, "b += rate * error", "b += error", "uneven-rate"),
+    (PLAIN, "range(len(X))", "range(1, len(X))", "rows-left-out"),
+    (PLAIN, "    for i in", "    w = np.zeros(3)\n    for i in", "weights-reset"),
+    (PLAIN, "b += rate * error", "b += rate * error * error * X[i][1]", None),
+]
+# None of these is a slip, and none is a rule that is known.
+UNKNOWN = [
+    (PLAIN, "y[i] - sigmoid(z)", "np.sign(t[i] - z)"),
+    (PLAIN, "y[i] - sigmoid(z)", "(y[i] - sigmoid(z)) * (3 if y[i] else 1)"),
+    (PLAIN, "rate * error * X[i]", "rate * np.clip(error * X[i], -0.2, 0.2)"),
+    (PLAIN, "b += rate", "b += 0.01"),
+    (PLAIN, "range(len(X))", "range(12)"),
+]

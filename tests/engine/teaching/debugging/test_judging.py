@@ -1,0 +1,173 @@
+import io
+import os
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from neuronscope.engine.runs.run import Run
+from neuronscope.engine.teaching.debugging import recorder
+from neuronscope.engine.teaching.debugging.judging import judge
+from neuronscope.engine.teaching.debugging.launcher import record
+from neuronscope.engine.teaching.debugging.recorder import loops
+from neuronscope.engine.teaching.debugging.trace import read_trace
+from neuronscope.engine.teaching.debugging.verdict import gravest
+from tests.conftest import FILES
+from tests.engine.teaching.debugging import programs
+from tests.engine.teaching.debugging.programs import DATA, PLAIN
+
+TORCH_PYTHON = os.environ.get("TORCH_PYTHON") or (find_spec("torch") and sys.executable)
+
+
+def traced(text):
+    out = io.BytesIO()
+    try:
+        recorder.run(text, "program.py", {"__name__": "__main__"}, out)
+    finally:
+        recorder.finish()
+    return read_trace(out.getvalue(), "program.py", text)
+
+
+def only(text, **required):
+    [verdict] = judge(traced(DATA + text), required)
+    return verdict
+
+
+@pytest.mark.parametrize("name", programs.RIGHT)
+def test_right_programs_are_understood(name):
+    text, settings = programs.RIGHT[name]
+    verdict = only(text)
+    assert verdict.word == "right", verdict.explanation
+    training = verdict.training
+    assert settings.items() <= training.settings.items()
+    if training.settings["order"] == "fixed":  # our own loop, from what was understood, ends where theirs did
+        ours = Run(training.experiment).at(int(training.steps[-1]) - (name == "early")).model.parameters
+        assert ours == pytest.approx(training.weights[-1], rel=1e-4, abs=1e-5)
+
+
+@pytest.mark.parametrize(("text", "right", "wrong", "cause"), programs.SLIPS, ids=range(len(programs.SLIPS)))
+def test_slips_are_traced_to_their_line(text, right, wrong, cause):
+    text = DATA + text
+    [verdict] = judge(traced(text.replace(right, wrong)))
+    line = text[: text.index(right)].count("\n") + 1
+    assert (verdict.word, verdict.line, verdict.cause and verdict.cause.name) == ("wrong", line, cause)
+
+
+@pytest.mark.parametrize(("text", "old", "new"), programs.UNKNOWN, ids=range(len(programs.UNKNOWN)))
+def test_other_methods_get_no_verdict(text, old, new):
+    assert only(text.replace(old, new)).word == "unsure"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("w += rate * error * X[i]", "w[:2] += rate * error * X[i, :2]"),
+        ("X[i] @ w", "X[i, :2] @ w[:2]"),
+        ("b += rate * error", "b += rate * error + 0.001 * (epoch == 4 and i == 20)"),
+    ],
+)
+def test_right_accounts_for_every_weight_column_and_step(change):
+    assert only(PLAIN.replace(*change)).word != "right"
+
+
+def test_the_difference_is_that_of_the_worked_example():
+    text = (FILES / "programs" / "line_fit_with_slip.py").read_text()
+    [verdict] = judge(traced(text))
+    slope = 0.01 * (52 + 3 * 61 + 4 * 70 + 6 * 83) / 4
+    assert verdict.difference == (
+        1,
+        "intercept",
+        0,
+        pytest.approx(0.665 - 0.035 * slope),
+        pytest.approx(0.665),
+    )
+    assert (verdict.line, verdict.cause.name) == (9, "weights-already-updated")
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "line"),
+    [
+        ("column_of_ones", "right", None),
+        ("estimator_class", "right", None),
+        ("loose_variables", "right", None),
+        ("two_layers_with_slip", "wrong", 22),
+    ],
+)
+def test_a_program_that_is_run_twice_over_is_two_models(name, word, line):
+    """As in a notebook, every variable of the second loop is there before it."""
+    text = (FILES / "programs" / f"{name}.py").read_text()
+    verdicts = judge(traced(text + text))
+    assert [each.word for each in verdicts] == [word, word]
+    assert verdicts[0].line == line
+
+
+@pytest.mark.parametrize(
+    ("required", "word", "cause"),
+    [
+        (
+            {"model": "logistic", "rate": 0.1, "epochs": 5, "init": "zeros", "batch": 1, "order": "fixed"},
+            "right",
+            None,
+        ),
+        ({"rate": 0.2}, "wrong", "other-rate"),
+        ({"model": "perceptron"}, "wrong", "other-model"),
+        ({"l2": 0.1}, "wrong", "option-left-out"),
+        ({"epochs": 6}, "wrong", "other-epochs"),
+        ({"batch": 0}, "wrong", "other-batch"),
+        ({"init": "ones"}, "wrong", "other-init"),
+        ({"test_size": 0.2}, "unsure", None),
+        ({"targets": "t"}, "unsure", None),
+    ],
+)
+def test_requirements(required, word, cause):
+    verdict = only(PLAIN, **required)
+    assert (verdict.word, verdict.cause and verdict.cause.name) == (word, cause)
+
+
+def test_a_required_model_tells_a_slip_from_another_rule():
+    text = PLAIN.replace("sigmoid(z)", "z")
+    assert only(text).training.settings["model"] == "adaline"
+    assert only(text, model="logistic").cause.name == "activation-forgotten"
+
+
+def test_each_model_gets_its_own_verdict():
+    verdicts = judge(traced(DATA + PLAIN + programs.SUMS.replace("c - 0.05", "c + 0.05")))
+    assert [(each.word, each.training.settings["model"]) for each in verdicts] == [
+        ("right", "logistic"),
+        ("wrong", "linear"),
+    ]
+    assert gravest(verdicts) is verdicts[1]
+
+
+def test_a_long_run_is_thinned_and_says_so(monkeypatch):
+    monkeypatch.setattr(loops, "MOST_LOOKS", 300)
+    verdict = only(PLAIN.replace("range(5)", "range(1000)"))
+    steps = verdict.training.steps
+    assert (verdict.word, steps[-1]) == ("right", 24_000)
+    assert np.array_equal(steps[:250], np.arange(250)) and len(steps) < 2000
+    assert f"{verdict.checked:,} of its 24,000 steps" in verdict.explanation
+    assert (
+        only(
+            PLAIN.replace("range(5)", "range(1000)").replace("b += rate", "b += (-1) ** (epoch > 800) * rate")
+        ).word
+        != "right"
+    )
+
+
+def test_a_damaged_record_is_still_judged():
+    recorded = traced(DATA + PLAIN).recorded
+    for cut in range(0, len(recorded), len(recorded) // 7):
+        for damaged in (recorded[:cut], recorded[:cut] + b"\x80" + recorded[cut + 1 :]):
+            assert judge(read_trace(damaged, "program.py", DATA + PLAIN))
+
+
+@pytest.mark.skipif(
+    not TORCH_PYTHON, reason="needs PyTorch; TORCH_PYTHON may name an interpreter that has it"
+)
+def test_pytorch(tmp_path):
+    slipping = (FILES / "programs" / "torch_with_slip.py").read_text()
+    (path := tmp_path / "p.py").write_text(slipping + DATA + programs.TORCH)
+    wrong, right = judge(record(path, TORCH_PYTHON))
+    assert (wrong.cause.name, wrong.difference.step, wrong.line) == ("gradients-not-cleared", 2, 13)
+    assert (right.word, right.training.settings["rate"]) == ("right", 0.05)
