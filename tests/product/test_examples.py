@@ -70,7 +70,7 @@ def test_the_users_own_work_comes_back_after_examples(student):
     assert (student.document.experiment, student.user.unsaved) == (own, [own])
 
 
-@pytest.mark.parametrize(("typed", "title"), [("mazur", "Mazur"), ("기울기 소실", "vanishing")])
+@pytest.mark.parametrize(("typed", "title"), [("mazur", "Mazur"), ("그레이디언트 소실", "vanishing")])
 def test_the_finder_opens_an_example(student, typed, title):
     found(entries(student.window.context), typed)[0].run()
     student.user.wait()
