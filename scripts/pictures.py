@@ -1,58 +1,78 @@
-"""Makes the README's pictures with the product itself: uv run python -m scripts.pictures"""
+"""Makes the manual's pictures with the product itself: uv run python -m scripts.pictures"""
 
 import os
 import tempfile
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from neuronscope.engine.export.animation import Film
 from neuronscope.engine.runs.experiment import opening_example
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.plots.rendering import Figure, as_snapshot
+from neuronscope.gui.views.network import NetworkView
 from neuronscope.gui.window.dialogs.animation import Camera
-from neuronscope.gui.window.main_window import Window
+from neuronscope.gui.window.dialogs.lessons import example_entries
 from scripts.states import State, Walker
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
+LOOK = ("1280x720", "en", "light", "working")
 
 
-def main() -> None:
-    app = QApplication([])
-    app.setStyle("Fusion")
-    window = Window(opening_example(), {"theme": "light", "language": "en"})
-    window.resize(1280, 720)
-    window.show()
+def learning(walker: Walker) -> None:
     run, steps = Run(opening_example()), [0]
     while (update := run.next_update(steps[-1])) is not None:
         steps.append(update)
     steps.append(run.finish().step)
 
-    film = Film(frames_per_second=2)
+    film, window = Film(frames_per_second=2), walker.window
     shoot = partial(as_snapshot, Figure(window.workspace, window.workspace.size()))
-    Camera(window.context, shoot, film, app.exit).roll(steps)  # quit would close the window
-    app.exec()
-    IMAGES.mkdir(exist_ok=True)
+    Camera(window.context, shoot, film, QApplication.exit).roll(steps)  # quit would close the window
+    QApplication.exec()
     film.write(IMAGES / "learning.gif")
 
-    window.document.go_to(steps[12])
-    window.remember("theme", "dark")
-    for _turn in range(10):
-        app.processEvents()
-    window.grab().save(str(IMAGES / "window.png"))
 
-
-def debugging() -> None:
-    walker = Walker()
-    walker.go_to(State("1280x720", "en", "light", "working", "program-wrong", "plane"))
-    walker.window.document.go_to(walker.window.document.run.end)
+def backpropagation(walker: Walker) -> None:
+    next(begin for title, begin in example_entries(walker.window.context) if "Mazur" in title)()
     walker.settle()
-    walker.window.grab().save(str(IMAGES / "program.png"))
-    walker.close()
+    walker.window.document.go_to(1)
+    walker.settle()
+    if view := walker.window.findChild(NetworkView):
+        view.show_phase("backward-1")
+    photograph(walker, "backpropagation.png")
+
+
+def digits(walker: Walker) -> None:
+    walker.go_to(State(*LOOK, "softmax", "pictures"))
+    walker.window.remember("scene", "pictures")
+    walker.window.remember("theme", "dark")
+    walker.window.document.go_to(walker.window.document.run.end)
+    photograph(walker, "digits.png")
+
+
+def debugging(walker: Walker) -> None:
+    walker.go_to(State(*LOOK, "program-wrong", "plane"))
+    walker.window.remember("scene", "my-program")
+    walker.window.document.go_to(walker.window.document.run.end)
+    photograph(walker, "program.png")
+
+
+def photograph(walker: Walker, name: str) -> None:
+    """In 256 colours, which makes the file a third of the size."""
+    walker.settle()
+    picture = Image.fromqimage(walker.window.grab().toImage()).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(IMAGES / name, optimize=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as os.environ["NEURONSCOPE_HOME"]:
-        main()
-        debugging()
+    QApplication([]).setStyle("Fusion")
+    for take in (learning, backpropagation, digits, debugging):
+        with tempfile.TemporaryDirectory() as os.environ["NEURONSCOPE_HOME"], closing(Walker()) as walker:
+            walker.window.resize(1280, 720)
+            walker.window.remember("language", "en")
+            walker.window.remember("theme", "light")
+            walker.settle()
+            take(walker)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.conftest import ROOT
 
-SECTION = (ROOT / "docs" / "teaching.md").read_text("utf-8").split("### Your book")[1].split("\n## ")[0]
+SECTION = (ROOT / "docs/students.md").read_text("utf-8").split("## Match your")[1].split("\n## ")[0]
 BOOKS = [line.split("|")[1:-1] for line in SECTION.splitlines() if line.startswith("|")][2:]
 
 

@@ -17,7 +17,7 @@ from tests.conftest import ROOT
 from tests.helpers import builtin
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
-EXAMPLE = re.search("```toml\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.DOTALL)[1]
+EXAMPLE = re.search("```toml\n(.*?)```", (ROOT / "docs/lessons.md").read_text("utf-8"), re.DOTALL)[1]
 LAUNCH = """
 import sys
 from neuronscope.gui.window.app import start
