@@ -100,6 +100,8 @@ def lesson() -> None:
 
 
 def double_click() -> None:
+    # Windows merges the user's file types with the computer's, where Wine 8 reads only the latter.
+    wine.run("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f")
     window.kill()
     window.open_by_double_click(EXPERIMENT)
     until("the experiment", lambda now: EXPERIMENT.stem in now["title"] and now["points"] == 22)
@@ -110,11 +112,11 @@ def debugged_program() -> None:
     HOMEWORK.write_text(right, "utf-8")
     window.choose_file("ctrl+o", HOMEWORK)
     click(korean("Run it"))
-    until_shown(korean("Right at every step"))
+    until("the verdict", lambda now: now["verdict"] == "right")
     assert HOMEWORK.with_name("손실.png").exists()
     wine.photograph("program-right")
     HOMEWORK.write_text(right.replace("b += rate", "b -= rate"), "utf-8")
-    until_shown(korean("A step is wrong"))
+    until("the second verdict", lambda now: now["verdict"] == "wrong")
 
 
 def command_line() -> None:
@@ -160,6 +162,7 @@ def engine_tests(arguments: list[str]) -> int:
     tools, checkout = DRIVE / "tools", DRIVE / "checkout"
     wheels_for_windows("install", "--quiet", "--target", tools, "pytest-qt", "hypothesis", "xlwt")
     shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "dist"))
+    (tools / "sitecustomize.py").write_text("import _winapi; del _winapi.CopyFile2")  # which Wine 8 lacks
     variables = {"PYTHONPATH": wine.inside(tools), "PYTHONIOENCODING": "utf-8"}
     command = PYTHON, "-m", "pytest", "-q", "--tb=short", *arguments
     tests = wine.start(*command, cwd=checkout, variables=variables, stdout=subprocess.PIPE)

@@ -135,7 +135,7 @@ Section
     ; Python compiles a module when it first imports it, which is better done here than behind a window.
     DetailPrint "$(Preparing)"
     nsExec::Exec '"${PYTHON}\python.exe" -I -c "import neuronscope.gui.window.main_window, numba, pandas, \
-        sklearn.datasets, sklearn.model_selection, matplotlib.pyplot"'
+        sklearn.datasets, sklearn.model_selection, sklearn.linear_model, seaborn"'
     Pop $0
 SectionEnd
 

@@ -44,7 +44,7 @@ def until_shown(text: str) -> None:
 
 
 def open_by_double_click(path: Path) -> None:
-    wine.start("start", wine.inside(path)).wait()
+    assert wine.start("start", wine.inside(path), cwd=path.parent).wait() == 0, f"nothing opens {path.name}"
     until("the first paint", lambda now: now["places"])
 
 

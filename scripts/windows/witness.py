@@ -17,6 +17,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from neuronscope.engine.i18n import language
+from neuronscope.gui.state.program import Program
 from neuronscope.gui.window import app
 
 
@@ -28,6 +29,7 @@ def names_of(widget: QWidget) -> list[str]:
 
 def seen_in(window: Any) -> dict[str, Any]:
     document, dialog = window.document, QApplication.activeModalWidget()
+    debugged = document.shared(Program).debugged
     usable = [
         each for each in (dialog or window).findChildren(QWidget) if each.isVisible() and each.isEnabled()
     ]
@@ -41,6 +43,7 @@ def seen_in(window: Any) -> dict[str, Any]:
         "step": document.moment.step,
         "is_compiled": "numba" in sys.modules and not document.jobs.running,
         "is_kept": window.work.recovery.is_current,
+        "verdict": debugged and debugged.verdict.word,
         "is_active": window.isActiveWindow(),
         "clipboard": QApplication.clipboard().text(),
         "has_dialog": bool(dialog),
