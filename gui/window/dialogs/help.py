@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser
 
 from neuronscope.engine import VERSION
@@ -28,9 +29,9 @@ def show_about(context: Context) -> None:
 def show_help(context: Context) -> None:
     keys = []
     for name, command in COMMANDS.items():
-        written = [key_title(key) for key in context.actions[name].shortcuts()]
-        if command.keys:
-            keys.append((escape(", ".join(written[: len(command.keys)])), _(command.title).rstrip("…")))
+        listed = list(map(QKeySequence, command.keys))  # without a standard key's rarer forms
+        if written := [key_title(key) for key in context.actions[name].shortcuts() if key in listed]:
+            keys.append((escape(", ".join(written)), _(command.title).rstrip("…")))
     plane = [
         (_("Click"), _("Add a point; the right button adds the other class")),
         (_("Drag"), _("Move a point, or the plane")),

@@ -10,5 +10,6 @@ def test_help_lists_keys_and_symbols(user):
     dialog = user.shown(QDialog)
     text = " ".join(page.toPlainText() for page in dialog.findChildren(QTextBrowser))
     assert "Ctrl+E" in text
+    assert "Ctrl++, Ctrl+=" in text
     assert "learning rate (eta)" in text
     dialog.close()
