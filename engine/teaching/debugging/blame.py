@@ -78,42 +78,33 @@ class Working:
         moved = self._seen.change[0] != 0
         self._differs = moved & ~agrees
         self.writers = self._writers(self._differs)
-        self.right_writers = self._writers(moved & agrees)
+        self.right_writers = [each for each in self._writers(moved & agrees) if each not in self.writers]
         last = max(map(self.events.index, self.writers), default=-1)
         reaching = set().union(*(each.slice() for each in self.writers))
         self.path = [each for each in self.events[: last + 1] if each in reaching]
 
     def _events(self) -> list[Event]:
-        """With what the step before left for this one."""
-        stretch, events = self._fit.stretch, []
+        """With what the step before worked out after its update."""
+        stretch, source, events = self._fit.stretch, self._fit.stretch.source, []
         latest: dict[str, Event] = {}
         returned: list[Event] = []
         handed = [each for each in stretch.statements if each.kind == "pass"]
-        own = stretch.notes(self._step)
+        updates = {stretch.lines.get(each.name) for each in self._fit.wiring.used}
         left = stretch.notes(self._step - 1) if self._step else []
-        weights = {stretch.symbol(each) for each in self._fit.wiring.used}
-        for place, note in enumerate(left + own):
-            if not (statement := stretch.source.at.get(note.line)):
+        del left[
+            : max((place + 1 for place, note in enumerate(left) if note.line in updates), default=len(left))
+        ]
+        for note in left + stretch.notes(self._step):
+            if not (statement := source.at.get(note.line)):
                 continue
-            read = (
-                statement.reads
-                | statement.conditions
-                | (statement.writes if statement.kind == "augment" else set())
-            )
+            read = statement.reads | statement.conditions
+            read |= statement.writes if statement.kind == "augment" else set()
             for _depth in range(3):
                 read |= {symbol for each in handed if each.writes & read for symbol in each.reads}
             event = Event(statement, note.numbers, [latest[symbol] for symbol in read if symbol in latest])
-            event.sources += [each for each in returned if each.statement.scope != statement.scope]
-            calls = any(isinstance(node, ast.Call) for node in ast.walk(statement.node))
-            event.sources = [each for each in event.sources if calls or each.statement.kind != "return"]
+            event.sources += [each for each in returned if not source.is_called_by_name(each.statement.scope)]
             returned = [event] if statement.kind == "return" else []
-            is_update = statement.line in stretch.lines.values() and (
-                statement.writes & weights or statement.kind == "call"
-            )
-            if place < len(left) and is_update:
-                latest.clear()
-                continue
-            if not is_update:
+            if statement.line not in updates:
                 latest |= dict.fromkeys(statement.writes, event)
             events.append(event)
         return events
@@ -136,16 +127,9 @@ class Working:
             ] or holding
             own = [each for each in holding if symbol in each.statement.writes | each.statement.reads]
             exact = [each for each in own if symbol in each.statement.writes]
-            first = next((each for each in holding if each in own or each.statement.builds_on_itself), None)
-            if holding:
-                is_copied = exact and not exact[0].statement.builds_on_itself
-                found[
-                    (own or holding)[0]
-                    if is_copied
-                    else exact[0]
-                    if exact and first not in own
-                    else first or holding[0]
-                ] = None
+            building = [each for each in exact if each.statement.builds_on_itself]
+            others = [each for each in holding if each.statement.builds_on_itself]
+            found |= dict.fromkeys((building or own or others or holding)[:1])
         return sorted(found, key=self.events.index)
 
     def numbers(self, fit: Fit) -> Floats:
@@ -235,8 +219,15 @@ class Working:
         shared = [each for writer in self.right_writers for each in writer.sources]
         for each in self.path:
             value = getattr(each.statement.node, "value", None)
+            value = value.value if isinstance(value, ast.Attribute) else value  # as in (y - a).T
             is_error = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub)
-            if each in self.writers or each in shared or is_error or each.statement.kind == "call":
+            if (
+                each in self.writers
+                or each in shared
+                or is_error
+                or _is_copy(each)
+                or each.statement.kind == "call"
+            ):
                 continue
             if each.statement.writes & fit.stretch.derived and len(each.numbers) <= len(fit.groups):
                 if np.isclose(
@@ -248,20 +239,44 @@ class Working:
     def _follows_error(self, event: Event) -> bool:
         return any(_is_difference(each) for each in event.slice())
 
-    def wrong_sum(self) -> Event | None:
-        """The last line that adds to z."""
+    def slipped_stage(self) -> Event | None:
+        """The line that gives the first number of the working that the slip changes."""
         fit, seen = self._fit, self._seen
         batches = fit.feed.at(np.array([self._step]))
         assert batches and fit.slip
-        z = np.unique(
-            np.abs([0, *work(fit.slip[1], seen.before, seen.after, batches).stages["z"][0].ravel()])
-        )
-        found = (
-            e
-            for e in self.path
-            if e.numbers.any() and e.statement.writes & fit.stretch.derived and self.is_among(e, z)
-        )
-        return next(found, None) if len(z) > 1 else None
+        wrong, right = (work(way, seen.before, seen.after, batches).stages for way in (fit.slip[1], fit.way))
+        layers = range(len(right["z"]))
+        backward = ("sent", "slope", "delta") if fit.slip[1].slope_as else ("sent", "delta")
+        order = [(name, k) for k in layers for name in "za"] + [
+            (name, k) for k in layers[::-1] for name in backward
+        ]
+        for name, k in order:
+            if wrong[name][k].shape == right[name][k].shape and np.allclose(
+                wrong[name][k], right[name][k], 1e-9, 0
+            ):
+                continue
+            shares = list(self._shares(fit)) if name in ("sent", "delta") else [1.0]
+            numbers = np.unique(np.abs([0, *np.outer(shares, wrong[name][k]).ravel()]))
+            found = [
+                e for e in self.own_path if e.numbers.any() and self.is_among(e, numbers) and not _is_copy(e)
+            ]
+            if fit.slip[1].output in ("other-axis", "every-axis") and (astray := self.first_astray()):
+                return astray  # the sum may have a line of its own
+            found = [
+                each
+                for each in found
+                if name != "slope" or not self.is_among(each, np.unique(np.abs([0, *right["a"][k].ravel()])))
+            ]
+            if found and fit.slip[1].error not in ("one", "target", "output"):
+                return found[-1 if name != "sent" and not fit.way.jumps else 0]
+        return None
+
+    @property
+    def own_path(self) -> list[Event]:
+        """What is worked out from the weights on the way to the update."""
+        derived = self._fit.stretch.derived
+        before = (each for each in self.path if each not in self.writers and each.statement.kind != "call")
+        return [each for each in before if (each.statement.writes | each.statement.conditions) & derived]
 
     @staticmethod
     def _shares(fit: Fit) -> set[float]:
@@ -317,10 +332,12 @@ class Working:
 
     def is_textbook(self) -> bool:
         """Whether the way to the update has only the usual arithmetic, and remembers nothing but the weights."""
-        stretch = self._fit.stretch
+        stretch, right = self._fit.stretch, self.numbers(righted(self._fit))
+        sound = [each for each in self.own_path if self.is_among(each, right) and len(each.numbers) > 1]
+        cleared = set().union(*(each.slice() for each in sound + self.right_writers))
         called = {
             word_of(node.func)
-            for each in self.path
+            for each in {*self.own_path, *self.writers} - cleared
             for node in ast.walk(each.statement.node)
             if isinstance(node, ast.Call) and not stretch.source.defines(word_of(node.func))
         }
@@ -342,11 +359,11 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
     found = list(workings(fit, agrees))
     if name == "update-sign" and found:
         return (found[0].reversal() or found[0].writers[0]).statement.line
-    if name in ("bias-not-in-sum", "wrong-term") and (
-        sums := [e for each in found if (e := each.wrong_sum())]
-    ):
-        return sums[-1].statement.line
-    if name not in OF_THE_UPDATE and (astray := [e for each in found if (e := each.first_astray())]):
+    if fit.slip and (stages := [event.statement.line for each in found if (event := each.slipped_stage())]):
+        return max(stages, key=stages.count)
+    cleared = {event.statement.line for each in found for w in each.right_writers for event in w.slice()}
+    astray = [e for each in found if (e := each.first_astray()) and e.statement.line not in cleared]
+    if name not in OF_THE_UPDATE and astray:
         order = list(dict.fromkeys(event.statement.line for each in found for event in each.path))
         return min((each.statement.line for each in astray), key=order.index)
     if name not in OF_THE_UPDATE and found and (gradient := found[-1].wrong_gradient()):
@@ -367,7 +384,8 @@ def update_lines(fit: Fit) -> list[int]:
         Seen.of(fit.stretch, fit.wiring, np.arange(min(len(fit.stretch.looks), 50))).change.any(axis=1)
     )
     for step in steps[:2]:
-        lines |= {each.statement.line for each in Working(fit, int(step), ~np.ones_like(fit.exists)).writers}
+        writers = Working(fit, int(step), ~np.ones_like(fit.exists)).writers
+        lines |= {each.statement.line for each in writers if each.statement.builds_on_itself}
     return sorted(line for line in lines if line) or [fit.stretch.loop.line]
 
 
@@ -403,6 +421,18 @@ def _sign(numbers: Floats, wanted: Floats) -> int:
         for sign in (1, -1)
     ]
     return 1 if is_like[0] else -int(is_like[1])
+
+
+def _is_copy(event: Event) -> bool:
+    """Whether the line only passes on what another has worked out."""
+    value = getattr(event.statement.node, "value", None)
+    if event.statement.kind == "return" and isinstance(
+        value, ast.Name | ast.Attribute | ast.Tuple | ast.Dict
+    ):
+        return True
+    return any(
+        e.statement.kind == "return" and np.array_equal(e.numbers, event.numbers) for e in event.sources
+    )
 
 
 def _may_write(statement: Statement, name: str, size: int) -> bool:

@@ -47,7 +47,14 @@ def descriptions(fit: Fit, rows: Rows, required: Mapping[str, Any] = {}) -> Iter
             margin | conventions if ties == ["both"] else conventions | (margin if "both" in ties else {})
         )
     found = [
-        (numbers.index(each.own), convention, tie, each.rate, each.reduce, each.half)
+        (
+            numbers.index(each.own) + each.is_odd * len(numbers),
+            convention,
+            tie,
+            each.rate,
+            each.reduce,
+            each.half,
+        )
         for convention, (times, tie) in conventions.items()
         for each in readings(fit, times * fit.rate, numbers)
     ]

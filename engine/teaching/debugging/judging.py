@@ -42,18 +42,16 @@ def _rulings(trace: Trace, required: Mapping[str, Any]) -> list[Ruling]:
     runs = [each for each in runs if each and each[0].learners] or [each for each in runs if each]
     searches = [[Search(stretch, required) for stretch in each] for each in runs]
     found: list[Ruling] = []
-    for stage in ("right", "slips", "near", "doubts"):
+    settled: list[Ruling] = []
+    for stage in ("right", "slips", "doubts"):
         for alike in searches[::-1] if stage == "doubts" else searches:
             rulings: list[Ruling] = []
             for search in alike:
-                if not any(_is_about(ruling, search.stretch) for ruling in found):
-                    if (
-                        not (new := list(_models(search, stage, required)))
-                        and search is alike[0]
-                        and len(alike) > 4
-                    ):
+                if not any(_is_about(ruling, search.stretch) for ruling in settled):
+                    rulings += _models(search, stage, required)
+                    if not rulings and len(alike) > 4:
                         break  # an inner loop, begun again and again
-                    rulings += new
+            settled += rulings
             found += _unless_restarted(rulings, len(alike))
     if found and any(ruling.fit for ruling in found) and not all(ruling.stretch.learners for ruling in found):
         found = [ruling for ruling in found if ruling.fit]
@@ -64,15 +62,15 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
     """One loop may train several side by side."""
     if stage == "doubts":
         yield from [Ruling(search, required, None)] * bool(search.stretch.learners)
-    elif stage == "near":
-        yield from [Ruling(search, required, fit, is_partial=True)] if (fit := search.nearest()) else []
     elif fit := search.best(with_slips=stage == "slips"):
         others: list[Ruling] = []
         if left := unexplained(fit):
             rest = Search(replace(search.stretch, movers=left, changers=[]), {})
-            others = list(_models(rest, "slips", required))
+            others = [each for each in _models(rest, "slips", required) if not each.is_partial]
         yield Ruling(search, required, fit, strays=[] if others else left)
         yield from others
+    elif stage == "slips" and (fit := search.nearest()):
+        yield Ruling(search, required, fit, is_partial=True)
 
 
 def _is_about(ruling: Ruling, stretch: Stretch) -> bool:
@@ -115,7 +113,9 @@ def _nothing_found(trace: Trace) -> Verdict:
         text = _("The rule is not written yet. Write it in place of “pass” ({where}), and save the file.")
         return Verdict("unsure", [text.format(where=trace.program.where(line))], line=line)
     advice = _("If it should learn, check that its update runs, and that the result is stored.")
-    return Verdict("unsure", [_("No loop was found that changes weights step by step."), advice])
+    return Verdict(
+        "unsure", [_("No loop was found whose updates depend on the weights that it changes."), advice]
+    )
 
 
 def _with_ending(verdict: Verdict, trace: Trace) -> Verdict:

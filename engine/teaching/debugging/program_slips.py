@@ -93,7 +93,10 @@ PROGRAM_SLIPS = (
     Slip(
         "softmax-formula",
         N_("Softmax is exp(z) over its sum across the classes of one row. Check the sign, and the axis."),
-        tuple({"output": name} for name in ("other-axis", "every-axis", "mirrored")),
+        (
+            *({"output": name} for name in ("other-axis", "every-axis", "mirrored")),
+            {"output": "other-axis", "error": "by-column"},
+        ),
         SOFTMAX,
     ),
     Slip(

@@ -14,6 +14,7 @@ class Reading(NamedTuple):
     half: bool
     factor: float  # exactly, on the mean move
     own: float  # the number in the program
+    is_odd: bool
 
 
 def own_numbers(stretch: Stretch, *, only_near: bool = False) -> list[float]:
@@ -55,7 +56,22 @@ def readings(fit: Fit, factor: float, numbers: list[float], within: float = 1e-6
             for reduce, count in reductions.items():
                 for half, two in halves.items():
                     if math.isclose(exact := own * other * count * two, abs(factor), rel_tol=within):
-                        yield Reading(own * other, reduce, half, exact, own)
+                        yield Reading(own * other, reduce, half, exact, own, other != 1)
+
+
+def own_rate(fit: Fit) -> float | None:
+    """The program's rate, where ours must differ: it adds η·y·x on mistakes, or averages over the outputs."""
+    reading = next(readings(fit, fit.rate, own_numbers(fit.stretch)), None)
+    share = 0.5 if fit.way.last == "step" and fit.way.low else 1 / fit.way.sizes[-1]
+    numbers = own_numbers(fit.stretch, only_near=True)
+    if (
+        reading
+        and reading.is_odd
+        and reading.own in numbers
+        and math.isclose(reading.rate, reading.own * share)
+    ):
+        return reading.own
+    return None
 
 
 def own_strength(fit: Fit, strength: float, numbers: list[float], within: float) -> float | None:

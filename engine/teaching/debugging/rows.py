@@ -55,6 +55,21 @@ class Rows:
         in_turn = _in_turn(self.fit, self.steps, len(self.X), self.taken.shape[1])
         return self.fit.batch >= len(self.X) or np.array_equal(self.taken, in_turn)
 
+    @property
+    def is_mismatched(self) -> bool:
+        """Whether the same inputs come with other targets, beyond what a table of the program's can hold."""
+        inputs, pairs = (
+            len(np.unique(_keys(each))) for each in (self.X, np.nan_to_num(np.hstack([self.X, self.y])))
+        )
+        longest = max(
+            max(each.values[-1].shape, default=1) for each in self.fit.stretch.loop.variables.values()
+        )
+        return pairs > inputs and (
+            inputs == 1
+            or pairs > longest
+            or (pairs > 1.5 * inputs and not self.fit.feed.labels.table.is_whole)
+        )
+
     @cached_property
     def left_out(self) -> Indices:
         """Those that no step took, beyond what chance explains where rows are drawn at random."""

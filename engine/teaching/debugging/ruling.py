@@ -23,12 +23,13 @@ from neuronscope.engine.teaching.debugging.departures import departure, righted
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
-from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
+from neuronscope.engine.teaching.debugging.rates import own_numbers, own_rate, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trace import Variable
-from neuronscope.engine.teaching.debugging.understanding import Search
+from neuronscope.engine.teaching.debugging.understanding import FEW, Search
 from neuronscope.engine.teaching.debugging.verdict import Difference, Verdict
+from neuronscope.engine.teaching.debugging.ways import Way
 from neuronscope.engine.teaching.slips import Cause
 
 
@@ -72,7 +73,10 @@ class Ruling:
 
     @cached_property
     def _unmet(self) -> dict[str, Any]:
-        return requirements.unmet(self.required, self._settings, self.rows)
+        unmet = requirements.unmet(self.required, self._settings, self.rows)
+        if "rate" in unmet and self.required["rate"] == own_rate(self._own):
+            del unmet["rate"]
+        return unmet
 
     @cached_property
     def _asked(self) -> dict[str, Any]:
@@ -100,7 +104,7 @@ class Ruling:
             return Verdict("unsure", [_("Cannot tell."), text.format(where=where, names=names)], line=None)
         training = training_of(self._own, self.rows, self._asked, self._replay[0], self.search.choices)
         verdict = self._on_updates() or self._on_the_run() or self._doubts() or self._approval()
-        return replace(verdict, training=training, checked=len(self.rows.steps))
+        return replace(verdict, training=training, checked=len(self.rows.steps), rate=self._rate)
 
     def _on_updates(self) -> Verdict | None:
         assert self.fit
@@ -108,17 +112,18 @@ class Ruling:
         if agrees.all():
             return None
         step, place = np.argwhere(~agrees)[0].tolist()
-        cause = self._partial_cause(agrees) if self.is_partial else departure(self.fit)
+        blamed = self._right.but(slip=self._partial_slip(agrees)) if self.is_partial else self.fit
+        cause = blamed.slip and blamed.slip[0] if self.is_partial else departure(self.fit)
         if self.is_partial:
             if not cause and not self._is_surely_wrong(agrees):
-                return self._unknown(self._difference(step, place, self._replay[0]), agrees)
+                return self._unknown(self._difference(step, place, self._replay[0]), self._writer(place))
         elif cause and (doubt := self._may_be_meant(cause)):
             return Verdict(
                 "unsure",
                 [_("Cannot tell."), doubt],
                 difference=self._difference(step, place, self._replay[0]),
             )
-        blamed = self.fit if cause and not self.is_partial else self._right
+        blamed = blamed if cause else self._right
         if (
             not cause
             and not self.is_partial
@@ -128,7 +133,7 @@ class Ruling:
             cause = requirements.cause_of(name, self._unmet[name], self.required[name], self._right)
         return self._wrong(
             self._difference(step, place, self._replay[0]),
-            line_at_fault(blamed, agrees[:200]) if step < 200 else update_lines(self._own)[0],
+            line_at_fault(blamed, agrees[:200]) if step < 200 else self._writer(place),
             cause,
         )
 
@@ -141,6 +146,8 @@ class Ruling:
             ]
             if all(found) and len({each.own for each in found if each}) > 1:
                 return _("Some weights have a rate of their own, as no known rule does.")
+        if not self.search.is_convincing(self.fit):
+            return _("There are too few updates to tell this rule from others.")
         if self.fit.slip and self.stretch.source.has_other_optimiser:
             return _("The program has an optimiser other than SGD, whose steps are not checked here.")
         if cause.name == "target-as-error" and not self.stretch.learners and "model" not in self.required:
@@ -149,14 +156,15 @@ class Ruling:
             )
         return ""
 
-    def _partial_cause(self, agrees: Mask) -> Cause | None:
-        """A slip that is made for some of the weights only."""
-        steps, differs = self.rows.steps[:60], ~agrees.all(axis=0)
-        for cause, way in slipped(self._own.way) if self.fit in self.search.partial else ():
-            for sign in (1, -1):
-                attempt = self._own.but(slip=(cause, way), rate=sign * self._own.rate)
-                if attempt.replay(steps)[1][:, differs].all() and not agrees[:60].all():
-                    return cause
+    def _partial_slip(self, agrees: Mask) -> tuple[Cause, Way] | None:
+        """One that is made for some of the weights only, so not in the sum or the output."""
+        steps, differs = self.rows.steps[:FEW], ~agrees.all(axis=0)
+        for slip in (
+            slipped(self._own.way) if self.fit in self.search.partial and not agrees[:FEW].all() else ()
+        ):
+            for sign in (1, -1) if not (slip[1].output or slip[1].terms) and slip[1].bias_in_sum else ():
+                if self._own.but(slip=slip, rate=sign * self._own.rate).replay(steps)[1][:, differs].all():
+                    return slip
         return None
 
     def _is_surely_wrong(self, agrees: Mask) -> bool:
@@ -196,7 +204,11 @@ class Ruling:
 
     @property
     def _rule(self) -> dict[str, str]:
-        return {"model": _(MODELS[self._asked["model"]].title), "rate": f"{self._asked['rate']:g}"}
+        return {"model": _(MODELS[self._asked["model"]].title), "rate": f"{self._rate:g}"}
+
+    @cached_property
+    def _rate(self) -> float:
+        return float(("rate" not in self._unmet and own_rate(self._own)) or self._asked["rate"])
 
     def _wrong(self, difference: Difference | None, line: int, cause: Cause | None) -> Verdict:
         sentences = [_("Wrong at {where}.").format(where=self.stretch.trace.program.where(line))]
@@ -207,13 +219,16 @@ class Ruling:
             sentences.append(_("No known slip gives these numbers."))
         return Verdict("wrong", sentences, difference=difference, line=line, cause=cause)
 
-    def _unknown(self, difference: Difference, agrees: Mask) -> Verdict:
+    def _writer(self, place: int) -> int:
+        return self.stretch.lines.get(self._own.wiring.owner(place)[0].name) or update_lines(self._own)[0]
+
+    def _unknown(self, difference: Difference, line: int) -> Verdict:
         why = _("No known slip gives these numbers, and it may be a method that is not known here.")
         return Verdict(
             "unsure",
             [_("Cannot tell."), self._numbers(difference), why],
             difference=difference,
-            line=update_lines(self._own)[0],
+            line=line,
         )
 
     def _on_the_run(self) -> Verdict | None:
@@ -226,7 +241,7 @@ class Ruling:
             values = (float(each[0, place] * own.wiring.signs[place]) for each in (ended, after, right))
             difference = Difference(stretch.length + 1, own.wiring.owner(place)[1], *values)
             return self._wrong(difference, restart_line(own), cause)
-        missing, count = rows.left_out.tolist(), len(rows.X)
+        missing, count = rows.left_out.tolist() * self.search.is_convincing(own), len(rows.X)
         is_even = (
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
         )
@@ -262,6 +277,10 @@ class Ruling:
         if own.feed.unused:
             doubts.append(
                 _("It learns from {inputs}, and leaves other columns out.").format(**own.feed.titles)
+            )
+        if self.rows.is_mismatched:
+            doubts.append(
+                _("The same inputs come with different targets. Check that both are taken in one order.")
             )
         if is_backwards(own):
             doubts.append(

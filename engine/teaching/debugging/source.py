@@ -217,6 +217,14 @@ class Source:
     def has_other_optimiser(self) -> bool:
         return any(word_of(node) in _OPTIMISERS for node in ast.walk(self.tree))
 
+    def is_called_by_name(self, function: str) -> bool:
+        """Otherwise it is handed about, or called as a model is."""
+        return function in self._called and function != "forward"
+
+    @cached_property
+    def _called(self) -> set[str]:
+        return {word_of(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
+
     def defines(self, function: str) -> bool:
         return function in self._locals
 

@@ -42,10 +42,12 @@ class Stretch:
         """After each step that was recorded from end to end, up to an overflow."""
         looks = self._recorded
         for each in self.movers if len(looks) else ():
-            if each.is_steady(looks):
+            if len(looks) and each.is_steady(looks):
                 is_sound = (np.abs(each.series(looks)) < OVERFLOWING[each.is_single]).all(axis=1)
                 if not is_sound.all() and each in self.learners:
                     looks = looks[: is_sound.argmin()]
+        if 3 < len(looks) < len(self._recorded):
+            looks = looks[: max(3, len(looks) - 2)]  # their own arithmetic gives out a little sooner
         return looks
 
     @property
@@ -145,6 +147,7 @@ def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
     beginnings = beginnings[beginnings > 0]
     beginnings = beginnings[loop.turns[beginnings] == loop.turns[beginnings - 1]]
     movers, changers = _without_aliases(movers), _without_aliases(changers)
+    movers = [each for each in movers if not any(_is_buffer(each, other, steps[:30]) for other in movers)]
     resets = {each: _resets(each, beginnings) for each in movers + changers}
     learners = Stretch(trace, source, loop, 0, 0, movers, changers, lines).learners
     changers = [each for each in changers if each in learners]
@@ -194,7 +197,8 @@ def _writer(
         noted = [(source.at[n.line], n.numbers) for n in _notes(trace, loop, look) if n.line in source.at]
         holding = [each for each, numbers in noted if fresh[np.abs(fresh).argmax()] in numbers]
         building = [each for each in holding if each.builds_on_itself or symbol in each.reads]
-        own = [each for each in building if symbol in each.writes | each.reads] or building
+        own = [each for each in building if symbol in each.writes and each.builds_on_itself]
+        own = own or [each for each in building if symbol in each.writes | each.reads] or building
         is_overwritten = any(
             each.kind == "assign"
             and each.writes == {symbol}
@@ -214,6 +218,20 @@ def _writer(
         if holding:
             found = (writing or holding)[0].line, False
     return found
+
+
+def _is_buffer(variable: Variable, weights: Variable, steps: Indices) -> bool:
+    """Whether it is what the weights move by, as a velocity or a gradient is."""
+    both = np.append(steps, steps - 1)
+    if variable is weights or len(steps) < 5 or not (variable.is_steady(both) and weights.is_steady(both)):
+        return False
+    if variable.values[0].size != weights.values[0].size:
+        return False
+    own, change = variable.series(steps).ravel(), (weights.series(steps) - weights.series(steps - 1)).ravel()
+    return bool(
+        np.allclose(own * (own @ change) / (own @ own), change, 1e-5, 1e-7 * np.abs(change).max())
+        and change.any()
+    )
 
 
 def _resets(variable: Variable, beginnings: Indices) -> Mask:

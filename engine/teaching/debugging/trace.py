@@ -49,7 +49,7 @@ class Variable:
     def is_steady(self, looks: Indices) -> bool:
         """Whether it holds as many numbers at each of these looks."""
         versions = self.versions(looks)
-        return bool(versions.min() >= 0 and np.ptp(self._sizes[versions]) == 0)
+        return bool(not len(looks) or (versions.min() >= 0 and np.ptp(self._sizes[versions]) == 0))
 
     def series(self, looks: Indices) -> Floats:
         """A row for each look."""

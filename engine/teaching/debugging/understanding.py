@@ -34,11 +34,11 @@ from neuronscope.engine.teaching.debugging.ways import Way, known_ways, work
 from neuronscope.engine.teaching.debugging.wirings import NONE, Wiring, idle_weights, wirings
 from neuronscope.engine.teaching.slips import Cause
 
-MOST_EFFORT = 90_000_000  # numbers worked on in trying one tier; half of it counts against the next
+MOST_EFFORT = 70_000_000  # numbers worked on in trying the first tier's rules, and again its slips
 MOST_CHECKED = 1_500_000_000  # products, in holding an account to every step
 MOST_SLIPPING = 40  # feeds of one shape that slips are tried on
 FEW = 10  # steps, on which the factors are fitted
-MOST_FITTED = 12  # of the candidates that pass with one rule
+MOST_FITTED = 8  # of the candidates that pass with one rule
 LOOSE = 2e-5  # a numerical gradient's precision, or that of a loss with an ε in it
 
 
@@ -51,6 +51,15 @@ class Trial(NamedTuple):
     batches: Batches
     precision: Precision
 
+    def only(self, wirings: list[int], feeds: list[int]) -> "Trial":
+        seen, batches = (
+            Seen(*(each[wirings] for each in self.seen)),
+            Batches(*(each[feeds] for each in self.batches)),
+        )
+        return Trial(
+            [self.wirings[k] for k in wirings], [self.feeds[k] for k in feeds], seen, batches, self.precision
+        )
+
 
 class Search:
     def __init__(self, stretch: Stretch, chosen: Mapping[str, Any]) -> None:
@@ -60,15 +69,19 @@ class Search:
         self.choices: dict[str, dict[str, None]] = defaultdict(dict)
         self.partial: list[Fit] = []  # these give some of the weights
         self.early: list[Fit] = []  # these give the first steps
-        self._effort = 0
+        self._effort = 0.0
+        self._right: dict[int, Fit | None] = {}  # by tier
         self._known_trials: dict[int, list[Trial]] = {}
 
     def best(self, *, with_slips: bool) -> Fit | None:
-        """The cheapest tries come first."""
-        for tier in self._tiers[: 4 if with_slips else 1]:
-            trials, self._effort = self._trials(tier), self._effort // 2
-            found = self._best_of(trials, PULLS[:2]) or self._best_of(trials, PULLS[2:])
-            found = found or next((fit for trial in trials for fit in self._variants(trial)), None)
+        """The cheapest tries come first. Each tier gets less work than the one before."""
+        for place, tier in enumerate(self._tiers[: 4 if with_slips else 1]):
+            trials, self._effort = self._trials(tier), MOST_EFFORT * (1 - 0.4**place)
+            if place not in self._right:
+                found = self._best_of(trials, PULLS[:2]) or self._best_of(trials, PULLS[2:])
+                variants = (fit for trial in trials[:4] for fit in self._variants(trial))
+                self._right[place] = found or next(variants, None)
+            found, self._effort = self._right[place], MOST_EFFORT * (1 - 0.4**place)
             if not (found and any(readings(found, found.rate, self.numbers))):
                 if not with_slips:
                     return None
@@ -93,6 +106,7 @@ class Search:
     def _with_unread_weight(self, fit: Fit) -> Fit | None:
         """A variable beside the model that moves as a weight or a bias does, though the sum leaves it out."""
         left = set(self.stretch.movers) - set(fit.wiring.used) - set(self.stretch.learners)
+        self._effort = 0.8 * MOST_EFFORT
         if left and (not fit.exists.all() or unexplained(fit)):
             for tier in self._tiers[:4]:
                 for trial in self._trials(tier) if set(tier[0].used) > set(fit.wiring.used) else ():
@@ -130,9 +144,9 @@ class Search:
         if is_partial and not agrees.all(axis=0)[~np.isnan(np.asarray(fit.rates))[fit.groups]].all():
             return False
         counts = ~fit.wiring.is_bias if is_partial and fit.way.jumps else True
-        given = np.count_nonzero(agrees & (seen.change != 0) & counts)
+        given = int(np.count_nonzero(agrees & (seen.change != 0) & counts))
         is_own = any(readings(fit, fit.rate, self.numbers))
-        return given >= (4 if is_partial else 2) if is_own else given >= 8 and fit.exists.sum() > 1
+        return given >= (4 if is_partial else 2) if is_own else given >= 8 and int(fit.exists.sum()) > 1
 
     def checked(self, fit: Fit) -> Indices:
         """Every recorded step, unless that is too much work."""
@@ -213,7 +227,9 @@ class Search:
                     trials.append(
                         Trial(group, [f for f, _b in part], stacked, batches, SINGLE if is_single else DOUBLE)
                     )
-        trials.sort(key=lambda each: (len(each.wirings[0].sizes), each.feeds[0].unused > 0))
+        trials.sort(
+            key=lambda each: (len(each.wirings[0].sizes), each.feeds[0].unused > 0, each.batches.y[0].size)
+        )
         return trials
 
     def _is_allowed(self, titles: Mapping[str, str]) -> bool:
@@ -284,34 +300,37 @@ class Search:
             sizes = np.abs(values[..., 0, -1, 0])
             above = noted[np.searchsorted(noted, sizes * (1 - 2e-6)).clip(max=len(noted) - 1)]
             count += (above <= sizes * (1 + 2e-6)) & (sizes % 0.5 > 1e-5) & (sizes % 0.5 < 0.49999)
-        is_best = (count > 0) | (count.max() == 0)
+        is_whole = np.array([not each.unused for each in trial.feeds])
+        count *= is_whole
+        is_best = (count >= count.max() - 1) & is_whole
         w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))[:MOST_SLIPPING]
-        narrowed = Trial(
-            [trial.wirings[k] for k in w],
-            [trial.feeds[k] for k in f],
-            Seen(*(each[w] for each in trial.seen)),
-            Batches(*(each[f] for each in trial.batches)),
-            trial.precision,
-        )
-        return int((count * way.suits(trial.batches.y)).max()), narrowed
+        return int((count * way.suits(trial.batches.y)).max()), trial.only(w.tolist(), f.tolist())
 
     def _slips(self, trials: list[Trial]) -> Iterator[Fit]:
         """The likeliest rules first: those that give some of the weights, or the program's own z and a."""
-        shown = [(*self._shown(trial, way), way) for trial in trials[:20] for way in self._ways(trial)]
+        whole = [trial for trial in trials if not all(each.unused for each in trial.feeds)]
+        shown = [(*self._shown(trial, way), way) for trial in whole[:20] for way in self._ways(trial)]
         shown.sort(key=lambda each: (-each[0], each[2].last in ("tanh", "hinge"), each[2].last != "softmax"))
         pairs = [(trial, way) for _count, trial, way in shown]
-        for trial, way in pairs[:30]:
+        for trial, way in pairs[:12]:
             yield from self._fits(trial, way, in_part=True)
-        likely = [(fit.way, fit.wiring) for fit in self._convincing()[:2]]
-        pairs.sort(key=lambda pair: not any(way == pair[1] and w in pair[0].wirings for way, w in likely))
-        for pull, count in (("", 4), ("l2", 2), ("", len(pairs))):
-            for trial, way in pairs[4 * (count > 4) : count]:
-                unsuited = [(cause_named("targets-unsuited", way), way)] * (way.last in ("step", "sigmoid"))
-                for slip in (*slipped(way), *unsuited):
-                    yield from self._fits(trial, way, slip, pulls=(pull,))
+            if likely := [fit for fit in self._convincing() if fit.way == way and fit.feed in trial.feeds]:
+                w, f = (
+                    [trial.wirings.index(each.wiring) for each in likely if each.wiring in trial.wirings],
+                    trial.feeds.index(likely[0].feed),
+                )
+                pairs.insert(0, (trial.only(w[:2] or [0], [f]), way))
+                break
+        has_decay = any(fit.pull for fit in self._convincing()[:1])
+        plain, decaying = ([(pull, *pair) for pair in pairs] for pull in ("", "l2"))
+        for pull, trial, way in decaying[:has_decay] + plain[:4] + decaying[has_decay:2] + plain[4:]:
+            unsuited = [(cause_named("targets-unsuited", way), way)] * (way.last in ("step", "sigmoid"))
+            for slip in (*slipped(way), *unsuited) if self._effort < MOST_EFFORT else ():
+                yield from self._fits(trial, way, slip, pulls=(pull,))
 
     def _loosely(self, trials: list[Trial]) -> Iterator[Fit]:
         if sum(number <= 1e-4 for number in self.numbers):
+            self._effort = 0.8 * MOST_EFFORT
             for trial in trials:
                 loose = trial._replace(precision=trial.precision._replace(worked=LOOSE))
                 fits = (fit for way in self._ways(trial) if not way.jumps for fit in self._fits(loose, way))
@@ -330,13 +349,13 @@ class Search:
         """Those that hold. With `in_part`, those that give only some weights are kept in `partial`."""
         progress.report(None)
         suits = way.suits(trial.batches.y) != bool(slip and slip[1] is way)
-        if self._effort > MOST_EFFORT * (1 if slip or in_part else 1.5) or not suits.any():
+        if self._effort > MOST_EFFORT or not suits.any():
             return
         feeds = [feed for feed, does in zip(trial.feeds, suits, strict=True) if does]
         seen, batches = trial.seen, Batches(*(each[suits] for each in trial.batches))
         worked = work(slip[1] if slip else way, seen.before, seen.after, batches)
         self._effort += (
-            15_000 + worked.move.size + 2 * sum(z.size for z in worked.stages["z"]) + batches.X.size
+            15_000 + 4 * worked.move.size + 2 * sum(z.size for z in worked.stages["z"]) + batches.X.size
         )
         share = np.array([wiring.places != NONE for wiring in trial.wirings])[:, None, None]
         share = share * (1.0 if schedule is None else schedule[self._probes, None])
@@ -362,7 +381,7 @@ class Search:
             ranked = sorted(np.flatnonzero(passes), key=lambda k: (-found.fits[k].sum(), f[k], w[k]))
             for k in [k for k in ranked if (w[k], f[k]) not in held][: 3 if in_part else MOST_FITTED]:
                 fit = Fit(self.stretch, trial.wirings[w[k]], feeds[f[k]], way, trial.precision, slip)
-                self._effort += 60_000
+                self._effort += 60_000 + 100 * len(groups)
                 if (fitted := self._fitted(fit.but(schedule=schedule, pull=pull))) and self._holds(fitted):
                     held.add((w[k], f[k]))
                     yield fitted
@@ -373,11 +392,13 @@ class Search:
         assert fit.rates is not None
         is_own = any(readings(fit, fit.rate, self.numbers))
         if np.isnan(fit.rates).any():
-            self.partial += [fit] * (is_own and not fit.slip)
+            self.partial += [fit] * (
+                is_own and not fit.slip and not fit.feed.unused and not np.isnan(fit.rates).all()
+            )
             return False
         if (fit.slip or departure(fit) or fit.pull) and not is_own:
             return False
-        if departure(fit) == UNUSUAL:
+        if departure(fit) == UNUSUAL or (departure(fit) and fit.feed.unused):
             return False
         if departure(fit) and set(unexplained(fit)) & set(self.stretch.learners):
             return False  # a slip in a part of the weights is more likely a whole that was missed
@@ -466,12 +487,9 @@ def unexplained(fit: Fit) -> list[Variable]:
             return True
         values, read = variable.series(looks), stretch.read_for(variable)
         moved = values - variable.series(looks - 1)
-        course = values[:, np.abs(values).sum(axis=0).argmax()]
-        likeness = np.abs(course @ change) / (np.linalg.norm(course) * np.linalg.norm(change, axis=0))
-        is_buffer = (likeness > 1 - 1e-6).any()  # a gradient or a velocity
-        if is_buffer or np.abs(moved).max() < 1e-5 * np.abs(change).max():
+        if np.abs(moved).max() < 1e-5 * np.abs(change).max():
             return True
-        is_tally = (moved >= 0).all() or (moved <= 0).all()
+        is_tally = any(((sign * moved >= 0) | (values == 0)).all() for sign in (1, -1))
         if not read & stretch.derived - weights - {stretch.symbol(variable)}:  # no error reaches it
             return variable not in stretch.learners
         return bool(is_tally and variable not in stretch.learners and not read & rates)

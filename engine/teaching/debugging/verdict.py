@@ -56,6 +56,7 @@ class Verdict:
     line: int | None = None  # that is wrong, or that crashed
     cause: Cause | None = None
     checked: int = 0  # steps
+    rate: float | None = None  # as the program writes it, or as it was asked for
     notes: Sequence[str] = field(default_factory=tuple)  # on a right program that does not learn
 
     @property
@@ -67,7 +68,7 @@ class Verdict:
         return {
             "verdict": self.word,
             "model": settings.get("model"),
-            "rate": settings.get("rate"),
+            "rate": self.rate,
             "first_difference": self.difference.step if self.difference else None,
             "line": self.line,
             "cause": self.cause.name if self.cause else None,

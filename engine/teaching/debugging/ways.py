@@ -254,6 +254,7 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         "squared": lambda: (y - a) ** 2,
         "only-up": lambda: np.maximum(y - a, 0),
         "only-down": lambda: np.minimum(y - a, 0),
+        "by-column": lambda: y - a * y.sum(axis=-2, keepdims=True),  # PyTorch, through the wrong axis
         "every-pair": lambda: (y.sum(axis=-2, keepdims=True) - y.shape[-2] * a) / y.shape[-2],
     }
     return a, errors[way.error]()

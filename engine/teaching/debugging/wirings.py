@@ -128,14 +128,19 @@ def idle_weights(stretch: Stretch) -> list[Variable]:
         if any(moving & set(term.symbols) for term in terms if not term.is_bare):
             others = [term for term in terms if term.is_added and not moving & set(term.symbols)]
             added |= {symbol for term in others for symbol in term.symbols}
+    lists = {each.name.rpartition("[")[0] for each in stretch.movers if re.search(r"\[\d+\]$", each.name)}
     values = {each: each.values[int(each.versions(stretch.first))] for each in stretch.idlers}
     idle = [
         each
         for each, value in values.items()
         if "()." not in each.name
-        and ".params[" not in each.name
         and value.size <= 100_000
-        and (stretch.symbol(each) in added or (stretch.symbol(each) in symbols and value.ndim))
+        and (".params[" not in each.name or each.name.rpartition("[")[0] in lists)
+        and (
+            stretch.symbol(each) in added
+            or each.name.rpartition("[")[0] in lists
+            or (stretch.symbol(each) in symbols and value.ndim)
+        )
     ]
     return list({(values[each].tobytes(), stretch.symbol(each)): each for each in idle}.values())[:8]
 
@@ -187,7 +192,7 @@ def _loose(
         known = [(by_symbol[s], term.is_bare) for term in terms for s in term.symbols if s in by_symbol]
         weights = list(dict.fromkeys(place for place, is_bare in known if not is_bare))
         neuron = [*weights, next((place for place, is_bare in known if is_bare), NONE)]
-        if weights and len(set(neuron)) == len(neuron) and neuron not in neurons:
+        if weights and len(terms) > 1 and len(set(neuron)) == len(neuron) and neuron not in neurons:
             neurons.append(neuron)
             yield (np.array([neuron]),)
     neurons = [each for each in neurons if len(each) > 2 or each[-1] != NONE]
