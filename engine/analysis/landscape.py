@@ -82,9 +82,12 @@ def contour(values: Matrix, level: float) -> Matrix:
     above = values > level
     count = above[:-1, :-1].astype(int) + above[1:, :-1] + above[:-1, 1:] + above[1:, 1:]
     cells = np.argwhere(count % 4 > 0)[:, None, ::-1]
-    corners = np.vstack(
-        [cells + np.array(half) for half in ([(0, 0), (1, 0), (1, 1)], [(0, 0), (0, 1), (1, 1)])]
-    )
+    square = cells + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    heights = values[square[..., 1], square[..., 0]]
+    # Folded along its lower diagonal, as a valley is: folded across one, it would fray the contours.
+    is_turned = heights[:, 0] + heights[:, 2] > heights[:, 1] + heights[:, 3]
+    square[is_turned] = np.roll(square[is_turned], 1, axis=1)
+    corners = np.vstack([square[:, [0, 1, 2]], square[:, [0, 3, 2]]])
     start = values[corners[..., 1], corners[..., 0]] - level
     stop = np.roll(start, -1, axis=1)
     crossed = (start > 0) != (stop > 0)  # two of a triangle's edges, or none

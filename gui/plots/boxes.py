@@ -12,6 +12,7 @@ from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.widgets import theme
 
 NAMED = 3  # the widest boxes carry their names
+TITLE_HEIGHT = 21
 
 
 class BoxPlot(Plot):
@@ -28,13 +29,20 @@ class BoxPlot(Plot):
         self.add_layer(self.draw_grid, cached=True)
         self._boxes = self.add_layer(self._draw_boxes, cached=True)
         self._labels = self.add_layer(self._draw_labels)
+        self.box.sigResized.connect(self._fit)
 
     def show_boxes(self, names: tuple[str, ...], quartiles: Floats, *, name_widest: bool) -> None:
         self._names, self.quartiles, self._names_widest, self._hovered = names, quartiles, name_widest, None
-        low, high = (float(quartiles.min()), float(quartiles.max())) if names else (0.0, 1.0)
-        span = high - low or abs(high) or 1.0
-        self.show_range(0.3, max(len(names), 1) + 0.7, low - 0.06 * span, high + 0.24 * span)
+        self._fit()
         self._boxes.redraw()
+
+    def _fit(self) -> None:
+        """The boxes keep below the title, however low the plot is."""
+        low, high = (float(self.quartiles.min()), float(self.quartiles.max())) if self._names else (0.0, 1.0)
+        span = high - low or abs(high) or 1.0
+        share = min(theme.px(TITLE_HEIGHT) / max(self.box.height(), 1), 0.45)
+        above = 1.06 * share / (1 - share)
+        self.show_range(0.3, max(len(self._names), 1) + 0.7, low - 0.06 * span, high + above * span)
 
     def _draw_boxes(self, painter: QPainter, frame: Frame) -> None:
         places = np.arange(1, len(self._names) + 1)
@@ -58,6 +66,8 @@ class BoxPlot(Plot):
             )
         bold = theme.font(12, bold=True)
         taken = [drawing.tag(painter, QPointF(0, 0), title, theme.colours.ink, frame.rect, font=bold)]
+        for place, (lower, upper) in enumerate(self.quartiles[[1, 3]].T.tolist(), 1):
+            taken.append(QRectF(frame.point(place - 0.36, upper), frame.point(place + 0.36, lower)))
         for index in np.argsort(self.quartiles[0] - self.quartiles[-1])[
             : NAMED if self._names_widest else 0
         ].tolist():

@@ -5,10 +5,10 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.notation import class_title
+from neuronscope.engine.notation import as_shown, class_title
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_words
+from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_words, words_width
 from neuronscope.gui.plots.markers import Mark, draw_mark
 from neuronscope.gui.widgets import theme
 
@@ -68,11 +68,17 @@ class ConfusionMatrix(Canvas):
         return _(CELL_NAMES[actual == self._positive, predicted == self._positive])
 
     def cell_box(self, actual: int, predicted: int) -> QRectF:
-        left, top, count = theme.px(76), theme.px(36), len(self.counts)
+        left, top, count = theme.px(30 if self._is_brief else 76), theme.px(36), len(self.counts)
         width, height = (self.width() - left - 1) / count, (self.height() - top - 1) / count
         gap = 0 if self._is_crowded else 1
         box = QRectF(left + predicted * width, top + actual * height, width, height)
         return box.adjusted(gap, 1, -gap, -1)
+
+    @property
+    def _is_brief(self) -> bool:
+        """Then “class 7” gives way to “7”, so that the counts stand apart."""
+        is_narrow = self.width() - theme.px(76) < theme.px(24) * len(self.counts)
+        return is_narrow and all(len(name) == 1 for name in self._classes)
 
     @property
     def _is_crowded(self) -> bool:
@@ -85,17 +91,19 @@ class ConfusionMatrix(Canvas):
         first = self.cell_box(0, 0)
         draw_words(painter, QPointF((first.left() + self.width()) / 2, theme.px(8)), _("predicted"), size=11)
         draw_words(painter, QPointF(0, theme.px(8)), self._counted, LEFT, size=11, bold=True)
-        draw_words(painter, QPointF(0, theme.px(26)), _("true class"), LEFT, size=11)
+        rows = _("true") if self._is_brief else _("true class")
+        draw_words(painter, QPointF(0, theme.px(26)), rows, LEFT, size=11)
         ink, radius = theme.colours.ink, 4.2 * theme.zoom
         for place, name in enumerate(self._classes):
             box = self.cell_box(place, place)
-            title = class_title(name) if box.width() > theme.px(50) else name
+            title = class_title(name) if box.width() > theme.px(50) else as_shown(name)
             if not self._is_crowded:
                 at = QPointF(box.center().x(), theme.px(26))
                 draw_words(painter, at, title, colour=ink, room=box.width())
             draw_mark(painter, QPointF(theme.px(7), box.center().y()), Mark(place, radius))
             at = QPointF(theme.px(16), box.center().y())
-            draw_words(painter, at, class_title(name), LEFT, colour=ink, room=theme.px(60))
+            title = name if self._is_brief else class_title(name)
+            draw_words(painter, at, title, LEFT, colour=ink, room=theme.px(60))
         if is_crowded := self._is_crowded:
             painter.fillRect(first.united(self.cell_box(place, place)), theme.colour(theme.colours.window))
         for actual, row in enumerate(self.counts):
@@ -118,10 +126,12 @@ class ConfusionMatrix(Canvas):
             name = self.cell_name(*cell)
             if box.width() < theme.px(ROOM_FOR_NAME):
                 name = INITIALS[cell[0] == self._positive, cell[1] == self._positive]
-            draw_words(painter, centre + QPointF(0, theme.px(11)), name, size=10.5, room=box.width())
+            beneath = centre + QPointF(0, theme.px(11))
+            draw_words(painter, beneath, name, size=10.5, colour=colours.ink, room=box.width())
             centre -= QPointF(0, theme.px(7))
         if (count or len(self.counts) < 6) and not self._is_crowded:
             size = 16 if len(self.counts) < 5 and count < 10**5 else 11
+            size -= 2 * (words_width(f"{count:,}", size, bold=True) > box.width())
             draw_words(painter, centre, f"{count:,}", size=size, colour=colours.ink, bold=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -9,9 +9,11 @@ from neuronscope.engine.notation import number
 from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.spare import Spare
 
 SLIDER_PLACES = 400
 AXIS_WIDTH = 50
+ROOM_FOR_SLIDERS = 340  # without them, the dot is dragged along its curve
 
 
 class Knob(QWidget):
@@ -27,6 +29,7 @@ class Knob(QWidget):
         self.picker = controls.Picker(_("Weight to set"))
         for title in (self.name, self.picker):
             title.setMaximumWidth(theme.px(260))
+        self.picker.setMinimumWidth(theme.px(132))
         self.picker.picked.connect(self._pick)
         self.slider = controls.Slider("", SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
@@ -40,8 +43,9 @@ class Knob(QWidget):
             controls.STRETCH, self.name, self.picker, self.entry, controls.STRETCH, gap=3
         )
         under_axis = controls.row(self.slider, margins=(AXIS_WIDTH - 7, 0, 1, 0))  # its handle under the dot
+        slider = Spare(controls.holder(under_axis), ROOM_FOR_SLIDERS)
         self._whole = controls.row(self._naming, gap=2)
-        self._whole.addLayout(controls.column(self.plot, under_axis, gap=0), 1)
+        self._whole.addLayout(controls.column(self.plot, slider, gap=0), 1)
         self.setLayout(self._whole)
 
     def set_wide(self, wide: bool) -> None:

@@ -46,10 +46,11 @@ class WeightSpace(DraggablePlot):
         if landscape is not self.landscape:
             self.landscape = landscape
             self._ground.redraw()
+            self._path.redraw()
 
     def show_journey(self, journey: Journey, minimum: Floats | None) -> None:
         if (minimum is None) != (self.minimum is None):
-            self._ground.redraw()  # its labels keep clear of the ring
+            self._path.redraw()  # its labels keep clear of the ring
         self.journey, self.minimum = journey, minimum
         firm = journey.path[: (len(journey.path) - 1) // LOOSE_POINTS * LOOSE_POINTS + 1]
         if not np.array_equal(firm, self._firm):
@@ -87,19 +88,28 @@ class WeightSpace(DraggablePlot):
         painter.setPen(contour)
         ends = frame.pixels(land.contours.reshape(-1, 2)).reshape(-1, 4)
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
-        font = theme.font(12, bold=True) if is_bold else theme.font(10.5)
+
+    def _draw_labels(self, painter: QPainter, frame: Frame, land: Landscape) -> None:
+        """Of the contours, where the path leaves them room."""
+        font = theme.font(12, bold=True) if _is_seen_from_afar(painter) else theme.font(10.5)
+        path = frame.pixels(self.journey.path if self.journey else self._firm)
+        trodden = np.linspace(path[:-1], path[1:], 12 if len(path) < 500 else 2).reshape(-1, 2)
+        reach = theme.px(24), theme.px(12)
         taken = [frame.point(*place) for _level, place in land.labels[:1]]  # the path ends there
         taken += [] if self.minimum is None else [frame.point(*self.minimum)]
         for level, place in land.labels[:0:-1]:  # the lowest has no room for one
             at = frame.point(*place)
             is_clear = all((at - other).manhattanLength() > theme.px(56) for other in taken)
-            if is_clear and frame.rect.contains(at):
+            is_trodden = (np.abs(trodden - (at.x(), at.y())) < reach).all(axis=1).any()
+            if is_clear and not is_trodden and frame.rect.contains(at):
                 taken.append(at)
                 text = number(float(f"{level:.3g}"))
-                drawing.tag(painter, at, text, colours.loss, frame.rect, font=font, backing=0.8)
+                drawing.tag(painter, at, text, theme.colours.loss, frame.rect, font=font, backing=0.8)
 
     def _draw_path(self, painter: QPainter, frame: Frame) -> None:
         painter.setClipRect(frame.rect)
+        if self.landscape:
+            self._draw_labels(painter, frame, self.landscape)
         _draw_line(painter, frame.pixels(self._firm), is_cached=True)
         if len(self._firm):
             drawing.ring(

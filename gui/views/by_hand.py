@@ -23,7 +23,7 @@ from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
 
 MOST_WEIGHTS = 2  # on show at once, beside the bias
-NARROW = 440
+NARROW, ROOM_FOR_NAMES = 440, 410
 WORK_IN_A_FRAME = 4000  # multiplications for one point of a curve
 
 
@@ -78,7 +78,9 @@ class ByHandView(CaptionedView):
             counted = _("{correct:,} of a sample of {rows:,}").format(correct=score.correct, rows=score.rows)
         self.correct.show_text(counted, "muted")
         weights = neuron.paper_weights(self.document.moment.model.state).tolist()
+        is_tall = (self.parentWidget() or self).height() >= theme.px(ROOM_FOR_NAMES)
         for knob in self._in_use:
+            knob.set_wide(is_tall and neuron.inputs > MOST_WEIGHTS)
             knob.show_value(weights[knob.index], score.loss)
         self._show_curves(neuron)
         self._one_input.setVisible(neuron.inputs == 1 and not is_fit)
@@ -115,7 +117,6 @@ class ByHandView(CaptionedView):
             choices = titles if index < neuron.inputs > MOST_WEIGHTS else []
             knob.stand_for(index, loss_surface.symbol(neuron, index), sizes[index], choices)
         for knob in self.knobs:
-            knob.set_wide(neuron.inputs > MOST_WEIGHTS)
             knob.setVisible(knob in self._in_use)
 
     def _show_curves(self, neuron: Neuron) -> None:

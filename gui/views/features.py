@@ -121,7 +121,8 @@ def _counts(problem: Problem, place: int, name: str) -> str:
         "test": _("{count:,} test"),
     }
     counts = (words[key].format(count=np.sum(part.y == place)) for key, part in problem.parts.items())
-    return f"{class_title(name)}: {', '.join(counts) or 0}"
+    unbroken = (count.replace(" ", "\xa0") for count in counts)
+    return f"{class_title(name)}: {', '.join(unbroken) or 0}"
 
 
 def _about_targets(problem: Problem) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from neuronscope.engine.errors import InputError
@@ -18,12 +18,13 @@ from neuronscope.engine.teaching.exercises import exercise, obstacle
 from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS, Mark, Marking, Question
 from neuronscope.engine.teaching.statement import written
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, draw_formula
+from neuronscope.gui.plots.formula import LEFT, draw_formula, formula_width
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.readout import Readout
+from neuronscope.gui.widgets.spare import Spare
 
 MARKS: dict[Mark, tuple[str, str]] = {
     "right": (N_("✓ right"), "positive_text"),
@@ -33,6 +34,7 @@ MARKS: dict[Mark, tuple[str, str]] = {
     "unreadable": (N_("no number"), "error"),
     "empty": ("", "ink"),
 }
+ROOM_FOR_TASK = 330
 
 
 @dataclass
@@ -60,16 +62,17 @@ class Attempt:
 class AnswerRow(Canvas):
     """A symbol, its formula, a box for its value, and the mark."""
 
-    BOX, MARK = 92, 78
+    BOX, MARK, HEIGHT, LINE = 92, 78, 30, 20
 
     def __init__(self) -> None:
-        super().__init__("", 30)
+        super().__init__("", self.HEIGHT)
         self._formula = ""
         self.entry = QLineEdit(maxLength=40)
         self.entry.setFixedWidth(theme.px(self.BOX))
         self.mark = Readout(theme.font(12))
         self.mark.setFixedWidth(theme.px(self.MARK))
-        self.setLayout(controls.row(controls.STRETCH, self.entry, self.mark, gap=8))
+        self._row = controls.row(controls.STRETCH, self.entry, self.mark, gap=8)
+        self.setLayout(self._row)
 
     def show_row(self, row: Row, name: str, with_formula: bool) -> None:
         formula = f"{row.left}  {row.body}" if with_formula else row.left
@@ -80,11 +83,20 @@ class AnswerRow(Canvas):
             self.entry.setAccessibleDescription(written(formula))
             self.update()
 
+    def fit(self, width: int) -> int:
+        """A formula with no room beside the box takes a line above it. Returns the row's height."""
+        is_long = formula_width(self._formula, 13) > width - theme.px(self.BOX + self.MARK + 22)
+        above = theme.px(self.LINE) * is_long
+        if above != self._row.contentsMargins().top():
+            self._row.setContentsMargins(0, above, 0, 0)
+            self.setFixedHeight(theme.px(self.HEIGHT) + above)
+        return self.maximumHeight()
+
     def draw(self, painter: QPainter) -> None:
-        room = self.entry.x() - theme.px(14)
-        draw_formula(
-            painter, QPointF(theme.px(4), self.height() / 2), self._formula, LEFT, size=13, room=room
-        )
+        above = self._row.contentsMargins().top()
+        at = QPointF(theme.px(4), (above + theme.px(4) if above else self.height()) / 2)
+        room = (self.width() if above else self.entry.x()) - theme.px(10)
+        draw_formula(painter, at, self._formula, LEFT, size=13, room=room)
 
 
 class PracticeView(View):
@@ -119,14 +131,16 @@ class PracticeView(View):
         self.formulas.clicked.connect(self._toggle_formulas)
         self.feedback = controls.label(wrap=True)
         buttons = controls.row(self.check, self.next, self.reveal, controls.STRETCH, self.formulas)
-        body = controls.column(self.given, gap=8)
+        body = controls.column(gap=4)
+        body.addWidget(self.given, 1)
         body.addWidget(self._scroller, 1)
         body.addLayout(buttons)
         body.addWidget(self.feedback)
         body.addStretch(0)
         self.sheet: QWidget = controls.holder(body)
         top = controls.row(self.new, self.number, controls.STRETCH, self.score)
-        whole = controls.column(top, self.caption)
+        self._task = Spare(self.caption, 0)
+        whole = controls.column(top, self._task, gap=4)
         whole.addWidget(self.sheet, 1)
         whole.addStretch(0)
         self.setLayout(whole)
@@ -138,9 +152,15 @@ class PracticeView(View):
             row.entry.returnPressed.connect(partial(self._enter, place))
             QWidget.setTabOrder(self.rows[-1].entry if self.rows else self.number, row.entry)
             self.rows.append(row)
-        height = self.rows[0].minimumHeight()
-        self._scroller.setMinimumHeight(min(answers, 2) * height + 2)
-        self._scroller.setMaximumHeight(answers * height + 2)
+
+    def _fit_answers(self) -> None:
+        width = self.width() - self._scroller.verticalScrollBar().sizeHint().width()
+        heights = [row.fit(width) for row in self.rows if not row.isHidden()]
+        self._scroller.setMinimumHeight(sum(heights[:2]) + 2)
+        self._scroller.setMaximumHeight(sum(heights) + 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_answers()
 
     def _focus(self, place: int) -> None:
         self.rows[place].entry.setFocus()
@@ -156,6 +176,9 @@ class PracticeView(View):
             attempt.subject, attempt.marking = subject, None
             attempt.texts, attempt.revealed, attempt.counted = [""] * MOST_ANSWERS, False, False
         self.sheet.setVisible(self._question is not None)
+        if (needs := ROOM_FOR_TASK if self._question else 0) != self._task.needs:
+            self._task.needs = needs
+            self.updateGeometry()
         score = _("{right} of {tried} right first time").format(right=attempt.right, tried=attempt.tried)
         self.score.setText(score if attempt.tried else "")
         if self._question:
@@ -185,7 +208,9 @@ class PracticeView(View):
 
     def _fit_given(self) -> None:
         """Its lines wrap with the width."""
-        self.given.setFixedHeight(min(round(self.given.document().size().height()) + 4, theme.px(190)))
+        height = round(self.given.document().size().height()) + 4
+        self.given.setMinimumHeight(min(height, theme.px(72)))
+        self.given.setMaximumHeight(height)
 
     def _show_attempt(self, question: Question) -> None:
         attempt = self._attempt
@@ -209,6 +234,8 @@ class PracticeView(View):
                 question.step.explain().summary,
             ]
         self.feedback.setText(" ".join(said))
+        self.feedback.setVisible(bool(said))
+        self._fit_answers()
         self.next.setVisible(attempt.is_over)
         for button in (self.check, self.reveal):
             button.setVisible(not attempt.is_over)

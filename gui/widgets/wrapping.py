@@ -1,11 +1,12 @@
-"""Korean is read in words, but Qt would end a line after any syllable."""
+"""Qt would end a line after any Korean syllable, and in the middle of “e = 0”."""
 
 import re
 
 WORD_JOINER = "\u2060"
 HANGUL_GAP = re.compile(r"(?<=[가-힣])(?=[가-힣(])|(?<=[\w%)>”])(?=[가-힣])")
+RELATION_GAP = re.compile(r"(?<= )(?=[=≠≈<>≤≥] )|(?<= [=≠≈<>≤≥] )")
 
 
 def in_whole_words(text: str) -> str:
     """`text`, with an invisible joiner wherever a line must not end."""
-    return HANGUL_GAP.sub(WORD_JOINER, text)
+    return RELATION_GAP.sub(WORD_JOINER, HANGUL_GAP.sub(WORD_JOINER, text))

@@ -45,9 +45,7 @@ class ModelPanel(View):
         self._shape_box = controls.column()
         heading = controls.row(controls.label(_("Model"), "heading"), controls.STRETCH, self.more)
         self.setLayout(
-            controls.column(
-                heading, self._in_sight, Spare(self._summary, 560), self._shape_box, self._rate_box
-            )
+            controls.column(heading, self._in_sight, Spare(self._summary), self._shape_box, self._rate_box)
         )
 
     def _offer(self, names: list[str], in_sight: list[str]) -> None:

@@ -22,8 +22,7 @@ YES_OR_NO = {True: N_("yes"), False: N_("no")}
 # Where each control stands. A setting that is not named here joins the end of the training settings.
 IN_SIGHT = ("model", "rate")
 SHAPE = ("hidden", "activation", "output_activation", "steps", "depth", "criterion")
-DATA = ("scale", *HOLDING_OUT)
-FOR_LECTURES = ("epochs", "batch", "order", "init", "optimiser", "momentum", "l2", "terms", "degree")
+FOR_LECTURES = ("epochs", "batch", "scale", "order", "init", "optimiser", "momentum", "l2", "terms", "degree")
 TRAINING = (
     *FOR_LECTURES,
     "l1",
@@ -37,7 +36,7 @@ TRAINING = (
     "freeze_bias",
     "seed",
 )
-UNPLACED = [name for name in SETTINGS if name not in IN_SIGHT + SHAPE + DATA + TRAINING]
+UNPLACED = [name for name in SETTINGS if name not in (*IN_SIGHT, *SHAPE, *HOLDING_OUT, *TRAINING)]
 ONLY_WHERE: dict[str, Callable[[Experiment], bool]] = {
     "reduce": lambda experiment: (
         experiment.uses("reduce") and (experiment.settings.batch != 1 or experiment.settings.reduce == "sum")
@@ -164,7 +163,7 @@ DATA_FIELDS = [
     ingredient("size", N_("Points"), N_("How many points to draw"), parse_whole),
     ingredient("noise", N_("Noise"), N_("How far the points scatter"), parse_number),
     ingredient("seed", N_("Data seed"), N_("Another seed draws other points"), parse_whole),
-    *_panel(*DATA),
+    *_panel(*HOLDING_OUT),
 ]
 
 

@@ -1,28 +1,21 @@
 """The left column: data, then model, each with more settings one fold away. Or the lessons, or a program."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
-from neuronscope.gui.widgets.spare import show_what_fits
-from neuronscope.gui.window.data_panel import TILE, DataPanel
-from neuronscope.gui.window.model_panel import ModelPanel
-from neuronscope.gui.window.settings_panel import DATA_FIELDS, TRAINING_FIELDS, SettingsPanel
+from neuronscope.gui.window.setup_column import SetupColumn
 
 if TYPE_CHECKING:
     from neuronscope.gui.window.lessons.panel import LessonPanel
     from neuronscope.gui.window.program.panel import ProgramPanel
 
 WIDTH, WIDTH_WITH_LESSONS, WIDE = 254, 290, 440
-SHORT, SHORT_TILE = 560, (28, 21)  # so that the rate stays in sight
 
 
 class Sidebar(QWidget):
@@ -30,7 +23,7 @@ class Sidebar(QWidget):
         super().__init__()
         self._context = context
         self._switch = context.document.shared(LessonSwitch)
-        self.controls = _controls(context)
+        self.controls = SetupColumn(context, self).area
         self.lessons: LessonPanel | None = None
         self._program = context.document.shared(Program)
         self.program: ProgramPanel | None = None
@@ -53,18 +46,6 @@ class Sidebar(QWidget):
         self._switch.flipped.connect(self._arrange)
         self._program.rearranged.connect(self._arrange)
         self._arrange()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        show_what_fits(self.controls, self.height())
-        is_short = self.height() < theme.px(SHORT)
-        for box in self.controls.findChildren(QBoxLayout):
-            if box.direction() == QBoxLayout.Direction.TopToBottom:
-                box.setProperty("usual-gap", box.property("usual-gap") or box.spacing())
-                box.setSpacing(min(box.property("usual-gap"), 1) if is_short else box.property("usual-gap"))
-        tile = QSize(*map(theme.px, SHORT_TILE if is_short else TILE))
-        for button in self.controls.findChildren(QToolButton):
-            if button.property("role") == "tile":
-                button.setIconSize(tile)
 
     def _arrange(self) -> None:
         is_on = self._switch.is_on
@@ -92,38 +73,3 @@ class Sidebar(QWidget):
             self.lessons.setVisible(is_on)
         if not is_on:
             self.controls.setVisible(not has_program)
-
-
-def _controls(context: Context) -> QWidget:
-    memory = context.memory
-    content = controls.holder(
-        controls.column(
-            DataPanel(context),
-            controls.Fold(
-                _("Data settings"), lambda: SettingsPanel(context, DATA_FIELDS), memory, "data-fold"
-            ),
-            4,
-            ModelPanel(context),
-            controls.Fold(
-                _("Training settings"),
-                lambda: SettingsPanel(context, TRAINING_FIELDS),
-                memory,
-                "training-fold",
-            ),
-            controls.STRETCH,
-            gap=4,
-            margins=(0, 0, 4, 0),
-        )
-    )
-    area = controls.scrolling(content)
-    for fold in content.findChildren(controls.Fold):  # once it has been laid out
-        fold.button.clicked.connect(
-            lambda _down, fold=fold: QTimer.singleShot(30, fold, partial(_reveal, area, fold))
-        )
-    return area
-
-
-def _reveal(area: QScrollArea, fold: QWidget) -> None:
-    """As much of it as fits, from its heading down."""
-    bar = area.verticalScrollBar()
-    bar.setValue(min(fold.y(), max(bar.value(), fold.geometry().bottom() - area.viewport().height())))

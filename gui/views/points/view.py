@@ -1,5 +1,6 @@
 """The table of points, linked both ways with the plane."""
 
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from neuronscope.gui.widgets.spare import Spare
 
 MOST_SELECTED_RANGES = 500
 MEASURED_ROWS, MEASURED_COLUMNS = 30, 32
-SHORT_FIGURE = "−00.0000"
+SHORT_FIGURE = "−0.0000"
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -33,7 +34,9 @@ class CellDelegate(QStyledItemDelegate):
             if state & QStyle.StateFlag.State_HasFocus:
                 painter.setPen(theme.colour(theme.colours.focus))
                 painter.drawRect(box.adjusted(0, 0, -1, -1))
-        if len(text) > 7:
+        if box.right() - option.widget.viewport().width() > 4:
+            return  # half a number would read as another number
+        if len(text) > 6:
             text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - 6)
         painter.setPen(ink)
         painter.drawText(box.adjusted(0, 0, -4, 0), ALIGNMENT, text)
@@ -62,6 +65,7 @@ class PointsView(View):
         self.grid.setItemDelegate(CellDelegate(self.table))
         self.grid.selectionModel().selectionChanged.connect(self._share_selection)
         self.grid.viewport().installEventFilter(self)
+        self.grid.horizontalScrollBar().valueChanged.connect(lambda: self.grid.viewport().update())
 
         self.add = controls.tool_button(_("Add"), icon=icons.icon("add"), hint=_("Add a row at the end"))
         self.add.clicked.connect(self._add)
@@ -89,7 +93,7 @@ class PointsView(View):
             _("Each point's prediction ŷ, residual e and loss L at this step. Type into a cell to change it.")
             if self.table.dataset.targets
             else _(
-                "Each point's sum z, output a and loss L at this step, in red where it is wrong. "
+                "Each point's z, output a and loss L at this step, in red where it is wrong. "
                 "Type into a cell to change it."
             )
         )
@@ -103,18 +107,24 @@ class PointsView(View):
         )
         count, rows = table.columnCount(), range(min(table.rowCount(), MEASURED_ROWS))
         figures = range(count - 1 - len(FIGURES), count - 1)
-        widths = {}
+        widths = dict.fromkeys(range(count), theme.px(84))
         for column in {*range(min(count, MEASURED_COLUMNS)), *range(table.class_column, count)}:
-            texts = [SHORT_FIGURE] if column in figures else [table.cell(row, column)[0] for row in rows]
+            texts = [table.cell(row, column)[0] for row in rows] + [SHORT_FIGURE] * (column in figures)
             title = min(header.sectionSizeHint(column), theme.px(120))
             widths[column] = max(
                 title, min(max(map(measure, texts), default=0), theme.px(150)) + theme.px(10)
             )
-        left = self.grid.viewport().width() - sum(widths.values()) if len(widths) == count else 0
-        more = min(max(left, 0) // max(len(figures), 1), theme.px(44))
-        header.setDefaultSectionSize(theme.px(84))
-        for column, width in widths.items():
-            header.resizeSection(column, width + more * (column in figures))
+        room, order = self.grid.viewport().width(), list(range(count))
+        if table.class_column > 2 and sum(widths.values()) - widths[count - 1] > room:
+            # Many features would push the label and the figures out of sight.
+            order = [*order[table.class_column : -1], *order[: table.class_column], count - 1]
+        whole = sum(end <= room for end in accumulate(map(widths.__getitem__, order)))
+        left = room - sum(widths[column] for column in order[:whole])
+        sharing = figures if whole == count else order[:whole]  # so that no column is cut by the edge
+        more = min(left // max(len(sharing), 1), theme.px(44))
+        for place, column in enumerate(order):
+            header.moveSection(header.visualIndex(column), place)
+            header.resizeSection(column, widths[column] + more * (column in sharing))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width():
@@ -157,8 +167,8 @@ class PointsView(View):
     def _share_selection(self) -> None:
         if not self._syncing:
             ranges = self.grid.selectionModel().selection()
-            spans = [ranges.at(index) for index in range(ranges.count())]
-            self._selection = frozenset(row for span in spans for row in range(span.top(), span.bottom() + 1))
+            spans = {(span.top(), span.bottom()) for span in map(ranges.at, range(ranges.count()))}
+            self._selection = frozenset(row for top, bottom in spans for row in range(top, bottom + 1))
             self.document.select(self._selection)
 
     def _add(self) -> None:

@@ -53,15 +53,15 @@ class ResultsView(CaptionedView):
         self.sums.dragged.connect(self._drag_among_sums)
         self.slider = controls.Slider(_("Threshold"), SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
-        self.entry = controls.Entry(_("Threshold on z"), 66)
+        self.entry = controls.Entry(_("Threshold on z"), 62)
         self.entry.entered.connect(self._type)
-        self.chance = controls.Entry(_("Threshold on the probability"), 58)
+        self.chance = controls.Entry(_("Threshold on the probability"), 52)
         self.chance.setToolTip(controls.tip(_("The same threshold as a probability of the positive class")))
         self.chance.entered.connect(self._type_chance)
         self.chance_name = controls.label()
         self._chance_box = controls.holder(controls.row(self.chance_name, self.chance))
         self._chance_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.reset = controls.push_button(_("Reset"), self._reset)
+        self.reset = controls.icon_button("undo", _("Reset"), self._reset)
 
         self._counts = controls.row(gap=14)
         self._counts.addWidget(self.matrix, 11)
@@ -76,9 +76,10 @@ class ResultsView(CaptionedView):
             controls.row(*self.sets.by_key.values(), controls.STRETCH, gap=2),
             controls.row(self.positive, self.note, controls.STRETCH),
         )
-        body = controls.column(top, gap=4)
+        self._column = body = controls.column(top, gap=4)
+        self._room_for_curves = Spare(self._curves, 330)
         body.addLayout(self._counts, 2)
-        body.addWidget(Spare(self._curves, 330), 3)
+        body.addWidget(self._room_for_curves)
         body.addWidget(self._threshold_row)
         self._for_classes, self.residuals = controls.holder(body), ResidualsPage(context)
         self.residuals.hide()
@@ -97,11 +98,12 @@ class ResultsView(CaptionedView):
         chosen = wanted if (wanted := self.memory.get("results-set")) in self._results else "train"
         results = self._results[chosen]
         self.sets.show_choice(chosen)
-        self.sets.by_key["validation"].setVisible("validation" in self._results)
-        self.sets.by_key["test"].setEnabled("test" in self._results)
         self._show_note(results, chosen)
         self._light(results)
         problem = self.document.run.learner.problem
+        for name, button in self.sets.by_key.items():
+            button.setVisible(name in problem.parts)
+            button.setEnabled(name in self._results)  # a covered test set is there, but not to be seen
         lit = self._cell or results.cell_of(self.document.selection)
         self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
         self.matrix.name_rows(_(SHORT_TITLES[chosen]) if len(self._results) > 1 else "")
@@ -110,6 +112,7 @@ class ResultsView(CaptionedView):
             QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom
         )
         self._curves.setVisible(is_pair)
+        self._column.setStretchFactor(self._room_for_curves, 3 * is_pair)
         self._threshold_row.setVisible(movable)
         self.sums.setVisible(movable)
         self.positive.setVisible(is_pair)

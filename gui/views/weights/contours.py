@@ -164,11 +164,12 @@ class ContoursPage(QWidget):
         ]
         if not self.plot.marks_cursor:
             del keys[2:]
-        return (
-            keys
-            if self.plot.minimum is None
-            else [*keys, (Stroke(colours.error, shape="ring"), _("minimum"))]
-        )
+        if self.plot.minimum is not None:
+            is_slice = len(loss_surface.trained(neuron)) > 2  # where the ring need not be the lowest place
+            keys.append(
+                (Stroke(colours.error, shape="ring"), _("minimum, projected") if is_slice else _("minimum"))
+            )
+        return keys
 
     def _note(self, neuron: Neuron, through: Vector) -> str:
         held = [j for j in loss_surface.trained(neuron) if j not in self.cut.axes]
