@@ -26,3 +26,11 @@ def test_a_slice_holds_the_other_parameters():
     assert len(land.labels) == landscape.LEVELS
     for level, place in land.labels:
         assert loss(*place) == pytest.approx(level, abs=0.01)
+
+
+@pytest.mark.parametrize("slant", [1, -1])
+def test_a_creased_valley_has_straight_contours_whichever_way_it_runs(slant):
+    across, up = np.meshgrid(np.arange(12.0), np.arange(12.0))
+    middle = 11 * (slant > 0)
+    ends = landscape.contour(np.abs(across + slant * up - middle), 0.3).reshape(-1, 2)
+    assert np.abs(ends[:, 0] + slant * ends[:, 1] - middle) == pytest.approx(0.3)

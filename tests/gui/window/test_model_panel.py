@@ -8,7 +8,18 @@ from neuronscope.gui.window.model_panel import ModelPanel
 from neuronscope.gui.window.settings_panel import SettingsPanel
 from tests.helpers import CLASSIFIERS, builtin
 
-SHARED = {"Epochs", "Start", "Order", "Batch", "Bias", "Seed", "Degree", "L1 penalty", "L2 penalty"}
+SHARED = {
+    "Scaling",
+    "Epochs",
+    "Start",
+    "Order",
+    "Batch",
+    "Bias",
+    "Seed",
+    "Degree",
+    "L1 penalty",
+    "L2 penalty",
+}
 OFFERED = {
     "perceptron": SHARED | {"Convention", "A tie is", "Predict with"},
     "adaline": SHARED | {"Convention", "A tie is", "Optimiser", "Squared error"},
@@ -16,8 +27,8 @@ OFFERED = {
     "svm": SHARED | {"A tie is", "Optimiser"},
     "softmax": SHARED | {"Optimiser"},
     "network": SHARED | {"Optimiser", "Loss", "Hidden layers", "Activation", "Biases"},
-    "tree": {"Steps", "Depth limit", "Seed", "Criterion"},
-    "forest": {"Steps", "Depth limit", "Seed", "Criterion"},
+    "tree": {"Scaling", "Steps", "Depth limit", "Seed", "Criterion"},
+    "forest": {"Scaling", "Steps", "Depth limit", "Seed", "Criterion"},
 }
 
 
