@@ -20,7 +20,7 @@ from tests.product.reading_the_screen import ScreenReader
 
 SYMBOLS = "step exp ln max sin tanh relu adam svm roc mse rmse wj xj and or nand xor"
 NAMES = "neuronscope scikit learn python numpy jupyter markdown latex mit english mazur"
-FORMATS = "csv json png svg pdf gif utf cp gb us"
+FORMATS = "csv json png svg pdf gif py ipynb utf cp gb us"
 KEYS = "ctrl shift enter alt esc tab home end pgup pgdown del backspace"
 ALLOWED = set(f"{SYMBOLS} {NAMES} {FORMATS} {KEYS}".split())
 ESTIMATOR = re.compile(r"Perceptron|Ridge|\w+Regression|\w+(Classifier|Regressor)")  # scikit-learn's names

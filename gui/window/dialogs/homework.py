@@ -36,7 +36,8 @@ def draft_entries(context: Context) -> Entries:
     for place, each in enumerate(shelved()):
         if each.is_saved and place >= MOST_RECENT:
             continue
-        title = f"{each.title}    ({Path(each.path).name or _('draft')}{'' if each.is_saved else '*'})"
+        name = Path(each.path).name or _("draft")
+        title = f"{each.title}    ({name}{'' if each.is_saved else '*'})"
         entries.append(
             (
                 title,
