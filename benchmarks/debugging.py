@@ -1,4 +1,4 @@
-"""`neuronscope debug` on programs of 10,000 steps: the seconds beyond their own, as a share of the 3 allowed."""
+"""`neuronscope debug` on 10,000 steps: the seconds beyond the program's own, over the 3 allowed."""
 
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""Which line is wrong: the first whose value leaves the right working, on the way to a weight that differs."""
+"""Which line is wrong: the first whose value leaves the right working, on the way to a wrong weight."""
 
 import ast
 import re
@@ -229,15 +229,11 @@ class Working:
                 or each.statement.kind == "call"
             ):
                 continue
-            if each.statement.writes & fit.stretch.derived and len(each.numbers) <= len(fit.groups):
-                if np.isclose(
-                    np.abs(each.numbers)[:200, None], wanted, self._within, 0
-                ).any() and self._follows_error(each):
-                    return each
+            is_small = each.statement.writes & fit.stretch.derived and len(each.numbers) <= len(fit.groups)
+            holds = np.isclose(np.abs(each.numbers)[:200, None], wanted, self._within, 0).any()
+            if is_small and holds and any(map(_is_difference, each.slice())):
+                return each
         return None
-
-    def _follows_error(self, event: Event) -> bool:
-        return any(_is_difference(each) for each in event.slice())
 
     def slipped_stage(self) -> Event | None:
         """The line that gives the first number of the working that the slip changes."""
@@ -331,7 +327,7 @@ class Working:
         return next(iter(last), backward)
 
     def is_textbook(self) -> bool:
-        """Whether the way to the update has only the usual arithmetic, and remembers nothing but the weights."""
+        """Whether the update comes of the usual arithmetic, and remembers nothing but the weights."""
         stretch, right = self._fit.stretch, self.numbers(righted(self._fit))
         sound = [each for each in self.own_path if self.is_among(each, right) and len(each.numbers) > 1]
         cleared = set().union(*(each.slice() for each in sound + self.right_writers))
@@ -391,19 +387,13 @@ def update_lines(fit: Fit) -> list[int]:
 
 def _lost_update(fit: Fit, symbol: str) -> int | None:
     """A line that sets out to change this variable, which never moves."""
-    for each in fit.stretch.statements:
-        value = getattr(each.node, "value", None)
-        if isinstance(value, ast.BinOp) and fit.stretch.source.target(value.left, each.scope) == symbol:
-            if (
-                isinstance(value.op, ast.Add | ast.Sub)
-                and each.kind != "return"
-                and not each.writes & {read for other in fit.stretch.statements for read in other.reads}
-            ):
+    statements, source = fit.stretch.statements, fit.stretch.source
+    read = {symbol for each in statements for symbol in each.reads}
+    for each in (each for each in statements if each.kind != "return" and not each.writes & read):
+        match getattr(each.node, "value", None):
+            case ast.BinOp(left, ast.Add() | ast.Sub()) if source.target(left, each.scope) == symbol:
                 return each.line
-    return next(
-        (each.line for each in fit.stretch.statements if symbol in each.writes and each.kind == "augment"),
-        None,
-    )
+    return next((each.line for each in statements if symbol in each.writes and each.kind == "augment"), None)
 
 
 def _sign(numbers: Floats, wanted: Floats) -> int:
@@ -470,7 +460,7 @@ def restart_line(fit: Fit) -> int:
 
 
 def is_backwards(fit: Fit) -> bool:
-    """Whether the program also puts the targets through the model, as it does if two arguments are swapped."""
+    """Whether the program also puts the targets through the model, as with two arguments swapped."""
     steps = np.arange(min(len(fit.stretch.looks), MOST_STEPS))
     if fit.wiring.sizes != (1, 1) or not (batches := fit.feed.at(steps)):
         return False

@@ -141,9 +141,9 @@ def _experiment(fit: Fit, rows: Rows, settings: Mapping[str, Any]) -> Experiment
             classes = None
         if is_layered and way.keeps_slope and (outputs == 2 or classes is None):
             classes, changes = None, changes | {"output_activation": "sigmoid"}
-        elif outputs > 1 and way.last == "sigmoid" and not way.keeps_slope:
-            return None
-        elif classes is None and way.last != "linear":
+        elif (outputs > 1 and way.last == "sigmoid" and not way.keeps_slope) or (
+            classes is None and way.last != "linear"
+        ):
             return None
         if classes is None:
             data = Dataset.of_numbers(

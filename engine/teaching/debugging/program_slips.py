@@ -73,9 +73,7 @@ PROGRAM_SLIPS = (
     ),
     Slip(
         "broadcast",
-        N_(
-            "A row is subtracted from a column, which pairs every output with every target. Give both one shape."
-        ),
+        N_("A row is subtracted from a column, so every output meets every target. Give both one shape."),
         ({"error": "every-pair"},),
     ),
     Slip(
@@ -167,10 +165,10 @@ def slipped(right: Way) -> Iterator[tuple[Cause, Way]]:
             [{"terms": terms} for terms in _wrong_terms(right.sizes[0])] if slip is WRONG_TERMS else slip.ways
         )
         for way in ways if _applies(slip, right) and right.last != "hinge" else ():
-            if way.keys() <= _SWITCHES and not set(_ALIKE).intersection(way.values()):
-                if (wrong := right.but(**way)) not in seen:
-                    seen.add(wrong)
-                    yield Cause(slip.name, _(slip.text)), wrong
+            is_taken = way.keys() <= _SWITCHES and not set(_ALIKE).intersection(way.values())
+            if is_taken and (wrong := right.but(**way)) not in seen:
+                seen.add(wrong)
+                yield Cause(slip.name, _(slip.text)), wrong
 
 
 def _applies(slip: Slip, way: Way) -> bool:

@@ -97,9 +97,7 @@ class Ruling:
     def verdict(self) -> Verdict:
         if not self.fit:
             names = ", ".join(each.name for each in self.stretch.learners[:6])
-            text = _(
-                "The loop at {where} changes {names}, but no known rule or slip gives its updates on the program's data."
-            )
+            text = _("The loop at {where} changes {names}, but no known rule or slip gives its updates.")
             where = self.stretch.trace.program.where(self.stretch.loop.line)
             return Verdict("unsure", [_("Cannot tell."), text.format(where=where, names=names)], line=None)
         training = training_of(self._own, self.rows, self._asked, self._replay[0], self.search.choices)

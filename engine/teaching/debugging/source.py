@@ -97,11 +97,9 @@ class Source:
             return
         for part in ast.iter_child_nodes(node):
             yield from self.symbols(part, scope)
-        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and (own := self.target(node, scope)):
-            if own != self.target(getattr(node, "value", self.tree), scope) or own.startswith(
-                "."
-            ) > isinstance(node, ast.Subscript):
-                yield own
+        own = self.target(node, scope)
+        if own and own != self.target(getattr(node, "value", self.tree), scope):  # w[j] reads w once
+            yield own
         if word in self._locals:
             yield f"{word}()"
 
@@ -130,7 +128,7 @@ class Source:
     def raised(self, statements: Iterable[Statement]) -> set[str]:
         """What is raised to a power, or multiplied by itself."""
         found = set()
-        for each, node in ((each, node) for each in statements for node in ast.walk(each.node)):
+        for each, node in _nodes(statements):
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
                 found.add(self.target(node.left, each.scope))
             elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
@@ -166,7 +164,7 @@ class Source:
     def compared(self, statements: Iterable[Statement]) -> list[str | float]:
         """The symbols and numbers that stand in a comparison, or are taken away as a threshold is."""
         found: list[str | float] = []
-        for each, node in ((each, node) for each in statements for node in ast.walk(each.node)):
+        for each, node in _nodes(statements):
             sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
             sides += [node.right] if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) else []
             found += [self.target(side, each.scope) for side in sides]
@@ -175,7 +173,7 @@ class Source:
         return found
 
     def temporaries(self, line: int, scope: str) -> set[str]:
-        """Plain names that this loop sets before it reads them, so what they held before counts for nothing."""
+        """Plain names that this loop sets before it reads them, so they carry nothing over."""
         statements = sorted(self.within(line), key=lambda each: each.line)
         read = {symbol for each in statements if each.scope != scope for symbol in each.reads}
         found = set()
@@ -287,6 +285,10 @@ def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice
             if each.reads & found or (by_choice and each.conditions & found):
                 found |= each.writes
     return found
+
+
+def _nodes(statements: Iterable[Statement]) -> Iterator[tuple[Statement, ast.AST]]:
+    return ((each, node) for each in statements for node in ast.walk(each.node))
 
 
 def word_of(node: ast.AST) -> str:

@@ -227,11 +227,9 @@ def _is_buffer(variable: Variable, weights: Variable, steps: Indices) -> bool:
         return False
     if variable.values[0].size != weights.values[0].size:
         return False
-    own, change = variable.series(steps).ravel(), (weights.series(steps) - weights.series(steps - 1)).ravel()
-    return bool(
-        np.allclose(own * (own @ change) / (own @ own), change, 1e-5, 1e-7 * np.abs(change).max())
-        and change.any()
-    )
+    own, change = variable.series(steps), weights.series(steps) - weights.series(steps - 1)
+    miss = np.abs(own * (own * change).sum() / (own * own).sum() - change)
+    return bool(change.any() and (miss <= 1e-4 * np.abs(change).max(axis=1, keepdims=True)).all())
 
 
 def _resets(variable: Variable, beginnings: Indices) -> Mask:
@@ -246,7 +244,7 @@ def _is_kept(variable: Variable, beginnings: Indices, resets: Mask) -> bool:
 
 
 def _without_aliases(variables: list[Variable]) -> list[Variable]:
-    """Two numbers side by side may move alike, by symmetry. Any other twin is the same thing by another name."""
+    """Two numbers side by side may move alike, by symmetry. Any other twin is an alias."""
 
     def holder(variable: Variable) -> str:
         return (

@@ -112,9 +112,9 @@ class Search:
                 for trial in self._trials(tier) if set(tier[0].used) > set(fit.wiring.used) else ():
                     way = fit.way.but(sizes=trial.wirings[0].sizes)
                     for slip in slipped(way) if way.sizes[1:] == fit.way.sizes[1:] else ():
-                        if slip[0].name in ("bias-not-in-sum", "wrong-term"):
-                            if found := next(self._fits(trial, way, slip, pulls=(fit.pull,)), None):
-                                return found
+                        is_of_sum = slip[0].name in ("bias-not-in-sum", "wrong-term")
+                        if is_of_sum and (found := next(self._fits(trial, way, slip), None)):
+                            return found
         return None
 
     def nearest(self) -> Fit | None:

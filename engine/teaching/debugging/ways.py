@@ -1,6 +1,6 @@
 """The known rules and their slips, worked on many steps at once. A neuron is a network of one layer.
 
-The switches are those of `Method`, which works one sample at a time, and some that only a program can slip into.
+The switches are those of `Method`, which works one sample at a time, and a few more.
 """
 
 from collections.abc import Callable, Iterator
@@ -122,7 +122,7 @@ class Worked(NamedTuple):
 
 
 def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
-    """The last axis of `before` holds the weights. `after`, the program's own, settles ties and stale values."""
+    """The last axis holds the weights. `after`, the program's own, settles ties and stale values."""
     X, y, present = batches
     layers, moved = _layers(way.sizes, before), _layers(way.sizes, after)
     a, z, reach = [X], [], np.abs(X)

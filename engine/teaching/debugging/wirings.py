@@ -76,7 +76,7 @@ class Wiring:
 
 
 def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
-    """Of what moves and `more`, in tiers: those first that leave the fewest learners out, and take in little else."""
+    """Of what moves and `more`, in tiers: first those with the most learners, and the least else."""
     both = np.concatenate([stretch.looks - 1, stretch.looks])
     variables = [each for each in stretch.movers + stretch.changers[:8] + more if each.is_steady(both)]
     shapes = [each.values[int(each.versions(stretch.looks[0]))].shape for each in variables]

@@ -30,7 +30,8 @@ for n in numbers():
         except ZeroDivisionError:
             total -= 1
         break
-print(numbers.__doc__, counter.calls, counter.items, rest, total, sorted(name for name in globals() if name[0] != "_"))
+print(numbers.__doc__, counter.calls, counter.items, rest, total)
+print(sorted(name for name in globals() if name[0] != "_"))
 '''
 
 
