@@ -28,8 +28,9 @@ class PointTable:
             self.sets[part.rows], self._labels[part.rows] = SET_NAMES.index(name), part.y
 
     def figures(self, model: Model, rows: Indices, *, covers_test: bool = False) -> Floats:
-        """z, output, loss and whether it is predicted wrongly; NaN for a covered or unused row."""
-        figures = np.full((len(rows), 4), np.nan)
+        """z, output, loss, whether it is wrong, and each target's ŷ; NaN for a covered or unused row."""
+        targets = len(self.problem.data.targets)
+        figures = np.full((len(rows), 4 + targets), np.nan)
         used = ~np.isin(self.sets[rows], (UNUSED, TEST) if covers_test else UNUSED)
         if used.any():
             labels = self._labels[rows[used]]
@@ -40,6 +41,7 @@ class PointTable:
                     response.output,
                     response.loss,
                     self.problem.task.wrong(response.predicted, labels),
+                    *([response.predicted] if targets else []),
                 ]
             )
         return figures

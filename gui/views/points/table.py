@@ -19,14 +19,13 @@ from neuronscope.gui.widgets import controls, theme
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-FIGURES = ("z", "a", "L")
 SETS = (N_("train"), N_("validation"), N_("test"), N_("unused"))
 BLOCK_ROWS = 32
 ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class PointsTable(QAbstractTableModel):
-    """Columns: the dataset's features, the class or the targets, three figures, and the set."""
+    """Columns: the dataset's features, the class or the targets, the figures, and the set."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
@@ -47,6 +46,13 @@ class PointsTable(QAbstractTableModel):
     def _last_label(self) -> int:
         return self.class_column + max(len(self.dataset.targets) - 1, 0)
 
+    @property
+    def figures(self) -> list[str]:
+        """The titles of the columns that the model fills."""
+        count = len(self.dataset.targets)
+        marks = [subscript(target + 1) * (count > 1) for target in range(count)]
+        return [*(symbol + mark for symbol in "ŷe" for mark in marks), "L"] if count else ["z", "a", "L"]
+
     def follow(self) -> bool:
         """Catch up with the document. Returns whether more than the figures changed."""
         model, old = self._document.moment.model, self.dataset
@@ -66,7 +72,7 @@ class PointsTable(QAbstractTableModel):
         return len(self.dataset)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return self._last_label + len(FIGURES) + 2
+        return self._last_label + len(self.figures) + 2
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.DisplayRole, Role.ToolTipRole):
@@ -75,17 +81,15 @@ class PointsTable(QAbstractTableModel):
             return str(section + 1) if role == Role.DisplayRole else None
         data, beyond = self.dataset, section - self._last_label
         label = _("class") if data.label == "class" else column_title(data.label)
-        first = subscript(1) * (len(data.targets) > 1)
-        figures = (f"ŷ{first}", f"e{first}", "L") if data.targets else FIGURES
         labels = [*map(column_title, data.targets)] or [label]
         title = (
             feature_title(data.features[section])
             if section < self.class_column
-            else (*labels, *figures, _("set"))[section - self.class_column]
+            else (*labels, *self.figures, _("set"))[section - self.class_column]
         )
         if role == Role.DisplayRole:
             return title
-        return controls.tip(_(SYMBOLS[title[0]]) if 0 < beyond <= len(FIGURES) else title)
+        return controls.tip(_(SYMBOLS[title[0]]) if 0 < beyond <= len(self.figures) else title)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -101,7 +105,7 @@ class PointsTable(QAbstractTableModel):
         colours, beyond = theme.colours, column - self._last_label
         if beyond == 0 and not self.dataset.targets:
             return as_shown(self.dataset.classes[self.dataset.y[row]]), theme.colour(colours.ink)
-        if beyond > len(FIGURES):
+        if beyond > 0 and column == self.columnCount() - 1:
             return _(SETS[self._table.sets[row]]), theme.colour(colours.muted)
         if column < self.class_column:
             value, ink = float(self.dataset.X[row, column]), colours.ink
@@ -118,11 +122,10 @@ class PointsTable(QAbstractTableModel):
         block, within = divmod(row, BLOCK_ROWS)
         if block not in self._blocks:
             rows = np.arange(block * BLOCK_ROWS, min((block + 1) * BLOCK_ROWS, len(self.dataset)))
-            self._blocks[block] = found = self._table.figures(
-                self._model, rows, covers_test=self._document.covers_test
-            )
+            found = self._table.figures(self._model, rows, covers_test=self._document.covers_test)
             if self.dataset.targets:  # z and a give way to ŷ and e
-                found[:, :2] = np.column_stack([found[:, 1], self.dataset.y[rows, 0] - found[:, 1]])
+                found = np.hstack([found[:, 4:], self.dataset.y[rows] - found[:, 4:], found[:, 2:4]])
+            self._blocks[block] = found
         figures: Floats = self._blocks[block][within]
         return figures
 

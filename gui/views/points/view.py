@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, Q
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.views.points.table import ALIGNMENT, FIGURES, Index, PointsTable
+from neuronscope.gui.views.points.table import ALIGNMENT, Index, PointsTable
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.spare import Spare
 
@@ -106,7 +106,7 @@ class PointsView(View):
             self.grid.fontMetrics().horizontalAdvance,
         )
         count, rows = table.columnCount(), range(min(table.rowCount(), MEASURED_ROWS))
-        figures = range(count - 1 - len(FIGURES), count - 1)
+        figures = range(count - 1 - len(table.figures), count - 1)
         widths = dict.fromkeys(range(count), theme.px(84))
         for column in {*range(min(count, MEASURED_COLUMNS)), *range(table.class_column, count)}:
             texts = [table.cell(row, column)[0] for row in rows] + [SHORT_FIGURE] * (column in figures)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QToolButton
 from sklearn.tree import DecisionTreeRegressor
 
+from neuronscope.engine.notation import number
 from neuronscope.gui.plots.overlay_looks import look
 from neuronscope.gui.state.best_fit import SLOT
 from neuronscope.gui.state.pins import Pins
@@ -208,3 +209,13 @@ def test_of_several_targets_the_chosen_one_is_drawn_and_edited(user):
     assert gaps(shot.pixels(np.column_stack([X, -Y])), shot.find(theme.colours.chosen)).max() < 1
     user.click_at((1, -250))
     assert user.document.experiment.data.y[-1] == pytest.approx([3, -250], abs=1.5)
+
+
+def test_the_table_has_a_prediction_and_a_residual_for_every_target(user):
+    targets = np.column_stack([X, -Y / 100])
+    table = opened(user, regression_of(X, targets, model="network"), 3, "points").table
+    titles = [table.headerData(column, Qt.Orientation.Horizontal) for column in range(3, table.columnCount())]
+    assert titles == ["ŷ₁", "ŷ₂", "e₁", "e₂", "L", "set"]
+    predicted = user.document.moment.model.respond(X[:, None]).predicted
+    for row, figures in enumerate(np.hstack([predicted, targets - predicted]).tolist()):
+        assert [table.cell(row, column)[0] for column in range(3, 7)] == list(map(number, figures))
