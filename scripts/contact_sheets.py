@@ -15,6 +15,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from neuronscope.engine.i18n import LANGUAGES
+from neuronscope.gui.plots.posing import finish_drawing
+from neuronscope.gui.widgets import theme
 from neuronscope.gui.window.view_table import TABS
 from scripts.states import EXAMPLES, MODES, PROGRAMS, SIZES, THEMES, State, Walker, every_state
 
@@ -27,6 +29,7 @@ def sheet_of(shots: Sequence[tuple[State, QImage]]) -> QImage:
     sheet = QImage(width * COLUMNS, height * -(-len(shots) // COLUMNS), QImage.Format.Format_RGB32)
     sheet.fill(Qt.GlobalColor.gray)
     with QPainter(sheet) as painter:
+        painter.setFont(theme.font((CAPTION - 6) / theme.zoom))
         for place, (state, shot) in enumerate(shots):
             left, top = place % COLUMNS * width, place // COLUMNS * height
             painter.drawText(QRect(left, top, width, CAPTION), Qt.AlignmentFlag.AlignCenter, str(state))
@@ -57,6 +60,8 @@ def main() -> None:
             shots = []
             for state in alike[first : first + ON_A_SHEET]:
                 walker.go_to(state)
+                finish_drawing(walker.window)
+                walker.settle()
                 shots.append((state, walker.window.grab().toImage()))
             path = asked.folder / f"{size}-{number:03}.png"
             sheet_of(shots).save(str(path))

@@ -49,7 +49,7 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
     thin = min(1.0, mark.radius / 4 / theme.zoom)
     painter.setBrush(theme.colour(colours.card if mark.hollow else fill))
     painter.setPen(
-        drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(colours.ink, thin, opacity=0.75)
+        drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(_edge(fill, colours.ink), thin)
     )
     painter.drawPath(_outline(mark.place, mark.radius - 0.4 * mark.hollow).translated(centre))
     if mark.pip:
@@ -57,7 +57,13 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
         painter.setBrush(theme.colour(colours.ink))
         painter.drawEllipse(centre, 0.36 * mark.radius, 0.36 * mark.radius)
     if mark.hollow and mark.fill:  # which may be the very colour of its ground
-        drawing.ring(painter, centre, mark.radius + 0.6, drawing.pen(colours.ink, 0.7 * thin, opacity=0.6))
+        drawing.ring(painter, centre, mark.radius + 0.6, drawing.pen(colours.muted, 0.7 * thin))
+
+
+@cache
+def _edge(fill: str, ink: str) -> str:
+    """Opaque, since a PDF takes several times as long over a line that is not."""
+    return theme.mixed(fill, ink, 0.75).name()
 
 
 def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
@@ -80,13 +86,20 @@ def draw_marks(
     x, y = pixels[:, 0] + reach, pixels[:, 1] + reach
     width, height = within.right() + 2 * reach, within.bottom() + 2 * reach
     shown = np.flatnonzero((x > 0) & (x < width) & (y > 0) & (y < height))
-    if len(shown) > CROWD:
-        cell = 1.5 * marks[0].radius
+
+    def topmost(radius: float) -> Indices:
+        cell = 1.5 * radius
         across = int(width / cell) + 1
-        topmost = np.full(across * (int(height / cell) + 1), -1)
-        topmost[(y[shown] / cell).astype(int) * across + (x[shown] / cell).astype(int)] = shown
-        shown = np.sort(topmost[topmost >= 0])
+        cells = np.full(across * (int(height / cell) + 1), -1)
+        cells[(y[shown] / cell).astype(int) * across + (x[shown] / cell).astype(int)] = shown
+        return np.sort(cells[cells >= 0])
+
+    if len(shown) > CROWD:
+        shown = topmost(marks[0].radius)
     if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # a drawing for export stays a drawing
+        if len(shown) > CROWD:  # fewer and larger marks cover the same ground, and are written in time
+            marks = [mark._replace(radius=mark.radius * math.sqrt(len(shown) / CROWD)) for mark in marks]
+            shown = topmost(marks[0].radius)
         for pixel, kind in zip(pixels[shown].tolist(), kinds[shown].tolist(), strict=True):
             draw_mark(painter, QPointF(*pixel), marks[kind])
         return

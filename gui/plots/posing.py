@@ -4,8 +4,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QLayout,
+    QPlainTextEdit,
+    QTextEdit,
+    QWidget,
+)
 
+from neuronscope.engine.i18n import _
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.widgets import bare, theme
@@ -53,11 +61,33 @@ def lay_out(subject: QWidget, size: QSize) -> bool:
     least = subject.minimumSizeHint() if subject.layout() else QSize()
     for text in subject.findChildren(QTextEdit):
         text.document().size()  # finishes its layout, which is lazy
-    return least.boundedTo(size) == least and not any(
-        part.verticalScrollBar().maximum() or part.horizontalScrollBar().maximum()
-        for part in parts(subject)
-        if isinstance(part, QAbstractScrollArea) and not isinstance(part, Plot)
-    )
+    return least.boundedTo(size) == least and not cut_parts(subject)
+
+
+def cut_parts(subject: QWidget) -> dict[QAbstractScrollArea, str]:
+    """Those that hold more than they show, each with the words that say so."""
+    areas = (part for part in parts(subject) if isinstance(part, QAbstractScrollArea))
+    return {area: words for area in areas if not isinstance(area, Plot) and (words := _what_is_cut(area))}
+
+
+def _what_is_cut(area: QAbstractScrollArea) -> str:
+    words = []
+    if area.verticalScrollBar().maximum():
+        if isinstance(area, QAbstractItemView):
+            words.append(_("part of {count:,} rows").format(count=area.model().rowCount()))
+        elif isinstance(area, QPlainTextEdit):
+            words.append(_("part of {count:,} lines").format(count=area.blockCount()))
+        else:
+            words.append(_("not all of it fits"))
+    if area.horizontalScrollBar().maximum():
+        words.append(_("cut at the side"))
+    return " · ".join(words)
+
+
+def finish_drawing(subject: QWidget) -> None:
+    for part in parts(subject):
+        if isinstance(part, Plot | Canvas):
+            part.finish_drawing()
 
 
 def _settle() -> None:

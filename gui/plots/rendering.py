@@ -55,6 +55,8 @@ def _render(figure: Figure, device: QPaintDevice, *, copyable: bool = False) -> 
         _draw_heading(painter, figure, place)
         painter.translate(place.topLeft())
         _draw(painter, subject)
+        for part, words in posing.cut_parts(subject).items():
+            _draw_cut(painter, QRect(part.mapTo(subject, QPoint()), part.size()), words)
 
 
 def _fitted(figure: Figure) -> tuple[float, QRect]:
@@ -116,6 +118,15 @@ def _draw(painter: QPainter, widget: QWidget) -> None:
     painter.restore()
 
 
+def _draw_cut(painter: QPainter, area: QRect, words: str) -> None:
+    """A figure has no scroll bar to show that there is more."""
+    foot = area.adjusted(0, area.height() - theme.px(NOTE_LINE), 0, 0)
+    painter.fillRect(foot, theme.colour(theme.colours.window))
+    painter.setFont(theme.font(12))
+    painter.setPen(theme.colour(theme.colours.muted))
+    painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, f"… {words}")
+
+
 @contextmanager
 def _uncached(plot: Plot) -> Iterator[None]:
     """A cached item would go in as a blurred picture of itself."""
@@ -142,9 +153,7 @@ def as_snapshot(figure: Figure) -> QImage:
     heading = QSize(0, theme.px(MARGIN + TITLE_LINE) if figure.title else 0)
     whole = subject.size() + heading
     scale = min(figure.size.width() / whole.width(), figure.size.height() / whole.height())
-    for part in posing.parts(subject):
-        if isinstance(part, Plot | Canvas):
-            part.finish_drawing()
+    posing.finish_drawing(subject)
     with QPainter(image) as painter:
         painter.translate(QPointF(*((figure.size - whole * scale) / 2).toTuple()))
         painter.scale(scale, scale)

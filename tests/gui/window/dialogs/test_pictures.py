@@ -14,7 +14,7 @@ from neuronscope.gui.plots.rendering import Figure
 from neuronscope.gui.widgets import theme
 from neuronscope.gui.window.dialogs.figure_form import cursor_marked
 from neuronscope.gui.window.dialogs.pictures import FigureDialog, copy_entries
-from tests.helpers import builtin
+from tests.helpers import builtin, experiment_of
 
 SLIDE = QSize(1280, 720)
 
@@ -115,3 +115,35 @@ def test_text_in_a_pdf_copies_rightly(user, tmp_path, key):
     assert title in text
     assert ("−2" if key == "plane" else "−0.999") in text
     assert not any("\ue000" <= letter <= "\uf8ff" or letter in "\ufffd\0" for letter in text)
+
+
+def words_in(view):
+    tree = ElementTree.fromstring(rendering.drawn(Figure(view, SLIDE), ".svg")())
+    return [text.text for text in tree.findall(".//{*}text")]
+
+
+def test_a_figure_says_when_its_table_or_code_is_cut(user):
+    user.open(builtin("and"))
+    assert not [text for text in words_in(user.tab("points")) if text.startswith("…")]
+    user.open(builtin("moons"))
+    assert "… part of 200 rows" in words_in(user.tab("points"))
+    code = user.tab("code")
+    user.qtbot.waitUntil(lambda: bool(code.box.toPlainText()), timeout=30_000)
+    lines = len(code.box.toPlainText().split("\n"))
+    assert any(text.startswith(f"… part of {lines} lines") for text in words_in(code))
+
+
+def test_a_drawing_of_a_crowd_has_few_marks_and_covers_the_same_ground(user):
+    X = np.random.default_rng(0).uniform(size=(40_000, 2)) * (10, 1)
+    user.open(experiment_of(X, (X[:, 0] > 5).astype(int)))
+    figure = Figure(user.plane, SLIDE)
+    svg = rendering.drawn(figure, ".svg")()
+    assert len(ElementTree.fromstring(svg).findall(".//{*}path")) < 4000
+    image = QImage(SLIDE, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(svg).render(painter)
+    for colour in (theme.LIGHT.positive, theme.LIGHT.negative):
+        drawn, expected = (np.argwhere(painted(each, colour)) for each in (image, rendering.as_image(figure)))
+        assert np.percentile(drawn, [2, 98], axis=0) == pytest.approx(
+            np.percentile(expected, [2, 98], axis=0), abs=15
+        )
