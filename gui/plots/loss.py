@@ -25,6 +25,7 @@ from neuronscope.gui.widgets import theme
 
 FEWEST_STEPS = 10
 JAGGED = 8  # times the plot's height, up and down in all
+HIDDEN_BAND = 0.025  # of the plot's height: a thinner one lies under its curve, and needs no key
 MARKS_APART = 64  # pixels
 LABELS_SHARE = 0.3  # of the width, past which pinned runs go by their letters
 
@@ -159,7 +160,13 @@ class LossPlot(Plot):
     def _keys(self) -> list[Key]:
         """For what a curve's own label cannot say."""
         keys: list[Key] = []
-        if banded := [(each.stroke.colour, each.band.is_exact) for each in self.series if each.band]:
+        least = 0 if self._logarithmic else HIDDEN_BAND * (self.frame.top - self.frame.bottom)
+        banded = [
+            (each.stroke.colour, band.is_exact)
+            for each in self.series
+            if (band := each.band) and (band.high - band.low).max() > least
+        ]
+        if banded:
             is_exact = all(exact for _colour, exact in banded)
             text = _("range over every step") if is_exact else _("range over some steps")
             keys.append((Stroke(banded[0][0], shape="square"), text))

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QLineF,
     QPointF,
     QRectF,
+    QSizeF,
     QTimer,
     QVariantAnimation,
     Signal,
@@ -28,6 +29,7 @@ from neuronscope.gui.plots import drawing, residuals, shades
 from neuronscope.gui.plots.boundary import Picture, draw_weight_arrow, weight_arrow
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.markers import (
+    CROWD,
     IN_MARGIN,
     SELECTED,
     WRONG,
@@ -45,6 +47,7 @@ from neuronscope.gui.widgets import theme
 GLIDE_MILLISECONDS = 170  # steps that come faster than this do not glide
 GLIDE_BEGINS = 0.15  # the first frame already moves
 REFINE_MILLISECONDS = 250
+ROOMY_SIDE, LEAST_SHRINKING = 330, 0.65  # in a smaller plane the marks shrink, lest they run together
 
 
 class Plane(Plot):
@@ -149,7 +152,8 @@ class Plane(Plot):
 
     @property
     def radius(self) -> float:
-        return radius_for(self._rows)
+        side = math.sqrt(self.frame.width * self.frame.height) / theme.px(ROOMY_SIDE)
+        return radius_for(self._rows) * min(max(round(side, 1), LEAST_SHRINKING), 1)
 
     @property
     def _rows(self) -> int:
@@ -305,7 +309,7 @@ class Plane(Plot):
             )
             return
         badges = [(self._in_margin, IN_MARGIN), (self.wrong, WRONG)]
-        left_out = [kind for places, kind in badges if self._would_bury(places, frame)]
+        left_out = [kind for places, kind in badges if self._would_bury(places, kind, frame)]
         if self.marks_cursor and (selection := self.document.selection):
             badges.append((self._judged.places[np.isin(self._judged.rows, list(selection))], SELECTED))
         for places, kind in badges:
@@ -322,14 +326,26 @@ class Plane(Plot):
                 if WRONG in left_out
                 else _("Too many points in the margin to mark: zoom in.")
             )
-            corner, font = frame.rect.bottomRight(), theme.font(11.5)
+            font = theme.font(11.5)
             if QFontMetricsF(font).horizontalAdvance(note) > frame.width - theme.px(14):
                 note = re.sub(r"(?<=[:.]) ", "\n", note)
+            corner = self._emptiest_corner(frame, QFontMetricsF(font).size(0, note))
             drawing.tag(painter, corner, note, theme.colours.muted, frame.rect, font=font)
 
-    def _would_bury(self, places: Floats, frame: Frame) -> bool:
+    def _emptiest_corner(self, frame: Frame, size: QSizeF) -> QPointF:
+        places, rect = self.scatter.places, frame.rect
+        pixels = frame.pixels(places[:: len(places) // CROWD + 1])
+        reach = np.add(size.toTuple(), theme.px(10))
+        return min(
+            (rect.bottomRight(), rect.bottomLeft(), rect.topRight(), rect.topLeft()),
+            key=lambda corner: np.count_nonzero((np.abs(pixels - corner.toTuple()) < reach).all(axis=1)),
+        )
+
+    def _would_bury(self, places: Floats, kind: int, frame: Frame) -> bool:
         """A sample stands for all the rows, so that marks do not come and go as the run rests."""
         most = MOST_BADGES * len(self._judged.places) / self._rows
+        if kind == IN_MARGIN:  # a ring covers more than a cross
+            most /= 2
         if len(places) <= most:
             return False
         across, up = places.T

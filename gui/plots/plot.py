@@ -151,14 +151,17 @@ class Axis(pg.AxisItem):
             self.picture = None
             self.update()
 
-    def spacing(self, span: float, pixels: float) -> float:
-        room = theme.px(56)
-        if self.orientation == "left" and pixels < theme.px(260):
-            room = theme.px(24 if pixels > theme.px(80) else 13)  # one number alone is no scale
-        return max(round_up(span * room / max(pixels, 1)), self.least_spacing, float(self.powers_of_ten))
+    def spacing(self, low: float, high: float, pixels: float) -> float:
+        """Ticks close up until there are two, since one number alone is no scale."""
+        is_low = self.orientation == "left" and pixels < theme.px(260)
+        for room in (24, 18, 13) if is_low else (56, 40):
+            spacing = round_up(abs(high - low) * theme.px(room) / max(pixels, 1))
+            if high // spacing - low // spacing >= 2:
+                break
+        return max(spacing, self.least_spacing, float(self.powers_of_ten))
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
-        return [(self.spacing(abs(high - low), pixels), 0)] if high != low else []
+        return [(self.spacing(low, high, pixels), 0)] if high != low else []
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.prefix:
@@ -242,8 +245,8 @@ class Plot(pg.GraphicsView):
 
     def grid_spacing(self) -> Floats:
         frame = self.frame
-        across = self.across.spacing(frame.right - frame.left, frame.width)
-        return np.array([across, self.up.spacing(frame.top - frame.bottom, frame.height)])
+        across = self.across.spacing(frame.left, frame.right, frame.width)
+        return np.array([across, self.up.spacing(frame.bottom, frame.top, frame.height)])
 
     def draw_grid(self, painter: QPainter, frame: Frame) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -100,3 +100,14 @@ def test_a_merit_below_zero_is_drawn_where_it_is(qtbot):
     assert max(merits) < 0
     curve = along(shot.pixels(list(enumerate(merits))))
     assert np.mean(gaps(curve, shot.find(theme.colours.ink, within=60)) < 2) > 0.9
+
+
+def test_a_low_axis_has_two_ticks_and_a_band_under_the_curve_no_key(user, monkeypatch):
+    opened(user, builtin("moons", model="network"), 45)
+    plot = at_rest(user)
+    assert plot.series[0].band is not None
+    assert "range over every step" not in dict(writing(plot, monkeypatch))
+    for pixels in range(70, 260, 10):
+        for low, high in ((1.66, 2.44), (-4.9, 4.9), (0.31, 0.59)):
+            spacing = plot.up.spacing(low, high, pixels)
+            assert sum(low <= count * spacing <= high for count in range(-100, 100)) >= 2

@@ -179,3 +179,14 @@ def test_shading_that_would_contradict_the_points_is_left_out(user, model, step,
 def test_the_pointer_reads_out_a_z_only_where_there_is_one(user, model, has_z):
     opened(user, experiment_of(X, Y, model=model), 1)
     assert ("z =" in user.plane.pointer.readout(np.array([50.0, 50.0]))) == has_z
+
+
+def test_rings_that_would_bury_the_points_give_way_to_a_note_in_an_empty_corner(user, monkeypatch):
+    along = np.linspace(0, 1, 55)
+    foot_and_right = np.vstack(
+        [np.column_stack([along, 0 * along]), np.column_stack([0 * along + 1, along / 9])]
+    )
+    opened(user, experiment_of(foot_and_right, np.arange(110) % 2, model="svm"), 1)
+    user.plane.show_range(-0.01, 1.01, -0.002, 0.113)
+    spot = dict(writing(user.plane, monkeypatch))["Too many points in the margin to mark: zoom in."]
+    assert spot.y() < user.plane.frame.height / 2 and spot.x() < user.plane.frame.width / 2
