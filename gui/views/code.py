@@ -12,7 +12,7 @@ from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.code_box import CodeBox
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.widgets.spare import Spare
@@ -47,8 +47,10 @@ class CodeView(View):
         self.reach = Readout(theme.font(12), lines=2)
         self.worker: Worker[tuple[str, str]] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_code)
-        self.copy = controls.push_button(_("Copy"), self._copy)
-        self.export = controls.push_button(_("Export…"), lambda: export_code(context))
+        self.copy = controls.tool_button(_("Copy"))
+        self.copy.clicked.connect(self._copy)
+        self.export = controls.tool_button(_("Export…"), icon=icons.icon("export"))
+        self.export.clicked.connect(lambda: export_code(context))
         caption = controls.caption(
             _("This experiment as a program: run on its own, it trains the same model.")
         )

@@ -15,7 +15,7 @@ from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.plots.overlay_looks import swatch
 from neuronscope.gui.state.pins import MOST_PINS, Pin, Pins
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import bare, controls, theme
 from neuronscope.gui.widgets.spare import Spare
 from neuronscope.gui.widgets.text_table import TextTable
 from neuronscope.gui.widgets.toolbar import Toolbar
@@ -91,6 +91,7 @@ class PinHeading(QWidget):
         hint = _("Make run {letter} the live one").format(letter=letter)
         self.swap = controls.tool_button(letter, icon=swatch(slot), hint=hint)
         self.swap.setAccessibleName(hint)
+        bare.keep(self.swap)
         self.swap.setIconSize(QSize(theme.px(24), theme.px(14)))
         self.swap.clicked.connect(lambda: pins.swap(self._pin))
         hint = _("Unpin run {letter}").format(letter=letter)

@@ -70,6 +70,7 @@ class MistakesView(PacedView):
         row = min(document.selection) if len(document.selection) == 1 else None
         lit = self._cell or results.cell_of(document.selection)
         self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
+        self.matrix.name_rows(_(SHORT_TITLES[chosen]) if len(parts) > 1 else "")
         places = pictures.worst(part, model.respond_to(part), self._cell)
         shown = places[: self.gallery.room]
         exhibits = [

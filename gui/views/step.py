@@ -24,7 +24,7 @@ class StepView(View):
         super().__init__(context)
         self._shown: object = None
         self.summary = Readout(lines=2, backing="window", inset=8)
-        self.text = Arithmetic(_("The arithmetic of this step"))
+        self.text = Arithmetic(_("The arithmetic of this step"), grows=True)
         self.in_full = controls.tool_button(_("In full"), role="tab", checkable=True)
         self.in_full.clicked.connect(self.refresh)
         self.as_text = controls.tool_button(_("As text"), role="tab", checkable=True)

@@ -23,14 +23,18 @@ from neuronscope.gui.widgets.typeset import QUIET, Runs, Style, char_format, typ
 
 LEFT_ENDS, BODY_BEGINS, RESULT_WIDTH = 76, 80, 80
 LEAST_REMARK = 110
+USUAL_WIDTH, WIDEST, LARGEST_SCALE = 480, 640, 2.0
+LINE, FEWEST_LINES = 18, 13  # fewer lines take no larger type, which would change from step to step
 TAB = ("\t", Style())
 
 
 class Arithmetic(QTextBrowser):
     """Tab stops align it, and only changed rows are written again. An HTML table is far slower."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, grows: bool = False) -> None:
+        """If it `grows`, its type is as large as its room allows."""
         super().__init__()
+        self._grows, self.scale = grows, 1.0
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
@@ -44,6 +48,8 @@ class Arithmetic(QTextBrowser):
         lines = [
             ("" if i else section.title, row) for section in sections for i, row in enumerate(section.rows)
         ]
+        if (scale := self._scale_for(len(lines))) != self.scale:
+            self.scale, self._lines = scale, []
         scrolled = self.verticalScrollBar().value()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
@@ -54,12 +60,22 @@ class Arithmetic(QTextBrowser):
             if line != old:
                 cursor.setPosition(block.position())
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-                for text, style in _runs(*line, self.viewport().width()):
-                    cursor.insertText(text, char_format(style))
+                for text, style in _runs(*line, self._width):
+                    cursor.insertText(text, char_format(style, scale))
             block = block.next()
         cursor.endEditBlock()
         self._lines = lines
         self.verticalScrollBar().setValue(scrolled)
+
+    def _scale_for(self, lines: int) -> float:
+        room, needed = self.contentsRect(), (max(lines, FEWEST_LINES) + 1) * theme.px(LINE + 2)
+        fitting = min(room.width() / theme.px(USUAL_WIDTH), room.height() / needed, LARGEST_SCALE)
+        return max(int(10 * fitting) / 10, 1.0) if self._grows else 1.0
+
+    @property
+    def _width(self) -> int:
+        """Before it is scaled. Any wider, and the eye would lose the way from a formula to its result."""
+        return min(int(self.viewport().width() / self.scale), theme.px(WIDEST))
 
     def light(self, phase: str) -> None:
         """Light up one section, and bring it into view."""
@@ -79,20 +95,20 @@ class Arithmetic(QTextBrowser):
     def _lay_out(self, cursor: QTextCursor, titles: list[str]) -> None:
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
-        kind = QTextOption.TabType
+        kind, scale = QTextOption.TabType, self.scale
         block = QTextBlockFormat()
-        block.setLeftMargin(theme.px(BODY_BEGINS + 12))
+        block.setLeftMargin(theme.px(BODY_BEGINS + 12) * scale)
         block.setTextIndent(-block.leftMargin())
-        result = self.viewport().width() - theme.px(RESULT_WIDTH)
+        result = self._width - theme.px(RESULT_WIDTH)
         stops = (
             (theme.px(LEFT_ENDS), kind.RightTab),
             (theme.px(BODY_BEGINS), kind.LeftTab),
             (result, kind.LeftTab),
         )
-        block.setTabPositions([QTextOption.Tab(*stop) for stop in stops])
-        block.setLineHeight(theme.px(18), QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        block.setTabPositions([QTextOption.Tab(place * scale, side) for place, side in stops])
+        block.setLineHeight(theme.px(LINE * scale), QTextBlockFormat.LineHeightTypes.FixedHeight.value)
         for index, title in enumerate(titles):
-            block.setTopMargin(theme.px(3) if title and index else 0)
+            block.setTopMargin(theme.px(3 * scale) if title and index else 0)
             (cursor.insertBlock if index else cursor.setBlockFormat)(block)
             cursor.block().layout().setCacheEnabled(True)  # or its letters are shaped again to be painted
         self._lines = [(title, Row("?", "")) for title in titles]
@@ -104,7 +120,7 @@ class Arithmetic(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        if event.size().width() != event.oldSize().width() or self._scale_for(len(self._lines)) != self.scale:
             self._lines = []
             self.show_sections(self._sections)
 

@@ -19,9 +19,15 @@ TOOLS = QToolButton, QComboBox, Toolbar
 CONTROLS = *TOOLS, QAbstractButton, QSlider
 
 
+def keep(control: QWidget) -> None:
+    """It names what stands beside it, so it stays."""
+    control.setProperty("is-name", True)
+
+
 def controls_in(view: QWidget, kinds: tuple[type[QWidget], ...] = TOOLS) -> list[QWidget]:
     """With the labels of any row that holds nothing else."""
     children = view.findChildren(QWidget)
+    names = [each for each in children if each.property("is-name") or each.property("role") == "heading"]
     found = [widget for widget in children if isinstance(widget, kinds)]
     for row in view.findChildren(QBoxLayout):
         if row.direction() == QBoxLayout.Direction.LeftToRight:
@@ -30,7 +36,7 @@ def controls_in(view: QWidget, kinds: tuple[type[QWidget], ...] = TOOLS) -> list
             labels = [widget for widget in widgets if isinstance(widget, QLabel) and not widget.wordWrap()]
             if len(labels) < len(widgets) and all(each in labels or each in found for each in widgets):
                 found += labels
-    return found
+    return [widget for widget in found if widget not in names]
 
 
 def put_away(widgets: Iterable[QWidget]) -> Callable[[], None]:

@@ -45,7 +45,7 @@ def typeset(formula: str, *, bold: bool = False) -> Runs:
 
 
 @cache
-def char_format(style: Style) -> QTextCharFormat:
+def char_format(style: Style, scale: float = 1.0) -> QTextCharFormat:
     made = QTextCharFormat()
     made.setVerticalAlignment(SHIFTS[style.shift])
     made.setSubScriptBaseline(10)
@@ -57,8 +57,10 @@ def char_format(style: Style) -> QTextCharFormat:
         made.setForeground(theme.colour(getattr(theme.colours, style.ink)))
     if style.bold:
         made.setFontWeight(QFont.Weight.DemiBold)
-    if style.small:
-        made.setProperty(QTextCharFormat.Property.FontPixelSize, theme.px(11.5))
+    if style.small or scale != 1:
+        made.setProperty(
+            QTextCharFormat.Property.FontPixelSize, theme.px((11.5 if style.small else 13) * scale)
+        )
     return made
 
 

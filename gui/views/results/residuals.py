@@ -50,7 +50,10 @@ class ResidualsPage(View):
         part, target = parts[chosen].sample, shown_target(self.memory, targets)
         predicted = model.respond_to(part).predicted[:, target]
         self.plot.show_residuals(part.rows, predicted, part.y[:, target] - predicted, document.selection)
-        self.plot.set_titles(_("{name}, predicted").format(name=column_title(targets[target])), _("residual"))
+        across = _("{name}, predicted").format(name=column_title(targets[target]))
+        if len(parts) > 1:  # a figure and a lecture have no tabs to say which
+            across += f" · {_(PART_TITLES[chosen])}"
+        self.plot.set_titles(across, _("residual"))
         if part is not parts[chosen]:
             self.note.show_text(_("a sample of {count:,} rows").format(count=len(part)), "muted")
         else:

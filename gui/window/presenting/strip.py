@@ -25,5 +25,7 @@ class Strip(View):
         self.position.show_text(
             document.waiting_for or messages.position(document.run.learner, document.moment.step)
         )
-        self.model.make_room()
-        self.rate.make_room()
+        for part in (self.model, self.rate):
+            part.setFixedWidth(
+                part.fontMetrics().horizontalAdvance(part.text) + theme.px(16) * bool(part.text)
+            )

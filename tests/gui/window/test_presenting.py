@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpacerItem, QToolButton, QWidgetItem
 from shiboken6 import getAllValidWrappers
 
+from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.window.dialogs.lessons import begin_lesson
 from neuronscope.gui.window.lessons.course import Course, shelf
 from tests.helpers import builtin
@@ -76,3 +77,22 @@ def test_no_wrapper_of_a_layouts_item_is_left_to_dangle(user):
     user.window.present(True)
     user.tab("weights")
     assert [type(each) for each in getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)] == []
+
+
+def test_a_pins_letter_still_heads_its_column(user):
+    user.document.shared(Pins).pin_live()
+    user.tab("compare")
+    present(user)
+    assert [button.text() for button in tool_buttons(user)] == ["A"]
+
+
+def test_the_arithmetic_grows_to_fill_a_large_slot(user):
+    def height_in(scene):
+        user.window.remember("scene", scene)
+        user.qtbot.wait(20)
+        text = user.workspace.stage.view("step").text
+        assert not text.verticalScrollBar().maximum()
+        return text.document().size().height()
+
+    user.window.resize(1366, 768)
+    assert height_in(["step", "plane", "loss"]) > 1.15 * height_in(["plane", "step", "loss"])
