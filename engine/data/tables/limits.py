@@ -3,7 +3,7 @@
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
-MAX_BYTES = 200 * 2**20
+MAX_BYTES = 500 * 2**20  # room for the most cells, at eight bytes each
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 56_000_000  # MNIST's 70,000 × 784, with its labels

@@ -116,14 +116,14 @@ def test_limits_hold_under_a_cap_on_memory(tmp_path):
         zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("xl/padding.xml", "w") as member,
     ):
-        for _megabyte in range(201):
+        for _megabyte in range(501):
             member.write(bytes(2**20))
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["ZZ1000000"] = 1
     book.save(sparse)
     index.write_text("1 1:1 2000000000:1\n")
     messages = run_python(CAPPED, large, bomb, sparse, index).splitlines()
-    expected = ["200 MB", "200 MB", "56,000,000 cells", "5,000 columns"]
+    expected = ["500 MB", "500 MB", "56,000,000 cells", "5,000 columns"]
     for message, limit in zip(messages, expected, strict=True):
         assert limit in message
 
@@ -137,3 +137,7 @@ def test_a_small_file_needs_no_heavy_library(tmp_path):
         "to_dataset(table, guess_roles(table)); print(*sys.modules)"
     )
     assert not {"pandas", "scipy", "sklearn", "python_calamine"} & set(run_python(code, path).split())
+
+
+def test_an_array_of_the_most_cells_is_within_the_limit_on_bytes():
+    assert 8 * limits.MAX_CELLS < limits.MAX_BYTES
