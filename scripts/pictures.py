@@ -10,6 +10,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from neuronscope.engine.export.animation import Film
+from neuronscope.engine.models.network.layout import Weight
 from neuronscope.engine.runs.experiment import opening_example
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.plots.rendering import Figure, as_snapshot
@@ -19,12 +20,13 @@ from neuronscope.gui.window.dialogs.lessons import example_entries
 from scripts.states import State, Walker
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
+UPDATES_FILMED = 12  # and then the end; each frame costs 20 kB
 LOOK = ("1280x720", "en", "light", "working")
 
 
 def learning(walker: Walker) -> None:
     run, steps = Run(opening_example()), [0]
-    while (update := run.next_update(steps[-1])) is not None:
+    while len(steps) <= UPDATES_FILMED and (update := run.next_update(steps[-1])) is not None:
         steps.append(update)
     steps.append(run.finish().step)
 
@@ -41,7 +43,7 @@ def backpropagation(walker: Walker) -> None:
     walker.window.document.go_to(1)
     walker.settle()
     if view := walker.window.findChild(NetworkView):
-        view.show_phase("backward-1")
+        view.choose(Weight(1, 0, 0))
     photograph(walker, "backpropagation.png")
 
 

@@ -1,4 +1,4 @@
-"""The manual's links resolve, and its commands run as they are printed."""
+"""The manual's links resolve, and its commands and examples run as they are printed."""
 
 import gzip
 import re
@@ -15,6 +15,9 @@ import pytest
 from neuronscope.commands.parser import parse
 from neuronscope.commands.running import run_command
 from neuronscope.engine.teaching.homework.submission import Submission, write_submission
+from neuronscope.engine.teaching.lessons import reading
+from neuronscope.engine.teaching.lessons.working import rehearse
+from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from scripts import programs
 from tests.conftest import FILES, ROOT
 from tests.engine.teaching.homework.classroom import copy_of
@@ -76,10 +79,6 @@ def test_the_tour_prints_the_program_in_its_picture():
     assert blocks("docs/tour.md", "python") == [programs.WRONG_BIAS]
 
 
-def run(line):
-    return run_command(parse(shlex.split(line, comments=True)))
-
-
 @pytest.fixture
 def readers_files(tmp_path, monkeypatch):
     """Those that the commands take for granted."""
@@ -122,11 +121,25 @@ def test_no_command_stands_in_a_block_that_is_not_run():
 
 @pytest.mark.parametrize("page", COMMANDS)
 def test_its_commands_run_in_order(page, readers_files, qapp, capsys):
-    """A command that is meant to fail says so: `# exits with 1`, and after a colon what it prints."""
+    """One that is meant to fail says so, and a block of `text` is what the page's commands print."""
     for line in COMMANDS[page]:
-        if line.startswith("desktop") and sys.platform != "linux":
-            continue
-        promise = re.search(r"# exits with (\d)(?:: (.*))?", line)
-        status, printed = run(line), capsys.readouterr()
-        assert status == (int(promise[1]) if promise else 0), (line, printed)
-        assert not promise or (promise[2] or "") in printed.out.lower(), line
+        if sys.platform == "linux" or not line.startswith("desktop"):
+            status = int(line.partition("# exits with ")[2] or 0)
+            assert run_command(parse(shlex.split(line, comments=True))) == status, line
+    printed = capsys.readouterr().out
+    assert not [text for text in blocks(page, "text") if text not in printed]
+
+
+def test_its_python_runs():
+    """test_notebooks.py runs the sessions, and test_magic.py the cell."""
+    examples = [text for page in PAGES for text in blocks(page, "python") if not text.startswith("%%")]
+    assert examples
+    for text in examples:
+        exec(text, {})
+
+
+@pytest.mark.parametrize("text", blocks("docs/lessons.md", "toml"), ids=lambda text: text.split("\n")[0])
+def test_its_lessons_play(text):
+    if "[[page]]" not in text:
+        text = f'title = "Keys of a page"\n[[page]]\ntitle = "One"\ntext = "Look."\n{text}'
+    rehearse(reading.parse(text, "manual.toml", "manual", VOCABULARY))
