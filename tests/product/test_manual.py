@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
@@ -121,11 +122,12 @@ def test_no_command_stands_in_a_block_that_is_not_run():
 
 @pytest.mark.parametrize("page", COMMANDS)
 def test_its_commands_run_in_order(page, readers_files, qapp, capsys):
-    """One that is meant to fail says so, and a block of `text` is what the page's commands print."""
+    """A comment may give the exit status or the files, and a block of `text` is what they print."""
     for line in COMMANDS[page]:
         if sys.platform == "linux" or not line.startswith("desktop"):
             status = int(line.partition("# exits with ")[2] or 0)
             assert run_command(parse(shlex.split(line, comments=True))) == status, line
+            assert all(Path(name).exists() for name in line.partition("# writes ")[2].split(", ")), line
     printed = capsys.readouterr().out
     assert not [text for text in blocks(page, "text") if text not in printed]
 
