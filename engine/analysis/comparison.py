@@ -165,14 +165,14 @@ def endings(ends: Sequence[Moment | None], *, covers_test: bool = False) -> list
     rows = [
         row(_("Ends"), ending),
         row(_("After"), _length),
-        row(", ".join(titles) or "…", lambda end: end.train.merit_text() if end.train else ABSENT),
+        row(", ".join(titles) or "…", lambda end: end.train.merit_figure() if end.train else ABSENT),
     ]
     if any(end and end.validation for end in ends):
         rows.append(
-            row(_("On validation"), lambda end: end.validation.merit_text() if end.validation else ABSENT)
+            row(_("On validation"), lambda end: end.validation.merit_figure() if end.validation else ABSENT)
         )
     if not covers_test and any(end and end.test for end in ends):
-        rows.append(row(_("On test"), lambda end: end.test.merit_text() if end.test else ABSENT))
+        rows.append(row(_("On test"), lambda end: end.test.merit_figure() if end.test else ABSENT))
     if len({end.model.learner.loss_name for end in ends if end}) < 2:  # or they could not be compared
         rows.append(row(_("Loss"), lambda end: number(end.train.loss) if end.train else ABSENT))
     return rows

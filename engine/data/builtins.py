@@ -75,8 +75,8 @@ def _gate(outputs: list[int], recipe: Recipe) -> Dataset:
 
 def _study_hours(recipe: Recipe) -> Dataset:
     hours = np.arange(2.0, 15, 2)
-    feature, *classes = map(OwnWord, (N_("hours"), N_("fail"), N_("pass")))
-    return Dataset(recipe.name, (feature,), tuple(classes), hours, (hours > 7).astype(np.int64), "result")
+    feature, label, *classes = map(OwnWord, (N_("hours"), N_("result"), N_("fail"), N_("pass")))
+    return Dataset(recipe.name, (feature,), tuple(classes), hours, (hours > 7).astype(np.int64), label)
 
 
 def _study_marks(recipe: Recipe) -> Dataset:

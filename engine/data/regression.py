@@ -49,6 +49,9 @@ class RegressionScore(Score):
         is_nearly_one = self.r2 < 1 and digits_to_tell_apart(self.r2, 1.0, most=16) > 0
         return "R² > 0.9999" if is_nearly_one else f"R² = {number(self.r2)}"
 
+    def merit_figure(self) -> str:
+        return self.merit_text().removeprefix("R² ").removeprefix("= ")
+
     def headline(self) -> str:
         return self.merit_text() if self.has_merit else self.in_words(brief=True)
 

@@ -34,6 +34,10 @@ class Score(ABC):
     @abstractmethod
     def merit_text(self) -> str: ...
 
+    def merit_figure(self) -> str:
+        """For a table, whose heading names it."""
+        return self.merit_text()
+
     @abstractmethod
     def in_words(self, *, brief: bool = False) -> str:
         """The merit as a phrase, such as “3 of 4 correct”."""

@@ -106,7 +106,7 @@ MODELS: dict[str, ModelKind] = {
     ),
     "network": ModelKind(
         N_("Network"),
-        N_("Layers of neurons bend the boundary, by backpropagation."),
+        N_("Layers of neurons learn curves, by backpropagation."),
         Network,
         Trait.DESCENT | Trait.GRADIENT | Trait.LAYERS | Trait.SIGMOID,
         _ANY_CLASSES,
@@ -124,7 +124,7 @@ MODELS: dict[str, ModelKind] = {
     ),
     "forest": ModelKind(
         N_("Random forest"),
-        N_("Trees grown on random samples vote. A step is a tree."),
+        N_("Averages trees grown on random samples. A step is a tree."),
         Forest,
         Trait.TREES,
         _ANY_CLASSES,

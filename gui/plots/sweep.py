@@ -18,6 +18,7 @@ from neuronscope.gui.plots.plot import Frame, Plot
 from neuronscope.gui.widgets import controls, theme
 
 WIDE_RANGE = 100  # a loss that varies by more gets a logarithmic axis
+WIDEST_RANGE = 1e6  # of the best validation loss; a run beyond it would flatten all the others
 NAMES = {"train": N_("training"), "validation": N_("validation")}
 
 
@@ -65,13 +66,19 @@ class SweepPlot(Plot):
             keys.append((Stroke(theme.colours.sample, shape="ring"), _("a fold")))
         if any(point.failed and point.fits for point in chart.points):
             keys.append((Mark(WRONG, 6.4 * theme.zoom), _("diverged")))
+        if len(self._sound) < sum(not point.failed for point in chart.points):
+            keys.append((Stroke(theme.colours.error, shape="arrow"), _("off the scale")))
         self.legend.show_keys(keys)
         self.setAccessibleDescription(" ".join(point.in_words(chart.quantity) for point in chart.points))
         self._layer.redraw()
 
     @property
     def _sound(self) -> list[Point]:
-        return [point for point in self.chart.points if not point.failed] if self.chart else []
+        """Those that are drawn: they neither failed nor lie far above the rest."""
+        points = [point for point in self.chart.points if not point.failed] if self.chart else []
+        errors = [point.error("validation", self.chart.quantity) for point in points if self.chart]
+        highest = WIDEST_RANGE * max(min(errors, default=0), 1)
+        return [point for point, error in zip(points, errors, strict=True) if error <= highest]
 
     def _stroke(self, part: str) -> Stroke:
         colours = theme.colours
@@ -126,12 +133,13 @@ class SweepPlot(Plot):
                 drawing.dot(painter, QPointF(*pixel), look.colour)
                 if point is chart.best and part == "validation":
                     drawing.ring(painter, QPointF(*pixel), 7.5 * theme.zoom, drawing.pen(colours.ink, 1.6))
-        for point in (point for point in chart.points if point.failed):
-            at = frame.point(self.across_of(point.value), frame.top)
-            drawing.tag(painter, at, "×", colours.error, frame.rect, font=theme.font(15, bold=True))
+        left_out = [point for point in chart.points if point not in sound]
+        for point in left_out:
+            at, sign = frame.point(self.across_of(point.value), frame.top), "×" if point.failed else "↑"
+            drawing.tag(painter, at, sign, colours.error, frame.rect, font=theme.font(15, bold=True))
         if chart.present is not None:
             at = frame.point(self.across_of(chart.present), frame.top) + QPointF(0, theme.px(4))
-            if not any(point.failed and point.value == chart.present for point in chart.points):
+            if not any(point.value == chart.present for point in left_out):
                 drawing.tag(painter, at, _("this run"), colours.muted, frame.rect, font=theme.font(11))
 
     def value_at(self, event: QMouseEvent) -> float | None:

@@ -130,10 +130,10 @@ class WeightSpace(DraggablePlot):
         # One scale for both arrows, except that a short one is kept long enough to see.
         arrows = [way / frame.units_per_pixel for way in journey.downhill]
         lengths = [float(np.hypot(*arrow)) for arrow in arrows]
-        tail = frame.point(*journey.before)
+        tail, longest = frame.point(*journey.before), min(theme.zoom * LONGEST_ARROW, frame.height / 3)
         for arrow, length, colour in zip(arrows, lengths, (colours.sample, colours.ink), strict=True):
             if length > 1e-9 * max(lengths):
-                drawn = theme.zoom * max(LONGEST_ARROW * length / max(lengths), SHORTEST_ARROW)
+                drawn = max(longest * length / max(lengths), theme.zoom * SHORTEST_ARROW)
                 drawing.arrow(painter, tail, tail + QPointF(*(arrow / length * drawn).tolist()), colour, 1.8)
         drawing.dot(painter, frame.point(*journey.now), colours.weight, 5.5)
 
@@ -145,6 +145,6 @@ def _is_seen_from_afar(painter: QPainter) -> bool:
 
 def _draw_line(painter: QPainter, pixels: Floats, *, is_cached: bool = False) -> None:
     moved = np.diff(np.rint(pixels), axis=0, prepend=np.inf).any(axis=1)
-    width, opacity = (1.5, 1.0) if _is_seen_from_afar(painter) else (1.2, 0.55)
+    width, opacity = (1.5, 1.0) if _is_seen_from_afar(painter) else (1.2, 0.8)
     stroke = drawing.pen(theme.colours.weight, width, opacity=opacity)
     drawing.curve(painter, pixels[moved], stroke, is_cached=is_cached)

@@ -137,6 +137,8 @@ class CheckView(DropTarget, View):
         experiment = self.document.moment.experiment
         unfit = obstacle(experiment)
         reason = checker.complaint or unfit
+        for control in (self.open, self.paste, self.per):
+            control.setEnabled(not unfit)
         if verdict:
             headline, said = report.headline(verdict), report.explanation(verdict)
         elif checker.is_busy:

@@ -125,7 +125,11 @@ class PeersView(View):
         self.table.blockSignals(True)
         self.table.show_rows(
             [[ours, *scores(result.accuracies), ""], *rows],
-            titles=["", *(_(SHORT_TITLES[name]) for name in parts), _("Result")],
+            titles=[
+                _(result.ours.experiment.task.merit_title),
+                *(_(SHORT_TITLES[name]) for name in parts),
+                _("Result"),
+            ],
         )
         for column in range(self.table.columnCount()):
             self.table.cell(0, column).setFlags(Qt.ItemFlag.ItemIsEnabled)
@@ -217,7 +221,7 @@ class PeersView(View):
 
 def _scores(accuracies: Mapping[str, float], parts: list[str], problem: Problem) -> list[str]:
     written = {
-        name: problem.task.score(problem.parts[name].y, 0.0, merit).merit_text()
+        name: problem.task.score(problem.parts[name].y, 0.0, merit).merit_figure()
         for name, merit in accuracies.items()
     }
     return [written.get(name, "–") for name in parts]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Model
 from neuronscope.engine.notation import column_title, feature_title, number
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
@@ -87,26 +88,33 @@ class PredictView(View):
 
     def _show_predictions(self, most: int | None) -> None:
         self._shown, model = self.document.moment, self.document.moment.model
-        if self._points is None or model.learner.problem.features != self._features:
+        problem = model.learner.problem
+        if self._points is None or problem.features != self._features:
             self.predictions.clear()
+            example = problem.points(problem.train.rows[:1])  # in grey, as its values are above
+            is_blank = len(example) and not self.document.shared(TypedSamples).text
+            self.predictions.setPlaceholderText(_answers(model, example)[0] if is_blank else "")
             return
-        response, lines = model.respond(self._points[:most]), []
-        far_out = are_far_out(self._points[:most], model.learner.problem)
-        for row, (z, output, predicted) in enumerate(
-            zip(*(values.tolist() for values in response[:3]), strict=True), 1
-        ):
-            digits = model.digits_for(z)
-            name = model.learner.task.title(predicted)
-            doubt = (
-                "\n      " + _("Far outside the training data. Is the unit right?")
-                if far_out[row - 1]
-                else ""
-            )
-            answer = f"{name} \tz = {number(z, digits)} \ta = {number(output, digits)}"
-            if targets := model.learner.problem.data.targets:
-                pairs = zip(map(column_title, targets), map(number, predicted), strict=True)
-                answer = " \t".join(map(" = ".join, pairs))
-            lines.append(f"{row}.  {answer}{doubt}")
+        lines = _answers(model, self._points[:most])
         self.predictions.setPlainText("\n".join(lines))
         if len(lines) < len(self._points):
             self._resting.start()
+
+
+def _answers(model: Model, points: Floats) -> list[str]:
+    response, lines = model.respond(points), []
+    far_out = are_far_out(points, model.learner.problem)
+    for row, (z, output, predicted) in enumerate(
+        zip(*(values.tolist() for values in response[:3]), strict=True), 1
+    ):
+        digits = model.digits_for(z)
+        name = model.learner.task.title(predicted)
+        doubt = (
+            "\n      " + _("Far outside the training data. Is the unit right?") if far_out[row - 1] else ""
+        )
+        answer = f"{name} \tz = {number(z, digits)} \ta = {number(output, digits)}"
+        if targets := model.learner.problem.data.targets:
+            pairs = zip(map(column_title, targets), map(number, predicted), strict=True)
+            answer = " \t".join(map(" = ".join, pairs))
+        lines.append(f"{row}.  {answer}{doubt}")
+    return lines

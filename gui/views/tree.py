@@ -50,9 +50,10 @@ class TreeView(CaptionedView):
         moves = Toolbar(self.key, controls.STRETCH, *self.moves.values(), spare=[self.key], gap=0)
         self.rivals = Arithmetic(_("The gain of each question"))
         self.texts = controls.holder(controls.row(self.text, self.rivals))
-        body = controls.column(self.diagram, moves, Spare(self.sample, 400), self.votes, self.texts, gap=2)
+        self._room_for_texts = texts = Spare(self.texts, 300)
+        body = controls.column(self.diagram, moves, Spare(self.sample, 400), self.votes, texts, gap=2)
         body.setStretchFactor(self.diagram, 2)
-        body.setStretchFactor(self.texts, 1)
+        body.setStretchFactor(texts, 1)
         self.set_body(body)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -90,7 +91,7 @@ class TreeView(CaptionedView):
         is_vote = forest is not None and moment.shown is not None
         for cells in (self.sample, self.votes):
             cells.setVisible(is_vote)
-        self.texts.setMaximumHeight(theme.px(98 if is_vote else 280))
+        self._room_for_texts.setMaximumHeight(theme.px(98 if is_vote else 280))
         if learner.classes:
             self.key.setText(_("Bars show classes. Yes is to the left."))
         else:
@@ -146,10 +147,13 @@ class TreeView(CaptionedView):
                 for times, colour in cells
             ],
         )
+        title = (
+            _("Each tree's vote on row {row:,}. Select a point to ask about it.")
+            if forest.classes
+            else _("Each tree's prediction for row {row:,}. Select a point to ask about it.")
+        )
         self.votes.show_cells(
-            _("Each tree's vote on row {row:,}. Select a point to ask about it.").format(
-                row=train.rows[row] + 1
-            ),
+            title.format(row=train.rows[row] + 1),
             colours_of(forest, forest.decide(forest.votes(step.number, row))),
         )
         return story.summary

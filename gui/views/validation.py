@@ -65,8 +65,8 @@ class ValidationView(CaptionedView):
         self.hold_out = controls.push_button(share, partial(self._validate, validation_size=USUAL_VALIDATION))
         folds = _("Use {count} folds").format(count=USUAL_FOLDS)
         self.use_folds = controls.push_button(folds, partial(self._validate, folds=USUAL_FOLDS))
-        buttons = controls.row(controls.STRETCH, self.hold_out, self.use_folds, controls.STRETCH)
-        self._offer = controls.holder(controls.column(controls.STRETCH, buttons, controls.STRETCH))
+        buttons = controls.row(self.hold_out, self.use_folds, controls.STRETCH)
+        self._offer = controls.holder(controls.column(2, buttons, controls.STRETCH))
         self.set_body(controls.column(self._chart, self._offer))
 
     def _remember(self, key: str, value: str) -> None:
@@ -159,7 +159,8 @@ class ValidationView(CaptionedView):
                     "The folds' mean error is lowest at {value}: {error}. Click a point to open that run."
                 )
             error = error_text(best.error("validation", quantity), quantity)
-            self.say(text.format(value=value_text(best.value), error=error))
+            value = f"{_(sweep.axis.title)} = {value_text(best.value)}"
+            self.say(text.format(value=value, error=error))
         else:
             self.say(points[0].refusal or _("Every run diverged. Try a lower rate, or scale the features."))
 

@@ -210,7 +210,11 @@ class Story:
         verdict = _("right") if self.predicted == self.label else _("wrong")
         if self.sizes[-1] > 1:
             is_tied = np.isclose(self.z[-1], self.z[-1].max(), rtol=1e-14, atol=0).sum() > 1
-            reason = _("since {symbol} is first in a tie") if is_tied else _("since {symbol} is the largest")
+            reason = (
+                _("is the class of {symbol}, first in a tie")
+                if is_tied
+                else _("is the class of {symbol}, the largest")
+            )
             body = reason.format(symbol=self._symbol("z", last, self.predicted))
             return [Row("[ŷ]", body, verdict, class_title(name))]
         condition = f"{self._symbol('z', last, 0)} = {number(self.z[-1][0])} {'<≥'[self.predicted]} 0"

@@ -53,7 +53,11 @@ class FunctionsView(CaptionedView):
         sample, marker = sample_of(moment), self.memory.get(f"functions-marker-{page.symbol}")
         is_bare = not all(plot.marks_cursor for plot in page.plots)
         page.show_values(None if is_bare else sample, marker, moment.experiment.settings.model)
-        if is_bare:
+        if marker is None and (is_bare or not sample):
+            self.sample.show_text(
+                _("The numbers are for {value}.").format(value=f"{page.symbol} = 0"), "muted"
+            )
+        elif is_bare:
             self.sample.show_text("")
         elif sample:
             value = f"{page.symbol} = {number(page.value_of(sample))}"

@@ -113,7 +113,7 @@ class Proofreader:
 
     def _statement(self, section, text):
         paper = self.paper
-        if chosen := re.fullmatch(r"\{ŷ\} since \{z_(\d+).*\} is (the largest|first in a tie)", text):
+        if chosen := re.fullmatch(r"\{ŷ\} is the class of \{z_(\d+).*\}, (the largest|first in a tie)", text):
             assert int(chosen[1]) == paper.predicted
             is_tied = np.sum(paper.sums > paper.sums.max() - ABSOLUTE) > 1
             if chosen[2] == "first in a tie":
