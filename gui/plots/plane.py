@@ -57,6 +57,7 @@ class Plane(Plot):
         super().__init__(_("Data plane"))
         self.document, self.projection = document, projection
         self.moment = document.moment
+        projection.follow(self.moment.model)
         self.scatter = self._judged = Scatter(projection, self._parts(whole=False))
         self.wrong = self._in_margin = np.empty((0, 2))
         self.shows_squares = self._is_thinned = False

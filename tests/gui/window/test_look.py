@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from neuronscope.gui.widgets import theme
+from tests.helpers import builtin
 
 
 def test_presentation_mode_is_large_and_driven_by_a_clicker(user):
@@ -14,3 +15,11 @@ def test_presentation_mode_is_large_and_driven_by_a_clicker(user):
     assert user.workspace.minimumSizeHint().width() <= 1280
     user.press(Qt.Key.Key_Escape)
     assert user.workspace.sidebar.isVisible()
+
+
+def test_the_theme_changes_while_predictions_stand_against_true_values(user):
+    user.open(builtin("diabetes"))
+    places = user.plane.scatter.places
+    user.window.remember("theme", "dark")
+    user.wait()
+    assert user.plane.scatter.places.tolist() == places.tolist()
