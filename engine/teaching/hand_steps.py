@@ -1,7 +1,7 @@
 """Several steps by hand, each from the one before. A slip costs once; what follows from it does not."""
 
+import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from neuronscope.engine.errors import InputError
@@ -11,7 +11,7 @@ from neuronscope.engine.notation import number, plain
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.engine.teaching.exercises import obstacle
-from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS, Mark, Question, read_answer
+from neuronscope.engine.teaching.practice import MOST_ANSWERS, MOST_INPUTS, Mark, Question, readings_of
 from neuronscope.engine.teaching.slips import Cause
 
 Way = Mapping[str, Any]  # a change to the right method
@@ -54,8 +54,8 @@ def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[
         texts = [*given, *[""] * len(true.answers)][: len(true.answers)]
         question, marks = true, true.marks(texts)
         stated = " · ".join(plain(row.body) for section in true.given for row in section.rows)
-        is_working = len(set(texts)) > 1  # one number in every box follows from itself, but works nothing out
-        if carried and is_working and set(marks) - {"right", "empty"}:
+        is_working = not _is_filler(texts, true.answers)
+        if carried and all(map(math.isfinite, carried)) and is_working and set(marks) - {"right", "empty"}:
             has_slipped = any(cell.mark != "right" for cell in cells)  # or has only rounded
             question, marks = _from_own_weights(true, marks, Question(step, carried), texts, has_slipped)
         for place, (text, right, mark) in enumerate(zip(texts, true.written_answers, marks, strict=True)):
@@ -70,9 +70,17 @@ def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[
             cells.append(Cell(step.number, true.name(place), text, right, mark, cause, stated))
         carried = question.answers[question.first_weight :]
         for place, text in enumerate(texts[question.first_weight :]):
-            with suppress(InputError):
-                carried[place] = read_answer(text).value
+            carried[place] = [*readings_of(text), carried[place]][0]
     return cells
+
+
+def _is_filler(texts: Sequence[str], answers: Sequence[float]) -> bool:
+    """A number or two in box after box follow from themselves, but work nothing out."""
+    pairs = [
+        (own, right) for text, right in zip(texts, answers, strict=True) for own in readings_of(text)[:1]
+    ]
+    typed, needed = (len({round(pair[side], 4) for pair in pairs}) for side in (0, 1))
+    return typed**2 < needed
 
 
 def _from_own_weights(

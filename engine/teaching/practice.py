@@ -1,9 +1,10 @@
 """One step as a question: what is given, and the marking of typed answers."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -13,7 +14,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.network.learner import Network
-from neuronscope.engine.models.parsing import parse_number
+from neuronscope.engine.models.parsing import parse_number, parse_share
 from neuronscope.engine.notation import Row, Section, digits_to_tell_apart, number
 from neuronscope.engine.teaching.method import Method
 from neuronscope.engine.teaching.methods import method_of
@@ -29,6 +30,7 @@ from neuronscope.engine.teaching.statement import (
 
 MOST_INPUTS, MOST_ANSWERS = 4, 48
 ALL_DIGITS = 12
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 # rough: right as far as it goes, with too few digits. follows: wrong only because an earlier answer is.
 Mark = Literal["right", "wrong", "follows", "rough", "empty", "unreadable"]
@@ -51,14 +53,25 @@ class Marking(NamedTuple):
 
 def read_answer(text: str) -> Typed:
     """
-    >>> read_answer("−0,25"), read_answer("1/4")
-    (Typed(value=-0.25, unit=0.01), Typed(value=0.25, unit=0.0))
+    >>> read_answer("z = −0,25"), read_answer("1/4"), read_answer("７５％")
+    (Typed(value=-0.25, unit=0.01), Typed(value=0.25, unit=0.0), Typed(value=0.75, unit=0.01))
     """
-    text = "".join(text.split()).replace(",", ".").replace("−", "-").removeprefix("=")
-    value = parse_number(text)
-    if "/" in text or not (text.isascii() or text[-1].isdecimal()):  # a fraction, which is exact
-        return Typed(value, 0.0)
-    return Typed(value, 10.0 ** min(int(Decimal(text).as_tuple().exponent), 0))
+    text = "".join(unicodedata.normalize("NFKC", each) if each > "\uff00" else each for each in text)
+    text = "".join(re.sub("[–−]", "-", text).rpartition("=")[2].split())
+    text = THOUSANDS.sub("", text) if "." in text else text
+    value = parse_share(text := text.replace(",", "."))
+    if not (found := re.fullmatch(r"[-+]?\d*\.?(\d*)(?:[eE]([-+]?\d+))?(%?)", text)):
+        return Typed(value, 0.0)  # a fraction, which is exact
+    return Typed(value, 10.0 ** min(float(found[2] or 0) - len(found[1]) - 2 * len(found[3]), 0))
+
+
+def readings_of(text: str) -> list[float]:
+    """What a typed number may mean: a comma is a decimal point to some, and parts thousands for others.
+
+    >>> readings_of("1,500"), readings_of("1,500.5"), readings_of("half")
+    ([1.5, 1500.0], [1500.5], [])
+    """
+    return list(dict.fromkeys(each.value for each in _readable([text, THOUSANDS.sub("", text)]).values()))
 
 
 def _readable(texts: Sequence[str]) -> dict[int, Typed]:
@@ -216,7 +229,8 @@ class Question:
         return [self._work(method, self._digits, given[:count])[place] for count in range(len(given) + 1)]
 
     def _fits(self, place: int, typed: Typed, values: Sequence[float]) -> bool:
-        return any(_rounds_to(typed, value, self._coarsest(place, value)) for value in values)
+        finite = filter(math.isfinite, values)  # what follows from a huge answer may overflow
+        return any(_rounds_to(typed, value, self._coarsest(place, value)) for value in finite)
 
     def _coarsest(self, place: int, value: float) -> float:
         """Rounding may not hide an update or a δ, nor which side of 0 a perceptron's z is on."""
@@ -257,7 +271,7 @@ class Question:
         """Whether the given numbers, written with these extra digits, lead to the answers."""
         worked = self._work(self._method, digits, ())
         return all(
-            abs(value - answer) <= self._coarsest(place, answer) / 20 + 1e-12
+            not math.isfinite(answer) or abs(value - answer) <= self._coarsest(place, answer) / 20 + 1e-12
             for place, (value, answer) in enumerate(zip(worked, self.answers, strict=True))
         )
 

@@ -10,6 +10,7 @@ from neuronscope.engine.teaching.hand_steps import Cell
 from neuronscope.engine.teaching.homework.grading import PageGrade, Row
 from neuronscope.engine.teaching.homework.marking import Marked
 from neuronscope.engine.teaching.lessons.lesson import Lesson
+from neuronscope.engine.teaching.lessons.markdown import FORMULA, Block, blocks, inline
 from neuronscope.engine.teaching.practice import Mark
 
 MARK = '<meta name="generator" content="Neuronscope feedback">'
@@ -101,13 +102,9 @@ def unmarked(text: str) -> str:
 
 
 def _prose(text: str, kind: str = "") -> str:
-    """A lesson's text, with its bold, its formulas, its links and the lines of its lists."""
-    marked = html.escape(text)
-    for pattern, markup in (
-        (r"\*\*(.+?)\*\*", r"<b>\1</b>"),
-        (r"`([^`]+)`", r"<i>\1</i>"),
-        (r"\[([^][]+)\]\((https?://[^\s()<>]+)\)", r'<a href="\2">\1</a>'),
-        (r"(?<=\S)\n(?= *([-*+]|\d+[.)]) )", "<br>"),
-    ):
-        marked = re.sub(pattern, markup, marked)
-    return "".join(f'<p class="{kind}">{each}</p>' for each in re.split(r"\n\s*\n", marked) if each)
+    def line(block: Block) -> str:
+        mark = block.mark if block.mark[:1].isdigit() else "•" * bool(block.mark)
+        words = FORMULA.sub(r"<i>\1</i>", inline(block.text))
+        return f'<p class="{kind}">{"&emsp;" * (block.depth + bool(mark))}{mark} {words}</p>'
+
+    return "".join(line(block) for block in blocks(text) if block.text)

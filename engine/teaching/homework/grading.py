@@ -1,6 +1,7 @@
 """Grades a class: a row for every file, whatever is wrong with it, and the slips that many made."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -256,6 +257,7 @@ def _against_list(rows: list[Row], students: Sequence[Student]) -> list[Row]:
         row.id = student.id
         if student.name and _name_key(student.name) != _name_key(row.name):
             row.notes.append(_("The class list has the name “{name}” for this id.").format(name=student.name))
+    _find_owners(rows, students)
     present = {student_key(row.id) for row in rows}
     note = _("No file that can be read has this id.")
     return [
@@ -263,3 +265,18 @@ def _against_list(rows: list[Row], students: Sequence[Student]) -> list[Row]:
         for key, each in listed.items()
         if key not in present
     ]
+
+
+def _find_owners(rows: list[Row], students: Sequence[Student]) -> None:
+    """A file that cannot be read is still somebody's, by the id in its name or by who sent it."""
+    present = {student_key(row.id) for row in rows}
+    absent = [each for each in students if student_key(each.id) not in present]
+    namesakes = Counter(_name_key(each.name) for each in students)
+    by_id = {student_key(each.id): each for each in absent}
+    by_name = {key: each for each in absent if (key := _name_key(each.name)) and namesakes[key] == 1}
+    for row in (row for row in rows if not row.id):
+        named = (by_id.get(student_key(word)) for word in re.findall(r"([^\W_]+)-", Path(row.file).name))
+        if student := by_name.get(_name_key(row.sender.rpartition(" (")[0])) or next(
+            filter(None, named), None
+        ):
+            row.name, row.id = student.name, student.id

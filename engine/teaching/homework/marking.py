@@ -1,23 +1,20 @@
 """Marks one student's answer to one page, by working it out again from the instructor's file."""
 
-import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.parsing import parse_share
-from neuronscope.engine.notation import number, percent
+from neuronscope.engine.notation import number
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.hand_steps import EARNS, Cell, mark_steps, steps_after
 from neuronscope.engine.teaching.homework.programs import judge_program
 from neuronscope.engine.teaching.homework.submission import Answer
 from neuronscope.engine.teaching.lessons import setups
-from neuronscope.engine.teaching.lessons.figures import FIGURES
 from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Part, Text, Vocabulary
 from neuronscope.engine.teaching.lessons.working import NOW, Scene, write
+from neuronscope.engine.teaching.practice import readings_of
 
 
 class Slip(NamedTuple):
@@ -45,25 +42,33 @@ class Marker:
     """It keeps the runs that it makes, so one serves every student who has the same numbers."""
 
     def __init__(self, scene: Scene, vocabulary: Vocabulary) -> None:
-        self.page, self._scene, self._controls = scene.page, scene, vocabulary.controls
+        self.page, self._scene, self._vocabulary = scene.page, scene, vocabulary
 
     def mark(self, part: Part, answer: Answer, *, run: bool) -> Marked:
         try:
-            match part:
-                case "choice":
-                    marked = self._choice(answer)
-                case "number":
-                    marked = self._number(answer)
-                case "by_hand":
-                    marked = self._by_hand(answer)
-                case "task":
-                    marked = self._task(answer)
-                case "program":
-                    marked = self._program(answer, run=run)
+            marked = self._marked(part, answer, run=run)
         except InputError as error:
-            remark = _("With these numbers the page has no answer, so it counts as right. {reason}")
-            return Marked(1.0, remark=remark.format(reason=error), needs_a_look=True)
+            return self._unmarkable(part, answer, error)
         return marked if answer.has(part) else marked._replace(share=0.0, remark=_("Not answered."), slips=())
+
+    def _marked(self, part: Part, answer: Answer, *, run: bool = False) -> Marked:
+        if part == "program":
+            return self._program(answer, run=run)
+        ways = {"choice": self._choice, "number": self._number, "by_hand": self._by_hand, "task": self._task}
+        return ways[part](answer)
+
+    def _unmarkable(self, part: Part, answer: Answer, error: InputError) -> Marked:
+        """The fault is the page's only if it is there without the student's answer."""
+        try:
+            self._marked(part, Answer())
+        except InputError as fault:
+            if not answer.has(part):
+                remark = _("With these numbers the page has no answer, and none was given. {reason}")
+                return Marked(0.0, remark=remark.format(reason=fault), needs_a_look=True)
+            remark = _("With these numbers the page has no answer, so it counts as right. {reason}")
+            return Marked(1.0, remark=remark.format(reason=fault), needs_a_look=True)
+        remark = _("This answer cannot be worked through: {reason}").format(reason=error)
+        return Marked(0.0, remark=remark, needs_a_look=True)
 
     def filled(self, text: Text) -> str:
         """With its figures. `now` is the solution's state."""
@@ -73,8 +78,8 @@ class Marker:
             figures = scene.written([text])
 
         def word(name: Name) -> str:
-            titles = self._controls.get(name.subject)
-            return _(titles[name.item]).replace("&", "") if titles else figures.get(name, "–")
+            is_control = name.subject in self._vocabulary.controls
+            return self._vocabulary.title(name) if is_control else figures.get(name, "–")
 
         return PLACEHOLDER.sub(lambda found: word(Name.of(found[1])), str(text))
 
@@ -99,10 +104,15 @@ class Marker:
     def _number(self, answer: Answer) -> Marked:
         key, right, tolerance = self.page.number, self._scene.right_number(), self.page.tolerance
         assert tolerance
-        is_share = isinstance(key, Name) and key.item in FIGURES and FIGURES[key.item].write is percent
         readings = readings_of(answer.number)
+        if self.page.is_percent:
+            readings = [each / 100 if each > 1 else each for each in readings]
+            if not tolerance.is_share and tolerance.amount >= 0.5:  # in per cent too, or anything would pass
+                tolerance = tolerance._replace(amount=tolerance.amount / 100)
+        elif isinstance(key, float) and abs(key) > 1:  # "75%" answers "How many per cent?"
+            readings += readings_of(answer.number.rstrip("%％ "))
         written = f"{number(right, 2)} ± {tolerance}"
-        if any(tolerance.covers(each / 100 if is_share and each > 1 else each, right) for each in readings):
+        if any(tolerance.covers(each, right) for each in readings):
             return Marked(1.0, answer.number, written)
         if not readings:
             return Marked(0.0, answer.number, written, _("This is not a number."))
@@ -130,12 +140,9 @@ class Marker:
         if reached and (names := reached.forbidden(self.page)):
             remark = _("The page does not allow a change to: {names}.").format(names=", ".join(names))
         elif reached:
-            try:
-                now = setups.reach(reached.experiment(start.experiment), reached.step)
-                if not (remark := _shortfall(replace(self._scene, views=reached.views, now=now))):
-                    return Marked(1.0)
-            except InputError as error:
-                remark = _("This state cannot be replayed: {reason}").format(reason=error)
+            now = setups.reach(reached.experiment(start.experiment), reached.step)
+            if not (remark := _shortfall(replace(self._scene, views=reached.views, now=now))):
+                return Marked(1.0)
         for condition in self._solved.unmet(self.page.done):
             raise InputError(
                 _("The solution does not meet the condition “{condition}”.").format(condition=condition)
@@ -168,18 +175,3 @@ def _shortfall(scene: Scene) -> str:
         text = _("The task is not done: it needs “{condition}”, and yours is {value}.")
         return text.format(condition=condition, value="–" if value is None else write(condition.left, value))
     return ""
-
-
-def readings_of(typed: str) -> list[float]:
-    """What a typed number may mean: a comma is a decimal point to some, and parts thousands for others.
-
-    >>> readings_of("= −０,25"), readings_of("1,500"), readings_of("75 %"), readings_of("half")
-    ([-0.25], [1.5, 1500.0], [0.75], [])
-    """
-    text = "".join(unicodedata.normalize("NFKC", each) if each > "\uff00" else each for each in typed)
-    text = "".join(text.rpartition("=")[2].replace("–", "-").split())
-    readings = []
-    for spelling in dict.fromkeys([text.replace(",", "."), re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)]):
-        with suppress(InputError):
-            readings.append(parse_share(spelling))
-    return readings

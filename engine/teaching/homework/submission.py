@@ -104,15 +104,20 @@ class Submission:
     def places_in(self, asked: tuple[Asked, ...], title: str) -> dict[int, int] | None:
         """Its own page for each of these that it has; or None, if it is of another assignment."""
         places: dict[int, int] = {}
-        for fields in (2, 1):  # the same problem in the same words; then in any
+
+        def pair(fields: int) -> int:
             for page, one in enumerate(asked):
                 alike = [own for own, other in enumerate(self.asked) if other[:fields] == one[:fields]]
                 free = [own for own in alike if own not in places.values()]
                 if free and page not in places:
                     places[page] = page if page in free else free[0]
-            if fields == 2 and title != self.assignment and len(places) < max(len(self.asked), len(asked)):
-                return None
-        return places or None
+            return len(places)
+
+        same, reworded = pair(2), pair(1)  # the same problem in the same words; then in any
+        pages = max(len(self.asked), len(asked))
+        # Two weeks may share a title and their data, so a title alone proves little.
+        is_an_edition = title == self.assignment and (same or reworded == pages)
+        return places if is_an_edition or same == pages else None
 
     def answer_to(self, asked: Asked, place: int) -> Answer:
         """A choice is found by its words, in case the choices were reordered."""

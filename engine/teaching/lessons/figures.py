@@ -276,6 +276,7 @@ FIGURES: dict[str, Figure] = {
     "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=True),
     "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=False),
 }
+PERCENTS = {name for name, figure in FIGURES.items() if figure.write is percent}
 
 # The marker of Functions is a value of z.
 MARKER_FIGURES: dict[str, Figure] = {

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.i18n import language
+from neuronscope.engine.i18n import _, language
 
 Value = float | str
 Part = Literal["choice", "number", "by_hand", "program", "task"]
@@ -122,6 +122,7 @@ class Page:
     expected: tuple[Expected, ...]
     source: Text
     number: Name | float | None  # the answer to a question that has a tolerance
+    is_percent: bool  # so that 75 means 75%
     tolerance: Tolerance | None
     by_hand: int  # the steps to work out
     program: tuple[str, ...]  # the settings that a program to write must keep to
@@ -176,6 +177,10 @@ class Vocabulary(NamedTuple):
 
     controls: Mapping[str, Mapping[str, str]]  # untranslated titles, by kind and name
     views: Mapping[str, tuple[Value, ...] | range]  # the choices of each; a range is any number within it
+
+    def title(self, name: Name) -> str:
+        """Of a control, as it reads on screen."""
+        return re.sub(r"\(&.\)|&", "", _(self.controls[name.subject][name.item]))
 
 
 @contextmanager

@@ -15,8 +15,7 @@ from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.parsing import parse_number, parse_share
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.teaching.lessons import setups
-from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES
-from neuronscope.engine.teaching.lessons.fractions import plain_fractions
+from neuronscope.engine.teaching.lessons.figures import FIGURES, MARKER_FIGURES, PERCENTS
 from neuronscope.engine.teaching.lessons.lesson import (
     COMPARISONS,
     PLACEHOLDER,
@@ -32,6 +31,7 @@ from neuronscope.engine.teaching.lessons.lesson import (
     Vocabulary,
     naming,
 )
+from neuronscope.engine.teaching.lessons.markdown import plain_fractions
 from neuronscope.engine.teaching.lessons.working import MARKERS, NOW, RUNS, VIEW
 
 Kind = TypeVar("Kind", dict[str, Any], list[Any])
@@ -192,6 +192,7 @@ def _page(
         expected=expected,
         source=_text(table, "source", opening),
         number=number,
+        is_percent=number.item in PERCENTS if isinstance(number, Name) else "%" in str(table.get("number")),
         tolerance=_tolerance(table),
         by_hand=_amount(table, "by_hand", int, 0, MOST_BY_HAND),
         program=("model",)

@@ -1,47 +1,16 @@
-"""The Markdown of a lesson's text: paragraphs, lists, web links and stacked fractions."""
+"""A lesson's paragraphs, lists and stacked fractions, in Qt's rich text."""
 
 import html
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
-from urllib.parse import quote
 
 from PySide6.QtCore import QBuffer, QLineF, QSizeF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QTextDocument
 
-from neuronscope.engine.teaching.lessons.fractions import SLASH
+from neuronscope.engine.teaching.lessons.markdown import Block
 from neuronscope.gui.widgets import theme
 
-ITEM = re.compile(r"(\s*)([-*+]|\d{1,3}[.)])\s+(\S.*)")
-LINK = re.compile(r"\[([^\[\]\n]+)\]\((https?://(?:[^\s(){}]|\([^\s(){}]*\))+)\)", re.IGNORECASE)
-_BRACKETED = r"\(((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*)\)"
-FRACTION = re.compile(f"{_BRACKETED}{SLASH}{_BRACKETED}")
 PICTURE = re.compile(r'<img alt="([^"]*)"[^>]*>')
 LONGEST_STACKED = 200  # in pixels; a longer fraction stays on its line, where it can wrap
-
-
-class Block(NamedTuple):
-    text: str
-    mark: str = ""  # a list item's bullet or number
-    depth: int = 0
-
-
-def blocks(text: str) -> Iterator[Block]:
-    """A line that only happens to begin like an item, within a formula or with a number, runs on."""
-    indents: list[int] = []
-    for paragraph in re.split(r"\n\s*\n", text):
-        block = Block("")
-        for line in paragraph.split("\n"):
-            item = ITEM.fullmatch(line)
-            may_begin = item and (block.mark or not block.text or item[2][:-1] in ("", "1"))
-            if item and may_begin and not block.text.count("`") % 2:
-                if block.text:
-                    yield block
-                indents = [*(each for each in indents if each < len(item[1])), len(item[1])]
-                block = Block(" ".join(item[3].split()), item[2], len(indents) - 1)
-            else:
-                block = block._replace(text=" ".join(f"{block.text} {line}".split()))
-        yield block
 
 
 def laid_out(block: Block, markup: str, *, is_first: bool) -> str:
@@ -54,12 +23,6 @@ def laid_out(block: Block, markup: str, *, is_first: bool) -> str:
         f'<td width="{theme.px(19)}" style="white-space:nowrap">{mark}&nbsp;</td>'
         f"<td>{markup}</td></tr></table>"
     )
-
-
-def linked(found: re.Match[str]) -> str:
-    """From escaped text. No later markup can be read into the address."""
-    address = quote(html.unescape(found[2]), safe="%/:?#@!$&'+,;=~")
-    return f'<a href="{html.escape(address)}">{found[1]}</a>'
 
 
 def stacked(found: re.Match[str]) -> str:

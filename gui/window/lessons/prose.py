@@ -8,18 +8,17 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QAction, QCursor, QDesktopServices, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolTip
 
-from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Text
+from neuronscope.engine.teaching.lessons.markdown import FORMULA, FRACTION, blocks, inline
 from neuronscope.engine.teaching.lessons.working import Written
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.widgets.wrapping import WORD_JOINER, in_whole_words
-from neuronscope.gui.window.lessons.markup import FRACTION, LINK, PICTURE, blocks, laid_out, linked, stacked
+from neuronscope.gui.window.lessons.markup import PICTURE, laid_out, stacked
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 ABSENT = "–"
 SYMBOL = re.compile(r"(?<![A-Za-z&#])(?:w(?=x)|[xwbeLyzap](?![A-Za-z]))[₀-₉]*|(?<=w)x")
-MNEMONIC = re.compile(r"\(&.\)|&")
 HARD_SPACE = "\u00a0"  # "z = 2" must not come apart
 LONGEST_UNBROKEN = 26
 
@@ -29,8 +28,7 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
         name = Name.of(found[1])
         if name.subject not in VOCABULARY.controls:
             return html.escape(figures.get(name, ABSENT))
-        translated = _(VOCABULARY.controls[name.subject][name.item])
-        title = f"<b>{html.escape(MNEMONIC.sub('', translated))}</b>"
+        title = f"<b>{html.escape(VOCABULARY.title(name))}</b>"
         if name.subject != "command":
             return title
         keys = key_title(actions[name.item].shortcut())
@@ -43,13 +41,12 @@ def rich(text: Text, figures: Written, actions: Mapping[str, QAction]) -> str:
         joined = "".join(pieces).replace("/∂", f"/{WORD_JOINER}∂")
         return re.sub(r" (?!style=|href=)", HARD_SPACE, joined) if is_short else joined
 
-    def inline(line: str) -> str:
-        marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", LINK.sub(linked, html.escape(line, quote=False)))
-        marked = in_whole_words(PLACEHOLDER.sub(filled, re.sub(r"`(.+?)`", formula, marked)))
-        return FRACTION.sub(stacked, marked)
+    def marked(line: str) -> str:
+        words = in_whole_words(PLACEHOLDER.sub(filled, FORMULA.sub(formula, inline(line))))
+        return FRACTION.sub(stacked, words)
 
     return "".join(
-        laid_out(block, inline(block.text), is_first=not index)
+        laid_out(block, marked(block.text), is_first=not index)
         for index, block in enumerate(blocks(str(text)))
     )
 

@@ -12,10 +12,9 @@ from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.timeline import Moment
-from neuronscope.engine.teaching.homework.marking import readings_of
 from neuronscope.engine.teaching.homework.programs import DATA_FILE, write_data
 from neuronscope.engine.teaching.lessons.figures import FIGURES
-from neuronscope.engine.teaching.practice import read_answer
+from neuronscope.engine.teaching.practice import readings_of
 from neuronscope.gui.views.base.asking import ask_open_path, ask_save_path, confirm, warn
 from neuronscope.gui.views.base.exporting import may_write, write_in_background
 from neuronscope.gui.views.practice import AnswerRow
@@ -59,6 +58,11 @@ class ChoiceBox(QWidget):
             mark.setText("●" if button.isChecked() else "○")
 
 
+def _complaint(typed: str) -> str:
+    is_unread = typed.strip() and not readings_of(typed)
+    return _("This is not a number. Type one such as −0.25 or 1/4.") if is_unread else ""
+
+
 class NumberBox(QWidget):
     def __init__(self, sitting: Sitting, posed: Posed) -> None:
         super().__init__()
@@ -74,10 +78,7 @@ class NumberBox(QWidget):
         self._read()
 
     def _read(self) -> None:
-        is_unread = self.entry.text().strip() and not readings_of(self.entry.text())
-        parts.say(
-            self.complaint, _("This is not a number. Type one such as −0.25 or 1/4.") if is_unread else ""
-        )
+        parts.say(self.complaint, _complaint(self.entry.text()))
 
 
 class StepsBox(QWidget):
@@ -121,14 +122,8 @@ class StepsBox(QWidget):
         self._sitting.give(by_hand=tuple(tuple(row.entry.text() for row in step) for step in self.rows))
 
     def _read(self, row: AnswerRow) -> None:
-        try:
-            read_answer(row.entry.text().strip() or "0")
-        except InputError:
-            row.mark.show_text("?", "error")
-            row.setToolTip(_("This is not a number. Type one such as −0.25 or 1/4."))
-        else:
-            row.mark.show_text("")
-            row.setToolTip("")
+        row.setToolTip(complaint := _complaint(row.entry.text()))
+        row.mark.show_text("?" * bool(complaint), "error")
 
 
 class ProgramBox(QWidget):

@@ -14,13 +14,12 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.hand_steps import steps_after
 from neuronscope.engine.teaching.homework import submission as submissions
-from neuronscope.engine.teaching.homework.marking import readings_of
 from neuronscope.engine.teaching.homework.submission import Answer, Reached, Submission
 from neuronscope.engine.teaching.lessons.capturing import changes
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, Part
 from neuronscope.engine.teaching.lessons.varying import for_student
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, work_out
-from neuronscope.engine.teaching.practice import Question
+from neuronscope.engine.teaching.practice import Question, readings_of
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import ask_save_path, confirm, warn
 from neuronscope.gui.views.base.exporting import may_write

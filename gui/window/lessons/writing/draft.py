@@ -4,6 +4,7 @@ import json
 import secrets
 import tomllib
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +38,8 @@ class Draft(NamedTuple):
 
     @classmethod
     def new(cls) -> "Draft":
-        return cls(new_key(), {"title": _("Homework")})
+        # Grading tells one week's files from another's by the title too.
+        return cls(new_key(), {"title": f"{_('Homework')} {datetime.now().astimezone():%Y-%m-%d}"})
 
     @classmethod
     def of(cls, lesson: Lesson, key: str = "") -> "Draft":

@@ -1,9 +1,10 @@
 import csv
 
+from neuronscope.engine.teaching.homework.feedback import feedback_page
 from neuronscope.engine.teaching.homework.gradebook import write_grades
-from neuronscope.engine.teaching.homework.grading import grade
+from neuronscope.engine.teaching.homework.grading import Grader, grade
 from neuronscope.engine.teaching.lessons.working import work_out
-from tests.engine.teaching.homework.classroom import hand_in, lesson_of, work
+from tests.engine.teaching.homework.classroom import SOURCE, hand_in, lesson_of, work
 
 CLASS = {"0012": "=HYPERLINK(1)", "2024001": "김하늘", "202400000000123": "../<script>Lee", "s-4": "3-4"}
 
@@ -56,3 +57,13 @@ def test_grading_again_leaves_no_old_feedback(tmp_path):
         write_grades(grade(lesson_of(), path), tmp_path / "g.csv")
         (tmp_path / "g-feedback" / "mine.html").write_text("notes")
     assert sorted(path.name for path in (tmp_path / "g-feedback").iterdir()) == ["2-Kim.html", "mine.html"]
+
+
+def test_feedback_reads_markdown_as_the_window_does():
+    text = r"Do:\n1. **this**\n   - `w`, by [the notes](https://example.org/a_(1)) <b>"
+    lesson = lesson_of(SOURCE.replace("Will the perceptron converge?", text))
+    page = feedback_page(lesson, Grader(lesson).grade(work("Kim", "7")))
+    assert "&emsp;1. <b>this</b></p>" in page
+    assert (
+        '&emsp;&emsp;• <i>w</i>, by <a href="https://example.org/a_%281%29">the notes</a> &lt;b&gt;' in page
+    )

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from neuronscope.engine.errors import InputError
+from neuronscope.engine.teaching.hand_steps import mark_steps
 from neuronscope.engine.teaching.homework.class_list import Student
 from neuronscope.engine.teaching.homework.grading import Grader, grade
 from neuronscope.engine.teaching.homework.submission import Reached, Submission, as_bytes, read_submission
@@ -45,8 +47,87 @@ def test_a_slip_costs_one_cell_of_twelve(slips, cause, student):
     assert [(slip.name, slip.step) for slip in page.parts[0].slips] == [(cause, 1)]
 
 
-def test_zeros_in_every_box_earn_nothing():
-    assert points(work("Kim", "7").with_answer(2, by_hand=(("0",) * 6,) * 2))[2] == 0
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        ("0",) * 6,
+        ("0", "0.0", "00") * 2,
+        ("0",) * 5 + ("",),
+        ("0",) * 5 + ("1e-320",),
+        ("1e308",) * 5 + ("nan",),
+    ],
+)
+def test_filling_the_boxes_earns_nothing_and_costs_no_other_page(boxes):
+    assert points(work("Kim", "7").with_answer(2, by_hand=(boxes,) * 2)) == [1, 2, 0, 3, 0]
+
+
+def test_weights_that_overflow_cost_their_own_cells():
+    first, _second = work("Kim", "7").answers[2].by_hand
+    huge = (*first[:3], "1e308", "-1.1e308", "1.2e308"), ("1", "2", "3", "4", "5", "6")
+    assert points(work("Kim", "7").with_answer(2, by_hand=huge)) == [1, 2, 1.5, 3, 0]
+
+
+@pytest.mark.parametrize(
+    "retype", [lambda text: f"z = {text}", lambda text: text.replace("-", "–").replace(".", "．")]
+)
+def test_a_box_is_read_as_a_number_is(retype):
+    typed = tuple(tuple(map(retype, step)) for step in work("Kim", "7").answers[2].by_hand)
+    assert points(work("Kim", "7").with_answer(2, by_hand=typed))[2] == 6
+
+
+def test_an_answer_that_breaks_the_marking_does_not_count_as_right(monkeypatch):
+    def refuse(steps, answers):
+        if answers:
+            raise InputError("No.")
+        return mark_steps(steps, answers)
+
+    monkeypatch.setattr("neuronscope.engine.teaching.homework.marking.mark_steps", refuse)
+    row = Grader(lesson_of()).grade(work("Kim", "7"))
+    assert (row.pages[2].points, row.notes) == (0, ["Page 3: This answer cannot be worked through: No."])
+
+
+@pytest.mark.parametrize(("typed", "earned"), [("1", 2), ("", 0)])
+def test_a_page_with_no_answer_gives_its_points_to_those_who_tried(typed, earned):
+    lesson = lesson_of(SOURCE.replace('"end.w1"', '"end.test_loss"'))
+    row = Grader(lesson).grade(work("Kim", "7").with_answer(1, number=typed))
+    assert row.pages[1].points == earned and "has no answer" in row.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("key", "tolerance", "right", "wrong"),
+    [
+        ("75", "0.5", ["75", "75 %"], ["0.75", "76%"]),
+        ('"75%"', "0.01", ["75", "75%", "0.75"], ["77"]),
+        ('"start.majority"', "1", ["74", "76%", "0.75"], ["73", "0.5", "0"]),
+        ("0.75", "0.01", ["0.75", "75%"], ["75", "0.75%"]),
+    ],
+)
+def test_per_cent_is_read_as_the_instructor_meant_it(key, tolerance, right, wrong):
+    source = SOURCE.replace('"end.w1"', key).replace("0.005", tolerance)
+    blank = Submission.begin(lesson_of(source), "Kim", "7")
+    assert [each for each in right + wrong if points(blank.with_answer(1, number=each), source)[1]] == right
+
+
+def test_last_weeks_file_is_another_assignment_though_it_has_the_title_and_some_data(tmp_path):
+    heading, first, *_rest = SOURCE.split("[[page]]")
+    last_week = lesson_of(f"{heading}[[page]]{first}".replace("Will the perceptron converge?", "Is it hard?"))
+    hand_in(tmp_path, Submission.begin(last_week, "Kim", "7").with_answer(0, choice=0))
+    assert [(row.status, row.points) for row in grade(lesson_of(), tmp_path).rows] == [
+        ("other-assignment", None)
+    ]
+
+
+def test_whoever_sent_a_damaged_file_has_handed_in(tmp_path):
+    for name in ("1-Ada-Week_3.nswork", "Kim Bo_8_assignsubmission_file_a", "Lee_9_assignsubmission_file_a"):
+        (tmp_path / name).write_text("{")
+    students = [Student("Ada", "1"), Student("Bo Kim", "2"), Student("Lee", "3"), Student("Lee", "4")]
+    assert [(row.id, row.status) for row in grade(lesson_of(), tmp_path, students=students).rows] == [
+        ("1", "damaged"),
+        ("2", "damaged"),
+        ("3", "missing"),
+        ("4", "missing"),
+        ("", "damaged"),
+    ]
 
 
 def test_two_slips_cost_two_cells_and_blanks_earn_nothing():
@@ -82,8 +163,8 @@ def test_a_number_is_read_as_people_type_it(typed, earned):
         ({}, 20, "not done"),
         ({"scale": "standard"}, 20, "does not allow a change to: scale"),
         ({"rate": 0.01, "rows": "1,1\n2,2\n"}, 20, "does not allow a change to: rows"),
-        ({"rate": "fast"}, 20, "cannot be replayed"),
-        ({"rate": 0.01}, -1, "cannot be replayed"),
+        ({"rate": "fast"}, 20, "cannot be worked through"),
+        ({"rate": 0.01}, -1, "cannot be worked through"),
     ],
 )
 def test_a_state_is_replayed_and_must_be_allowed(changes, step, remark):

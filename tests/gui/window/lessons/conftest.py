@@ -29,20 +29,6 @@ def student(user, monkeypatch):
 
 
 @pytest.fixture
-def desk(user, tmp_path, monkeypatch):
-    for delay in (
-        "state.keeper.KEEP_MILLISECONDS",
-        "window.lessons.taking.sitting.LOOK_MILLISECONDS",
-        "window.lessons.writing.author.TYPING_MILLISECONDS",
-    ):
-        monkeypatch.setattr(f"neuronscope.gui.{delay}", 2)
-    desk = Desk(user, tmp_path)
-    yield desk
-    desk.settle()
-    set_language("en")
-
-
-@pytest.fixture
 def relaunch(qtbot, tmp_path):
     """Another window, which knows only what is on disk."""
     desks = []

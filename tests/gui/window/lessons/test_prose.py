@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QDesktopServices
 
 from neuronscope.engine.teaching.lessons.lesson import Name, Text
+from neuronscope.engine.teaching.lessons.markdown import Block, blocks
 from neuronscope.engine.teaching.lessons.reading import built_in_examples, built_in_lessons, parse
-from neuronscope.gui.window.lessons.markup import Block, blocks
 from neuronscope.gui.window.lessons.prose import prose, rich, spoken
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
