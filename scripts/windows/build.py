@@ -108,6 +108,7 @@ async def add_python() -> list[Path]:
     # What the user has installed for another Python of this version must not take the place of ours.
     site = runtime / "Lib/site.py"
     before, after = site.read_bytes().split(b"ENABLE_USER_SITE = None")
+    site.unlink()  # it is linked to the copy in the cache
     site.write_bytes(before + b"ENABLE_USER_SITE = False" + after)
     return [cache / f"{record.name.normalized}-{record.version}-{record.build}" for record in records]
 

@@ -49,11 +49,10 @@ def open_by_double_click(path: Path) -> None:
 
 
 def click(name: str, right: int = 0, down: int = 0, button: int = 1) -> None:
-    """`name` is a widget's class or the start of its text. The click is this far from its middle."""
+    """`name` is a widget's class or its text. The click is this far from its middle."""
 
     def place() -> Any:
-        places = seen()["places"]
-        return places.get(name) or next((places[each] for each in places if each.startswith(name)), None)
+        return seen()["places"].get(name)
 
     x, y = wait_for(f"“{name}” to stand still", lambda: (first := place()) == place() and first)
     xdotool("mousemove", x + right, y + down, "click", button)

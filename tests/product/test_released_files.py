@@ -8,6 +8,7 @@ The crash copy's lock names no real computer or process, and the recent files ar
 import hashlib
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,7 @@ def played(user):
 
 def assert_holds(found, expected, *, exactly=True):
     """Newer code may add keys, and nothing else."""
+    exactly &= sys.platform == "linux"  # where the files were made; elsewhere the last bit may differ
     if isinstance(expected, dict):
         exactly &= expected.get("settings", {}).get("model", NEURONS[0]) in NEURONS
         for key, value in expected.items():

@@ -226,6 +226,7 @@ def test_other_settings_can_be_tried_and_left_again(student, user):
     assert not user.unsaved
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there only an administrator may make symbolic links")
 def test_the_chosen_python_is_remembered_with_its_link(student, user, tmp_path):
     (link := tmp_path / "python").symlink_to(sys.executable)
     student.drop("import sys\nprint(sys.executable)\n")
