@@ -13,7 +13,7 @@ ALLOWED = 3.0
 DATA = """\
 import numpy as np
 X = np.random.normal(size=(100, 4))
-y = (X @ [2, -1, 1, 0.5] + np.random.normal(size=100) > 0) * 1.0
+y = (X @ [2, -1, 1, 0.5] + 0.5 * np.random.normal(size=100) > 0) * 1.0
 """
 LISTS = """
 X, y, w, b = X.tolist(), y.tolist(), [0.0] * 4, 0.0

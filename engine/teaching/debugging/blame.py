@@ -12,7 +12,7 @@ from neuronscope.engine.arrays import Floats, Mask
 from neuronscope.engine.teaching.debugging.departures import departure, righted
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, word_of
-from neuronscope.engine.teaching.debugging.ways import work
+from neuronscope.engine.teaching.debugging.ways import WRONG_AXES, work
 
 MOST_STEPS = 6  # that are looked into
 # In these the numbers are right up to the update itself.
@@ -111,7 +111,8 @@ class Working:
 
     def _writers(self, chosen: Mask) -> list[Event]:
         """Where the new values of these weights first appear."""
-        found, fit = {}, self._fit
+        found: dict[Event, None] = {}
+        fit = self._fit
         for group in np.unique(fit.groups[chosen]):
             place = np.flatnonzero(chosen & (fit.groups == group))[0]
             value = self._seen.after[0, place] * fit.wiring.signs[place]
@@ -157,6 +158,7 @@ class Working:
             y * z,
             z - z.max(axis=-1, keepdims=True),
         ]
+        plain += [each.sum(axis=-2) for each in powers if way.output]
         if way.sizes[1:] == (1,):
             terms = batches.X * seen.before[:, :-1]
             plain += [terms, terms.cumsum(axis=-1), terms.cumsum(axis=-1) + seen.before[:, -1]]
@@ -231,7 +233,8 @@ class Working:
                 continue
             is_small = each.statement.writes & fit.stretch.derived and len(each.numbers) <= len(fit.groups)
             holds = np.isclose(np.abs(each.numbers)[:200, None], wanted, self._within, 0).any()
-            if is_small and holds and any(map(_is_difference, each.slice())):
+            is_summed = fit.batch not in (1, len(each.numbers))
+            if is_small and holds and (is_summed or any(map(_is_difference, each.slice()))):
                 return each
         return None
 
@@ -253,10 +256,15 @@ class Working:
                 continue
             shares = list(self._shares(fit)) if name in ("sent", "delta") else [1.0]
             numbers = np.unique(np.abs([0, *np.outer(shares, wrong[name][k]).ravel()]))
+            numbers = (
+                np.unique(np.abs([0, *np.ravel(batches.y[..., 0][:, None] - wrong["a"][k])]))
+                if fit.slip[1].error == "every-pair"
+                else numbers
+            )
             found = [
                 e for e in self.own_path if e.numbers.any() and self.is_among(e, numbers) and not _is_copy(e)
             ]
-            if fit.slip[1].output in ("other-axis", "every-axis") and (astray := self.first_astray()):
+            if fit.slip[1].output in WRONG_AXES and (astray := self.first_astray()):
                 return astray  # the sum may have a line of its own
             found = [
                 each
@@ -467,7 +475,9 @@ def is_backwards(fit: Fit) -> bool:
     seen = Seen.of(fit.stretch, fit.wiring, steps)
     both = np.stack([seen.before, seen.after], axis=-1)
     forwards, backwards = (each * both[:, :1] + both[:, 1:] for each in batches[:2])
-    notes = [np.concatenate([[], *(note.numbers for note in fit.stretch.notes(step))]) for step in steps]
+    notes = [
+        np.concatenate([[], *(note.numbers for note in fit.stretch.notes(step))]) for step in steps.tolist()
+    ]
     shown = (
         any(np.isclose(noted, z, 1e-9, 0).any() and not np.isclose(own, z).any() for z in other[-1] if z)
         for noted, own, other in zip(notes, forwards, backwards, strict=True)

@@ -190,7 +190,9 @@ class Feeds:
             spare = table.start.shape[1] - count
             for first in dict.fromkeys((0, spare, 1) if spare > 0 else (0,) if spare == 0 else ()):
                 columns = Columns(table, range(first, first + count))
-                if np.abs(columns.of(self.blocks[table][0])).max() < FIRST_WORD:
+                values = columns.of(self.blocks[table][0])
+                varies = (values != values[0, 0]).any() or (table.is_fixed and len(table.start) == 1)
+                if varies and np.abs(values).max() < FIRST_WORD:
                     yield (columns,)
         singles = [Columns(table, range(1)) for table in tables if table.start.shape[1] == 1]
         if 1 < count <= 6:
@@ -210,7 +212,8 @@ class Feeds:
                 yield Columns(table, range(first, first + count)), Coding()
             for first in dict.fromkeys((width - 1, 0)):
                 labels = Columns(table, range(first, first + 1))
-                yield from ((labels, coding) for coding in _codings(_values(labels), count, table.is_whole))
+                if len(values := _values(labels)) > 1 or width == 1:  # a column of ones holds no labels
+                    yield from ((labels, coding) for coding in _codings(values, count, table.is_whole))
 
     def _tables(self) -> Iterator[Table]:
         stretch = self._stretch
@@ -325,7 +328,8 @@ def _orders(stretch: Stretch, variables: list[Variable]) -> Iterator[Order]:
     turns = int(stretch.loop.position[stretch.first : stretch.last + 1].max())
 
     def one(counter: Indices) -> Order:
-        return lambda steps, length: counter[steps, None] % length
+        longest = turns if counter is position and stretch.passes > 1 else 0
+        return lambda steps, length: counter[steps, None] % length if length >= longest else None
 
     def several(size: int, counter: Indices) -> Order:
         def rows(steps: Indices, length: int) -> Indices | None:

@@ -156,7 +156,7 @@ class Fit:
     @cached_property
     def exists(self) -> Mask:
         """For each parameter."""
-        return self.wiring.places != NONE
+        return np.asarray(self.wiring.places != NONE)
 
     def moves(self, steps: Indices) -> tuple[Seen, Floats, Floats]:
         """With the size of what each is worked from. They are NaN if the feed has no rows for those steps."""

@@ -66,7 +66,7 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
         others: list[Ruling] = []
         if left := unexplained(fit):
             rest = Search(replace(search.stretch, movers=left, changers=[]), {})
-            others = [each for each in _models(rest, "slips", required) if not each.is_partial]
+            others = list(_models(rest, "right", required))
         yield Ruling(search, required, fit, strays=[] if others else left)
         yield from others
     elif stage == "slips" and (fit := search.nearest()):

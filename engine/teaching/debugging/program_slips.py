@@ -5,7 +5,7 @@ from dataclasses import fields
 from itertools import permutations
 
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.teaching.debugging.ways import WRONG_SIGMOIDS, WRONG_SLOPES, Way
+from neuronscope.engine.teaching.debugging.ways import WRONG_AXES, WRONG_SIGMOIDS, WRONG_SLOPES, Way
 from neuronscope.engine.teaching.slips import HIDDEN, NEURON, PERCEPTRON, SLIPS, Cause, Slip
 
 SIGMOIDS, SOFTMAX, SLOPED = ("sigmoids",), ("softmax",), ("sloped",)
@@ -92,7 +92,7 @@ PROGRAM_SLIPS = (
         "softmax-formula",
         N_("Softmax is exp(z) over its sum across the classes of one row. Check the sign, and the axis."),
         (
-            *({"output": name} for name in ("other-axis", "every-axis", "mirrored")),
+            *({"output": name} for name in (*WRONG_AXES, "mirrored")),
             {"output": "other-axis", "error": "by-column"},
         ),
         SOFTMAX,
@@ -106,7 +106,7 @@ PROGRAM_SLIPS = (
     Slip(
         "slope-argument",
         N_("The slope is taken of the wrong number. Its formula takes the output a, activated just once."),
-        ({"slope_of": "f(a)"}, {"slope_of": "z"}),
+        ({"slope_of": "f(a)"}, {"slope_of": "z"}, {"slope_of": "z", "last_slope_is_right": True}),
         SLOPED,
     ),
     Slip(

@@ -80,5 +80,5 @@ def own_strength(fit: Fit, strength: float, numbers: list[float], within: float)
     shares = [two / count for count in (1, *dict.fromkeys(rows)) for two in (1, 2)]
     rates = [1.0, *(each.own for each in readings(fit, fit.rate, numbers)), fit.rate]
     made = (rate * own * share for share in shares for rate in rates for own in numbers[:30])
-    made = iter(numbers) if fit.pull.startswith("momentum") else made
-    return next((each for each in made if math.isclose(each, abs(strength), rel_tol=within)), None)
+    tried = numbers if fit.pull.startswith("momentum") else made
+    return next((each for each in tried if math.isclose(each, abs(strength), rel_tol=within)), None)

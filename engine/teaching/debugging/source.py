@@ -213,7 +213,11 @@ class Source:
 
     @cached_property
     def has_other_optimiser(self) -> bool:
-        return any(word_of(node) in _OPTIMISERS for node in ast.walk(self.tree))
+        return self.mentions(*_OPTIMISERS)
+
+    def mentions(self, *words: str) -> bool:
+        """For the names of libraries and their functions."""
+        return any(word_of(node) in words for node in ast.walk(self.tree))
 
     def is_called_by_name(self, function: str) -> bool:
         """Otherwise it is handed about, or called as a model is."""

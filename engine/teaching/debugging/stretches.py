@@ -130,7 +130,9 @@ class Stretch:
 
 def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
     steps = _steps(loop)
-    movers, changers, lines = [], [], {}
+    movers: list[Variable] = []
+    changers: list[Variable] = []
+    lines = {}
     temporaries = source.temporaries(loop.line, loop.scope)
     for variable in loop.variables.values():
         root = source.symbol_of(re.split(r"[.\[]", variable.name)[0], loop.scope)

@@ -3,25 +3,26 @@
 import numpy as np
 
 from neuronscope.engine.analysis.notices import Observer
+from neuronscope.engine.analysis.separation import is_separable
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.recording import timeline_of
 from neuronscope.engine.teaching.debugging.debugged import Debugged
 from neuronscope.engine.teaching.debugging.trace import Trace
 from neuronscope.engine.teaching.debugging.verdict import Verdict
 
-LEARNED = (
-    0.9  # of the rows right, or R². Beyond it nothing is looked for, since the looking takes trial runs.
-)
-
 
 def notice_on(trace: Trace, verdict: Verdict) -> list[str]:
+    """A remedy takes trial runs, so it is sought only for a model nearer to guessing than to perfect."""
     if verdict.word != "right" or not (experiment := Debugged(trace, [verdict], 0, verdict).experiment):
         return []
     with np.errstate(all="ignore"):
-        timeline = timeline_of(experiment)
-        moment = timeline.at(timeline.end)
-        enough = 1 if experiment.settings.model == "perceptron" else LEARNED
-        if moment.status != "diverged" and moment.train and moment.train.merit >= enough:
+        timeline, problem = timeline_of(experiment), experiment.problem
+        moment, train = timeline.at(timeline.end), problem.train
+        merit = moment.train.merit if moment.train and moment.status != "diverged" else -np.inf
+        if 2 * merit > 1 + problem.task.baseline(train.y)[0]:
+            is_stuck = experiment.settings.model == "perceptron" and merit < 1
+            if is_stuck and is_separable(train.X, train.y) is False:
+                return [_("No line separates these points, so some stay wrong.")]
             return []
         notice = Observer(moment).notice(moment, timeline.curves())
     if not notice:

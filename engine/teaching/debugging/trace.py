@@ -41,7 +41,7 @@ class Variable:
 
     def versions(self, looks: Any) -> Indices:
         """Places in `values`; −1 before it has one."""
-        return np.searchsorted(self.looks, looks, side="right") - 1
+        return np.asarray(np.searchsorted(self.looks, looks, side="right") - 1)
 
     def at(self, look: int) -> Floats | None:
         return self.values[version] if (version := int(self.versions(look))) >= 0 else None

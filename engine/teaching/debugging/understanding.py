@@ -13,7 +13,7 @@ import numpy as np
 
 from neuronscope.engine import progress
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure
+from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure, righted
 from neuronscope.engine.teaching.debugging.feeds import Batches, Feed, Feeds
 from neuronscope.engine.teaching.debugging.fitting import (
     CHUNK,
@@ -53,8 +53,8 @@ class Trial(NamedTuple):
 
     def only(self, wirings: list[int], feeds: list[int]) -> "Trial":
         seen, batches = (
-            Seen(*(each[wirings] for each in self.seen)),
-            Batches(*(each[feeds] for each in self.batches)),
+            Seen._make(each[wirings] for each in self.seen),
+            Batches._make(each[feeds] for each in self.batches),
         )
         return Trial(
             [self.wirings[k] for k in wirings], [self.feeds[k] for k in feeds], seen, batches, self.precision
@@ -101,7 +101,7 @@ class Search:
         """Whether the trial can hold nothing better."""
         is_clean = not self._rank(fit)[0] and not fit.feed.unused
         has_all = len(fit.wiring.used) >= max(len(each.used) for each in rival.wirings)
-        return is_clean and (has_all or (fit.exists.all() and not departure(fit)))
+        return is_clean and (has_all or (bool(fit.exists.all()) and not departure(fit)))
 
     def _with_unread_weight(self, fit: Fit) -> Fit | None:
         """A variable beside the model that moves as a weight or a bias does, though the sum leaves it out."""
@@ -141,11 +141,13 @@ class Search:
         seen, move, size = fit.moves(next(fit.chunks(steps)))
         agrees = fit.expected(seen, move, size)[1]
         is_partial = fit.rates is not None and np.isnan(fit.rates).any()
-        if is_partial and not agrees.all(axis=0)[~np.isnan(np.asarray(fit.rates))[fit.groups]].all():
+        if is_partial and not agrees[:, ~np.isnan(np.asarray(fit.rates))[fit.groups]].all():
             return False
         counts = ~fit.wiring.is_bias if is_partial and fit.way.jumps else True
         given = int(np.count_nonzero(agrees & (seen.change != 0) & counts))
         is_own = any(readings(fit, fit.rate, self.numbers))
+        if len(self._moving) < 2 < len(self.stretch.looks) and self.stretch.passes == 1:
+            return False
         return given >= (4 if is_partial else 2) if is_own else given >= 8 and int(fit.exists.sum()) > 1
 
     def checked(self, fit: Fit) -> Indices:
@@ -218,11 +220,11 @@ class Search:
             fed.sort(key=lambda each: each[1].present.shape[1])
             for rows, same in groupby(fed, key=lambda each: each[1].present.shape[1]):
                 seen = [Seen.of(self.stretch, wiring, self._probes) for wiring in group]
-                stacked = Seen(*(np.array(part)[:, None] for part in zip(*seen, strict=True)))
+                stacked = Seen._make(np.array(part)[:, None] for part in zip(*seen, strict=True))
                 each_takes = len(group) * len(self._probes) * (rows * sum(sizes) + len(group[0].places))
                 while part := list(islice(same, max(1, CHUNK // each_takes))):
                     arrays = zip(*(batches for _feed, batches in part), strict=True)
-                    batches = Batches(*(np.array(np.broadcast_arrays(*each)) for each in arrays))
+                    batches = Batches._make(np.array(np.broadcast_arrays(*each)) for each in arrays)
                     is_single = any(each.is_single for wiring in group for each in wiring.used)
                     trials.append(
                         Trial(group, [f for f, _b in part], stacked, batches, SINGLE if is_single else DOUBLE)
@@ -291,8 +293,8 @@ class Search:
         probe = min(2, len(self._probes) - 1)
         notes = self.stretch.notes(int(self._probes[probe]))
         noted = np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
-        seen = Seen(*(each[:, :, [probe]] for each in trial.seen))
-        batches = Batches(*(each[:, [min(probe, each.shape[1] - 1)]] for each in trial.batches))
+        seen = Seen._make(each[:, :, [probe]] for each in trial.seen)
+        batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)]] for each in trial.batches)
         stages = work(way, seen.before, seen.after, batches).stages
         outputs = stages["a"][:-1] if way.last in ("linear", "hinge") else stages["a"]
         count = np.zeros((len(trial.wirings), len(trial.feeds)))
@@ -310,7 +312,15 @@ class Search:
         """The likeliest rules first: those that give some of the weights, or the program's own z and a."""
         whole = [trial for trial in trials if not all(each.unused for each in trial.feeds)]
         shown = [(*self._shown(trial, way), way) for trial in whole[:20] for way in self._ways(trial)]
-        shown.sort(key=lambda each: (-each[0], each[2].last in ("tanh", "hinge"), each[2].last != "softmax"))
+        has_exp = self.stretch.source.mentions("exp", "expit", "torch")
+        shown.sort(
+            key=lambda each: (
+                -each[0],
+                each[2].last in ("tanh", "hinge"),
+                (each[2].last in ("sigmoid", "softmax")) != has_exp,
+                each[2].last != "softmax",
+            )
+        )
         pairs = [(trial, way) for _count, trial, way in shown]
         for trial, way in pairs[:12]:
             yield from self._fits(trial, way, in_part=True)
@@ -323,7 +333,7 @@ class Search:
                 break
         has_decay = any(fit.pull for fit in self._convincing()[:1])
         plain, decaying = ([(pull, *pair) for pair in pairs] for pull in ("", "l2"))
-        for pull, trial, way in decaying[:has_decay] + plain[:4] + decaying[has_decay:2] + plain[4:]:
+        for pull, trial, way in decaying[:has_decay] + plain[:4] + decaying[has_decay:3] + plain[4:]:
             unsuited = [(cause_named("targets-unsuited", way), way)] * (way.last in ("step", "sigmoid"))
             for slip in (*slipped(way), *unsuited) if self._effort < MOST_EFFORT else ():
                 yield from self._fits(trial, way, slip, pulls=(pull,))
@@ -352,7 +362,7 @@ class Search:
         if self._effort > MOST_EFFORT or not suits.any():
             return
         feeds = [feed for feed, does in zip(trial.feeds, suits, strict=True) if does]
-        seen, batches = trial.seen, Batches(*(each[suits] for each in trial.batches))
+        seen, batches = trial.seen, Batches._make(each[suits] for each in trial.batches)
         worked = work(slip[1] if slip else way, seen.before, seen.after, batches)
         self._effort += (
             15_000 + 4 * worked.move.size + 2 * sum(z.size for z in worked.stages["z"]) + batches.X.size
@@ -364,16 +374,16 @@ class Search:
         motion = np.abs(seen.change).sum(axis=(0, 1, 2)) * share.all(axis=(0, 1, 2))
         few = np.array([np.where(groups == g, motion + 1e-300, 0).argmax() for g in np.unique(groups)])
         few = few if in_part else few[[motion[few].argmax()]]
-        narrow = Seen(*(each[..., few] if each.dtype != bool else each for each in seen))
+        narrow = Seen._make(each[..., few] if each.dtype != bool else each for each in seen)
         moves = [each[..., few] * share[..., few] for each in worked[:2]]
         held: set[tuple[int, int]] = set()
         for pull in (each for each in pulls if way.jumps or "mistakes" not in each):
             self._effort += 10_000 + 3 * moves[0].size
-            found = factors(narrow, *moves, pull, np.arange(len(few)), trial.precision)
+            found = factors(narrow, moves[0], moves[1], pull, np.arange(len(few)), trial.precision)
             w, f = np.nonzero((found.fits & (found.evidence > 0) if in_part else found.fits).any(axis=-1))
             if not len(w):
                 continue
-            theirs = Seen(*(each[w, 0] for each in seen))
+            theirs = Seen._make(each[w, 0] for each in seen)
             move, size = (each[w, f] * share[w, 0] for each in worked[:2])
             self._effort += 10_000 + 3 * move.size
             found = factors(theirs, move, size, pull, groups, trial.precision)
@@ -392,6 +402,10 @@ class Search:
         assert fit.rates is not None
         is_own = any(readings(fit, fit.rate, self.numbers))
         if np.isnan(fit.rates).any():
+            pulled = np.asarray(fit.strengths)[fit.groups][
+                ~np.isnan(fit.rates[fit.groups]) & ~fit.wiring.is_bias
+            ]
+            is_own &= not fit.pull or bool((pulled == 1).any())
             self.partial += [fit] * (
                 is_own and not fit.slip and not fit.feed.unused and not np.isnan(fit.rates).all()
             )
@@ -404,16 +418,28 @@ class Search:
             return False  # a slip in a part of the weights is more likely a whole that was missed
         if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not fit.slip[1].error)):
             return False  # a wrong error may be taken either way round; nothing else may
+        is_blind = fit.slip and fit.slip[1].error.startswith("one") and not fit.way.jumps
+        if is_blind and self.stretch.learners:
+            return False  # their error does depend on the weights
         if departure(fit):
-            # A slip may soon drive a program where its own arithmetic gives out, as in ln 0.
-            steps = self._spread(300)
-            return fit.holds(
-                steps[: 4 * FEW if fit.precision == DOUBLE else FEW] if not fit.way.jumps else steps
-            )
+            return self._slips_throughout(fit)
         if fit.holds(self._spread(300)) and fit.holds(self.checked(fit)):
             return True
         self.early += [fit] * is_own
         return False
+
+    def _slips_throughout(self, fit: Fit) -> bool:
+        """Or until the slip has driven the program where its own arithmetic gives out, as in ln 0."""
+        steps = self._spread(300 if len(fit.groups) < 2000 else 30)
+        agrees = fit.replay(steps)[1].all(axis=1)
+        good = steps[: np.append(agrees, False).argmin()]
+        if len(good) < len(steps):
+            step = steps[[len(good)]]
+            seen, batches = Seen.of(self.stretch, fit.wiring, step), fit.feed.at(step)
+            z = work(fit.way, seen.before, seen.after, batches).stages["z"][-1] if batches else np.zeros(1)
+            if len(good) < 3 or fit.way.jumps or np.abs(z).max() < (1e9 if fit.way.last == "linear" else 12):
+                return False
+        return not righted(fit).holds(good)
 
     def _fitted(self, fit: Fit) -> Fit | None:
         """With one rate and one strength, and each group's multiple of them."""
@@ -428,7 +454,7 @@ class Search:
             key=lambda g: (not weighty[g], -found.evidence[g]),
         )
         within = 1e-7 if fit.precision == DOUBLE else 5e-3 if fit.precision.stored == SINGLE.stored else 1e-3
-        options = []
+        options: list[tuple[Any, bool, bool, int, Fit]] = []
         for group in telling[:3] + telling[3:][-1:]:
             rate = abs(float(found.rate[group]))
             near = sorted(

@@ -14,7 +14,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.models.activations import ACTIVATIONS
 from neuronscope.engine.teaching.debugging.feeds import Batches
 
-Function = Callable[[Floats], Floats]
+Function = Callable[[Any], Any]
 # The formulas that generated code uses.
 FUNCTIONS: dict[str, Function] = {n: eval(f"lambda z: {a.formula.code}") for n, a in ACTIVATIONS.items()}
 SLOPES: dict[str, Function] = {
@@ -33,6 +33,13 @@ WRONG_SIGMOIDS: dict[str, Function] = {
     "1 - exp": lambda z: 1 / (1 - np.exp(-z)),
     "no brackets": lambda z: 1 + np.exp(-z),
     "no 1": np.exp,
+}
+WRONG_AXES: dict[str, tuple[Any, Any]] = {  # of the largest z, which is taken away, and of the sum
+    "other-axis": (-2, -2),
+    "every-axis": ((-2, -1), (-2, -1)),
+    "sum's axis": (-1, -2),
+    "no sum's axis": (-1, (-2, -1)),
+    "largest's axis": (-2, -1),
 }
 TIE = 1e-13  # of the size of its terms: a z so near to the threshold may round to either side
 
@@ -144,7 +151,8 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     )
     sent, size = error, np.abs(y) + np.abs(output) + reach * _sensitivity(way, output) + np.abs(error)
     stages: dict[str, list[Floats]] = {"z": z, "a": a[1:], "sent": [], "slope": [], "delta": []}
-    moves, sizes = [], []
+    moves: list[Floats] = []
+    sizes: list[Floats] = []
     for place in reversed(range(len(layers))):
         slope = _slope(way, place == len(layers) - 1, z[place], a[place + 1])
         delta, inputs = sent * slope, _carried(way, layers[place], a[place], z[place - 1] if place else X)
@@ -191,16 +199,16 @@ def _turned(way: Way, layer: Floats, where: str) -> Floats:
     return np.concatenate([layer[..., :-1].swapaxes(-1, -2), layer[..., -1:]], axis=-1)
 
 
-def _sum(way: Way, layer: Floats, inputs: Floats) -> Floats:
+def _sum(way: Way, layer: Floats, inputs: Floats) -> Any:
     if way.terms:
         weights, columns = map(list, zip(*way.terms, strict=True))
         return _with_one(inputs)[..., columns] @ layer[..., weights].swapaxes(-1, -2)
     if way.output == "added":
-        return inputs.sum(axis=-1, keepdims=True) + layer.sum(axis=-1)[..., None, :]  # type: ignore[no-any-return]
+        return inputs.sum(axis=-1, keepdims=True) + layer.sum(axis=-1)[..., None, :]
     return inputs @ layer[..., :-1].swapaxes(-1, -2) + layer[..., None, :, -1] * way.bias_in_sum
 
 
-def _stale(way: Way, old: Floats, new: Floats, X: Floats) -> Floats:
+def _stale(way: Way, old: Floats, new: Floats, X: Floats) -> Any:
     """For each weight of a neuron, what those that moved before it have added to z."""
     added = (new - old) * _with_one(X)
     is_bias = np.arange(added.shape[-1]) == added.shape[-1] - 1
@@ -213,11 +221,11 @@ def _stale(way: Way, old: Floats, new: Floats, X: Floats) -> Floats:
     }[way.refreshes]
 
 
-def _activated(way: Way, name: str, z: Floats) -> Floats:
+def _activated(way: Way, name: str, z: Any) -> Any:
     if name == "softmax":
-        axis = {"other-axis": -2, "every-axis": (-2, -1)}.get(way.output, -1)
-        powers = np.exp((z := -z if way.output == "mirrored" else z) - z.max(axis=axis, keepdims=True))  # type: ignore[call-overload]
-        return powers / powers.sum(axis=axis, keepdims=True)  # type: ignore[no-any-return]
+        z, (top, total) = -z if way.output == "mirrored" else z, WRONG_AXES.get(way.output, (-1, -1))
+        powers = np.exp(z - z.max(axis=top, keepdims=True))
+        return powers / powers.sum(axis=total, keepdims=True)
     if name == "sigmoid" and way.output in WRONG_SIGMOIDS:
         return WRONG_SIGMOIDS[way.output](z)
     return FUNCTIONS[name](-z if name == "sigmoid" and way.output == "mirrored" else z)

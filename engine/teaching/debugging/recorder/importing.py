@@ -31,8 +31,9 @@ class Finder:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._stems else None
-        if not (spec and spec.origin and (tree := self._trees.get(Path(spec.origin).resolve()))):
+        if not (spec and spec.origin and Path(spec.origin).resolve() in self._trees):
             return None
+        tree = self._trees[Path(spec.origin).resolve()]
 
         class Loader(SourceFileLoader):
             def get_code(self, fullname: str) -> CodeType:

@@ -183,16 +183,9 @@ def _extend(numbers: array[float], item: Any, takes_any: bool, depth: int) -> No
     elif isinstance(item, _SEQUENCES):
         if not takes_any and not depth and all(isinstance(p, list) and len(p) > 1 for p in item):
             raise TypeError
-        try:
-            numbers.extend(
-                array(
-                    "d",
-                    item
-                    if isinstance(item[0], (int, float)) and isinstance(item[-1], (int, float))
-                    else [None],
-                )
-            )
-        except (TypeError, IndexError):
+        if set(map(type, item)) <= {int, float}:
+            numbers.fromlist(list(item))
+        else:
             for part in item:
                 _extend(numbers, part, takes_any, depth + 1)
     elif takes_any and (parts := _parts(item)):
