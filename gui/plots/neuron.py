@@ -26,7 +26,7 @@ class NeuronDiagram(Canvas):
 
     def __init__(self) -> None:
         super().__init__(_("Diagram of the neuron"))
-        self.setMinimumHeight(theme.px(204))
+        self.setMinimumHeight(theme.px(198))
         self.chain: Chain | None = None
         self.phase = ""
 

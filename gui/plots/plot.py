@@ -118,6 +118,7 @@ class Axis(pg.AxisItem):
         self._title = title
         if (fitting := self._fitting(title)) != self.labelText:
             self.setLabel(fitting)
+            super().resizeEvent()  # centres it, which an axis of fixed width would not
 
     @property
     def hidden_title(self) -> str:

@@ -68,5 +68,4 @@ class ResidualsPage(View):
 
 def _figures(score: Score) -> list[str]:
     assert isinstance(score, RegressionScore)
-    r2 = score.merit_text().removeprefix("R² ").removeprefix("= ")
-    return [number(score.loss), number(score.rmse), r2]
+    return [number(score.loss), number(score.rmse), score.merit_figure()]

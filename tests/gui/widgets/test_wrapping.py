@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QTextBoundaryFinder
+from PySide6.QtGui import QTextLayout, QTextOption
 
 from neuronscope.gui.widgets.wrapping import WORD_JOINER, in_whole_words
 
@@ -12,10 +12,15 @@ from neuronscope.gui.widgets.wrapping import WORD_JOINER, in_whole_words
         ("예측이 맞아 e = 0입니다.", ["예측이 ", "맞아 ", "e = 0입니다."]),
     ],
 )
-def test_a_line_ends_neither_in_a_word_nor_in_an_equation(text, pieces):
+def test_a_line_ends_neither_in_a_word_nor_in_an_equation(qapp, text, pieces):
     joined = in_whole_words(text)
-    finder, found, start = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, joined), [], 0
-    while (end := finder.toNextBoundary()) > 0:
-        found.append(joined[start:end].replace(WORD_JOINER, ""))
-        start = end
+    layout, option, found = QTextLayout(joined), QTextOption(), []
+    option.setWrapMode(QTextOption.WrapMode.WordWrap)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(1)
+        piece = joined[line.textStart() :][: line.textLength()]
+        found.append(piece.replace(WORD_JOINER, "").replace("\xa0", " "))
+    layout.endLayout()
     assert found == pieces
