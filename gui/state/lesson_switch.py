@@ -2,6 +2,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+BEGUN_HOMEWORK = "homework"  # the name of its list among the preferences, and of its folder
+
 
 class LessonSwitch(QObject):
     """Whether the lessons are open. It outlives the sidebar, and loads nothing of theirs."""

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from neuronscope.engine.i18n import _
-from neuronscope.gui.state.lesson_switch import LessonSwitch
+from neuronscope.gui.state import preferences
+from neuronscope.gui.state.lesson_switch import BEGUN_HOMEWORK, LessonSwitch
 from neuronscope.gui.state.program import Program
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, icons, theme
@@ -31,8 +32,9 @@ class Sidebar(QWidget):
             _("Back to my program"), icon=icons.icon("step-back"), role="choice"
         )
         self.way_back.clicked.connect(self._program.return_to_recording)
+        has_homework = preferences.read(BEGUN_HOMEWORK, list[object]())
         self.invitation = controls.tool_button(
-            _("New to this? Take a lesson"),
+            _("Your homework, and lessons") if has_homework else _("New to this? Take a lesson"),
             icon=icons.icon("lesson"),
             role="choice",
             hint=_("Short guided experiments, from a first line to networks and forests"),

@@ -96,7 +96,7 @@ class Status(View):
         text, is_alarm = (note.text, note.is_failure) if note.text else (sentence, is_diverged)
         self._show_remedy("" if note.text else remedy)
         self.sentence.show_text(text, "error" if is_alarm else "ink")
-        self.train_on.setVisible(self.context.actions["train-on"].isEnabled())
+        self.train_on.setVisible(self.context.actions["train-on"].isEnabled() and not document.quiz)
         self._show_activity()
 
     def _current_note(self) -> Note:

@@ -93,13 +93,22 @@ class Marker:
         start = self._scene.moments["start"]
         return Slip(name, text, start.experiment, start.step if step is None else step)
 
+    def _slip_at(self, asked: Text, name: str, text: str) -> Slip:
+        """With what was asked, which a class no longer has in mind a week later."""
+        return self._slip(name, " ".join([*self.filled(asked).split(), text]))
+
     def _choice(self, answer: Answer) -> Marked:
         texts, right = [self.filled(choice.text) for choice in self.page.choices], self._scene.right_choice()
         given = "" if answer.choice is None else texts[answer.choice]
         if answer.choice == right:
             return Marked(1.0, given, given)
         text = _("“{given}” was chosen, and “{right}” is right.").format(given=given, right=texts[right])
-        return Marked(0.0, given, texts[right], slips=(self._slip(f"choice-{answer.choice}", text),))
+        return Marked(
+            0.0,
+            given,
+            texts[right],
+            slips=(self._slip_at(self.page.question, f"choice-{answer.choice}", text),),
+        )
 
     def _number(self, answer: Answer) -> Marked:
         key, right, tolerance = self.page.number, self._scene.right_number(), self.page.tolerance
@@ -117,7 +126,7 @@ class Marker:
         if not readings:
             return Marked(0.0, answer.number, written, _("This is not a number."))
         text = _("The answer is {right}.").format(right=number(right, 2))
-        slip = self._slip("number", _("The number was not right.") + f" {text}")
+        slip = self._slip_at(self.page.question, "number", text)
         if isinstance(key, Name) and key.subject in self._scene.moments:
             moment = self._scene.moments[key.subject]
             slip = slip._replace(experiment=moment.experiment, step=moment.step)
@@ -147,7 +156,8 @@ class Marker:
             raise InputError(
                 _("The solution does not meet the condition “{condition}”.").format(condition=condition)
             )
-        return Marked(0.0, remark=remark, slips=(self._slip("task", _("The task was tried, but not done.")),))
+        slip = self._slip_at(self.page.task, "task", _("The task was tried, but not done."))
+        return Marked(0.0, remark=remark, slips=(slip,))
 
     def _program(self, answer: Answer, *, run: bool) -> Marked:
         if not (run and answer.has("program")):
@@ -171,7 +181,9 @@ class Marker:
 def _shortfall(scene: Scene) -> str:
     """Why the task is not done; empty if it is."""
     for condition in scene.unmet(scene.page.done):
-        value = scene.value_of(condition.left)
+        left, comparison, right = condition
+        own, needed = scene.value_of(left), scene.value_of(right) if isinstance(right, Name) else right
+        yours, goal = ("–" if value is None else write(left, value) for value in (own, needed))
         text = _("The task is not done: it needs “{condition}”, and yours is {value}.")
-        return text.format(condition=condition, value="–" if value is None else write(condition.left, value))
+        return text.format(condition=f"{left.item.replace('_', ' ')} {comparison} {goal}", value=yours)
     return ""

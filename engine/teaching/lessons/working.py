@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple
 
 from neuronscope.engine.errors import InputError
@@ -180,6 +182,15 @@ def rehearse(lesson: Lesson, students: int = REHEARSED_STUDENTS) -> None:
         for student in map(str, range(1, 1 + students * (page.vary and not page.is_copy))):
             whose = _("the numbers of student {id}").format(id=student)
             _rehearse(replace(page, student=student, place=f"{page.place} ▸ {whose}"))
+
+
+def is_easily_copied(page: Page) -> bool:
+    """Whether one student's number often passes as another's, as it does where all runs end alike."""
+    if not (page.vary and page.tolerance):
+        return False
+    pages = (replace(page, student=str(student + 1)) for student in range(REHEARSED_STUDENTS))
+    rights = [Scene(each, Moments(each), each.show).right_number() for each in pages]
+    return fmean(page.tolerance.covers(*pair) for pair in combinations(rights, 2)) > 0.2
 
 
 def _rehearse(page: Page) -> None:

@@ -138,7 +138,8 @@ class LessonPanel(QWidget):
             self.contents = LessonList(self._context, course)
             return self.contents
         if course.worked is None or course.fault:
-            note = controls.label(course.fault, "alarm", wrap=True)
+            said, role = (course.fault, "alarm") if course.fault else (_("Setting up the page…"), "muted")
+            note = controls.label(said, role, wrap=True)
             return controls.holder(controls.column(note, controls.STRETCH))
         self.sheet = PageSheet(self._context, course, course.worked)
         self.area = controls.scrolling(self.sheet)

@@ -115,7 +115,5 @@ def including(views: Sequence[str], key: str) -> list[str]:
 
 
 def around(key: str) -> Choice:
-    """The stage for a lesson's page that names one view. Its text may place it beside the plane."""
-    if key in ("plane", "step"):
-        return ["plane", "step", "loss"]
-    return ["plane", key, "step" if key in ("neuron", "loss") else "loss"]
+    """The stage for a page that names one view. It adds no arithmetic, which might be the page's answer."""
+    return ["plane", "step" if key == "plane" else key, "features" if key == "loss" else "loss"]

@@ -131,7 +131,7 @@ def test_a_damaged_scene_in_a_file_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("memory", "views"),
-    [({"tab": "neuron"}, ["plane", "neuron", "step"]), ({"scene": "compare"}, ["plane", "compare", "loss"])],
+    [({"tab": "neuron"}, ["plane", "neuron", "loss"]), ({"scene": "compare"}, ["plane", "compare", "loss"])],
 )
 def test_preferences_bring_the_stage_back(qtbot, memory, views):
     window = Window(opening_example(), memory)
@@ -145,7 +145,7 @@ def test_a_lesson_sets_a_scene_or_a_tab_and_gives_the_users_own_back(user):
     for show, views in [
         ({"scene": "evaluate"}, ["results", "plane", "loss"]),
         ({"scene": "compare", "tab": "code"}, ["plane", "code", "loss"]),
-        ({"tab": "neuron"}, ["plane", "neuron", "step"]),
+        ({"tab": "neuron"}, ["plane", "neuron", "loss"]),
         ({}, FIRST),
     ]:
         staging.open_page(opening_example(), 0, show)

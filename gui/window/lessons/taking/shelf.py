@@ -14,9 +14,8 @@ from neuronscope.engine.teaching.lessons.reading import ENDING, parse
 from neuronscope.engine.teaching.lessons.varying import digest, student_key
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.keeper import Keeper
+from neuronscope.gui.state.lesson_switch import BEGUN_HOMEWORK
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
-
-SHELF = "homework"
 
 
 class Begun(NamedTuple):
@@ -27,7 +26,7 @@ class Begun(NamedTuple):
 
     @property
     def copy_path(self) -> Path:
-        return preferences.home() / SHELF / f"{self.assignment}{ENDING}"
+        return preferences.home() / BEGUN_HOMEWORK / f"{self.assignment}{ENDING}"
 
     @property
     def answers_path(self) -> Path:
@@ -42,13 +41,15 @@ class Begun(NamedTuple):
 
 def begun() -> list[Begun]:
     """The newest first."""
-    rows = preferences.read(SHELF, list[Any]())
+    rows = preferences.read(BEGUN_HOMEWORK, list[Any]())
     return [Begun(*row) for row in rows if isinstance(row, list) and list(map(type, row)) == [str] * 4]
 
 
 def shelve(keeper: Keeper, lesson: Lesson, work: Submission) -> Begun:
     entry = Begun(submissions.assignment_key(lesson), str(lesson.title), work.name, work.id)
-    preferences.write(SHELF, [entry, *(each for each in begun() if each.answers_path != entry.answers_path)])
+    preferences.write(
+        BEGUN_HOMEWORK, [entry, *(each for each in begun() if each.answers_path != entry.answers_path)]
+    )
     keeper.keep(entry.copy_path, lesson.source.encode)
     return entry
 

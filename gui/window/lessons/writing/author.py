@@ -13,7 +13,13 @@ from neuronscope.engine.notation import number
 from neuronscope.engine.teaching.homework.handout import students_copy
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import read_lesson
-from neuronscope.engine.teaching.lessons.working import Scene, WorkedPage, rehearse, work_out
+from neuronscope.engine.teaching.lessons.working import (
+    Scene,
+    WorkedPage,
+    is_easily_copied,
+    rehearse,
+    work_out,
+)
 from neuronscope.gui.state.snapshot import stamp_of
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
@@ -51,6 +57,8 @@ def _judge(draft: Draft, index: int) -> Verdict:
         said.append(
             _("With the numbers that you captured, the answer is {right}.").format(right=number(right, 2))
         )
+        if is_easily_copied(worked.page):
+            said.append(_("Many students will get much the same number. Ask about an earlier step."))
     return Verdict(" ".join(said), worked=worked)
 
 

@@ -159,7 +159,7 @@ def test_a_number_is_read_as_people_type_it(typed, earned):
 @pytest.mark.parametrize(
     ("changes", "step", "remark"),
     [
-        ({"rate": 0.01}, 3, "now.status == finished"),
+        ({"rate": 0.01}, 3, "“status == finished”, and yours is"),
         ({}, 20, "not done"),
         ({"scale": "standard"}, 20, "does not allow a change to: scale"),
         ({"rate": 0.01, "rows": "1,1\n2,2\n"}, 20, "does not allow a change to: rows"),
@@ -171,6 +171,18 @@ def test_a_state_is_replayed_and_must_be_allowed(changes, step, remark):
     submission = work("Kim", "7").with_answer(3, task=Reached(changes, step, {}))
     page = Grader(lesson_of()).grade(submission).pages[3]
     assert page.points == 0 and remark in page.parts[0].remark
+
+
+def test_a_shortfall_and_a_slip_can_be_read_without_the_instructors_file():
+    lesson = lesson_of(SOURCE.replace("now.loss < 2000", "now.rate <= goal.rate"))
+    submission = (
+        work("Kim", "7").with_answer(3, task=Reached({"rate": 0.02}, 20, {})).with_answer(0, choice=1)
+    )
+    choice, _number, _steps, task, _program = (
+        page.parts[0] for page in Grader(lesson).grade(submission).pages
+    )
+    assert task.remark == "The task is not done: it needs “rate <= 0.0123”, and yours is 0.02."
+    assert choice.slips[0].text == "Will the perceptron converge? “No” was chosen, and “Yes” is right."
 
 
 def test_a_score_in_the_file_counts_for_nothing(tmp_path):

@@ -280,3 +280,11 @@ def test_an_examples_ticks_show_only_beside_its_own_experiment(student):
     assert not any(box.isVisible() for box in sheet.comparisons)
     student.click(sheet.way_back)
     assert (student.document.experiment, sheet.comparisons[0].isVisible()) == (example, True)
+
+
+def test_the_arithmetic_does_not_give_the_chain_rules_predictions_away(student):
+    student.begin(next(each.key for each in student.course.built_in if "chain" in each.key))
+    for page in range(2):
+        student.course.turn_to(page)
+        student.settle()
+        assert student.course.awaits_prediction and "step" not in student.user.window.context.memory["scene"]

@@ -97,12 +97,13 @@ def test_work_outlives_turning_a_new_look_and_the_window_itself(desk, copy, rela
     begin(desk, copy)
     turn_to(desk, PROGRAM).editor.setPlainText("w = 1")
     do_task(desk)
+    assert not desk.user.workspace.status.train_on.isVisible()  # more epochs would cost the task its points
     desk.window.remember("theme", "dark")
     turn_to(desk, BY_HAND).rows[1][0].entry.setText("0.5")
     desk.settle()
     copy.unlink()
     later = relaunch()
-    later.command("lessons")
+    later.click("Your homework, and lessons")
     later.click(later.screen.homework[0])
     assert [later.activity.progress(page) for page in range(5)] == [
         "open",

@@ -176,3 +176,11 @@ def test_two_windows_at_one_draft_each_keep_their_changes(desk, relaunch):
         each.settle()
     kept = [Draft.from_bytes(kept_at(each.key).read_bytes()) for each in shelved()]
     assert {(draft.title, len(draft.pages)) for draft in kept} == {("There", 1), ("Here", 1)}
+
+
+def test_the_form_tells_when_everyones_run_ends_alike(desk):
+    desk.user.open(builtin("or", model="adaline", rate=0.1, epochs=100))
+    desk.add_page("number", Question="And b?", Right_answer="end.b")
+    assert "much the same number" in desk.text
+    desk.fill(Right_answer="start.b")
+    assert "The page works" in desk.text and "much the same number" not in desk.text
