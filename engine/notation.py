@@ -155,7 +155,7 @@ def feature_title(name: str) -> str:
 
 def own_name(name: str) -> str:
     """Empty for a name such as x1, which says no more than its symbol."""
-    return name if feature_title(name) == name else ""
+    return as_shown(name) if feature_title(name) == as_shown(name) else ""
 
 
 def as_shown(name: str) -> str:
