@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
+from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
 from neuronscope.gui.plots.formula import LEFT, draw_words
 from neuronscope.gui.widgets import controls, theme
@@ -16,8 +17,10 @@ TITLE, HEIGHT, LARGEST = 17, 44, 13
 class Cells(Canvas):
     chosen = Signal(int)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, outlined: bool = False) -> None:
+        """`outlined` is for cells that may have the very colour of their ground."""
         super().__init__(name, HEIGHT)
+        self._outlined = outlined
         self.title = ""
         self.colours: Sequence[QColor] = ()
 
@@ -41,6 +44,9 @@ class Cells(Canvas):
         draw_words(painter, QPointF(0, theme.px(TITLE) / 2), title, LEFT, room=self.width())
         for box, colour in zip(self.boxes(), self.colours, strict=True):
             painter.fillRect(box, colour)
+        if self._outlined:
+            painter.setPen(drawing.pen(theme.colours.faint, 1 / theme.zoom))
+            painter.drawRects([box.adjusted(0.5, 0.5, -0.5, -0.5) for box in self.boxes()])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for index, box in enumerate(self.boxes()):

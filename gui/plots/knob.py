@@ -8,7 +8,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
 from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots.curves import Curve, CurvesPlot
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import bare, controls, theme
 from neuronscope.gui.widgets.spare import Spare
 
 SLIDER_PLACES = 400
@@ -30,6 +30,7 @@ class Knob(QWidget):
         for title in (self.name, self.picker):
             title.setMaximumWidth(theme.px(260))
         self.picker.setMinimumWidth(theme.px(132))
+        bare.keep(self.picker)
         self.picker.picked.connect(self._pick)
         self.slider = controls.Slider("", SLIDER_PLACES)
         self.slider.moved.connect(self._slide)

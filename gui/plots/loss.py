@@ -30,6 +30,10 @@ MARKS_APART = 64  # pixels
 LABELS_SHARE = 0.3  # of the width, past which pinned runs go by their letters
 
 
+def _width_of(style: Qt.PenStyle) -> float:
+    return 2 if style == drawing.SOLID else 1.7
+
+
 class LossPlot(Plot):
     """The curves are painted once. A veil fades what lies after the cursor, and a click jumps there."""
 
@@ -205,7 +209,7 @@ class LossPlot(Plot):
         pixels = self._pixels(frame, series.steps, series.values)
         colour, style = series.stroke.colour, series.stroke.style
         is_jagged = np.abs(np.diff(pixels[:, 1])).sum() > JAGGED * frame.height  # thick, it would be a blot
-        width = 1 if is_jagged else 2 if style == drawing.SOLID else 1.3
+        width = 1 if is_jagged else _width_of(style)
         drawing.curve(painter, pixels, drawing.pen(colour, width, style))
         if series.mark is not None:
             across = np.arange(pixels[-1, 0], pixels[0, 0], -theme.px(MARKS_APART))
@@ -250,7 +254,7 @@ class LossPlot(Plot):
             now = self._point(frame, step, self._now[series.part])
             colour, style = series.stroke.colour, series.stroke.style
             if step > series.steps[-1]:
-                painter.setPen(drawing.pen(colour, 2 if style == drawing.SOLID else 1.3, style))
+                painter.setPen(drawing.pen(colour, _width_of(style), style))
                 painter.drawLine(end, now)
                 end = now
             if self.marks_cursor:

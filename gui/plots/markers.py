@@ -48,9 +48,7 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
     fill = mark.fill or colours.of_class(mark.place)
     thin = min(1.0, mark.radius / 4 / theme.zoom)
     painter.setBrush(theme.colour(colours.card if mark.hollow else fill))
-    painter.setPen(
-        drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(_edge(fill, colours.ink), thin)
-    )
+    painter.setPen(drawing.pen(fill, 1.8 * thin) if mark.hollow else drawing.pen(_edge(fill), thin))
     painter.drawPath(_outline(mark.place, mark.radius - 0.4 * mark.hollow).translated(centre))
     if mark.pip:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -61,9 +59,10 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
 
 
 @cache
-def _edge(fill: str, ink: str) -> str:
-    """Opaque, since a PDF takes several times as long over a line that is not."""
-    return theme.mixed(fill, ink, 0.75).name()
+def _edge(fill: str) -> str:
+    """It parts marks that overlap. It is opaque, since a PDF takes far longer over a line that is not."""
+    colours = theme.colours
+    return theme.mixed(fill, colours.card if fill == colours.chosen else colours.ink, 0.75).name()
 
 
 def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
@@ -137,6 +136,7 @@ def _sprite(mark: Mark, ratio: float) -> QPixmap:
 
 
 theme.on_change(_sprite.cache_clear)
+theme.on_change(_edge.cache_clear)
 
 
 @cache

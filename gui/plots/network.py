@@ -182,12 +182,13 @@ class NetworkDiagram(Canvas):
         values, colours = scene.parameters[places.parameters], theme.colours
         sizes = np.abs(values) / max(float(np.abs(values).max()), FULL_WEIGHT)
         levels = (np.ceil(np.sqrt(sizes) * THICKNESSES) * np.sign(values)).astype(int) * bright
+        weakest = 0 if theme.stroke > 1 else 2  # a hall cannot see a hairline
         for level, is_dashed in sorted(
             set(zip(levels.tolist(), places.are_biases.tolist(), strict=True)), key=lambda each: abs(each[0])
         ):
             colour = colours.faint if not level else colours.positive if level > 0 else colours.negative
             share = abs(level) / THICKNESSES
-            width = 1 + 3 * share**2 if bright.sum() <= DENSE and abs(level) > 2 else 1 / theme.zoom
+            width = 1 + 3 * share**2 if bright.sum() <= DENSE and abs(level) > weakest else 1 / theme.zoom
             painter.setPen(
                 drawing.pen(
                     colour, width, drawing.DASHED if is_dashed else drawing.SOLID, 0.25 + 0.65 * share

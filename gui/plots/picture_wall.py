@@ -23,6 +23,7 @@ class Grid(NamedTuple):
     columns: int
     gap: int
     foot: int  # the room under each picture
+    left: int = 1
 
     @classmethod
     def fitting(cls, count: int, width: int, height: int, gap: int, foot: int) -> "Grid":
@@ -33,16 +34,23 @@ class Grid(NamedTuple):
             return min((width + gap) // columns - gap, height // rows - foot, theme.px(LARGEST_SIDE))
 
         columns = max(range(1, count + 1), key=lambda n: (side(n), -(-count % n), n))
-        return cls(max(side(columns), 1), columns, gap, foot)
+        left = (width + gap - columns * (side(columns) + gap)) // 2  # which centres it
+        return cls(max(side(columns), 1), columns, gap, foot, 1 + left)
 
     def box(self, index: int) -> QRectF:
         row, column = divmod(index, self.columns)
         return QRectF(
-            1 + column * (self.side + self.gap), 1 + row * (self.side + self.foot), self.side, self.side
+            self.left + column * (self.side + self.gap),
+            1 + row * (self.side + self.foot),
+            self.side,
+            self.side,
         )
 
     def index_at(self, at: QPointF, count: int) -> int | None:
-        column, row = int(at.x() // (self.side + self.gap)), int(at.y() // (self.side + self.foot))
+        column, row = (
+            int((at.x() - self.left) // (self.side + self.gap)),
+            int(at.y() // (self.side + self.foot)),
+        )
         index = row * self.columns + column
         return index if 0 <= column < self.columns and 0 <= index < count else None
 

@@ -63,7 +63,7 @@ class Plane(Plot):
         self.shows_squares = self._is_thinned = False
         self.is_faithful = True  # else the shading would contradict the points, and is left out
         self._model = self.moment.model  # lags behind the moment's while it glides
-        self._before: Model | None = None
+        self._before = projection.moved_from(self.moment.last)
         self._overlays: list[Overlay] = []
         self._pictures: dict[Model, Picture] = {}
         self._since_last_step = QElapsedTimer()

@@ -97,11 +97,15 @@ class SheetView(QAbstractScrollArea):
         width = room.width() - bar.sizeHint().width() * can_scroll
         placed = [PlacedFold(fold, width, self._chosen.get(fold.title, True)) for fold in self._folds]
         spare = room.height() - sum(each.height for each in placed)
+        opened: dict[int, PlacedFold] = {}
         for index, fold in reversed(list(enumerate(self._folds))):
             is_kept = fold.title in self._chosen or fold.phase == self.phase or not fold.equations
             if spare < 0 and can_scroll and not is_kept and self._folds[0].phase != self._folds[-1].phase:
-                folded = PlacedFold(fold, width, False)
-                spare, placed[index] = spare + placed[index].height - folded.height, folded
+                opened[index], placed[index] = placed[index], PlacedFold(fold, width, False)
+                spare += opened[index].height - placed[index].height
+        for index in sorted(opened):  # a tall one may have left room for a later one
+            if (more := opened[index].height - placed[index].height) <= spare:
+                spare, placed[index] = spare - more, opened[index]
         title, quantity, _copy = self.unfolded or ("", None, 0)
         for index, each in enumerate(placed):
             is_here = each.fold.title == title and any(cell.entry.quantity == quantity for cell in each.cells)

@@ -19,7 +19,7 @@ from neuronscope.gui.widgets import theme
 
 LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
 MOST_WIDTH, MOST_HEIGHT = 120, 76
-BAR_HEIGHT = 15
+BAR_HEIGHT, LARGEST_SCALE = 15, 1.5
 QUESTION_WIDTHS = (
     200,
     110,
@@ -55,10 +55,15 @@ class TreeDiagram(Canvas):
         self.scene: Scene | None = None
         self.boxes: dict[int, QRectF] = {}
         self._room = 0.0  # across, for the words under a leaf
+        self._scale = 1.0  # a small tree in a large slot is drawn larger
 
     def show_scene(self, scene: Scene) -> None:
         self.scene = scene
         self.update()
+
+    @property
+    def _size(self) -> float:
+        return 10.5 * self._scale
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         reach = theme.px(6)
@@ -103,16 +108,22 @@ class TreeDiagram(Canvas):
             return slots[node]
 
         place(levels[0][0])
-        across = min(self.width() / len(ends), theme.px(MOST_WIDTH))
-        down = min((self.height() - theme.px(52)) / max(len(levels) - 1, 1), theme.px(MOST_HEIGHT))
-        left, width = (self.width() - across * len(ends)) / 2, min(across - theme.px(3), theme.px(52))
+        gaps = max(len(levels) - 1, 1)
+        roomy = (
+            self.width() / theme.px(len(ends) * MOST_WIDTH),
+            self.height() / theme.px(gaps * MOST_HEIGHT + 52),
+        )
+        self._scale = scale = max(int(10 * min(*roomy, LARGEST_SCALE)) / 10, 1)
+        across = min(self.width() / len(ends), theme.px(MOST_WIDTH * scale))
+        down = min((self.height() - theme.px(52 * scale)) / gaps, theme.px(MOST_HEIGHT * scale))
+        left, width = (self.width() - across * len(ends)) / 2, min(across - theme.px(3), theme.px(52 * scale))
         self._room = across
         return {
             node: QRectF(
                 left + slot * across - width / 2,
                 theme.px(18) + depths[node] * down,
                 width,
-                theme.px(BAR_HEIGHT),
+                theme.px(BAR_HEIGHT * scale),
             )
             for node, slot in slots.items()
         }
@@ -165,12 +176,12 @@ class TreeDiagram(Canvas):
         painter.drawRect(box)
         if int(tree.left[node]) not in self.boxes:
             text = f"{int(tree.rows[node]):,}" if tree.left[node] == LEAF else "⋮"
-            at = QPointF(box.center().x(), box.bottom() + theme.px(8))
+            at = QPointF(box.center().x(), box.bottom() + theme.px(8 * self._scale))
             if learner.classes and tree.left[node] == LEAF:
                 named = f"ŷ = {learner.task.title(tree.answers[node].argmax())} ({text})"
-                is_short = QFontMetricsF(theme.font(10.5)).horizontalAdvance(named) < self._room
+                is_short = QFontMetricsF(theme.font(self._size)).horizontalAdvance(named) < self._room
                 text = named if is_short else text
-            draw_words(painter, at, text, size=10.5, room=self._room)
+            draw_words(painter, at, text, size=self._size, room=self._room)
 
     def _name_sides(self, painter: QPainter, scene: Scene) -> None:
         """Beside the two nodes under the chosen question, if there is room."""
@@ -178,12 +189,12 @@ class TreeDiagram(Canvas):
         if all(side in self.boxes for side in sides) and self._room >= theme.px(MOST_WIDTH):
             for side, word, way in zip(sides, (_("yes"), _("no")), (-1, 1), strict=True):
                 box = self.boxes[side]
-                at = box.center() + QPointF(way * (box.width() / 2 + theme.px(20)), 0)
-                draw_words(painter, at, word, size=10.5)
+                at = box.center() + QPointF(way * (box.width() / 2 + theme.px(20 * self._scale)), 0)
+                draw_words(painter, at, word, size=self._size)
 
     def _draw_mean(self, painter: QPainter, mean: float, box: QRectF) -> None:
         """To as many digits as fit, if any do."""
-        font = theme.font(10.5)
+        font = theme.font(self._size)
         texts = (number(float(f"{mean:.{digits}g}")) for digits in (4, 3, 2))
         fitting = (text for text in texts if QFontMetricsF(font).horizontalAdvance(text) < box.width() - 2)
         painter.setFont(font)
@@ -192,7 +203,7 @@ class TreeDiagram(Canvas):
 
     def _draw_questions(self, painter: QPainter, scene: Scene, nodes: list[int]) -> None:
         """Under each split, from the chosen one and the root on, wherever there is room."""
-        font, taken = theme.font(11), list(self.boxes.values())
+        font, taken = theme.font(11 * self._scale), list(self.boxes.values())
         metrics = QFontMetricsF(font)
         for node in sorted(nodes, key=lambda node: node != scene.node):
             if int(scene.tree.left[node]) not in self.boxes:
@@ -203,14 +214,22 @@ class TreeDiagram(Canvas):
             )  # a number stays whole
             for width in QUESTION_WIDTHS:
                 way = Qt.TextElideMode.ElideRight if sign else Qt.TextElideMode.ElideMiddle
-                text = metrics.elidedText(words, way, theme.px(width)) + number_part if width else "?"
-                room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14))
+                text = (
+                    metrics.elidedText(words, way, theme.px(width * self._scale)) + number_part
+                    if width
+                    else "?"
+                )
+                room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14 * self._scale))
                 room.moveCenter(
-                    QPointF(self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11))
+                    QPointF(
+                        self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11 * self._scale)
+                    )
                 )
                 if not any(map(room.intersects, taken)):
                     ink = theme.colours.weight if node == scene.node else theme.colours.ink
                     taken.append(
-                        drawing.tag(painter, room.center(), text, ink, QRectF(self.rect()), font=font)
+                        drawing.tag(
+                            painter, room.center(), text, ink, QRectF(self.rect()), font=font, backing=1
+                        )
                     )
                     break

@@ -64,7 +64,8 @@ class PeersView(View):
         layout = controls.column(
             Spare(caption, 400), controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
         )
-        layout.addWidget(Spare(self.call, ROOM_FOR_CALL), 5)
+        self._room_for_call = Spare(self.call, ROOM_FOR_CALL)
+        layout.addWidget(self._room_for_call, 5)
         layout.addWidget(Spare(self.weights, ROOM_FOR_WEIGHTS), 4)
         layout.addStretch(0)
         self.setLayout(layout)
@@ -168,6 +169,8 @@ class PeersView(View):
         self.verdict.setText(fit.verdict)
         self.bridge.setVisible(bool(fit.bridge) and not fit.agrees)
         self.call.show_source(fit.source)
+        lines = self.call.blockCount() + 2  # with its margins, and a scroll bar
+        self._room_for_call.setMaximumHeight(lines * self.call.fontMetrics().lineSpacing())
         self.call.setVisible(bool(fit.source))
         self.weights.setVisible(fit.parameters is not None)
         if fit.parameters is not None:

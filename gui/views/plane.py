@@ -235,7 +235,9 @@ class PlaneView(View):
             self.updateGeometry()  # its slot may be holding it behind a button
         if notes and notes != self._notes:
             self._notes, more = notes, len(notes) - 1
-            count = ngettext("({count} note…)", "({count} notes…)", more).format(count=more)
+            count = (
+                ngettext("({count} note…)", "({count} notes…)", more).format(count=more).replace(" ", "\xa0")
+            )
             self._caption.setText(f"{notes[0]}  {count}" if more else notes[0])
             self._caption.setToolTip("".join(f"<p>{controls.tip(note)}</p>" for note in notes[1:]))
             self._caption.setAccessibleDescription(" ".join(notes[1:]))

@@ -1,6 +1,7 @@
 """The growing tree with each split's impurity; for a forest, the step's tree, its sample and the vote."""
 
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
@@ -44,7 +45,7 @@ class TreeView(CaptionedView):
             button.clicked.connect(partial(self._move, way))
         self.key = controls.label(role="muted")
         self.key.setFont(theme.font(12))
-        self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"))
+        self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"), outlined=True)
         self.votes.chosen.connect(self._go_to_tree)
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
         moves = Toolbar(self.key, controls.STRETCH, *self.moves.values(), spare=[self.key], gap=0)
@@ -132,7 +133,9 @@ class TreeView(CaptionedView):
         if node is None:
             self.text.show_sections(story.sections[-1:])
         draws = forest.grown[step.number - 1].draws
-        cells = zip(draws[:MOST_CELLS].tolist(), colours_of(forest, train.y[:MOST_CELLS]), strict=True)
+        # A number's own colour is pale or strong already, which would read as how often it was drawn.
+        inks = colours_of(forest, train.y[:MOST_CELLS]) if forest.classes else repeat(theme.named("sample"))
+        cells = zip(draws[:MOST_CELLS].tolist(), inks, strict=False)
         title = (
             _("Its sample: {drawn:,} of {rows:,} rows. Grey was not drawn; stronger, more often.")
             if len(draws) <= MOST_CELLS

@@ -23,7 +23,8 @@ from neuronscope.gui.widgets.typeset import QUIET, Runs, Style, char_format, typ
 
 LEFT_ENDS, BODY_BEGINS, RESULT_WIDTH = 76, 80, 80
 LEAST_REMARK = 110
-USUAL_WIDTH, WIDEST, LARGEST_SCALE = 480, 640, 2.0
+USUAL_WIDTH, WIDEST = 450, 640
+LEAST_SCALE, LARGEST_SCALE = 0.85, 2.0
 LINE, FEWEST_LINES = 18, 13  # fewer lines take no larger type, which would change from step to step
 TAB = ("\t", Style())
 
@@ -60,7 +61,7 @@ class Arithmetic(QTextBrowser):
             if line != old:
                 cursor.setPosition(block.position())
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-                for text, style in _runs(*line, self._width):
+                for text, style in _runs(*line, self._width, scale):
                     cursor.insertText(text, char_format(style, scale))
             block = block.next()
         cursor.endEditBlock()
@@ -68,9 +69,13 @@ class Arithmetic(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def _scale_for(self, lines: int) -> float:
-        room, needed = self.contentsRect(), (max(lines, FEWEST_LINES) + 1) * theme.px(LINE + 2)
-        fitting = min(room.width() / theme.px(USUAL_WIDTH), room.height() / needed, LARGEST_SCALE)
-        return max(int(10 * fitting) / 10, 1.0) if self._grows else 1.0
+        """Type that the window has enlarged may give some of that back, to spare a scroll."""
+        if not self._grows:
+            return 1.0
+        across, down = self.width() / theme.px(USUAL_WIDTH), self.height() / theme.px(LINE + 2.5)
+        grown = min(across, down / max(lines, FEWEST_LINES), LARGEST_SCALE)
+        shrunk = min(across, down / max(lines, 1), 1)
+        return max(int(20 * max(grown, shrunk)) / 20, LEAST_SCALE, min(1 / theme.zoom, 1))
 
     @property
     def _width(self) -> int:
@@ -126,7 +131,7 @@ class Arithmetic(QTextBrowser):
 
 
 @lru_cache(maxsize=256)
-def _runs(title: str, row: Row, width: int) -> Runs:
+def _runs(title: str, row: Row, width: int, scale: float) -> Runs:
     runs = [(title, QUIET), TAB, *typeset(row.left), TAB, *typeset(row.body)]
     if row.remark:
         remark = ("  " if row.body else "") + " ".join(row.remark.split())
@@ -142,7 +147,8 @@ def _runs(title: str, row: Row, width: int) -> Runs:
             remark = short if short == remark or not row.body or room > theme.px(LEAST_REMARK) else ""
         runs.append((remark, QUIET))
     if row.result:
-        fits = QFontMetrics(theme.font(bold=True)).horizontalAdvance(row.result) < theme.px(RESULT_WIDTH - 4)
+        needed = QFontMetrics(theme.font(13 * scale, bold=True)).horizontalAdvance(row.result)
+        fits = needed < theme.px((RESULT_WIDTH - 4) * scale)
         runs += [(" \t" if fits else " ", Style()), *typeset(row.result.replace(" ", "\xa0"), bold=True)]
     return tuple(runs)
 

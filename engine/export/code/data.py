@@ -5,7 +5,7 @@ import numpy as np
 from neuronscope.engine.data.problem import Part, Problem
 from neuronscope.engine.literals import indented, wrapped
 
-ROWS_IN_BRIEF = 12
+ROWS_IN_BRIEF = 4  # more would push the training out of sight
 COLUMNS_IN_BRIEF = 40
 MOST_LISTED_VALUES = 50_000  # Python takes far longer to read a huge list than to split a text
 PURPOSES = {"validation": "Held out for choosing a model", "test": "Held out"}

@@ -5,6 +5,7 @@ from shiboken6 import getAllValidWrappers
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.window.dialogs.lessons import begin_lesson
 from neuronscope.gui.window.lessons.course import Course, shelf
+from tests.gui.plots.looking import opened, writing
 from tests.helpers import builtin
 
 Key = Qt.Key
@@ -96,3 +97,15 @@ def test_the_arithmetic_grows_to_fill_a_large_slot(user):
 
     user.window.resize(1366, 768)
     assert height_in(["step", "plane", "loss"]) > 1.15 * height_in(["plane", "step", "loss"])
+
+
+def test_the_line_before_the_step_outlasts_the_change_of_look(user, monkeypatch):
+    opened(user, builtin("study-hours", model="adaline"), 45)
+    present(user)
+    assert dict(writing(user.plane, monkeypatch))["before"].y() < user.plane.frame.height
+
+
+def test_the_whole_step_stays_in_sight_beside_the_plane(user):
+    opened(user, builtin("study-hours", model="adaline"), 45)
+    present(user)
+    assert not user.workspace.stage.view("step").text.verticalScrollBar().maximum()
