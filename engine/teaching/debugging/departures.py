@@ -20,6 +20,8 @@ def righted(fit: Fit) -> Fit:
     """The rule that was meant."""
     cause = departure(fit)
     right = fit.but(slip=None, rates=None)
+    if fit.slip and fit.slip[1] is fit.way:  # the rule is right, and its targets are not
+        right = right.but(feed=fit.feed.as_classes(fit.way.low))
     if fit.strengths is None or not fit.pull:
         return right
     if cause and cause.name in ("overwritten", "gradients-not-cleared"):

@@ -117,6 +117,15 @@ class Feed:
     def titles(self) -> dict[str, str]:
         return {"inputs": ", ".join(each.title for each in self.inputs), "targets": self.labels.title}
 
+    def as_classes(self, low: float) -> "Feed":
+        """With two labels turned into `low` and 1."""
+        values = _values(self.labels)
+        return (
+            replace(self, coding=Coding((values[-1],), low))
+            if len(values) == 2 and len(self.labels.columns) == 1
+            else self
+        )
+
     @cached_property
     def unused(self) -> int:
         """The columns of the inputs' table that are neither inputs, labels nor constant."""
@@ -243,7 +252,7 @@ class Feeds:
             value = variable.values[int(variable.versions(stretch.looks[0]))]
             if stretch.symbol(variable) in stretch.derived and variable not in stretch.constants:
                 continue
-            if variable in stretch.idlers and stretch.symbol(variable) in projected:
+            if table.is_fixed and stretch.symbol(variable) in projected:
                 continue  # it stands still only because a layer does
             forms = ["rows"] if value.size == 1 else ["rows", "columns" if value.ndim <= 2 else "row"]
             for table in (Table(stretch, variable, form) for form in forms):

@@ -18,6 +18,7 @@ class Rows:
     X: Floats
     y: Floats
     taken: Indices  # for each of those steps, padded with NO_ROW; or one entry for them all
+    has_strangers: bool = False  # some step took a row that the table did not hold at first
 
     @classmethod
     def of(cls, fit: Fit, steps: Indices) -> "Rows":
@@ -46,9 +47,9 @@ class Rows:
             return cls(fit, steps, table[:, :inputs], table[:, inputs:], in_turn)
         order = np.argsort(own, kind="stable")
         found = order[np.searchsorted(own[order], padded).clip(max=len(own) - 1)]
-        return cls(
-            fit, steps, table[:, :inputs], table[:, inputs:], np.where(own[found] == padded, found, NO_ROW)
-        )
+        taken = np.where(own[found] == padded, found, NO_ROW)
+        has_strangers = bool(((taken == NO_ROW) & ~np.isnan(padded)).any())
+        return cls(fit, steps, table[:, :inputs], table[:, inputs:], taken, has_strangers)
 
     @property
     def is_in_order(self) -> bool:
@@ -64,10 +65,13 @@ class Rows:
         longest = max(
             max(each.values[-1].shape, default=1) for each in self.fit.stretch.loop.variables.values()
         )
-        return pairs > inputs and (
-            inputs == 1
-            or pairs > longest
-            or (pairs > 1.5 * inputs and not self.fit.feed.labels.table.is_whole)
+        return self.has_strangers or (
+            pairs > inputs
+            and (
+                inputs == 1
+                or pairs > longest
+                or (pairs > 1.5 * inputs and not self.fit.feed.labels.table.is_whole)
+            )
         )
 
     @cached_property

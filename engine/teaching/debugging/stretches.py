@@ -149,9 +149,9 @@ def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
     beginnings = beginnings[beginnings > 0]
     beginnings = beginnings[loop.turns[beginnings] == loop.turns[beginnings - 1]]
     movers, changers = _without_aliases(movers), _without_aliases(changers)
-    movers = [each for each in movers if not any(_is_buffer(each, other, steps[:30]) for other in movers)]
     resets = {each: _resets(each, beginnings) for each in movers + changers}
     learners = Stretch(trace, source, loop, 0, 0, movers, changers, lines).learners
+    movers = [each for each in movers if not any(_is_buffer(each, other, steps[:30]) for other in learners)]
     changers = [each for each in changers if each in learners]
     if learners:
         movers = [each for each in movers if each in learners or _is_kept(each, beginnings, resets[each])]

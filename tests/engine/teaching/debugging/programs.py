@@ -193,6 +193,12 @@ for epoch in range(5):
         w += rate * error * X[i]
         b += rate * error
 """
+FROZEN_LAYER = """
+W1, W2 = rng.normal(size=(3, 4)), rng.normal(size=4)
+for epoch in range(30):
+    h = np.tanh(X @ W1)
+    W2 -= 0.01 * h.T @ (sigmoid(h @ W2) - y)
+"""
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -242,11 +248,12 @@ SLIPS = [
     (PLAIN, "    for i in", "    w = np.zeros(3)\n    for i in", "weights-reset"),
     (PLAIN, "b += rate * error", "b += rate * error * error * X[i][1]", None),
 ]
-# None of these is a slip, and none is a rule that is known.
+# None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
     (PLAIN, "y[i] - sigmoid(z)", "np.sign(t[i] - z)"),
     (PLAIN, "y[i] - sigmoid(z)", "(y[i] - sigmoid(z)) * (3 if y[i] else 1)"),
     (PLAIN, "rate * error * X[i]", "rate * np.clip(error * X[i], -0.2, 0.2)"),
     (PLAIN, "b += rate", "b += 0.01"),
     (PLAIN, "range(len(X))", "range(12)"),
+    (PLAIN, "y[i] - sigmoid(z)", "np.sign(t[i] + 3 - z)"),
 ]

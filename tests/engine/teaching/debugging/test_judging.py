@@ -71,6 +71,21 @@ def test_right_accounts_for_every_weight_column_and_step(change):
     assert only(PLAIN.replace(*change)).word != "right"
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "cause"),
+    [
+        ("y = 2 * y - 1" + PLAIN, "wrong", "targets-unsuited"),
+        (PLAIN.replace("    for i", "    rng.shuffle(X)\n    for i"), "unsure", None),
+        ("total = np.zeros(3)" + PLAIN + "        total += w", "right", None),
+        (programs.FROZEN_LAYER, "wrong", "hidden-not-updated"),
+    ],
+    ids=["targets of -1", "only the inputs shuffled", "an average beside it", "a layer stands still"],
+)
+def test_what_could_pass_for_something_else(text, word, cause):
+    verdict = only(text)
+    assert (verdict.word, verdict.cause and verdict.cause.name) == (word, cause)
+
+
 def test_the_difference_is_that_of_the_worked_example():
     text = (FILES / "programs" / "line_fit_with_slip.py").read_text()
     [verdict] = judge(traced(text))
