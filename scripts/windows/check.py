@@ -112,11 +112,11 @@ def debugged_program() -> None:
     HOMEWORK.write_text(right, "utf-8")
     window.choose_file("ctrl+o", HOMEWORK)
     click(korean("Run it"))
-    until("the verdict", lambda now: now["verdict"] == "right")
+    assert until("the verdict", lambda now: now["verdict"])["verdict"] == "right"
     assert HOMEWORK.with_name("손실.png").exists()
     wine.photograph("program-right")
     HOMEWORK.write_text(right.replace("b += rate", "b -= rate"), "utf-8")
-    until("the second verdict", lambda now: now["verdict"] == "wrong")
+    assert until("another verdict", lambda now: now["verdict"] not in ("right", None))["verdict"] == "wrong"
 
 
 def command_line() -> None:
@@ -127,7 +127,8 @@ def command_line() -> None:
 
     status, printed = neuronscope("debug", HOMEWORK.name, "--json")
     assert (status, json.loads(printed)["verdict"]) == (1, "wrong")
-    assert neuronscope("train", "iris", "--model", "forest")[0] == 0
+    fitting = "from sklearn import datasets, svm; svm.SVC().fit(*datasets.load_iris(return_X_y=True))"
+    assert wine.run(PYTHON, "-c", f"import openpyxl, seaborn; {fitting}")[0] == 0
     assert neuronscope("train", TABLE.name, "--page", "쪽.html")[0] == 0
     assert neuronscope("worksheet", "--output", "학습지.pdf")[0] == 0
 

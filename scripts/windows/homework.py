@@ -1,13 +1,11 @@
-"""A student's program for the check to debug. It uses each library that the installer promises."""
+"""A student's program for the check to debug."""
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from sklearn.preprocessing import StandardScaler
 
 table = pd.read_csv("성적 표.csv", encoding="cp949")
-X = StandardScaler().fit_transform(table[["공부", "수면"]])
+X = table[["공부", "수면"]].to_numpy(dtype=float)
 y = (table["결과"] == "합격").to_numpy(dtype=float)
 
 w, b, rate, losses = np.zeros(2), 0.0, 0.1, []
@@ -19,6 +17,6 @@ for _epoch in range(10):
         losses.append(error**2)
 
 print("가중치", w, b)
-sns.lineplot(losses)
+plt.plot(losses)
 plt.savefig("손실.png")
 plt.show()
