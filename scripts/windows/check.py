@@ -113,7 +113,6 @@ def debugged_program() -> None:
     window.choose_file("ctrl+o", HOMEWORK)
     click(korean("Run it"))
     assert until("the verdict", lambda now: now["verdict"])["verdict"] == "right"
-    assert HOMEWORK.with_name("손실.png").exists()
     wine.photograph("program-right")
     HOMEWORK.write_text(right.replace("b += rate", "b -= rate"), "utf-8")
     assert until("another verdict", lambda now: now["verdict"] not in ("right", None))["verdict"] == "wrong"
@@ -127,10 +126,24 @@ def command_line() -> None:
 
     status, printed = neuronscope("debug", HOMEWORK.name, "--json")
     assert (status, json.loads(printed)["verdict"]) == (1, "wrong")
-    fitting = "from sklearn import datasets, svm; svm.SVC().fit(*datasets.load_iris(return_X_y=True))"
-    assert wine.run(PYTHON, "-c", f"import openpyxl, seaborn; {fitting}")[0] == 0
     assert neuronscope("train", TABLE.name, "--page", "쪽.html")[0] == 0
     assert neuronscope("worksheet", "--output", "학습지.pdf")[0] == 0
+
+
+def students_libraries() -> None:
+    program = f"""
+import matplotlib.pyplot as plt, pandas as pd, seaborn as sns
+from sklearn.svm import SVC
+table = pd.read_csv({TABLE.name!r}, encoding="cp949")
+table.to_excel("표.xlsx")
+sns.scatterplot(table, x="공부", y="수면")
+plt.savefig("그림.png")
+X, y = table[["공부", "수면"]], table["결과"]
+print(SVC(kernel="linear").fit(X, y).score(X, y))
+"""
+    (DOCUMENTS / "그림.py").write_text(program, "utf-8")
+    assert wine.run(PYTHON, "그림.py", cwd=DOCUMENTS, variables={"MPLBACKEND": "agg"}) == (0, "1.0\n")
+    assert (DOCUMENTS / "그림.png").read_bytes().startswith(b"\x89PNG")
 
 
 def users_work() -> dict[Path, bytes]:
@@ -185,7 +198,7 @@ def uninstall() -> None:
 
 STAGES = (
     *(install, first_launch, points_and_steps, kill_and_recovery, korean_file_names, export, lesson),
-    *(double_click, debugged_program, command_line, upgrade),
+    *(double_click, debugged_program, command_line, students_libraries, upgrade),
 )
 
 

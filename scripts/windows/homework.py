@@ -1,22 +1,16 @@
-"""A student's program for the check to debug."""
+"""A student's program for the check to debug. On a busy Wine, larger imports would use up its 30 seconds."""
 
-import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 
-table = pd.read_csv("성적 표.csv", encoding="cp949")
-X = table[["공부", "수면"]].to_numpy(dtype=float)
-y = (table["결과"] == "합격").to_numpy(dtype=float)
+table = np.loadtxt("성적 표.csv", dtype=str, delimiter=",", skiprows=1, encoding="cp949")
+X = table[:, :2].astype(float)
+y = (table[:, 2] == "합격").astype(float)
 
-w, b, rate, losses = np.zeros(2), 0.0, 0.1, []
+w, b, rate = np.zeros(2), 0.0, 0.1
 for _epoch in range(10):
     for x, target in zip(X, y, strict=True):
         error = target - 1 / (1 + np.exp(-(x @ w + b)))
         w += rate * error * x
         b += rate * error
-        losses.append(error**2)
 
 print("가중치", w, b)
-plt.plot(losses)
-plt.savefig("손실.png")
-plt.show()
