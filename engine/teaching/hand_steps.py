@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from neuronscope.engine.errors import InputError
@@ -49,20 +50,31 @@ def mark_steps(steps: Sequence[Step], answers: Sequence[Sequence[str]]) -> list[
     cells: list[Cell] = []
     carried: list[float] = []
     charged: list[Way] = []
-    for step, given in zip(steps, [*answers, *[()] * len(steps)], strict=False):
-        true = Question(step)
-        texts = [*given, *[""] * len(true.answers)][: len(true.answers)]
+    questions = list(map(Question, steps))
+    typed = [
+        [*given, *[""] * len(each.answers)][: len(each.answers)]
+        for each, given in zip(questions, [*answers, *[()] * len(steps)], strict=False)
+    ]
+    is_page_filler = _is_filler(list(chain(*typed)), [right for each in questions for right in each.answers])
+    may_be_zeros = not steps[0].before.parameters.any()  # so a slip may well fill a step with them
+    for step, true, texts in zip(steps, questions, typed, strict=True):
         question, marks = true, true.marks(texts)
         stated = " · ".join(plain(row.body) for section in true.given for row in section.rows)
-        is_working = not _is_filler(texts, true.answers)
+        is_working = not is_page_filler and (may_be_zeros or not _is_filler(texts, true.answers))
         if carried and all(map(math.isfinite, carried)) and is_working and set(marks) - {"right", "empty"}:
             has_slipped = any(cell.mark != "right" for cell in cells)  # or has only rounded
-            question, marks = _from_own_weights(true, marks, Question(step, carried), texts, has_slipped)
+            own = Question(step, carried)
+            if _earned(own, texts, charged) >= _earned(true, texts, charged):  # or the right ones were used
+                pairs = zip(own.marks(texts), marks, strict=True)
+                question = own
+                marks = [
+                    "follows" if has_slipped and mine == "right" != strict else mine for mine, strict in pairs
+                ]
         for place, (text, right, mark) in enumerate(zip(texts, true.written_answers, marks, strict=True)):
             cause = None
             if not is_working:
                 mark = "wrong" if mark == "follows" else mark
-            elif mark in ("wrong", "rough") and any(question.shows(way, place, texts) for way in charged):
+            elif _is_paid_for(question, place, mark, texts, charged):
                 mark = "follows"
             elif mark == "wrong":
                 cause, ways = _cause(question, place, texts)
@@ -83,15 +95,8 @@ def _is_filler(texts: Sequence[str], answers: Sequence[float]) -> bool:
     return typed**2 < needed
 
 
-def _from_own_weights(
-    true: Question, marks: list[Mark], own: Question, texts: list[str], has_slipped: bool
-) -> tuple[Question, list[Mark]]:
-    """Unless the student went on from the right weights after all."""
-    own_marks = own.marks(texts)
-    if _earned(own_marks) < _earned(marks):
-        return true, marks
-    pairs = zip(own_marks, marks, strict=True)
-    return own, ["follows" if has_slipped and mark == "right" != strict else mark for mark, strict in pairs]
+def _is_paid_for(question: Question, place: int, mark: Mark, texts: list[str], charged: list[Way]) -> bool:
+    return mark in ("wrong", "rough") and any(question.shows(way, place, texts) for way in charged)
 
 
 def _cause(question: Question, place: int, texts: list[str]) -> tuple[Cause | None, list[Way]]:
@@ -103,5 +108,8 @@ def _cause(question: Question, place: int, texts: list[str]) -> tuple[Cause | No
     return Cause("rate", text), [{"rate": rate}]
 
 
-def _earned(marks: Sequence[Mark]) -> float:
-    return sum(EARNS.get(mark, 0.0) for mark in marks)
+def _earned(question: Question, texts: list[str], charged: list[Way]) -> float:
+    return sum(
+        1.0 if _is_paid_for(question, place, mark, texts, charged) else EARNS.get(mark, 0.0)
+        for place, mark in enumerate(question.marks(texts))
+    )

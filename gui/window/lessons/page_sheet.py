@@ -136,6 +136,5 @@ class PageSheet(QWidget):
 
 
 def _say(label: QLabel, markup: str) -> None:
-    label.setText(markup)
+    parts.say(label, markup)
     label.setAccessibleName(spoken(markup))
-    label.setVisible(bool(markup))
