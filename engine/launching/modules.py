@@ -2,16 +2,22 @@
 
 import ast
 import importlib.util
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 MOST_MODULES, MOST_BYTES = 20, 200_000
+IMPORT = re.compile(
+    r"^[ \t]*((?:import|from [\w.]+ import) +(?:\([\w\s,]+\)|\w+(?:(?:\.| *, *| as )\w+)*|\*))", re.MULTILINE
+)
 
 
 def own_modules(folder: Path, text: str) -> dict[str, str]:
     """Their texts, by their paths within the folder. Whatever cannot be read is left to Python."""
     found: dict[str, str] = {}
+    if len(text) > MOST_BYTES:  # it lists its data, whose tree would take some 200 times its size
+        text = "\n".join(IMPORT.findall(text))
     waiting = list(_imported(text, "") or ())
     while waiting and len(found) < MOST_MODULES:
         if (name := waiting.pop(0)) in found:

@@ -30,7 +30,7 @@ def code_cells(data: bytes) -> list[tuple[int, list[str]]]:
         notebook = json.loads(data)
         language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
         cells = [
-            (number, "".join(cell["source"]))
+            (number, "".join(cell["source"]).encode(errors="replace").decode())  # JSON may halve a letter
             for number, cell in enumerate(notebook["cells"], 1)
             if cell["cell_type"] == "code"
         ]

@@ -20,7 +20,7 @@ from neuronscope.engine.data.regression import Regression
 from neuronscope.engine.data.task import Task
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.catalogue import ModelKind, model_kind, models_for, nearest_model
+from neuronscope.engine.models.catalogue import MODELS, ModelKind, model_kind, models_for, nearest_model
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import MOST_PAINTED_CLASSES, SETTINGS, Settings
 from neuronscope.engine.runs.recorded import Recorded
@@ -100,6 +100,11 @@ class Experiment:
         return Classification.of(self.data, self.classes)
 
     def _why_unsuited(self) -> str:
+        if not models_for(self.data):
+            most = max(kind.most_targets for kind in MODELS.values())
+            return _("A model predicts at most {count} numbers at once. Choose fewer targets.").format(
+                count=most
+            )
         if not self.data.targets:
             text = _(
                 "{model} predicts a number, but “{label}” holds classes. These models suit it: {models}."

@@ -2,6 +2,7 @@
 
 import json
 import math
+import tokenize
 import typing
 import zipfile
 import zlib
@@ -43,6 +44,8 @@ DAMAGE = (
     ValueError,
     RuntimeError,
     OverflowError,
+    SyntaxError,  # NumPy reads an array's header as Python
+    tokenize.TokenError,
 )
 
 

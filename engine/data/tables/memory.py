@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Indices, Matrix
+from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.cells import MISSING_MARKS, number_text, tidy
 from neuronscope.engine.data.tables.columns import type_columns, unique_names
@@ -35,7 +36,7 @@ class Given(NamedTuple):
 
 def has_names(data: Any) -> bool:
     fields = isinstance(data, np.ndarray) and data.dtype.names
-    is_records = isinstance(data, list | tuple) and data and isinstance(data[0], Mapping)
+    is_records = isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data)
     return bool(isinstance(data, Mapping) or hasattr(data, "columns") or fields or is_records)
 
 
@@ -111,7 +112,12 @@ def table_of(name: str, names: Sequence[str], given: Sequence[Given]) -> Table:
         if each.cells.dtype.kind in NUMERIC:
             column = Column(title, number, True, np.asarray(each.cells, np.float64), (), _NO_CODES)
         else:
-            column = replace(_typed(title, each.cells, lines, notes), number=number)
+            try:
+                column = replace(_typed(title, each.cells, lines, notes), number=number)
+            except OverflowError:  # Python's whole numbers have no bound
+                raise InputError(
+                    _("Values must lie within ±{limit:g}.").format(limit=LARGEST_VALUE)
+                ) from None
         if no_gaps is not None and each.matrix is matrix:
             vars(column)["missing"] = no_gaps  # to look down each column of a wide matrix is slow
         columns.append(column)

@@ -108,7 +108,7 @@ def _numbers(entries: Sequence[Any]) -> Floats:
     try:
         rows = [np.concatenate(_leaves(entry), axis=None, dtype=float, casting="unsafe") for entry in entries]
         return np.array(rows)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise _uneven() from None
 
 

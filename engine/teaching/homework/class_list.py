@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from neuronscope.engine.data.tables import limits
 from neuronscope.engine.data.tables.layout import Row
 from neuronscope.engine.data.tables.packed import ZIP_MARK
 from neuronscope.engine.data.tables.reader import XLS_MARK, check_is_table, read_bytes
@@ -18,7 +19,7 @@ from neuronscope.engine.teaching.lessons.lesson import naming
 from neuronscope.engine.teaching.lessons.varying import student_key
 
 MOST_ROWS = 5000
-CODE, WORDS = r"[\W\d]*[A-Za-z]{0,12}[\W\d]*\d[A-Za-z\d\"-]*", r"[^@\d]+"
+CODE, WORDS = r"(?=.{1,40}$)[\W\d]*[A-Za-z]{0,12}[\W\d]*\d[A-Za-z\d\"-]*", r"[^@\d]+"
 # Headings, without spaces or signs, the surest first. Canvas's own “ID” is not the one that students know.
 IDS = (
     r"학번.*|.*학번|학생번호|(student|matric(ulation)?|registration|roll)(id|number|no|nr)(number)?",
@@ -81,13 +82,16 @@ def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
             raise InputError(_("A quotation mark has no partner.")) from None
     # It is typed with spaces, which names hold too.
     first = next((place for place, line in enumerate(lines) if re.search(r"\d{3}", line)), 0)
-    rows = ([cell for cell in re.split(r"(\S*\d\S*)", line) if cell.strip()] for line in lines[first:])
+    rows = (
+        [cell for cell in re.split(r"(?<!\S)(?=\S*\d)(\S+)", line) if cell.strip()] for line in lines[first:]
+    )
     return iter([(Row(line, cells) for line, cells in enumerate(rows, first + 1))])
 
 
 def _students(sheet: list[Row], *, needs_heading: bool) -> Iterator[tuple[int, Student]]:
     """Each with their line."""
-    width = max((len(row.cells) for row in sheet), default=0)
+    width = max((place for row in sheet for place, cell in enumerate(row.cells, 1) if cell), default=0)
+    limits.check_shape(len(sheet), width)
     rows = [[tidied(cell) for cell in [*row.cells, *[""] * width][:width]] for row in sheet]
     if not (columns := _by_heading(rows) or (None if needs_heading else _by_content(rows))):
         return

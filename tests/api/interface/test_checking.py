@@ -88,6 +88,7 @@ def test_a_log_that_cannot_tell_is_unsure():
         (None, "is empty"),
         ([[1, 2, 3], [1, 2]], "as many as the others"),
         (["a", "b"], "must hold numbers"),
+        ([1, 10**400], "must hold numbers"),
         ("absent.csv", "no file"),
     ],
 )

@@ -1,10 +1,11 @@
 import json
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.launching.source import read_source, source_of
+from neuronscope.engine.launching.source import MOST_MEGABYTES, read_source, source_of
 
 
 def notebook(*cells, **metadata):
@@ -76,3 +77,24 @@ def test_what_cannot_be_read_says_why(tmp_path, name, data, words):
         (tmp_path / name).write_bytes(data)
     with pytest.raises(InputError, match=words):
         read_source(tmp_path / name)
+
+
+def test_half_of_a_letter_in_a_notebook_can_be_written():
+    assert b"x = 1  # ?" in read("x = 1  # \ud83d").text.encode()
+
+
+def test_a_program_that_lists_much_data_is_read_in_little_memory(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.py").write_text("x = 1")
+    program = (
+        "import os, a as A\nif x:\n    from b import (\n x,\n)\nfrom c import *\nX = ["
+        + "1.5, " * 200_000
+        + "]"
+    )
+    (tmp_path / "main.py").write_text(program)
+    tracemalloc.start()
+    source = read_source(tmp_path / "main.py")
+    _now, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert list(source.modules.values()) == ["a.py", "b.py", "c.py"]
+    assert peak < MOST_MEGABYTES * 2**20 + 10 * len(program)  # the first is reserved for reading, and unused

@@ -104,3 +104,12 @@ def test_the_study_hours_are_shown_translated_also_after_saving(tmp_path):
         ("fail", "pass"),
         ["불합격", "합격"],
     )
+
+
+@pytest.mark.parametrize("header", [b"{'descr': (", b"  1\n 2"])
+def test_an_array_whose_header_is_damaged_is_refused(tmp_path, header):
+    with zipfile.ZipFile(FILES / "version-1.nscope") as old, zipfile.ZipFile(tmp_path / "a", "w") as new:
+        new.writestr("experiment.json", old.read("experiment.json"))
+        new.writestr("X.npy", b"\x93NUMPY\1\0" + bytes([len(header), 0]) + header)
+    with pytest.raises(InputError, match="damaged"):
+        load(tmp_path / "a")

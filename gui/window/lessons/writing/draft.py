@@ -61,7 +61,7 @@ class Draft(NamedTuple):
         return draft._replace(pages=pages, removed=removed, stamp=stamp)
 
     def to_bytes(self) -> bytes:
-        return json.dumps(self).encode()
+        return json.dumps(self, default=str).encode()  # TOML has dates, and JSON none
 
     @property
     def title(self) -> str:

@@ -53,3 +53,10 @@ def test_a_workbook_a_list_of_ids_and_one_student(tmp_path):
 def test_a_list_that_cannot_be_used_says_why(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+def test_long_cells_and_a_spreadsheets_empty_columns_do_no_harm(tmp_path):
+    text = f"id,name,note{',' * 16_000}\n" + "".join(
+        f"{1000 + n},Kim,{'9?' * 9999 * (n < 1)}\n" for n in range(2000)
+    )
+    assert [number for _name, number in read(tmp_path, text)] == [str(1000 + n) for n in range(2000)]

@@ -184,3 +184,8 @@ def test_the_form_tells_when_everyones_run_ends_alike(desk):
     assert "much the same number" in desk.text
     desk.fill(Right_answer="start.b")
     assert "The page works" in desk.text and "much the same number" not in desk.text
+
+
+def test_a_draft_is_kept_though_a_date_was_typed_without_quotes():
+    draft = Draft("key", tomllib.loads("setup.data_name = 2027-03-02"))
+    assert Draft.from_bytes(draft.to_bytes()).heading == {"setup": {"data_name": "2027-03-02"}}
