@@ -29,7 +29,7 @@ def show_about(context: Context) -> None:
 def show_help(context: Context) -> None:
     keys = []
     for name, command in COMMANDS.items():
-        listed = list(map(QKeySequence, command.keys))  # without a standard key's rarer forms
+        listed = [QKeySequence(key) for key in command.keys]  # without a standard key's rarer forms
         if written := [key_title(key) for key in context.actions[name].shortcuts() if key in listed]:
             keys.append((escape(", ".join(written)), _(command.title).rstrip("…")))
     plane = [
