@@ -127,7 +127,7 @@ class CompareView(View):
         caption = controls.caption(_("Pin a run and change anything: all share the plane, plot and cursor."))
         presets = list(self.presets.values())
         buttons = Toolbar(self.pin, *presets, controls.STRETCH, spare=presets[::-1], gap=4)
-        layout = controls.column(Spare(caption), buttons, gap=5)
+        layout = controls.column(Spare(caption, is_advice=True), buttons, gap=5)
         layout.addWidget(self._header)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.empty, 1)

@@ -62,7 +62,10 @@ class PeersView(View):
         verdict = controls.row(self.verdict, self.bridge, self.go_on)
         verdict.setStretch(0, 1)
         layout = controls.column(
-            Spare(caption, 400), controls.row(*self.modes.by_key.values(), gap=4), self.table, verdict
+            Spare(caption, 400, is_advice=True),
+            controls.row(*self.modes.by_key.values(), gap=4),
+            self.table,
+            verdict,
         )
         self._room_for_call = Spare(self.call, ROOM_FOR_CALL)
         layout.addWidget(self._room_for_call, 5)

@@ -9,11 +9,10 @@ from neuronscope.gui.widgets.readout import Readout
 class Spare(QWidget):
     """Shows `content` where its view has the height that it `needs`."""
 
-    is_advice = False  # on how to use the view, which a figure leaves out
-
-    def __init__(self, content: QWidget, needs: int = 340) -> None:
+    def __init__(self, content: QWidget, needs: int = 340, *, is_advice: bool = False) -> None:
         super().__init__()
         self._content, self.needs = content, needs
+        self.is_advice = is_advice  # on how to use the view, which a figure leaves out
         self.setLayout(controls.column(content))
 
     @property

@@ -85,7 +85,7 @@ class PointsView(View):
         save.menu().addActions([context.actions["export-points"], context.actions["export-figures"]])
         self._caption = controls.caption()
         tools = controls.row(self.add, self.remove, self.up, self.down, controls.STRETCH, save, gap=2)
-        self.setLayout(controls.column(Spare(self._caption), tools, self.grid, gap=4))
+        self.setLayout(controls.column(Spare(self._caption, is_advice=True), tools, self.grid, gap=4))
         self._suit_data()
 
     def _suit_data(self) -> None:

@@ -124,7 +124,7 @@ def words_in(view):
 
 def test_a_figure_says_when_its_table_or_code_is_cut(user):
     user.open(builtin("and"))
-    assert not [text for text in words_in(user.tab("points")) if text.startswith("…")]
+    assert not [text for text in words_in(user.tab("points")) if text.startswith("…") or "Type into" in text]
     user.open(builtin("moons"))
     assert "… part of 200 rows" in words_in(user.tab("points"))
     code = user.tab("code")
