@@ -46,7 +46,7 @@ def assemble(name: str, grid: Grid, options: ReadOptions) -> Table:
 
 
 def _layout_notes(grid: Grid, totals: Sequence[int]) -> list[str]:
-    notes = []
+    notes: list[str] = []
     if grid.layout.header_line:
         notes.append(Routine(_("The column names are on line {line}.").format(line=grid.layout.header_line)))
     elif not grid.layout.declared:

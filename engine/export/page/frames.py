@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from neuronscope.engine.notation import Section
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
@@ -16,6 +15,7 @@ from neuronscope.engine.export.page.plane import ALL_NODES, Plane, projections
 from neuronscope.engine.export.page.subject import Page
 from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.learner import Model
+from neuronscope.engine.notation import Section
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages
 from neuronscope.engine.runs.timeline import Moment
