@@ -20,8 +20,9 @@ korean = gettext.translation("neuronscope", ROOT / "resources/locale", ["ko"]).g
 
 def add_witness(site: Path) -> None:
     shutil.copy(HERE / "witness.py", site)
-    is_window = 'sys.executable.endswith("pythonw.exe") and "launch.py" in str(sys.orig_argv)'
-    (site / "witness.pth").write_text(f'import sys; {is_window} and __import__("witness")\n')
+    is_window = '"pythonw" in sys.executable and "launch.py" in str(sys.orig_argv)'
+    needs_qt = f'({is_window} or "worksheet" in sys.orig_argv)'
+    (site / "witness.pth").write_text(f'import sys; {needs_qt} and __import__("witness")\n')
 
 
 def seen() -> dict[str, Any]:

@@ -56,7 +56,6 @@ def seen_in(window: Any) -> dict[str, Any]:
 
 
 def start_watched(*arguments: Any, start: Any = app.start) -> Any:
-    QGuiApplication.setDesktopSettingsAware(False)
     application, window = start(*arguments)
 
     def write() -> None:
@@ -67,4 +66,5 @@ def start_watched(*arguments: Any, start: Any = app.start) -> Any:
     return application, window
 
 
+QGuiApplication.setDesktopSettingsAware(False)
 app.start = start_watched
