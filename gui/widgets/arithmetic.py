@@ -22,7 +22,7 @@ from neuronscope.gui.widgets import theme
 from neuronscope.gui.widgets.typeset import QUIET, Runs, Style, char_format, typeset
 
 LEFT_ENDS, BODY_BEGINS, RESULT_WIDTH = 76, 80, 80
-LEAST_REMARK = 110
+LEAST_REMARK, LEAST_GAP = 110, 6
 USUAL_WIDTH, WIDEST = 450, 640
 LEAST_SCALE, LARGEST_SCALE = 0.85, 2.0
 LINE, FEWEST_LINES = 18, 13  # fewer lines take no larger type, which would change from step to step
@@ -35,7 +35,7 @@ class Arithmetic(QTextBrowser):
     def __init__(self, name: str, *, grows: bool = False) -> None:
         """If it `grows`, its type is as large as its room allows."""
         super().__init__()
-        self._grows, self.scale = grows, 1.0
+        self._grows, self.scale, self._shift = grows, 1.0, 0
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
@@ -49,8 +49,10 @@ class Arithmetic(QTextBrowser):
         lines = [
             ("" if i else section.title, row) for section in sections for i, row in enumerate(section.rows)
         ]
-        if (scale := self._scale_for(len(lines))) != self.scale:
-            self.scale, self._lines = scale, []
+        scale = self._scale_for(len(lines))
+        shift = max((_overhang(title, row.left) for title, row in lines if title), default=0)
+        if (scale, shift) != (self.scale, self._shift):
+            self.scale, self._shift, self._lines = scale, shift, []
         scrolled = self.verticalScrollBar().value()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
@@ -61,7 +63,7 @@ class Arithmetic(QTextBrowser):
             if line != old:
                 cursor.setPosition(block.position())
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-                for text, style in _runs(*line, self._width, scale):
+                for text, style in _runs(*line, self._width - shift, scale):
                     cursor.insertText(text, char_format(style, scale))
             block = block.next()
         cursor.endEditBlock()
@@ -102,12 +104,12 @@ class Arithmetic(QTextBrowser):
         cursor.removeSelectedText()
         kind, scale = QTextOption.TabType, self.scale
         block = QTextBlockFormat()
-        block.setLeftMargin(theme.px(BODY_BEGINS + 12) * scale)
+        block.setLeftMargin((theme.px(BODY_BEGINS + 12) + self._shift) * scale)
         block.setTextIndent(-block.leftMargin())
         result = self._width - theme.px(RESULT_WIDTH)
         stops = (
-            (theme.px(LEFT_ENDS), kind.RightTab),
-            (theme.px(BODY_BEGINS), kind.LeftTab),
+            (theme.px(LEFT_ENDS) + self._shift, kind.RightTab),
+            (theme.px(BODY_BEGINS) + self._shift, kind.LeftTab),
             (result, kind.LeftTab),
         )
         block.setTabPositions([QTextOption.Tab(place * scale, side) for place, side in stops])
@@ -128,6 +130,15 @@ class Arithmetic(QTextBrowser):
         if event.size().width() != event.oldSize().width() or self._scale_for(len(self._lines)) != self.scale:
             self._lines = []
             self.show_sections(self._sections)
+
+
+@lru_cache(maxsize=256)
+def _overhang(title: str, left: str) -> int:
+    """How far the columns must move for a title to stand clear of the symbol beside it."""
+    needed = QFontMetrics(theme.font(11.5)).horizontalAdvance(title) if left else 0
+    for text, style in typeset(left):
+        needed += QFontMetrics(theme.font(9 if style.shift else 13)).horizontalAdvance(text)
+    return max(needed + theme.px(LEAST_GAP - LEFT_ENDS), 0)
 
 
 @lru_cache(maxsize=256)
@@ -154,3 +165,4 @@ def _runs(title: str, row: Row, width: int, scale: float) -> Runs:
 
 
 theme.on_change(_runs.cache_clear)
+theme.on_change(_overhang.cache_clear)
