@@ -2,11 +2,16 @@
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import saving
+from neuronscope.engine.teaching.homework.submission import as_bytes, from_bytes
 from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.window.lessons.course import Course
+from neuronscope.gui.window.lessons.staging import Staging
+from neuronscope.gui.window.lessons.taking import shelf
+from neuronscope.gui.window.lessons.taking.sitting import Sitting
 
 
 def points_of(experiment):
@@ -37,7 +42,7 @@ class Ledger:
             (Pins, "swap", self._pinned),
             (Pins, "remove", self._wished),
             (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
-            (Course, "_excuse_asked_points", self._did_a_task),
+            (Staging, "excuse_data", self._did_a_task),
             (UnsavedWork, "mark_saved", lambda _old, new: self.note_file(new.source.path)),
         ):
             monkeypatch.setattr(kind, method, self._noting(getattr(kind, method), note))
@@ -77,8 +82,10 @@ class Ledger:
             self._wished(old, new)
 
     def _did_a_task(self, _old, new):
+        """A lesson asked for these points, or homework keeps them."""
         if new.experiment.data in self.document.stock:
             self.owed.discard(points_of(new.experiment))
+            self.made.discard(points_of(new.experiment))
 
     def note_file(self, path):
         if path:
@@ -96,6 +103,14 @@ class Ledger:
         self.user.qtbot.waitUntil(lambda: self.user.window.work.recovery.is_current, timeout=30_000)
         copies = [saving.load(path) for path in (home() / "unsaved").glob("*.nscope")]
         self._check_against([run for copy in copies for run in (copy.experiment, *copy.pins)], "a kill")
+
+    def check_the_homework(self):
+        keeper, course = self.document.shared(Keeper), self.user.window.findChild(Course)
+        self.user.qtbot.waitUntil(lambda: not keeper.is_busy, timeout=30_000)
+        activity = course and course.activity
+        if isinstance(activity, Sitting) and activity.work and not activity.mark_trial:
+            on_disk = shelf.kept_work(keeper, activity.lesson, activity.work.id)
+            assert on_disk.answers == from_bytes(as_bytes(activity.work), "").answers
 
     def _check_against(self, kept, event):
         lost = [kind for kind, *_rest in self.owed - self.saved - contents(*kept)]
