@@ -262,17 +262,14 @@ def test_a_right_click_leaves_a_slider_alone(user):
 
 def test_esc_stops_a_pin_that_lags_and_does_not_draw_it_behind_the_cursor(user):
     document, pins = user.document, user.document.shared(Pins)
-    user.open(overlapping(1000, 30, model="logistic", epochs=10**6))
     pins.pin_live()
     user.wait()
-    user.document.set("batch", batch=1000)
-    user.wait()
-    document.move_by(2000)
-    user.qtbot.waitUntil(lambda: document.is_ready)
-    pins.pins[0].run, pins.pins[0].moment = Run(pins.pins[0].experiment), None
+    pins.pins[0].run.work_towards = lambda step, seconds: min(step, 1)  # always one step short
+    document.go_to(5)
     assert pins.overlays() and pins.is_busy
-    user.press(Key.Key_Escape)
-    assert not pins.overlays() and not pins.is_busy and "Stopped" in sentence(user)
+    user.qtbot.keyClick(user.window, Key.Key_Escape)
+    assert not pins.overlays() and "Stopped" in sentence(user)
+    user.qtbot.waitUntil(lambda: not pins.is_busy)
     user.press(Key.Key_Home)
     assert pins.overlays()
 
