@@ -97,6 +97,7 @@ class Stage(View):
             return
         self.memory.update(tab=key, filled=key if self.filled else "")
         views = scenes.views_of(self.memory["scene"], self.document.run.experiment)
+        views += self.keys[len(views) : place + 1]  # the slot that presenting adds for the loss
         if key not in views[place : place + 1]:
             self._choose(scenes.with_view(views, place, key))
         self.refresh()

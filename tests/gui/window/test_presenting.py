@@ -109,3 +109,12 @@ def test_the_whole_step_stays_in_sight_beside_the_plane(user):
     opened(user, builtin("study-hours", model="adaline"), 45)
     present(user)
     assert not user.workspace.stage.view("step").text.verticalScrollBar().maximum()
+
+
+def test_the_slot_that_presenting_adds_can_take_another_view(user):
+    user.window.context.remember("scene", ["plane", "step", "results"])
+    user.window.commands["present"].trigger()
+    user.wait()
+    assert user.workspace.stage.keys == ["plane", "step", "results", "loss"]
+    user.workspace.stage.put(3, "results")
+    assert user.workspace.stage.keys == ["plane", "step", "loss"]
