@@ -30,7 +30,7 @@ Comment={summary}
 {summaries}
 Exec={command} %f
 Icon=neuronscope
-Categories=Education;Science;ComputerScience;
+Categories=Education;ComputerScience;
 MimeType={media_type};
 StartupWMClass=Neuronscope
 """
