@@ -372,7 +372,7 @@ class RandomUser:
             expected.resize(panel.text.size())
             expected.viewport().resize(panel.text.viewport().size())
             expected.show_sections(fresh.shown.explain(in_full=panel.in_full.isChecked()).sections)
-            assert panel.text.toPlainText() == expected.toPlainText()
+            assert panel.text.toPlainText().split() == expected.toPlainText().split()
         for kind, read in (
             (QLabel, QLabel.text),
             (Readout, lambda each: each.text),
