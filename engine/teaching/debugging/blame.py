@@ -162,7 +162,7 @@ class Working:
         if way.sizes[1:] == (1,):
             terms = batches.X * seen.before[:, :-1]
             plain += [terms, terms.cumsum(axis=-1), terms.cumsum(axis=-1) + seen.before[:, -1]]
-        each_row = stages["delta"][0] * batches.X if way.sizes[1] == 1 else 0 * z
+        each_row = stages["delta"][0][..., : way.sizes[0]] * batches.X if way.sizes[1] == 1 else 0 * z
         losses = [error**2, y * np.log(a), y * np.log(a) + (1 - y) * np.log(1 - a)]
         move = worked.move + fit.strength / fit.rate * seen.pull(fit.pull)
         scaled = [

@@ -25,12 +25,16 @@ def judge(trace: Trace, required: Mapping[str, Any] = {}, *, every_model: bool =
 
     If some models are of the required kind, the others are passed over, unless `every_model` is set.
     """
-    with np.errstate(all="ignore"):
-        rulings = _rulings(trace, required)
-        if "model" in required and not every_model:
-            asked = [each for each in rulings if each.fit and each.is_of(required["model"])]
-            rulings = [each for each in rulings if each in asked or not (asked and each.fit)]
-        verdicts = [ruling.verdict() for ruling in rulings] or [_nothing_found(trace)]
+    try:
+        with np.errstate(all="ignore"):
+            rulings = _rulings(trace, required)
+            if "model" in required and not every_model:
+                asked = [each for each in rulings if each.fit and each.is_of(required["model"])]
+                rulings = [each for each in rulings if each in asked or not (asked and each.fit)]
+            verdicts = [ruling.verdict() for ruling in rulings] or [_nothing_found(trace)]
+    except (ValueError, LookupError) as error:  # a traceback's exit status would pass for “wrong”
+        text = _("Neuronscope failed to follow this program. That is no fault of the program: {error}")
+        verdicts = [Verdict("unsure", [_("Cannot tell."), text.format(error=repr(error))])]
     return [_with_ending(verdict, trace) for verdict in verdicts]
 
 

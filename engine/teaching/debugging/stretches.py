@@ -1,5 +1,6 @@
 """Finds the variables that a loop moves step by step, and parts its turns wherever those start afresh."""
 
+import ast
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -113,6 +114,14 @@ class Stretch:
         """By the line that writes it."""
         writer = self.source.at.get(self.lines.get(variable.name, 0))
         return writer.reads if writer else frozenset()
+
+    def fractions_for(self, variable: Variable) -> set[float]:
+        """Those that are written out on the line that writes it, as a rate may be."""
+        writer = self.source.at.get(self.lines.get(variable.name, 0))
+        written = (
+            (node.value for node in ast.walk(writer.node) if isinstance(node, ast.Constant)) if writer else ()
+        )
+        return {each for each in written if isinstance(each, float) and each % 1}
 
     def _seeds(self, variable: Variable) -> set[str]:
         """It, and all that holds it."""
@@ -241,6 +250,8 @@ def _resets(variable: Variable, beginnings: Indices) -> Mask:
 
 def _is_kept(variable: Variable, beginnings: Indices, resets: Mask) -> bool:
     """Whether it mostly goes on from where the last pass left it, unlike an epoch's count of mistakes."""
+    if not len(beginnings):
+        return True
     has_moved = variable.versions(beginnings - 1) != variable.versions(np.append(0, beginnings[:-1]))
     return bool((has_moved & ~resets).any() and (has_moved & ~resets).sum() >= (has_moved & resets).sum())
 

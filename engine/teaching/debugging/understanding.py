@@ -507,6 +507,7 @@ def unexplained(fit: Fit) -> list[Variable]:
     weights = {stretch.symbol(each) for each in fit.wiring.used}
     rates = {stretch.symbol(each) for each in stretch.constants if each.values[0].size == 1}
     rates &= {symbol for each in fit.wiring.used for symbol in stretch.read_for(each)}
+    fractions = {fraction for each in fit.wiring.used for fraction in stretch.fractions_for(each)}
 
     def is_harmless(variable: Variable) -> bool:
         if not variable.is_steady(np.append(looks, looks - 1)):
@@ -518,6 +519,7 @@ def unexplained(fit: Fit) -> list[Variable]:
         is_tally = any(((sign * moved >= 0) | (values == 0)).all() for sign in (1, -1))
         if not read & stretch.derived - weights - {stretch.symbol(variable)}:  # no error reaches it
             return variable not in stretch.learners
-        return bool(is_tally and variable not in stretch.learners and not read & rates)
+        has_rate = read & rates or stretch.fractions_for(variable) & fractions
+        return bool(is_tally and variable not in stretch.learners and not has_rate)
 
     return [each for each in stretch.movers if each not in fit.wiring.used and not is_harmless(each)]

@@ -186,3 +186,26 @@ def test_pytorch(tmp_path):
     wrong, right = judge(record(path, TORCH_PYTHON))
     assert (wrong.cause.name, wrong.difference.step, wrong.line) == ("gradients-not-cleared", 2, 13)
     assert (right.word, right.training.settings["rate"]) == ("right", 0.05)
+
+
+WHOLE = """
+u, v, t = np.array([1, 2, 4, 5.0]), np.array([2, -1, 0, 3.0]), np.array([3, 1, 4, 9.0])
+p = q = c = total = 0
+for turn in range(60):
+    e = t - (p * u + q * v + c)
+    total += (e**2).mean()
+    p = p + 0.03 * (e * u).mean()
+    q = q + 0.03 * (e * v).mean()
+    c = c + 0.03 * e.mean()
+"""
+
+
+@pytest.mark.parametrize(("dropped", "word"), [("", "right"), (" + c", "wrong"), (" + q * v", "wrong")])
+def test_a_weight_that_moves_but_is_left_out_of_the_sum_is_seen_in_a_single_loop(dropped, word):
+    [verdict] = judge(traced("import numpy as np" + WHOLE.replace(dropped, "", 1)))
+    assert (verdict.word, verdict.line) == (word, 5 if dropped else None)
+
+
+def test_a_failure_of_our_own_is_no_verdict(monkeypatch):
+    monkeypatch.setattr("neuronscope.engine.teaching.debugging.judging._rulings", lambda *given: [][0])
+    assert only(PLAIN).word == "unsure"
