@@ -43,9 +43,15 @@ class Ledger:
             (Pins, "remove", self._wished),
             (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
             (Staging, "excuse_data", self._did_a_task),
-            (UnsavedWork, "mark_saved", lambda _old, new: self.note_file(new.source.path)),
         ):
             monkeypatch.setattr(kind, method, self._noting(getattr(kind, method), note))
+        mark_saved = UnsavedWork.mark_saved
+
+        def noting_the_file(work, state, path, stamp):  # the window may have moved on while it was written
+            self.note_file(path)
+            mark_saved(work, state, path, stamp)
+
+        monkeypatch.setattr(UnsavedWork, "mark_saved", noting_the_file)
 
     def _noting(self, method, note):
         def noted(*arguments, **options):

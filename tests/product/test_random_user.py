@@ -360,9 +360,8 @@ class RandomUser:
         if fresh.train:
             assert fresh.train.headline() in workspace.status.score.text
         if fresh.train and self.user.plane.isVisible() and not shown.experiment.data.targets:
-            assert len(self.user.plane.wrong) == sum(
-                s.rows - s.correct for s in (fresh.train, fresh.test) if s
-            )
+            scores = [getattr(fresh, part) for part in self.document.scored_parts]
+            assert len(self.user.plane.wrong) == sum(s.rows - s.correct for s in scores if s)
         panel = workspace.stage.views.get("step")
         if panel and panel.sheet and panel.sheet.isVisible():
             fresh_sheet = Sheet(fresh.model.learner, fresh.shown, in_full=panel.in_full.isChecked())
