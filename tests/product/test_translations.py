@@ -71,7 +71,7 @@ def test_no_korean_particle_depends_on_a_placeholder():
 def test_korean_has_one_word_for_a_bias_and_another_each_for_a_slope_and_a_gradient():
     for message in list(translations.stored("ko"))[1:]:
         english, text = "".join(message.id).lower(), "".join(message.string)
-        assert not re.search(r"(?<!절편\()편향|그래디언트|동점", text), text
+        assert not re.search(r"(?<!절편\()편향|그래디언트|동점|정답입니다", text), text
         assert "기울기" not in text or "slope" in english, text
 
 
