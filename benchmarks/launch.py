@@ -17,8 +17,8 @@ OURS = """
 import os, time, neuronscope.__main__, neuronscope.gui.window.app
 from PySide6.QtCore import QEvent, QObject, QTimer
 
-def watched_start(file, start=neuronscope.gui.window.app.start):
-    app, window = start(file)
+def watched_start(*files, start=neuronscope.gui.window.app.start):
+    app, window = start(*files)
 
     def painted():
         print(time.time(), flush=True)

@@ -303,4 +303,4 @@ ON_THE_VIEWS = {
     *(name for group in MENUS["&Train"] for name in group if name != "stop"),
     *(name for name in COMMANDS if name.startswith(("save", "export", "copy", "scene", "zoom"))),
     *("open-weights", "open-test", "drop-test", "delete", "clear", "choose-view", "fill", "swap", "fit"),
-}
+} - {"export-page"}  # a page can hold a program's source alone

@@ -34,7 +34,9 @@ FITS = {
     "diverging": lambda: regression_of(X, 1e9 * X, rate=1e6),
     "empty": lambda: builtin("line").on_blank_plane(),
 }
-OF_CLASSES = re.compile(r"\b(class(es)?|threshold|accuracy|boundary|correct|wrong|nan|inf)\b", re.IGNORECASE)
+OF_CLASSES = re.compile(
+    r"\b(class(es)?|threshold|accuracy|boundary|correct|(?<!code that is )wrong|nan|inf)\b", re.IGNORECASE
+)
 
 
 def visit_every_tab(user, look=lambda view: None):

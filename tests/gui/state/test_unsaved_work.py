@@ -38,8 +38,8 @@ app.exec()
 QUIT_AT_ONCE = """
 import neuronscope.__main__, neuronscope.gui.window.app
 from PySide6.QtCore import QTimer
-def start(file, start=neuronscope.gui.window.app.start):
-    app, window = start(file)
+def start(*files, start=neuronscope.gui.window.app.start):
+    app, window = start(*files)
     QTimer.singleShot(400, window.commands["quit"].trigger)
     return app, window
 neuronscope.gui.window.app.start = start

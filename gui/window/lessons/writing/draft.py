@@ -39,7 +39,7 @@ class Draft(NamedTuple):
     @classmethod
     def new(cls) -> "Draft":
         # Grading tells one week's files from another's by the title too.
-        return cls(new_key(), {"title": f"{_('Homework')} {datetime.now().astimezone():%Y-%m-%d}"})
+        return cls(new_key(), {"title": _("Homework") + f" {datetime.now().astimezone():%Y-%m-%d}"})
 
     @classmethod
     def of(cls, lesson: Lesson, key: str = "") -> "Draft":
