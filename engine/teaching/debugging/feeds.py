@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
@@ -94,7 +94,7 @@ class Columns(NamedTuple):
 
     def of(self, block: Floats) -> Floats:
         chosen = block[..., self.columns.start : self.columns.stop]
-        return chosen if self.power == 1 else chosen**self.power
+        return reduce(np.multiply, [chosen] * self.power)  # ** is fifty times slower on negative numbers
 
 
 class Coding(NamedTuple):

@@ -288,13 +288,19 @@ class Search:
                     found.append(values / values[0])
         return found[:4]
 
-    def _shown(self, trial: Trial, way: Way) -> tuple[int, Trial]:
-        """How much of this rule's working is among the values that the program's lines gave; and for whom."""
+    @cached_property
+    def _noted(self) -> tuple[int, Floats]:
+        """One of the probes, and the sizes of what the program's lines gave in it, in order."""
         probe = min(2, len(self._probes) - 1)
         notes = self.stretch.notes(int(self._probes[probe]))
-        noted = np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
+        return probe, np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
+
+    def _shown(self, trial: Trial, way: Way) -> tuple[int, Trial]:
+        """How much of this rule's working is among the values that the program's lines gave; and for whom."""
+        progress.report(None)
+        probe, noted = self._noted
         seen = Seen._make(each[:, :, [probe]] for each in trial.seen)
-        batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)]] for each in trial.batches)
+        batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)], -1:] for each in trial.batches)
         stages = work(way, seen.before, seen.after, batches).stages
         outputs = stages["a"][:-1] if way.last in ("linear", "hinge") else stages["a"]
         count = np.zeros((len(trial.wirings), len(trial.feeds)))
