@@ -8,6 +8,8 @@ from neuronscope.engine.arrays import Indices, Matrix
 
 VERDICTS = "right", "wrong", "unsure"
 UNKNOWN = -1  # in place of a row
+# Beyond what any program does within its time limit. The right rule would be replayed for as long.
+MOST_STEPS, MOST_PRODUCTS = 500_000_000, 10**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class Recorded:
             raise ValueError("each step needs its parameters and its rows")
         if self.steps[0] or (np.diff(self.steps) <= 0).any() or self.verdict not in VERDICTS:
             raise ValueError("the steps must rise from 0, and the verdict be a known one")
+        if self.steps[-1] > MOST_STEPS:
+            raise ValueError("no program takes so many steps")
 
     @property
     def size(self) -> int:

@@ -23,7 +23,7 @@ from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.recorded import UNKNOWN, Recorded
+from neuronscope.engine.runs.recorded import MOST_PRODUCTS, UNKNOWN, Recorded
 
 FORMAT = "neuronscope-experiment"
 VERSION = 4
@@ -236,7 +236,8 @@ def _with_recorded(
     rows, start, count = recorded.rows, recorded.parameters[0], len(learner.problem.train)
     rows_fit = ((rows >= UNKNOWN) & (rows < count)).all() and (rows.shape[1] or count) <= learner.batch
     start_fits = start.shape == learner.parameters(learner.start()).shape and np.isfinite(start).all()
-    if not (rows_fit and start_fits and experiment.uses("rate")):
+    products = int(recorded.steps[-1]) * learner.batch * len(start)
+    if not (rows_fit and start_fits and products <= MOST_PRODUCTS and experiment.uses("rate")):
         raise ValueError(described)
     return experiment.with_recorded(recorded)
 

@@ -46,6 +46,7 @@ class Program(QObject):
         self.is_watching = self.is_running = False
         self.complaint = ""
         self._unrun: Text | None = None
+        self._unjudged: Trace | None = None
         self._latest: Debugged | None = None
         self._apart_from: Experiment | None = None
         self._known: dict[Recorded, Debugged] = {}
@@ -56,6 +57,7 @@ class Program(QObject):
         self._followed, self._language, self._arrangement = document.run.experiment, language(), (False,) * 3
         self._runner: Worker[None] = Worker(document.jobs, self, self.complain)
         self._judge: Worker[None] = Worker(document.jobs, self, self.complain)
+        self._runner.stopped.connect(self._show_unjudged)
         self._judge.stopped.connect(document.announce)
         # Looking, unlike being told, also finds a file that was replaced, or is on a network drive.
         self._looking = QTimer(self, interval=LOOK_MILLISECONDS)
@@ -150,9 +152,9 @@ class Program(QObject):
 
         def go_on(trace: "Trace | None") -> None:
             self.is_running = False
-            if trace:  # Esc, pressed twice, must not throw the steps away
-                show = partial(self._show, _("run the program"))
-                self._runner.start(partial(judge, trace), show, _(JUDGING), cancellable=False)
+            if trace:
+                self._unjudged, show = trace, partial(self._show, _("run the program"))
+                self._runner.start(partial(judge, trace), show, _(JUDGING))
             self._document.announce()
 
         self.is_running, self.complaint = True, ""
@@ -227,6 +229,13 @@ class Program(QObject):
         step = document.goal if keeps_place and not self.is_apart else int(experiment.recorded.steps[-1])
         document.enter(title, replace(state, experiment=experiment, source=source), step)
 
+    def _show_unjudged(self) -> None:
+        """Esc ends the judging, and keeps the steps."""
+        from neuronscope.engine.teaching.debugging.debugged import Debugged
+
+        if self._unjudged:
+            self._show(_("run the program"), Debugged.unjudged(self._unjudged))
+
     def complain(self, message: str) -> None:
         self.is_running, self.complaint = self.is_running and self._runner.is_busy, message
         if self.is_shown:
@@ -240,7 +249,7 @@ class Program(QObject):
         self._looking.stop()
         self.is_watching = self.is_running = False
         self._path = self._unrun = self._latest = self._apart_from = self._asked = self._before = None
-        self.complaint = ""
+        self._unjudged, self.complaint = None, ""
 
     def _follow(self) -> None:
         document = self._document
@@ -278,7 +287,7 @@ class Program(QObject):
             self._document.announce()
 
         self._asked = recorded
-        self._judge.start(work, keep, _(JUDGING), cancellable=False)
+        self._judge.start(work, keep, _(JUDGING))
 
 
 def _ready(debugged: "Debugged") -> "Debugged":

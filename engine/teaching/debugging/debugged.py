@@ -43,6 +43,13 @@ class Debugged:
         return cls(trace, verdicts, pick, verdicts[pick]).with_choices(pick, corrections)
 
     @classmethod
+    def unjudged(cls, trace: Trace) -> "Debugged":
+        """Its source, variables and output can still be walked through."""
+        text = _("Judging was stopped. Run the program again for a verdict.")
+        verdict = Verdict("unsure", [_("Cannot tell."), text])
+        return cls(trace, [verdict], 0, verdict)
+
+    @classmethod
     def of_recorded(cls, recorded: Recorded) -> "Debugged":
         """Judges the evidence again. Nothing is run."""
         heading, _newline, record = recorded.evidence.partition(b"\n")

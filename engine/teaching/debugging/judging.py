@@ -25,9 +25,12 @@ def judge(trace: Trace, required: Mapping[str, Any] = {}, *, every_model: bool =
 
     If some models are of the required kind, the others are passed over, unless `every_model` is set.
     """
+    if (source := Source(trace.source)).is_too_long:
+        text = _("The program is too long to follow. Move its data into a file that it reads.")
+        return [_with_ending(Verdict("unsure", [_("Cannot tell."), text]), trace)]
     try:
         with np.errstate(all="ignore"):
-            rulings = _rulings(trace, required)
+            rulings = _rulings(trace, source, required)
             if "model" in required and not every_model:
                 asked = [each for each in rulings if each.fit and each.is_of(required["model"])]
                 rulings = [each for each in rulings if each in asked or not (asked and each.fit)]
@@ -38,9 +41,8 @@ def judge(trace: Trace, required: Mapping[str, Any] = {}, *, every_model: bool =
     return [_with_ending(verdict, trace) for verdict in verdicts]
 
 
-def _rulings(trace: Trace, required: Mapping[str, Any]) -> list[Ruling]:
+def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[Ruling]:
     """Of loops within each other, the one whose turns are single steps is the one that an account fits."""
-    source = Source(trace.source)
     loops = sorted(trace.loops, key=lambda loop: -loop.turns[-1])
     runs = [list(islice(stretches(trace, source, loop), MOST_MODELS + 1)) for loop in loops]
     runs = [each for each in runs if each and each[0].learners] or [each for each in runs if each]

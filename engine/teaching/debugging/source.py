@@ -27,6 +27,11 @@ _OPTIMISERS = (
     "Rprop",
     "LBFGS",
 )
+MOST_CODE = 1_000_000  # characters, without the data. A tree takes some 200 times as many bytes.
+_NUMBERS = r"[-+\d.e,\s]*+"
+_DATA = re.compile(
+    rf"(?<=[\[(,])(?:\s*+(?:[-+]?[\d.]++(?:e[-+]?\d++)?|\[{_NUMBERS}\]|\({_NUMBERS}\))\s*+,){{50,}}+"
+)
 _PRODUCTS = ("dot", "matmul", "mm", "inner")
 
 
@@ -55,9 +60,10 @@ class Term(NamedTuple):
 
 class Source:
     def __init__(self, text: str) -> None:
-        self.tree = ast.Module([], [])
+        code = _DATA.sub(lambda data: "\n" * data[0].count("\n"), text)
+        self.is_too_long, self.tree = len(code) - code.count("\n") > MOST_CODE, ast.Module([], [])
         with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
-            self.tree = ast.parse(text)
+            self.tree = ast.parse("" if self.is_too_long else code)
         self._functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef)]
         self._locals: dict[str, set[str]] = {}
         for function in self._functions:

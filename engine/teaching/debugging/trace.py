@@ -15,6 +15,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.launching.ending import FINISHED, Ending
 from neuronscope.engine.launching.source import Source
+from neuronscope.engine.runs.recorded import MOST_STEPS
 
 
 class Crash(NamedTuple):
@@ -124,7 +125,10 @@ def read_trace(recorded: bytes, name: str, source: str, output: str = "", ending
                     singles |= {key} if head["single"] else set()
                 case "looks":
                     site = int(head["loop"]), int(head["line"]), str(head["scope"])
-                    looks[site].append(np.frombuffer(body, np.int64).reshape(-1, 3))
+                    counts = np.frombuffer(body, np.int64).reshape(-1, 3)
+                    if counts.min() < 0 or counts.max() > MOST_STEPS:
+                        break
+                    looks[site].append(counts)
                     found["words"] = list(map(str, head["words"]))
                 case "notes":
                     numbers = io.BytesIO(body)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from neuronscope.engine import progress
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.run import Run
 from neuronscope.gui.state.preferences import home
@@ -177,6 +178,27 @@ def test_esc_stops_an_endless_program_and_keeps_its_steps(student, user):
     user.qtbot.waitUntil(lambda: student.runs == 1, timeout=30_000)
     user.press(Qt.Key.Key_Escape)
     assert student.program.debugged.trace.ending.kind == "stopped"
+    assert user.document.moment.model.parameters.tolist() == by_hand(120)
+
+
+def test_esc_ends_the_judging_and_keeps_the_steps(student, user, monkeypatch):
+    has_begun = threading.Event()
+
+    def endless(*given):
+        while True:
+            has_begun.set()
+            progress.report()
+
+    monkeypatch.setattr("neuronscope.engine.teaching.debugging.judging._rulings", endless)
+    student.drop(LINE_FIT)
+    user.qtbot.mouseClick(student.panel.start, Qt.MouseButton.LeftButton)
+    user.qtbot.waitUntil(has_begun.is_set, timeout=30_000)
+    user.press(Qt.Key.Key_Escape)
+    assert "Judging was stopped" in student.panel.findings.sentences[0].text()
+    assert max(loop.turns[-1] for loop in student.program.debugged.trace.loops) == 120
+    assert student.source.isVisible() and student.source.variables.rows
+    monkeypatch.undo()
+    user.click(student.panel.again)
     assert user.document.moment.model.parameters.tolist() == by_hand(120)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.runs.run import Run
-from neuronscope.engine.teaching.debugging import recorder
+from neuronscope.engine.teaching.debugging import recorder, source
 from neuronscope.engine.teaching.debugging.judging import judge
 from neuronscope.engine.teaching.debugging.launcher import record
 from neuronscope.engine.teaching.debugging.recorder import loops
@@ -175,6 +175,22 @@ def test_a_damaged_record_is_still_judged():
     for cut in range(0, len(recorded), len(recorded) // 7):
         for damaged in (recorded[:cut], recorded[:cut] + b"\x80" + recorded[cut + 1 :]):
             assert judge(read_trace(damaged, "program.py", DATA + PLAIN))
+
+
+def test_more_turns_than_a_program_can_take_are_damage():
+    recorded = traced(DATA + PLAIN).recorded
+    last = np.array([120, 24], np.int64).tobytes()
+    damaged = recorded.replace(last, np.array([10**12, 24], np.int64).tobytes())
+    assert damaged != recorded
+    assert all(loop.turns.max() <= 120 for loop in read_trace(damaged, "program.py", DATA + PLAIN).loops)
+
+
+def test_listed_data_is_not_parsed_and_moves_no_line(monkeypatch):
+    monkeypatch.setattr(source, "MOST_CODE", 2000)
+    listed = "more = [\n" + "[1.5, -2e-3], (3, 4), 5,\n" * 500 + "]"
+    slipping = PLAIN.replace("b += ", "b -= ")
+    assert only(listed + slipping).line == only(slipping).line + 501
+    assert "too long" in only("a = 1\n" * 500 + slipping).explanation
 
 
 @pytest.mark.skipif(
