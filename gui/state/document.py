@@ -257,7 +257,7 @@ class Document(QObject):
         start = partial(self.compiled_timeline, experiment, running_loss=self.running_loss)
         self._prepared, self._awaited_epochs, self.is_held = experiment, epochs, False
         title = _("Preparing the data…") if experiment.is_compiled else _("Loading the model…")
-        self._preparer.start(start, lambda run: self._adopt(run, epochs), title)
+        self._preparer.start(start, lambda run: self._adopt(run, self._awaited_epochs), title)
         self.changed.emit()
 
     def _hold(self) -> None:
@@ -300,6 +300,12 @@ class Document(QObject):
         self.resume()
         self.goal, self._kept_epochs = self.run.nearest(max(0, step), step - self.goal), None
         self._pursue()
+
+    def go_to_end(self) -> None:
+        """Of the newest edit's run, even if that is still being prepared."""
+        self.go_to(self.run.end)
+        if self._preparer.is_busy:
+            self._awaited_epochs = lambda run: run.end / run.learner.steps_per_epoch
 
     def move_by(self, steps: int) -> None:
         self.go_to(self.goal + steps)

@@ -11,6 +11,7 @@ from neuronscope.gui.state.document import Document
 
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000, math.inf)  # steps a second
 FRAME_MILLISECONDS = 16
+READING_SPEED, MOST_STEPS_TO_READ, SECONDS_TO_WATCH = 5, 2_000, 120
 
 
 class Player(QObject):
@@ -19,7 +20,7 @@ class Player(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.level = SPEEDS.index(5)
+        self.chosen_speed: float | None = None
         self._due = 0.0
         self._last_tick = 0.0
         self._loads = document.loads
@@ -32,7 +33,14 @@ class Player(QObject):
 
     @property
     def speed(self) -> float:
-        return SPEEDS[self.level]
+        """Until one is chosen, a short run plays slowly enough to read, and a long one is seen to learn."""
+        steps = self._document.run.end
+        least = READING_SPEED if steps <= MOST_STEPS_TO_READ else steps / SECONDS_TO_WATCH
+        return self.chosen_speed or next(speed for speed in SPEEDS if speed >= least)
+
+    @property
+    def level(self) -> int:
+        return SPEEDS.index(self.speed)
 
     @property
     def speed_text(self) -> str:
@@ -41,7 +49,10 @@ class Player(QObject):
         return _("1 step in 2 s") if self.speed < 1 else _("{count:,} per second").format(count=self.speed)
 
     def set_level(self, level: int) -> None:
-        self.level = max(0, min(level, len(SPEEDS) - 1))
+        self.choose_speed(SPEEDS[max(0, min(level, len(SPEEDS) - 1))])
+
+    def choose_speed(self, speed: float | None) -> None:
+        self.chosen_speed = speed
         if self.playing:
             self._document.halt()
         self.changed.emit()

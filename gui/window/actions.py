@@ -81,6 +81,10 @@ def can_go_on(context: Context) -> bool:
     return context.document.goal < context.document.run.end
 
 
+def can_reach_end(context: Context) -> bool:
+    return can_go_on(context) or bool(context.document.waiting_for)
+
+
 def can_start_here(context: Context) -> bool:
     return can_go_back(context) and "init" in context.document.experiment.kind.settings
 
@@ -255,7 +259,7 @@ MENUS: dict[str, list[dict[str, Command]]] = {
         },
         {
             "reset": move(N_("Reset to the start"), lambda d: d.go_to(0), can_go_back, "Home"),
-            "end": move(N_("Jump to the end"), lambda d: d.go_to(d.run.end), can_go_on, "End"),
+            "end": move(N_("Jump to the end"), Document.go_to_end, can_reach_end, "End"),
             "go-to": Command(N_("Go to a step…"), keys=("Ctrl+G",), enabled=has_steps),
         },
         {

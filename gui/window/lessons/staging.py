@@ -12,7 +12,6 @@ from neuronscope.engine.teaching.lessons.lesson import Value
 from neuronscope.engine.teaching.lessons.working import Views
 from neuronscope.gui.state.best_fit import BestFit
 from neuronscope.gui.state.pins import Pins
-from neuronscope.gui.state.player import SPEEDS
 from neuronscope.gui.state.snapshot import Source, State
 from neuronscope.gui.state.undo import UndoStack
 from neuronscope.gui.views.base.view import Context
@@ -21,7 +20,7 @@ from neuronscope.gui.window.stage import scenes
 
 USUAL: Views = {
     **{name: view.usual for name, view in REMEMBERED.items()},
-    "speed": 5,
+    "speed": None,
     "running": None,
     "best": None,
 }
@@ -52,7 +51,7 @@ class Staging(QObject):
         context = self._context
         return {
             **{name: context.memory.get(view.key) for name, view in REMEMBERED.items()},
-            "speed": context.player.speed,
+            "speed": context.player.chosen_speed,
             "running": "on" if context.document.running_loss else None,
             "best": "on" if context.document.shared(BestFit).is_shown else None,
             "test": None if context.document.covers_test else "shown",
@@ -100,7 +99,7 @@ class Staging(QObject):
         context, document = self._context, self._context.document
         context.memory.update({view.key: views[name] for name, view in REMEMBERED.items() if name in views})
         if "speed" in views:
-            context.player.set_level(SPEEDS.index(views["speed"]))
+            context.player.choose_speed(float(views["speed"]) if views["speed"] else None)
         if "running" in views and bool(views["running"]) != document.running_loss:
             document.show_running_loss(not document.running_loss)
         if "best" in views:

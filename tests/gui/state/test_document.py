@@ -47,6 +47,15 @@ def test_an_edit_that_is_refused_at_once_lets_the_one_before_it_arrive(qtbot):
     assert len(document.run.experiment.data) == 5
 
 
+def test_a_jump_to_the_end_reaches_that_of_the_run_that_is_still_being_prepared(qtbot):
+    document = Document(builtin("xor", model="perceptron", epochs=1))
+    document.edit("forest", lambda old: old.with_model("forest").with_settings(steps=9))
+    assert document.waiting_for
+    document.go_to_end()
+    qtbot.waitUntil(lambda: document.is_ready and not document.jobs.running, timeout=60_000)
+    assert (document.moment.step, document.moment.status) == (9, "finished")
+
+
 def test_only_the_document_fires_its_signal():
     firing = [
         path.name
