@@ -24,5 +24,5 @@ def wrapped(opening: str, items: Iterable[str], closing: str, width: int = 88) -
     return "\n".join([opening, *map(indented, lines), closing])
 
 
-def indented(source: str, levels: int = 1) -> str:
-    return textwrap.indent(source, "    " * levels)
+def indented(source: str) -> str:
+    return textwrap.indent(source, "    ")

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neuronscope.engine.analysis.projection import can_share_plane
+from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.task import Score
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import models_for
 from neuronscope.engine.models.declaring import Setting
@@ -93,24 +95,17 @@ def particulars(experiment: Experiment) -> list[TableRow]:
 def _data_versions(experiments: Sequence[Experiment]) -> list[str]:
     """Each run's data by name, numbered where the same name stands for different points."""
     sets = [experiment.data for experiment in experiments]
-    firsts = [
-        next(
-            i
-            for i, other in enumerate(sets)
-            if other is data
-            or (
-                other.fills_gaps == data.fills_gaps
-                and np.array_equal(other.y, data.y)
-                and np.array_equal(other.X, data.X, True)
-            )
-        )
-        for data in sets
-    ]
+    firsts = [next(i for i, other in enumerate(sets) if _same_points(other, data)) for data in sets]
     names = []
     for data, first in zip(sets, firsts, strict=True):
         namesakes = sorted({i for i in firsts if sets[i].name == data.name})
         names.append(f"{data.name} #{namesakes.index(first) + 1}" if len(namesakes) > 1 else data.name)
     return names
+
+
+def _same_points(one: Dataset, other: Dataset) -> bool:
+    is_alike = one.fills_gaps == other.fills_gaps and np.array_equal(one.y, other.y)
+    return one is other or (is_alike and np.array_equal(one.X, other.X, equal_nan=True))
 
 
 def _value(experiment: Experiment, name: str) -> Any:
@@ -165,17 +160,19 @@ def endings(ends: Sequence[Moment | None], *, covers_test: bool = False) -> list
     rows = [
         row(_("Ends"), ending),
         row(_("After"), _length),
-        row(", ".join(titles) or "…", lambda end: end.train.merit_figure() if end.train else ABSENT),
+        row(", ".join(titles) or "…", lambda end: _merit(end.train)),
     ]
     if any(end and end.validation for end in ends):
-        rows.append(
-            row(_("On validation"), lambda end: end.validation.merit_figure() if end.validation else ABSENT)
-        )
+        rows.append(row(_("On validation"), lambda end: _merit(end.validation)))
     if not covers_test and any(end and end.test for end in ends):
-        rows.append(row(_("On test"), lambda end: end.test.merit_figure() if end.test else ABSENT))
+        rows.append(row(_("On test"), lambda end: _merit(end.test)))
     if len({end.model.learner.loss_name for end in ends if end}) < 2:  # or they could not be compared
         rows.append(row(_("Loss"), lambda end: number(end.train.loss) if end.train else ABSENT))
     return rows
+
+
+def _merit(score: Score | None) -> str:
+    return score.merit_figure() if score else ABSENT
 
 
 def _length(end: Moment) -> str:
@@ -188,16 +185,14 @@ def remark(rows: Sequence[TableRow], ends: Sequence[Moment | None]) -> str:
     """What might puzzle in a comparison. The live run comes first."""
     if not rows:
         return _("Nothing differs yet. Change a setting or move a point.")
-    live, *pinned = [end for end in ends if end] if all(ends) else [None]
-    if live is None:
+    if not all(ends):
         return ""
-    if any(
-        end and not can_share_plane(end.model.learner.problem, live.model.learner.problem) for end in pinned
-    ):
+    live, *pinned = filter(None, ends)
+    if not all(can_share_plane(end.model.learner.problem, live.model.learner.problem) for end in pinned):
         return _("A run on other features cannot be drawn on this plane.")
-    if any(end and end.epochs > live.epochs for end in pinned):
+    if any(end.epochs > live.epochs for end in pinned):
         return _("The cursor stops where the live run does. Click a letter to make that run live.")
-    if [row.title for row in rows] == [_("Rate")] and all(end and _same_line(live, end) for end in pinned):
+    if [row.title for row in rows] == [_("Rate")] and all(_same_line(live, end) for end in pinned):
         return _("The lines coincide: here the rate only rescales the weights.")
     return ""
 

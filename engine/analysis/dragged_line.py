@@ -26,8 +26,6 @@ def start_with_line(model: Model, view: Slice, through: Floats, direction: Float
     inputs = model.learner.problem.inputs(view.points(through[None]))[0]
     bias = z - float(trained @ inputs)
     # A bias that only lifts the line to targets of 1e9 needs the digits that they differ in.
-    y = model.learner.problem.train.y
-    digits = 5 + int(np.log10(max(abs(bias) / (float(np.ptp(y)) or np.inf), 1))) * bool(
-        view.problem.data.targets
-    )
+    spread = float(np.ptp(model.learner.problem.train.y)) if view.problem.data.targets else 0.0
+    digits = 5 + int(np.log10(max(abs(bias) / (spread or np.inf), 1)))
     return (*trained.tolist(), float(f"{bias:.{digits}g}") + 0.0)

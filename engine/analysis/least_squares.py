@@ -44,7 +44,7 @@ class SolvedLine(Solved):
 def with_weights(problem: Problem, weights: Matrix, biases: Vector) -> Model:
     """`weights` has a row for each target."""
     learner = (SolvedLine if problem.task.outputs == 1 else Solved)(problem, Settings())
-    return Model(learner, learner.start()).with_parameters(np.column_stack([weights, biases]).ravel())
+    return learner.with_parameters(np.column_stack([weights, biases]).ravel())
 
 
 def least_squares(problem: Problem, *, bias: bool = True) -> Model:

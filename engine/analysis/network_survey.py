@@ -54,8 +54,7 @@ class Surveyor:
 
 
 def _by_largest(maps: Floats) -> Floats:
-    scaled: Floats = maps / np.maximum(np.abs(maps).max(axis=1, keepdims=True), 1e-300)
-    return scaled
+    return np.asarray(maps / np.maximum(np.abs(maps).max(axis=1, keepdims=True), 1e-300))
 
 
 def _plane_points(network: Network, side: int) -> Floats:

@@ -35,15 +35,9 @@ class PointTable:
         if used.any():
             labels = self._labels[rows[used]]
             response = model.respond(self.problem.points(rows[used]), labels)
-            figures[used] = np.column_stack(
-                [
-                    response.z,
-                    response.output,
-                    response.loss,
-                    self.problem.task.wrong(response.predicted, labels),
-                    *([response.predicted] if targets else []),
-                ]
-            )
+            wrong = self.problem.task.wrong(response.predicted, labels)
+            predicted = [response.predicted] if targets else []
+            figures[used] = np.column_stack([response.z, response.output, response.loss, wrong, *predicted])
         return figures
 
 

@@ -72,11 +72,8 @@ class Results:
 
     def scores(self, place: int) -> ClassScores:
         """Of one class against all the others."""
-        hits, called, present = (
-            self.matrix[place, place],
-            self.matrix[:, place].sum(),
-            self.matrix[place].sum(),
-        )
+        matrix = self.matrix
+        hits, called, present = matrix[place, place], matrix[:, place].sum(), matrix[place].sum()
         return ClassScores(_share(hits, called), _share(hits, present), _share(2 * hits, called + present))
 
     def rows_in(self, actual: int, predicted: int) -> Indices:

@@ -35,16 +35,13 @@ class Scatter:
         parts = [part for part in self.parts[: -1 if covers_test else None] if len(part)]
         if not parts or self.projection.problem.data.targets:
             return self.places[:0], self.places[:0]
-        responses = [model.respond_to(part) for part in parts]
-        wrong = np.concatenate(
-            [
-                model.learner.task.wrong(response.predicted, part.y)
-                for response, part in zip(responses, parts, strict=True)
-            ]
-        )
+        task = model.learner.task
+        wrong = np.concatenate([task.wrong(model.respond_to(part).predicted, part.y) for part in parts])
         inside = np.zeros(0, bool)
         if (line := model.trained_line) and line.margin:
-            inside = model.learner.targets[parts[0].y] * responses[0].z <= line.margin * (1 + 1e-9)
+            inside = model.learner.targets[parts[0].y] * model.respond_to(parts[0]).z <= line.margin * (
+                1 + 1e-9
+            )
         return self.places[np.flatnonzero(wrong)], self.places[np.flatnonzero(inside)]
 
     def suits(self, low: Floats, high: Floats) -> bool:

@@ -12,7 +12,6 @@ from neuronscope.engine.data.feature_maps import polynomial_inputs
 from neuronscope.engine.data.problem import Problem, prepare_afresh
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.settings import SETTINGS
 from neuronscope.engine.notation import number, percent
 from neuronscope.engine.runs.experiment import Experiment
@@ -60,8 +59,7 @@ def quantities_of(experiment: Experiment) -> list[str]:
     """The share of rows that are `wrong`, or the `loss`: whichever can be compared between settings."""
     if not experiment.task.able(Classification):
         return ["loss"]
-    family = experiment.kind.learner
-    rule = family.rule_class.under(experiment.applied) if issubclass(family, Neuron) else None
+    rule = experiment.kind.rule.under(experiment.applied) if experiment.kind.rule else None
     return ["wrong"] if rule and (rule.jumps or rule.reports_penalty) else ["wrong", "loss"]
 
 

@@ -121,9 +121,7 @@ class Trials:
             return Outcome(self.rows if self._counts else math.inf, losses, math.inf, diverged=True)
         size = float(np.linalg.norm(end.model.parameters))
         merit = end.train.merit
-        if (
-            self._is_sample and self._counts
-        ):  # where its last step lands is luck, which the whole set would not share
+        if self._is_sample and self._counts:  # its last step's luck would not be the whole set's
             merit = float(curves.train_merit[curves.steps >= end.step / 2].mean())
         return Outcome(
             self._wrong(merit), np.append(losses[:-1], end.train.loss), size, validated=self._validated(end)

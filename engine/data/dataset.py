@@ -72,10 +72,6 @@ class Dataset:
     def class_counts(self) -> Indices:
         return np.bincount(np.arange(0) if self.targets else self.y, minlength=len(self.classes))
 
-    def commonest_pair(self) -> tuple[int, ...]:
-        """The two classes that a two-class model takes when none are chosen, in class order."""
-        return self.commonest(2)
-
     def commonest(self, count: int) -> tuple[int, ...]:
         """That many classes, in class order. A test file has no say in it."""
         counts = self.class_counts

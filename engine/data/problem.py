@@ -51,6 +51,10 @@ class Scaling(NamedTuple):
         low, span = X.min(), np.ptp(X)
         return cls(np.full(X.shape[1], low), np.full(X.shape[1], span if span >= 1e-60 else 1.0))
 
+    def described(self) -> dict[str, list[float]]:
+        """In the weights file."""
+        return {"mean": self.mean.tolist(), "std": self.std.tolist()}
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -150,12 +154,8 @@ class Problem:
 
     def values(self, rows: Indices, column: int) -> Floats:
         """One column of the dataset, which must be among the features, with any gaps filled."""
-        values = self.data.X[rows, column]
-        return (
-            values
-            if self.fill is None
-            else _filled(values, self.fill[self.preparation.features.index(column)])
-        )
+        fill = None if self.fill is None else self.fill[self.preparation.features.index(column)]
+        return _filled(self.data.X[rows, column], fill)
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
@@ -172,7 +172,7 @@ def sample_rows_for(weights: int) -> int:
 
 
 def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
-    features, sample_rows = preparation.features, preparation.sample_rows
+    features = preparation.features
     if not features or len(set(features) & set(range(len(data.features)))) < len(features):
         raise InputError(_("Choose at least one feature, and each only once."))
     notes: list[str] = []
@@ -199,25 +199,15 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
     elif preparation.single_precision and (moved := resolving(train_points)):
         scaling = Scaling(*moved)
         notes.append(_("Features whose values lie too close for a tree to tell apart are spread out first."))
-    train = Part(_scaled(train_points, scaling), labels[train_rows], train_rows, sample_rows)
-    validation, test = (
-        Part(
-            _scaled(_unscaled_inputs(data, held, preparation, fill), scaling), labels[held], held, sample_rows
-        )
-        for held in (division.validation, division.test)
-    )
-    return Problem(
-        data,
-        preparation,
-        train,
-        validation,
-        test,
-        division.folds,
-        division.trainable,
-        scaling,
-        tuple(notes),
-        fill,
-    )
+
+    def part(rows: Indices, points: Floats) -> Part:
+        return Part(_scaled(points, scaling), labels[rows], rows, preparation.sample_rows)
+
+    held = division.validation, division.test
+    train = part(train_rows, train_points)
+    validation, test = (part(rows, _unscaled_inputs(data, rows, preparation, fill)) for rows in held)
+    folds, trainable = division.folds, division.trainable
+    return Problem(data, preparation, train, validation, test, folds, trainable, scaling, tuple(notes), fill)
 
 
 prepare = lru_cache(maxsize=2)(prepare_afresh)

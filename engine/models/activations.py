@@ -12,9 +12,7 @@ class Activation(NamedTuple):
     number: int  # by which the compiled loop knows it
     formula: Formula
     slope_formula: Formula  # in terms of the output a
-    exact_code: (
-        str  # for one number, with the same last digit as training; NumPy's functions need not have it
-    )
+    exact_code: str  # for one number, with training's last digit, which NumPy's functions need not have
 
 
 SIGMOID = Activation(

@@ -63,6 +63,12 @@ def term_rows(problem: Problem, row: int, *, in_full: bool) -> list[Row]:
     return rows
 
 
+def smaller_changes(count: int) -> list[Row]:
+    """Stands for the weights whose updates are not written out, if there are any."""
+    remark = ngettext("{count} smaller change", "{count} smaller changes", count).format(count=count)
+    return [Row("", "", remark=remark)] if count else []
+
+
 def outweighed() -> str:
     return _("The penalty or the optimiser's memory outweighs this sample's pull on the weights.")
 

@@ -15,7 +15,7 @@ from neuronscope.engine.models.network.learner import Network, Softmax
 from neuronscope.engine.models.neuron.learner import Neuron, neuron_with
 from neuronscope.engine.models.perceptron import Perceptron
 from neuronscope.engine.models.rule import Rule
-from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS
+from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.models.svm import SupportVectorMachine
 from neuronscope.engine.models.trees.learner import DecisionTree, Forest
 
@@ -39,9 +39,14 @@ class ModelKind:
         """Those that apply, beside the ones that every model takes."""
         return frozenset(name for name, each in SETTINGS.items() if each.takers and each.takers & self.traits)
 
-    @cached_property
-    def ignores(self) -> frozenset[str]:
-        return frozenset(name for name, each in SETTINGS.items() if each.takers) - self.settings
+    def ignores(self, settings: Settings, data: Dataset) -> frozenset[str]:
+        """The settings that it does not take, or not with this loss or these targets."""
+        idle = {name for name, each in SETTINGS.items() if each.takers} - self.settings
+        idle |= {"criterion", "loss"} if data.targets else {"output_activation"}
+        is_squared = data.targets or ("loss" not in idle and settings.loss == "squared")
+        if not (self.rule.under(settings).is_squared if self.rule else is_squared):
+            idle.add("half")
+        return frozenset(idle)
 
     @property
     def length(self) -> str:

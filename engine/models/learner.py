@@ -86,6 +86,9 @@ class Learner(ABC):
         """The numbers that the setting `init` would take to start from this state."""
         return state[tally.PARAMETERS :]
 
+    def with_parameters(self, parameters: Vector) -> "Model":
+        return Model(self, self.start()).with_parameters(parameters)
+
     def measure(self, states: Matrix, part: Part) -> Floats:
         """For each state, the mean loss and the task's merit."""
         responses = (self.predict(state, part.X, part.y) for state in states)

@@ -54,11 +54,7 @@ class Experiment:
     @cached_property
     def ignores(self) -> frozenset[str]:
         """The settings that the model does not take, or not with this loss or these targets."""
-        kind, numbers = self.kind, bool(self.data.targets)
-        is_squared = numbers or ("loss" in kind.settings and self.settings.loss == "squared")
-        idle = {"half": not (kind.rule.under(self.settings).is_squared if kind.rule else is_squared)}
-        idle |= {"criterion": numbers, "output_activation": not numbers, "loss": numbers}
-        return kind.ignores | {name for name, is_idle in idle.items() if is_idle}
+        return self.kind.ignores(self.settings, self.data)
 
     @cached_property
     def applied(self) -> Settings:
@@ -80,11 +76,7 @@ class Experiment:
     def classes(self) -> tuple[int, ...]:
         if self.data.targets:
             return ()
-        if self.settings.classes:
-            return self.settings.classes
-        if self.kind.most_classes == 2:
-            return self.data.commonest_pair()
-        return self.data.commonest(self.kind.most_classes)
+        return self.settings.classes or self.data.commonest(self.kind.most_classes)
 
     @cached_property
     def task(self) -> Task:
@@ -227,7 +219,7 @@ class Experiment:
     def with_all_classes(self, wanted: bool = True) -> "Experiment":
         """As many as any model takes, or else two. A rule for two classes gives way to softmax."""
         if not wanted:
-            return self.with_settings(classes=self.data.commonest_pair())
+            return self.with_settings(classes=self.data.commonest(2))
         able = self if self.kind.most_classes > 2 else self.with_model("softmax")
         return able.with_settings(classes=None)
 

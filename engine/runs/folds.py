@@ -8,12 +8,12 @@ from typing import NamedTuple
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.problem import Preparation, Problem, prepare_afresh
 from neuronscope.engine.data.task import Score
-from neuronscope.engine.models.learner import Learner, Model
+from neuronscope.engine.models.learner import Model
 from neuronscope.engine.models.settings import MOST_FOLDS
 from neuronscope.engine.models.training import tally
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.runs.run import SLICE_WORK
+from neuronscope.engine.runs.replay import Replay
 from neuronscope.engine.runs.timeline import Moment
 
 Prepare = Callable[[Dataset, Preparation], Problem]
@@ -41,7 +41,8 @@ def fits(
         learner = each.kind.learner(problem, each.applied)
         steps = learner.length if epochs is None else round(epochs * learner.steps_per_epoch)
         learner.get_ready_for(max(folds, 1) * steps * learner.batch)
-        model = _trained(learner, min(steps, learner.length), done / max(folds, 1))
+        report(done / max(folds, 1))
+        model = Model(learner, Replay(learner).between(learner.start(), 0, min(steps, learner.length)))
         train, validation = model.score(problem.train), model.score(problem.validation)
         assert train and validation
         found.append(Fit(train, validation, model.state[tally.STATUS] == tally.DIVERGED))
@@ -61,13 +62,3 @@ def mean_score(scores: list[Score]) -> Score:
     loss, merit = fmean(each.loss for each in scores), fmean(each.merit for each in scores)
     rows, has_merit = sum(each.rows for each in scores), all(each.has_merit for each in scores)
     return type(scores[0])(rows, loss, merit, has_merit)
-
-
-def _trained(learner: Learner, steps: int, progress: float) -> Model:
-    """As a `Run` would have it, without the cost of a history."""
-    state, order, record, step = learner.start(), learner.new_order(), learner.new_record(), 0
-    stride = max(1, learner.steps_within(SLICE_WORK[True]))
-    while step < steps and state[tally.STATUS] == tally.TRAINING:
-        report(progress)
-        step += learner.advance(state, order.rows(step, min(stride, steps - step)), record)
-    return Model(learner, state)

@@ -23,13 +23,13 @@ class Curves(NamedTuple):
     steps: Floats
     train_loss: Floats
     train_merit: Floats
+    validation_loss: Floats
+    validation_merit: Floats
     test_loss: Floats
     test_merit: Floats
     epoch_ends: Floats
     updates: Floats
     running_loss: Floats
-    validation_loss: Floats = NO_VALUES
-    validation_merit: Floats = NO_VALUES
 
     def of(self, part: str) -> tuple[Floats, Floats]:
         """The loss and the merit on the part of this name."""

@@ -13,13 +13,14 @@ from neuronscope.engine.models.training.keyframes import Keyframes
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.runs.history import Curves, History
+from neuronscope.engine.runs.replay import PIECE_WORK, Replay
 from neuronscope.engine.runs.swing import Swing, find_swing
 from neuronscope.engine.runs.timeline import Moment, Status, Timeline
 
 # Multiplications between looks at the clock: a millisecond or two, compiled or not.
 SLICE_WORK = {True: 2_000_000, False: 4_000}
 # A large state is slow to copy. The work of a slice, and that between keyframes, for each of its values:
-SLICE_PER_VALUE, KEYFRAME_PER_VALUE, LONGEST_SLICE = 150, 450, 16_000_000
+SLICE_PER_VALUE, KEYFRAME_PER_VALUE = 150, 450
 # Keyframes take the first; up to the second, where a replay between two would take longer than REPLAY_WORK.
 KEYFRAME_BYTES, MOST_KEYFRAME_BYTES = 64 * 2**20, 128 * 2**20
 REPLAY_WORK = 250_000_000
@@ -38,9 +39,9 @@ class Run(Timeline):
         self.status: Status = "finished"
         self.frontier = 0  # the furthest step reached
         self.history = History(learner, start)
-        self._order = learner.new_order()
+        self._replay = Replay(learner)
+        self._order = self._replay.order
         self._compiled = False
-        self._record = learner.new_record()
         self._work_per_step = learner.work_per_step
         between = max(SLICE_WORK[True], min(KEYFRAME_PER_VALUE * len(start), REPLAY_WORK))
         wanted = min(self.length * self._work_per_step // REPLAY_WORK, MOST_KEYFRAME_BYTES // start.nbytes)
@@ -76,14 +77,7 @@ class Run(Timeline):
         return self.history.curves()
 
     def states_at(self, steps: Iterable[int]) -> Iterator[Vector]:
-        reached, state = 0, self._state_at(0)
-        for step in steps:
-            state = state.copy()
-            while reached < step and state[tally.STATUS] == tally.TRAINING:
-                reached += self.learner.advance(
-                    state, self._order.rows(reached, step - reached), self._record
-                )
-            yield state
+        return self._replay.through(self._state_at(0), 0, steps)
 
     def swing(self, points: Floats, known: Swing | None = None) -> Swing:
         return find_swing(self.learner, points, known)
@@ -123,20 +117,14 @@ class Run(Timeline):
         limit, low, gap = step + 2 * self.learner.steps_per_epoch, step, 1
         while low < min(limit, self.end):
             high = min(low + gap, self.end)
-            if self._scout(low, high) == updates:
+            # A replay leaves the frontier where it is.
+            if self._replay.between(self._state_at(low), low, high)[tally.UPDATES] == updates:
                 low, gap = high, 2 * gap
             elif high - low > 1:
                 gap = (high - low) // 2
             else:
                 return high
         return None
-
-    def _scout(self, start: int, stop: int) -> float:
-        """The count of updates at `stop`, found without moving the frontier past `start`."""
-        state = self._state_at(start).copy()
-        while start < stop and state[tally.STATUS] == tally.TRAINING:
-            start += self.learner.advance(state, self._order.rows(start, stop - start), self._record)
-        return float(state[tally.UPDATES])
 
     def _state_at(self, step: int) -> Vector:
         self.get_ready_for(min(step, self.end))
@@ -150,14 +138,14 @@ class Run(Timeline):
         report()
         self._compiled = self._compiled or self.learner.is_compiled()
         work, spacing, history = SLICE_WORK[self._compiled], self._keyframes.spacing, self.history
-        work = max(work, self._compiled * min(SLICE_PER_VALUE * len(state), LONGEST_SLICE))
+        work = max(work, self._compiled * min(SLICE_PER_VALUE * len(state), PIECE_WORK))
         last = min(step + max(1, work // self._work_per_step), step - step % spacing + spacing)
         most_waiting = work // max(history.rows_per_point * self.learner.work_per_row, 1)
         stops = history.stops_until(min(goal, self.end, last, self._order.block_end(step)), most_waiting)
         states = np.zeros((len(stops), len(state)))
         states[0] = state
         rows, ends = self._order.rows(step, stops[-1] - step), self._order.counts(step, stops)
-        step += self.learner.advance_through(states, rows, ends, self._record)
+        step += self.learner.advance_through(states, rows, ends, self._replay.record)
         passed = int(np.append(states[:-1, tally.STATUS], 1).nonzero()[0][0])
         history.add(stops[:passed], states[:passed])
         state = states[passed].copy()

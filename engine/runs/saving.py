@@ -216,10 +216,7 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
     experiment = Experiment(data, Settings(**described["settings"]), origin or None, suggested)
     most = typed(described.get("most_classes", 10), int, "most_classes")  # that “all classes” then meant
     if experiment.settings.classes is None and 2 < most < len(experiment.classes):
-        commonest = np.argsort(-data.class_counts, kind="stable")[:most].tolist()
-        experiment = replace(
-            experiment, settings=replace(experiment.settings, classes=tuple(sorted(commonest)))
-        )
+        experiment = replace(experiment, settings=replace(experiment.settings, classes=data.commonest(most)))
     experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
     return experiment
 

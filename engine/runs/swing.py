@@ -8,12 +8,11 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats, Vector
 from neuronscope.engine.models.learner import Learner
-from neuronscope.engine.models.training.order import Order
-from neuronscope.engine.progress import report
+from neuronscope.engine.runs.replay import Replay
 
 STRETCH_WORK = 20_000_000  # multiplications for measuring one stretch; past it, steps are skipped
 FEWEST_LOOKS = 8
-PIECE_WORK = 2_000_000  # between chances to be cancelled
+BLOCK_WORK = 2_000_000  # for the states that are kept, and then measured together
 
 
 class Swing(NamedTuple):
@@ -27,7 +26,7 @@ class Swing(NamedTuple):
 
 def find_swing(learner: Learner, points: Floats, known: Swing | None = None) -> Swing:
     """`known` is the swing of this run's first points."""
-    part, order = learner.problem.train.sample, learner.new_order()
+    part, replay = learner.problem.train.sample, Replay(learner)
     learner.get_ready_for(len(part) * int(points[-1]))
     low, high, is_exact, state = known or Swing(np.empty((0, 2)), np.empty((0, 2)), True, learner.start())
     look_work = len(part) * learner.work_per_row
@@ -35,9 +34,9 @@ def find_swing(learner: Learner, points: Floats, known: Swing | None = None) -> 
         stride = stride_for(learner, end - start)
         is_exact &= stride == 1
         stops, scores = [*range(start, end, stride), end], [learner.measure(state[None], part)]
-        count = max(1, PIECE_WORK // (look_work + stride * learner.work_per_step))
+        count = max(1, BLOCK_WORK // (look_work + stride * learner.work_per_step))
         for first in range(0, len(stops) - 1, count):
-            states = _states_at(learner, order, state, stops[first : first + count + 1])
+            states = np.array([*replay.through(state, stops[first], stops[first + 1 : first + count + 1])])
             state = states[-1].copy()
             scores.append(learner.measure(states, part))
         seen = np.vstack(scores)
@@ -52,18 +51,3 @@ def stride_for(learner: Learner, steps: int) -> int:
     while math.gcd(stride, learner.steps_per_epoch) > 1:  # or it would meet the same samples each epoch
         stride += 1
     return stride
-
-
-def _states_at(learner: Learner, order: Order, state: Vector, stops: list[int]) -> Floats:
-    """`state` is that at the first stop. Gives those at the others."""
-    moving, record, states = state.copy(), learner.new_record(), []
-    most = max(1, PIECE_WORK // learner.work_per_step)
-    for start, stop in itertools.pairwise(stops):
-        step = start
-        while step < stop:
-            report()
-            count = min(stop - step, most, order.block_end(step) - step)
-            learner.advance(moving, order.rows(step, count), record)
-            step += count
-        states.append(moving.copy())
-    return np.array(states)

@@ -104,10 +104,9 @@ class Timeline(ABC):
         """Steps up to this one, and the parameters after each, where training again would not give them."""
         return None
 
+    @abstractmethod
     def next_update(self, step: int) -> int | None:
         """The first step after this one that has an error to correct."""
-        updates = self.at(step).updates
-        return next((n for n in range(step + 1, self.end + 1) if self.at(n).updates > updates), None)
 
     def work_towards(self, step: int, seconds: float) -> int:
         """Spend a little time on making `at(step)` quick. Returns the steps that are still to do."""

@@ -125,10 +125,10 @@ class PeersView(View):
         ours = _("This run, at step {step:,}").format(step=result.ours.step)
         self._parts = parts = list(self.document.scored_parts)
         scores = partial(_scores, parts=parts, problem=result.ours.model.learner.problem)
-        rows = [[fit.name, *scores(fit.accuracies), _agreement(fit)] for fit in result.fits]
+        rows = [[fit.name, *scores(fit.merits), _agreement(fit)] for fit in result.fits]
         self.table.blockSignals(True)
         self.table.show_rows(
-            [[ours, *scores(result.accuracies), ""], *rows],
+            [[ours, *scores(result.merits), ""], *rows],
             titles=[
                 _(result.ours.experiment.task.merit_title),
                 *(_(SHORT_TITLES[name]) for name in parts),
@@ -234,4 +234,4 @@ def _scores(accuracies: Mapping[str, float], parts: list[str], problem: Problem)
 
 
 def _agreement(fit: "Fit") -> str:
-    return _("agree") if fit.agrees else _("differ") if fit.accuracies else "–"
+    return _("agree") if fit.agrees else _("differ") if fit.merits else "–"

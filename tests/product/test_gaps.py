@@ -49,7 +49,7 @@ def test_gaps_are_filled_where_dropping_costs_a_class_or_over_a_third(gaps, give
     reading = reading_of("\n".join(["a,b,y", *lines]), given)
     trained = Experiment(reading.dataset, Settings()).problem.train.rows
     assert (reading.missing, len(trained)) == (used, rows)
-    assert np.flatnonzero(reading.kept).tolist() == trained.tolist()
+    assert trained.tolist() == [row for row in range(12) if used == "fill" or row not in gaps]
     assert any("filled" in note for note in reading.notes) == (used == "fill")
 
 

@@ -35,6 +35,9 @@ class HandMade(Timeline):
     def swing(self, points, known=None):
         raise AssertionError("Its curve skips no step.")
 
+    def next_update(self, step):
+        return None
+
     def curves(self):
         history = History(self.learner, self.models[0].state)
         for step, model in enumerate(self.models):

@@ -15,10 +15,10 @@ from neuronscope.engine.data.task import Labels
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.literals import wrapped
 from neuronscope.engine.models.learner import Learner
-from neuronscope.engine.models.trees.growing import fit_in_pieces
 from neuronscope.engine.progress import report
 
 MOST_FED_VALUES = 10_000_000
+VALUES_IN_A_PIECE = 50_000  # of a forest, trees × rows × inputs: a tenth of a second or so
 LARGEST_ERROR = 1e12  # that scikit-learn's SGD steps by
 WHOLE_EPOCHS = N_("It trains to the end of the epoch.")
 
@@ -124,7 +124,7 @@ class Call:
         estimator = pkgutil.resolve_name(f"sklearn.{self.module}:{self.name}")(**self.options)
         report()
         if self.name.startswith("RandomForest"):
-            first, *rest = fit_in_pieces(estimator, train.X, labels_of(train))
+            first, *rest = _fit_in_pieces(estimator, train.X, labels_of(train))
             first.estimators_ += [tree for piece in rest for tree in piece]
             return first
         if hasattr(estimator, "_backprop"):  # in pieces, an MLP would lose its optimiser's memory
@@ -147,6 +147,15 @@ class Call:
                 wrapped(f"{variable}.fit(", [*data, *_keywords(self.start)], ")", width),
             ]
         )
+
+
+def _fit_in_pieces(forest: Any, X: Matrix, y: Labels) -> Iterator[Any]:
+    """Small forests with the very trees of `forest.fit(X, y)`, as they draw their seeds from one stream."""
+    count, size = forest.n_estimators, max(1, VALUES_IN_A_PIECE // X.size)
+    options = forest.get_params() | {"random_state": np.random.RandomState(forest.random_state)}
+    for made in range(0, count, size):
+        report(made / count)
+        yield type(forest)(**options | {"n_estimators": min(size, count - made)}).fit(X, y)
 
 
 def _after_reporting(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -12,6 +12,7 @@ from neuronscope.engine.analysis.peers.table import Peer
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.adaline import Adaline
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.timeline import Moment
 
@@ -57,7 +58,8 @@ def _mattering(tried: Mapping[str, Mapping[str, Any]], ours: Moment) -> set[str]
 
 
 def _has_huge_errors(ours: Moment) -> bool:
-    if ours.experiment.settings.model not in ("adaline", "linear"):  # the other rules' errors are bounded
+    rule = ours.experiment.kind.rule
+    if not (rule and issubclass(rule, Adaline)):  # the other rules' errors are bounded
         return False
     if ours.experiment.data.largest_target > LARGEST_ERROR:  # which the call itself names
         return False

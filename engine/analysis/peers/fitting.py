@@ -31,14 +31,14 @@ class Fit:
     source: str = ""
     model: Model | None = None  # one of ours that predicts as it does
     parameters: Floats | None = None
-    accuracies: Mapping[str, float] = field(default_factory=dict)  # the merit on each part, by its name
+    merits: Mapping[str, float] = field(default_factory=dict)  # the merit on each part, by its name
     agrees: bool = False
     bridge: Mapping[str, Any] | None = None  # changes of settings that would make it equivalent
 
 
 class Beside(NamedTuple):
     ours: Moment
-    accuracies: Mapping[str, float]
+    merits: Mapping[str, float]
     terms: list[str]  # a name for each parameter
     fits: list[Fit]
 
@@ -55,7 +55,7 @@ def beside(experiment: Experiment, *, matched: bool = True) -> Beside:
     if ours.model.trained_line and not experiment.data.targets:
         fits.append(_widest(experiment))
     terms = [term for term, _name, _value in ours.model.weight_table()]
-    return Beside(ours, _accuracies(ours.model), terms[: len(ours.model.parameters)], fits)
+    return Beside(ours, _merits(ours.model), terms[: len(ours.model.parameters)], fits)
 
 
 def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
@@ -76,7 +76,7 @@ def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
     if not np.abs(parameters).max() < LARGEST_VALUE:
         return Fit(peer.name, _("It diverged."), source)
     if parameters.shape != ours.model.parameters.shape:
-        return Fit(peer.name, " ".join(call.differences), source, model, None, _accuracies(model))
+        return Fit(peer.name, " ".join(call.differences), source, model, None, _merits(model))
     gap = gap_between(parameters, ours.model.parameters)
     dust = 1e-13 * experiment.applied.rate * problem.largest_input  # what rounding leaves of weights of 0
     agrees = gap <= max(AGREEMENT * float(np.abs(parameters).max()), min(dust, 1e-12))
@@ -86,7 +86,7 @@ def _fit(peer: Peer, ours: Moment, *, matched: bool) -> Fit:
         verdict = " ".join([_("The weights differ."), *causes(peer, call, ours, parameters)])
     if agrees and experiment.applied.threshold is not None:
         verdict += " " + _("The scores differ by this run's moved threshold.")
-    return Fit(peer.name, verdict, source, model, parameters, _accuracies(model), agrees, call.bridge)
+    return Fit(peer.name, verdict, source, model, parameters, _merits(model), agrees, call.bridge)
 
 
 def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit:
@@ -108,12 +108,12 @@ def _fit_trees(peer: Peer, ours: Moment, grown: Moment, *, matched: bool) -> Fit
         _("It predicts every point as this run does.") if agrees else " ".join(call.differences),
         call.source(SOURCE_WIDTH),
         grown.model if matched else None,
-        accuracies=dict(zip(problem.parts, scores, strict=True)),
+        merits=dict(zip(problem.parts, scores, strict=True)),
         agrees=agrees,
     )
 
 
-def _accuracies(model: Model) -> dict[str, float]:
+def _merits(model: Model) -> dict[str, float]:
     parts = model.learner.problem.parts
     return {name: score.merit for name, part in parts.items() if (score := model.score(part))}
 
@@ -134,11 +134,10 @@ def _widest(experiment: Experiment) -> Fit:
     if (line := maximum_margin(train.X, train.y)) is None:
         return Fit(name, _("No separating line was found, so there is no margin to widen."))
     parameters = np.append(line.weights, line.bias)
-    learner = experiment.with_settings(model="svm", threshold=None).learner()
-    model = Model(learner, learner.start()).with_parameters(parameters)
+    model = experiment.with_settings(model="svm", threshold=None).learner().with_parameters(parameters)
     verdict = _("The one line that is furthest from both classes, solved exactly: {margin} from each.")
     source = (
         '# Solved directly. This call comes near it:\npeer = svm.SVC(kernel="linear", C=1e6)\npeer.fit(X, y)'
     )
     margin = number(1 / float(np.linalg.norm(line.weights)))
-    return Fit(name, verdict.format(margin=margin), source, model, parameters, _accuracies(model))
+    return Fit(name, verdict.format(margin=margin), source, model, parameters, _merits(model))

@@ -99,4 +99,4 @@ def as_model(estimator: Any, experiment: Experiment) -> Model:
         whole[estimator.classes_[-len(last) :]] = last
         last = whole
     parameters = np.concatenate([layer.ravel() for layer in (*layers, last)])
-    return Model(learner, learner.start()).with_parameters(parameters)
+    return learner.with_parameters(parameters)

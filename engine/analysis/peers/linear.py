@@ -81,7 +81,7 @@ def as_model(estimator: Any, experiment: Experiment) -> Model:
     if hasattr(estimator, "classes_"):  # a classifier's threshold is always 0
         experiment = experiment.with_settings(convention="plus-minus")
     learner = experiment.with_settings(threshold=None, pocket=False).learner()
-    return Model(learner, learner.start()).with_parameters(np.append(estimator.coef_, estimator.intercept_))
+    return learner.with_parameters(np.append(estimator.coef_, estimator.intercept_))
 
 
 def _neuron(learner: Learner) -> Neuron:

@@ -7,6 +7,7 @@ import numpy as np
 
 from neuronscope.engine.data.pixels import square_side
 from neuronscope.engine.data.tables import limits
+from neuronscope.engine.data.tables.cells import as_text
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout
 from neuronscope.engine.data.tables.phrases import listed
@@ -37,7 +38,7 @@ def read_arrays(variables: Variables) -> Grid:
         width = matrix.shape[1]
         stem = name if sum(each.size > rows for each in arrays.values()) > 1 else "x"
         numbered = [f"{stem}{number}" for number in range(1, width + 1)]
-        names = [name] if width == 1 else list(map(_text, titles)) if len(titles) == width else numbered
+        names = [name] if width == 1 else list(map(as_text, titles)) if len(titles) == width else numbered
         columns += zip(names, matrix.T.copy() if matrix.itemsize == 1 else matrix.T, strict=True)
     vectors = sum(array.size == rows for array in arrays.values())
     targets = [place for place, (name, _cells) in enumerate(columns, 1) if _TARGET.fullmatch(name)]
@@ -54,7 +55,7 @@ def read_arrays(variables: Variables) -> Grid:
         if cells.dtype.kind in "biuf":
             raw.put_numbers(0, cells)
         else:
-            raw.put_texts(0, list(map(_text, cells.tolist())))
+            raw.put_texts(0, list(map(as_text, cells.tolist())))
     return grid
 
 
@@ -108,10 +109,3 @@ def _with_same_rows(variables: Variables) -> Variables:
 def is_one_hot(matrix: np.ndarray) -> bool:
     ones = (matrix == 1) | (matrix == "1") if matrix.dtype == object else matrix == 1
     return matrix.shape[1] > 1 and bool((ones.sum(axis=1) == 1).all())
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    # JSON may spell half of a surrogate pair, which no file could hold.
-    return "" if value is None else str(value).encode(errors="replace").decode()

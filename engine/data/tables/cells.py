@@ -114,6 +114,13 @@ def kind_of(cell: str) -> Kind:
     return Kind.WORD
 
 
+def as_text(value: object) -> str:
+    """JSON and Python may spell half of a surrogate pair, which no file could hold."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as this number."""
     return repr(float(value) + 0.0).removesuffix(".0")

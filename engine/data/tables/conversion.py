@@ -26,7 +26,6 @@ from neuronscope.engine.data.tables.targets import REGRESSION, split_levels
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
-MISSING_CHOICES = ("drop", "fill")
 _BLOCK_CELLS = 2**16
 
 
@@ -34,10 +33,8 @@ _BLOCK_CELLS = 2**16
 class Reading:
     dataset: Dataset
     notes: tuple[str, ...]
-    # What a gap in a feature does, of MISSING_CHOICES; None if there are no gaps.
+    # What a gap in a feature does, “drop” or “fill”; None if there are no gaps.
     missing: str | None
-    # For each row of the table, whether it has a label and is not dropped for a gap.
-    kept: Mask
     # The reason for each unused column, by its number; None if it was only not chosen.
     left_out: dict[int, Unfit | None]
     # For each row of the table, whether it is a row of the dataset.
@@ -101,7 +98,7 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
         *notes.about_rows(table.lines[~labelled], table.lines[labelled & ~complete], gappy, fills=fills),
         *notes.about_leaks(features, label),
     )
-    return Reading(dataset, said, missing, labelled if fills else complete, left_out, labelled)
+    return Reading(dataset, said, missing, left_out, labelled)
 
 
 def _classes(label: Column, roles: Roles) -> Levels | None:

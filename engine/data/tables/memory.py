@@ -11,7 +11,7 @@ import numpy as np
 from neuronscope.engine.arrays import Indices, Matrix
 from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.data.tables import limits
-from neuronscope.engine.data.tables.cells import MISSING_MARKS, number_text, tidy
+from neuronscope.engine.data.tables.cells import MISSING_MARKS, as_text, number_text, tidy
 from neuronscope.engine.data.tables.columns import type_columns, unique_names
 from neuronscope.engine.data.tables.grid import Grid
 from neuronscope.engine.data.tables.layout import Layout
@@ -157,9 +157,8 @@ def cell_text(cell: Any) -> str:
     ['2', '1', 'yes', 'no', '', '']
     """
     pandas = sys.modules.get("pandas")
-    if cell is None or (pandas and (cell is pandas.NA or cell is pandas.NaT)):
+    if pandas and (cell is pandas.NA or cell is pandas.NaT):
         return ""
     if isinstance(cell, Real | np.bool_):
         return "" if np.isnan(float(cell)) else number_text(float(cell))
-    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
-    return text.encode(errors="replace").decode()  # no file could hold half of a surrogate pair
+    return as_text(cell)

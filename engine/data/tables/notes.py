@@ -7,9 +7,7 @@ import numpy as np
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.data.tables.cells import Kind, kind_of, number_text
-from neuronscope.engine.data.tables.classes import (
-    Levels,
-)
+from neuronscope.engine.data.tables.classes import Levels
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.roles import Roles, Unfit, repeats
 from neuronscope.engine.data.tables.table import Column, Table

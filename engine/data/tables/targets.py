@@ -12,7 +12,7 @@ from neuronscope.engine.data.tables.table import MISSING, Column
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
-CLASSIFICATION, REGRESSION = TASKS = "classification", "regression"
+CLASSIFICATION, REGRESSION = "classification", "regression"
 _MOST_GRADES = 10
 _CLASS_NAME = re.compile(
     r"(.*[\s_.-])?(class(es)?|species|variety|cultivar|digit|letter|type|category|group|cluster)"

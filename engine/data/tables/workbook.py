@@ -37,15 +37,11 @@ _PADDED = re.compile(r"^(-?\d+[.,]\d\d[1-9])0$")
 
 def read_workbook(name: str, data: bytes, options: ReadOptions) -> Table:
     with stage(0, 0.2):
-        surveys = survey_sheets(data) if data.startswith(b"PK") else {}
-    with _clear_errors():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
+        book, surveys = _open(data)
+    names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if options.sheet is None:
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         with stage(0.2, 0.2):
-            sheet = _guess_sheet(book, visible or names, surveys)
+            sheet = _guess_sheet(book, _visible(book) or names, surveys)
     else:
         sheet = _load(book, find_sheet(names, options.sheet), surveys)
     with stage(0.2, 0.9):
@@ -71,12 +67,20 @@ def read_workbook(name: str, data: bytes, options: ReadOptions) -> Table:
 
 def visible_sheets(data: bytes) -> Iterator[Iterator[Row]]:
     """The rows of each, as text."""
+    book, surveys = _open(data)
+    for name in _visible(book):
+        yield _rows(_load(book, name, surveys), ".")
+
+
+def _open(data: bytes) -> tuple[CalamineWorkbook, dict[str, Survey]]:
     surveys = survey_sheets(data) if data.startswith(b"PK") else {}
     with _clear_errors():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for sheet in book.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            yield _rows(_load(book, sheet.name, surveys), ".")
+        return CalamineWorkbook.from_filelike(io.BytesIO(data)), surveys
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    wanted = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+    return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == wanted]
 
 
 def _unseen_notes(table: Table, survey: Survey) -> Iterator[str]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.classification import Classification
-from neuronscope.engine.i18n import N_, _, ngettext
+from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models import activations
-from neuronscope.engine.models.activations import LINEAR, SIGMOID, STEP, TANH, Activation
+from neuronscope.engine.models.activations import LINEAR, SIGMOID, STEP, TANH
 from neuronscope.engine.models.arithmetic import (
     NOT_PLAIN_DESCENT,
     cost_rows,
@@ -15,6 +15,7 @@ from neuronscope.engine.models.arithmetic import (
     moved_once,
     outweighed,
     over_batch,
+    smaller_changes,
     term_rows,
 )
 from neuronscope.engine.models.learner import Step
@@ -46,10 +47,6 @@ def explain(network: NetworkTraining, step: Step, *, in_full: bool) -> Explanati
     story = Story(network, step, in_full=in_full)
     abridged = max(network.sizes) > FEW or network.net.parameters > FEW
     return Explanation(story.sections(), story.summary(), abridged)
-
-
-def _slope_at(activation: Activation, a: float) -> str:
-    return activation.slope_formula.in_numbers({"a": factor(a)})
 
 
 def _difference(first: float, second: float) -> str:
@@ -100,11 +97,7 @@ class Story:
     def __init__(self, network: NetworkTraining, step: Step, *, in_full: bool) -> None:
         self.network, self.net, self.sizes, self.in_full = network, network.net, network.sizes, in_full
         self.row, self.size = int(step.rows[-1]), len(step.rows)
-        self.task, self.label, self.y = (
-            network.task,
-            network.problem.train.y[self.row],
-            network.Y[self.row],
-        )
+        self.task, self.label, self.y = network.task, network.problem.train.y[self.row], network.Y[self.row]
         self.z, self.a, self.delta = network.signals(step)
         self.change = network.update(step)
         self.layers = network.layers(self.change.old)
@@ -186,15 +179,11 @@ class Story:
         total = f"= {self._sum(weights[:-1], self.a[layer - 1])} + {signed(factor(weights[-1]), weights[-1])}"
         if is_last and self.net.softmax:
             top = float(self.z[layer].max())
-            shift = (
-                top if abs(top) > 30 else 0.0
-            )  # where eᶻ is out of all scale, the same ratio in small numbers
+            shift = top if abs(top) > 30 else 0.0  # the same ratio, where eᶻ is out of all scale
             power = f"{number(z)} − {factor(shift)}" if shift else number(z)
             output = f"exp({power}) / {factor(float(np.exp(self.z[layer] - shift).sum()))}"
         else:
-            output = (self.network.output if is_last else self.network.activation).formula.in_numbers(
-                {"z": number(z)}
-            )
+            output = self.network.activation_of(layer).formula.in_numbers({"z": number(z)})
         return [
             Row(self._symbol("z", layer, k), total, f"= {number(z)}"),
             Row(
@@ -231,19 +220,11 @@ class Story:
         k = int(self.y.argmax())
         a, name = float(self.a[-1][k]), self._symbol("a", self.network.depth, k)
         text, is_own = number(a, digits_to_tell_apart(a, 1.0, most=4)), self.y[k] == 1
-        if (
-            a < 1e-300 if is_own else a > 1 - 1e-8
-        ):  # the output has rounded off, and only z still tells how far
-            return [
-                Row("[L]", f"= −ln {name}" if is_own else f"= −ln(1 − {name})", result, _("found from z"))
-            ]
-        return [
-            Row(
-                "[L]",
-                f"= −ln {name} = −ln {text}" if is_own else f"= −ln(1 − {name}) = −ln(1 − {text})",
-                result,
-            )
-        ]
+        formula = f"= −ln {name}" if is_own else f"= −ln(1 − {name})"
+        has_rounded_off = a < 1e-300 if is_own else a > 1 - 1e-8  # and only z still tells how far it is
+        if has_rounded_off:
+            return [Row("[L]", formula, result, _("found from z"))]
+        return [Row("[L]", f"{formula} = −ln {text}" if is_own else f"{formula} = −ln(1 − {text})", result)]
 
     def _cost(self) -> list[Row]:
         network, batch = self.network, self.network.problem.train.take(self.step.rows)
@@ -255,11 +236,11 @@ class Story:
         if layer < self.network.depth:
             blame = self._sum(self.layers[layer][:, k], self.delta[layer + 1])
             is_smooth = self.network.activation in (SIGMOID, TANH)
-            slope = _slope_at(self.network.activation, a) if is_smooth else number(self._slope(layer, k))
+            slope = self.slope_text(layer, k) if is_smooth else number(self.slope(layer, k))
             body = f"= {slope}·({blame})"
         elif self.net.squared:
-            miss, output = _difference(a, self.y[k]), self.network.output
-            slope = "" if output is LINEAR else f"·{_slope_at(output, a)}"
+            miss = _difference(a, self.y[k])
+            slope = "" if self.network.output is LINEAR else f"·{self.slope_text(layer, k)}"
             body = f"= {'2·' * self.is_doubled}({miss}){slope}"
             if not (slope or self.is_doubled):
                 body = f"= [a] − [y] = {miss}"
@@ -267,8 +248,11 @@ class Story:
             body = f"= [a] − [y] = {number(a)} − {number(self.y[k])}"
         return [Row(self._symbol("δ", layer, k), body, result)]
 
-    def _slope(self, layer: int, k: int) -> float:
-        return activations.slope(self.net.activation, float(self.a[layer][k]))
+    def slope(self, layer: int, k: int) -> float:
+        return activations.slope(self.network.activation_of(layer).number, float(self.a[layer][k]))
+
+    def slope_text(self, layer: int, k: int) -> str:
+        return self.network.activation_of(layer).slope_formula.in_numbers({"a": factor(self.a[layer][k])})
 
     def _gradient(self, weight: Weight) -> Row:
         layer, k, j = weight
@@ -292,10 +276,7 @@ class Story:
         most = MOST_WEIGHTS_IN_FULL if self.in_full else FEW
         shown = [weight_at(self.sizes, j) for j in largest(self.change.new - self.change.old, most)]
         rows = self.change.formulas("[∇]") + [row for weight in shown for row in self.updated(weight)]
-        if others := self.net.parameters - len(shown):
-            remark = ngettext("{count} smaller change", "{count} smaller changes", others)
-            rows.append(Row("", "", remark=remark.format(count=others)))
-        return rows
+        return rows + smaller_changes(self.net.parameters - len(shown))
 
     def chain_rule(self, weight: Weight) -> list[Section]:
         """From the loss back to one weight, a factor at a time."""
@@ -305,19 +286,15 @@ class Story:
         factors: list[tuple[str, str, float]] = []
         if layer < self.network.depth:
             weights, deltas = self.layers[layer][:, k], self.delta[layer + 1]
-            blame = f"Σ [w]·[δ] = {self._sum(weights, deltas)}"
-            slope = _slope_at(self.network.activation, output)
-            factors += [
-                (f"∂{loss}/∂{a}", blame, float(weights @ deltas)),
-                (f"∂{a}/∂{z}", slope, self._slope(layer, k)),
-            ]
+            factors.append(
+                (f"∂{loss}/∂{a}", f"Σ [w]·[δ] = {self._sum(weights, deltas)}", float(weights @ deltas))
+            )
         else:
             numbers, value = _difference(output, self.y[k]), self.net.descent.factor * (output - self.y[k])
             miss = f"2·([a] − [y]) = 2·({numbers})" if self.is_doubled else f"[a] − [y] = {numbers}"
             factors.append((f"∂{loss}/∂{a if self.net.squared else z}", miss, value))
-            if self.net.squared:
-                slope = _slope_at(self.network.output, output)
-                factors.append((f"∂{a}/∂{z}", slope, activations.slope(self.net.last, output)))
+        if layer < self.network.depth or self.net.squared:
+            factors.append((f"∂{a}/∂{z}", self.slope_text(layer, k), self.slope(layer, k)))
         if is_bias(self.sizes, weight):
             factors.append((f"∂{z}/∂{w}", "1", 1.0))
         else:

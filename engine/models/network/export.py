@@ -78,11 +78,10 @@ def _keys(layer: Matrix) -> dict[str, Any]:
 def exported(network: NetworkTraining, state: Vector) -> dict[str, Any]:
     layers, scaling = _in_own_units(network, state), network.problem.scaling
     trained = _keys(network.layers(network.parameters(state))[0])
-    scaled = {"scaling": scaling and {"mean": scaling.mean.tolist(), "std": scaling.std.tolist(), **trained}}
+    scaled = {"scaling": scaling and scaling.described() | trained}
     if network.net.softmax and not network.hidden:
         return _keys(layers[0]) | scaled
-    names = [network.settings.activation] * len(network.hidden)
-    names.append(network.output_name)
+    names = [network.settings.activation] * len(network.hidden) + [network.output_name]
     described = [_keys(layer) | {"activation": name} for layer, name in zip(layers, names, strict=True)]
     return {"layers": described} | scaled
 
@@ -126,9 +125,5 @@ def trace_values(network: NetworkTraining, step: Step) -> list[float]:
     if network.batch > 1:
         return [*notes[: len(step.rows)].mean(axis=0).tolist(), *weights]
     train, row = network.problem.train, step.rows[0]
-    return [
-        *train.X[row].tolist(),
-        *np.ravel(train.y[row]).astype(float).tolist(),
-        *notes[0].tolist(),
-        *weights,
-    ]
+    y = np.ravel(train.y[row]).astype(float)
+    return [*train.X[row].tolist(), *y.tolist(), *notes[0].tolist(), *weights]

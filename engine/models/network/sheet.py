@@ -8,7 +8,6 @@ import numpy as np
 
 from neuronscope.engine.arrays import Vector
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models import activations
 from neuronscope.engine.models.activations import LINEAR
 from neuronscope.engine.models.arithmetic import largest
 from neuronscope.engine.models.learner import Step
@@ -101,7 +100,7 @@ class Sheet:
             values = {"w": story.change.old, "∇": story.gradient, "new": story.change.new}[kind]
             return float(values[self.network.place_of(quantity.weight)])
         if kind == "slope":
-            return activations.slope(self._activation(layer).number, float(story.a[layer][k]))
+            return story.slope(layer, k)
         return float(
             story.y[k] if kind == "y" else {"z": story.z, "a": story.a, "δ": story.delta}[kind][layer][k]
         )
@@ -115,9 +114,6 @@ class Sheet:
         if kind == "y":
             return f"[y_{subscript_of(self.sizes, layer, k)}]"
         return symbol(self.sizes, kind, layer, k)
-
-    def _activation(self, layer: int) -> activations.Activation:
-        return self.network.output if layer == self.depth else self.network.activation
 
     def _factors(self, gradient: Quantity) -> tuple[float, float]:
         """One sample's δ, and its input to the weight."""
@@ -147,7 +143,7 @@ class Sheet:
         if kind == "δ":
             return story.backward(layer, k)
         if kind == "slope":
-            formula = self._activation(layer).slope_formula.in_numbers({"a": factor(story.a[layer][k])})
+            formula = story.slope_text(layer, k)
             return [Row(name, f"= {formula}" * (f"= {formula}" != result), result)]
         return [Row(name, "", result)]
 
@@ -230,7 +226,7 @@ class Sheet:
     def _forward(self, layer: int) -> Fold:
         W, b = (self._weights("w", layer, letter) for letter in "Wb")
         below, z = self._vector("a", layer - 1), self._vector("z", layer)
-        output = self._activation(layer).formula.in_numbers({"z": "[z]"})
+        output = self.network.activation_of(layer).formula.in_numbers({"z": "[z]"})
         if layer == self.depth and self.network.net.softmax:
             output = _("softmax") + "([z])"
         a = self._vector("a", layer, f"{self._whole('a', layer)} = {output}")

@@ -15,7 +15,7 @@ from neuronscope.engine.data.task import Labels, Response
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.abilities import Reader
-from neuronscope.engine.models.activations import ACTIVATIONS, LINEAR, RELU, SIGMOID, STEP
+from neuronscope.engine.models.activations import ACTIVATIONS, LINEAR, RELU, SIGMOID, STEP, Activation
 from neuronscope.engine.models.arithmetic import Update
 from neuronscope.engine.models.compiled import Kernel
 from neuronscope.engine.models.learner import WORTH_COMPILING, Learner, Step
@@ -122,6 +122,9 @@ class NetworkTraining(Learner):
         names = (name for name, activation in ACTIVATIONS.items() if activation is self.output)
         return "softmax" if self.net.softmax else next(names)
 
+    def activation_of(self, layer: int) -> Activation:
+        return self.output if layer == self.depth else self.activation
+
     def targets_of(self, y: Labels) -> Matrix:
         return self.task.targets(y, self.outputs)
 
@@ -154,11 +157,8 @@ class NetworkTraining(Learner):
 
     def has(self, weight: Weight) -> bool:
         layer, neuron, source = weight
-        return (
-            1 <= layer <= self.depth
-            and 0 <= neuron < self.sizes[layer]
-            and 0 <= source <= self.sizes[layer - 1]
-        )
+        is_neuron = 1 <= layer <= self.depth and 0 <= neuron < self.sizes[layer]
+        return is_neuron and 0 <= source <= self.sizes[layer - 1]
 
     def place_of(self, weight: Weight) -> int:
         return place_of(self.sizes, weight)

@@ -4,7 +4,15 @@ import numpy as np
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.models.arithmetic import cost_rows, largest, listed, moved_once, outweighed, term_rows
+from neuronscope.engine.models.arithmetic import (
+    cost_rows,
+    largest,
+    listed,
+    moved_once,
+    outweighed,
+    smaller_changes,
+    term_rows,
+)
 from neuronscope.engine.models.formula import Formula
 from neuronscope.engine.models.learner import Step
 from neuronscope.engine.models.neuron.narration import sentence
@@ -82,19 +90,11 @@ class _Story(Working):
         remarks = [_("scaled")] if self.neuron.problem.scaling else []
         if self.size > 1:
             remarks.append(_("first of {count:,}").format(count=self.size))
+        x, y, label = f"= {listed(self.x)}", f"= {number(self.y)}", self._beside(self.label, self.y)
         if len(self.x) <= INLINE_TERMS and not (remarks or self.neuron.problem.terms):
-            return [
-                Row(
-                    "[x]",
-                    f"= {listed(self.x)},   [y] = {number(self.y)}",
-                    remark=self._beside(self.label, self.y),
-                )
-            ]
-        return [
-            Row("[x]", f"= {listed(self.x)}", remark=", ".join(remarks)),
-            *term_rows(self.neuron.problem, int(self.step.rows[0]), in_full=self.in_full),
-            Row("[y]", f"= {number(self.y)}", remark=self._beside(self.label, self.y)),
-        ]
+            return [Row("[x]", f"{x},   [y] {y}", remark=label)]
+        terms = term_rows(self.neuron.problem, int(self.step.rows[0]), in_full=self.in_full)
+        return [Row("[x]", x, remark=", ".join(remarks)), *terms, Row("[y]", y, remark=label)]
 
     def sum(self) -> list[Row]:
         w, b, x = self.old[:-1], self.old[-1], self.x
@@ -163,9 +163,7 @@ class _Story(Working):
             rows += (
                 [self._updated(symbol, j, "", pull, name)] if is_plain else update.numbers(symbol, j, name)
             )
-        if others := len(self.x) - len(self.updated):
-            remark = ngettext("{count} smaller change", "{count} smaller changes", others)
-            rows.append(Row("", "", remark=remark.format(count=others)))
+        rows += smaller_changes(len(self.x) - len(self.updated))
         if not self.neuron.loop.has_bias:
             return [*rows, Row("[b]", "", "= 0", _("held at 0"))]
         if not is_plain:

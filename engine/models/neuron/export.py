@@ -55,18 +55,13 @@ def weight_table(neuron: NeuronTraining, state: Vector, *, in_full: bool = False
 def exported(neuron: NeuronTraining, state: Vector) -> dict[str, Any]:
     trained, scaling = neuron.line_of(neuron.parameters(state)), neuron.problem.scaling
     line = trained.unscaled(scaling)
+    as_trained = {"weights": trained.weights.tolist(), "bias": trained.bias}
     decision = {"threshold": line.threshold, "tolerance": neuron.rule.tolerance}
     return {
         "weights": line.weights.tolist(),
         "bias": line.bias,
         **({} if neuron.task.able(Regression) else decision),
-        "scaling": scaling
-        and {
-            "mean": scaling.mean.tolist(),
-            "std": scaling.std.tolist(),
-            "weights": trained.weights.tolist(),
-            "bias": trained.bias,
-        },
+        "scaling": scaling and scaling.described() | as_trained,
     }
 
 

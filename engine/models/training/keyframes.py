@@ -15,9 +15,6 @@ class Keyframes(Generic[Value]):
         self._values = [first]
         self._latest = 0, first
 
-    def __len__(self) -> int:
-        return len(self._values)
-
     def offer(self, position: int, value: Value) -> None:
         self._latest = position, value
         if position == len(self._values) * self.spacing:

@@ -74,10 +74,7 @@ def exported(learner: Trees, state: Vector) -> dict[str, Any]:
         }
         for tree in learner.trees(state)
     ]
-    return {
-        "trees": trees,
-        "scaling": scaling and {"mean": scaling.mean.tolist(), "std": scaling.std.tolist()},
-    }
+    return {"trees": trees, "scaling": scaling and scaling.described()}
 
 
 def weight_table(learner: Trees, state: Vector, *, in_full: bool = False) -> WeightTable:

@@ -24,7 +24,6 @@ from neuronscope.engine.models.trees.questions import Questions
 from neuronscope.engine.progress import report
 
 MOST_TREES = 1000
-VALUES_IN_A_PIECE = 50_000  # trees × rows × inputs: a tenth of a second or so
 
 
 class Trees(Learner):
@@ -38,13 +37,13 @@ class Trees(Learner):
         super().__init__(problem, settings, running_loss=running_loss)
         self.batch, self.steps_per_epoch = max(len(problem.train), 1), 1
         self.classes = len(problem.classes) if self.task.able(Classification) else 0
-        self.criterion: Criterion = Variance()
+        self.criterion: Criterion
         if self.classes:
             self.criterion = {"gini": Gini, "entropy": Entropy}[settings.criterion](self.classes)
             if settings.criterion == "entropy":  # the same figure, but such a tree does not grow by Gini
                 self.loss_name = N_("Brier score")
         else:
-            self.loss_name = N_("mean squared error")
+            self.criterion, self.loss_name = Variance(), N_("mean squared error")
         self.questions = Questions(problem, self.criterion)
         self.root = Tree.root(self._targets(problem.train.y))
 
@@ -183,15 +182,6 @@ class GrowingTree(Trees):
                 "Reached the set length, {count:,} split.", "Reached the set length, {count:,} splits.", step
             )
         return text.format(count=step)
-
-
-def fit_in_pieces(forest: Any, X: Matrix, y: Indices) -> Iterator[Any]:
-    """Small forests with the very trees of `forest.fit(X, y)`, as they draw their seeds from one stream."""
-    count, size = forest.n_estimators, max(1, VALUES_IN_A_PIECE // X.size)
-    options = forest.get_params() | {"random_state": np.random.RandomState(forest.random_state)}
-    for made in range(0, count, size):
-        report(made / count)
-        yield type(forest)(**options | {"n_estimators": min(size, count - made)}).fit(X, y)
 
 
 class GrowingForest(Trees):

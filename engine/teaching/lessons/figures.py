@@ -273,8 +273,8 @@ FIGURES: dict[str, Figure] = {
     **FIT_FIGURES,
     **MODEL_FIGURES,
     "sklearn_agrees": _of_peer(lambda fit: _yes_or_no(fit.agrees), matched=True),
-    "sklearn_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=True),
-    "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.accuracies.get("test"), matched=False),
+    "sklearn_test_accuracy": _of_peer(lambda fit: fit.merits.get("test"), matched=True),
+    "sklearn_default_test_accuracy": _of_peer(lambda fit: fit.merits.get("test"), matched=False),
 }
 PERCENTS = {name for name, figure in FIGURES.items() if figure.write is percent}
 

@@ -42,7 +42,7 @@ def test_the_equivalent_agrees(model, options):
     fit, peer = result.fits[0], written_peer(result.fits[0], experiment)
     assert fit.agrees
     assert np.append(peer.coef_, peer.intercept_) == pytest.approx(result.ours.model.parameters)
-    assert fit.accuracies == result.accuracies
+    assert fit.merits == result.merits
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -55,7 +55,7 @@ def test_each_score_is_that_of_the_call_shown(model, matched):
     assert {fit.name for fit in fits} == {"Perceptron", "SGDClassifier", "SGDRegressor", "LogisticRegression"}
     for fit in fits:
         predicted = written_peer(fit, experiment).predict(train.X) >= 0.5
-        assert fit.accuracies["train"] == np.mean(predicted == train.y)
+        assert fit.merits["train"] == np.mean(predicted == train.y)
 
 
 @pytest.mark.parametrize(
@@ -130,14 +130,14 @@ def test_matching_it_makes_the_weights_agree(model, options):
 def test_other_families_agree(data, options):
     result = beside(builtin(data, epochs=3, **options))
     assert result.fits[0].agrees
-    assert result.fits[0].accuracies == result.accuracies
+    assert result.fits[0].merits == result.merits
 
 
 @pytest.mark.parametrize("classes", [[0, 1], [0, 2], [0, 1, 2], [0, 1, 3]])
 def test_a_class_without_points_is_never_predicted(classes):
     y = np.repeat(classes, 10)
     experiment = experiment_of(np.column_stack([y, y**2]) * 3, y, model="softmax", epochs=20)
-    assert [fit.accuracies["train"] for fit in beside(experiment).fits] == [1, 1]
+    assert [fit.merits["train"] for fit in beside(experiment).fits] == [1, 1]
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
@@ -146,7 +146,7 @@ def test_every_model_has_peers_with_defaults_too(model):
     assert all(fit.verdict and fit.source for fit in fits)
     # On its defaults, SGDClassifier's squared error runs away on these unscaled points.
     assert all(
-        fit.accuracies["train"] >= 0.5 for fit in fits if (model, fit.name) != ("adaline", "SGDClassifier")
+        fit.merits["train"] >= 0.5 for fit in fits if (model, fit.name) != ("adaline", "SGDClassifier")
     )
 
 

@@ -36,7 +36,8 @@ def reading_of(name, **given):
 def test_rows_features_and_classes(name, rows, features, counts, said):
     reading = reading_of(name)
     data = reading.dataset
-    assert (reading.kept.sum(), len(data.features)) == (rows, features)
+    kept = len(data) if data.fills_gaps else (~np.isnan(data.X).any(axis=1)).sum()
+    assert (kept, len(data.features)) == (rows, features)
     assert list(zip(data.classes, data.class_counts, strict=True)) == list(counts.items())
     assert said in " ".join(reading.notes)
 

@@ -41,7 +41,9 @@ every_case = pytest.mark.parametrize(("name", "value"), CASES)
 
 
 def taker(name):
-    model = next(model for model, kind in MODELS.items() if name not in kind.ignores)
+    model = next(
+        model for model, kind in MODELS.items() if name in kind.settings or not SETTINGS[name].takers
+    )
     return builtin(
         "line" if name == "output_activation" else "and",
         model=model,

@@ -57,7 +57,7 @@ def test_keyframes_thin_out_evenly():
     keyframes = Keyframes(0, spacing=1, capacity=8)
     for position in range(1, 1001):
         keyframes.offer(position, position)
-    assert len(keyframes) <= 8
+    assert len({keyframes.at_or_before(at) for at in range(1000)}) <= 8
     assert all(0 <= at - keyframes.at_or_before(at)[1] < 250 for at in range(1001))
 
 

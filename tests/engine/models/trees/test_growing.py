@@ -18,7 +18,7 @@ def heard_by(listen, work):
 
 @pytest.mark.parametrize("values", [1, 900, 10**9])
 def test_a_forest_in_pieces_is_that_of_one_call(monkeypatch, values):
-    monkeypatch.setattr("neuronscope.engine.models.trees.growing.VALUES_IN_A_PIECE", values)
+    monkeypatch.setattr("neuronscope.engine.analysis.peers.call.VALUES_IN_A_PIECE", values)
     experiment, shares = overlapping(100, 3, model="forest", steps=7), []
     experiment = experiment.with_settings(seed=5)
     train = experiment.problem.train
@@ -38,7 +38,7 @@ def test_a_forest_in_pieces_is_that_of_one_call(monkeypatch, values):
 @pytest.mark.parametrize("model", ["forest", "network"])
 @pytest.mark.parametrize("who", ["run", "peer"])
 def test_long_work_stops_in_the_middle_when_its_listener_raises(monkeypatch, model, who):
-    monkeypatch.setattr("neuronscope.engine.models.trees.growing.VALUES_IN_A_PIECE", 1)
+    monkeypatch.setattr("neuronscope.engine.analysis.peers.call.VALUES_IN_A_PIECE", 1)
     steps = 1000 if model == "forest" else 100_000
     experiment, patience = overlapping(100, 3, model=model, steps=steps), iter(range(3))
     call = peers_of(experiment)[0].call(experiment, 1000)
