@@ -1,6 +1,9 @@
 """What is wrong with the input, in words for the user."""
 
 import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from neuronscope.engine.i18n import N_, _
@@ -32,5 +35,19 @@ def failure_of(error: OSError) -> str:
     return f"{error.filename}: {reason_of(error)}." if error.filename else f"{reason_of(error)}."
 
 
-def unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(_("“{path}” cannot be read: {reason}.").format(path=path, reason=reason_of(error)))
+def check_name(path: Path) -> None:
+    """Python refuses a NUL, or half of a surrogate pair, with another error than the system's."""
+    with suppress(UnicodeError):
+        if b"\0" not in os.fsencode(path):
+            return
+    raise InputError(_("No file can have the name {name}.").format(name=repr(str(path))))
+
+
+@contextmanager
+def reading_file(path: Path) -> Iterator[None]:
+    check_name(path)
+    try:
+        yield
+    except OSError as error:
+        message = _("“{path}” cannot be read: {reason}.")
+        raise InputError(message.format(path=path, reason=reason_of(error))) from error

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from neuronscope.engine.errors import InputError, reason_of
+from neuronscope.engine.errors import InputError, check_name, reason_of
 from neuronscope.engine.i18n import _
 
 ERROR_SHARING_VIOLATION = 32  # of Windows
@@ -88,6 +88,7 @@ def is_stream(path: Path) -> bool:
 
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
+    check_name(path)
     try:
         yield
     except OSError as error:

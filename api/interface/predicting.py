@@ -11,7 +11,7 @@ from neuronscope.engine.data.dataset import LARGEST_VALUE
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.data.tables import Table, memory
 from neuronscope.engine.data.tables.cells import number_text, parse_number, tidy
-from neuronscope.engine.data.tables.held_out import features_from, sources_of
+from neuronscope.engine.data.tables.held_out import features_from
 from neuronscope.engine.data.tables.phrases import listed
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -55,7 +55,7 @@ def _as_value(name: str) -> Any:
 
 def points_from(X: Any, problem: Problem, spelling: Spelling) -> Floats:
     """Columns are matched by name where both sides have names, and otherwise by place."""
-    sources = sources_of(problem.data)
+    sources = problem.data.sources
     needed = list(dict.fromkeys(sources[feature] for feature in problem.preparation.features))
     if hasattr(X, "to_dict") and X.ndim == 1 and set(needed) <= set(X.index):  # one row of a DataFrame
         X = X.to_dict()

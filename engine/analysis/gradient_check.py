@@ -73,8 +73,7 @@ class GradientCheck:
         return state
 
     def _cost(self, state: Vector) -> float:
-        cost, batch = self.network.cost(state, self._batch), self._batch
-        return float(self.network.evaluate(state, batch.X, batch.y)[2].mean()) if cost is None else cost
+        return self.network.cost_of_step(state, self._batch, len(self._batch))
 
     def _switches(self, state: Vector) -> Mask:
         """Which side of its corner each ReLU or step is on, and the weight under an L1 penalty."""

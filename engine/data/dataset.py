@@ -40,6 +40,8 @@ class Dataset:
     # The name of a file of test rows, and which rows came from it.
     test_file: str = ""
     is_test: Mask | None = None
+    # The name of each column in `one_hot`. Where none are kept, each ends at its features' first “=”.
+    text_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
@@ -71,6 +73,21 @@ class Dataset:
     @cached_property
     def class_counts(self) -> Indices:
         return np.bincount(np.arange(0) if self.targets else self.y, minlength=len(self.classes))
+
+    @cached_property
+    def texts(self) -> dict[int, tuple[str, str]]:
+        """For each one-hot feature, its column and the value that it stands for."""
+        names = self.text_columns or [self.features[group[0]].partition("=")[0] for group in self.one_hot]
+        return {
+            feature: (name, self.features[feature][len(name) + 1 :])
+            for name, group in zip(names, self.one_hot, strict=True)
+            for feature in group
+        }
+
+    @property
+    def sources(self) -> list[str]:
+        """For each feature, the column that it was made from."""
+        return [self.texts.get(place, (name,))[0] for place, name in enumerate(self.features)]
 
     def commonest(self, count: int) -> tuple[int, ...]:
         """That many classes, in class order. A test file has no say in it."""

@@ -12,7 +12,7 @@ from neuronscope.engine.data.tables.cells import folded
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
-FRACTION = re.compile(r"(?<![\w./])(\d*\.?\d+) */ *(\d*\.?\d+)(?![\w./])")
+FRACTION = re.compile(r"(?<![\w./])(\d*\.\d+|\d+) */ *(\d*\.\d+|\d+)(?![\w./])")
 FAR = 3  # times a feature's range
 
 
@@ -68,8 +68,8 @@ def _named(table: tables.Table, feature: str, problem: Problem) -> Floats:
     columns = {column.name.casefold(): column for column in table.columns}
     if feature.casefold() in columns:
         return _numbers(columns[feature.casefold()])
-    name, is_one_hot, level = feature.casefold().partition("=")
-    if is_one_hot and name in columns:
+    if name := max((name for name in columns if feature.casefold().startswith(f"{name}=")), default=""):
+        level = feature.casefold()[len(name) + 1 :]
         texts = [columns[name].text(row) for row in range(len(table))]
         known = {folded(each) for each in problem.data.features}
         for text in (text for text in texts if text and folded(f"{name}={text}") not in known):

@@ -12,7 +12,7 @@ import numpy as np
 
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.export.weights import FORMAT, VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import model_kind
@@ -48,7 +48,8 @@ def _ascii_of(data: bytes) -> str:
 def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
     """The experiment that starts from these weights, and a sentence on how they were matched."""
     try:
-        content = _read(path, experiment)
+        with reading_file(path):
+            content = _read(path, experiment)
         require_format(content, FORMAT, VERSION, path)
         features, feature_note = _match_features(list(content["features"]), experiment)
         classes, class_note = _match_labels(content, experiment)
@@ -58,8 +59,6 @@ def apply_weights(path: Path, experiment: Experiment) -> tuple[Experiment, str]:
         raise InputError(
             _("“{name}” is damaged, or is not a Neuronscope weights file.").format(name=path.name)
         ) from error
-    except OSError as error:
-        raise unreadable(path, error) from error
     said = _("Step 0 now has the weights of “{name}”.").format(name=path.name)
     return applied, " ".join(filter(None, (said, feature_note, class_note)))
 

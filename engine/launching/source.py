@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.i18n import _
 from neuronscope.engine.launching.modules import own_modules
 from neuronscope.engine.launching.notebook import code_cells
@@ -58,11 +58,8 @@ class Source(NamedTuple):
 
 
 def read_source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise unreadable(path, error) from error
+    with reading_file(path), path.open("rb") as file:
+        data = file.read(MOST_MEGABYTES * 2**20 + 1)
     if len(data) > MOST_MEGABYTES * 2**20:
         raise InputError(_("A program may be {size} MB at most.").format(size=MOST_MEGABYTES))
     text = source_of(path, data).text

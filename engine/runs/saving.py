@@ -16,7 +16,7 @@ from neuronscope.engine.arrays import Matrix
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.builtins import load as load_builtin
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
@@ -34,6 +34,7 @@ DESCRIPTION_BYTES = 20 * 2**20
 MOST_PINS = 3  # the live run is the fourth
 COMPRESSED_BELOW = 4 * 2**20  # larger data is stored as it is, to be quick
 RECORDED_ARRAYS = {"steps": "i", "parameters": "f", "rows": "i"}  # and the kind of each
+UNLESS_EMPTY = ("fills_gaps", "one_hot", "text_columns", "targets", "test_file")  # a dataset's stored fields
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -110,7 +111,7 @@ def _compact(X: Matrix) -> Any:
 def _described(experiment: Experiment) -> dict[str, Any]:
     data, recorded = experiment.data, experiment.recorded
     kept: tuple[str, ...] = ("name", "features", "classes", "label")
-    kept += tuple(name for name in ("fills_gaps", "one_hot", "targets", "test_file") if getattr(data, name))
+    kept += tuple(name for name in UNLESS_EMPTY if getattr(data, name))
     return {
         "data": {name: getattr(data, name) for name in kept},
         "origin": experiment.origin and experiment.origin._asdict(),
@@ -128,7 +129,7 @@ def _members(number: int) -> list[str]:
 
 def load(path: Path) -> Saved:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with reading_file(path), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 message = _("“{name}” unpacks to more than the limit of {limit} MB.")
                 raise InputError(message.format(name=path.name, limit=MOST_BYTES // 2**20))
@@ -138,8 +139,6 @@ def load(path: Path) -> Saved:
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
         raise InputError(message.format(name=path.name)) from error
-    except OSError as error:
-        raise unreadable(path, error) from error
 
 
 def require_format(content: dict[str, Any], name: str, version: int, path: Path) -> None:
@@ -191,6 +190,7 @@ def _dataset(described: dict[str, Any], archive: zipfile.ZipFile, number: int) -
         known = 0 <= y.min(initial=0) <= y.max(initial=0) < len(data.classes)
         labels_fit = len(data.classes) >= 2 and y.ndim == 1 and known
     groups_fit = all(group and set(group) <= set(range(len(data.features))) for group in data.one_hot)
+    groups_fit &= len(data.text_columns) in (0, len(data.one_hot))
     if not labels_fit or not groups_fit or X.shape != data.X.shape:
         raise ValueError(described)
     return data
@@ -200,8 +200,8 @@ def _with_own_words(data: Dataset, origin: dict[str, Any] | None) -> Dataset:
     """A built-in's names are stored in English, and must still be shown in the user's language."""
     if origin and not BUILTINS[origin["name"]].real:
         own = load_builtin(Recipe(origin["name"]))
-        if (own.features, own.classes, own.targets) == (data.features, data.classes, data.targets):
-            return replace(data, features=own.features, classes=own.classes, targets=own.targets)
+        words = {name: getattr(own, name) for name in ("features", "classes", "targets", "label")}
+        return replace(data, **{name: word for name, word in words.items() if word == getattr(data, name)})
     return data
 
 

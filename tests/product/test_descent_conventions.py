@@ -7,7 +7,7 @@ import pytest
 
 from neuronscope.engine.analysis import loss_surface
 from neuronscope.engine.runs.run import Run
-from tests.helpers import experiment_of
+from tests.helpers import builtin, experiment_of
 
 X, Y = [(1, 2), (2, 0), (3, 1), (0, 1)], [1, 0, 1, 0]
 
@@ -37,3 +37,12 @@ def test_a_cross_entropy_has_no_half_to_lose_and_no_other_cost():
     usual, whole = (Run(experiment_of(X, Y, model="logistic", half=half)).finish() for half in (True, False))
     assert usual.model.parameters.tolist() == whole.model.parameters.tolist()
     assert whole.model.learner.cost(whole.model.state, whole.experiment.problem.train) is None
+
+
+@pytest.mark.parametrize("model", ["linear", "network"])
+def test_summed_mini_batches_weigh_the_mean_loss_by_the_rows_of_a_step(model):
+    chosen = {"batch": 2, "reduce": "sum", "l2": 0.5, "init": (3.0, 70.0), "scale": "none", "hidden": ()}
+    learner = builtin("study-marks", model=model, **chosen).learner()
+    errors = np.array([81, 93, 91, 97]) - (3 * np.array([2, 4, 6, 8]) + 70)
+    cost = 2 * np.mean(errors**2) / 2 + 0.5 * 3**2 / 2
+    assert learner.cost(learner.start(), learner.problem.train) == pytest.approx(cost)

@@ -71,20 +71,10 @@ def to_dataset(table: Table, roles: Roles, missing: str | None = None) -> Readin
     targets = () if classes else tuple(column.name for column in labels)
     title = ", ".join(column.name for column in labels)
     is_test = (np.arange(len(table)) >= len(table) - table.test_rows)[labelled] if table.test_rows else None
+    how: dict[str, Any] = {"one_hot": tuple(groups), "text_columns": tuple(column.name for column in one_hot)}
+    how |= {"fills_gaps": fills, "targets": targets, "test_file": table.test_file, "is_test": is_test}
     try:
-        dataset = Dataset(
-            table.name,
-            tuple(names),
-            class_names,
-            X,
-            y,
-            title,
-            fills,
-            tuple(groups),
-            targets,
-            table.test_file,
-            is_test,
-        )
+        dataset = Dataset(table.name, tuple(names), class_names, X, y, title, **how)
     except InputError as error:
         raise _too_large(table, [*features, *labels]) or error from None
     used = {*labels, *features}

@@ -50,14 +50,8 @@ def with_test_rows(data: Dataset, table: Table, needed: Sequence[int]) -> tuple[
     return replace(data, X=joined[0], y=joined[1], test_file=table.name, is_test=is_test), notes
 
 
-def sources_of(data: Dataset) -> list[str]:
-    """For each feature, the column that it was made from."""
-    texts = {feature for group in data.one_hot for feature in group}
-    return [name.partition("=")[0] if place in texts else name for place, name in enumerate(data.features)]
-
-
 def _columns(data: Dataset, table: Table, needed: Sequence[int]) -> dict[str, Column]:
-    sources, labels = sources_of(data), data.targets or (data.label,)
+    sources, labels = data.sources, data.targets or (data.label,)
     wanted = list(dict.fromkeys([*sources, *labels]))
     exact = {column.name: column for column in table.columns}
     loose = {loosely(column.name): column for column in table.columns}
@@ -92,14 +86,14 @@ def _classes(data: Dataset, column: Column) -> Floats:
 
 
 def features_from(data: Dataset, columns: dict[str, Column], table: Table, notes: list[str]) -> Matrix:
-    X, sources = np.full((len(table), len(data.features)), np.nan), sources_of(data)
-    for feature in sorted(set(range(len(sources))).difference(*data.one_hot)):
+    X, sources = np.full((len(table), len(data.features)), np.nan), data.sources
+    for feature in sorted(set(range(len(sources))) - data.texts.keys()):
         if column := columns.get(sources[feature]):
             X[:, feature] = _numbers(column, table)
     for group in data.one_hot:
-        if not (column := columns.get(source := sources[group[0]])) or column.missing.all():
+        if not (column := columns.get(sources[group[0]])) or column.missing.all():
             continue
-        levels, known = levels_of(column), [folded(data.features[each][len(source) + 1 :]) for each in group]
+        levels, known = levels_of(column), [folded(data.texts[each][1]) for each in group]
         indicators = np.array([[folded(name) == each for each in known] for name in levels.names], float)
         X[:, list(group)] = np.where(column.missing[:, None], np.nan, indicators[levels.codes])
         if new := [name for name in levels.names if folded(name) not in known]:

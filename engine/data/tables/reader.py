@@ -15,7 +15,7 @@ from neuronscope.engine.data.tables.libsvm import is_libsvm, read_libsvm
 from neuronscope.engine.data.tables.options import ReadOptions, find_sheet
 from neuronscope.engine.data.tables.phrases import listed, shortened
 from neuronscope.engine.data.tables.table import Table
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.progress import report, stage
@@ -123,15 +123,14 @@ def _read_variables(
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        limits.check_bytes(path.stat().st_size)
+    with reading_file(path):
+        try:
+            limits.check_bytes(path.stat().st_size)
+        except FileNotFoundError:
+            raise InputError(_("There is no file “{path}”.").format(path=path)) from None
         with path.open("rb") as file:
             # A pipe or a device has no size to check beforehand.
             data = file.read() if path.is_file() else file.read(limits.MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(_("There is no file “{path}”.").format(path=path)) from None
-    except OSError as error:
-        raise unreadable(path, error) from None
     limits.check_bytes(len(data))
     return data
 

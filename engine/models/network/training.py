@@ -309,8 +309,12 @@ class NetworkTraining(Learner):
     def cost(self, state: Vector, part: Part) -> float | None:
         if not (len(part) and self.costs_otherwise(self.batch)):
             return None
+        return self.cost_of_step(state, part, len(self.problem.train) / self.steps_per_epoch)
+
+    def cost_of_step(self, state: Vector, part: Part, samples: float) -> float:
+        """Of one that takes so many samples like these."""
         losses, how = self.evaluate(state, part.X, part.y)[2], self.net.descent
-        loss = float(losses.sum() if how.sums and self.batch > 1 else losses.mean())
+        loss = float(losses.sum() * (samples / len(part)) if how.sums else losses.mean())
         return loss / (1 + self.is_halved) + how.penalty(self.without_biases(self.parameters(state)))
 
     def readers(self, state: Vector, x: Matrix) -> list[Reader]:

@@ -33,11 +33,11 @@ class Questions:
     @cached_property
     def texts(self) -> dict[int, tuple[str, str]]:
         """For each feature that is 1 where a text column has one value, and else 0: the column and value."""
-        problem, made = self.problem, {column for group in self.problem.data.one_hot for column in group}
+        problem, texts = self.problem, self.problem.data.texts
         return {
-            feature: problem.features[feature].partition("=")[::2]
+            feature: texts[column]
             for feature, column in enumerate(problem.preparation.features)
-            if column in made and np.isin(problem.values(problem.train.rows, column), (0, 1)).all()
+            if column in texts and np.isin(problem.values(problem.train.rows, column), (0, 1)).all()
         }
 
     def sides(self, tree: Tree, node: int) -> tuple[int, int]:
@@ -86,16 +86,14 @@ class Questions:
 
     def column_gains(self, rows: Indices) -> dict[str, float]:
         """For each text column with over two values here, the gain of a branch for each, as in ID3."""
+        problem = self.problem
         values = dict.fromkeys((column for column, _value in self.texts.values()), np.zeros(len(rows), int))
         for feature, (column, _value) in self.texts.items():
-            has_it = self.problem.values(self.problem.train.rows[rows], self._column(feature)) == 1
+            has_it = problem.values(problem.train.rows[rows], problem.preparation.features[feature]) == 1
             values[column] = np.where(has_it, feature + 1, values[column])
-        y, gains = self.problem.train.y[rows], {}
+        y, gains = problem.train.y[rows], {}
         for column, codes in values.items():
             if len(branches := [y[codes == code] for code in np.unique(codes)]) > 2:
                 left = sum(len(branch) / len(y) * self.criterion.of(branch) for branch in branches)
                 gains[column] = self.criterion.of(y) - left
         return gains
-
-    def _column(self, feature: int) -> int:
-        return self.problem.preparation.features[feature]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from neuronscope.engine.errors import InputError, reason_of, unreadable
+from neuronscope.engine.errors import InputError, reading_file, reason_of
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.progress import report
@@ -65,15 +65,14 @@ def is_collection(path: Path) -> bool:
 def collect(source: Path, skip: Collection[Path] = ()) -> Iterator[Found]:
     """One at a time, in the order of their names. `skip` holds files and folders that are no student's."""
     try:
-        if source.is_dir():
-            yield from _each(_of_folder(source, {path.resolve() for path in skip}), depth=0)
-        elif source.suffix.lower() == ".zip":
-            with zipfile.ZipFile(source) as archive:
-                yield from _each(_of_zip(archive, ""), depth=1)
-        else:
-            yield from _each([_on_disk(source.name, source)], depth=0)
-    except OSError as error:
-        raise unreadable(source, error) from error
+        with reading_file(source):
+            if source.is_dir():
+                yield from _each(_of_folder(source, {path.resolve() for path in skip}), depth=0)
+            elif source.suffix.lower() == ".zip":
+                with zipfile.ZipFile(source) as archive:
+                    yield from _each(_of_zip(archive, ""), depth=1)
+            else:
+                yield from _each([_on_disk(source.name, source)], depth=0)
     except DAMAGE as error:
         raise InputError(
             _("“{name}” is cut off or damaged. Download it again.").format(name=source.name)

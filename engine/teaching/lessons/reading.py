@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from neuronscope.engine.errors import InputError, unreadable
+from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.files import guess_text
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.declaring import typed
@@ -82,11 +82,8 @@ def _built_in(name: str, vocabulary: Vocabulary) -> Lesson:
 
 
 def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise unreadable(path, error) from error
+    with reading_file(path), path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
     if not (found := guess_text(content)):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import set_language
-from neuronscope.engine.notation import class_title
+from neuronscope.engine.notation import class_title, column_title
 from neuronscope.engine.runs.run import Run
 from neuronscope.engine.runs.saving import VERSION, Saved, load, save
 from tests.conftest import FILES
@@ -104,6 +104,7 @@ def test_the_study_hours_are_shown_translated_also_after_saving(tmp_path):
         ("fail", "pass"),
         ["불합격", "합격"],
     )
+    assert column_title(data.label) == "결과"
 
 
 @pytest.mark.parametrize("header", [b"{'descr': (", b"  1\n 2"])

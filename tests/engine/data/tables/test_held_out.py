@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.data import tables
+from neuronscope.engine.data.samples import samples_from
 from neuronscope.engine.data.tables.held_out import with_test_rows
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.models.settings import Settings
@@ -71,3 +72,16 @@ def test_the_command_line_scores_it_and_never_writes_over_it(tmp_path, neuronsco
     assert neuronscope(*command, "--export", test).returncode == 2
     assert "leave out --test-size" in neuronscope(*command, "--test-size", "0.5").stderr
     assert test.read_text() == text
+
+
+def test_a_text_column_may_have_an_equals_sign_in_its_name(tmp_path):
+    table = tables.read_text("BMI>=30,passed\nk=1,no\nk=1,no\nk=2,yes\nk=2,yes\n")
+    data = tables.to_dataset(table, tables.guess_roles(table)).dataset
+    saving.save(saving.Saved(Experiment(data, Settings(model="tree")), 0), tmp_path / "a.nscope")
+    experiment = saving.load(tmp_path / "a.nscope").experiment
+    data, _notes = with_test_rows(
+        experiment.data, tables.read_text("passed,BMI>=30\nno,k=2\nno,k=2\n"), (0, 1)
+    )
+    assert data.X[data.is_test].tolist() == [[0, 1], [0, 1]]
+    assert experiment.learner().questions.worded(0, 0.5) == "BMI>=30 is k=1?"
+    assert samples_from("BMI>=30,other\nk=2,1", experiment.problem).tolist() == [[0, 1]]
