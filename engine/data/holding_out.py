@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -97,16 +98,23 @@ def _folds(rows: Indices, strata: Labels | None, plan: Plan, notes: list[str]) -
     if len(rows) < plan.folds:
         notes.append(_("There are too few training rows for {count:,} folds.").format(count=plan.folds))
         return ()
-    from sklearn.model_selection import KFold, StratifiedKFold
-
     y = None if strata is None else strata[rows]
     if y is not None and np.bincount(y).max() < plan.folds:
         notes.append(_("The folds are not stratified: no class has a row for each."))
         y = None
-    splitter = (KFold if y is None else StratifiedKFold)(plan.folds, shuffle=True, random_state=plan.seed)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        folds = tuple(rows[held] for _kept, held in splitter.split(rows, y))
+    classes = b"" if y is None else y.astype(np.int64).tobytes()
+    folds = tuple(rows[held] for held in _places(len(rows), classes, plan.folds, plan.seed))
     notes.append(Routine(_("The training rows form {count:,} folds.").format(count=plan.folds)))
     if y is not None and np.unique(y, return_counts=True)[1].min() < plan.folds:
         notes.append(_("A class is too small to have a row in each fold."))
     return folds
+
+
+@lru_cache(maxsize=1)  # each fold's run asks again, and a split reads every row once for each fold
+def _places(rows: int, classes: bytes, folds: int, seed: int) -> list[Indices]:
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    splitter = (StratifiedKFold if classes else KFold)(folds, shuffle=True, random_state=seed)
+    y = np.frombuffer(classes, np.int64) if classes else None
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return [held for _kept, held in splitter.split(np.arange(rows), y)]

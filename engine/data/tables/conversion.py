@@ -13,6 +13,7 @@ from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.data.tables import limits, notes
 from neuronscope.engine.data.tables.cells import Kind, kind_of
 from neuronscope.engine.data.tables.classes import (
+    MAX_CLASSES,
     Levels,
     count_levels,
     is_measurement,
@@ -170,10 +171,10 @@ def _check_label(label: Column, roles: Roles) -> None:
         )
     else:
         message = _(
-            "Column “{column}” has too many different values to be the label. "
-            "Choose a column of classes with --label."
+            "Column “{column}” has too many different values to be the label. Classes repeat, and there may "
+            "be up to {most}. Choose another column with --label."
         )
-    raise InputError(message.format(column=label.title))
+    raise InputError(message.format(column=label.title, most=MAX_CLASSES))
 
 
 def _check_not_lumped(table: Table) -> None:

@@ -67,6 +67,10 @@ def guess_label(
     while len(usable) > 2 and _is_remark(usable[-1], table):
         usable.pop()
     candidates = [column for column in usable if _holds_classes(column)]
+    repeated = (each for each in filled if 2 < count_levels(each) <= len(table) / 2 and not each.numeric)
+    crowded = (each for each in repeated if _NAMES[0].fullmatch(each.name))
+    if not candidates and task != REGRESSION and (named := next(crowded, None)):
+        return named, None  # to be refused for its many classes, not passed over for a measurement
     label = _likeliest(usable, candidates, table)
     candidates.sort(key=lambda column: (column not in (usable[0], usable[-1]), count_levels(column)))
     numbers = [column for column in usable if column.numeric and not _CALENDAR.fullmatch(column.name)]

@@ -159,3 +159,10 @@ def test_only_a_feature_that_repeats_the_label_is_pointed_out():
 def test_refusals(table, given, message):
     with pytest.raises(InputError, match=message):
         reading_of(table, **given)
+
+
+def test_a_label_of_too_many_classes_is_refused_and_not_passed_over_for_a_measurement():
+    rows = np.arange(450)
+    table = table_of("a,b,label", np.sin(rows), np.cos(rows), [f"kind{row % 150}" for row in rows])
+    with pytest.raises(InputError, match=r"“label” has too many .* up to 100"):
+        reading_of(table)
