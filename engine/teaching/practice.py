@@ -187,6 +187,11 @@ class Question:
         typed = _readable(texts)
         return self._fits(place, typed[place], self._carried(self._method.but(**way), place, typed))
 
+    def is_worked_by(self, way: Mapping[str, Any], texts: Sequence[str]) -> bool:
+        """Whether it gives every answer from the very answers before it."""
+        typed, method = _readable(texts), self._method.but(**way)
+        return all(self._fits(at, typed[at], self._carried(method, at, typed)[-1:]) for at in typed)
+
     def other_rate(self, texts: Sequence[str]) -> float | None:
         """One that gives every new weight. At least two must move, or any number would have its rate."""
         typed, old = _readable(texts), self._old[self._stated.moving].tolist()
