@@ -37,6 +37,10 @@ UNKNOWN_END = N_(
 OUT_OF_REACH = N_(
     "Training diverges before its first row. Lower the rate, or log the weights after each step."
 )
+TOO_FAR = N_(
+    "Its rows go on to step {step:,}, far past the end of this run. If it really trains for so long, give "
+    "the number of epochs (--epochs)."
+)
 CHAOTIC = N_(
     "By step {step:,}, training at this rate has blown the last digit's rounding up so far that no two "
     "programs agree. Check with a lower rate or fewer epochs."

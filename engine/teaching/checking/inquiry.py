@@ -25,7 +25,6 @@ from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.layouts import Layout
 from neuronscope.engine.teaching.checking.log import Log
 from neuronscope.engine.teaching.checking.network_doubts import nearest_reading, network_doubt
-from neuronscope.engine.teaching.checking.replays import MethodReplay
 from neuronscope.engine.teaching.checking.trial import Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
 
@@ -111,7 +110,7 @@ class Inquiry(ABC):
     def _slips(self, leader: Trial) -> list[Candidate]:
         loop = self.loop.replay
         slips = [*self.candidates.slips(leader.still(loop)), *self.candidates.settings(self._rates(leader))]
-        return [slip for slip in slips if not (leader.is_far(loop) and isinstance(slip.replay, MethodReplay))]
+        return [slip for slip in slips if leader.affords(slip.replay)]
 
     def _best_reading(self, leader: Trial, rows: int, candidates: list[Candidate]) -> Trial:
         """The loop agrees with `leader` for `rows`. Another reading wins if some program does better."""
@@ -123,6 +122,8 @@ class Inquiry(ABC):
             if best >= most:
                 break
             if trial.from_first_row and best >= most - 1:  # its first row is no evidence
+                continue
+            if not trial.affords(candidate.replay):
                 continue
             rows = trial.agreed(candidate.replay, most)
             # With a slip, an unusual reading fits a few rows by chance all too easily.

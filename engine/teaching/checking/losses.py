@@ -68,9 +68,8 @@ class LossInquiry(Inquiry):
     def _trials(self) -> Iterator[Trial]:
         # Unless the log numbers its steps, a loss is far likelier to be an epoch's.
         per = self.brief.per if self.log.named("step") or self.log.named("sample") else "epoch"
-        for timing, layout, start in product(
-            timings(self.log, per, self.per_epoch), self.layouts, self.starts
-        ):
+        readings = timings(self.log, per, self.loop.replay.learner)
+        for timing, layout, start in product(readings, self.layouts, self.starts):
             if not timing.of_updates:
                 is_taken_before = timing.counts[:2].tolist() == [0, self.per_epoch]
                 lag = self.per_epoch if is_taken_before else timing.lag

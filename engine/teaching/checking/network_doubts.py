@@ -8,7 +8,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.candidate_programs import Candidates
 from neuronscope.engine.teaching.checking.conclusion import Finding
-from neuronscope.engine.teaching.checking.replays import MethodReplay, Replay
+from neuronscope.engine.teaching.checking.replays import Replay
 from neuronscope.engine.teaching.checking.trial import FLOAT32_ERROR, FLOAT64_ERROR, Start, Trial
 from neuronscope.engine.teaching.checking.verdict import Difference
 
@@ -45,9 +45,7 @@ def _hidden_slip(finding: Finding, candidates: Candidates) -> str:
     """Agreeing proves little if a slip, which ends on other weights, agrees as well."""
     trial, loop = finding.trial, candidates.loop.replay
     for slip in candidates.slips(()):
-        if trial.is_far(loop) and isinstance(slip.replay, MethodReplay):
-            continue
-        if slip.cause and trial.agreed(slip.replay) >= finding.rows:
+        if slip.cause and trial.affords(slip.replay) and trial.agreed(slip.replay) >= finding.rows:
             right, slipping = trial.begin(loop), trial.begin(slip.replay)
             for replay in (right, slipping):
                 replay.go_to(finding.before.step)

@@ -37,9 +37,15 @@ class Replay(ABC):
         return replay
 
     def go_to(self, step: int) -> None:
+        still_since = self.step
         while self.step < step and not self.has_stopped:
             report()
+            updates, weights = self.updates, self.weights
             self._advance(self._order.rows(self.step, min(step - self.step, 4096)))
+            if not self.jumps or self.updates > updates or (self.weights != weights).any():
+                still_since = self.step
+            elif self.step - still_since >= 2 * self.learner.steps_per_epoch:  # a perceptron has converged
+                self.step = step
 
     def next_rows(self) -> Indices:
         """The samples of the coming step."""
@@ -99,6 +105,12 @@ class MethodReplay(Replay):
         replay.method = method
         return replay
 
+    def go_to(self, step: int) -> None:
+        """It does not set out for a step that it would never reach."""
+        rows = (step - self.step) * len(self.learner.problem.train) // self.learner.steps_per_epoch
+        self.has_stopped |= self._rows_done + rows > MOST_METHOD_ROWS
+        super().go_to(step)
+
     def _begin(self, weights: Floats) -> None:
         self.weights, self._rows_done = weights.astype(self.method.weight_type), 0
         self._start, self._carried = self.weights, 0 * self.weights
@@ -114,7 +126,6 @@ class MethodReplay(Replay):
             self.updates += working.has_error
             self.step, done = self.step + 1, done + len(taken)
         self._rows_done += done
-        self.has_stopped = self._rows_done > MOST_METHOD_ROWS
 
     def next_weights(self) -> Floats:
         is_reset = self.method.resets and self.step % self.learner.steps_per_epoch == 0

@@ -7,10 +7,14 @@ import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.learner import Learner
+from neuronscope.engine.teaching.checking import doubts
 from neuronscope.engine.teaching.checking.log import Log
-from neuronscope.engine.teaching.checking.names import role_of
+from neuronscope.engine.teaching.checking.names import COUNTERS, role_of
+from neuronscope.engine.teaching.checking.verdict import UndecidedError
 
 FURTHEST_STEP = 10**9
+MOST_SAMPLES = 10_000_000  # that are replayed on a log's word alone: its “step” may be a student's id
 
 
 class Timing(NamedTuple):
@@ -27,7 +31,8 @@ class Timing(NamedTuple):
         return max(int(gaps.min()), 1) if len(gaps) > 1 else 1
 
 
-def timings(log: Log, per: str, steps_per_epoch: int) -> list[Timing]:
+def timings(log: Log, per: str, learner: Learner) -> list[Timing]:
+    steps_per_epoch = learner.steps_per_epoch
     epochs = [_whole(column.values) for column in log.named("epoch")]
     # One row of the first epoch may as well be its first step.
     counts_epochs = any(each is not None and (np.diff(each) > 0).all() and each[-1] > 1 for each in epochs)
@@ -39,10 +44,13 @@ def timings(log: Log, per: str, steps_per_epoch: int) -> list[Timing]:
         *_timings(log, per, steps_per_epoch),
         *(t._replace(note=note, is_stated=False) for t in _timings(log, other, steps_per_epoch)),
     ]
+    furthest = max(MOST_SAMPLES // learner.batch, learner.length + steps_per_epoch, len(log.lines) * steps_per_epoch)
+    if found[0].counts[-1] > furthest and any(map(log.named, COUNTERS)):
+        raise UndecidedError(_(doubts.TOO_FAR).format(step=found[0].counts[-1]))
     distinct: dict[tuple[bytes, bool], Timing] = {}
     for timing in found:
         counts = timing.counts
-        if counts[0] >= 0 and counts[-1] <= FURTHEST_STEP and (np.diff(counts) >= 0).all():
+        if counts[0] >= 0 and counts[-1] <= furthest and (np.diff(counts) >= 0).all():
             distinct.setdefault((counts.tobytes(), timing.of_updates), timing)
     return list(distinct.values())
 

@@ -12,7 +12,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Mask
 from neuronscope.engine.teaching.checking.digits import agrees
 from neuronscope.engine.teaching.checking.layouts import Layout
-from neuronscope.engine.teaching.checking.replays import Replay
+from neuronscope.engine.teaching.checking.replays import MethodReplay, Replay
 from neuronscope.engine.teaching.checking.timings import Timing
 
 FLOAT32_ERROR, FLOAT64_ERROR = 6e-8, 1e-11
@@ -156,6 +156,10 @@ class Trial:
 
     def is_far(self, replay: Replay) -> bool:
         return int(self.timing.counts[0]) * replay.learner.batch > FURTHEST_FIRST_ROW
+
+    def affords(self, replay: Replay) -> bool:
+        """A method is too slow to take far on the off chance."""
+        return not (isinstance(replay, MethodReplay) and self.is_far(replay))
 
     def is_short(self, replay: Replay, length: int | None) -> bool:
         """Whether a program that ran for the whole length would have logged another row."""

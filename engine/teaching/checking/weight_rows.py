@@ -22,7 +22,7 @@ class WeightsInquiry(Inquiry):
     compared = "weights"
 
     def _trials(self) -> Iterator[Trial]:
-        readings = list(product(timings(self.log, self.brief.per, self.per_epoch), self.layouts))
+        readings = list(product(timings(self.log, self.brief.per, self.loop.replay.learner), self.layouts))
         for (timing, layout), start in product(readings, self.starts):
             if start is None or start.goes_with(layout):
                 yield Trial(layout, timing, self.per_epoch, start)
