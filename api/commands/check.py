@@ -7,9 +7,8 @@ from pathlib import Path
 from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
 from neuronscope.commands.page_option import add_page_option, check_page, write_page
 from neuronscope.commands.running import DONE, FAILED, note
-from neuronscope.commands.terminal import narrowed, widened
+from neuronscope.commands.terminal import aligned
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import plain
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import report
 from neuronscope.engine.teaching.checking.judging import PERS, check
@@ -84,11 +83,5 @@ def _asked(options: argparse.Namespace) -> dict[str, bool]:
 
 
 def summary(verdict: Verdict) -> str:
-    rows = [
-        (plain(row.symbol), *row[1:4], "" if row.agrees else _("differs"))
-        for row in report.weight_rows(verdict)
-    ]
-    table = [list(map(widened, row)) for row in [("", *report.headings(), ""), *rows]] if rows else []
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  " + narrowed("  ".join(map(str.rjust, row, widths))).rstrip() for row in table]
+    lines = [f"  {line}" for line in aligned(report.weight_table(verdict))]
     return "\n".join([report.headline(verdict), *lines, *report.explanation(verdict)])

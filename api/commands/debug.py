@@ -3,7 +3,6 @@
 import argparse
 import json
 import signal
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -15,6 +14,7 @@ from neuronscope.commands.running import progress_bar
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.settings import SETTINGS, Settings
+from neuronscope.engine.teaching.debugging.debugged import Debugged
 from neuronscope.engine.teaching.debugging.judging import judge
 from neuronscope.engine.teaching.debugging.launcher import record
 from neuronscope.engine.teaching.debugging.symptoms import notice_on
@@ -50,23 +50,21 @@ def run(options: argparse.Namespace) -> int:
     check_page(options.page, [options.program])
     trace = _recorded(options.program, options.python)
     with progress_bar(_("Checking")):
-        verdicts = _picked(judge(trace, required), options.pick)
-        verdicts = [
-            replace(each, notes=notice_on(trace, each)) if each is gravest(verdicts) else each
-            for each in verdicts
-        ]
+        debugged = judged(trace, required, options.pick)
     if options.page:
-        _write_page(verdicts, trace, options.page)
-    print(json.dumps(as_json(verdicts, trace), indent=2) if options.json else summary(verdicts, trace))
-    return STATUS[gravest(verdicts).word]
+        from neuronscope.engine.teaching.pages import debugged_page
+
+        write_page(debugged_page(debugged), options.page)
+    print(json.dumps(as_json(debugged), indent=2) if options.json else summary(debugged))
+    return STATUS[debugged.verdict.word]
 
 
-def _write_page(verdicts: Sequence[Verdict], trace: Trace, path: Path) -> None:
-    from neuronscope.engine.teaching.debugging.debugged import Debugged
-    from neuronscope.engine.teaching.pages import debugged_page
-
-    verdict = gravest(verdicts)
-    write_page(debugged_page(Debugged(trace, verdicts, verdicts.index(verdict), verdict)), path)
+def judged(trace: Trace, required: dict[str, Any], pick: int | None = None) -> Debugged:
+    """With the window's notice on the model that most needs a look."""
+    verdicts = _picked(judge(trace, required), pick)
+    place = verdicts.index(gravest(verdicts))
+    verdicts[place] = replace(verdicts[place], notes=notice_on(trace, verdicts[place]))
+    return Debugged(trace, verdicts, place, verdicts[place], required)
 
 
 def _recorded(program: Path, python: str | None) -> Trace:
@@ -86,7 +84,9 @@ def _picked(verdicts: list[Verdict], pick: int | None) -> list[Verdict]:
     return verdicts if pick is None else [verdicts[pick - 1]]
 
 
-def as_json(verdicts: Sequence[Verdict], trace: Trace) -> dict[str, Any]:
+def as_json(debugged: Debugged) -> dict[str, Any]:
+    trace = debugged.trace
+
     def entry(verdict: Verdict) -> dict[str, Any]:
         cell, line = trace.program.place(verdict.line) if verdict.line else (None, None)
         return verdict.as_json() | {
@@ -96,10 +96,11 @@ def as_json(verdicts: Sequence[Verdict], trace: Trace) -> dict[str, Any]:
         }
 
     traceback = trace.crash.text if trace.crash else None
-    return entry(gravest(verdicts)) | {"traceback": traceback, "models": list(map(entry, verdicts))}
+    return entry(debugged.verdict) | {"traceback": traceback, "models": list(map(entry, debugged.verdicts))}
 
 
-def summary(verdicts: Sequence[Verdict], trace: Trace) -> str:
+def summary(debugged: Debugged) -> str:
+    verdicts, trace = debugged.verdicts, debugged.trace
     parts = [trace.crash.text.rstrip()] if trace.crash else []
     for place, verdict in enumerate(verdicts, 1):
         lines = [verdict.sentences[0]]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from neuronscope.commands.running import note, progress_bar
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
@@ -21,6 +21,9 @@ from neuronscope.engine.models.settings import BY_NAME, HOLDING_OUT, SETTINGS, S
 from neuronscope.engine.notation import Routine
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
+
+if TYPE_CHECKING:
+    from neuronscope.engine.data.tables import Table
 
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "header")
 TABLE_OPTIONS = ("label", "split_at", "missing", *READING_OPTIONS)
@@ -224,16 +227,18 @@ def _note_saved(experiment: Experiment, options: argparse.Namespace) -> None:
         note(_("It was saved at step 0, before any training. To set a length, give --epochs or --steps."))
 
 
-def unusual_settings(experiment: Experiment) -> dict[str, Any]:
-    """The settings in use that differ from the model's defaults."""
+def used_settings(experiment: Experiment) -> dict[str, Any]:
     settings = experiment.settings
-    usual = vars(Settings(model=settings.model)) | {"model": Settings.model}
     idle = (*BY_NAME, "steps" if settings.steps is None else "epochs")
     return {
-        name: value
-        for name, value in vars(settings).items()
-        if value != usual[name] and name not in idle and experiment.uses(name)
+        name: value for name, value in vars(settings).items() if name not in idle and experiment.uses(name)
     }
+
+
+def unusual_settings(experiment: Experiment) -> dict[str, Any]:
+    """Those of them that differ from the model's defaults."""
+    usual = vars(Settings(model=experiment.settings.model)) | {"model": Settings.model}
+    return {name: value for name, value in used_settings(experiment).items() if value != usual[name]}
 
 
 def _features(data: Dataset, names: list[str] | None) -> dict[str, Any]:
@@ -254,9 +259,7 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
         )
     _refuse(options, ("size", "noise"), _("--{option} applies to generated datasets, not to a file."))
     settings = Settings(**given)
-    how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
-    with progress_bar(_("Reading")):
-        table = options.table or tables.read_table(Path(options.data), how)
+    table = options.table or _read(Path(options.data), options)
     reading = tables.to_dataset(
         table, roles_from(table, options, given, _listed(options.label or "")), options.missing
     )
@@ -268,14 +271,20 @@ def _from_table(options: argparse.Namespace, given: dict[str, Any]) -> Experimen
     return Experiment(data, settings)
 
 
-def _with_test_file(experiment: Experiment, options: argparse.Namespace) -> Experiment:
+def _read(path: Path, options: argparse.Namespace) -> "Table":
+    """The options for reading hold for any file of the same kind as DATA."""
     from neuronscope.engine.data import tables
-    from neuronscope.engine.data.tables.held_out import with_test_rows
 
-    is_alike = options.test.suffix.lower() == Path(options.data).suffix.lower()
+    is_alike = path.suffix.lower() == Path(options.data).suffix.lower()
     how = tables.ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS if is_alike})
     with progress_bar(_("Reading")):
-        table = options.test_table or tables.read_table(options.test, how)
+        return tables.read_table(path, how)
+
+
+def _with_test_file(experiment: Experiment, options: argparse.Namespace) -> Experiment:
+    from neuronscope.engine.data.tables.held_out import with_test_rows
+
+    table = options.test_table or _read(options.test, options)
     data, notes = with_test_rows(experiment.data, table, experiment.features)
     for text in (Routine(_("The test rows come from “{name}”.").format(name=options.test)), *notes):
         note(text)

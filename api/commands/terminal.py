@@ -1,6 +1,7 @@
 """Text for a terminal, where a Korean letter takes two columns."""
 
 import unicodedata
+from collections.abc import Container, Sequence
 
 FILLER = "\0"
 
@@ -16,3 +17,11 @@ def widened(text: str) -> str:
 
 def narrowed(text: str) -> str:
     return text.replace(FILLER, "")
+
+
+def aligned(table: Sequence[Sequence[str]], left: Container[int] = ()) -> list[str]:
+    """Its lines. Columns stand to the right, but for those in `left`."""
+    cells = [list(map(widened, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    formats = [f"{'<' if place in left else '>'}{width}" for place, width in enumerate(widths)]
+    return [narrowed("  ".join(map(format, row, formats))).rstrip() for row in cells]

@@ -8,12 +8,13 @@ from neuronscope.commands import advice
 from neuronscope.commands.experiment_options import add_experiment_options, experiment_from, files_read
 from neuronscope.commands.page_option import add_page_option, check_page, write_page
 from neuronscope.commands.running import DONE, FAILED, note, progress_bar
-from neuronscope.commands.terminal import narrowed, widened
+from neuronscope.commands.terminal import aligned
+from neuronscope.engine.analysis.suggestions import Changes
 from neuronscope.engine.export import weights
 from neuronscope.engine.export.trace import export_trace, forecast_trace
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
-from neuronscope.engine.notation import number
+from neuronscope.engine.notation import Routine, number
 from neuronscope.engine.progress import report
 from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.folds import Fit, fold_fits, mean_score
@@ -60,11 +61,7 @@ def run(options: argparse.Namespace) -> int:
     targets = [path for path in (*options.export, options.trace, options.code) if path]
     check_page(options.page, files_read(options), targets)
     check_targets(targets, files_read(options))
-    experiment = experiment_from(options, suggests_model=True)
-    suggested = advice.suggested_settings(experiment, options)
-    training = Run(experiment.with_settings(**suggested))
-    if replaced := messages.about_numbered_classes(training.experiment):
-        note(replaced)
+    training, suggested = training_from(options)
     if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
         note(size)
     moment = finish(training)
@@ -83,13 +80,19 @@ def run(options: argparse.Namespace) -> int:
         _write_page(training, options)
     if moment.status != "diverged" and (ending := messages.ending(moment)):
         note(ending)
-    print(
-        weights.as_json(moment) if options.json else summary(moment, folds),
-        end="",
-        flush=True,
-    )
+    print(weights.as_json(moment) if options.json else summary(moment, folds), end="", flush=True)
     advice.print_notice(training, moment, suggested)
     return FAILED if moment.status == "diverged" else DONE
+
+
+def training_from(options: argparse.Namespace, *, suggests: bool = True) -> tuple[Run, Changes]:
+    """The run, and the settings that were suggested for it."""
+    experiment = experiment_from(options, suggests_model=suggests)
+    suggested = advice.suggested_settings(experiment, options) if suggests else {}
+    training = Run(experiment.with_settings(**suggested))
+    if replaced := messages.about_numbered_classes(training.experiment):
+        note(Routine(replaced))
+    return training, suggested
 
 
 def finish(training: Run) -> Moment:
@@ -125,12 +128,7 @@ def _weight_lines(moment: Moment, most: int) -> list[str]:
         values = [value, trained[place] if place < len(trained) else value] if trained else [value]
         meaning = _("{name} from here up").format(name=name) if term == "threshold" else name
         rows.append((term, *(f"{each:.10g}" for each in values), meaning))
-    cells = [list(map(widened, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [
-        narrowed("  ".join([term.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), meaning])).rstrip()
-        for term, *numbers, meaning in cells
-    ]
+    return aligned(rows, left=(0, 3 if trained else 2))
 
 
 def _fold_lines(folds: list[Fit]) -> Iterator[str]:

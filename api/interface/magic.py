@@ -6,11 +6,10 @@ import linecache
 import re
 import traceback
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from neuronscope.commands.debug import as_json, summary
+from neuronscope.commands.debug import as_json, judged, summary
 from neuronscope.commands.experiment_options import given_settings
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -19,10 +18,8 @@ from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.saving import Saved
 from neuronscope.engine.teaching.debugging import recorder
 from neuronscope.engine.teaching.debugging.debugged import Debugged
-from neuronscope.engine.teaching.debugging.judging import judge
-from neuronscope.engine.teaching.debugging.symptoms import notice_on
-from neuronscope.engine.teaching.debugging.trace import Trace, read_trace
-from neuronscope.engine.teaching.debugging.verdict import ROLES, gravest
+from neuronscope.engine.teaching.debugging.trace import read_trace
+from neuronscope.engine.teaching.debugging.verdict import ROLES
 from neuronscope.engine.teaching.pages import debugged_page
 from neuronscope.interface.checking import Verdict
 from neuronscope.interface.keywords import as_keywords, as_python, options_from
@@ -33,14 +30,12 @@ _KEYWORD = re.compile(r"(\w+) *= *(.*?)(?:[, ]+(?=\w+ *=)|,? *$)")
 
 class CellVerdict(Verdict):
     def __init__(self, debugged: Debugged) -> None:
-        self._debugged, verdicts, trace = debugged, debugged.verdicts, debugged.trace
-        text = (
-            summary(verdicts, trace).removeprefix(trace.ending.traceback).lstrip()
-        )  # the cell shows its own
+        self._debugged, trace = debugged, debugged.trace
+        text = summary(debugged).removeprefix(trace.ending.traceback).lstrip()  # the cell shows its own
         if not trace.loops:
             text += "\n" + _("Only this cell is watched. If the loop is in an earlier one, move it here.")
         page = partial(debugged_page, debugged) if debugged.experiment else None
-        super().__init__(as_json(verdicts, trace), text, page)
+        super().__init__(as_json(debugged), text, page)
 
     def show(self) -> None:
         """Open the recording in the window, at the first difference."""
@@ -70,13 +65,13 @@ def debug_cell(shell: Any, line: str, cell: str) -> CellVerdict:
         # The steps until then may show why. The cell still fails, as it would have.
         trace = read_trace(out.getvalue(), _("this cell"), text, ending=_ending(error, filename))
         if trace.loops:
-            display(_judged(trace, required))
+            display(CellVerdict(judged(trace, required)))
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != filename:
             frames = frames.tb_next
         error.__traceback__ = frames  # from the cell's own on
         raise
-    return _judged(read_trace(out.getvalue(), _("this cell"), text), required)
+    return CellVerdict(judged(read_trace(out.getvalue(), _("this cell"), text), required))
 
 
 def keywords_in(line: str) -> dict[str, Any]:
@@ -115,10 +110,3 @@ def _ending(error: BaseException, filename: str) -> Ending:
         return Ending("stopped", line=line)
     detail = traceback.format_exception_only(error)[-1].strip()
     return Ending("crashed", detail, line, detail)
-
-
-def _judged(trace: Trace, required: dict[str, Any]) -> CellVerdict:
-    verdicts = judge(trace, required)
-    pick = verdicts.index(gravest(verdicts))
-    verdicts[pick] = replace(verdicts[pick], notes=notice_on(trace, verdicts[pick]))
-    return CellVerdict(Debugged(trace, verdicts, pick, verdicts[pick], required))

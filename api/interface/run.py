@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from neuronscope.commands import advice
-from neuronscope.commands.experiment_options import as_options, unusual_settings
+from neuronscope.commands.experiment_options import as_options, unusual_settings, used_settings
 from neuronscope.commands.running import keeping_notes, note, progress_bar
 from neuronscope.commands.train import summary
 from neuronscope.engine.data.classification import Classification
@@ -23,7 +23,6 @@ from neuronscope.engine.export.trace import export_trace, forecast_trace
 from neuronscope.engine.export.weights import export_weights, weights_file
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
-from neuronscope.engine.models.settings import BY_NAME, SETTINGS
 from neuronscope.engine.notation import plain
 from neuronscope.engine.runs import messages, saving
 from neuronscope.engine.runs.epochs import epoch_table
@@ -262,10 +261,7 @@ class Run(Step):
     @property
     def settings(self) -> dict[str, Any]:
         """Those in use, as keywords of `ns.train`."""
-        experiment = self._moment.experiment
-        idle = (*BY_NAME, "steps" if experiment.settings.steps is None else "epochs")
-        used = (name for name in SETTINGS if name not in idle and experiment.uses(name))
-        return {name: getattr(experiment.settings, name) for name in used}
+        return used_settings(self._moment.experiment)
 
     @cached_property
     def history(self) -> Any:

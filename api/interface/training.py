@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from neuronscope.commands import advice
-from neuronscope.commands.experiment_options import experiment_from, files_read
-from neuronscope.commands.running import note
-from neuronscope.commands.train import finish
-from neuronscope.engine.notation import Routine
-from neuronscope.engine.runs import messages, saving
+from neuronscope.commands.experiment_options import files_read
+from neuronscope.commands.train import finish, training_from
+from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.recording import timeline_of
-from neuronscope.engine.runs.run import Run as Training
 from neuronscope.interface.data import set_data
 from neuronscope.interface.keywords import as_python, options_from, takes_settings
 from neuronscope.interface.predicting import Spelling
@@ -41,12 +38,7 @@ def train(X: Any, y: Any = None, **settings: Any) -> Run:
     with as_python() as notes:
         options = options_from(settings)
         columns = set_data(options, X, y)
-        is_table = y is None or np.isscalar(y)
-        experiment = experiment_from(options, suggests_model=is_table)
-        suggested = advice.suggested_settings(experiment, options) if is_table else {}
-        training = Training(experiment.with_settings(**suggested))
-        if replaced := messages.about_numbered_classes(training.experiment):
-            note(Routine(replaced))
+        training, suggested = training_from(options, suggests=y is None or np.isscalar(y))
         moment = finish(training)
         if moment.status == "diverged":
             advice.print_notice(training, moment, suggested)

@@ -68,6 +68,8 @@ def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
         raise ValueError(path)
     if path.suffix.lower() == ".npz":
         with np.load(path, allow_pickle=False) as arrays:
+            if sum(member.file_size for member in arrays.zip.infolist()) > MOST_BYTES:
+                raise ValueError(path)
             flat = {name: arrays[name].tolist() for name in arrays.files}
         settings = {
             name.removeprefix("settings_"): flat[name] for name in flat if name.startswith("settings_")

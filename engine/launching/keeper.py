@@ -83,12 +83,7 @@ class Keeper:
             ending = json.loads((self.folder / "ending").read_bytes())
         if reason and ending["kind"] in ("stopped", "died"):
             ending |= {"kind": reason[0], "detail": reason[1]}
-        return {
-            "began": (self.folder / "record").exists(),
-            "ending": ending,
-            "output": self.output.text(),
-            "seconds": time.monotonic() - self.start,
-        }
+        return {"began": (self.folder / "record").exists(), "ending": ending, "output": self.output.text()}
 
     def watch(self, host: subprocess.Popen[bytes]) -> tuple[str, str] | None:
         """Until the program ends, or has had its time to. Gives the reason, if it was told to stop."""

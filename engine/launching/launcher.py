@@ -38,7 +38,6 @@ class Ran(NamedTuple):
     record: bytes
     output: str  # its beginning and its end
     ending: Ending
-    seconds: float
 
 
 def launch(
@@ -64,14 +63,12 @@ def launch(
     }
     heading, _newline, record = _keep(job, stop or Event()).partition(b"\n")
     if not heading:
-        return Ran(b"", "", Ending("died", "?"), 0.0)
+        return Ran(b"", "", Ending("died", "?"))
     told = json.loads(heading)
     if not told["began"] and told["ending"]["kind"] != "stopped":
         raise _not_python(python)
     ending = Ending(**told["ending"])
-    return Ran(
-        record, told["output"], ending._replace(traceback=_by_cell(ending.traceback, source)), told["seconds"]
-    )
+    return Ran(record, told["output"], ending._replace(traceback=_by_cell(ending.traceback, source)))
 
 
 def find_python(interpreter: str | Path | None) -> str:

@@ -16,14 +16,13 @@ from neuronscope.engine.notation import as_shown, number, plain, subscript
 from neuronscope.engine.teaching.practice import Question
 from neuronscope.engine.teaching.sheets import NOT_ASKED, Axis, NeuronSheet
 from neuronscope.engine.teaching.statement import statement
+from neuronscope.engine.ticks import round_up
 
 
 def neuron_sheet(neuron: Neuron, steps: list[Step], data: list[list[str]], **heading: Any) -> NeuronSheet:
     stated, start = statement(neuron, neuron.batch), steps[0].before
-    xs, symbols = (
-        [f"x{subscript(j + 1)}" for j in range(neuron.inputs)],
-        [plain(row.left) for row in stated.updates],
-    )
+    xs = [f"x{subscript(j + 1)}" for j in range(neuron.inputs)]
+    symbols = [plain(row.left) for row in stated.updates]
     table = [
         [_("Step"), _("Sample"), *xs, "y", "z", "a", "e", *symbols],
         [_("start"), *[""] * (len(xs) + 5), *map(number, start.parameters[: len(symbols)])],
@@ -57,10 +56,8 @@ def _work(neuron: Neuron, steps: int) -> str:
 
 
 def _boundaries(neuron: Neuron, start: Model, end: Model, titles: list[str], work: str) -> dict[str, Any]:
-    train, is_flat = (
-        neuron.problem.train,
-        neuron.inputs == 1,
-    )  # the label goes up, and the boundary is upright
+    train = neuron.problem.train
+    is_flat = neuron.inputs == 1  # the label goes up, and the boundary is upright
     points = np.column_stack([train.X, neuron.y]) if is_flat else train.X
     lines = [line._replace(weights=np.append(line.weights, 0)[:2]) for line in (start.line, end.line) if line]
     threshold, score = number(lines[0].threshold), end.score(train)
@@ -123,9 +120,7 @@ def _axis(title: str, values: Floats) -> Axis:
     reach = max(abs(low), abs(high)) or 1.0
     if high - low > reach / 3 or high - low < 1e-6 * reach:
         low, high = min(low, 0.0), max(high, 0.0)
-    least = ((high - low) or reach) / 9
-    power = 10.0 ** math.floor(math.log10(least))
-    gap = next(power * size for size in (1, 2, 5, 10) if power * size >= least)
+    gap = round_up(((high - low) or reach) / 9)
     if (values == values.round()).all():
         gap = max(gap, 1.0 if high - low > 2 else 0.5)
     first, last = math.floor(low / gap + 1e-9) - 1, math.ceil(high / gap - 1e-9) + 1

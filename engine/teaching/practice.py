@@ -281,10 +281,8 @@ class Question:
         )
 
     def _work_afresh(self, method: Method, digits: int, given: tuple[tuple[int, float], ...]) -> list[float]:
-        shown, (X, y) = (
-            np.vectorize(lambda value: _as_shown(float(value), digits)),
-            (self._train.X, self._train.y),
-        )
+        shown = np.vectorize(lambda value: _as_shown(float(value), digits))
+        X, y = self._train.X, self._train.y
         with np.errstate(all="ignore"):
             worked = method.work(shown(self._old), shown(X), shown(y) if y.ndim > 1 else y, dict(given))
         return [*worked.stages, *worked.weights[self._stated.moving].tolist()]

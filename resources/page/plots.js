@@ -101,7 +101,8 @@ class Painter {
     const { context } = this,
       widest = (axis) => Math.max(0, ...axis.ticks.map(([, label]) => context.measureText(label).width));
     this.font(11);
-    let left = Math.max(widest(up), leastMargin) + 26,
+    const margin = Math.max(widest(up), leastMargin);
+    let left = margin + 26,
       top = 4,
       width = this.width - left - 6,
       height = this.height - top - (across.title ? 36 : 18);
@@ -133,7 +134,6 @@ class Painter {
         [left + width, y],
       ]);
     }
-    const margin = Math.max(widest(up), leastMargin);
     this.trace([
       [left, top],
       [left, bottom],

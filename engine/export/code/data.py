@@ -36,6 +36,11 @@ def _held_out(problem: Problem) -> list[str]:
     return [name for name in problem.parts if name in PURPOSES]
 
 
+def _for_each_part(problem: Problem, expression: str) -> list[str]:
+    names = ["X", *(f"X_{name}" for name in _held_out(problem))]
+    return [f"{name} = {expression.format(name)}" for name in names]
+
+
 def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
     columns = len(problem.features) + problem.task.blank(1).size
     if not len(part):
@@ -66,8 +71,7 @@ def _filling(problem: Problem) -> list[str]:
     return [
         "\n# A gap takes the training rows' mean,\n# or their commonest value for text.",
         wrapped("fill = np.array([", map(repr, problem.fill.tolist()), "])"),
-        "X = np.where(np.isnan(X), fill, X)",
-        *(f"X_{name} = np.where(np.isnan(X_{name}), fill, X_{name})" for name in _held_out(problem)),
+        *_for_each_part(problem, "np.where(np.isnan({0}), fill, {0})"),
     ]
 
 
@@ -75,8 +79,7 @@ def _terms(problem: Problem) -> list[str]:
     if not problem.terms:
         return []
     columns = wrapped("return np.column_stack([", ["X", *(term.source() for term in problem.terms)], "])", 52)
-    lines = [f"\n\ndef with_terms(X):\n{indented(columns)}\n\n", "X = with_terms(X)"]
-    return lines + [f"X_{name} = with_terms(X_{name})" for name in _held_out(problem)]
+    return [f"\n\ndef with_terms(X):\n{indented(columns)}\n\n", *_for_each_part(problem, "with_terms({0})")]
 
 
 def inputs_source(problem: Problem, points: str) -> str:
@@ -104,5 +107,4 @@ def _scaling(problem: Problem) -> list[str]:
             wrapped("origin = np.array([", map(repr, problem.scaling.mean.tolist()), "])"),
             wrapped("unit = np.array([", map(repr, problem.scaling.std.tolist()), "])"),
         ]
-    scaled = "{0} = " + SCALED[problem.preparation.scale]
-    return [*lines, scaled.format("X"), *(scaled.format(f"X_{name}") for name in _held_out(problem))]
+    return [*lines, *_for_each_part(problem, SCALED[problem.preparation.scale])]

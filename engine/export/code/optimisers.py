@@ -49,9 +49,8 @@ def creation(settings: Settings, *, layered: bool = False) -> list[str]:
 def descend(settings: Settings, for_w: str, for_b: str, index: str = "") -> list[str]:
     """Lines that step w and b against these gradients. `index` picks a layer."""
     w = f"self.w{index}"
-    penalties = [f"{settings.l2!r} * {w}"] * bool(settings.l2) + [f"{settings.l1!r} * np.sign({w})"] * bool(
-        settings.l1
-    )
+    pulls = (settings.l2, w), (settings.l1, f"np.sign({w})")
+    penalties = [f"{strength!r} * {pull}" for strength, pull in pulls if strength]
     lines = [f"dw = {for_w}"]
     if penalties:
         lines.append(f"dw += {' + '.join(penalties)}  # penalty")

@@ -63,12 +63,9 @@ class Plane:
         self._scatter: Scatter | None = None
         self._previous: tuple[int, Json] = -1, {}  # a step, and its boundary
         self._marks: dict[tuple[int, str], int] = {}
-        self._kinds = [kind for name, part in self._named(self._parts) for kind in self._kinds_of(part, name)]
+        named = zip(PART_TITLES, self._parts, strict=True)
+        self._kinds = [kind for name, part in named for kind in self._kinds_of(part, name)]
         self._legend = lru_cache(self._keys)
-
-    @staticmethod
-    def _named(parts: Sequence[Part]) -> Iterator[tuple[str, Part]]:
-        return zip(PART_TITLES, parts, strict=True)
 
     def _drawn_parts(self) -> tuple[Part, ...]:
         projection = self._projection
@@ -170,10 +167,8 @@ class Plane:
         projection, box = self._projection, self._box
         if box is None or (projection.moves_with_model and not scatter.suits(*box)):
             box = self._with_judged_lines(Box(*scatter.extent(model)))
-            spans, is_square = (
-                box.spans,
-                len(projection.columns) == 2 and box.spans.max() < 4 * box.spans.min(),
-            )
+            spans = box.spans
+            is_square = len(projection.columns) == 2 and spans.max() < 4 * spans.min()
             if is_square:
                 box = Box(box.low - (spans.max() - spans) / 2, box.high + (spans.max() - spans) / 2)
             self._box, self._axes = box, {"square": bool(is_square)}

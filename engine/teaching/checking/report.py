@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _, ngettext
-from neuronscope.engine.notation import digits_to_tell_apart, number
+from neuronscope.engine.notation import digits_to_tell_apart, number, plain
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking.verdict import Difference, UndecidedError, Verdict
 from neuronscope.engine.teaching.statement import parameter_symbols
@@ -95,6 +95,14 @@ def weight_rows(verdict: Verdict) -> list[WeightRow]:
         before, right, logged = (number(v, extra) if math.isfinite(v) else _("no number") for v in values)
         rows.append(WeightRow(symbols[j], before if math.isfinite(values[0]) else "", right, logged, agrees))
     return rows
+
+
+def weight_table(verdict: Verdict) -> list[list[str]]:
+    """Those rows as plain text, under their heading; or nothing."""
+    rows = [
+        [plain(row.symbol), *row[1:4], "" if row.agrees else _("differs")] for row in weight_rows(verdict)
+    ]
+    return [["", *headings(), ""], *rows] if rows else []
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:

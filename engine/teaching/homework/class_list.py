@@ -72,7 +72,8 @@ def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
         return visible_sheets(content)
     text, _encoding = guess_text(content) or ("\0\0", "")
     check_is_table(text)
-    lines = text.removeprefix("\ufeff").splitlines(keepends=True)[: MOST_ROWS + 1]
+    lines = text.removeprefix("\ufeff").rstrip().splitlines(keepends=True)
+    del lines[MOST_ROWS:-1]  # the last is kept, to show that there are too many
     delimiter = max("\t;|,", key=lambda sign: sum(sign in line for line in lines))
     if 2 * sum(delimiter in line for line in lines) > sum(bool(line.strip()) for line in lines):
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -23,7 +23,7 @@ MOST_IN_OWN_ZIP = 100
 UTF8_NAME = 0x800
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|~\$|(thumbs\.db|desktop\.ini)$)|/$", re.IGNORECASE)
 # Ada Kim_12345_assignsubmission_file/work, with one more _ or no folder; kimada_LATE_123_456789_work
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_+(?P<number>\d+)_assignsubmission_[a-z]+(?:_?/|_)")
+MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?[^/_])_+(?P<number>\d+)_assignsubmission_[a-z]+(?:_?/|_)")
 CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_\d]+)_(?P<late>(?i:late)_)?(?P<number>\d+)_\d{4,}_")
 
 
@@ -43,8 +43,9 @@ class Found(NamedTuple):
         return f"{found['name']} ({found['number']})" if found else ""
 
     @property
-    def is_late(self) -> bool:
-        return bool((found := CANVAS.search(self.path)) and found["late"])
+    def notes(self) -> list[str]:
+        found = CANVAS.search(self.path)
+        return [_("Canvas marks it as late.")] if found and found["late"] else []
 
 
 class _Entry(NamedTuple):

@@ -18,7 +18,7 @@ from neuronscope.engine.teaching.lessons.capturing import setup_of
 from neuronscope.engine.teaching.lessons.writing import lesson_text
 
 # A spreadsheet would drop the zeros of 007, round a long id, or make a date or a truth value of it.
-ALTERED = re.compile(r"(?i)(?![1-9]\d{0,10}$)([-+]?[\d\s.,:/%-]*\d[\d\s.,:/%-]*(e[-+]?\d+)?|true|false)")
+ALTERED = re.compile(r"(?i)(?![1-9]\d{0,10}$)([-+]?[\s.,:/%-]*\d[\d\s.,:/%-]*(e[-+]?\d+)?|true|false)")
 
 
 class Outputs(NamedTuple):

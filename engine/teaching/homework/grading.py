@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from neuronscope.engine.teaching.homework.marking import Marked, Marker, Slip
 from neuronscope.engine.teaching.homework.submission import Answer, Submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page
 from neuronscope.engine.teaching.lessons.varying import for_student, start_of, student_key
-from neuronscope.engine.teaching.lessons.working import Moments, Scene, rehearse
+from neuronscope.engine.teaching.lessons.working import rehearse
 
 Status = Literal["graded", "renamed", "doubled", "empty", "damaged", "other-assignment", "missing"]
 STATUSES: dict[Status, str] = {
@@ -85,6 +85,7 @@ class Grader:
         require_answers(lesson)
         self._lesson, self._run = lesson, run
         self._asked, self._title = submissions.asked_by(lesson), submissions.title_of(lesson)
+        self._marker = partial(Marker, vocabulary=lesson.vocabulary)
         self._shared_marker = cache(self._marker)
 
     def get_ready_for(self, students: int) -> None:
@@ -119,9 +120,6 @@ class Grader:
             row.pages.append(graded)
         return row
 
-    def _marker(self, page: Page) -> Marker:
-        return Marker(Scene(page, Moments(page), page.show), self._lesson.vocabulary)
-
     def _page(self, number: int, page: Page, answer: Answer) -> PageGrade:
         marker = self._marker(page) if page.vary else self._shared_marker(page)
         parts = tuple(marker.mark(part, answer, run=self._run) for part in page.parts)
@@ -146,8 +144,7 @@ def grade(
     handed: dict[Row, Submission] = {}
     with stage(0.05, 0.15):
         for found in collect(source, [*skip, Path(lesson.key)]):
-            rows.append(row := Row(found.path, sender=found.sender))
-            row.notes += [_("Canvas marks it as late.")] * found.is_late
+            rows.append(row := Row(found.path, sender=found.sender, notes=found.notes))
             if submission := _read(found, row, grader):
                 handed[row] = submission
     counted = _without_doubles(handed)

@@ -8,7 +8,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson, Page, naming
 from neuronscope.engine.teaching.lessons.reading import COPY
-from neuronscope.engine.teaching.lessons.working import GOAL_MARKER, Moments, Scene, rehearse
+from neuronscope.engine.teaching.lessons.working import GOAL_MARKER, Scene, rehearse
 from neuronscope.engine.teaching.lessons.writing import lesson_text
 
 SEEN = ("title", "text", "setup", "show", "question", "by_hand", "program", "starter", "task", "controls")
@@ -56,7 +56,7 @@ def _page(entry: dict[str, Any], page: Page) -> dict[str, Any]:
 def _quoted(page: Page, hidden: set[str]) -> dict[str, str]:
     """The figures that the text takes from the solution, or from a run that might be it."""
     texts = [page.title, page.text, page.question, page.task, *(choice.text for choice in page.choices)]
-    written = Scene(page, Moments(page), page.show).written(texts)
+    written = Scene.of(page).written(texts)
     quoted = {str(name): text for name, text in written.items() if name.subject in hidden}
     if quoted and page.vary:
         message = _(

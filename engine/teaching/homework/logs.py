@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
-from neuronscope.engine.notation import plain
 from neuronscope.engine.progress import without_share
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking import report
@@ -40,7 +39,7 @@ class LogRow:
     explanation: str = ""
     slip: Slip | None = None
     cause: str = ""
-    weights: list[report.WeightRow] = field(default_factory=list)
+    weights: list[list[str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the instructor alone: they may name other files
 
 
@@ -63,8 +62,7 @@ def check_logs(
     rows: list[LogRow] = []
     firsts: dict[object, str] = {}
     for found in collect(source, skip):
-        rows.append(row := LogRow(found.path, found.sender))
-        row.notes += [_("Canvas marks it as late.")] * found.is_late
+        rows.append(row := LogRow(found.path, found.sender, notes=found.notes))
         if (
             found.content.strip()
             and (same := firsts.setdefault(sha256(found.content).digest(), row.file)) != row.file
@@ -92,7 +90,7 @@ def _judge(row: LogRow, found: Found, experiment: Experiment, per: str, **option
     verdict = check(log_of(found.name, found.content), experiment, per, **options)
     row.verdict = "wrong" if verdict.difference else "right" if verdict.matches else "incomplete"
     row.explanation = " ".join([report.headline(verdict), *report.explanation(verdict)])
-    row.weights = report.weight_rows(verdict)
+    row.weights = report.weight_table(verdict)
     if difference := verdict.difference:
         name, text = difference.cause or ("", _("None of the usual slips gives these numbers."))
         row.cause, row.slip = name, Slip(name, text, verdict.experiment, difference.step)
@@ -120,10 +118,7 @@ def write_checked(checked: CheckedLogs, path: Path) -> None:
 
 
 def log_feedback(row: LogRow) -> str:
-    weights = [
-        ("wrong", (plain(each.symbol), *each[1:4], "" if each.agrees else _("differs")))
-        for each in row.weights
-    ]
-    shown = feedback.table(("", *report.headings(), ""), weights) if weights else ""
+    weights = [("wrong", cells) for cells in row.weights[1:]]
+    shown = feedback.table(row.weights[0], weights) if weights else ""
     said = feedback.paragraph(row.explanation, "right" if row.verdict == "right" else "")
     return feedback.document(_("Check my code"), row.file, [said, shown])

@@ -12,7 +12,7 @@ from neuronscope.engine.teaching.hand_steps import EARNS, Cell, mark_steps, step
 from neuronscope.engine.teaching.homework.programs import judge_program
 from neuronscope.engine.teaching.homework.submission import Answer
 from neuronscope.engine.teaching.lessons import setups
-from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Part, Text, Vocabulary
+from neuronscope.engine.teaching.lessons.lesson import PLACEHOLDER, Name, Page, Part, Text, Vocabulary
 from neuronscope.engine.teaching.lessons.working import NOW, Scene, write
 from neuronscope.engine.teaching.practice import readings_of
 
@@ -41,8 +41,8 @@ class Marked(NamedTuple):
 class Marker:
     """It keeps the runs that it makes, so one serves every student who has the same numbers."""
 
-    def __init__(self, scene: Scene, vocabulary: Vocabulary) -> None:
-        self.page, self._scene, self._vocabulary = scene.page, scene, vocabulary
+    def __init__(self, page: Page, vocabulary: Vocabulary) -> None:
+        self.page, self._scene, self._vocabulary = page, Scene.of(page), vocabulary
 
     def mark(self, part: Part, answer: Answer, *, run: bool) -> Marked:
         try:
@@ -72,7 +72,7 @@ class Marker:
 
     def filled(self, text: Text) -> str:
         """With its figures. `now` is the solution's state."""
-        scene = self._solved if any(name.subject == NOW for name in text.names) else self._scene
+        scene = self._scene.solved if any(name.subject == NOW for name in text.names) else self._scene
         figures: dict[Name, str] = {}
         with suppress(InputError):
             figures = scene.written([text])
@@ -82,12 +82,6 @@ class Marker:
             return self._vocabulary.title(name) if is_control else figures.get(name, "–")
 
         return PLACEHOLDER.sub(lambda found: word(Name.of(found[1])), str(text))
-
-    @property
-    def _solved(self) -> Scene:
-        page = self.page
-        views = {**page.show, **page.reveal, **page.solution_views}
-        return replace(self._scene, views=views, now=self._scene.moments["goal"])
 
     def _slip(self, name: str, text: str, step: int | None = None) -> Slip:
         start = self._scene.moments["start"]
@@ -115,7 +109,7 @@ class Marker:
         assert tolerance
         readings = readings_of(answer.number)
         if self.page.is_percent:
-            readings = [each / 100 if each > 1 else each for each in readings]
+            readings += [each / 100 for each in readings if abs(each) > 1]
             if not tolerance.is_share and tolerance.amount >= 0.5:  # in per cent too, or anything would pass
                 tolerance = tolerance._replace(amount=tolerance.amount / 100)
         elif isinstance(key, float) and abs(key) > 1:  # "75%" answers "How many per cent?"
@@ -152,10 +146,7 @@ class Marker:
             now = setups.reach(reached.experiment(start.experiment), reached.step)
             if not (remark := _shortfall(replace(self._scene, views=reached.views, now=now))):
                 return Marked(1.0)
-        for condition in self._solved.unmet(self.page.done):
-            raise InputError(
-                _("The solution does not meet the condition “{condition}”.").format(condition=condition)
-            )
+        self._scene.check_solution()
         slip = self._slip_at(self.page.task, "task", _("The task was tried, but not done."))
         return Marked(0.0, remark=remark, slips=(slip,))
 

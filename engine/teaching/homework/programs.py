@@ -33,8 +33,7 @@ def judge_program(answer: Answer, experiment: Experiment, required: tuple[str, .
             write_data(experiment, Path(folder, name))
         path, content = Path(folder, f"program{ending}"), answer.program.encode()
         path.write_bytes(content)
-        is_notebook = ending == ".ipynb" and content.lstrip().startswith(b"{")  # and not yet made one text
-        trace = record(source_of(path, content) if is_notebook else Source(path, answer.program))
+        trace = record(source_of(path, content) if ending == ".ipynb" else Source(path, answer.program))
     settings = {name: getattr(experiment.settings, name) for name in required if name != "data"}
     verdict = gravest(judge(trace, settings))
     if verdict.word == "right" and "data" in required and not _has_data(verdict, experiment):

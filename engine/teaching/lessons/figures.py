@@ -123,10 +123,6 @@ def _input(index: int, moment: Moment) -> float | None:
     return float(X[step.rows[0], index]) if step and len(step.rows) and index < X.shape[1] else None
 
 
-def _separable(moment: Moment) -> str | None:
-    return _yes_or_no(_is_separable(moment.experiment))
-
-
 @lru_cache(maxsize=2)
 def _is_separable(experiment: Experiment) -> bool | None:
     from neuronscope.engine.analysis.separation import is_separable
@@ -229,7 +225,7 @@ FIGURES: dict[str, Figure] = {
     "majority": Figure(_majority, percent).only_if(_has_classes),
     "widest_range": Figure(partial(_range, max)),
     "narrowest_range": Figure(partial(_range, min)),
-    "separable": Figure(_separable),
+    "separable": Figure(lambda m: _yes_or_no(_is_separable(m.experiment))),
     "step": Figure(lambda m: m.step, count),
     "epoch": Figure(lambda m: math.ceil(m.epochs), count),
     "updates": Figure(lambda m: m.updates, count),

@@ -94,12 +94,12 @@ def rows_of(data: Dataset) -> str:
 
 def with_rows(data: Dataset, text: object) -> Dataset:
     """With these in place of its own."""
-    width, numbers = len(data.features), len(data.features) + len(data.targets)
+    width, numbers, count = _shape(data)
     places, rows = {name: place for place, name in enumerate(data.classes)}, []
     lines = csv.reader(io.StringIO(typed(text, str, "rows"), newline=""), skipinitialspace=True)
     try:
         for cells in (cells for cells in lines if "".join(cells).strip()):
-            if len(cells) != (count := max(numbers, width + 1)):
+            if len(cells) != count:
                 raise InputError(_("A row needs {count} cells, with commas between.").format(count=count))
             values = [parse_number(cell) if cell.strip() else math.nan for cell in cells[:numbers]]
             if not data.targets:
@@ -107,17 +107,17 @@ def with_rows(data: Dataset, text: object) -> Dataset:
             rows.append(values)
     except (InputError, csv.Error) as error:
         raise InputError("rows ▸ " + _("row {number}").format(number=len(rows) + 1) + f" ▸ {error}") from None
-    table = np.reshape(rows, (-1, max(numbers, width + 1)))
+    table = np.reshape(rows, (-1, count))
     kept = data if len(rows) == len(data) else data.with_rows(np.arange(0))
     return replace(kept, X=table[:, :width], y=table[:, width:] if data.targets else table[:, width])
 
 
 def with_points(data: Dataset, points: object) -> Dataset:
-    width, numbers = len(data.features), len(data.features) + len(data.targets)
+    width, numbers, count = _shape(data)
     listed: list[Any] = points if isinstance(points, list) else [points]
     rows = []
     for point in listed:
-        fits = isinstance(point, list) and len(point) == max(numbers, width + 1)
+        fits = isinstance(point, list) and len(point) == count
         values = [read_fraction(value) for value in point[:numbers]] if fits else []
         if not fits or not all(type(value) in (int, float) and abs(value) < 1e99 for value in values):
             message = (
@@ -127,8 +127,14 @@ def with_points(data: Dataset, points: object) -> Dataset:
             )
             raise InputError(message.format(count=numbers))
         rows.append(values if data.targets else [*values, _class(data, str(point[-1]))])
-    table = np.reshape(rows, (-1, max(numbers, width + 1)))
+    table = np.reshape(rows, (-1, count))
     return data.with_points(range(width), table[:, :width], table[:, width:]) if rows else data
+
+
+def _shape(data: Dataset) -> tuple[int, int, int]:
+    """A point's features, its numbers and all its cells, of which a class is one."""
+    width = len(data.features)
+    return width, width + len(data.targets), width + max(len(data.targets), 1)
 
 
 def _class(data: Dataset, name: str) -> int:

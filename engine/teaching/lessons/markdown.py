@@ -27,18 +27,18 @@ def blocks(text: str) -> Iterator[Block]:
     """A line that only happens to begin like an item, within a formula or with a number, runs on."""
     indents: list[int] = []
     for paragraph in re.split(r"\n\s*\n", text):
-        block = Block("")
+        block, words, ticks = Block(""), list[str](), 0
         for line in paragraph.split("\n"):
             item = ITEM.fullmatch(line)
-            may_begin = item and (block.mark or not block.text or item[2][:-1] in ("", "1"))
-            if item and may_begin and not block.text.count("`") % 2:
-                if block.text:
-                    yield block
+            if item and (block.mark or not words or item[2][:-1] in ("", "1")) and not ticks % 2:
+                if words:
+                    yield block._replace(text=" ".join(words))
                 indents = [*(each for each in indents if each < len(item[1])), len(item[1])]
-                block = Block(" ".join(item[3].split()), item[2], len(indents) - 1)
+                block, words = Block("", item[2], len(indents) - 1), item[3].split()
             else:
-                block = block._replace(text=" ".join(f"{block.text} {line}".split()))
-        yield block
+                words += line.split()
+            ticks += line.count("`")
+        yield block._replace(text=" ".join(words))
 
 
 def inline(line: str) -> str:

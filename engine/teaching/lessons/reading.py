@@ -88,11 +88,11 @@ def read_lesson(path: Path, vocabulary: Vocabulary) -> Lesson:
         raise InputError(_("“{name}” is too large to be a lesson.").format(name=path.name))
     if not (found := guess_text(content)):
         raise InputError(_("“{name}” is not text in UTF-8.").format(name=path.name))
-    source = "\n".join(found[0].splitlines()).replace("\N{NO-BREAK SPACE}", " ")  # as web pages give it
-    return parse(source, path.name, str(path.absolute()), vocabulary)
+    return parse(found[0], path.name, str(path.absolute()), vocabulary)
 
 
 def parse(source: str, name: str, key: str, vocabulary: Vocabulary) -> Lesson:
+    source = re.sub("\r\n?", "\n", source).replace("\N{NO-BREAK SPACE}", " ")  # as web pages give it
     with naming(name):
         try:
             table = tomllib.loads(source)
@@ -137,6 +137,7 @@ def _page(
     table: dict[str, Any], place: str, shared: dict[str, Any], vocabulary: Vocabulary, *, is_copy: bool
 ) -> Page:
     setup, runs = _table(table, "setup", setups.SETUP_KEYS), _get(table, "runs", dict[str, Any]())
+    setup = setup if "data" in setup else shared | setup
     with naming("runs"):
         for name in runs:
             if name in (*RUNS, NOW, VIEW, *MARKERS, *vocabulary.controls) or not name.isidentifier():
@@ -165,7 +166,7 @@ def _page(
     number, controls = _number(table, fixed), _listed(table, "controls", vocabulary.controls["setting"])
     asks = bool(table.keys() & {*QUESTION_KEYS, "tolerance", "task"})
     # Where the file names the start, its text may well quote it.
-    may_vary = ("by_hand" in table or isinstance(number, Name)) and "init" not in shared | setup
+    may_vary = ("by_hand" in table or isinstance(number, Name)) and "init" not in setup
     if table.get("vary") is True and isinstance(number, float):
         message = _("Each student's numbers differ, so the answer cannot be one number. Name a figure.")
         raise InputError(message)
@@ -173,7 +174,7 @@ def _page(
         place=place,
         title=_text(table, "title", opening),
         text=_text(table, "text", opening),
-        setup=setup if "data" in setup else shared | setup,
+        setup=setup,
         runs=runs,
         compare=compare,
         show=_views(table, "show", vocabulary),

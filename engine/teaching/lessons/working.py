@@ -76,6 +76,21 @@ class Scene:
     views: Views
     now: Moment | None = None
 
+    @classmethod
+    def of(cls, page: Page) -> "Scene":
+        """As the page opens."""
+        return cls(page, Moments(page), page.show)
+
+    @property
+    def solved(self) -> "Scene":
+        views = {**self.page.show, **self.page.reveal, **self.page.solution_views}
+        return replace(self, views=views, now=self.moments["goal"])
+
+    def check_solution(self) -> None:
+        for condition in self.solved.unmet(self.page.done):
+            message = _("The solution does not meet the condition “{condition}”.")
+            raise InputError(message.format(condition=condition))
+
     def value_of(self, name: Name) -> Value | None:
         if name.subject == VIEW:
             value = self.views.get(name.item)
@@ -102,10 +117,7 @@ class Scene:
 
     def right_number(self) -> float:
         key = self.page.number
-        value = self.value_of(key) if isinstance(key, Name) else key
-        if value is None or isinstance(value, str):
-            raise InputError(_("“{name}” has no value on this page.").format(name=key))
-        return value
+        return _as_number(key, self.value_of(key) if isinstance(key, Name) else key)
 
     def written(self, texts: Iterable[Text]) -> dict[Name, str]:
         """The figures that these texts quote, other than absent ones."""
@@ -120,8 +132,18 @@ class Scene:
     def written_in_full(self, texts: list[Text]) -> dict[Name, str]:
         written = self.written(texts)
         if absent := [name for name in self.quoted(texts) if name not in written]:
-            raise InputError(_("“{name}” has no value on this page.").format(name=absent[0]))
+            raise _valueless(absent[0])
         return written
+
+
+def _as_number(name: object, value: Value | None) -> float:
+    if value is None or isinstance(value, str):
+        raise _valueless(name)
+    return value
+
+
+def _valueless(name: object) -> InputError:
+    return InputError(_("“{name}” has no value on this page.").format(name=name))
 
 
 def write(name: Name, value: Value) -> str:
@@ -143,9 +165,7 @@ class Compared(NamedTuple):
 def _compare(start: Moment, row: Expected) -> Compared:
     moment, found = setups.reach(start.experiment, row.at), []
     for name, digits in row.digits.items():
-        value = FIGURES[name].read(moment)
-        if value is None or isinstance(value, str):
-            raise InputError(_("“{name}” has no value on this page.").format(name=name))
+        value = _as_number(name, FIGURES[name].read(moment))
         found.append(f"{value:z.{len(digits.partition('.')[2])}f}".replace("-", "−"))
     return Compared(moment, [digits.replace("-", "−") for digits in row.digits.values()], found)
 
@@ -189,7 +209,7 @@ def is_easily_copied(page: Page) -> bool:
     if not (page.vary and page.tolerance):
         return False
     pages = (replace(page, student=str(student + 1)) for student in range(REHEARSED_STUDENTS))
-    rights = [Scene(each, Moments(each), each.show).right_number() for each in pages]
+    rights = [Scene.of(each).right_number() for each in pages]
     return fmean(page.tolerance.covers(*pair) for pair in combinations(rights, 2)) > 0.2
 
 
@@ -199,10 +219,8 @@ def _rehearse(page: Page) -> None:
     with naming(page.place):
         if page.done and worked.answer_if_done(start, views) is not None:
             raise InputError(_("The conditions of “done” hold before anything is done."))
-        solved = Scene(page, worked.moments, {**views, **page.solution_views}, worked.moments["goal"])
-        for condition in solved.unmet(page.done):
-            message = _("The solution does not meet the condition “{condition}”.")
-            raise InputError(message.format(condition=condition))
+        solved = Scene(page, worked.moments, views).solved
+        solved.check_solution()
         with naming("answer"):
             solved.written_in_full([page.answer])
         if page.number is not None:

@@ -63,3 +63,13 @@ def test_an_empty_archive_is_called_damaged(tmp_path):
     (tmp_path / "w.npz").touch()
     with pytest.raises(InputError, match="damaged"):
         apply_weights(tmp_path / "w.npz", builtin("and"))
+
+
+def test_an_archive_is_held_to_the_limit_as_it_unpacks(tmp_path, monkeypatch):
+    export_weights(Run(builtin("and")).finish(), path := tmp_path / "w.npz")
+    with np.load(path) as arrays:
+        np.savez_compressed(packed := tmp_path / "packed.npz", **arrays, more=np.zeros(200_000))
+    monkeypatch.setattr("neuronscope.engine.export.reading_weights.MOST_BYTES", 2**20)
+    assert packed.stat().st_size < 2**20 and apply_weights(path, builtin("and"))
+    with pytest.raises(InputError, match="damaged"):
+        apply_weights(packed, builtin("and"))

@@ -60,3 +60,8 @@ def test_long_cells_and_a_spreadsheets_empty_columns_do_no_harm(tmp_path):
         f"{1000 + n},Kim,{'9?' * 9999 * (n < 1)}\n" for n in range(2000)
     )
     assert [number for _name, number in read(tmp_path, text)] == [str(1000 + n) for n in range(2000)]
+
+
+def test_no_student_is_dropped_after_a_blank_line_at_the_limit(tmp_path):
+    with pytest.raises(InputError, match="up to 5,000 rows"):
+        read(tmp_path, "id,name\n" + "".join(f"{1000 + n},Kim\n\n" for n in range(2600)))

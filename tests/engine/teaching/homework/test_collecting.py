@@ -1,4 +1,5 @@
 import io
+import time
 import unicodedata
 import zipfile
 
@@ -34,7 +35,7 @@ def found_in(tmp_path, content):
 )
 def test_it_knows_whose_a_file_is(tmp_path, path, sender, is_late):
     (found,) = found_in(tmp_path, zipped({path: "1", "__MACOSX/._a": "", "a/.DS_Store": "", "a/": ""}))
-    assert (found.path, found.content, found.sender, found.is_late) == (path, b"1", sender, is_late)
+    assert (found.path, found.content, found.sender, bool(found.notes)) == (path, b"1", sender, is_late)
     assert is_collection(tmp_path / "class.zip") == bool(sender)
 
 
@@ -84,3 +85,9 @@ def test_a_cut_off_zip_and_an_empty_folder_are_named(tmp_path):
         list(collect(tmp_path))
     with pytest.raises(InputError, match="cut off"):
         found_in(tmp_path, zipped({"a": "1"})[:-30])
+
+
+def test_a_very_long_name_is_looked_through_once(tmp_path):
+    (found,) = found_in(tmp_path, zipped({"_" * 65_000: b"1"}))
+    started = time.process_time()
+    assert found.sender == "" and time.process_time() - started < 0.5

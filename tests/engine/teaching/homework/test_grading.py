@@ -293,3 +293,10 @@ def test_a_program_runs_only_when_asked(tmp_path):
     (row,) = grade(lesson_of(), folder, run=True).rows
     assert row.pages[4].points is None and "could not be judged" in row.notes[0]
     assert trail.read_text().split() == ["x1,x2,class", "0,0,0", "0,1,0", "1,0,0", "1,1,1"]
+
+
+@pytest.mark.parametrize(("right", "typed"), [("150%", "150%"), ("150%", "150"), ("-20%", "-20")])
+def test_a_share_may_lie_beyond_the_whole(right, typed):
+    source = SOURCE.replace('number = "end.w1"', f'number = "{right}"')
+    submission = Submission.begin(copy_of(source), "Kim", "7").with_answer(1, number=typed)
+    assert points(submission, source)[1] == 2

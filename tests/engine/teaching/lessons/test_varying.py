@@ -33,3 +33,9 @@ def test_a_generator_draws_anew_and_a_named_start_stays():
     assert one.shape == other.shape and (one != other).all()
     lesson = one_page('setup = { data = "and", init = [1, 2, 3] }\nby_hand = 1')
     assert start("5", lesson, 0).experiment.settings.init == (1, 2, 3)
+
+
+def test_a_shared_start_holds_only_for_the_pages_that_share_it():
+    page = '[[page]]\ntitle = "A"\ntext = "B"\nby_hand = 1\n'
+    source = 'title = "T"\nsetup = { data = "and", init = "ones" }\n' + page + page + 'setup.data = "or"'
+    assert [each.vary for each in lesson_of(source).pages] == [False, True]
