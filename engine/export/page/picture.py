@@ -44,7 +44,7 @@ class Picture:
             if abs(step) > 1e-12:
                 low, high = sorted((edge - offset * normal) / step for edge in (-0.5, 0.5))
                 start, stop = max(start, low), min(stop, high)
-        return 0.5 + offset * self._normal + np.outer([start, stop], [-up, across])
+        return np.asarray(0.5 + offset * self._normal + np.outer([start, stop], [-up, across]))
 
     @property
     def foot(self) -> Floats:

@@ -44,7 +44,8 @@ def timings(log: Log, per: str, learner: Learner) -> list[Timing]:
         *_timings(log, per, steps_per_epoch),
         *(t._replace(note=note, is_stated=False) for t in _timings(log, other, steps_per_epoch)),
     ]
-    furthest = max(MOST_SAMPLES // learner.batch, learner.length + steps_per_epoch, len(log.lines) * steps_per_epoch)
+    expected = max(learner.length + steps_per_epoch, len(log.lines) * steps_per_epoch)
+    furthest = max(expected, MOST_SAMPLES // learner.batch)
     if found[0].counts[-1] > furthest and any(map(log.named, COUNTERS)):
         raise UndecidedError(_(doubts.TOO_FAR).format(step=found[0].counts[-1]))
     distinct: dict[tuple[bytes, bool], Timing] = {}
