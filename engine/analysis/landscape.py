@@ -36,8 +36,7 @@ class Slice(NamedTuple):
 
 class Landscape(NamedTuple):
     cut: Slice
-    losses: Matrix  # rows from the bottom up
-    heights: Matrix  # the same from 0 to 1, even from one contour to the next
+    heights: Matrix  # the loss from 0 to 1, even from one contour to the next; rows from the bottom up
     labels: list[tuple[float, Floats]]  # each contour's loss, and a place on it
     contours: Matrix  # each row is a segment: across, up, across, up
     rows: int  # of the data that it was measured on
@@ -70,7 +69,7 @@ def survey(neuron: Neuron, cut: Slice, part: Part, side: int) -> Landscape:
         for level, line, there in zip(levels, lines, placed, strict=True)
     ]
     contours = np.vstack([np.empty((0, 4)), *placed])
-    return Landscape(cut, losses, heights * (highest > lowest), labels, contours, len(part))
+    return Landscape(cut, heights * (highest > lowest), labels, contours, len(part))
 
 
 def contour(values: Matrix, level: float) -> Matrix:

@@ -72,22 +72,16 @@ def _against_failure(experiment: Experiment, anyway: Changes) -> Suggestion | No
     if not changes or not _fails(trials, trials(**changes).wrong):
         return None
     changes = anyway | changes
-    plain, better = trials(), trials(**changes)
+    plain, better = (trials.merit_of(outcome) for outcome in (trials(), trials(**changes)))
     if experiment.data.targets:
-        text = (
-            _("In a trial, the plain defaults diverged, and these reached R² = {better}.")
-            if plain.diverged
-            else _("In a trial, the plain defaults reached R² = {plain}, and these {better}.")
-        )
-        before, after = (number(max(trials.merit_of(outcome), WORST_R2)) for outcome in (plain, better))
-        return Suggestion(changes, text.format(plain=before, better=after))
-    text = (
-        _("In a trial, the plain defaults diverged, and these got {better} right.")
-        if plain.diverged
-        else _("In a trial, the plain defaults got {plain} right, and these {better}.")
-    )
-    before, after = (percent(trials.merit_of(outcome)) for outcome in (plain, better))
-    return Suggestion(changes, text.format(plain=before, better=after))
+        diverged = _("In a trial, the plain defaults diverged, and these reached R² = {better}.")
+        poor = _("In a trial, the plain defaults reached R² = {plain}, and these {better}.")
+        before, after = number(max(plain, WORST_R2)), number(max(better, WORST_R2))
+    else:
+        diverged = _("In a trial, the plain defaults diverged, and these got {better} right.")
+        poor = _("In a trial, the plain defaults got {plain} right, and these {better}.")
+        before, after = percent(plain), percent(better)
+    return Suggestion(changes, (diverged if trials().diverged else poor).format(plain=before, better=after))
 
 
 def _unbounded_if_better(trials: Trials, changes: Changes) -> Changes:

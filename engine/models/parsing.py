@@ -32,7 +32,7 @@ def parse_number(text: str) -> float:
 def _plain(text: str) -> str:
     """With a keyboard's signs, and ½ as 1/2. 1½ is left to be refused, or it would become 11/2."""
     text = re.sub(r"(?<![\d.])[¼-¾⅐-⅞](?![\d.])", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
-    return re.sub(r"[ ]*[/⁄][ ]*", "/", text.replace("−", "-"))
+    return "/".join(part.strip(" ") for part in re.split("[/⁄]", text.replace("−", "-")))
 
 
 def read_fraction(value: Any) -> Any:

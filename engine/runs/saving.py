@@ -15,7 +15,7 @@ import numpy as np
 from neuronscope.engine.arrays import Matrix
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.builtins import load as load_builtin
-from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
@@ -232,7 +232,9 @@ def _with_recorded(
     recorded = Recorded(**_typed_fields(Recorded, described), **arrays, evidence=evidence)
     rows, start, count = recorded.rows, recorded.parameters[0], len(learner.problem.train)
     rows_fit = ((rows >= UNKNOWN) & (rows < count)).all() and (rows.shape[1] or count) <= learner.batch
-    start_fits = start.shape == learner.parameters(learner.start()).shape and np.isfinite(start).all()
+    start_fits = (
+        start.shape == learner.parameters(learner.start()).shape and abs(start).max() <= LARGEST_VALUE
+    )
     products = int(recorded.steps[-1]) * learner.batch * len(start)
     if not (rows_fit and start_fits and products <= MOST_PRODUCTS and experiment.uses("rate")):
         raise ValueError(described)

@@ -18,9 +18,9 @@ from neuronscope.engine.progress import report
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
-_VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(,|$)")
+_VALUE = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,]*+)\s*+(,|$)")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|\S+")
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\['\"]|[^%])*+")
 _ROW_WEIGHT = re.compile(r"(?<=.)\{\s*[\d.]+\s*\}$")
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -165,7 +165,7 @@ def _values(line: str) -> list[str]:
 def _split(line: str) -> list[str]:
     values = []
     for match in _VALUE.finditer(line):
-        values.append(match[1])
+        values.append(match[1].rstrip())
         if not match[2] or len(values) > 100 * limits.MAX_COLUMNS:
             break
     return values

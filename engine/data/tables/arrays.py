@@ -34,7 +34,7 @@ def read_arrays(variables: Variables) -> Grid:
     for name, array in sorted(arrays.items(), key=lambda item: item[1].size == rows):
         matrix = array.reshape(rows, -1)
         if _TARGET.fullmatch(name) and is_one_hot(matrix):
-            matrix = matrix.astype(str).argmax(axis=1)[:, None]
+            matrix = _ones(matrix).argmax(axis=1)[:, None]
         width = matrix.shape[1]
         stem = name if sum(each.size > rows for each in arrays.values()) > 1 else "x"
         numbered = [f"{stem}{number}" for number in range(1, width + 1)]
@@ -73,11 +73,16 @@ def with_test_pictures(variables: Variables) -> tuple[Variables, int]:
         or len(variables) != 4
         or not any(square_side(math.prod(array.shape[1:])) for array in train)
         or any(len(first) != len(second) for first, second in (train, test))
-        or any(own.shape[1:] != held.shape[1:] for own, held in zip(train, test, strict=True))
+        or not all(map(_are_alike, train, test))
     ):
         return variables, 0
     joined = {own: np.concatenate([variables[own], variables[held]]) for own, held in pairs.items()}
     return joined, len(test[0])
+
+
+def _are_alike(one: np.ndarray, other: np.ndarray) -> bool:
+    kinds = {one.dtype.kind, other.dtype.kind}
+    return one.shape[1:] == other.shape[1:] and kinds <= set("biufOSU")
 
 
 def _with_same_rows(variables: Variables) -> Variables:
@@ -107,5 +112,8 @@ def _with_same_rows(variables: Variables) -> Variables:
 
 
 def is_one_hot(matrix: np.ndarray) -> bool:
-    ones = (matrix == 1) | (matrix == "1") if matrix.dtype == object else matrix == 1
-    return matrix.shape[1] > 1 and bool((ones.sum(axis=1) == 1).all())
+    return matrix.shape[1] > 1 and bool((_ones(matrix).sum(axis=1) == 1).all())
+
+
+def _ones(matrix: np.ndarray) -> np.ndarray:
+    return np.asarray((matrix == 1) | (matrix == "1") if matrix.dtype == object else matrix == 1)

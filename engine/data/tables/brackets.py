@@ -8,7 +8,7 @@ from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 
 _START = re.compile(PADDING + r"(?:\w+\s*=\s*)?(?:[\w.]+\(\s*)?(?=[\[(])")
-_END = re.compile(r"[\s,;]*(?:\w+=[^\[\]]*)?\)?;?" + PADDING)
+_END = re.compile(r"[\s,;]*+(?:\w++=[^\[\]#]*+)?\)?;?" + PADDING)
 _TOKEN = re.compile(r"""(?:np\.\w+)?\(|[\[\])]|"[^"\n]*"|'[^'\n]*'""")
 _BETWEEN = re.compile(r"[\s,]*")
 

@@ -63,6 +63,7 @@ def count_levels(column: Column) -> int:
     return early if early > MAX_CLASSES else len(column.distinct)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # huge values are refused later, in words
 def is_measurement(column: Column) -> bool:
     """Whether the values are too varied to be classes."""
     count, rows = count_levels(column), int((~column.missing).sum())

@@ -20,6 +20,7 @@ _COUNTER_NAME = re.compile(
 )
 
 
+@np.errstate(over="ignore", invalid="ignore")  # huge values are refused later, in words
 def is_row_id(column: Column, table: Table) -> bool:
     if column.named and _ID_NAME.fullmatch(column.name):
         return True

@@ -39,6 +39,7 @@ class Holds(IntEnum):
         return REGRESSION if self >= Holds.GRADES else CLASSIFICATION
 
 
+@np.errstate(over="ignore", invalid="ignore")  # huge values are refused later, in words
 def holds(label: Column) -> Holds:
     if not label.numeric or label.missing.all():
         return Holds.CLASSES

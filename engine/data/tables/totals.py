@@ -17,6 +17,7 @@ _LAST_ROWS = 8
 _FEW_TEXTS = 50_000
 
 
+@np.errstate(over="ignore", invalid="ignore")  # huge values are refused later, in words
 def find_totals(grid: Grid, columns: Sequence[Column]) -> list[int]:
     """A word alone proves nothing, since “average” may be a class: the row has to differ from data too."""
     numeric = [column.values for column in columns if column.numeric]

@@ -22,7 +22,8 @@ def test_a_slice_holds_the_other_parameters():
     def loss(b, w2):
         return log_loss(train.y, 1 / (1 + np.exp(-(train.X @ (0.5, w2, -0.25) + b))))
 
-    assert land.losses[0, -1] == pytest.approx(loss(3, -2))
+    losses = [loss(b, w2) for w2 in np.linspace(-2, 2, 21) for b in np.linspace(-1, 3, 21)]
+    assert land.heights.ravel().argsort().tolist() == np.argsort(losses).tolist()
     assert len(land.labels) == landscape.LEVELS
     for level, place in land.labels:
         assert loss(*place) == pytest.approx(level, abs=0.01)

@@ -113,7 +113,7 @@ def test_it_is_saved_whole_also_as_a_pin(tmp_path):
     ("name", "array"),
     [("rows", np.full((5, 1), 4)), ("rows", np.zeros((5, 2), int)), ("parameters", np.zeros((5, 2))),
      ("steps", np.array([0, 2, 1, 3, 4])), ("steps", np.arange(0)),
-     ("steps", np.array([0, 1, 2, 3, 10**9]))],
+     ("steps", np.array([0, 1, 2, 3, 10**9])), ("parameters", np.full((5, 3), 1e300))],
 )  # fmt: skip
 def test_a_recording_that_does_not_fit_its_data_is_refused(tmp_path, name, array):
     save(Saved(recorded(adaline(4)), 0), tmp_path / "a.nscope")

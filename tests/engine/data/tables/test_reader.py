@@ -1,6 +1,8 @@
 import subprocess
 import sys
+import time
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import openpyxl
@@ -8,7 +10,7 @@ import pytest
 
 from neuronscope.engine.data.tables import ReadOptions, limits, read_table, read_text
 from neuronscope.engine.errors import InputError
-from tests.engine.data.tables.made_files import ARFF, ROWS, save_xlsx
+from tests.engine.data.tables.made_files import ARFF, ROWS, dataset_of, save_xlsx
 
 
 @pytest.mark.parametrize(
@@ -141,3 +143,41 @@ def test_a_small_file_needs_no_heavy_library(tmp_path):
 
 def test_an_array_of_the_most_cells_is_within_the_limit_on_bytes():
     assert 8 * limits.MAX_CELLS < limits.MAX_BYTES
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "end"),
+    [("1", " ", "z,'x'"), ("1,", "'\\", "%"), ("[[1, 2]]", " ", "x"), ("[[1, 2]], dtype=", " ", "[")],
+)
+def test_a_long_odd_line_is_read_in_a_time_that_grows_only_with_its_length(start, repeated, end):
+    head = "" if start[0] == "[" else "@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n"
+    began = time.process_time()
+    with suppress(InputError):
+        read_text(head + start + repeated * 200_000 + end)
+    assert time.process_time() - began < 10  # it took minutes
+
+
+def test_a_list_in_a_cell_of_a_one_hot_label_is_no_one():
+    table = read_text('{"X": [[5, 1], [6, 2]], "y": [[0, 1], [1, [5]]]}')
+    assert table.column("y").values.tolist() == [1, 0]
+
+
+def test_an_array_of_letters_that_do_not_exist_is_damaged(tmp_path):
+    np.savez(tmp_path / "a.npz", X=np.eye(2), y=np.array([65, 2**31], np.uint32).view("U1"))
+    with pytest.raises(InputError, match="damaged"):
+        read_table(tmp_path / "a.npz")
+
+
+def test_test_pictures_of_a_kind_that_holds_no_values_are_not_read(tmp_path):
+    X, y = np.ones((2, 8, 8)), np.arange(2)
+    np.savez(tmp_path / "a.npz", x_train=X, y_train=y, x_test=X.view("V8"), y_test=y)
+    table = read_table(tmp_path / "a.npz")
+    assert (len(table), table.test_rows) == (2, 0) and "x_test" in table.notes[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_huge_values_are_refused_in_words_alone(tmp_path):
+    np.savez(tmp_path / "a.npz", X=np.array([[np.inf, 1], [1, 2], [2, 3]]), y=np.arange(3) % 2)
+    for table in (read_table(tmp_path / "a.npz"), read_text("a,b,y\n" + "1e308,1,0\n1e308,2,1\n" * 4)):
+        with pytest.raises(InputError, match="must lie within"):
+            dataset_of(table)
