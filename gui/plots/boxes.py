@@ -68,9 +68,8 @@ class BoxPlot(Plot):
         taken = [drawing.tag(painter, QPointF(0, 0), title, theme.colours.ink, frame.rect, font=bold)]
         for place, (lower, upper) in enumerate(self.quartiles[[1, 3]].T.tolist(), 1):
             taken.append(QRectF(frame.point(place - 0.36, upper), frame.point(place + 0.36, lower)))
-        for index in np.argsort(self.quartiles[0] - self.quartiles[-1])[
-            : NAMED if self._names_widest else 0
-        ].tolist():
+        widest = np.argsort(self.quartiles[0] - self.quartiles[-1])[:NAMED]
+        for index in widest.tolist() if self._names_widest else ():
             if feature_title(self._names[index]) == self.across.prefix + subscript(index + 1):
                 continue  # the axis has said so
             top = frame.point(index + 1, self.quartiles[-1, index]) - QPointF(0, theme.px(8))

@@ -1,6 +1,5 @@
 """A titled strip of small coloured squares, such as a forest's votes."""
 
-import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Signal
@@ -35,7 +34,7 @@ class Cells(Canvas):
         room, count = self.height() - top, len(self.colours)
         fitting = (s for s in range(theme.px(LARGEST), 1, -1) if (self.width() // s) * (room // s) >= count)
         side = next(fitting, 2)
-        size, columns = side - (side > 3), max(math.floor(self.width() / side), 1)
+        size, columns = side - (side > 3), max(self.width() // side, 1)
         return [QRectF(i % columns * side, top + i // columns * side, size, size) for i in range(count)]
 
     def draw(self, painter: QPainter) -> None:

@@ -1,16 +1,17 @@
-"""The confusion matrix, and the table of scores that follow from it."""
+"""The confusion matrix."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.notation import as_shown, class_title
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_words, words_width
+from neuronscope.gui.plots.formula import LEFT, draw_words, words_width
 from neuronscope.gui.plots.markers import Mark, draw_mark
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.keys import ARROWS, ENTER, takes_keys
 
 Cell = tuple[int, int]  # true class, predicted class
 
@@ -23,15 +24,6 @@ CELL_NAMES = {
 }
 INITIALS = {(0, 0): "TN", (0, 1): "FP", (1, 0): "FN", (1, 1): "TP"}
 ROOM_FOR_NAME = 52
-MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
-
-
-def takes_arrows(event: QEvent) -> bool:
-    """Accepts an arrow that would otherwise move through the run, so that it moves among the cells."""
-    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in MOVES:
-        event.accept()
-        return True
-    return False
 
 
 class ConfusionMatrix(Canvas):
@@ -48,20 +40,17 @@ class ConfusionMatrix(Canvas):
         self._positive = 1
         self._counted = ""
 
-    def show_matrix(self, matrix: Indices, classes: tuple[str, ...], positive: int, lit: Cell | None) -> None:
-        shown = matrix.tolist(), classes, positive, lit
-        if shown != (self.counts, self._classes, self._positive, self.lit):
-            self.counts, self._classes, self._positive, self.lit = shown
+    def show_matrix(
+        self, matrix: Indices, classes: tuple[str, ...], positive: int, lit: Cell | None, counted: str
+    ) -> None:
+        """`counted` names the set, as a figure and a lecture have no tabs to say so."""
+        shown = matrix.tolist(), classes, positive, lit, counted
+        if shown != (self.counts, self._classes, self._positive, self.lit, self._counted):
+            self.counts, self._classes, self._positive, self.lit, self._counted = shown
             self.setAccessibleDescription(str(self.counts))
             self.setMinimumHeight(
                 theme.px(38 + len(classes) * (42 if len(classes) == 2 else self._least_row))
             )
-            self.update()
-
-    def name_rows(self, counted: str) -> None:
-        """Which set is counted. A figure and a lecture have no tabs to say so."""
-        if counted != self._counted:
-            self._counted = counted
             self.update()
 
     def cell_name(self, actual: int, predicted: int) -> str:
@@ -141,47 +130,14 @@ class ConfusionMatrix(Canvas):
                 self.chosen.emit(*cell)
 
     def event(self, event: QEvent) -> bool:
-        return takes_arrows(event) or super().event(event)
+        return takes_keys(event, ARROWS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in MOVES:
-            (down, across), count = MOVES[Qt.Key(event.key())], len(self.counts)
-            self.chosen.emit(
-                *(((self.lit[0] + down) % count, (self.lit[1] + across) % count) if self.lit else (0, 0))
-            )
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ARROWS:
+            (across, down), count = ARROWS[event.key()], len(self.counts)
+            cell = ((self.lit[0] + down) % count, (self.lit[1] + across) % count) if self.lit else (0, 0)
+            self.chosen.emit(*cell)
+        elif event.key() in ENTER:
             self.chosen.emit(*(self.lit or (0, 0)))
         else:
             super().keyPressEvent(event)
-
-
-class ScoreTable(Canvas):
-    """The first row holds the headings, and the first column the names."""
-
-    def __init__(self) -> None:
-        super().__init__(_("Scores"))
-        self.rows: list[list[str]] = []
-
-    def show_rows(self, rows: list[list[str]]) -> None:
-        if rows != self.rows:
-            self.rows = rows
-            self.setAccessibleDescription("; ".join(" ".join(row) for row in rows))
-            self.setMinimumHeight(theme.px(18) * len(rows))
-            self.update()
-
-    def draw(self, painter: QPainter) -> None:
-        colours = theme.colours
-        height = min(self.height() / max(len(self.rows), 1), theme.px(26))
-        measure = QFontMetricsF(theme.font(12)).horizontalAdvance
-        names = max((measure(row[0]) for row in self.rows), default=0) + theme.px(4)
-        for place, (name, *values) in enumerate(self.rows):
-            down = (place + 0.5) * height
-            width = min(theme.px(80), max(0.62 * self.width(), self.width() - names) / len(values))
-            taken = width * (len(values) - 1) + measure(values[0]) + theme.px(6)
-            draw_words(painter, QPointF(0, down), name, LEFT, size=12, room=self.width() - taken)
-            for column, value in enumerate(reversed(values)):
-                at = QPointF(self.width() - 2 - column * width, down)
-                draw_words(
-                    painter, at, value, RIGHT, size=12, colour=colours.ink if place else "", room=width
-                )
-            painter.fillRect(0, round(down + height / 2) - 1, self.width(), 1, theme.colour(colours.border))

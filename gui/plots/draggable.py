@@ -1,6 +1,5 @@
 """A plot on which the mouse chooses a place."""
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
@@ -19,9 +18,7 @@ class DraggablePlot(Plot):
         self.viewport().setCursor(cursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(
-            *self.pixel_of(event).tolist()
-        ):
+        if event.button() == Qt.MouseButton.LeftButton and self.frame.holds(self.pixel_of(event)):
             self.gesture = object()
             self.mouseMoveEvent(event)
 
@@ -30,14 +27,7 @@ class DraggablePlot(Plot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.gesture:
-            frame = self.frame
-            place = frame.places(np.clip(self.pixel_of(event), 0, (frame.width, frame.height))).tolist()
-            decimals = np.ceil(
-                -np.log10(np.abs(frame.units_per_pixel) * 2)
-            ).tolist()  # as many as a pixel tells
-            self.dragged.emit(
-                *(round(value, int(count)) + 0.0 for value, count in zip(place, decimals, strict=True))
-            )
+            self.dragged.emit(*self.frame.rounded_place(self.frame.nearest(self.pixel_of(event)), 2).tolist())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.gesture:

@@ -35,10 +35,10 @@ def curve(painter: QPainter, pixels: Floats, stroke: QPen, *, is_cached: bool = 
     """Segments drawn apart are ten times quicker than a jagged polyline, but leave a notch at each joint."""
     is_on_screen = painter.paintEngine().type() == RASTER and painter.transform().m11() <= 1
     if stroke.style() != SOLID or not is_on_screen:
-        painter.setPen(_rounded(stroke))
+        painter.setPen(rounded(stroke))
         painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
     elif theme.stroke > 1 and (is_cached or np.abs(np.diff(pixels, axis=0)).sum() < LONGEST_JOINED):
-        painter.setPen(_rounded(stroke))
+        painter.setPen(rounded(stroke))
         points = [QPointF(*pixel) for pixel in pixels.tolist()]
         for start in range(0, len(points) - 1, PIECE):
             painter.drawPolyline(points[start : start + PIECE + 1])
@@ -55,7 +55,7 @@ def _capped(stroke: QPen, cap: Qt.PenCapStyle) -> QPen:
     return made
 
 
-def _rounded(stroke: QPen) -> QPen:
+def rounded(stroke: QPen) -> QPen:
     made = _capped(stroke, Qt.PenCapStyle.RoundCap)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return made

@@ -19,15 +19,10 @@ from neuronscope.gui.plots.plot import Frame
 from neuronscope.gui.plots.pointer import Pointer
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.keys import ARROWS, ENTER
 
 BRUSH_RADIUS, ERASER_RADIUS = 24, 14
 BRUSH_SPACING, DRAG_THRESHOLD = 9, 4
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class EditablePlane(Plane):
@@ -59,7 +54,7 @@ class EditablePlane(Plane):
         self._press(self.pixel_of(event), event.button())
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
-        if self.is_dragging or not self.frame.rect.contains(*pixel.tolist()):
+        if self.is_dragging or not self.frame.holds(pixel):
             return
         self._gesture, self._last = object(), pixel
         self._on_drag, self._on_click = self._pan, None
@@ -67,9 +62,6 @@ class EditablePlane(Plane):
             other = button == Qt.MouseButton.RightButton
             classes = len(self.moment.experiment.classes) or 1
             self._begin(pixel, (self.place + other) % classes, other)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
 
     def _begin(self, pixel: Floats, place: int, other: bool) -> None:
         row = self._row_at(pixel)
@@ -94,7 +86,7 @@ class EditablePlane(Plane):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
-        inside = self.frame.rect.contains(*pixel.tolist())
+        inside = self.frame.holds(pixel)
         self._hide_cross_hair()
         self.pointer.pixel = pixel if inside else None
         self.pointer.radius = theme.px({"brush": BRUSH_RADIUS, "erase": ERASER_RADIUS}.get(self.tool, 0))
@@ -104,6 +96,9 @@ class EditablePlane(Plane):
             self._on_click = None
             self._on_drag(pixel)
         self.overlay.redraw()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._release()
@@ -160,7 +155,7 @@ class EditablePlane(Plane):
                 pixel + stride * ARROWS[event.key()], 1, (self.frame.width - 1, self.frame.height - 1)
             )
             self.overlay.redraw()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self._press(pixel, Qt.MouseButton.RightButton if shifted else Qt.MouseButton.LeftButton)
             self._release()
 
@@ -215,11 +210,8 @@ class EditablePlane(Plane):
 
     def add(self, pixels: Floats, place: int) -> None:
         places = np.array([self.pointer.place(pixel) for pixel in pixels])
-        experiment, columns, target = (
-            self.document.experiment,
-            self.projection.columns,
-            self.projection.target,
-        )
+        experiment = self.document.experiment
+        columns, target = self.projection.columns, self.projection.target
 
         def labels(data: Dataset) -> ArrayLike:
             if not data.targets:
@@ -243,7 +235,7 @@ class EditablePlane(Plane):
         self.add(pixel + theme.px(BRUSH_RADIUS) * offsets, place)
 
     def _drag(self, row: int, pixel: Floats) -> None:
-        place = self.pointer.place(np.clip(pixel, 0, (self.frame.width, self.frame.height)))
+        place = self.pointer.place(self.frame.nearest(pixel))
         projection, columns = self.projection, self.projection.columns
 
         def moved(data: Dataset) -> Dataset:

@@ -45,8 +45,9 @@ class Knob(QWidget):
         )
         under_axis = controls.row(self.slider, margins=(AXIS_WIDTH - 7, 0, 1, 0))  # its handle under the dot
         slider = Spare(controls.holder(under_axis), ROOM_FOR_SLIDERS)
-        self._whole = controls.row(self._naming, gap=2)
-        self._whole.addLayout(controls.column(self.plot, slider, gap=0), 1)
+        self._whole = controls.row(
+            self._naming, controls.Grows(controls.column(self.plot, slider, gap=0)), gap=2
+        )
         self.setLayout(self._whole)
 
     def set_wide(self, wide: bool) -> None:

@@ -1,10 +1,9 @@
 """A legend under a plot, where it covers nothing. It wraps once, and a hover unfolds the rest."""
 
-import base64
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -95,11 +94,7 @@ class Legend(pg.GraphicsWidget):
         pixmap = icons.blank_pixmap(width, int(placed[-1][2].bottom()), ratio)
         with icons.painting(pixmap) as painter:
             _draw_keys(painter, placed)
-        file = QBuffer()
-        pixmap.save(file, "PNG")
-        return (
-            f'<img width={width} src="data:image/png;base64,{base64.b64encode(file.data().data()).decode()}">'
-        )
+        return f'<img width={width} src="{icons.as_address(pixmap)}">'
 
 
 def _more(count: int) -> str:

@@ -18,7 +18,7 @@ from neuronscope.gui.plots.end_labels import EndLabel, draw_end_labels, room_for
 from neuronscope.gui.plots.legend import Key, Stroke
 from neuronscope.gui.plots.loss_series import Band, Series, live_series, pinned_series
 from neuronscope.gui.plots.markers import Mark, draw_mark
-from neuronscope.gui.plots.plot import Frame, Plot
+from neuronscope.gui.plots.plot import OVERHANG, Frame, Plot
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.swings import Swings
 from neuronscope.gui.widgets import theme
@@ -126,9 +126,8 @@ class LossPlot(Plot):
         fits = all(room_for(each.name) <= room for each in self.series) and self._quantity != "updates"
         self._labels = [each.name if fits else each.short_name for each in self.series]
         self._label_room = min(max(map(room_for, self._labels), default=0), self.frame.width / 2)
-        is_long = QFontMetricsF(theme.font(12)).horizontalAdvance(self._what) > self.frame.height + theme.px(
-            10
-        )
+        needed = QFontMetricsF(theme.font(12)).horizontalAdvance(self._what)
+        is_long = needed > self.frame.height + theme.px(OVERHANG)
         self.up.set_title(_("loss") if is_long and self._quantity == "loss" else self._what)
         self.up.resizeEvent()  # an axis of fixed width does not centre a new title by itself
 
@@ -300,7 +299,7 @@ class LossPlot(Plot):
         if event.buttons() & Qt.MouseButton.LeftButton:
             self._point_at(None)
             self.document.go_to(round(across * self._unit))
-        elif self.series and self.frame.rect.contains(*pixel.tolist()):
+        elif self.series and self.frame.holds(pixel):
             self._point_at(step := self.nearest_step(across))
             text = html.escape("\n".join(self.readout(step)))
             QToolTip.showText(

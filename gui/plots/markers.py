@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from neuronscope.engine import looks
 from neuronscope.engine.arrays import Floats, Indices
@@ -71,9 +71,7 @@ def _draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
     x, y = centre.x() + 0.95 * radius, centre.y() - 0.95 * radius
     strokes = [QLineF(x - arm, y - arm, x + arm, y + arm), QLineF(x - arm, y + arm, x + arm, y - arm)]
     for colour, width in ((theme.colours.card, 0.62 * radius), (theme.colours.error, 0.32 * radius)):
-        stroke = QPen(drawing.pen(colour, width / theme.zoom))
-        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.setPen(stroke)
+        painter.setPen(drawing.rounded(drawing.pen(colour, width / theme.zoom)))
         painter.drawLines(strokes)
 
 

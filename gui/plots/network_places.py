@@ -100,16 +100,15 @@ class Places:
         if unit := self.unit_at(point):
             return Weight(*unit, self.sizes[unit[0] - 1]) if unit[0] else None
         near = [
-            (
-                abs(line.pointAt((point.x() - line.x1()) / line.dx()).y() - point.y())
-                * line.dx()
-                / line.length(),
-                weight,
-            )
+            (_distance(line, point), weight)
             for line, weight in zip(self.lines, self.weights, strict=True)
             if line.x1() < point.x() < line.x2()
         ]
         return min(near)[1] if near and min(near)[0] < theme.px(8) else None
+
+
+def _distance(line: QLineF, point: QPointF) -> float:
+    return abs(QPointF.dotProduct(point - line.p1(), QPointF(-line.dy(), line.dx()))) / line.length()
 
 
 def _square(x: float, y: float, side: int) -> QRectF:

@@ -60,10 +60,8 @@ class Signals:
         wordings = []
         for quantity in quantities:
             name, value = self.sheet.name(quantity), self.sheet.value(quantity)
-            bare, few = (
-                name.partition("[^")[0],
-                number(float(f"{value:.2g}")) if abs(value) < 1 else short(value),
-            )
+            bare = name.partition("[^")[0]
+            few = number(float(f"{value:.2g}")) if abs(value) < 1 else short(value)
             full = f"{name} = {number(value)}", f"{bare} = {number(value)}"
             wordings.append([*(() if is_brief else full), f"{bare} = {few}", few, short(value)])
         room = 0.9 * self._room - theme.px(10)

@@ -10,10 +10,10 @@ from neuronscope.engine.analysis.pictures import Picture
 from neuronscope.engine.arrays import Floats
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.canvas import Canvas
-from neuronscope.gui.plots.confusion import MOVES, takes_arrows
 from neuronscope.gui.plots.formula import draw_formula, draw_words
 from neuronscope.gui.plots.tiles import draw_tile
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.keys import ARROWS, takes_keys
 
 LARGEST_SIDE, TITLED_SIDE, ENLARGED_SIDE, LINE = 150, 48, 132, 15
 
@@ -39,18 +39,12 @@ class Grid(NamedTuple):
 
     def box(self, index: int) -> QRectF:
         row, column = divmod(index, self.columns)
-        return QRectF(
-            self.left + column * (self.side + self.gap),
-            1 + row * (self.side + self.foot),
-            self.side,
-            self.side,
-        )
+        left, top = self.left + column * (self.side + self.gap), 1 + row * (self.side + self.foot)
+        return QRectF(left, top, self.side, self.side)
 
     def index_at(self, at: QPointF, count: int) -> int | None:
-        column, row = (
-            int((at.x() - self.left) // (self.side + self.gap)),
-            int(at.y() // (self.side + self.foot)),
-        )
+        column = int((at.x() - self.left) // (self.side + self.gap))
+        row = int(at.y() // (self.side + self.foot))
         index = row * self.columns + column
         return index if 0 <= column < self.columns and 0 <= index < count else None
 
@@ -100,11 +94,8 @@ class WeightWall(Canvas):
         pad, foot = theme.px(7), theme.px(2 * LINE + 2)
         side = min(theme.px(ENLARGED_SIDE), self.height() - foot - 2 * pad - 2)
         card = QRectF(0, 0, side + 2 * pad, side + 2 * pad + foot)
-        left = (
-            small.right() + pad
-            if small.center().x() < self.width() / 2
-            else small.left() - pad - card.width()
-        )
+        is_left = small.center().x() < self.width() / 2
+        left = small.right() + pad if is_left else small.left() - pad - card.width()
         card.moveTo(left, max(1, min(small.top() - pad, self.height() - card.height() - 1)))
         _outline(painter, small, theme.colours.ink)
         painter.setPen(drawing.pen(theme.colours.outline, 1))
@@ -181,14 +172,14 @@ class Gallery(Canvas):
         self.resized.emit()
 
     def event(self, event: QEvent) -> bool:
-        return takes_arrows(event) or super().event(event)
+        return takes_keys(event, ARROWS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows = [exhibit.row for exhibit in self.exhibits]
-        if event.key() not in MOVES or not rows:
+        if event.key() not in ARROWS or not rows:
             super().keyPressEvent(event)
             return
-        down, across = MOVES[Qt.Key(event.key())]
+        across, down = ARROWS[event.key()]
         index = rows.index(self.lit) + down * self.grid.columns + across if self.lit in rows else 0
         if 0 <= index < len(rows):
             self.chosen.emit(rows[index])

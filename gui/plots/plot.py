@@ -58,6 +58,18 @@ class Frame:
     def places(self, pixels: ArrayLike) -> Floats:
         return np.asarray(pixels, dtype=np.float64) * self.units_per_pixel + (self.left, self.top)
 
+    def rounded_place(self, pixel: Floats, pixels: int) -> Floats:
+        """With no more digits than so many `pixels` can tell."""
+        digits = np.ceil(-np.log10(pixels * np.abs(self.units_per_pixel))).astype(int).tolist()
+        return np.array([value + 0.0 for value in map(round, self.places(pixel).tolist(), digits)])
+
+    def holds(self, pixel: Floats) -> bool:
+        return self.rect.contains(*pixel.tolist())
+
+    def nearest(self, pixel: Floats) -> Floats:
+        """Of the pixels that it holds."""
+        return np.asarray(np.clip(pixel, 0, (self.width, self.height)))
+
 
 Draw = Callable[[QPainter, Frame], None]
 

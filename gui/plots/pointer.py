@@ -1,7 +1,5 @@
 """The place under the mouse or the keyboard's cross-hair, and what the model makes of it."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -26,14 +24,11 @@ class Pointer:
     def place(self, pixel: Floats) -> Floats:
         """On the grid, or with no more digits than a pixel can tell."""
         frame = self._plane.frame
-        place = frame.places(pixel)
-        if self.snaps:
-            spacing = self._plane.grid_spacing()
-            return np.array([float(f"{value:.14g}") + 0.0 for value in np.round(place / spacing) * spacing])
-        digits = [-math.floor(math.log10(4 * abs(unit))) for unit in frame.units_per_pixel.tolist()]
-        return np.array(
-            [round(value, count) + 0.0 for value, count in zip(place.tolist(), digits, strict=True)]
-        )
+        if not self.snaps:
+            return frame.rounded_place(pixel, 4)
+        spacing = self._plane.grid_spacing()
+        place = np.round(frame.places(pixel) / spacing) * spacing
+        return np.array([float(f"{value:.14g}") + 0.0 for value in place])
 
     def readout(self, pixel: Floats) -> str:
         projection, model, place = self._plane.projection, self._plane.moment.model, self.place(pixel)

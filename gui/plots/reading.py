@@ -63,10 +63,7 @@ class Pad(Canvas):
             painter.setFont(theme.font(13))
             wrapped = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
             painter.drawText(self.rect().adjusted(3, 0, -3, 0), wrapped, in_whole_words(_("Draw here")))
-        pen = drawing.pen(colours.ink, side / 15 / theme.zoom)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.setPen(pen)
+        painter.setPen(drawing.rounded(drawing.pen(colours.ink, side / 15 / theme.zoom)))
         for stroke in self.strokes:
             points = [QPointF(across * side, down * side) for across, down in stroke]
             painter.drawPoint(points[0])

@@ -21,18 +21,11 @@ from neuronscope.gui.plots.formula import LEFT, RIGHT, draw_formula, draw_words
 from neuronscope.gui.plots.sheet_places import SIZE, Cell, PlacedFold
 from neuronscope.gui.state.spotlight import Spotlight
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.keys import ARROWS, ENTER, takes_keys
 
-Key = Qt.Key
-MOVES: dict[int, tuple[int, int]] = {
-    Key.Key_Left: (-1, 0),
-    Key.Key_Right: (1, 0),
-    Key.Key_Up: (0, -1),
-    Key.Key_Down: (0, 1),
-}
-PRESSES = Key.Key_Return, Key.Key_Enter, Key.Key_Space
-Stop = tuple[
-    str, Quantity | None, int
-]  # a fold's title; an entry, or else its heading; which copy of the entry
+PRESSES = *ENTER, Qt.Key.Key_Space
+# A fold's title; an entry, or else its heading; and which copy of the entry.
+Stop = tuple[str, Quantity | None, int]
 
 
 def _spoken(rows: list[Row]) -> str:
@@ -91,9 +84,8 @@ class SheetView(QAbstractScrollArea):
 
     def _arrange(self) -> None:
         room, bar = self.maximumViewportSize(), self.verticalScrollBar()
-        can_scroll = (
-            self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )  # a figure cannot
+        # A figure has no scroll bars.
+        can_scroll = self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         width = room.width() - bar.sizeHint().width() * can_scroll
         placed = [PlacedFold(fold, width, self._chosen.get(fold.title, True)) for fold in self._folds]
         spare = room.height() - sum(each.height for each in placed)
@@ -200,22 +192,18 @@ class SheetView(QAbstractScrollArea):
             self.viewport().update()
 
     def event(self, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.key() in (*MOVES, *PRESSES)
-        if is_key and event.type() == QEvent.Type.ShortcutOverride:  # or they would drive the transport
-            event.accept()
-            return True
-        return super().event(event)
+        return takes_keys(event, (*ARROWS, *PRESSES)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         stops = self.stops()
-        if not stops or event.key() not in (*MOVES, *PRESSES):
+        if not stops or event.key() not in (*ARROWS, *PRESSES):
             super().keyPressEvent(event)
             return
         stop = self._focus if self._focus and self._focus in stops else next(iter(stops))
         if event.key() in PRESSES:
             self.press(stop)
         else:
-            stop = _neighbour(stops, stop, *MOVES[event.key()])
+            stop = _neighbour(stops, stop, *ARROWS[event.key()])
             self._reveal(stops[stop])
         self._focus = stop
         self._point_at(stop)

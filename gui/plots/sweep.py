@@ -123,10 +123,8 @@ class SweepPlot(Plot):
                 stroke = drawing.pen(colours.sample, 1, opacity=0.7)
                 drawing.ring(painter, QPointF(*pixel), 2.4 * theme.zoom, stroke)
         for part in NAMES if sound else ():
-            errors, look = (
-                np.array([point.error(part, chart.quantity) for point in sound]),
-                self._stroke(part),
-            )
+            errors = np.array([point.error(part, chart.quantity) for point in sound])
+            look = self._stroke(part)
             pixels = self._pixels(frame, [point.value for point in sound], errors)
             drawing.curve(painter, pixels, drawing.pen(look.colour, 2, look.style))
             for point, pixel in zip(sound, pixels.tolist(), strict=True):
@@ -144,7 +142,7 @@ class SweepPlot(Plot):
 
     def value_at(self, event: QMouseEvent) -> float | None:
         pixel = self.pixel_of(event)
-        if not self.chart or not self.frame.rect.contains(*pixel.tolist()):
+        if not self.chart or not self.frame.holds(pixel):
             return None
         across = self.frame.places(pixel)[0]
         return min(self.chart.values, key=lambda value: abs(self.across_of(value) - across))

@@ -20,13 +20,7 @@ from neuronscope.gui.widgets import theme
 LEAST_WIDTH, LEAST_HEIGHT = 26, 40  # for each leaf and each level
 MOST_WIDTH, MOST_HEIGHT = 120, 76
 BAR_HEIGHT, LARGEST_SCALE = 15, 1.5
-QUESTION_WIDTHS = (
-    200,
-    110,
-    70,
-    50,
-    0,
-)  # of its words; with none, it is a question mark, which a click explains
+QUESTION_WIDTHS = 200, 110, 70, 50, 0  # of its words; with none, it is a “?”, which a click explains
 
 
 class Scene(NamedTuple):
@@ -67,12 +61,8 @@ class TreeDiagram(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         reach = theme.px(6)
-        hits = (
-            n
-            for n, box in self.boxes.items()
-            if box.adjusted(-2, -reach, 2, 3 * reach).contains(event.position())
-        )
-        self.chosen.emit(next(hits, None))
+        boxes = {node: box.adjusted(-2, -reach, 2, 3 * reach) for node, box in self.boxes.items()}
+        self.chosen.emit(next((node for node, box in boxes.items() if box.contains(event.position())), None))
 
     def _levels(self, tree: Tree, top: int) -> list[list[int]]:
         """As many whole levels below `top` as fit."""
@@ -208,23 +198,14 @@ class TreeDiagram(Canvas):
         for node in sorted(nodes, key=lambda node: node != scene.node):
             if int(scene.tree.left[node]) not in self.boxes:
                 continue
+            box = self.boxes[node]
             words, sign, threshold = scene.learner.questions.at(scene.tree, node).rpartition(" ≤ ")
-            words, number_part = (
-                (words, sign + threshold) if sign else (threshold, "")
-            )  # a number stays whole
+            words, uncut = (words, sign + threshold) if sign else (threshold, "")  # a number stays whole
             for width in QUESTION_WIDTHS:
                 way = Qt.TextElideMode.ElideRight if sign else Qt.TextElideMode.ElideMiddle
-                text = (
-                    metrics.elidedText(words, way, theme.px(width * self._scale)) + number_part
-                    if width
-                    else "?"
-                )
+                text = metrics.elidedText(words, way, theme.px(width * self._scale)) + uncut if width else "?"
                 room = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(8), theme.px(14 * self._scale))
-                room.moveCenter(
-                    QPointF(
-                        self.boxes[node].center().x(), self.boxes[node].bottom() + theme.px(11 * self._scale)
-                    )
-                )
+                room.moveCenter(QPointF(box.center().x(), box.bottom() + theme.px(11 * self._scale)))
                 if not any(map(room.intersects, taken)):
                     ink = theme.colours.weight if node == scene.node else theme.colours.ink
                     taken.append(

@@ -40,9 +40,9 @@ class Page:
             (align | Align.AlignVCenter).value,
         )
 
-    def paragraph(self, left: float, top: float, width: float, text: str, size: float = 10) -> float:
+    def paragraph(self, left: float, top: float, width: float, text: str) -> float:
         """Wrapped text. Returns its bottom."""
-        text, font, flags = in_whole_words(text), _font(size, False), Qt.TextFlag.TextWordWrap.value
+        text, font, flags = in_whole_words(text), _font(10, False), Qt.TextFlag.TextWordWrap.value
         height = (
             QFontMetricsF(font).boundingRect(QRectF(0, 0, width * FINE, 1e5), flags, text).height() / FINE
         )

@@ -29,12 +29,18 @@ def read(name: str, empty: Value) -> Value:
 
 
 def write(name: str, value: object) -> None:
-    from neuronscope.engine.files import replacing
+    from neuronscope.engine.files import write_bytes
 
     with suppress(OSError, InputError):
         home().mkdir(parents=True, exist_ok=True, mode=0o700)
-        with replacing(home() / f"{name}.json") as file:
-            file.write(json.dumps(value, indent=1).encode())
+        write_bytes(home() / f"{name}.json", json.dumps(value, indent=1).encode())
+
+
+def rows(name: str, *kinds: type) -> list[list[Any]]:
+    """Those rows of a remembered list that hold just these kinds of value."""
+    return [
+        row for row in read(name, list[Any]()) if isinstance(row, list) and tuple(map(type, row)) == kinds
+    ]
 
 
 def recent_files() -> list[Path]:

@@ -59,10 +59,8 @@ class Worker(QObject, Generic[Answer]):
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
             self._drop()
-        job = Job(
-            title, work, done, self._failed, True, owner=self, ended=self._end, stopped=self.stopped.emit
-        )
-        job.stop, job.cancellable = stop, cancellable
+        job = Job(title, work, done, self._failed, cancellable, owner=self, stop=stop)
+        job.ended, job.stopped = self._end, self.stopped.emit
         self._waiting = job, brief
         if delay:
             self._pause.start(delay)

@@ -6,7 +6,6 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from neuronscope.engine.analysis import by_hand, loss_surface
 from neuronscope.engine.arrays import Matrix
-from neuronscope.engine.data.classification import ClassScore
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
@@ -44,21 +43,16 @@ class ByHandView(CaptionedView):
         self._curves: Worker[dict[int, Matrix]] = Worker(self.document.jobs, self)
         self._curves.answered.connect(self.refresh_if_shown)
         scores = controls.row(
-            controls.column(self.loss, self.loss_name, gap=0),
-            controls.column(self.accuracy, self.correct, gap=0),
+            controls.Grows(controls.column(self.loss, self.loss_name, gap=0), 6),
+            controls.Grows(controls.column(self.accuracy, self.correct, gap=0), 5),
             self.train,
             margins=(4, 0, 0, 2),
         )
-        scores.setStretch(0, 6)
-        scores.setStretch(1, 5)
-        body = controls.column(scores, gap=4)
-        body.addWidget(self._one_input, 1)
         for knob in self.knobs:
             knob.moved.connect(self._set)
             knob.typed.connect(self._type)
             knob.picked.connect(self._remember_choice)
-            body.addWidget(knob, 1)
-        self.set_body(body)
+        self.set_body(controls.column(scores, *map(controls.Grows, (self._one_input, *self.knobs)), gap=4))
 
     def refresh(self) -> None:
         neuron, score = self.neuron(), self.document.part_scores.get("train")
@@ -74,8 +68,8 @@ class ByHandView(CaptionedView):
             else f"{_(neuron.task.merit_title)} {score.merit_text()}"
         )
         counted = score.in_words(brief=True)
-        if isinstance(score, ClassScore) and not self.document.settled:
-            counted = _("{correct:,} of a sample of {rows:,}").format(correct=score.correct, rows=score.rows)
+        if not self.document.settled:
+            counted = _("{note} (a sample)").format(note=counted)
         self.correct.show_text(counted, "muted")
         weights = neuron.paper_weights(self.document.moment.model.state).tolist()
         is_tall = (self.parentWidget() or self).height() >= theme.px(ROOM_FOR_NAMES)
@@ -120,10 +114,8 @@ class ByHandView(CaptionedView):
             knob.setVisible(knob in self._in_use)
 
     def _show_curves(self, neuron: Neuron) -> None:
-        parameters, part = (
-            self.document.moment.model.parameters,
-            self.document.affordable(neuron.problem.train),
-        )
+        parameters = self.document.moment.model.parameters
+        part = self.document.affordable(neuron.problem.train)
         reaches = {knob.index: knob.reach for knob in self._in_use}
 
         def work() -> dict[int, Matrix]:
@@ -167,8 +159,7 @@ class ByHandView(CaptionedView):
             self.document.complain(str(error))
 
     def _remember_choice(self) -> None:
-        self.memory["by-hand-weights"] = [knob.index for knob in self.knobs[:MOST_WEIGHTS]]
-        self.refresh()
+        self.keep("by-hand-weights", [knob.index for knob in self.knobs[:MOST_WEIGHTS]])
 
     def _train(self) -> None:
         if self.document.moment.step:

@@ -1,15 +1,10 @@
 """Check my code: the first step at which a student's log differs, both results, and the likely cause."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QHideEvent,
-    QKeyEvent,
-    QKeySequence,
-    QPainter,
-    QShowEvent,
-)
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from neuronscope.engine.i18n import _
@@ -84,8 +79,8 @@ class CheckView(DropTarget, View):
             zip(PERS, (_("A row for each step"), _("A row for each epoch")), strict=True),
         )
         self.per.setSizeAdjustPolicy(self.per.SizeAdjustPolicy.AdjustToContents)
-        self.per.show_value(self._per)
-        self.per.picked.connect(self._choose_per)
+        self.per.show_value(self.kept("check-per", PERS))
+        self.per.picked.connect(partial(self.keep, "check-per"))
         self.headline = controls.label(role="strong", wrap=True)
         self.comparison = Comparison()
         self.explanation = controls.label(wrap=True)
@@ -98,24 +93,17 @@ class CheckView(DropTarget, View):
         self.worked = Arithmetic(_("The arithmetic of the right step"))
         self.worked.setMinimumHeight(theme.px(150))
         go = controls.row(self.go, controls.STRETCH)
-        body = controls.column(
-            self.headline, self.comparison, self.explanation, self.example, self.notes, go,
-            self._worked_title, gap=7, margins=(4, 4, 4, 0),
-        )  # fmt: skip
-        body.addWidget(self.worked, 1)
-        body.addStretch(0)
+        verdict = self.headline, self.comparison, self.explanation, self.example, self.notes, go
+        worked = self._worked_title, controls.Grows(self.worked), controls.SLACK
+        body = controls.column(*verdict, *worked, gap=7, margins=(4, 4, 4, 0))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(controls.holder(body))
         top = BreakingRow(controls.row(self.open, self.paste), controls.row(self.per))
         self.setLayout(controls.column(top, scroller))
 
-    @property
-    def _per(self) -> str:
-        return PERS[self.memory.get("check-per") == PERS[1]]
-
     def refresh(self) -> None:
         checker, moment = self.checker, self.document.moment
-        checker.follow(self._per)
+        checker.follow(self.kept("check-per", PERS))
         shown = checker.verdict, checker.complaint, checker.doubt, checker.is_busy, moment.experiment
         if shown != self._shown:
             self._shown = shown
@@ -154,30 +142,23 @@ class CheckView(DropTarget, View):
             said = [] if unfit else [how]
         self.headline.setText(headline)
         self.comparison.show_rows(report.weight_rows(verdict) if verdict else [])
-        self.explanation.setText("\n\n".join(said))
-        self.explanation.setVisible(bool(said))
+        controls.say(self.explanation, "\n\n".join(said))
         self.example.setText(NETWORK_EXAMPLE if has_layers(experiment) else EXAMPLE)
         self.example.setVisible(not (verdict or checker.is_busy or checker.doubt or unfit))
         notes = " ".join([*log.notes, *verdict.notes]) if log and verdict else ""
         self.notes.setText(": ".join(filter(None, [log.name if log else "", notes])))
         self.go.setText(_("Go to step {step:,}").format(step=checker.step or 0))
 
-    def _choose_per(self, per: str) -> None:
-        self.memory["check-per"] = per
-        self.refresh()
-
     def _open(self) -> None:
-        title = _("Open your program's log")
-        if path := ask_open_path(self.context, title, [_("All files") + " (*)"]):
+        if path := ask_open_path(self.context, _("Open your program's log")):
             self.take(path)
 
     def _paste(self) -> None:
         self.take(pasted())
 
     def take(self, brought: Path | str) -> None:
-        frame = self.context.frame
-        if isinstance(brought, Path) and brought.suffix.lower() in ENDINGS and isinstance(frame, DropTarget):
-            frame.take(brought)  # the program itself, which needs no log
+        if isinstance(brought, Path) and brought.suffix.lower() in ENDINGS:
+            self.context.take(brought)  # the program itself, which needs no log
             return
         self.context.player.pause()
         self.checker.read(lambda: read_log(brought) if isinstance(brought, Path) else read_pasted(brought))

@@ -10,6 +10,7 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.timeline import Moment
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.worker import STILL_MILLISECONDS, Worker
+from neuronscope.gui.views.base.asking import titles_of
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
@@ -30,14 +31,8 @@ def destination(document: Document) -> Callable[[], Moment]:
 
 def export_code(context: Context) -> None:
     reach = destination(context.document)
-    formats = {ending: _(form.title) for ending, form in program.FORMATS.items()}
-    export_file(
-        context,
-        _("Export the code"),
-        "training",
-        formats,
-        lambda path: program.export_code(reach(), path),
-    )
+    title, formats = _("Export the code"), titles_of(program.FORMATS)
+    export_file(context, title, "training", formats, lambda path: program.export_code(reach(), path))
 
 
 class CodeView(View):
@@ -47,10 +42,10 @@ class CodeView(View):
         self.reach = Readout(theme.font(12), lines=2)
         self.worker: Worker[tuple[str, str]] = Worker(self.document.jobs, self, self._show_failure)
         self.worker.answered.connect(self._show_code)
-        self.copy = controls.tool_button(_("Copy"))
-        self.copy.clicked.connect(self._copy)
-        self.export = controls.tool_button(_("Export…"), icon=icons.icon("export"))
-        self.export.clicked.connect(lambda: export_code(context))
+        self.copy = controls.tool_button(_("Copy"), self._copy)
+        self.export = controls.tool_button(
+            _("Export…"), lambda: export_code(context), icon=icons.icon("export")
+        )
         caption = controls.caption(
             _("This experiment as a program: run on its own, it trains the same model.")
         )

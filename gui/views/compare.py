@@ -109,15 +109,17 @@ class CompareView(View):
         self.pins = self.document.shared(Pins)
         self._shown: object = None
         self.pin = controls.tool_button(
-            _("Pin this run"), role="choice", hint=_("Keep this run for comparison, up to three")
+            _("Pin this run"),
+            self.pins.pin_live,
+            role="choice",
+            hint=_("Keep this run for comparison, up to three"),
         )
-        self.pin.clicked.connect(self.pins.pin_live)
         self.presets = {
-            key: controls.tool_button(_(preset.title), role="choice", hint=_(preset.hint))
+            key: controls.tool_button(
+                _(preset.title), partial(self._start, key), role="choice", hint=_(preset.hint)
+            )
             for key, preset in PRESETS.items()
         }
-        for key, button in self.presets.items():
-            button.clicked.connect(partial(self._start, key))
         self.table = TextTable(_("What differs, and how each run ends"), TITLE_WIDTH)
         self.headings = [PinHeading(self.pins, slot) for slot in range(MOST_PINS)]
         self._header = self._make_header()
@@ -127,17 +129,12 @@ class CompareView(View):
         caption = controls.caption(_("Pin a run and change anything: all share the plane, plot and cursor."))
         presets = list(self.presets.values())
         buttons = Toolbar(self.pin, *presets, controls.STRETCH, spare=presets[::-1], gap=4)
-        layout = controls.column(Spare(caption, is_advice=True), buttons, gap=5)
-        layout.addWidget(self._header)
-        layout.addWidget(self.table, 1)
-        layout.addWidget(self.empty, 1)
-        layout.addWidget(self.note)
-        self.setLayout(layout)
+        runs = self._header, controls.Grows(self.table), controls.Grows(self.empty), self.note
+        self.setLayout(controls.column(Spare(caption, is_advice=True), buttons, *runs, gap=5))
 
     def _make_header(self) -> QWidget:
-        clear = controls.tool_button(_("Unpin all"), role="tab")
+        clear = controls.tool_button(_("Unpin all"), lambda: self.pins.remove(*self.pins.pins), role="tab")
         clear.setFont(theme.font(12))
-        clear.clicked.connect(lambda: self.pins.remove(*self.pins.pins))
         corner = controls.holder(controls.row(clear, controls.STRETCH))
         corner.setFixedWidth(theme.px(TITLE_WIDTH))
         live = controls.label(_("Live"), "strong")
@@ -182,5 +179,4 @@ class CompareView(View):
             [*differences, *comparison.endings(ends, covers_test=self.document.covers_test)] if pins else []
         )
         self.table.show_rows([[title, *cells] for title, cells in rows], shaded=len(differences))
-        self.note.setText(comparison.remark(differences, ends) if pins else "")
-        self.note.setVisible(bool(self.note.text()))
+        controls.say(self.note, comparison.remark(differences, ends) if pins else "")

@@ -1,5 +1,7 @@
 """A look at the data: each feature's spread, the size of each class, and which features are used."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
@@ -12,7 +14,7 @@ from neuronscope.engine.notation import class_title, column_title, feature_title
 from neuronscope.gui.plots.boxes import BoxPlot
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.spare import Spare
 
 TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
@@ -33,18 +35,12 @@ class FeaturesView(View):
         self.features.itemChanged.connect(self._choose)
         self.counts = QPlainTextEdit(readOnly=True)
         self._heading = controls.label(role="heading")
-        every = controls.tool_button(_("All"), role="tab", hint=_("Use every feature"))
-        every.clicked.connect(lambda: self.document.set(_("choose features"), features=None))
-        first = controls.tool_button(
-            _("Only selected"), role="tab", hint=_("Use only the feature that is selected in the list")
+        every = controls.tool_button(
+            _("All"), partial(self._use, None), role="tab", hint=_("Use every feature")
         )
-        first.clicked.connect(
-            lambda: self.document.set(_("choose features"), features=(max(self.features.currentRow(), 0),))
-        )
-        self.swap = controls.tool_button("", icon=icons.icon("flip"), hint=_("Swap the classes"))
-        self.swap.clicked.connect(
-            lambda: self.document.set(_("choose classes"), classes=self.document.experiment.classes[::-1])
-        )
+        hint = _("Use only the feature that is selected in the list")
+        first = controls.tool_button(_("Only selected"), self._use_selected, role="tab", hint=hint)
+        self.swap = controls.icon_button("flip", _("Swap the classes"), self._swap)
         lower = QGridLayout()
         lower.setContentsMargins(0, 0, 0, 0)
         lower.setHorizontalSpacing(theme.px(8))
@@ -65,16 +61,23 @@ class FeaturesView(View):
         caption = controls.caption(
             _("A box holds the middle half of a feature's training values; its line, all of them.")
         )
-        layout = controls.column(Spare(caption, 400), gap=2)
-        for part in (self.as_given, self.scaled, foot):
-            layout.addWidget(part, 1)
-        self.setLayout(layout)
+        parts = controls.Grows(self.as_given), controls.Grows(self.scaled), controls.Grows(foot)
+        self.setLayout(controls.column(Spare(caption, 400), *parts, gap=2))
+
+    def _swap(self) -> None:
+        self.document.set(_("choose classes"), classes=self.document.experiment.classes[::-1])
+
+    def _use(self, features: tuple[int, ...] | None) -> None:
+        self.document.set(_("choose features"), features=features)
+
+    def _use_selected(self) -> None:
+        self._use((max(self.features.currentRow(), 0),))
 
     def _choose(self) -> None:
         ticked = [self.features.item(row).checkState() == TICK[True] for row in range(self.features.count())]
         chosen = tuple(np.flatnonzero(ticked).tolist())
         self._problem = None
-        self.document.set(_("choose features"), features=None if all(ticked) else chosen)
+        self._use(None if all(ticked) else chosen)
 
     def refresh(self) -> None:
         problem = self.document.run.learner.problem

@@ -1,5 +1,7 @@
 """The loss plot with its choice of quantity and scale."""
 
+from functools import partial
+
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.notation import number
@@ -24,7 +26,7 @@ class LossView(View):
         self.quantities = controls.Choices(self)
         for key, (title, hint) in QUANTITIES.items():
             self.quantities.add(key, controls.tool_button(_(title), role="tab", hint=_(hint)))
-        self.quantities.chosen.connect(lambda key: self._remember("loss-quantity", key))
+        self.quantities.chosen.connect(partial(self.keep, "loss-quantity"))
         running_hint = _(
             "Also the running loss of courses: the epoch's mean of each sample's loss before its update"
         )
@@ -33,7 +35,7 @@ class LossView(View):
         self.log = controls.tool_button(
             _("Log scale"), role="tab", hint=_("Logarithmic scale"), checkable=True
         )
-        self.log.clicked.connect(lambda down: self._remember("loss-log", down))
+        self.log.clicked.connect(lambda down: self.keep("loss-log", down))
         self.cost = controls.label(role="muted")
         self.cost.setToolTip(
             controls.tip(_("What the steps descend: the loss with any half, sum or penalty"))
@@ -44,31 +46,22 @@ class LossView(View):
         )
         self.setLayout(controls.column(self.plot, Spare(self.cost, ROOM_FOR_COST), gap=0))
 
-    def _remember(self, key: str, value: object) -> None:
-        self.memory[key] = value
-        self.refresh()
-
     def refresh(self) -> None:
         task, merit = self.document.run.learner.task, self.quantities.by_key["accuracy"]
         if merit.text() != (title := _(task.merit_title)):
             merit.setText(title)
             merit.setAccessibleName(title)
             merit.setToolTip(controls.tip(_(task.merit_hint)))
-        offered = {
-            "accuracy": task.has_merit(self.document.run.learner.problem.train.sample.y),
-            "updates": "updates" in self.document.run.learner.curves,
-        }
-        quantity = self.memory.get("loss-quantity", "")
-        if not offered.get(quantity):
-            quantity = "loss"
-        for key, is_offered in offered.items():
-            self.quantities.by_key[key].setVisible(is_offered)
+        learner = self.document.run.learner
+        offered = ["loss"]
+        offered += ["accuracy"] if task.has_merit(learner.problem.train.sample.y) else []
+        offered += ["updates"] if "updates" in learner.curves else []
+        quantity = self.kept("loss-quantity", offered)
+        self.quantities.offer(offered)
         self.quantities.show_choice(quantity)
         logarithmic = bool(self.memory.get("loss-log"))
         for button, down in ((self.running, self.document.running_loss), (self.log, logarithmic)):
-            button.setVisible(
-                quantity == "loss" and (button is self.log or "running" in self.document.run.learner.curves)
-            )
+            button.setVisible(quantity == "loss" and (button is self.log or "running" in learner.curves))
             button.setChecked(down)
         self._show_cost(quantity == "loss")
         self.plot.show_history(quantity, logarithmic=logarithmic)

@@ -1,5 +1,7 @@
 """The pictures that the model gets most wrong, beside the confusion matrix that counts them."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
@@ -28,19 +30,16 @@ class MistakesView(PacedView):
         self._cell: Cell | None = None  # to which the gallery is narrowed
         self._selected: frozenset[int] = frozenset()
         self.sets = controls.tabs(
-            self, {name: _(title) for name, title in SHORT_TITLES.items()}, self._choose_set
+            self, {name: _(title) for name, title in SHORT_TITLES.items()}, partial(self.keep, "mistakes-set")
         )
         self.note = Readout(theme.font(11.5))
         self.matrix, self.gallery = ConfusionMatrix(least_row=0), Gallery(_("The worst mistakes"))
         self.matrix.chosen.connect(self._choose_cell)
         self.gallery.chosen.connect(self._choose_row)
         self.gallery.resized.connect(self.refresh)
-        self._both = controls.row(gap=8)
-        self._both.addWidget(self.matrix, 3)
-        self._both.addWidget(self.gallery, 2)
-        body = controls.column(controls.row(*self.sets.by_key.values(), 8, self.note, gap=2), gap=4)
-        body.addLayout(self._both, 1)
-        self.set_body(body)
+        self._both = controls.row(controls.Grows(self.matrix, 3), controls.Grows(self.gallery, 2), gap=8)
+        sets = controls.row(*self.sets.by_key.values(), 8, self.note, gap=2)
+        self.set_body(controls.column(sets, controls.Grows(self._both), gap=4))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_tall = self.height() >= theme.px(MATRIX_HEIGHT + GALLERY_HEIGHT + 32)
@@ -60,8 +59,7 @@ class MistakesView(PacedView):
             return
         chosen = self._follow_selection()
         self.sets.show_choice(chosen)
-        for name, button in self.sets.by_key.items():
-            button.setVisible(name in parts)
+        self.sets.offer(parts)
         part = document.affordable(parts[chosen])
         results = Results.of(model, part, usual_positive(document.run.experiment))
         names = [*map(as_shown, problem.classes)]
@@ -69,8 +67,8 @@ class MistakesView(PacedView):
             self._cell = None
         row = min(document.selection) if len(document.selection) == 1 else None
         lit = self._cell or results.cell_of(document.selection)
-        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
-        self.matrix.name_rows(_(SHORT_TITLES[chosen]) if len(parts) > 1 else "")
+        counted = _(SHORT_TITLES[chosen]) if len(parts) > 1 else ""
+        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit, counted)
         places = pictures.worst(part, model.respond_to(part), self._cell)
         shown = places[: self.gallery.room]
         exhibits = [
@@ -98,8 +96,7 @@ class MistakesView(PacedView):
             if len(self._selected) > 1 and (held := [name for name in parts if row in parts[name].rows]):
                 self.memory["mistakes-set"], part = held[0], document.affordable(parts[held[0]])
                 self._cell = Results.of(document.moment.model, part).cell_of(self._selected)
-        usual = next(name for name in ("validation", "test", "train") if name in parts)
-        return str(wanted) if (wanted := self.memory.get("mistakes-set")) in parts else usual
+        return self.kept("mistakes-set", [name for name in ("validation", "test", "train") if name in parts])
 
     def _select(self, rows: frozenset[int]) -> None:
         self._selected = rows
@@ -114,7 +111,3 @@ class MistakesView(PacedView):
         self._cell = None if self._cell == (actual, predicted) else (actual, predicted)
         self.refresh()
         self._select(frozenset(each.row for each in self.gallery.exhibits[: bool(self._cell)]))
-
-    def _choose_set(self, key: str) -> None:
-        self.memory["mistakes-set"] = key
-        self.refresh()

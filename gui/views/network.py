@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import Qt
 
 from neuronscope.engine.analysis.gradient_check import GradientCheck
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Survey, Surveyor
@@ -25,7 +24,7 @@ from neuronscope.gui.plots.sheet import SheetView
 from neuronscope.gui.state.spotlight import Spotlight
 from neuronscope.gui.views.base.phased import PhasedView
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.layer_buttons import LayerButtons, sign_button
 from neuronscope.gui.widgets.spare import Spare
@@ -34,22 +33,18 @@ from neuronscope.gui.widgets.weight_choice import WeightChoice
 NEW_LAYER = 4
 MAP_WORK = 1_500_000  # multiplications for all the maps of one frame
 MAP_SIDES = 10, 32
-PHASE_MILLISECONDS = 2200
 
 
 class NetworkView(PhasedView):
-    works_steps = True
+    phase_key = "network-phase"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._shown: object = None
         self._arranged: object = None
         self._surveyor: Surveyor | None = None
         self._surveyed: tuple[Model, Survey] | None = None
         self.spotlight = self.document.shared(Spotlight)
         self.spotlight.moved.connect(self._follow_spotlight)
-        self.timer = QTimer(self, interval=PHASE_MILLISECONDS)
-        self.timer.timeout.connect(self._tick)
         self.diagram = NetworkDiagram(self.spotlight)
         self.diagram.chosen.connect(self.choose)
         self.diagram.laid_out.connect(self._arrange)
@@ -71,18 +66,13 @@ class NetworkView(PhasedView):
         )
         parts = self._controls(), self.diagram, Spare(self._note, 400), self.sheet, self.choice, self.text
         self.set_body(controls.column(*parts, gap=3))
-        context.player.changed.connect(self._leave_to_player)
 
     def _controls(self) -> controls.Item:
-        self.fewer = sign_button("−", _("Remove the last hidden layer"))
-        self.more = sign_button("+", _("Add a hidden layer"))
-        self.fewer.clicked.connect(partial(self._change_layers, -1))
-        self.more.clicked.connect(partial(self._change_layers, 1))
+        self.fewer = sign_button("−", _("Remove the last hidden layer"), partial(self._change_layers, -1))
+        self.more = sign_button("+", _("Add a hidden layer"), partial(self._change_layers, 1))
         self._layers = controls.holder(
             controls.row(controls.label(_("Layers"), "muted"), 4, self.fewer, self.more, gap=1)
         )
-        self.back = controls.icon_button("step-back", _("Previous phase"), partial(self._move, -1), 14)
-        self.on = controls.icon_button("step", _("Next phase"), partial(self._move, 1), 14)
         self.walk = controls.tool_button(
             _("Layer by layer"),
             role="tab",
@@ -97,7 +87,8 @@ class NetworkView(PhasedView):
             checkable=True,
         )
         self.check.clicked.connect(self._set_checking)
-        self.slow = controls.icon_button("play", _("Slow motion"), self._toggle_slow_motion, 14)
+        self.slow.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.slow.setToolTip(_("Slow motion"))
         walking = self.slow, self.back, self.walk, self.on
         return controls.row(self._layers, self.check, controls.STRETCH, *walking, gap=0)
 
@@ -108,11 +99,6 @@ class NetworkView(PhasedView):
     @property
     def phases(self) -> Sequence[str]:
         return phases(self.network.depth) if self.network and self.document.moment.shown else ()
-
-    @property
-    def phase(self) -> str:
-        phase = self.memory.get("network-phase")
-        return str(phase) if phase in self.phases else ""
 
     @property
     def weight(self) -> Weight | None:
@@ -212,67 +198,26 @@ class NetworkView(PhasedView):
         self._layers.setVisible(has_layers and self.check.isHidden())  # a narrow slot has room for one
 
     def choose(self, weight: Weight | None) -> None:
-        self.memory["network-weight"] = weight and list(weight)
-        self.refresh()
+        self.keep("network-weight", weight and list(weight))
 
-    def show_phase(self, phase: str) -> None:
-        self.memory.update({"network-phase": phase, "network-weight": None})
-        self.refresh_if_shown()
+    def _turn_to(self, phase: str) -> None:
+        self.memory["network-weight"] = None
+        super()._turn_to(phase)
 
     def _set_checking(self, checking: bool) -> None:
         self.context.player.pause()
-        self.memory["network-check"] = checking
-        self.refresh()
+        self.keep("network-check", checking)
 
     def _set_walking(self, walking: bool) -> None:
-        self._stand_still()
+        self.context.player.pause()
         self._shown = None
         self.show_phase("sample" if walking else "")
 
-    def _move(self, direction: int) -> None:
-        self._stand_still()
-        self._go_by(direction)
-
-    def _go_by(self, direction: int) -> None:
-        """Past either end, the whole step shows again."""
-        order = ["", *self.phases]
-        self.show_phase(order[(order.index(self.phase) + direction) % len(order)])
-
-    def _toggle_slow_motion(self) -> None:
-        was_running = self.timer.isActive()
-        self._stand_still()
-        if not was_running:
-            self.slow.setIcon(icons.icon("pause"))
-            self.timer.start()
-            if self.phase in ("", "update"):
-                self.show_phase("sample")
-
-    def _tick(self) -> None:
-        self._go_by(1)
-        if self.phase in ("", "update"):
-            self._stop_slow_motion()
-
-    def _stand_still(self) -> None:
-        self.context.player.pause()
-        self._stop_slow_motion()
-
-    def _stop_slow_motion(self) -> None:
-        if self.timer.isActive():
-            self.timer.stop()
-            self.slow.setIcon(icons.icon("play"))
-
-    def _leave_to_player(self) -> None:
-        if not self.context.player.playing:
+    def _follow_player(self) -> None:
+        super()._follow_player()
+        if not self.context.player.playing:  # what held still while it played catches up
             self._shown = None
             self.refresh_if_shown()
-        elif self.phase:
-            self._stop_slow_motion()
-            self.show_phase("")
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._stop_slow_motion()
-        self._shown = None
-        self.document.light("")
 
     def _resize_layer(self, layer: int, change: int) -> None:
         """A layer goes with its last neuron."""

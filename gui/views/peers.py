@@ -42,7 +42,7 @@ class PeersView(View):
         self.modes = controls.tabs(
             self,
             {"matched": _("With this run's settings"), "defaults": _("With its own defaults")},
-            self._choose_mode,
+            partial(self.keep, "peers-mode"),
             "choice",
         )
         self.table = TextTable(_("scikit-learn's models"), NAME_WIDTH, titled=True)
@@ -52,40 +52,32 @@ class PeersView(View):
         self.table.itemChanged.connect(self._tick)
         self.table.currentCellChanged.connect(self._choose_row)
         self.verdict = controls.label(wrap=True)
-        self.bridge = controls.push_button(_("Match it"), self._match)
-        self.bridge.setToolTip(controls.tip(_("Change this run's settings to those that scikit-learn has")))
+        self.bridge = controls.push_button(
+            _("Match it"), self._match, hint=_("Change this run's settings to those that scikit-learn has")
+        )
         self.call = CodeBox(_("The call that made it"))
         self.weights = TextTable(_("The weights side by side"), 70, titled=True)
         caption = controls.caption(
             _("Fitted on the same rows: tick a model to draw it, click it for its call.")
         )
-        verdict = controls.row(self.verdict, self.bridge, self.go_on)
-        verdict.setStretch(0, 1)
+        self._room_for_call = Spare(self.call, ROOM_FOR_CALL)
         layout = controls.column(
             Spare(caption, 400, is_advice=True),
             controls.row(*self.modes.by_key.values(), gap=4),
             self.table,
-            verdict,
+            controls.row(controls.Grows(self.verdict), self.bridge, self.go_on),
+            controls.Grows(self._room_for_call, 5),
+            controls.Grows(Spare(self.weights, ROOM_FOR_WEIGHTS), 4),
+            controls.SLACK,
         )
-        self._room_for_call = Spare(self.call, ROOM_FOR_CALL)
-        layout.addWidget(self._room_for_call, 5)
-        layout.addWidget(Spare(self.weights, ROOM_FOR_WEIGHTS), 4)
-        layout.addStretch(0)
         self.setLayout(layout)
-
-    @property
-    def _mode(self) -> str:
-        return "defaults" if self.memory.get("peers-mode") == "defaults" else "matched"
-
-    def _choose_mode(self, mode: str) -> None:
-        self.memory["peers-mode"] = mode
-        self.refresh()
 
     # Fitting
 
     def refresh(self) -> None:
-        self.modes.show_choice(self._mode)
-        experiment, matched = self.document.run.experiment, self._mode == "matched"
+        mode = self.kept("peers-mode", self.modes.by_key)
+        self.modes.show_choice(mode)
+        experiment, matched = self.document.run.experiment, mode == "matched"
 
         def fit() -> "Beside":
             from neuronscope.engine.analysis.peers.fitting import beside

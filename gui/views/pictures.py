@@ -1,5 +1,7 @@
 """For data made of pixels: a sample or a drawing, the model's answer, and the weights that read it."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
@@ -52,13 +54,16 @@ class PicturesView(PacedView):
         self._seen = self.document.loads, self.document.selection
         self.sample, self.pad, self.bars = Square(_("Sample")), Pad(self.drawing.strokes), ClassBars()
         self.pad.drawn.connect(self.refresh)
-        self.clear = controls.tool_button(_("Clear"), role="tab", hint=_("Or right-click the pad"))
-        self.clear.clicked.connect(self.pad.wipe)
+        self.clear = controls.tool_button(
+            _("Clear"), self.pad.wipe, role="tab", hint=_("Or right-click the pad")
+        )
         self.source, self.answer = (Readout(theme.font(12), lines=2) for _each in range(2))
         self.title = Readout(theme.font(12))
         self.wall = WeightWall(_("Pictures of the weights"))
         self.pages = controls.tabs(
-            self, {"weights": _("Weights"), "learned": _("What was learned")}, self._choose_page
+            self,
+            {"weights": _("Weights"), "learned": _("What was learned")},
+            partial(self.keep, "pictures-page"),
         )
         self.pages.by_key["learned"].setToolTip(controls.tip(_("The weights, less those at the start")))
 
@@ -71,11 +76,9 @@ class PicturesView(PacedView):
             heading.setFixedHeight(theme.px(HEADING))
             band.addLayout(controls.column(heading, part, controls.STRETCH, gap=2), int(part is self.bars))
         self._squares = (self.pad, headings[0]), (self.sample, headings[1])
-        weights = controls.column(controls.row(self.title, *self.pages.by_key.values(), gap=2), gap=4)
-        weights.addWidget(self.wall, 1)
-        body = controls.column(band, gap=8)
-        body.addWidget(Spare(controls.holder(weights), ROOM_FOR_WEIGHTS), 100)
-        self.set_body(body)
+        title = controls.row(self.title, *self.pages.by_key.values(), gap=2)
+        weights = controls.holder(controls.column(title, controls.Grows(self.wall), gap=4))
+        self.set_body(controls.column(band, controls.Grows(Spare(weights, ROOM_FOR_WEIGHTS), 100), gap=8))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         height = self.height() - theme.px(HEADING + 4)
@@ -149,10 +152,9 @@ class PicturesView(PacedView):
     def _show_weights(self, model: Model, point: Vector) -> None:
         network = model.learner.able(Network)
         has_start = bool(len(model.parameters)) and model.learner.settings.init != "zeros"
-        page = self.memory.get("pictures-page", "weights") if has_start else "weights"
+        page = self.kept("pictures-page", self.pages.by_key) if has_start else "weights"
         self.pages.show_choice(page)
-        for button in self.pages.by_key.values():
-            button.setVisible(has_start)
+        self.pages.offer(self.pages.by_key if has_start else ())
         self.wall.pictures = pictures.of_weights(model, point, learned=page == "learned")
         self.wall.update()
         if not len(model.parameters):
@@ -162,7 +164,3 @@ class PicturesView(PacedView):
         title = _("First layer: {count} neurons") if network and network.sizes[1:-1] > (1,) else _("Weights")
         self.title.show_text(title.format(count=len(self.wall.pictures)), "muted")
         self.say(_("Ink on a blue pixel raises that neuron's sum, and on an orange one lowers it."))
-
-    def _choose_page(self, key: str) -> None:
-        self.memory["pictures-page"] = key
-        self.refresh()

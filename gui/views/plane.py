@@ -1,5 +1,7 @@
 """The data plane with its tools, its choice of view, and what it must say about the data."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -52,15 +54,18 @@ class PlaneView(View):
         self._class_row = controls.row(gap=2)
         self.new_class = controls.tool_button(
             "",
+            self._add_class,
             icon=icons.icon("new-class", theme.colours.muted),
             hint=_("New class: up to ten can be painted"),
         )
-        self.new_class.clicked.connect(self._add_class)
         self._awaited_class = 0  # a new class, to be chosen once its run is ready
         self.fit_tools = FitTools(self, self.document, self.memory)
         self.fit_tools.add.clicked.connect(lambda: self.choose_tool("add"))
         self.fit_tools.valued.connect(self._choose_value)
-        self._build_tools()
+        self.tools = controls.Choices(self)
+        for name, hint in TOOLS.items():
+            self.tools.add(name, controls.tool_button("", icon=icons.icon(name), hint=_(hint)))
+        self.tools.chosen.connect(self.choose_tool)
         self._build_view_choice()
         commands = [controls.action_button(context.actions[name]) for name in ("snap", "fit", "clear")]
         self.toolbar: Toolbar = Toolbar(
@@ -89,26 +94,19 @@ class PlaneView(View):
         self.setLayout(controls.column(choice, self.plane, caption, gap=0))
         context.actions["fit"].triggered.connect(self.fit)
         context.actions["snap"].toggled.connect(self._show_snapping)
-        context.actions["zoom-in"].triggered.connect(self._zoom_in)
-        context.actions["zoom-out"].triggered.connect(self._zoom_out)
-
-    def _build_tools(self) -> None:
-        self.tools = controls.Choices(self)
-        for name, hint in TOOLS.items():
-            self.tools.add(name, controls.tool_button("", icon=icons.icon(name), hint=_(hint)))
-        self.tools.chosen.connect(self.choose_tool)
+        context.actions["zoom-in"].triggered.connect(lambda: self.plane.zoom(0.8))
+        context.actions["zoom-out"].triggered.connect(lambda: self.plane.zoom(1.25))
 
     def _build_view_choice(self) -> None:
-        self._views = controls.Choices(self)
-        along = self._views.add("along", controls.tool_button(_("Along the weights"), role="tab"))
-        two = self._views.add("slice", controls.tool_button(_("Two features"), role="tab"))
-        self._views.chosen.connect(self._choose_view)
+        titles = {"along": _("Along the weights"), "slice": _("Two features")}
+        self._views = controls.tabs(self, titles, partial(self.keep, "many-features"))
         self._features = controls.Picker(_("Feature across")), controls.Picker(_("Feature up"))
         for axis, picker in enumerate(self._features):
             picker.picked.connect(lambda feature, axis=axis: self._choose_feature(axis, feature))
         self._feature_row = controls.holder(controls.row(*self._features))
-        choice = controls.row(along, two, STRETCH, gap=2)
-        choice.addWidget(self._feature_row, 20)
+        choice = controls.row(
+            *self._views.by_key.values(), STRETCH, controls.Grows(self._feature_row, 20), gap=2
+        )
         self._view_choice = controls.holder(choice)
 
     def choose_tool(self, name: str) -> None:
@@ -131,13 +129,8 @@ class PlaneView(View):
             message = _("Click the plane to add points of the new class. The model is now {model}.")
             self.document.tell(message.format(model=_(kind.title)))
 
-    def _choose_view(self, name: str) -> None:
-        self.memory["many-features"] = name
-        self.refresh()
-
     def _choose_feature(self, axis: int, feature: int) -> None:
-        other = self._shown[axis] if feature == self._shown[1 - axis] else self._shown[1 - axis]
-        self._shown = (other, feature) if axis else (feature, other)
+        self._shown = controls.with_pick(self._shown, axis, feature)
         self.refresh()
 
     def _projection(self) -> Projection:
@@ -147,12 +140,17 @@ class PlaneView(View):
             self._shown = (0, 1)
         along = count > 2 and self.memory.get("many-features") != "slice"
         targets = problem.data.targets
-        up = shown_target(self.memory, targets) if targets else tuple(learner.targets) if count == 1 else ()
-        source = (problem, along, self._shown, up)
+        target = shown_target(self.memory, targets)
+        source = (
+            problem,
+            along,
+            self._shown,
+            target,
+            tuple(learner.targets) if count == 1 and not targets else (),
+        )
         if source == self._source:
             return self.plane.projection
         self._source = source
-        target = up if isinstance(up, int) else 0
         return projection_of(learner, None if along else self._shown, target)
 
     def refresh(self) -> None:
@@ -195,18 +193,11 @@ class PlaneView(View):
             plane.fit()
 
     def _show_snapping(self) -> None:
-        self.plane.pointer.snaps = self.context.actions["snap"].isChecked() and bool(
-            self.plane.projection.columns
-        )
+        can_snap = bool(self.plane.projection.columns)
+        self.plane.pointer.snaps = can_snap and self.context.actions["snap"].isChecked()
 
     def _stop_following(self) -> None:
         self._follows_data = False
-
-    def _zoom_in(self) -> None:
-        self.plane.zoom(0.8)
-
-    def _zoom_out(self) -> None:
-        self.plane.zoom(1.25)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._follows_data:
@@ -249,8 +240,9 @@ class PlaneView(View):
         listed = len(classes) > FEW_CLASSES
         while not listed and len(self._class_buttons) < len(classes):
             place = len(self._class_buttons)
-            button = controls.tool_button(" ", icon=class_icon(place), checkable=True)
-            button.clicked.connect(lambda _checked, place=place: self.choose_class(place))
+            button = controls.tool_button(
+                " ", partial(self.choose_class, place), icon=class_icon(place), checkable=True
+            )
             self._class_buttons.append(button)
             self._class_row.addWidget(button)
         if 0 < self._awaited_class < len(classes):

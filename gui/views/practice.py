@@ -105,9 +105,10 @@ class PracticeView(View):
         self._attempt = self.document.shared(Attempt)
         self._question: Question | None = None
         self._subject: object = None
-        self.number = controls.Entry(_("Exercise number"), 64)
+        self.number = controls.Entry(
+            _("Exercise number"), 64, hint=_("The same number gives everyone the same exercise.")
+        )
         self.number.setPlaceholderText(_("No."))
-        self.number.setToolTip(controls.tip(_("The same number gives everyone the same exercise.")))
         self.number.entered.connect(self._open_typed)
         self.new = controls.push_button(_("New exercise"), self._open_new)
         self.score = controls.label(role="muted")
@@ -121,29 +122,21 @@ class PracticeView(View):
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(controls.holder(self._answers))
-        self.check = controls.push_button(_("Check"), self._check)
+        self.check = controls.push_button(_("Check"), self._check, default=True)
         self.reveal = controls.push_button(_("Show the answers"), self._reveal)
-        self.next = controls.push_button(_("Next step"), self._go_on)
-        for button in (self.check, self.next):
-            button.setDefault(True)
+        self.next = controls.push_button(_("Next step"), self._go_on, default=True)
         self.formulas = controls.tool_button(_("Formulas"), role="tab", checkable=True)
         self.formulas.setChecked(self.memory.get("practice-formulas", True))
-        self.formulas.clicked.connect(self._toggle_formulas)
+        self.formulas.clicked.connect(lambda shown: self.keep("practice-formulas", shown))
         self.feedback = controls.label(wrap=True)
         buttons = controls.row(self.check, self.next, self.reveal, controls.STRETCH, self.formulas)
-        body = controls.column(gap=4)
-        body.addWidget(self.given, 1)
-        body.addWidget(self._scroller, 1)
-        body.addLayout(buttons)
-        body.addWidget(self.feedback)
-        body.addStretch(0)
-        self.sheet: QWidget = controls.holder(body)
+        work = controls.Grows(self.given), controls.Grows(self._scroller)
+        self.sheet: QWidget = controls.holder(
+            controls.column(*work, buttons, self.feedback, controls.SLACK, gap=4)
+        )
         top = controls.row(self.new, self.number, controls.STRETCH, self.score)
         self._task = Spare(self.caption, 0)
-        whole = controls.column(top, self._task, gap=4)
-        whole.addWidget(self.sheet, 1)
-        whole.addStretch(0)
-        self.setLayout(whole)
+        self.setLayout(controls.column(top, self._task, controls.Grows(self.sheet), controls.SLACK, gap=4))
 
     def _make_room(self, answers: int) -> None:
         for place in range(len(self.rows), answers):
@@ -176,9 +169,7 @@ class PracticeView(View):
             attempt.subject, attempt.marking = subject, None
             attempt.texts, attempt.revealed, attempt.counted = [""] * MOST_ANSWERS, False, False
         self.sheet.setVisible(self._question is not None)
-        if (needs := ROOM_FOR_TASK if self._question else 0) != self._task.needs:
-            self._task.needs = needs
-            self.updateGeometry()
+        self.set_need(self._task, ROOM_FOR_TASK if self._question else 0)
         score = _("{right} of {tried} right first time").format(right=attempt.right, tried=attempt.tried)
         self.score.setText(score if attempt.tried else "")
         if self._question:
@@ -233,8 +224,7 @@ class PracticeView(View):
                 *(said if "wrong" in marks or not attempt.revealed else []),
                 question.step.explain().summary,
             ]
-        self.feedback.setText(" ".join(said))
-        self.feedback.setVisible(bool(said))
+        controls.say(self.feedback, " ".join(said))
         self._fit_answers()
         self.next.setVisible(attempt.is_over)
         for button in (self.check, self.reveal):
@@ -284,10 +274,6 @@ class PracticeView(View):
     def _go_on(self) -> None:
         self.document.go_to(self.document.moment.step + 1)
         (self.rows[0].entry if self._question else self.new).setFocus()
-
-    def _toggle_formulas(self) -> None:
-        self.memory["practice-formulas"] = self.formulas.isChecked()
-        self.refresh()
 
     def _open_new(self) -> None:
         self._open(random.randrange(1, 100_000))

@@ -12,7 +12,7 @@ from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 
-SHOWN_WHILE_MOVING = 20
+SHOWN_WHILE_MOVING, MOST_IN_EXAMPLE = 20, 13
 TYPING_PAUSE_MILLISECONDS = 200
 
 
@@ -21,9 +21,6 @@ class TypedSamples:
 
     def __init__(self, _document: object) -> None:
         self.text = ""
-
-
-MOST_IN_EXAMPLE = 13
 
 
 class PredictView(View):
@@ -83,8 +80,7 @@ class PredictView(View):
 
     def _refuse(self, message: str) -> None:
         self._accept(None)
-        self.error.setText(message)
-        self.error.setVisible(bool(message))
+        controls.say(self.error, message)
 
     def _show_predictions(self, most: int | None) -> None:
         self._shown, model = self.document.moment, self.document.moment.model

@@ -53,8 +53,7 @@ class SourceView(View):
         self.stepper = controls.Slider(_("Timeline"), 1)
         self.stepper.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.stepper.moved.connect(self.refresh)
-        head = controls.row(*self.pages.by_key.values(), 6, self.when, gap=2)
-        head.addStretch(0)
+        head = controls.row(*self.pages.by_key.values(), 6, self.when, controls.SLACK, gap=2)
         self._values = controls.holder(
             controls.column(head, self.stepper, self.variables, self.output, gap=2)
         )
@@ -67,20 +66,15 @@ class SourceView(View):
         self.setLayout(controls.column(self._split, self._invitation))
 
     def _make_invitation(self) -> QWidget:
-        actions = self.context.actions
-        self._said = controls.label(wrap=True)
-        self._buttons = controls.holder(
-            controls.column(
-                *(
-                    controls.row(controls.push_button(title, actions[name].trigger), controls.STRETCH)
-                    for name, title in (
-                        ("debug", _("Debug my program…")),
-                        ("starter", _("Write it yourself…")),
-                    )
-                )
-            )
+        said = _(
+            "Drop your own .py or .ipynb on the window, unchanged. You see its line move beside the "
+            "right one, and the line of code that is wrong, if any is."
         )
-        parts = self._said, self._buttons, controls.STRETCH
+        buttons = [
+            controls.row(controls.push_button(title, self.context.actions[name].trigger), controls.STRETCH)
+            for name, title in (("debug", _("Debug my program…")), ("starter", _("Write it yourself…")))
+        ]
+        parts = controls.label(said, wrap=True), controls.column(*buttons), controls.STRETCH
         return controls.holder(controls.column(*parts, gap=10, margins=(6, 6, 6, 0)))
 
     def refresh(self) -> None:
@@ -96,12 +90,6 @@ class SourceView(View):
         self._split.setVisible(text is not None)
         self._values.setVisible(debugged is not None)
         self._invitation.setVisible(not self.program.is_shown)
-        self._said.setText(
-            _(
-                "Drop your own .py or .ipynb on the window, unchanged. You see its line move beside the "
-                "right one, and the line of code that is wrong, if any is."
-            )
-        )
         self._shown, self._line = None, 0
         self.box.mark({})
         if text:

@@ -25,13 +25,10 @@ class StepView(View):
         self._shown: object = None
         self.summary = Readout(lines=2, backing="window", inset=8)
         self.text = Arithmetic(_("The arithmetic of this step"), grows=True)
-        self.in_full = controls.tool_button(_("In full"), role="tab", checkable=True)
-        self.in_full.clicked.connect(self.refresh)
-        self.as_text = controls.tool_button(_("As text"), role="tab", checkable=True)
-        self.as_text.clicked.connect(self.refresh)
+        self.in_full = controls.tool_button(_("In full"), self.refresh, role="tab", checkable=True)
+        self.as_text = controls.tool_button(_("As text"), self.refresh, role="tab", checkable=True)
         self.sheet: SheetView | None = None  # made for the first network
-        head = controls.row(self.summary, self.as_text, gap=2)
-        head.setStretch(0, 1)
+        head = controls.row(controls.Grows(self.summary), self.as_text, gap=2)
         foot = controls.holder(controls.row(controls.STRETCH, self.in_full))
         self._head = Spare(controls.holder(head), ROOM_FOR_SUMMARY)
         self._column = controls.column(self._head, self.text, Spare(foot, 290), gap=3)
@@ -60,9 +57,7 @@ class StepView(View):
             summary = summary if moment.last else preview
         whose = self.about_recording()
         self.summary.show_text(whose or summary, "error" if moment.departs else "ink")
-        if (needs := 0 if whose else ROOM_FOR_SUMMARY) != self._head.needs:
-            self._head.needs = needs
-            self.updateGeometry()
+        self.set_need(self._head, 0 if whose else ROOM_FOR_SUMMARY)
         if self.sheet:
             self.sheet.setVisible(in_matrices)
 

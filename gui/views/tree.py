@@ -33,32 +33,25 @@ class TreeView(CaptionedView):
         self.diagram = TreeDiagram()
         self.diagram.chosen.connect(self.choose)
         self.moves = {
-            "parent": controls.tool_button(_("Parent"), role="tab", hint=_("Go to the node above")),
-            "yes": controls.tool_button(
-                _("Yes"), role="tab", hint=_("Go to the left node, where the answer is yes")
-            ),
-            "no": controls.tool_button(
-                _("No"), role="tab", hint=_("Go to the right node, where the answer is no")
-            ),
+            way: controls.tool_button(title, partial(self._move, way), role="tab", hint=hint)
+            for way, title, hint in (
+                ("parent", _("Parent"), _("Go to the node above")),
+                ("yes", _("Yes"), _("Go to the left node, where the answer is yes")),
+                ("no", _("No"), _("Go to the right node, where the answer is no")),
+            )
         }
-        for way, button in self.moves.items():
-            button.clicked.connect(partial(self._move, way))
-        self.key = controls.label(role="muted")
-        self.key.setFont(theme.font(12))
+        self.key = controls.label(role="muted", size=12)
         self.sample, self.votes = Cells(_("The tree's sample")), Cells(_("The trees' votes"), outlined=True)
         self.votes.chosen.connect(self._go_to_tree)
         self.text = Arithmetic(_("The arithmetic of this node or vote"))
         moves = Toolbar(self.key, controls.STRETCH, *self.moves.values(), spare=[self.key], gap=0)
         self.rivals = Arithmetic(_("The gain of each question"))
         self.texts = controls.holder(controls.row(self.text, self.rivals))
-        self._room_for_texts = texts = Spare(self.texts, 300)
-        body = controls.column(self.diagram, moves, Spare(self.sample, 400), self.votes, texts, gap=2)
-        body.setStretchFactor(self.diagram, 2)
-        body.setStretchFactor(texts, 1)
-        self.set_body(body)
+        self._room_for_texts = Spare(self.texts, 300)
+        diagram, texts = controls.Grows(self.diagram, 2), controls.Grows(self._room_for_texts)
+        self.set_body(controls.column(diagram, moves, Spare(self.sample, 400), self.votes, texts, gap=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._shown = None
         self.refresh_if_shown()
 

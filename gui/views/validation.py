@@ -35,8 +35,9 @@ class ValidationView(CaptionedView):
 
         self.setting = controls.Picker(_("The setting to vary"))
         self.setting.picked.connect(partial(self._remember, "validation-setting"))
-        self.fold = controls.Picker(_("Fold"))
-        self.fold.setToolTip(controls.tip(_("Pick a fold to see its rows, and step through its run")))
+        self.fold = controls.Picker(
+            _("Fold"), hint=_("Pick a fold to see its rows, and step through its run")
+        )
         self.fold.picked.connect(lambda fold: self.document.set(_("pick a fold"), fold=fold))
         for picker in (self.setting, self.fold):
             picker.setSizeAdjustPolicy(picker.SizeAdjustPolicy.AdjustToContents)
@@ -44,9 +45,10 @@ class ValidationView(CaptionedView):
         titles = {key: _(title) for key, title in QUANTITIES.items()}
         self.quantities = controls.tabs(self, titles, partial(self._remember, "validation-quantity"))
         self.scale = controls.push_button(
-            _("Scale the inputs"), lambda: self.document.set(_("apply the remedy"), scale="standard")
+            _("Scale the inputs"),
+            lambda: self.document.set(_("apply the remedy"), scale="standard"),
+            hint=_("Some runs diverge, which large inputs often cause"),
         )
-        self.scale.setToolTip(controls.tip(_("Some runs diverge, which large inputs often cause")))
         self.go_on = controls.push_button(_("Go on"), self._go_on)
         self.plot = SweepPlot()
         self.plot.chosen.connect(self._open)
@@ -70,8 +72,8 @@ class ValidationView(CaptionedView):
         self.set_body(controls.column(self._chart, self._offer))
 
     def _remember(self, key: str, value: str) -> None:
-        self.memory[key], self._shown = value, None
-        self.refresh()
+        self._shown = None
+        self.keep(key, value)
 
     def _validate(self, **settings: float) -> None:
         self.document.set(_("hold out validation rows"), **settings)
@@ -101,7 +103,7 @@ class ValidationView(CaptionedView):
                 self.say(self._why_no_chart())
             return
         names = axes_of(run.experiment)
-        name = wanted if (wanted := self.memory.get("validation-setting")) in names else names[0]
+        name = self.kept("validation-setting", names)
         self.setting.set_options((each, _(AXES[each].title)) for each in names)
         self.setting.show_value(name)
         self._show_folds(len(problem.folds))
@@ -137,9 +139,8 @@ class ValidationView(CaptionedView):
         self.go_on.hide()
         experiment = self.document.run.experiment
         offered = quantities_of(experiment)
-        quantity = wanted if (wanted := self.memory.get("validation-quantity")) in offered else offered[0]
-        for button in self.quantities.by_key.values():
-            button.setVisible(len(offered) > 1)
+        quantity = self.kept("validation-quantity", offered)
+        self.quantities.offer(offered if len(offered) > 1 else ())
         self.quantities.show_choice(quantity)
         points = [self.points[value] for value in sweep.values if value in self.points]
         best = None if left else sweep.best(points, quantity)

@@ -2,15 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QBoxLayout,
-    QComboBox,
-    QLabel,
-    QSlider,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QComboBox, QLabel, QSlider, QToolButton, QWidget
 from shiboken6 import isValid
 
 from neuronscope.gui.widgets.toolbar import Toolbar

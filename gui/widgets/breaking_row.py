@@ -10,8 +10,7 @@ class BreakingRow(QWidget):
     def __init__(self, first: QLayout, second: QLayout) -> None:
         super().__init__()
         self._parts = first, second
-        self._box = controls.row(first, second, gap=4)
-        self._box.setStretch(1, 1)
+        self._box = controls.row(first, controls.Grows(second), gap=4)
         self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._box)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

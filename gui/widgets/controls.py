@@ -1,8 +1,8 @@
 """Small controls and layouts in the house style. Labels take their text as text, never as HTML."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QMouseEvent, QPaintEvent, QWheelEvent
@@ -29,8 +29,17 @@ from PySide6.QtWidgets import (
 from neuronscope.gui.widgets import icons, theme
 from neuronscope.gui.widgets.wrapping import in_whole_words
 
-STRETCH = None
-Item = QWidget | QLayout | int | None  # a number is a gap
+
+class Grows(NamedTuple):
+    """An item of a row or a column, with its share of the room that is left over."""
+
+    item: QWidget | QLayout | None
+    share: int = 1
+
+
+STRETCH = Grows(None)
+SLACK = Grows(None, 0)  # it takes the room only while all that grows is hidden
+Item = QWidget | QLayout | Grows | int  # a number is a gap
 
 
 def row(*items: Item, gap: int = 6, margins: Sequence[int] = (0, 0, 0, 0)) -> QBoxLayout:
@@ -47,15 +56,16 @@ def _box(
     box = QBoxLayout(direction)
     box.setSpacing(theme.px(gap))
     box.setContentsMargins(*map(theme.px, margins))
-    for item in items:
-        if item is STRETCH:
-            box.addStretch(1)
+    for each in items:
+        item, share = each if isinstance(each, Grows) else (each, 0)
+        if item is None:
+            box.addStretch(share)
         elif isinstance(item, int):
             box.addSpacing(theme.px(item))
         elif isinstance(item, QLayout):
-            box.addLayout(item)
+            box.addLayout(item, share)
         else:
-            box.addWidget(item)
+            box.addWidget(item, share)
     return box
 
 
@@ -87,17 +97,23 @@ class _Paragraph(QLabel):
         super().setText(in_whole_words(text))
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", *, wrap: bool = False, size: float = 0) -> QLabel:
     made = (_Paragraph if wrap else QLabel)(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
     made.setProperty("role", role)
+    if size:
+        made.setFont(theme.font(size))
     return made
 
 
 def caption(text: str = "") -> QLabel:
-    made = label(text, "muted", wrap=True)
-    made.setFont(theme.font(12))
-    return made
+    return label(text, "muted", wrap=True, size=12)
+
+
+def say(label: QLabel, text: str) -> None:
+    """An empty one takes no room."""
+    label.setText(text)
+    label.setVisible(bool(text))
 
 
 def tip(text: str) -> str:
@@ -110,9 +126,17 @@ def elided(text: str, widget: QWidget, width: int) -> str:
 
 
 def tool_button(
-    text: str, *, icon: QIcon | None = None, role: str = "", hint: str = "", checkable: bool = False
+    text: str,
+    clicked: Callable[[], object] | None = None,
+    *,
+    icon: QIcon | None = None,
+    role: str = "",
+    hint: str = "",
+    checkable: bool = False,
 ) -> QToolButton:
     button = _quiet_button(role)
+    if clicked:
+        button.clicked.connect(lambda: clicked())
     button.setText(text.replace("&", "&&"))
     button.setAccessibleName(text or hint)
     button.setToolTip(tip(hint))
@@ -125,9 +149,8 @@ def tool_button(
 
 
 def icon_button(icon: str, hint: str, clicked: Callable[[], object], size: int = icons.SIZE) -> QToolButton:
-    button = tool_button("", icon=icons.icon(icon), hint=hint)
+    button = tool_button("", clicked, icon=icons.icon(icon), hint=hint)
     button.setIconSize(QSize(theme.px(size), theme.px(size)))
-    button.clicked.connect(lambda: clicked())
     return button
 
 
@@ -158,8 +181,11 @@ def _quiet_button(role: str) -> QToolButton:
     return button
 
 
-def push_button(text: str, clicked: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text.replace("&", "&&"), autoDefault=False)
+def push_button(
+    text: str, clicked: Callable[[], object], *, hint: str = "", default: bool = False
+) -> QPushButton:
+    button = QPushButton(text.replace("&", "&&"), autoDefault=False, default=default)
+    button.setToolTip(tip(hint))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: clicked())
     return button
@@ -180,6 +206,11 @@ class Choices(QButtonGroup):
         self.addButton(button)
         self.by_key[key] = button
         return button
+
+    def offer(self, keys: Collection[str]) -> None:
+        """Only these buttons show."""
+        for key, button in self.by_key.items():
+            button.setVisible(key in keys)
 
     def show_choice(self, key: str | None) -> None:
         if key in self.by_key:
@@ -205,8 +236,9 @@ class Picker(QComboBox):
 
     picked = Signal(object)
 
-    def __init__(self, name: str, options: Iterable[tuple[Any, str]] = ()) -> None:
+    def __init__(self, name: str, options: Iterable[tuple[Any, str]] = (), *, hint: str = "") -> None:
         super().__init__()
+        self.setToolTip(tip(hint))
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -248,13 +280,20 @@ class Picker(QComboBox):
         event.ignore()  # scrolling past a setting must not change it
 
 
+def with_pick(pair: tuple[int, int], place: int, value: int) -> tuple[int, int]:
+    """For two pickers that must differ: to pick the other's value swaps them."""
+    other = pair[place] if value == pair[1 - place] else pair[1 - place]
+    return (other, value) if place else (value, other)
+
+
 class Entry(QLineEdit):
     """A typed value. Enter commits it and hands the keys back to the transport."""
 
     entered = Signal(str)
 
-    def __init__(self, name: str, width: int | None = None) -> None:
+    def __init__(self, name: str, width: int | None = None, *, hint: str = "") -> None:
         super().__init__()
+        self.setToolTip(tip(hint))
         self.setAccessibleName(name)
         if width:
             self.setFixedWidth(theme.px(width))
@@ -317,11 +356,10 @@ class Fold(QWidget):
         super().__init__()
         self._build, self._memory, self._key = build, memory, key
         self._content: QWidget | None = None
-        self.button = tool_button(title, icon=icons.icon("folded"))
-        self.button.clicked.connect(lambda: self.set_open(not memory.get(key)))
+        self.button = tool_button(title, lambda: self.set_open(not self.is_open), icon=icons.icon("folded"))
         self._box = column(row(self.button, STRETCH), gap=4)
         self.setLayout(self._box)
-        self.set_open(bool(memory.get(key)))
+        self.set_open(self.is_open)
 
     @property
     def is_open(self) -> bool:

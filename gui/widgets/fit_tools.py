@@ -30,8 +30,7 @@ class FitTools(QObject):
         self.add = controls.tool_button(
             _("Add points"), icon=icons.icon("add"), hint=_("Click the plane to add a point."), checkable=True
         )
-        self.value = controls.Entry(_("Target of new points"), 58)
-        self.value.setToolTip(controls.tip(_("Target of new points")))
+        self.value = controls.Entry(_("Target of new points"), 58, hint=_("Target of new points"))
         self.value.setText("1")
         self.value.entered.connect(self._take_value)
         self._value = 1.0

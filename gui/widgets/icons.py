@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -48,6 +48,20 @@ def painting(pixmap: QPixmap) -> Iterator[QPainter]:
         yield painter
 
 
+def from_svg(svg: str, width: int, height: int) -> QPixmap:
+    pixmap = blank_pixmap(width, height)
+    with painting(pixmap) as painter:
+        QSvgRenderer(svg.encode()).render(painter, QRectF(0, 0, width, height))
+    return pixmap
+
+
+def as_address(pixmap: QPixmap) -> str:
+    """For an image in rich text."""
+    file = QBuffer()
+    pixmap.save(file, "PNG")
+    return f"data:image/png;base64,{file.data().toBase64().toStdString()}"
+
+
 @cache
 def _paths() -> dict[str, dict[str, str]]:
     return tomllib.loads((files("neuronscope.resources") / "icons" / "icons.toml").read_text("utf-8"))
@@ -57,7 +71,4 @@ def _paths() -> dict[str, dict[str, str]]:
 def _pixmap(name: str, ink: str, size: int) -> QPixmap:
     filled = _paths()["filled"].get(name)
     svg = SVG.format(path=filled or _paths()["stroked"][name], fill=ink if filled else "none", ink=ink)
-    pixmap = blank_pixmap(size, size)
-    with painting(pixmap) as painter:
-        QSvgRenderer(svg.encode()).render(painter, QRectF(0, 0, size, size))
-    return pixmap
+    return from_svg(svg, size, size)

@@ -1,6 +1,6 @@
 """Space and the arrows drive the transport, except on a control that the user has tabbed to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -20,6 +20,13 @@ from neuronscope.engine.i18n import N_, _
 KEY_NAMES = {"Space": N_("Space"), "Left": "←", "Right": "→"}
 
 Key = Qt.Key
+ARROWS: dict[int, tuple[int, int]] = {  # across and down
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, -1),
+    Key.Key_Down: (0, 1),
+}
+ENTER = Key.Key_Return, Key.Key_Enter
 _MOVES = (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 KEYS_KEPT: dict[type[QWidget], tuple[Key, ...]] = {
     QAbstractButton: (Key.Key_Space,),
@@ -36,6 +43,14 @@ def key_title(keys: QKeySequence) -> str:
     if last not in KEY_NAMES:
         return title
     return title.removesuffix(QKeySequence(last).toString(native)) + _(KEY_NAMES[last])
+
+
+def takes_keys(event: QEvent, keys: Collection[int]) -> bool:
+    """For a widget's `event`: these keys then reach it, and not the transport."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in keys:
+        event.accept()
+        return True
+    return False
 
 
 class FocusKeys(QObject):
@@ -65,9 +80,9 @@ class FocusKeys(QObject):
             self._rest()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            if any(isinstance(watched, kind) and event.key() in keys for kind, keys in KEYS_KEPT.items()):
-                event.accept()
-        elif event.type() == QEvent.Type.FocusOut:
+        for kind, keys in KEYS_KEPT.items():
+            if isinstance(watched, kind):
+                takes_keys(event, keys)
+        if event.type() == QEvent.Type.FocusOut:
             watched.removeEventFilter(self)
         return False

@@ -1,5 +1,6 @@
 """The − and + above each hidden layer of the diagram."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -12,8 +13,8 @@ from neuronscope.gui.widgets import controls, theme
 SIDE = 22
 
 
-def sign_button(sign: str, hint: str) -> QToolButton:
-    button = controls.tool_button(sign, role="choice", hint=hint)
+def sign_button(sign: str, hint: str, clicked: Callable[[], object]) -> QToolButton:
+    button = controls.tool_button(sign, clicked, role="choice", hint=hint)
     button.setAccessibleName(hint)
     button.setStyleSheet("padding: 0")
     button.setFixedSize(theme.px(SIDE), theme.px(SIDE))
@@ -26,16 +27,18 @@ class LayerButtons(QObject):
     def __init__(self, diagram: QWidget) -> None:
         super().__init__(diagram)
         self.pairs: list[tuple[QToolButton, QToolButton]] = []
+        signs = (
+            ("−", _("Remove a neuron from layer {number}"), -1),
+            ("+", _("Add a neuron to layer {number}"), 1),
+        )
         for layer in range(MOST_LAYERS):
-            fewer = sign_button("−", _("Remove a neuron from layer {number}").format(number=layer + 1))
-            more = sign_button("+", _("Add a neuron to layer {number}").format(number=layer + 1))
-            for button, change in ((fewer, -1), (more, 1)):
-                button.setParent(diagram)
-                button.clicked.connect(partial(self._press, layer, change))
+            fewer, more = (
+                sign_button(sign, hint.format(number=layer + 1), partial(self.resized.emit, layer, change))
+                for sign, hint, change in signs
+            )
+            fewer.setParent(diagram)
+            more.setParent(diagram)
             self.pairs.append((fewer, more))
-
-    def _press(self, layer: int, change: int) -> None:
-        self.resized.emit(layer, change)
 
     def arrange(self, hidden: tuple[int, ...], columns: list[float]) -> None:
         for layer, (fewer, more) in enumerate(self.pairs):

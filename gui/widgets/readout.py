@@ -65,14 +65,14 @@ class Readout(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour(getattr(theme.colours, self._behind)))
+            painter.fillRect(self.rect(), theme.named(self._behind))
             if self._backing:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.colour(getattr(theme.colours, self._backing)))
+                painter.setBrush(theme.named(self._backing))
                 painter.drawRoundedRect(self.rect(), theme.px(6), theme.px(6))
             painter.setFont(self.font())
-            painter.setPen(theme.colour(getattr(theme.colours, self._ink)))
+            painter.setPen(theme.named(self._ink))
             room: QRect = self.rect().adjusted(self._inset, 0, -self._inset, 0)
             fits = self.fontMetrics().horizontalAdvance(self.text) <= room.width()
             text = self.text if fits else in_whole_words(self.text)

@@ -4,45 +4,15 @@ import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import (
-    QPainter,
-    QPaintEvent,
-    QSyntaxHighlighter,
-    QTextBlockFormat,
-    QTextCursor,
-    QTextOption,
-)
+from PySide6.QtGui import QPainter, QPaintEvent, QTextBlockFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit
 
 from neuronscope.gui.widgets import theme
-from neuronscope.gui.widgets.code_box import PLAIN_TOKEN, code_font
+from neuronscope.gui.widgets.code_box import PLAIN_TOKEN, Colouring, code_font
 
-LONG_TEXT = re.compile(r"""#.*|(?P<opening>"{3}|'{3})|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""")
-QUOTES = '"""', "'''"
 LONGEST_LINE = 400  # one that holds a whole dataset is cut
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-
-
-class Colouring(QSyntaxHighlighter):
-    """A line's state is the quote of the long text that is open at its end."""
-
-    def highlightBlock(self, text: str) -> None:
-        for token in PLAIN_TOKEN.finditer(text):
-            self.setFormat(token.start(), len(token[0]), theme.named(token.lastgroup or "ink"))
-        quote, start, place = self.previousBlockState(), 0, 0
-        while quote >= 0 or (found := LONG_TEXT.search(text, place)):
-            if quote >= 0:
-                end = text.find(QUOTES[quote], place)
-                place = len(text) if end < 0 else end + 3
-                self.setFormat(start, place - start, theme.named("loss"))
-                if end < 0:
-                    break
-                quote = -1
-            elif found:
-                start, place = found.span()
-                quote = QUOTES.index(found["opening"]) if found["opening"] else -1
-        self.setCurrentBlockState(quote)
 
 
 class SourceBox(QTextEdit):
@@ -58,7 +28,7 @@ class SourceBox(QTextEdit):
         self.setFont(code_font())
         self.marks: Mapping[int, tuple[str, str]] = {}
         self._source, self._numbers, self._gutter = "", list[str](), 0
-        self._colouring = Colouring(self.document())
+        self._colouring = Colouring(self.document(), PLAIN_TOKEN)
 
     def show_source(self, source: str, numbers: list[str]) -> None:
         """`numbers` has what stands before each line. The reader keeps their place."""

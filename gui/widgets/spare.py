@@ -18,15 +18,8 @@ class Spare(QWidget):
     @property
     def words(self) -> str:
         content = self._content
-        if content.isHidden():
-            return ""
-        return (
-            content.text
-            if isinstance(content, Readout)
-            else content.text()
-            if isinstance(content, QLabel)
-            else ""
-        )
+        text = content.text() if isinstance(content, QLabel) else ""
+        return "" if content.isHidden() else content.text if isinstance(content, Readout) else text
 
 
 def show_what_fits(owner: QWidget, height: int) -> list[Spare]:

@@ -54,7 +54,7 @@ def char_format(style: Style, scale: float = 1.0) -> QTextCharFormat:
         made.setFontItalic(style.symbol != "∇" and not style.shift)
         made.setToolTip(_(SYMBOLS[style.symbol]) if style.symbol in SYMBOLS else "")
     else:
-        made.setForeground(theme.colour(getattr(theme.colours, style.ink)))
+        made.setForeground(theme.named(style.ink))
     if style.bold:
         made.setFontWeight(QFont.Weight.DemiBold)
     if style.small or scale != 1:

@@ -16,17 +16,16 @@ class WeightChoice(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.neuron, self.source = controls.Picker(_("Into neuron")), controls.Picker(_("From"))
-        self.value = controls.Entry(_("Value of the weight"), width=84)
-        self.value.setToolTip(
-            controls.tip(_("Type a value. The run starts again from the weights on screen."))
+        self.value = controls.Entry(
+            _("Value of the weight"),
+            width=84,
+            hint=_("Type a value. The run starts again from the weights on screen."),
         )
         self.neuron.picked.connect(self._pick_neuron)
         self.source.picked.connect(self._pick_source)
         self._from, self._equals = controls.label(_("from"), "muted"), controls.label("=", "muted")
-        layout = controls.row(self.neuron, self._from, self.source, self._equals, self.value, gap=4)
-        layout.setStretch(0, 5)
-        layout.setStretch(2, 4)
-        self.setLayout(layout)
+        neuron, source = controls.Grows(self.neuron, 5), controls.Grows(self.source, 4)
+        self.setLayout(controls.row(neuron, self._from, source, self._equals, self.value, gap=4))
         self._shown: object = None
 
     def _pick_neuron(self, neuron: tuple[int, int] | None) -> None:

@@ -28,11 +28,11 @@ def show_dialog(command: str, context: Context) -> Any:
         case "export-trace":
             from neuronscope.gui.window.dialogs.export import export_steps as show
         case "export-points":
-            from neuronscope.gui.window.dialogs.export import export_bare_points as show
+            from neuronscope.gui.window.dialogs.export import export_data as show
         case "export-figures":
             from neuronscope.gui.window.dialogs.export import export_judged_points as show
         case "export-plot":
-            from neuronscope.gui.window.dialogs.pictures import export_figure as show
+            from neuronscope.gui.window.dialogs.figures import export_figure as show
         case "export-animation":
             from neuronscope.gui.window.dialogs.animation import export_animation as show
         case "export-step-table":
@@ -40,7 +40,7 @@ def show_dialog(command: str, context: Context) -> Any:
         case "export-page":
             from neuronscope.gui.window.dialogs.page import export_web_page as show
         case "copy-plot":
-            from neuronscope.gui.window.dialogs.pictures import copy_entries as show
+            from neuronscope.gui.window.dialogs.figures import copy_entries as show
         case "paste":
             from neuronscope.gui.window.dialogs.opening import paste as show
         case "go-to":

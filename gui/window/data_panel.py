@@ -29,11 +29,8 @@ class DataPanel(View):
         self.datasets.chosen.connect(partial(load_builtin, self.document))
         titles = {"classes": _("Classification"), "numbers": _("Regression")}
         self.tasks = controls.tabs(self, titles, self._show_shelf)
-        for button, hint in zip(
-            self.tasks.by_key.values(),
-            (_("Data for predicting a class"), _("Data for predicting a number")),
-            strict=True,
-        ):
+        hints = _("Data for predicting a class"), _("Data for predicting a number")
+        for button, hint in zip(self.tasks.by_key.values(), hints, strict=True):
             button.setFont(theme.font(12))
             button.setToolTip(controls.tip(hint))
         self._shelves: dict[str, QWidget] = {}
@@ -48,10 +45,10 @@ class DataPanel(View):
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         opener = controls.tool_button(
             _("Open file…"),
+            context.actions["open"].trigger,
             icon=icons.icon("open"),
             hint=_("A table, a saved experiment, or your own program"),
         )
-        opener.clicked.connect(context.actions["open"].trigger)
         heading = controls.row(controls.label(_("Data"), "heading"), controls.STRETCH, opener)
         self.setLayout(
             controls.column(

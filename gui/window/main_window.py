@@ -47,6 +47,7 @@ class Window(DropTarget, QMainWindow):
             self,
             self.remember,
             self.show_tab,
+            self.take,
             self.rest_focus,
         )
         self._look: Look | None = None

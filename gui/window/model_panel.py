@@ -60,8 +60,7 @@ class ModelPanel(View):
                 button = controls.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
                 button.setFont(theme.font(12.5))
                 self._in_sight.insertWidget(in_sight.index(name), self.models.add(name, button))
-        for name, button in self.models.by_key.items():
-            button.setVisible(name in in_sight)
+        self.models.offer(in_sight)
         self.more.setVisible(names != in_sight)
 
     def _choose_model(self, name: str) -> None:

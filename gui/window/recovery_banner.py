@@ -1,8 +1,8 @@
 """Offers back the work that a crash left behind. It is no dialog, so it can be ignored until later."""
 
+import time
 from contextlib import suppress
 
-from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QFrame
 
 from neuronscope.engine.i18n import _
@@ -39,8 +39,7 @@ class RecoveryBanner(QFrame):
             )
         if offers:
             with suppress(OSError):
-                written = QDateTime.fromSecsSinceEpoch(int(offers[0].path.stat().st_mtime))
-                when = QLocale().toString(written, "yyyy-MM-dd hh:mm")
+                when = time.strftime("%Y-%m-%d %H:%M", time.localtime(offers[0].path.stat().st_mtime))
                 text = (
                     _("Neuronscope closed with unsaved work on “{name}”, last changed at {time}.")
                     if offers[0].name

@@ -179,9 +179,8 @@ class SettingsPanel(View):
 
     def _control(self, field: Field) -> QWidget:
         if opens := field.opens:
-            button = controls.push_button(_(field.title), lambda: opens(self.context))
+            button = controls.push_button(_(field.title), lambda: opens(self.context), hint=_(field.hint))
             button.setAccessibleName(_(field.title))
-            button.setToolTip(controls.tip(_(field.hint)))
             self.form.addRow("", button)
             return button
         if field.control:

@@ -29,18 +29,20 @@ class Sidebar(QWidget):
         self._program = context.document.shared(Program)
         self.program: ProgramPanel | None = None
         self.way_back = controls.tool_button(
-            _("Back to my program"), icon=icons.icon("step-back"), role="choice"
+            _("Back to my program"),
+            self._program.return_to_recording,
+            icon=icons.icon("step-back"),
+            role="choice",
         )
-        self.way_back.clicked.connect(self._program.return_to_recording)
         has_homework = preferences.read(BEGUN_HOMEWORK, list[object]())
         self.invitation = controls.tool_button(
             _("Your homework, and lessons") if has_homework else _("New to this? Take a lesson"),
+            context.actions["lessons"].trigger,
             icon=icons.icon("lesson"),
             role="choice",
             hint=_("Short guided experiments, from a first line to networks and forests"),
         )
         self.invitation.setStyleSheet(f"QToolButton {{ padding: 0 {theme.px(6)}px; }}")
-        self.invitation.clicked.connect(context.actions["lessons"].trigger)
         self._stack = controls.column(
             controls.row(self.invitation, self.way_back, margins=(0, 0, 4, 0)), self.controls, gap=2
         )

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -15,10 +15,11 @@ from neuronscope.engine.models.starts import Grid, Start
 from neuronscope.engine.notation import number
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.dialog import FormDialog
+from neuronscope.gui.widgets.keys import ENTER
+from neuronscope.gui.widgets.text_table import Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
 Change = Callable[[], object]  # which may raise an InputError
-Role = Qt.ItemDataRole
 CELL_WIDTH, CELL_HEIGHT, ROWS_IN_SIGHT, COLUMNS_IN_SIGHT = 96, 28, 8, 8
 
 
@@ -85,18 +86,16 @@ class GridView(QTableView):
         if event.matches(QKeySequence.StandardKey.Paste):
             at, text = self.currentIndex(), QGuiApplication.clipboard().text()
             self.cells.attempt(partial(self._start.paste, text, self.cells.grid, at.row(), at.column()))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.EditingState:
+        elif event.key() in ENTER and self.state() == self.State.EditingState:
             event.accept()  # it ends the cell, not the dialog
         else:
             super().keyPressEvent(event)
 
 
-class StartDialog(QDialog):
+class StartDialog(FormDialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.frame)
+        super().__init__(context.frame, _("Starting weights"), _("Start from these"))
         context.player.pause()
-        self.setWindowTitle(_("Starting weights"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document, learner = context.document, context.document.run.learner
         self.start = Start(learner)
         self.tables = [
@@ -115,15 +114,10 @@ class StartDialog(QDialog):
         )
         if learner.problem.scaling:
             hint += " " + _("They weigh the scaled inputs.")
-        self.error = controls.label(role="alarm", wrap=True)
-        self.use = use = controls.push_button(_("Start from these"), self.accept)
-        use.setDefault(True)
         for table in self.tables:
-            table.selectionModel().currentChanged.connect(lambda: use.setEnabled(True))
-        buttons = controls.row(controls.STRETCH, controls.push_button(_("Cancel"), self.reject), use)
+            table.selectionModel().currentChanged.connect(lambda: self.ok.setEnabled(True))
         body = controls.holder(layers)
-        parts = controls.caption(hint), controls.scrolling(body), self.error, buttons
-        self.setLayout(controls.column(*parts, gap=8, margins=(14, 12, 14, 12)))
+        self.set_body(controls.caption(hint), controls.scrolling(body))
         columns = min(max(len(grid.columns) for grid in self.start.grids), COLUMNS_IN_SIGHT)
         height = min(body.sizeHint().height() + theme.px(130), theme.px(600))
         self.resize(theme.px(max(CELL_WIDTH * columns + 130, 440)), height)
@@ -134,10 +128,10 @@ class StartDialog(QDialog):
             change()
         except InputError as error:
             self.error.setText(str(error))
-            self.use.setEnabled(False)  # or the very click that ends a mistyped cell would start without it
+            self.ok.setEnabled(False)  # or the very click that ends a mistyped cell would start without it
             return False
         self.error.clear()
-        self.use.setEnabled(True)
+        self.ok.setEnabled(True)
         for table in self.tables:
             table.viewport().update()
         return True

@@ -9,7 +9,6 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.runs import messages
 from neuronscope.gui.state.notice import Noticer
 from neuronscope.gui.state.snapshot import State
-from neuronscope.gui.state.unsaved_work import UnsavedWork
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.readout import Readout
@@ -41,12 +40,14 @@ class Status(View):
         self.timeline = controls.Slider(_("Timeline"), 1)
         self.timeline.moved.connect(self._scrub)
         self.timeline.sliderReleased.connect(self.refresh)
-        self.length = controls.tool_button("", role="tab", hint=_("Go to a step…"))
-        self.length.clicked.connect(context.actions["go-to"].trigger)
+        self.length = controls.tool_button(
+            "", context.actions["go-to"].trigger, role="tab", hint=_("Go to a step…")
+        )
         self.score = Readout(theme.font(bold=True), behind="window")
         hint = _("It stays covered while you choose a model, so that it cannot steer your choice")
-        self.uncover = controls.push_button(_("Show the test score"), lambda: self.document.uncover_test())
-        self.uncover.setToolTip(controls.tip(hint))
+        self.uncover = controls.push_button(
+            _("Show the test score"), lambda: self.document.uncover_test(), hint=hint
+        )
         self.sentence = Readout(lines=2, behind="window")
         self.remedy = controls.push_button("", self._apply_remedy)
         self.remedy.hide()
@@ -56,18 +57,17 @@ class Status(View):
         self.progress.setFixedWidth(theme.px(110))
         self.cancel = controls.push_button(_("Stop"), context.actions["stop"].trigger)
 
-        line = controls.row(self.score, self.uncover, gap=12)
-        line.addWidget(self.sentence, 1)
-        for widget in (self.remedy, self.train_on, self.activity, self.progress, self.cancel):
-            line.addWidget(widget)
-        foot = controls.holder(line)
+        offers = self.remedy, self.train_on, self.activity, self.progress, self.cancel
+        foot = controls.holder(
+            controls.row(self.score, self.uncover, controls.Grows(self.sentence), *offers, gap=12)
+        )
         foot.setFixedHeight(theme.px(32))
         self.setLayout(
             controls.column(controls.row(self.timeline, self.length), foot, gap=0, margins=(4, 0, 4, 0))
         )
         self.noticer.found.connect(self.refresh_if_shown)
         self.document.noticed.connect(self._show_notice)
-        self.document.shared(UnsavedWork).recovery.failed.connect(self._show_warning)
+        context.work.recovery.failed.connect(self._show_warning)
         self.document.jobs.changed.connect(self._show_activity)
 
     def _scrub(self, position: int) -> None:

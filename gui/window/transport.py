@@ -38,21 +38,9 @@ class Transport(View):
         speed_name = controls.label(_("Speed"), "muted")
         speed_name.setContentsMargins(0, 0, theme.px(4), 0)
         moving: list[controls.Item] = [*before, 4, self.play, 4, *after, 14, self.position]
-        others: list[controls.Item] = [
-            speed_name,
-            self.speed,
-            4,
-            self._speed_text,
-            self.scene,
-            *edits,
-            export,
-        ]
-        bar = Toolbar(
-            *moving,
-            *others,
-            spare=(self._speed_text, *edits[::-1], export, speed_name, self.speed),
-        )
-        self.setLayout(controls.row(bar))
+        speed: list[controls.Item] = [speed_name, self.speed, 4, self._speed_text]
+        spare = self._speed_text, *edits[::-1], export, speed_name, self.speed
+        self.setLayout(controls.row(Toolbar(*moving, *speed, self.scene, *edits, export, spare=spare)))
         if self.memory.get("presenting"):
             for widget in (*edits, export, self._speed_text):
                 widget.hide()

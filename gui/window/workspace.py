@@ -33,11 +33,9 @@ class Workspace(QWidget):
         self.stage: Stage = Stage(context)
         self.plane_view = cast(PlaneView, self.stage.view("plane"))
         self.status = Status(context)
-        layout = controls.column(self.strip, self.transport, self.banner, gap=5, margins=(GAP, 2, GAP, 2))
         self._middle = controls.row(self.sidebar, self.stage, gap=GAP)
-        layout.addLayout(self._middle, 1)
-        layout.addWidget(self.status)
-        self.setLayout(layout)
+        parts = self.strip, self.transport, self.banner, controls.Grows(self._middle), self.status
+        self.setLayout(controls.column(*parts, gap=5, margins=(GAP, 2, GAP, 2)))
         self.stage.arranged.connect(self._follow_stage)
         self._program.rearranged.connect(self._follow_program)
         self._follow_program()

@@ -24,6 +24,12 @@ class User:
     def unsaved(self):
         return [each.state.experiment for each in self.window.work.unsaved]
 
+    @property
+    def current(self):
+        """The view that was chosen last, if it is still there, or else the one at the side."""
+        keys, tab = self.workspace.stage.keys, self.window.memory.get("tab")
+        return tab if tab in keys else keys[1]
+
     def tab(self, key):
         view = self.workspace.stage.show_tab(key)
         self.wait()

@@ -40,13 +40,13 @@ OF_CLASSES = re.compile(
 
 
 def visit_every_tab(user, look=lambda view: None):
-    tabs, experiment = user.workspace.stage, user.document.run.experiment
+    experiment = user.document.run.experiment
     for key in [key for key, tab in TABS.items() if tab.suits(experiment)]:
         view = user.tab(key)
         for step in (0, 3, 2):
             user.document.go_to(step)
             user.wait()
-        assert tabs.current == key
+        assert user.current == key
         assert view.isVisible()
         look(view)
         assert user.window.width() == 1280, key
@@ -87,7 +87,7 @@ def test_the_model_can_change_under_any_tab(user, key):
         user.document.go_to(2)
         user.wait()
         assert user.document.moment.experiment.settings.model == model
-        assert TABS[user.workspace.stage.current].suits(user.document.experiment)
+        assert TABS[user.current].suits(user.document.experiment)
 
 
 @pytest.mark.parametrize("model", [*FURTHER, "linear"])

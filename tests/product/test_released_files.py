@@ -144,7 +144,10 @@ def test_preferences_and_lesson_progress_are_kept(qtbot):
     window = Window(opening_example(), preferences.read("window", {}))
     qtbot.addWidget(window)
     course = Course.of(window.context)
-    done = {lesson.key: sorted(course.record.done(lesson)) for lesson in course.built_in}
+    done = {
+        lesson.key: [page for page, each in enumerate(course.record.outcomes(lesson)) if each == "solved"]
+        for lesson in course.built_in
+    }
     assert {key: pages for key, pages in done.items() if pages} == EXPECTED["lessons done"]
     assert_holds(window.memory, EXPECTED["preferences"])
     assert window.menuBar().actions()[0].text().startswith("파일")

@@ -1,15 +1,43 @@
-"""Asking for a file, and telling of a failure."""
+"""Asking for a file, and telling of a failure, such as that of a job."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from neuronscope.engine.files import Format
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets.wrapping import in_whole_words
+
+Result = TypeVar("Result")
+Entries = list[tuple[str, Callable[[], object]]]  # of a menu: each title, and what it does
+
+
+def in_background(
+    context: Context,
+    title: str,
+    work: Callable[[], Result],
+    done: Callable[[Result], object],
+    *,
+    writes: bool = False,
+) -> None:
+    """If it fails, a box says why."""
+    context.document.jobs.start(title, work, done, failed=partial(warn, context.frame), writes=writes)
+
+
+def titles_of(formats: Mapping[str, Format[Any]]) -> dict[str, str]:
+    return {ending: _(form.title) for ending, form in formats.items()}
+
+
+def may_replace(parent: QWidget, path: Path) -> bool:
+    """For a file that no file dialog has asked about."""
+    question = _("{name} already exists. Replace it?").format(name=path.name)
+    return not os.path.lexists(path) or confirm(parent, question)
 
 
 def ask_save_path(context: Context, title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
@@ -23,14 +51,13 @@ def ask_save_path(context: Context, title: str, stem: str, formats: Mapping[str,
     path = _chosen(context, dialog)
     if path and path.suffix.lower() not in formats:  # such as rate0.1
         path = path.with_name(path.name + endings[dialog.selectedNameFilter()])
-        question = _("{name} already exists. Replace it?").format(name=path.name)
-        if os.path.lexists(path) and not confirm(context.frame, question):
+        if not may_replace(context.frame, path):
             return None
     return path
 
 
-def ask_open_path(context: Context, title: str, filters: list[str]) -> Path | None:
-    dialog = _dialog(context, title, filters)
+def ask_open_path(context: Context, title: str, filters: Sequence[str] = ()) -> Path | None:
+    dialog = _dialog(context, title, [*filters] or [_("All files") + " (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setOption(QFileDialog.Option.DontResolveSymlinks)  # an environment's python is a link out of it
     return _chosen(context, dialog)

@@ -23,19 +23,14 @@ class CaptionedView(View):
     def set_body(self, layout: QLayout) -> None:
         self.body = controls.holder(layout)
         self._spare = Spare(self.caption, 0)
-        whole = controls.column(self._spare, gap=4)
-        whole.addWidget(self.body, 1)
-        whole.addStretch(0)
-        self.setLayout(whole)
+        self.setLayout(controls.column(self._spare, controls.Grows(self.body), controls.SLACK, gap=4))
 
     def say(self, sentence: str, *, applies: bool = True) -> None:
         if whose := self.works_steps and self.about_recording():
             sentence = f"{whose} {sentence}" if self.narrates and applies else whose
         self.caption.show_text(sentence, "error" if whose and self.document.moment.departs else "ink")
-        needs = ROOM_FOR_CAPTION if applies and not (self.narrates or whose) else 0
-        if needs != self._spare.needs:
-            self._spare.needs, self._spare.is_advice = needs, bool(needs)
-            self.updateGeometry()
+        self._spare.is_advice = applies and not (self.narrates or whose)
+        self.set_need(self._spare, ROOM_FOR_CAPTION * self._spare.is_advice)
         if self.body.isHidden() == applies:
             self.body.setVisible(applies)
 

@@ -1,12 +1,13 @@
 """What every export does: ask where, check that it may write there, and write in the background."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import check_targets
 from neuronscope.engine.i18n import _
-from neuronscope.gui.views.base.asking import ask_save_path, warn
+from neuronscope.gui.views.base.asking import ask_save_path, in_background, warn
 from neuronscope.gui.views.base.view import Context
 
 Write = Callable[[Path], object]
@@ -36,11 +37,10 @@ def may_write(context: Context, *targets: Path) -> bool:
     return True
 
 
-def write_in_background(context: Context, path: Path, write: Write) -> None:
-    context.document.jobs.start(
-        _("Writing {name}…").format(name=path.name),
-        lambda: write(path),
-        lambda _result: context.document.tell(_("Wrote {path}").format(path=path)),
-        failed=lambda message: warn(context.frame, message),
-        writes=True,
-    )
+def write_in_background(
+    context: Context, path: Path, write: Write, done: Callable[[], object] | None = None
+) -> None:
+    """Unless it is `done` otherwise, the status line tells of it."""
+    then = done or partial(context.document.tell, _("Wrote {path}").format(path=path))
+    title = _("Writing {name}…").format(name=path.name)
+    in_background(context, title, partial(write, path), lambda _result: then(), writes=True)

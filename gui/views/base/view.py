@@ -1,8 +1,9 @@
 """What a view is given, and how it keeps up with the document."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QAction, QShowEvent
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.player import Player
 from neuronscope.gui.state.unsaved_work import UnsavedWork
+from neuronscope.gui.widgets.spare import Spare
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Context:
     frame: QMainWindow  # that dialogs open over
     remember: Callable[[str, Any], None]  # a choice that the window's look or layout follows
     show_tab: Callable[[str], None]
+    take: Callable[[Path | str], None]  # open a file or a text, as if it were dropped on the window
     rest_focus: Callable[[], None]
 
 
@@ -42,6 +45,20 @@ class View(QWidget):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def keep(self, key: str, choice: object) -> None:
+        """Remember one of the view's own choices, and show it."""
+        self.memory[key] = choice
+        self.refresh()
+
+    def kept(self, key: str, options: Collection[str]) -> str:
+        """The remembered choice if it is among these, and otherwise the first."""
+        return next((each for each in options if each == self.memory.get(key)), next(iter(options)))
+
+    def set_need(self, spare: Spare, height: int) -> None:
+        if height != spare.needs:
+            spare.needs = height
+            self.updateGeometry()  # its slot decides what fits
 
     def about_recording(self) -> str:
         """For a view of a step's arithmetic, while a program's recording is shown."""

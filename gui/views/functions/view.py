@@ -1,5 +1,7 @@
 """Functions: the curves of a first course, with this sample on each."""
 
+from functools import partial
+
 from neuronscope.engine.analysis.functions import sample_of
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
@@ -17,19 +19,19 @@ class FunctionsView(CaptionedView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.pages: dict[str, Page] = {}
-        self.tabs = controls.tabs(self, {key: _(page.title) for key, page in PAGES.items()}, self._turn_to)
+        self.tabs = controls.tabs(
+            self, {key: _(page.title) for key, page in PAGES.items()}, partial(self.keep, "functions-page")
+        )
         self.sample = Readout(theme.font(12))
         self.marker_text = Readout(theme.font(12))
         self.marker_text.setFixedWidth(theme.px(136))
         self.slider = controls.Slider(_("Marker"), SLIDER_PLACES)
         self.slider.moved.connect(self._slide)
-        self.clear = controls.push_button(_("Remove"), self._remove_marker)
+        self.clear = controls.push_button(_("Remove"), partial(self._mark, None))
         self._stack = controls.column()
-        body = controls.column(controls.row(*self.tabs.by_key.values(), controls.STRETCH, gap=2), gap=2)
-        body.addLayout(self._stack, 1)
-        body.addWidget(self.sample)
-        body.addWidget(Spare(controls.holder(controls.row(self.marker_text, self.slider, self.clear)), 290))
-        self.set_body(body)
+        tabs = controls.row(*self.tabs.by_key.values(), controls.STRETCH, gap=2)
+        marker = Spare(controls.holder(controls.row(self.marker_text, self.slider, self.clear)), 290)
+        self.set_body(controls.column(tabs, controls.Grows(self._stack), self.sample, marker, gap=2))
 
     @property
     def page(self) -> Page:
@@ -37,8 +39,7 @@ class FunctionsView(CaptionedView):
 
     @property
     def _key(self) -> str:
-        key: str = self.memory.get("functions-page", "")
-        return key if key in PAGES else "activations"
+        return self.kept("functions-page", PAGES)
 
     def refresh(self) -> None:
         if self._key not in self.pages:
@@ -73,16 +74,8 @@ class FunctionsView(CaptionedView):
         self.slider.show_value(round(((marker or 0) / page.reach + 1) / 2 * SLIDER_PLACES))
         self.clear.setEnabled(marker is not None)
 
-    def _turn_to(self, key: str) -> None:
-        self.memory["functions-page"] = key
-        self.refresh()
-
     def _mark(self, value: float | None) -> None:
-        self.memory[f"functions-marker-{self.page.symbol}"] = value
-        self.refresh()
+        self.keep(f"functions-marker-{self.page.symbol}", value)
 
     def _slide(self, place: int) -> None:
         self._mark(round((2 * place / SLIDER_PLACES - 1) * self.page.reach, 9))
-
-    def _remove_marker(self) -> None:
-        self._mark(None)

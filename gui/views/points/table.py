@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from neuronscope.engine.analysis.point_table import PointTable
@@ -16,9 +16,8 @@ from neuronscope.engine.models.parsing import parse_number
 from neuronscope.engine.notation import SYMBOLS, as_shown, column_title, feature_title, number, subscript
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.text_table import Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 SETS = (N_("train"), N_("validation"), N_("test"), N_("unused"))
 BLOCK_ROWS = 32
 ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -114,9 +113,8 @@ class PointsTable(QAbstractTableModel):
         else:
             figures = self._figures(row)
             value, ink = float(figures[beyond - 1]), colours.error if figures[-1] == 1 else colours.muted
-        return "" if math.isnan(value) else repr(value).removesuffix(".0") if exact else number(
-            value
-        ), theme.colour(ink)
+        text = "" if math.isnan(value) else repr(value).removesuffix(".0") if exact else number(value)
+        return text, theme.colour(ink)
 
     def _figures(self, row: int) -> Floats:
         block, within = divmod(row, BLOCK_ROWS)

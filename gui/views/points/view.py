@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, Q
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.views.base.view import Context, View
-from neuronscope.gui.views.points.table import ALIGNMENT, Index, PointsTable
+from neuronscope.gui.views.points.table import ALIGNMENT, PointsTable
 from neuronscope.gui.widgets import controls, icons, theme
 from neuronscope.gui.widgets.spare import Spare
+from neuronscope.gui.widgets.text_table import Index
 
 MOST_SELECTED_RANGES = 500
 MEASURED_ROWS, MEASURED_COLUMNS = 30, 32
@@ -67,12 +68,15 @@ class PointsView(View):
         self.grid.viewport().installEventFilter(self)
         self.grid.horizontalScrollBar().valueChanged.connect(lambda: self.grid.viewport().update())
 
-        self.add = controls.tool_button(_("Add"), icon=icons.icon("add"), hint=_("Add a row at the end"))
-        self.add.clicked.connect(self._add)
-        self.remove = controls.tool_button(
-            _("Delete"), icon=icons.icon("clear"), hint=_("Delete the selected rows")
+        self.add = controls.tool_button(
+            _("Add"), self._add, icon=icons.icon("add"), hint=_("Add a row at the end")
         )
-        self.remove.clicked.connect(self.document.delete_selection)
+        self.remove = controls.tool_button(
+            _("Delete"),
+            self.document.delete_selection,
+            icon=icons.icon("clear"),
+            hint=_("Delete the selected rows"),
+        )
         self.up = controls.icon_button(
             "up", _("Move the selected rows up: they are visited earlier"), lambda: self._shift(-1)
         )
@@ -100,11 +104,8 @@ class PointsView(View):
 
     def _size_columns(self) -> None:
         """Each column gets what its first rows need. The figures, which change, share what is left."""
-        table, header, measure = (
-            self.table,
-            self.grid.horizontalHeader(),
-            self.grid.fontMetrics().horizontalAdvance,
-        )
+        table, header = self.table, self.grid.horizontalHeader()
+        measure = self.grid.fontMetrics().horizontalAdvance
         count, rows = table.columnCount(), range(min(table.rowCount(), MEASURED_ROWS))
         figures = range(count - 1 - len(table.figures), count - 1)
         widths = dict.fromkeys(range(count), theme.px(84))
@@ -141,7 +142,7 @@ class PointsView(View):
             viewport.update()
         else:
             left = self.grid.columnViewportPosition(self.table.class_column + 1)
-            viewport.update(QRect(left, 0, viewport.width(), viewport.height()))
+            viewport.update(QRect(max(left, 0), 0, viewport.width(), viewport.height()))
         selection = self.document.selection
         if selection != self._selection:
             self._show_selection(selection)
@@ -152,14 +153,10 @@ class PointsView(View):
     def _show_selection(self, rows: frozenset[int]) -> None:
         self._selection, ordered = rows, np.array(sorted(rows), dtype=np.int64)
         ranges = QItemSelection()
-        for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1)[:MOST_SELECTED_RANGES] + 1)[
-            :MOST_SELECTED_RANGES
-        ]:
-            if len(run):
-                ranges.select(
-                    self.table.index(int(run[0]), 0),
-                    self.table.index(int(run[-1]), self.table.columnCount() - 1),
-                )
+        runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1)[:MOST_SELECTED_RANGES] + 1)
+        for run in filter(len, runs[:MOST_SELECTED_RANGES]):
+            last = self.table.index(int(run[-1]), self.table.columnCount() - 1)
+            ranges.select(self.table.index(int(run[0]), 0), last)
         self.grid.selectionModel().select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if rows:
             self.grid.scrollTo(self.table.index(min(rows), max(self.grid.columnAt(0), 0)))

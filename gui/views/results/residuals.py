@@ -1,12 +1,14 @@
 """Results for numbers: the mean squared error, its root and R² of each part, and one part's residuals."""
 
+from functools import partial
+
 from neuronscope.engine.data.problem import PART_TITLES
 from neuronscope.engine.data.regression import RegressionScore
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import column_title, number
-from neuronscope.gui.plots.confusion import ScoreTable
 from neuronscope.gui.plots.residual_plot import ResidualPlot
+from neuronscope.gui.plots.score_table import ScoreTable
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.fit_tools import shown_target
@@ -21,20 +23,15 @@ class ResidualsPage(View):
         self.table, self.plot = ScoreTable(), ResidualPlot()
         self.plot.chosen.connect(self.document.select)
         titles = {name: _(title) for name, title in PART_TITLES.items()}
-        self.sets = controls.tabs(self, titles, self._choose_set)
+        self.sets = controls.tabs(self, titles, partial(self.keep, "results-set"))
         self.note = Readout(theme.font(11.5))
         choice = controls.row(*self.sets.by_key.values(), 8, self.note, gap=2)
-        layout = controls.column(self.table, choice, gap=4)
-        layout.addWidget(self.plot, 1)
-        self.setLayout(layout)
+        self.setLayout(controls.column(self.table, choice, controls.Grows(self.plot), gap=4))
 
     def refresh(self) -> None:
         document, model = self.document, self.document.moment.model
-        parts, scores, targets = (
-            document.scored_parts,
-            document.part_scores,
-            model.learner.problem.data.targets,
-        )
+        parts, scores = document.scored_parts, document.part_scores
+        targets = model.learner.problem.data.targets
         if not (targets and parts):
             return
         rows = [[_(PART_TITLES[name]), *_figures(scores[name])] for name in parts]
@@ -43,9 +40,8 @@ class ResidualsPage(View):
         self.table.setToolTip(
             controls.tip(_("The mean squared error, its root, and R²: 1 is a perfect fit."))
         )
-        chosen = self.memory["results-set"] if self.memory.get("results-set") in parts else "train"
-        for name, button in self.sets.by_key.items():
-            button.setVisible(name in parts)
+        chosen = self.kept("results-set", parts)
+        self.sets.offer(parts)
         self.sets.show_choice(chosen)
         part, target = parts[chosen].sample, shown_target(self.memory, targets)
         predicted = model.respond_to(part).predicted[:, target]
@@ -60,10 +56,6 @@ class ResidualsPage(View):
             self.note.show_text(
                 "" if len(model.learner.problem.parts) > 1 else _("nothing is held out"), "muted"
             )
-
-    def _choose_set(self, key: str) -> None:
-        self.memory["results-set"] = key
-        self.refresh()
 
 
 def _figures(score: Score) -> list[str]:

@@ -1,5 +1,7 @@
 """Results: the confusion matrix, the scores, the ROC curve, and the threshold that moves them."""
 
+from functools import partial
+
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
@@ -10,8 +12,9 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.models.activations import sigmoid
 from neuronscope.engine.models.parsing import parse_number, parse_share
 from neuronscope.engine.notation import class_title, number, percent
-from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix, ScoreTable
+from neuronscope.gui.plots.confusion import Cell, ConfusionMatrix
 from neuronscope.gui.plots.roc import RocPlot, SumsPlot
+from neuronscope.gui.plots.score_table import ScoreTable
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.captioned import CaptionedView
 from neuronscope.gui.views.base.view import Context
@@ -37,7 +40,7 @@ class ResultsView(CaptionedView):
         self._exact.answered.connect(self.refresh_if_shown)
 
         self.sets = controls.tabs(
-            self, {name: _(title) for name, title in PART_TITLES.items()}, self._choose_set
+            self, {name: _(title) for name, title in PART_TITLES.items()}, partial(self.keep, "results-set")
         )
         self.positive = controls.Picker(_("Positive class"))
         self.positive.setSizeAdjustPolicy(self.positive.SizeAdjustPolicy.AdjustToContents)
@@ -55,17 +58,18 @@ class ResultsView(CaptionedView):
         self.slider.moved.connect(self._slide)
         self.entry = controls.Entry(_("Threshold on z"), 62)
         self.entry.entered.connect(self._type)
-        self.chance = controls.Entry(_("Threshold on the probability"), 52)
-        self.chance.setToolTip(controls.tip(_("The same threshold as a probability of the positive class")))
+        self.chance = controls.Entry(
+            _("Threshold on the probability"),
+            52,
+            hint=_("The same threshold as a probability of the positive class"),
+        )
         self.chance.entered.connect(self._type_chance)
         self.chance_name = controls.label()
         self._chance_box = controls.holder(controls.row(self.chance_name, self.chance))
         self._chance_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.reset = controls.icon_button("undo", _("Reset"), self._reset)
+        self.reset = controls.icon_button("undo", _("Reset"), partial(self._set_threshold, None))
 
-        self._counts = controls.row(gap=14)
-        self._counts.addWidget(self.matrix, 11)
-        self._counts.addWidget(self.table, 10)
+        self._counts = controls.row(controls.Grows(self.matrix, 11), controls.Grows(self.table, 10), gap=14)
         self._threshold_row = controls.holder(
             controls.row(
                 controls.label(_("Threshold on z")), self.slider, self.entry, self._chance_box, self.reset
@@ -76,12 +80,11 @@ class ResultsView(CaptionedView):
             controls.row(*self.sets.by_key.values(), controls.STRETCH, gap=2),
             controls.row(self.positive, self.note, controls.STRETCH),
         )
-        self._column = body = controls.column(top, gap=4)
         self._room_for_curves = Spare(self._curves, 330)
-        body.addLayout(self._counts, 2)
-        body.addWidget(self._room_for_curves)
-        body.addWidget(self._threshold_row)
-        self._for_classes, self.residuals = controls.holder(body), ResidualsPage(context)
+        self._column = controls.column(
+            top, controls.Grows(self._counts, 2), self._room_for_curves, self._threshold_row, gap=4
+        )
+        self._for_classes, self.residuals = controls.holder(self._column), ResidualsPage(context)
         self.residuals.hide()
         self.set_body(controls.column(self._for_classes, self.residuals))
 
@@ -95,7 +98,7 @@ class ResultsView(CaptionedView):
             self.say(_("A good fit leaves a level band about 0. Click a residual to light its point."))
             return
         self._gather()
-        chosen = wanted if (wanted := self.memory.get("results-set")) in self._results else "train"
+        chosen = self.kept("results-set", self._results)
         results = self._results[chosen]
         self.sets.show_choice(chosen)
         self._show_note(results, chosen)
@@ -105,8 +108,8 @@ class ResultsView(CaptionedView):
             button.setVisible(name in problem.parts)
             button.setEnabled(name in self._results)  # a covered test set is there, but not to be seen
         lit = self._cell or results.cell_of(self.document.selection)
-        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit)
-        self.matrix.name_rows(_(SHORT_TITLES[chosen]) if len(self._results) > 1 else "")
+        counted = _(SHORT_TITLES[chosen]) if len(self._results) > 1 else ""
+        self.matrix.show_matrix(results.matrix, problem.classes, results.positive, lit, counted)
         is_pair, movable = results.classes == 2, self._has_threshold
         self._counts.setDirection(
             QBoxLayout.Direction.LeftToRight if is_pair else QBoxLayout.Direction.TopToBottom
@@ -180,18 +183,9 @@ class ResultsView(CaptionedView):
         for name in self._results if has_room else [chosen]:
             results = self._results[name]
             area = f"{results.roc.area:.3f}" if results.roc else UNDEFINED
-            columns.append(
-                [
-                    _(SHORT_TITLES[name]),
-                    *map(_percent, (results.accuracy, *results.scores(results.positive))),
-                    area,
-                ]
-            )
+            shares = map(_percent, (results.accuracy, *results.scores(results.positive)))
+            columns.append([_(SHORT_TITLES[name]), *shares, area])
         return [list(row) for row in zip(*columns, strict=True)]
-
-    def _choose_set(self, key: str) -> None:
-        self.memory["results-set"] = key
-        self.refresh()
 
     # The positive class
 
@@ -208,8 +202,7 @@ class ResultsView(CaptionedView):
         return [f"{problem.data.name}: {name}" for name in problem.classes if len(problem.classes) == 2]
 
     def _choose_positive(self, place: int) -> None:
-        self.memory["results-positive"] = self._positive_choices[place]
-        self.refresh()
+        self.keep("results-positive", self._positive_choices[place])
 
     @property
     def _side(self) -> int:
@@ -283,9 +276,6 @@ class ResultsView(CaptionedView):
                 threshold=self._side * logit(parse_share(text)) + 0.0
             ),
         )
-
-    def _reset(self) -> None:
-        self._set_threshold(None)
 
 
 def _percent(share: float | None) -> str:

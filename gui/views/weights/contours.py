@@ -38,8 +38,8 @@ class ContoursPage(QWidget):
         self.plot.box.sigResized.connect(self._refit_later)
         self.plot.zoomed.connect(self._keep_range)
         self.pickers = controls.Picker(_("Across")), controls.Picker(_("Up"))
-        self.pickers[0].picked.connect(self._pick_across)
-        self.pickers[1].picked.connect(self._pick_up)
+        for axis, picker in enumerate(self.pickers):
+            picker.picked.connect(partial(self._pick, axis))
         self.fit_button = controls.icon_button("fit", _("Fit the path and the minimum"), self._fit_anew)
         self.note = Readout(theme.font(12), lines=2)
         self.contours: Worker[Landscape] = Worker(self.document.jobs, self)
@@ -197,16 +197,8 @@ class ContoursPage(QWidget):
                 start = lowest
         self.document.start_from(start, self.plot.gesture)
 
-    def _pick_across(self, index: int) -> None:
-        across, up = self.cut.axes
-        self._pick(index, across if index == up else up)
-
-    def _pick_up(self, index: int) -> None:
-        across, up = self.cut.axes
-        self._pick(up if index == across else across, index)
-
-    def _pick(self, across: int, up: int) -> None:
-        self.memory["weights-axes"] = [across, up]
+    def _pick(self, axis: int, index: int) -> None:
+        self.memory["weights-axes"] = list(controls.with_pick(self.cut.axes, axis, index))
         self.outdated.emit()
 
     def _keep_range(self) -> None:

@@ -29,7 +29,9 @@ class WeightsView(CaptionedView):
         self._catch_up = QTimer(self, singleShot=True, interval=0)
         self._catch_up.timeout.connect(self.refresh_if_shown)
         self.pages = controls.tabs(
-            self, {"contours": _("Contours"), "bars": _("Bars and history")}, self._turn_to
+            self,
+            {"contours": _("Contours"), "bars": _("Bars and history")},
+            partial(self.keep, "weights-page"),
         )
         self.contours = ContoursPage(context)
         self.contours.outdated.connect(self.refresh_if_shown)
@@ -37,11 +39,9 @@ class WeightsView(CaptionedView):
         self.bars.dragged.connect(self._choose_bar)
         self.history.dragged.connect(self._jump)
         self.picker = controls.Picker(_("Weight to follow"))
-        self.picker.picked.connect(self._choose)
+        self.picker.picked.connect(partial(self.keep, "weights-followed"))
         self.value = Readout(theme.font(bold=True))
-        chosen = controls.row()
-        chosen.addWidget(self.picker, 3)
-        chosen.addWidget(self.value, 2)
+        chosen = controls.row(controls.Grows(self.picker, 3), controls.Grows(self.value, 2))
         self._all = controls.holder(controls.column(chosen, self.bars, self.history, gap=2))
         self._titled: object = None
         header = controls.row(*self.pages.by_key.values(), controls.STRETCH, self.contours.fit_button, gap=2)
@@ -101,16 +101,8 @@ class WeightsView(CaptionedView):
         )
         self.bars.show_weights(now, chosen, self.history.frame.top)
 
-    def _turn_to(self, page: str) -> None:
-        self.memory["weights-page"] = page
-        self.refresh()
-
-    def _choose(self, index: int) -> None:
-        self.memory["weights-followed"] = index
-        self.refresh()
-
     def _choose_bar(self, across: float, _up: float) -> None:
-        self._choose(max(round(across) - 1, 0))
+        self.keep("weights-followed", max(round(across) - 1, 0))
 
     def _jump(self, step: float, _up: float) -> None:
         self.document.go_to(round(step))

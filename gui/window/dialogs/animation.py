@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QProgressDialog
 
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.animation import Film, steps_to_film
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs import messages
@@ -40,30 +39,24 @@ class AnimationDialog(StretchDialog):
         self.form.marks.setChecked(True)
         self.rate = controls.Picker("", [(each, str(each)) for each in FRAME_RATES])
         self.rate.show_value(4)
-        for title, control in {_("Frames a second"): self.rate, **self.form.rows}.items():
-            self.add_row(title, control)
+        self.add_rows({_("Frames a second"): self.rate, **self.form.rows})
 
-    def is_valid(self) -> bool:
-        try:
-            self.form.figure()
-        except InputError as error:
-            self._error.setText(str(error))
-            return False
-        return super().is_valid()
+    def check(self) -> None:
+        self.form.figure()
+        super().check()
 
 
 def export_animation(context: Context) -> None:
     dialog, document = AnimationDialog(context), context.document
-    if dialog.exec() and (
-        path := ask_export_path(context, dialog.windowTitle(), "run", {".gif": _("Animated GIF")})
-    ):
-        film, experiment, stretch = Film(dialog.rate.value), document.run.experiment, dialog.stretch
-        shoot = partial(_picture, context, dialog.form.figure(), dialog.form.marks.isChecked())
+    if not dialog.ask():
+        return
+    film, experiment, stretch = Film(dialog.rate.value), document.run.experiment, dialog.stretch
+    shoot = partial(_picture, context, dialog.form.figure(), dialog.form.marks.isChecked())
+    if path := ask_export_path(context, dialog.windowTitle(), "run", {".gif": _("Animated GIF")}):
         camera = Camera(context, shoot, film, lambda: write_in_background(context, path, film.write))
         camera.planner.start(
             lambda: steps_to_film(document.compiled_timeline(experiment), *stretch), camera.roll
         )
-    dialog.deleteLater()
 
 
 def _picture(context: Context, figure: Figure, marked: bool) -> QImage:

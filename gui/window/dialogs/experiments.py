@@ -9,7 +9,7 @@ from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.snapshot import Pinned, Source, State, stamp_of
-from neuronscope.gui.views.base.asking import warn
+from neuronscope.gui.views.base.asking import in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.dialogs.saving import when_safe
 
@@ -32,17 +32,13 @@ def open_experiment(context: Context, path: Path) -> None:
 
 def open_handed(context: Context, path: Path) -> None:
     """From Python. The file is temporary, so Save must ask for another."""
-    source = Source()
-
-    def show(state: State, saved: saving.Saved) -> None:
-        source.holds = state.experiments
-        context.work.open(state, saved.step)
 
     def take(state: State, saved: saving.Saved) -> None:
         path.unlink()
-        when_safe(context, lambda: show(state, saved))
+        state.source.holds = state.experiments
+        when_safe(context, lambda: context.work.open(state, saved.step))
 
-    _read(context, path, source, take)
+    _read(context, path, Source(), take)
 
 
 def restore(context: Context) -> None:
@@ -76,9 +72,4 @@ def _read(
         pins = tuple(Pinned(slot, pin, source) for slot, pin in enumerate(saved.pins))
         show(State(saved.experiment, pins, source), saved)
 
-    context.document.jobs.start(
-        _("Opening…"),
-        lambda: saving.load(path),
-        done,
-        failed=lambda message: warn(context.frame, message),
-    )
+    in_background(context, _("Opening…"), lambda: saving.load(path), done)

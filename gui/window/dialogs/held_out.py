@@ -8,12 +8,12 @@ from neuronscope.engine.data.tables.held_out import with_test_rows
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.gui.views.base.asking import ask_open_path, warn
+from neuronscope.gui.views.base.asking import ask_open_path, in_background
 from neuronscope.gui.views.base.view import Context
 
 
 def open_test_file(context: Context) -> None:
-    if path := ask_open_path(context, _("Open a table of test rows"), [_("All files") + " (*)"]):
+    if path := ask_open_path(context, _("Open a table of test rows")):
         use_test_file(context, path)
 
 
@@ -35,9 +35,9 @@ def use_test_file(context: Context, path: Path) -> None:
                 " ".join([_("The test rows now come from “{name}”.").format(name=path.name), *notes])
             )
 
-    document.jobs.start(
+    in_background(
+        context,
         _("Opening…"),
         lambda: with_test_rows(old.data, tables.read_table(path, tables.ReadOptions()), old.features),
         use,
-        failed=lambda message: warn(context.frame, message),
     )

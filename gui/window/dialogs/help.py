@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from html import escape
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser
+from PySide6.QtWidgets import QMessageBox, QTextBrowser
 
 from neuronscope.engine import VERSION
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import SYMBOLS
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.dialog import Dialog
 from neuronscope.gui.widgets.keys import key_title
 from neuronscope.gui.widgets.wrapping import in_whole_words
 from neuronscope.gui.window.actions import COMMANDS
@@ -42,23 +42,14 @@ def show_help(context: Context) -> None:
         (f'<i style="color:{theme.colours.of_symbol(symbol)}">{symbol}</i>', _(meaning))
         for symbol, meaning in SYMBOLS.items()
     ]
-    dialog = QDialog(context.frame)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(_("Keys and symbols"))
+    dialog = Dialog(context.frame, _("Keys and symbols"))
     pages = (
         _page(_("Keys"), _table(_("Keys"), keys)),
         _page(_("Symbols"), _table(_("On the plane"), plane) + _table(_("Symbols"), symbols)),
     )
-    close = controls.push_button(_("Close"), dialog.accept)
-    close.setDefault(True)
-    dialog.setLayout(
-        controls.column(
-            controls.row(*pages, gap=10), controls.row(controls.STRETCH, close), margins=(12, 12, 12, 12)
-        )
-    )
-    dialog.resize(
-        min(theme.px(900), context.frame.width() - 40), min(theme.px(640), context.frame.height() - 40)
-    )
+    close = controls.push_button(_("Close"), dialog.accept, default=True)
+    dialog.set_body(controls.row(*pages, gap=10), controls.row(controls.STRETCH, close))
+    dialog.take_size(900, 640)
     dialog.show()
 
 

@@ -14,7 +14,7 @@ from neuronscope.engine.teaching.lessons.reading import read_lesson
 from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.state.preferences import MOST_RECENT
 from neuronscope.gui.state.snapshot import stamp_of
-from neuronscope.gui.views.base.asking import confirm
+from neuronscope.gui.views.base.asking import Entries, confirm
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.dialogs.grading.flow import grade_lesson
 from neuronscope.gui.window.dialogs.grading.results import FeedbackDialog
@@ -26,26 +26,18 @@ from neuronscope.gui.window.lessons.writing import filing
 from neuronscope.gui.window.lessons.writing.author import Author
 from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, new_key, shelved
 
-Entries = list[tuple[str, Callable[[], None]]]
-
 # The instructor
 
 
 def draft_entries(context: Context) -> Entries:
+    keeper = context.document.shared(Keeper)
     entries: Entries = [(_("New homework"), partial(_write_after, context, Draft.new))]
     for place, each in enumerate(shelved()):
         if each.is_saved and place >= MOST_RECENT:
             continue
         name = Path(each.path).name or _("draft")
         title = f"{each.title}    ({name}{'' if each.is_saved else '*'})"
-        entries.append(
-            (
-                title,
-                partial(
-                    _write_after, context, partial(_kept_draft, context.document.shared(Keeper), each.key)
-                ),
-            )
-        )
+        entries.append((title, partial(_write_after, context, partial(_kept_draft, keeper, each.key))))
     return entries
 
 
@@ -56,10 +48,8 @@ def add_page(context: Context) -> None:
         open_panel(context)
         course.activity.add_page()
         return
-    keeper, unsaved = (
-        context.document.shared(Keeper),
-        [each.key for each in shelved()[:1] if not each.is_saved],
-    )
+    keeper = context.document.shared(Keeper)
+    unsaved = [each.key for each in shelved()[:1] if not each.is_saved]
     read = partial(_kept_draft, keeper, unsaved[0]) if unsaved else Draft.new
     read_then(context, read, lambda draft: _write(context, draft, keeps_window=True).add_page())
 
@@ -157,12 +147,8 @@ def open_submission(context: Context, path: Path) -> None:
         question = _(
             "This computer has other answers of yours to this homework. Put those of “{name}” in their place?"
         )
-        if (
-            kept
-            and not kept.is_blank
-            and kept.answers != work.answers
-            and not confirm(context.frame, question.format(name=path.name))
-        ):
+        differs = kept and not kept.is_blank and kept.answers != work.answers
+        if kept and differs and not confirm(context.frame, question.format(name=path.name)):
             work = kept
         sit(context, copy).go_on_with(work)
 

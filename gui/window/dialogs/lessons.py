@@ -1,6 +1,5 @@
 """The Learn menu's ways into the lessons."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import ENDING, read_lesson
 from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.gui.state.preferences import add_recent
-from neuronscope.gui.views.base.asking import ask_open_path
+from neuronscope.gui.views.base.asking import Entries, ask_open_path
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.course import examples, open_panel, read_then, shelf
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
@@ -23,7 +22,7 @@ def begin_lesson(context: Context, lesson: Lesson) -> None:
     open_panel(context).begin(lesson)
 
 
-def example_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+def example_entries(context: Context) -> Entries:
     pages = enumerate(examples().pages)
     return [(str(page.title), partial(open_example, context, index)) for index, page in pages]
 

@@ -1,6 +1,5 @@
 """Opening whatever the user brings: a saved experiment, a lesson, weights, a table, or a pasted block."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state import program
 from neuronscope.gui.state.preferences import add_recent, recent_files
-from neuronscope.gui.views.base.asking import ask_open_path, warn
+from neuronscope.gui.views.base.asking import Entries, ask_open_path, in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets.drops import pasted
 from neuronscope.gui.window.dialogs.experiments import open_experiment
@@ -36,7 +35,7 @@ def open_file(context: Context) -> None:
         open_path(context, path)
 
 
-def recent_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+def recent_entries(context: Context) -> Entries:
     return [
         (f"{path.name}    ({path.parent.name})", partial(open_path, context, path)) for path in recent_files()
     ]
@@ -88,12 +87,7 @@ def _open_weights(context: Context, path: Path) -> None:
         document.restart(_("open weights"), applied[0])
         document.tell(applied[1])
 
-    document.jobs.start(
-        _("Opening…"),
-        lambda: apply_weights(path, experiment),
-        show,
-        failed=lambda message: warn(context.frame, message),
-    )
+    in_background(context, _("Opening…"), lambda: apply_weights(path, experiment), show)
 
 
 def _preview(context: Context, name: str, read: Read, path: Path | None) -> None:

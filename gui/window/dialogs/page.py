@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from neuronscope.engine.export.page import ENDINGS
 from neuronscope.engine.export.page.subject import Page, Panel
@@ -25,11 +24,9 @@ def export_web_page(context: Context) -> None:
     make = _maker(document)
     shown = _(SHOWS_PROGRAM) if document.shared(Program).debugged else columns_shown(document.run.experiment)
 
-    def write(path: Path) -> None:
-        export_page(make(), path)
-
     if confirm(context.frame, f"{shown} " + _("Write it?")):
-        export_file(context, _("Export a web page"), "page", {ENDINGS[0]: _("Web page")}, write)
+        formats = {ENDINGS[0]: _("Web page")}
+        export_file(context, _("Export a web page"), "page", formats, lambda path: export_page(make(), path))
 
 
 def _maker(document: Document) -> Callable[[], Page | Panel]:

@@ -24,6 +24,7 @@ from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.asking import warn
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.class_choice import ClassChoice
+from neuronscope.gui.widgets.dialog import Dialog
 from neuronscope.gui.window.dialogs.preview_advice import SuggestedSettings
 from neuronscope.gui.window.dialogs.preview_table import PreviewTable
 from neuronscope.gui.window.dialogs.preview_task import Offer, TaskChoice
@@ -65,16 +66,14 @@ CHOICES = {
 HEADER_LINES = 30
 
 
-class Preview(QDialog):
+class Preview(Dialog):
     """It appears once the first read is over; until then the window shows the progress."""
 
     chosen = Signal(object)
 
     def __init__(self, window: QWidget, document: Document, name: str, read: Read) -> None:
-        super().__init__(window)
-        self.setWindowTitle(_("Open {name}").format(name=name))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._window, self._document, self._name, self._read = window, document, name, read
+        super().__init__(window, _("Open {name}").format(name=name))
+        self._document, self._name, self._read = document, name, read
         self._options = tables.ReadOptions()
         self._worker: Worker[None] = Worker(document.jobs, self, self._refuse)
         self._experiment: Experiment | None = None
@@ -85,7 +84,7 @@ class Preview(QDialog):
         self._notes: dict[bool, str] = {}  # with the suggestion, and without
         self.table: PreviewTable | None = None
         self._build()
-        self.resize(min(theme.px(940), window.width() - 40), min(theme.px(600), window.height() - 40))
+        self.take_size(940, 600)
         self._reread()
 
     def _build(self) -> None:
@@ -133,8 +132,7 @@ class Preview(QDialog):
         self.task.refused.connect(self._refuse)
         self.task.hide()
         rows = controls.row(self.size_line, controls.STRETCH, self.fill_gaps, self.use_text, gap=14)
-        advice = controls.row(self.suggested, gap=14)
-        advice.addWidget(self.suggested.reason, 1)
+        advice = controls.row(self.suggested, controls.Grows(self.suggested.reason), gap=14)
         self.fill_gaps.hide()
         self.use_text.hide()
 
@@ -148,8 +146,7 @@ class Preview(QDialog):
         self._class_box = controls.holder(controls.row(*negative, swap, *positive))
         self._busy = QProgressBar(textVisible=False, maximum=0)
         self._busy.setFixedWidth(theme.px(110))
-        self.open_button = controls.push_button(_("Open"), self.accept)
-        self.open_button.setDefault(True)
+        self.open_button = controls.push_button(_("Open"), self.accept, default=True)
         foot = controls.row(
             self.classes.use_all,
             self._class_box,
@@ -158,20 +155,8 @@ class Preview(QDialog):
             controls.push_button(_("Cancel"), self.reject),
             self.open_button,
         )
-        self.setLayout(
-            controls.column(
-                options,
-                self.task,  # above the grid, whose height changes with the choice
-                self.grid,
-                rows,
-                self.notes,
-                self.error,
-                advice,
-                foot,
-                gap=8,
-                margins=(12, 12, 12, 12),
-            )
-        )
+        # The task stands above the grid, whose height changes with the choice.
+        self.set_body(options, self.task, self.grid, rows, self.notes, self.error, advice, foot)
 
     def _first_line(self) -> int:
         return int(self.table.table.lines[0]) if self.table else 1
@@ -351,8 +336,7 @@ class Preview(QDialog):
         self._show_outcome(_in_window_terms(message))
 
     def _show_outcome(self, error: str) -> None:
-        self.error.setText(error)
-        self.error.setVisible(bool(error))
+        controls.say(self.error, error)
         if error:
             self._class_box.hide()
             self.classes.use_all.hide()

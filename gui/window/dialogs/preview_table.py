@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QFont
 
 from neuronscope.engine.arrays import Mask
@@ -12,9 +12,8 @@ from neuronscope.engine.data.tables import Roles, Table, Unfit
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import column_title
 from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets.text_table import Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 LABEL, FEATURE, ROLE_ROWS = range(3)
 
 

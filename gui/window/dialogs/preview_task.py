@@ -46,8 +46,7 @@ class TaskChoice(QWidget):
     def show_roles(self, roles: tables.Roles, offer: "Offer") -> None:
         self._roles, self._even_split = roles, offer.even_split or 0.0
         current = roles.task if roles.split_at is None else SPLIT
-        for key, button in self.tasks.by_key.items():
-            button.setVisible(key == current or key in offer.tasks)
+        self.tasks.offer({current, *offer.tasks})
         self.tasks.show_choice(current)
         self.split_at.setVisible(current == SPLIT)
         self.split_at.show_text(f"{roles.split_at or 0:.15g}")

@@ -8,7 +8,7 @@ from neuronscope.engine.launching.source import Source, read_source
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.program import Program
-from neuronscope.gui.views.base.asking import ask_open_path, ask_save_path, warn
+from neuronscope.gui.views.base.asking import ask_open_path, ask_save_path, in_background, warn
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
 
@@ -47,12 +47,12 @@ def write_starter(context: Context) -> None:
 
 
 def _offer(context: Context, title: str, read: Callable[[], Source], *, is_starter: bool = False) -> None:
-    document, program = context.document, context.document.shared(Program)
+    program = context.document.shared(Program)
 
     def show(source: Source) -> None:
         context.player.pause()
         context.work.recalled.emit()
-        document.shared(LessonSwitch).turn(False)
+        context.document.shared(LessonSwitch).turn(False)
         context.memory.update({"sidebar-hidden": False, "filled": ""})
         context.remember("scene", "")  # which for a recording is “My program”
         program.offer(source)
@@ -60,6 +60,4 @@ def _offer(context: Context, title: str, read: Callable[[], Source], *, is_start
             program.watch()
         add_recent(source.path)
 
-    document.jobs.start(
-        title, read, show, failed=lambda message: warn(context.frame, message), writes=is_starter
-    )
+    in_background(context, title, read, show, writes=is_starter)

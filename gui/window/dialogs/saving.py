@@ -11,7 +11,7 @@ from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.recovery import Unsaved
 from neuronscope.gui.state.snapshot import Stamp, State, stamp_of
-from neuronscope.gui.views.base.asking import answer, ask_save_path, message_box, warn
+from neuronscope.gui.views.base.asking import answer, ask_save_path, in_background, message_box
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
 
@@ -50,13 +50,7 @@ def _save(
             context.document.tell(_("Saved {path}").format(path=target))
         then()
 
-    context.document.jobs.start(
-        _("Saving…"),
-        write,
-        done,
-        failed=lambda message: warn(context.frame, message),
-        writes=True,
-    )
+    in_background(context, _("Saving…"), write, done, writes=True)
 
 
 def _target(context: Context, state: State, path: Path | None) -> Path | None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from neuronscope.engine.export.step_table import FORMATS, MOST_STEPS, step_table
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import _
+from neuronscope.gui.views.base.asking import titles_of
 from neuronscope.gui.views.base.exporting import export_file
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls
@@ -17,15 +18,10 @@ def export_step_table(context: Context) -> None:
     document, experiment = context.document, context.document.run.experiment
     last = document.moment.step or min(document.run.end, USUAL_STEPS)
     hint = _("A row for each step, with the weights after it.")
-    dialog = StretchDialog(
-        context,
-        _("Export the steps as a table"),
-        hint,
-        (max(last - USUAL_STEPS + 1, min(last, 1)), last),
-        MOST_STEPS,
-    )
-    form = controls.Picker("", [(ending, _(each.title)) for ending, each in FORMATS.items()])
-    dialog.add_row(_("Format"), form)
+    usual = max(last - USUAL_STEPS + 1, min(last, 1)), last
+    dialog = StretchDialog(context, _("Export the steps as a table"), hint, usual, MOST_STEPS)
+    form = controls.Picker("", titles_of(FORMATS).items())
+    dialog.add_rows({_("Format"): form})
 
     def copy() -> None:
         if dialog.is_valid():
@@ -38,7 +34,7 @@ def export_step_table(context: Context) -> None:
         document.tell(_("The table is on the clipboard."))
 
     dialog.buttons.insertWidget(2, controls.push_button(_("Copy"), copy))
-    if dialog.exec():
+    if dialog.ask():
         chosen, stretch = FORMATS[form.value], dialog.stretch
         export_file(
             context,
@@ -47,4 +43,3 @@ def export_step_table(context: Context) -> None:
             {form.value: _(chosen.title)},
             lambda path: write_bytes(path, chosen.write(step_table(experiment, *stretch)).encode()),
         )
-    dialog.deleteLater()

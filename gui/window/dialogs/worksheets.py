@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.models.parsing import parse_whole
@@ -18,17 +18,17 @@ from neuronscope.engine.teaching.sheets import Worksheet
 from neuronscope.engine.teaching.worksheets import PAPERS, class_worksheets, key_path, obstacle, worksheets
 from neuronscope.gui.printing.worksheets import write_class_worksheets, write_worksheets
 from neuronscope.gui.state.worker import Worker
-from neuronscope.gui.views.base.asking import ask_class_list, ask_save_path, confirm, warn
-from neuronscope.gui.views.base.exporting import may_write
+from neuronscope.gui.views.base.asking import ask_class_list, ask_save_path, may_replace
+from neuronscope.gui.views.base.exporting import may_write, write_in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.dialog import FormDialog
 from neuronscope.gui.widgets.path_choice import PathChoice
 
 
-class WorksheetsDialog(QDialog):
+class WorksheetsDialog(FormDialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.frame)
-        self.setWindowTitle(_("Make worksheets"))
+        super().__init__(context.frame, _("Make worksheets"), _("Save as PDF…"))
         self._experiment = experiment = context.document.run.experiment
         self._reason = obstacle(experiment)
         sources = [("drawn", _("New ones for each version")), ("shown", _("Those in the window"))]
@@ -49,25 +49,12 @@ class WorksheetsDialog(QDialog):
         )
         self.class_list.changed.connect(self._read_class_list)
         self._reader: Worker[None] = Worker(context.document.jobs, self, self._refuse_class_list)
-        form = QFormLayout(horizontalSpacing=theme.px(12), verticalSpacing=theme.px(7))
-        for title, control in (
-            (_("Points"), self.source),
-            (_("Rule"), self.model),
-            (_("Versions"), self.versions),
-            (_("Class list"), self.class_list),
-            (_("Seed"), self.seed),
-            (_("Steps"), self.steps),
-            (_("Paper"), self.paper),
-        ):
-            control.setAccessibleName(title)
-            form.addRow(title, control)
+        self.add_rows({_("Points"): self.source, _("Rule"): self.model, _("Versions"): self.versions})
+        self.add_rows({_("Class list"): self.class_list, _("Seed"): self.seed})
+        self.add_rows({_("Steps"): self.steps, _("Paper"): self.paper})
         self.about = controls.caption()
         self.about.setMinimumHeight(theme.px(64))
-        self.error = controls.label(role="alarm", wrap=True)
-        self.save = controls.push_button(_("Save as PDF…"), self._accept_if_sound)
-        self.save.setDefault(True)
-        foot = controls.row(controls.STRETCH, controls.push_button(_("Cancel"), self.reject), self.save)
-        self.setLayout(controls.column(form, self.about, self.error, foot, gap=8, margins=(16, 14, 16, 14)))
+        self.set_body(self.fields, self.about)
         self.setMinimumWidth(theme.px(420))
         self._explain()
 
@@ -92,13 +79,13 @@ class WorksheetsDialog(QDialog):
             self.students = students
             self.versions.setText(str(len(students) or 1))
             self.versions.setEnabled(not students)
-            self.save.setEnabled(True)
+            self.ok.setEnabled(True)
             self._explain()
 
         self.error.setText("")
         self._reader.cancel()
         if path := self.class_list.path:
-            self.save.setEnabled(False)
+            self.ok.setEnabled(False)
             self._reader.start(partial(read_class_list, path), show)
         else:
             show([])
@@ -122,21 +109,14 @@ class WorksheetsDialog(QDialog):
             about = each if is_shown else f"{about} {each}"
         self.about.setText(" ".join([about, _("The answer key is a second file."), unfit]))
 
-    def _accept_if_sound(self) -> None:
-        try:
-            next(self.request()[0]())
-        except InputError as error:
-            self.error.setText(str(error))
-        else:
-            self.accept()
+    def check(self) -> None:
+        next(self.request()[0]())
 
 
 def make_worksheets(context: Context) -> None:
     context.player.pause()
     dialog = WorksheetsDialog(context)
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    if not accepted:
+    if not dialog.ask():
         return
     (draw, count), paper, is_for_a_class = dialog.request(), dialog.paper.value, bool(dialog.students)
     path = ask_save_path(context, _("Save the worksheets"), "worksheet", {".pdf": _("PDF document")})
@@ -144,14 +124,10 @@ def make_worksheets(context: Context) -> None:
         return
     key = key_path(path)
     path = path.with_suffix("") if is_for_a_class else path
-    if not may_write(context, path, key):
-        return
-    if key.exists() and not confirm(
-        context.frame, _("{name} already exists. Replace it?").format(name=key.name)
-    ):
+    if not (may_write(context, path, key) and may_replace(context.frame, key)):
         return
 
-    def write() -> None:
+    def write(path: Path) -> None:
         sheets = []
         for sheet in draw():
             sheets.append(sheet)
@@ -160,12 +136,5 @@ def make_worksheets(context: Context) -> None:
         printing = write_class_worksheets if is_for_a_class else write_worksheets
         printing(sheets, path, key, paper, lambda share: report((1 + share) / 2))
 
-    context.document.jobs.start(
-        _("Writing {name}…").format(name=path.name),
-        write,
-        lambda _none: context.document.tell(
-            _("Wrote {path} and its answer key, {key}").format(path=path, key=key.name)
-        ),
-        failed=lambda message: warn(context.frame, message),
-        writes=True,
-    )
+    said = _("Wrote {path} and its answer key, {key}").format(path=path, key=key.name)
+    write_in_background(context, path, write, partial(context.document.tell, said))

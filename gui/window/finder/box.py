@@ -1,6 +1,6 @@
 """The box to type in, and the list of what it finds."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QDialog,
@@ -17,6 +17,8 @@ from neuronscope.gui.plots import drawing
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.keys import ENTER
+from neuronscope.gui.widgets.text_table import Index
 from neuronscope.gui.window.finder.entries import Entry, entries, found
 from neuronscope.gui.window.lessons.course import shelf
 
@@ -48,9 +50,7 @@ class Query(QLineEdit):
 
 
 class Row(QStyledItemDelegate):
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, middle = theme.colours, Qt.AlignmentFlag.AlignVCenter
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -66,7 +66,7 @@ class Row(QStyledItemDelegate):
         width = room.width() - taken - theme.px(12)
         painter.drawText(room, middle, painter.fontMetrics().elidedText(index.data(), drawing.ELIDE, width))
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, theme.px(ROW))
 
 
@@ -125,7 +125,7 @@ class Finder(QDialog):
         if event.key() in MOVES:
             row = self.list.currentRow() + MOVES[event.key()]
             self.list.setCurrentRow(max(0, min(row, len(self.shown) - 1)))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self._choose()
         else:
             super().keyPressEvent(event)

@@ -13,7 +13,7 @@ from neuronscope.engine.teaching.lessons.reading import ENDING, EXAMPLES, built_
 from neuronscope.engine.teaching.lessons.working import Views, WorkedPage, Written, work_out
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.worker import Worker
-from neuronscope.gui.views.base.asking import warn
+from neuronscope.gui.views.base.asking import in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.activity import Activity
 from neuronscope.gui.window.lessons.done_pages import DonePages, Outcome
@@ -42,8 +42,7 @@ def read_then(
     context: Context, read: Callable[[], Result], then: Callable[[Result], object], title: str = ""
 ) -> None:
     """In a job, which also reads the built-in lessons for the panel."""
-    failed = partial(warn, context.frame)
-    context.document.jobs.start(title or _("Opening…"), lambda: (shelf(), read())[1], then, failed=failed)
+    in_background(context, title or _("Opening…"), lambda: (shelf(), read())[1], then)
 
 
 def open_panel(context: Context) -> "Course":
@@ -234,10 +233,8 @@ class Course(QObject):
 
     def _start_task(self) -> None:
         if self.worked:
-            page, moments = self.worked.page, self.worked.moments
-            if page.compare:
-                self.staging.compare([moments[name].experiment for name in page.compare])
-            self.staging.show(page.reveal)
+            self.staging.compare(self.worked)
+            self.staging.show(self.worked.page.reveal)
             self._context.rest_focus()  # tasks name keys, and a focused button would take them
             self._watch.start()
             self.changed.emit()
@@ -260,11 +257,10 @@ class Course(QObject):
 
     def _excuse_asked_points(self) -> None:
         """Points that the task told the learner to add belong to the lesson, and need no saving."""
-        data = self._document.experiment.data
-        if self.worked and len(self.worked.moments["start"].experiment.data) < len(data) <= len(
-            self.worked.moments["goal"].experiment.data
-        ):
-            self.staging.excuse_data()
+        if self.worked:
+            start, goal = (len(self.worked.moments[name].experiment.data) for name in ("start", "goal"))
+            if start < len(self._document.experiment.data) <= goal:
+                self.staging.excuse_data()
 
     def _judge(self, answer: Written | None) -> None:
         if answer is not None and self.lesson:

@@ -35,9 +35,6 @@ class DonePages:
             for page in range(len(lesson.pages))
         ]
 
-    def done(self, lesson: Lesson) -> set[int]:
-        return {page for page, outcome in enumerate(self.outcomes(lesson)) if outcome == "solved"}
-
     def first_to_do(self, lesson: Lesson) -> int | None:
         """The first page that is new, or else the first that is not solved."""
         outcomes = self.outcomes(lesson)

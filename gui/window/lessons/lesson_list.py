@@ -70,9 +70,12 @@ class LessonList(QWidget):
         state.setFont(theme.font(12, bold=done == pages))
         name = _("{title}: {done} of {pages} pages done").format(title=lesson.title, done=done, pages=pages)
         entry = WrappingButton(
-            f"{name}\n{missed}".strip(), partial(self._course.begin, lesson), number, title, state
+            f"{name}\n{missed}".strip(),
+            partial(self._course.begin, lesson),
+            number,
+            controls.Grows(title),
+            state,
         )
-        entry.row.setStretchFactor(title, 1)
         entry.row.setContentsMargins(*map(theme.px, (3, 5, 6, 5)))
         entry.setToolTip(controls.tip(str(lesson.summary)))
         return entry

@@ -3,11 +3,11 @@
 import html
 import re
 
-from PySide6.QtCore import QBuffer, QLineF, QSizeF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QTextDocument
+from PySide6.QtCore import QLineF, QSizeF
+from PySide6.QtGui import QPainter, QTextDocument
 
 from neuronscope.engine.teaching.lessons.markdown import Block
-from neuronscope.gui.widgets import theme
+from neuronscope.gui.widgets import icons, theme
 
 PICTURE = re.compile(r'<img alt="([^"]*)"[^>]*>')
 LONGEST_STACKED = 200  # in pixels; a longer fraction stays on its line, where it can wrap
@@ -36,21 +36,16 @@ def stacked(found: re.Match[str]) -> str:
     ).toSize()
     if size.width() > theme.px(LONGEST_STACKED):
         return found[0]
-    ratio = QGuiApplication.primaryScreen().devicePixelRatio()
-    image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
+    pixmap = icons.blank_pixmap(size.width(), size.height())
+    with QPainter(pixmap) as painter:
         painter.setPen(theme.colour(theme.colours.ink))
         painter.drawLine(QLineF(1, above.height(), size.width() - 2, above.height()))
         for part, top in zip(parts, (0, above.height() + 1), strict=True):
             painter.resetTransform()
             painter.translate((size.width() - part.size().width()) / 2, top)
             part.drawContents(painter)
-    file = QBuffer()
-    image.save(file, "PNG")  # type: ignore[call-overload]
     said = html.escape("/".join(f"({part.toPlainText()})" for part in parts))
     return (
         f'<img alt="{said}" width="{size.width()}" height="{size.height()}" style="vertical-align:middle"'
-        f' src="data:image/png;base64,{file.data().toBase64().toStdString()}">'
+        f' src="{icons.as_address(pixmap)}">'
     )

@@ -28,8 +28,9 @@ class PageSheet(QWidget):
             for index, markup in enumerate(self._rich(choice.text) for choice in page.choices)
         ]
         self.prediction, self.verdict, self.answer = prose(""), prose(""), prose("")
-        self.show_me = controls.tool_button(_("Show me"), role="tab", hint=_("Have this done for you"))
-        self.show_me.clicked.connect(course.solve)
+        self.show_me = controls.tool_button(
+            _("Show me"), course.solve, role="tab", hint=_("Have this done for you")
+        )
         self.show_me.setFont(theme.font(12))
         self._task_heading = parts.heading("")
         self._task_heading.setMinimumHeight(self.show_me.sizeHint().height())  # nothing jumps when that goes
@@ -110,12 +111,8 @@ class PageSheet(QWidget):
         self.way_back.setVisible(bool(self.comparisons) and course.has_strayed)
         self.show_me.setVisible(not is_done)
         self.outcome.setVisible(is_done)
-        _say(
-            self.prediction,
-            ""
-            if course.picked is None or course.picked == NO_PREDICTION
-            else self._choice(_("You said: {choice}"), course.picked),
-        )
+        said = None if course.picked == NO_PREDICTION else course.picked
+        _say(self.prediction, "" if said is None else self._choice(_("You said: {choice}"), said))
         _say(self.verdict, self._verdict() if is_done else "")
         _say(self.answer, rich(page.answer, course.answer or {}, self._context.actions) if is_done else "")
 
@@ -136,5 +133,5 @@ class PageSheet(QWidget):
 
 
 def _say(label: QLabel, markup: str) -> None:
-    parts.say(label, markup)
+    controls.say(label, markup)
     label.setAccessibleName(spoken(markup))

@@ -8,12 +8,13 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import controls
 from neuronscope.gui.window.lessons.activity import Activity
 from neuronscope.gui.window.lessons.course import Course
 from neuronscope.gui.window.lessons.done_pages import MARKS
 from neuronscope.gui.window.lessons.lesson_list import LessonList
 from neuronscope.gui.window.lessons.page_sheet import PageSheet
+from neuronscope.gui.window.lessons.parts import pager
 from neuronscope.gui.window.lessons.prose import prose, rich
 
 LESSON, CONTROLS = "lesson", "controls"
@@ -42,10 +43,8 @@ class LessonPanel(QWidget):
         self._build_pager()
         self.tools = [*self.tabs.by_key.values(), self.closer, self.leave, self.again]
         header = controls.row(*self.tabs.by_key.values(), controls.STRETCH, self.closer, gap=2)
-        layout = controls.column(header, self._reminder, self._above, gap=4)
-        layout.addLayout(self._stack, 1)
-        layout.addWidget(self._below)
-        self.setLayout(layout)
+        parts = header, self._reminder, self._above, controls.Grows(self._stack), self._below
+        self.setLayout(controls.column(*parts, gap=4))
         self._scroll = QTimer(self, singleShot=True, interval=30)  # once the layout has taken the new part
         self._scroll.timeout.connect(self._show_newest)
         course.changed.connect(self._refresh_if_shown)
@@ -56,23 +55,17 @@ class LessonPanel(QWidget):
         )
         self._title = controls.caption()
         self.edit = controls.tool_button(
-            _("Edit"), role="tab", hint=_("Change this lesson, or add pages to it")
+            _("Edit"),
+            lambda: self.course.editors[self.course.lesson](),
+            role="tab",
+            hint=_("Change this lesson, or add pages to it"),
         )
-        self.edit.clicked.connect(lambda: self.course.editors[self.course.lesson]())
-        above = controls.row(self.leave, self._title, self.edit, gap=2)
-        above.setStretchFactor(self._title, 1)
-        self._above = controls.holder(above)
+        self._above = controls.holder(controls.row(self.leave, controls.Grows(self._title), self.edit, gap=2))
         self.back = controls.push_button(_("Back"), lambda: self._turn(-1))
         self.again = controls.icon_button("reset", _("Start this page again"), lambda: self._turn(0))
         self.next = controls.push_button("", lambda: self._turn(1))
-        self._place = controls.label(role="muted")
-        self._place.setFont(theme.font(12))
-        stretch = controls.STRETCH
-        self._below = controls.holder(
-            controls.row(
-                self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0)
-            )
-        )
+        self._place = controls.label(role="muted", size=12)
+        self._below = pager(self.back, self._place, self.again, self.next)
 
     def _turn(self, pages: int) -> None:
         self.course.turn_to(self.course.index + pages)

@@ -45,21 +45,17 @@ def listed(*items: controls.Item) -> QWidget:
 
 
 def note(*, alarm: bool = False) -> QLabel:
-    made = controls.label(role="alarm" if alarm else "muted", wrap=True)
-    made.setFont(theme.font(12))
-    return made
-
-
-def say(label: QLabel, text: str) -> None:
-    """An empty one takes no room."""
-    label.setText(text)
-    label.setVisible(bool(text))
+    return controls.label(role="alarm" if alarm else "muted", wrap=True, size=12)
 
 
 def way_up(hint: str, go: Callable[[], object], title: str) -> QWidget:
-    row = controls.row(controls.icon_button("epoch-back", hint, go), words := controls.caption(title), gap=2)
-    row.setStretchFactor(words, 1)
-    return controls.holder(row)
+    up = controls.icon_button("epoch-back", hint, go)
+    return controls.holder(controls.row(up, controls.Grows(controls.caption(title)), gap=2))
+
+
+def pager(back: QWidget, place: QWidget, again: QWidget, onward: QWidget) -> QWidget:
+    gap = controls.STRETCH
+    return controls.holder(controls.row(back, gap, place, again, gap, onward, margins=(0, 2, 5, 0)))
 
 
 def worth(points: float) -> str:

@@ -1,6 +1,6 @@
 """Sets the window as a page asks, and puts the user's own experiment and views back afterwards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.lessons.lesson import Value
-from neuronscope.engine.teaching.lessons.working import Views
+from neuronscope.engine.teaching.lessons.working import Views, WorkedPage
 from neuronscope.gui.state.best_fit import BestFit
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.snapshot import Source, State
@@ -92,8 +92,10 @@ class Staging(QObject):
             document.stock.add(document.experiment.data)
             self._context.work.judge()
 
-    def compare(self, others: Sequence[Experiment]) -> None:
-        self._pins.compare([*others, self._context.document.experiment])
+    def compare(self, worked: WorkedPage) -> None:
+        """Pin the runs that the page asks for."""
+        if others := [worked.moments[name].experiment for name in worked.page.compare]:
+            self._pins.compare([*others, self._context.document.experiment])
 
     def show(self, views: Views) -> None:
         context, document = self._context, self._context.document

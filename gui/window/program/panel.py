@@ -40,7 +40,7 @@ class ProgramPanel(View):
         self._working = controls.holder(controls.column(working, self.progress, gap=3, margins=(0, 0, 5, 2)))
         self.complaint = controls.label(role="alarm", wrap=True)
         self.question = controls.label(role="strong", wrap=True)
-        self.rights = controls.label(wrap=True)
+        self.rights = controls.label(_(RIGHTS), wrap=True)
         self.start = controls.push_button(_("Run it"), program.run)
         self.start.setProperty("role", "loud")
         self._asking = controls.holder(controls.column(self.question, self.rights, self.start, gap=9))
@@ -84,15 +84,13 @@ class ProgramPanel(View):
         self._working.setVisible(bool(self._doing()))
         self.stop.setVisible(bool(program.job and program.job.cancellable))
         self.doing.setText(self._doing())
-        self.complaint.setText(program.complaint)
-        self.complaint.setVisible(bool(program.complaint))
+        controls.say(self.complaint, program.complaint)
         has_run = bool(debugged or program.recorded)
         self._asking.setVisible(bool(program.path) and not (program.job or (has_run and program.is_watching)))
         if program.is_watching:
             self.question.setText(_("Open it in your editor. Each time that you save it, it runs here."))
         else:
             self.question.setText(_("Run it again?") if has_run else _("Run this program?"))
-        self.rights.setText(_(RIGHTS))
         self.python.setVisible(bool(program.path))
         if not program.path:
             footing = _("This is a saved recording. Nothing was run.")
@@ -100,8 +98,7 @@ class ProgramPanel(View):
             footing = ""
         else:
             footing = _("Each time that you save it, it runs again, with your own rights.")
-        self.footing.setText(footing)
-        self.footing.setVisible(bool(footing))
+        controls.say(self.footing, footing)
 
     def _show_findings(self, debugged: Debugged | None) -> None:
         if self.findings:
@@ -170,9 +167,10 @@ class Findings(QWidget):
         self.uncorrect = controls.push_button(
             _("Drop my corrections"), lambda: program.choose(debugged.pick, {})
         )
-        self.leave = controls.push_button(_("Try other settings"), program.leave_recording)
-        self.leave.setToolTip(
-            controls.tip(_("Neuronscope's own run on your data, with every setting at hand"))
+        self.leave = controls.push_button(
+            _("Try other settings"),
+            program.leave_recording,
+            hint=_("Neuronscope's own run on your data, with every setting at hand"),
         )
         heading = controls.label(_("What was understood"), "heading")
         hint = controls.caption(_("Change any part to correct it."))
@@ -200,8 +198,8 @@ class Findings(QWidget):
         self._context.document.go_to(self._step or 0)
 
 
-def _paragraph(text: str, role: str = "") -> QLabel:
-    made = controls.label(text, role, wrap=True)
+def _paragraph(text: str) -> QLabel:
+    made = controls.label(text, wrap=True)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return made

@@ -19,9 +19,7 @@ class PythonChoice(View):
         self._shown: object = None
         self.picker = controls.Picker(_("The Python that runs it"))
         self.picker.picked.connect(self._choose)
-        layout = controls.row(controls.label("Python"))
-        layout.addWidget(self.picker, 1)
-        self.setLayout(layout)
+        self.setLayout(controls.row(controls.label("Python"), controls.Grows(self.picker)))
 
     def refresh(self) -> None:
         program = self._program
@@ -39,7 +37,7 @@ class PythonChoice(View):
 
     def _choose(self, python: str | None) -> None:
         if python is None:
-            path = ask_open_path(self.context, _("The Python that runs it"), [_("All files") + " (*)"])
+            path = ask_open_path(self.context, _("The Python that runs it"))
             python = str(path) if path else None
         self._shown = None
         if python is not None:

@@ -6,18 +6,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.widgets import controls, icons, theme
+from neuronscope.gui.widgets.keys import ARROWS, ENTER
 from neuronscope.gui.widgets.wrapping import in_whole_words
 from neuronscope.gui.window.stage.sketches import sketch
 from neuronscope.gui.window.view_table import GROUPS, TABS
 
 TILE = 218, 60
 PICTURE = 48, 38
-MOVES: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Tile(QToolButton):
@@ -33,7 +28,7 @@ class Tile(QToolButton):
             self.setToolTip(controls.tip(_("Already in sight: the two views change places")))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in MOVES:
+        if event.key() in ARROWS:
             event.ignore()  # the picker knows the rows and columns
         else:
             super().keyPressEvent(event)
@@ -102,10 +97,10 @@ class ViewPicker(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         tile = self.focusWidget()
-        if isinstance(tile, Tile) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if isinstance(tile, Tile) and event.key() in ENTER:
             tile.click()
-        elif isinstance(tile, Tile) and event.key() in MOVES:
-            across, down = MOVES[event.key()]
+        elif isinstance(tile, Tile) and event.key() in ARROWS:
+            across, down = ARROWS[event.key()]
             column = next(place for place, tiles in enumerate(self._columns) if tile in tiles)
             tiles = self._columns[(column + across) % len(self._columns)]
             tiles[max(0, min(self._columns[column].index(tile) + down, len(tiles) - 1))].setFocus()

@@ -4,9 +4,8 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap
-from PySide6.QtSvg import QSvgRenderer
 
 from neuronscope.gui.widgets import icons, theme
 
@@ -26,8 +25,4 @@ def sketch(key: str, size: QSize) -> QPixmap:
         f'<path d="{path}" stroke="{getattr(theme.colours, ink)}" stroke-width="{width}"/>'
         for ink, width, path in _strokes().get(key, _strokes()["loss"])
     )
-    pixmap = icons.blank_pixmap(size.width(), size.height())
-    with icons.painting(pixmap) as painter:
-        picture = QSvgRenderer(SVG.format(paper=theme.colours.window, paths=paths).encode())
-        picture.render(painter, QRectF(0, 0, size.width(), size.height()))
-    return pixmap
+    return icons.from_svg(SVG.format(paper=theme.colours.window, paths=paths), size.width(), size.height())

@@ -76,10 +76,8 @@ class Slot(QFrame):
         self.notes.hide()
         self.room.fitted.connect(self._offer_notes)
         self._middle = controls.row()
-        header = controls.row(self.title, gap=0)
-        header.addLayout(self._middle, 1)
-        header.addStretch(0)
-        header.addLayout(controls.row(self.more, self.notes, self.fill, gap=0))
+        buttons = self.more, self.notes, self.fill
+        header = controls.row(self.title, controls.Grows(self._middle), controls.SLACK, *buttons, gap=0)
         self.setLayout(controls.column(header, self.room, gap=3, margins=(8, 6, 6, 6)))
         self.show_filling(False)
 

@@ -46,9 +46,9 @@ class Stage(View):
             slot.chosen.connect(partial(self.put, place))
             slot.picker_wanted.connect(partial(self.pick, place))
             slot.fill_wanted.connect(partial(self.toggle_fill, place))
-        context.actions["fill"].triggered.connect(self._fill_pointed)
+        context.actions["fill"].triggered.connect(lambda: self.toggle_fill(self._pointed_at()))
         context.actions["swap"].triggered.connect(self.swap)
-        context.actions["choose-view"].triggered.connect(self._pick_for_pointed)
+        context.actions["choose-view"].triggered.connect(lambda: self.pick(self._pointed_at()))
         context.actions["fourth"].triggered.connect(self.toggle_fourth)
         if "scene" not in self.memory:  # preferences that name only a tab
             tab = str(self.memory.get("tab", "step"))
@@ -67,11 +67,6 @@ class Stage(View):
     def keys(self) -> list[str]:
         """Of the views that have a slot, in the slots' order."""
         return [slot.key for slot in self.slots if slot.key]
-
-    @property
-    def current(self) -> str:
-        """The view that was chosen last, if it is still there."""
-        return tab if (tab := str(self.memory.get("tab"))) in self.keys else self.keys[SIDE]
 
     @property
     def filled(self) -> str:
@@ -116,12 +111,6 @@ class Stage(View):
 
     def toggle_fill(self, place: int) -> None:
         self.context.remember("filled", "" if self.filled else self.keys[place])
-
-    def _fill_pointed(self) -> None:
-        self.toggle_fill(self._pointed_at())
-
-    def _pick_for_pointed(self) -> None:
-        self.pick(self._pointed_at())
 
     def swap(self) -> None:
         """The main view changes places with the one pointed at, or else with the one at its side."""

@@ -3,14 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.helpers import builtin
-from tests.product.test_teaching_networks import (
-    LINE_STYLES,
-    backpropagated,
-    fitted,
-    line,
-    network,
-    printed,
-)
+from tests.product.test_teaching_networks import LINE_STYLES, backpropagated, fitted, line, network, printed
 
 OTHER_TIE_RULE = "w1,w2,b\n0,0,0\n0,0,0\n0,0,0\n0.1,0.1,0.1\n0.1,0.1,0\n"
 

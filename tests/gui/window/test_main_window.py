@@ -1,10 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-)
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from neuronscope.gui.window.view_table import TABS
 

@@ -15,7 +15,7 @@ def test_a_pasted_layer_and_a_typed_fraction_become_the_start(user, qtbot):
     qtbot.keyClick(hidden, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     assert output.cells.setData(output.cells.index(0, 1), "-1/3")
     assert not output.cells.setData(output.cells.index(0, 0), "one")
-    assert "not a number" in dialog.error.text() and not dialog.use.isEnabled()
+    assert "not a number" in dialog.error.text() and not dialog.ok.isEnabled()
     dialog.accept()
     assert user.document.experiment.settings.init == (1, 2, 3, 4, 5, 6, 0, -1 / 3, 0)
 

@@ -23,7 +23,13 @@ from neuronscope.engine.teaching.lessons.lesson import Lesson
 from neuronscope.engine.teaching.lessons.reading import ENDING, parse, read_lesson
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.log_check import has_own_length
-from neuronscope.gui.views.base.asking import ask_class_list, ask_open_path, ask_save_path, warn
+from neuronscope.gui.views.base.asking import (
+    ask_class_list,
+    ask_open_path,
+    ask_save_path,
+    in_background,
+    warn,
+)
 from neuronscope.gui.views.base.exporting import may_write
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls
@@ -78,7 +84,7 @@ def grade_lesson(context: Context, lesson: Lesson, source: Path | None = None) -
         without = _("Without this, programs are not run and get no points.")
         request.below.addWidget(controls.caption(f"{_(RUN_STATEMENT)} {without}"))
         runs.toggled.connect(
-            lambda is_on: request.start.setText(_("Run them, and grade") if is_on else _("Grade"))
+            lambda is_on: request.ok.setText(_("Run them, and grade") if is_on else _("Grade"))
         )
 
     def work(source: Path, skip: list[Path]) -> Callable[[], Results]:
@@ -111,14 +117,10 @@ def _ask(
     context: Context, request: Request, work: Callable[[Path, list[Path]], Callable[[], Results]]
 ) -> None:
     def start() -> None:
-        source, path = request.source.path, request.gradebook.path
+        source, path = request.source.path, request.path
         assert source
-        assert path
         skip = [*outputs(path), *(each.path for each in request.inputs if each.path)]
-        failed = partial(warn, context.frame)
-        context.document.jobs.start(
-            _("Grading…"), work(source, skip), partial(_write, context, path), failed=failed
-        )
+        in_background(context, _("Grading…"), work(source, skip), partial(_write, context, path))
 
     context.player.pause()
     if last := context.document.shared(Last).results:

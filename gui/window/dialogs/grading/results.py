@@ -7,21 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QUrl
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QStackedWidget, QTableView, QTextBrowser, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTableView, QTextBrowser, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.engine.teaching.homework.feedback import unmarked
 from neuronscope.engine.teaching.homework.gradebook import outputs, slip_title
 from neuronscope.engine.teaching.homework.grading import CommonSlip
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.dialog import Dialog
+from neuronscope.gui.widgets.text_table import Index, Role
 from neuronscope.gui.widgets.wrapping import in_whole_words
 from neuronscope.gui.window.lessons import parts
 from neuronscope.gui.window.lessons.prose import WrappingButton
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 STYLE = """
 h1 {{ font-size: large }} h2 {{ font-size: medium; margin-top: 14px }} p {{ margin: 4px 0 }}
@@ -96,7 +95,7 @@ class Lines(QAbstractTableModel):
             self.endResetModel()
 
 
-class ResultsDialog(QDialog):
+class ResultsDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -104,17 +103,13 @@ class ResultsDialog(QDialog):
         open_slip: Callable[[CommonSlip], object],
         save: Callable[[], object],
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(results.title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, results.title)
         self.feedback, self.lines = Feedback(), Lines(results, self)
         self.table = self._table()
         self.slips = [self._slip(each, open_slip) for each in results.slips]
         said = _("Click a slip to open it at its step.") if self.slips else _("There is no slip to show.")
         slips = controls.scrolling(parts.listed(controls.caption(said), 4, *self.slips))
-        both = controls.row(self.table, self.feedback, gap=10)
-        for place in range(2):
-            both.setStretch(place, 1)
+        both = controls.row(controls.Grows(self.table), controls.Grows(self.feedback), gap=10)
         pages = QStackedWidget()
         for page in (controls.holder(both), slips):
             pages.addWidget(page)
@@ -123,12 +118,8 @@ class ResultsDialog(QDialog):
         self.tabs.show_choice("0")
         self.summary = controls.label(results.summary, "strong", wrap=True)
         top = controls.row(*self.tabs.by_key.values(), controls.STRETCH)
-        self.setLayout(
-            controls.column(
-                self.summary, top, controls.card(pages), self._foot(results, save), margins=(14, 12, 14, 12)
-            )
-        )
-        self.resize(min(parent.width() - 40, theme.px(1100)), min(parent.height() - 40, theme.px(720)))
+        self.set_body(self.summary, top, controls.card(pages), self._foot(results, save))
+        self.take_size(1100, 720)
         self.table.selectRow(0)
         self.table.setFocus()
 
@@ -182,18 +173,15 @@ class ResultsDialog(QDialog):
             said = controls.label(_("The gradebook is not written yet."), "alarm", wrap=True)
             self.files = controls.push_button(_("Save as…"), self.accept)
             self.files.clicked.connect(lambda: save())
-        foot = controls.row(said, self.files, controls.push_button(_("Close"), self.reject))
-        foot.setStretch(0, 1)
-        return controls.holder(foot)
+        close = controls.push_button(_("Close"), self.reject)
+        return controls.holder(controls.row(controls.Grows(said), self.files, close))
 
 
-class FeedbackDialog(QDialog):
+class FeedbackDialog(Dialog):
     def __init__(self, parent: QWidget, page: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(_("What this student would get back"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, _("What this student would get back"))
         self.feedback = Feedback()
         self.feedback.show_page(page)
         foot = controls.row(controls.STRETCH, controls.push_button(_("Close"), self.reject))
-        self.setLayout(controls.column(controls.card(self.feedback), foot, margins=(14, 12, 14, 12)))
-        self.resize(theme.px(560), min(parent.height() - 40, theme.px(640)))
+        self.set_body(controls.card(self.feedback), foot)
+        self.take_size(560, 640)

@@ -37,13 +37,12 @@ class ChoiceBox(QWidget):
         texts = [rich(choice.text, worked.figures, sitting.context.actions) for choice in worked.page.choices]
         self._marks = [controls.label() for _text in texts]
         self.buttons = [
-            WrappingButton(spoken(text), partial(sitting.choose, place), mark, prose(text))
+            WrappingButton(spoken(text), partial(sitting.choose, place), mark, controls.Grows(prose(text)))
             for place, (mark, text) in enumerate(zip(self._marks, texts, strict=True))
         ]
         for button in self.buttons:
             button.setCheckable(True)
             button.setAutoExclusive(True)
-            button.row.setStretch(1, 1)
         colours = theme.colours
         self.setStyleSheet(
             f"QPushButton:checked {{ background: {colours.hover}; border-color: {colours.ink}; }}"
@@ -78,7 +77,7 @@ class NumberBox(QWidget):
         self._read()
 
     def _read(self) -> None:
-        parts.say(self.complaint, _complaint(self.entry.text()))
+        controls.say(self.complaint, _complaint(self.entry.text()))
 
 
 class StepsBox(QWidget):
@@ -159,7 +158,7 @@ class ProgramBox(QWidget):
         self.editor.setHidden(is_notebook)
         self._drop.setVisible(is_notebook)
         said = _("“{name}” goes in with your answers. If you change it, open it here again.")
-        parts.say(self._notebook, said.format(name=answer.program_name) * is_notebook)
+        controls.say(self._notebook, said.format(name=answer.program_name) * is_notebook)
         if not is_notebook:
             self.editor.setPlainText(answer.program or self._page.starter)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _, ngettext
 from neuronscope.engine.teaching.lessons.lesson import Text
-from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets import controls
 from neuronscope.gui.widgets.drops import DropTarget
 from neuronscope.gui.window.lessons import parts
 from neuronscope.gui.window.lessons.activity import finish_typing
@@ -67,8 +67,7 @@ class Cover(QWidget):
             entry.returnPressed.connect(self._enter)
             fields += [4, parts.heading(title), entry]
         self.complaint = parts.note(alarm=True)
-        self.start = controls.push_button(_("Begin"), self._begin)
-        self.start.setDefault(True)
+        self.start = controls.push_button(_("Begin"), self._begin, default=True)
         pages = ngettext("{count} page", "{count} pages", len(lesson.pages)).format(count=len(lesson.pages))
         about = _(
             "Your answers are kept on this computer as you go. "
@@ -107,17 +106,14 @@ class Overview(QWidget):
         super().__init__()
         self._sitting, work = sitting, sitting.work
         assert work
-        who = controls.row(words := controls.caption(f"{work.name} · {work.id}"))
-        who.setStretchFactor(words, 1)
-        who.addWidget(change := controls.tool_button(_("Change"), role="tab"))
-        change.clicked.connect(sitting.ask_who)
+        change = controls.tool_button(_("Change"), sitting.ask_who, role="tab")
+        who = controls.row(controls.Grows(controls.caption(f"{work.name} · {work.id}")), change)
         self.entries = [self._entry(index) for index in range(len(sitting.lesson.pages))]
         for index in sitting.open_pages[:1]:
             self.entries[index].setProperty("next", True)
         self.state, self._fault = controls.label(wrap=True), parts.note(alarm=True)
         title = _("Grade this try") if sitting.mark_trial else _("Save the file to hand in…")
-        self.save = controls.push_button(title, sitting.save)
-        self.save.setDefault(True)
+        self.save = controls.push_button(title, sitting.save, default=True)
         foot = controls.column(self.state, self._fault, self.save, gap=4, margins=(0, 0, 5, 0))
         self.setLayout(
             controls.column(controls.scrolling(parts.listed(*_top(sitting), who, *self.entries)), foot)
@@ -132,11 +128,8 @@ class Overview(QWidget):
         detail = f"{_(state)} · {parts.worth(page.points)}" if page.parts else _("to read")
         words = controls.column(prose(title), controls.caption(detail), gap=0)
         number, dot = controls.label(str(index + 1), "muted"), controls.label(mark if page.parts else "")
-        entry = WrappingButton(
-            f"{spoken(title)}: {detail}", partial(self._sitting.turn_to, index), number, words, dot
-        )
-        entry.row.setStretchFactor(words, 1)
-        return entry
+        turn = partial(self._sitting.turn_to, index)
+        return WrappingButton(f"{spoken(title)}: {detail}", turn, number, controls.Grows(words), dot)
 
     def _refresh(self) -> None:
         sitting, count = self._sitting, len(self._sitting.open_pages)
@@ -150,7 +143,7 @@ class Overview(QWidget):
             )
             said += " " + saved.format(name=work.saved_as)
         self.state.setText(said)
-        parts.say(self._fault, sitting.keeper.fault)
+        controls.say(self._fault, sitting.keeper.fault)
 
 
 class Warnings(QWidget):
@@ -175,7 +168,7 @@ class Warnings(QWidget):
         )
         asks = bool(page and page.parts)
         said = sitting.other_data or (changed.format(names=names) if names else "")
-        parts.say(self.note, sitting.keeper.fault or said * asks)
+        controls.say(self.note, sitting.keeper.fault or said * asks)
 
 
 class PageScreen(DropTarget, QWidget):
@@ -193,15 +186,11 @@ class PageScreen(DropTarget, QWidget):
         self.again = controls.icon_button(
             "reset", _("Bring the page's own experiment back"), sitting.start_again
         )
-        self._place = controls.label(role="muted")
-        self._place.setFont(theme.font(12))
+        self._place = controls.label(role="muted", size=12)
         fault = controls.label(sitting.fault, "alarm", wrap=True)
         items = self._sheet(sitting.posed) if sitting.posed else [fault]
         sheet = controls.holder(controls.column(*items, controls.STRETCH, gap=8, margins=(1, 0, 5, 0)))
-        self.warnings, stretch = Warnings(sitting), controls.STRETCH
-        pager = controls.row(
-            self.back, stretch, self._place, self.again, stretch, self.next, margins=(0, 2, 5, 0)
-        )
+        self.warnings, pager = Warnings(sitting), parts.pager(self.back, self._place, self.again, self.next)
         self.setLayout(
             controls.column(self.up, controls.scrolling(sheet), parts.rule(), self.warnings, pager, gap=4)
         )

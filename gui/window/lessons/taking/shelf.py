@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.teaching.homework import submission as submissions
@@ -41,8 +41,7 @@ class Begun(NamedTuple):
 
 def begun() -> list[Begun]:
     """The newest first."""
-    rows = preferences.read(BEGUN_HOMEWORK, list[Any]())
-    return [Begun(*row) for row in rows if isinstance(row, list) and list(map(type, row)) == [str] * 4]
+    return [Begun(*row) for row in preferences.rows(BEGUN_HOMEWORK, str, str, str, str)]
 
 
 def shelve(keeper: Keeper, lesson: Lesson, work: Submission) -> Begun:

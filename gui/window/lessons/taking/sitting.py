@@ -209,8 +209,7 @@ class Sitting(Activity):
         self.turned.emit()
 
     def _reveal(self, worked: WorkedPage) -> None:
-        if worked.page.compare:
-            self.staging.compare([worked.moments[name].experiment for name in worked.page.compare])
+        self.staging.compare(worked)
         self.staging.show(worked.page.reveal)
         self._opening_views = None
 

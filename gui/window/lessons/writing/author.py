@@ -22,7 +22,7 @@ from neuronscope.engine.teaching.lessons.working import (
 )
 from neuronscope.gui.state.snapshot import stamp_of
 from neuronscope.gui.state.worker import Worker
-from neuronscope.gui.views.base.asking import warn
+from neuronscope.gui.views.base.asking import in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.activity import Activity, finish_typing
 from neuronscope.gui.window.lessons.staging import Staging
@@ -108,10 +108,7 @@ class Author(Activity):
         finish_typing()
         path = Path(self.draft.path)
         if self.draft.is_saved and stamp_of(path):
-            failed = partial(warn, self.context.frame)
-            self.document.jobs.start(
-                _("Opening…"), partial(read_lesson, path, VOCABULARY), then, failed=failed
-            )
+            in_background(self.context, _("Opening…"), partial(read_lesson, path, VOCABULARY), then)
         else:
             filing.save(self.context, self.draft, self.mark_saved, then)
 
@@ -215,10 +212,9 @@ class Author(Activity):
 
     def show_start(self) -> None:
         def stage(worked: WorkedPage) -> None:
-            start, page = worked.moments["start"], worked.page
-            self.staging.open_page(start.experiment, start.step, page.show)
-            if page.compare:
-                self.staging.compare([worked.moments[name].experiment for name in page.compare])
+            start = worked.moments["start"]
+            self.staging.open_page(start.experiment, start.step, worked.page.show)
+            self.staging.compare(worked)
 
         heading, page = self.draft.heading, self.page
         self._stager.start(
@@ -246,9 +242,9 @@ class Author(Activity):
     def _capture(self, read: Callable[[], Table], take: Callable[[Table], object]) -> None:
         index = self.index
         self.context.player.pause()
-        self.document.jobs.start(
+        in_background(
+            self.context,
             _("Setting up the page…"),
             read,
             lambda tables: take(tables) if self.index == index else None,
-            failed=partial(warn, self.context.frame),
         )

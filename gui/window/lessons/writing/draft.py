@@ -108,12 +108,7 @@ class Shelved(NamedTuple):
 
 def shelved() -> list[Shelved]:
     """The drafts on this computer, the newest first."""
-    rows = preferences.read(SHELF, list[Any]())
-    return [
-        Shelved(*row)
-        for row in rows
-        if isinstance(row, list) and list(map(type, row)) == [str, str, str, bool]
-    ]
+    return [Shelved(*row) for row in preferences.rows(SHELF, str, str, str, bool)]
 
 
 def shelve(draft: Draft) -> None:

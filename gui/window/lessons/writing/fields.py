@@ -131,8 +131,9 @@ class ChoiceList(QWidget):
             column.addLayout(controls.row(tick, entry, remove, gap=2))
         if any(not isinstance(choice.get("right", False), bool) for choice in self._choices):
             column.addWidget(controls.caption(_("The file's conditions decide which is right.")))
-        self.more = controls.tool_button("+ " + _("Another choice"), role="tab")
-        self.more.clicked.connect(lambda: self._rewrite([*self._choices, {language(): ""}]))
+        self.more = controls.tool_button(
+            "+ " + _("Another choice"), lambda: self._rewrite([*self._choices, {language(): ""}]), role="tab"
+        )
         self.more.setEnabled(len(self._choices) < MOST_CHOICES)
         column.addLayout(controls.row(self.more, controls.STRETCH))
         self.setLayout(column)

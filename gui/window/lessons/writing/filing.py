@@ -14,8 +14,8 @@ from neuronscope.engine.teaching.lessons.working import rehearse
 from neuronscope.engine.teaching.lessons.writing import save_lesson
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.snapshot import stamp_of
-from neuronscope.gui.views.base.asking import ask_save_path, confirm, inform, warn
-from neuronscope.gui.views.base.exporting import may_write
+from neuronscope.gui.views.base.asking import ask_save_path, confirm, in_background, inform, warn
+from neuronscope.gui.views.base.exporting import may_write, write_in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from neuronscope.gui.window.lessons.writing import kinds
@@ -63,11 +63,11 @@ def save(
         context.document.tell(_("Saved {path}").format(path=path))
         then(lesson)
 
-    context.document.jobs.start(
+    in_background(
+        context,
         _("Checking the lesson…"),
         lambda: save_lesson(draft.text(), path, VOCABULARY),
         done,
-        failed=partial(warn, context.frame),
         writes=True,
     )
 
@@ -93,10 +93,9 @@ def hand_out(context: Context, lesson: Lesson) -> None:
         "Give your students “{copy}”. It holds no answer and no solution.\n\n"
         "Keep “{own}” to yourself: you grade with it."
     )
-    context.document.jobs.start(
-        _("Writing {name}…").format(name=path.name),
-        lambda: write_bytes(path, students_copy(lesson).encode()),
-        lambda _none: inform(context.frame, said.format(copy=path.name, own=own.name)),
-        failed=partial(warn, context.frame),
-        writes=True,
+    write_in_background(
+        context,
+        path,
+        lambda path: write_bytes(path, students_copy(lesson).encode()),
+        partial(inform, context.frame, said.format(copy=path.name, own=own.name)),
     )

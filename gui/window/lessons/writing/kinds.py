@@ -54,13 +54,8 @@ def as_kind(page: DraftPage, name: str, draft: Draft) -> DraftPage:
         spared = {
             key: spare[key] for key in (*new.keys, "points", "answer") if spare.get(key) and key != "vary"
         }
-        table = {
-            **table,
-            **new.begins_with,
-            **({"points": 1} if draft.is_homework else {}),
-            **spared,
-            **table,
-        }
+        points = {"points": 1} if draft.is_homework else {}
+        table = {**table, **new.begins_with, **points, **spared, **table}
         if not str(table.get("number") or "end")[0].isalpha():  # one typed number is not everyone's
             table["vary"] = False
     return page._replace(table=table, spare=spare)
@@ -72,9 +67,8 @@ def missing(page: Table, *, is_homework: bool = True) -> list[str]:
         names += [_("Choices")] * (len(choices) < 2 or not all(words_of(each).strip() for each in choices))
         names += [_("Right answer")] * (not any(each.get("right") for each in choices))
     if "task" in page:
-        names += [_("Your solution")] * ("solution" not in page) + [_("It is done when")] * (
-            not page.get("done")
-        )
+        names += [_("Your solution")] * ("solution" not in page)
+        names += [_("It is done when")] * (not page.get("done"))
     is_unexplained = kinds_of(page) != ["none"] and not (is_homework or shown(page.get("answer", "")).strip())
     return names + [_("Explanation")] * is_unexplained
 

@@ -46,8 +46,7 @@ class PageForm(QWidget):
         self._author = author
         self.area = controls.scrolling(QWidget())
         self.verdict, self.fault = parts.note(), parts.note(alarm=True)
-        self.done = controls.push_button(_("Done"), author.to_overview)
-        self.done.setDefault(True)
+        self.done = controls.push_button(_("Done"), author.to_overview, default=True)
         more = fields.suggestions(_("The page's experiment"), self._experiment_entries)
         foot = controls.row(more, controls.STRETCH, self.done, margins=(0, 0, 5, 0))
         self.setLayout(controls.column(self.area, parts.rule(), self.verdict, self.fault, foot, gap=4))
@@ -62,8 +61,8 @@ class PageForm(QWidget):
 
     def _refresh(self) -> None:
         author, verdict = self._author, self._author.verdict
-        parts.say(self.verdict, "" if verdict.is_fault else verdict.text)
-        parts.say(self.fault, author.keeper.fault or verdict.text * verdict.is_fault)
+        controls.say(self.verdict, "" if verdict.is_fault else verdict.text)
+        controls.say(self.fault, author.keeper.fault or verdict.text * verdict.is_fault)
         usual = self.vary.isChecked() if verdict.worked is None else verdict.worked.page.vary
         self.vary.setChecked(author.page.get("vary", usual))
 
@@ -87,8 +86,7 @@ class PageForm(QWidget):
         self.vary.clicked.connect(
             lambda is_on: author.put(vary=is_on or (False if asked[0] in ("number", "by_hand") else None))
         )
-        choosing = controls.row(titled(_("It asks for"), self.kind))
-        choosing.setStretch(0, 1)
+        choosing = controls.row(controls.Grows(titled(_("It asks for"), self.kind)))
         quote = fields.suggestions(_("Quote"), self._quotes)
         column = controls.column(
             titled(_("Title"), self.title), titled(_("Text"), self.text, quote), choosing, gap=6

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -76,8 +75,7 @@ class Overview(DropTarget, QWidget):
         hand_out = partial(filing.hand_out, author.context)
         self.hand_out = controls.push_button(_("Hand out…"), partial(author.with_file, hand_out))
         self.grade = controls.push_button(_("Grade…"), author.grade)
-        state = controls.row(self.state, fields.suggestions(_("More"), self._more))
-        state.setStretch(0, 1)
+        state = controls.row(controls.Grows(self.state), fields.suggestions(_("More"), self._more))
         foot = controls.column(
             self._fault,
             state,
@@ -97,7 +95,7 @@ class Overview(DropTarget, QWidget):
         if isinstance(brought, Path) and is_collection(brought):
             self._author.grade(brought)
         else:
-            cast(DropTarget, self.window()).take(brought)
+            self._author.context.take(brought)
 
     def _more(self) -> Entries:
         author = self._author
@@ -121,7 +119,7 @@ class Overview(DropTarget, QWidget):
         self.state.setText(
             said.format(name=controls.elided(Path(draft.path).name, self.state, theme.px(170)))
         )
-        parts.say(self._fault, self._author.keeper.fault)
+        controls.say(self._fault, self._author.keeper.fault)
         for button in (self.try_it, self.save, self.hand_out, self.grade):
             button.setEnabled(bool(draft.pages))
         if draft.pages is not self._listed:
@@ -141,7 +139,7 @@ class Overview(DropTarget, QWidget):
         about = parts.note(alarm=bool(kinds.missing(page)))
         about.setText(_("Not finished") if kinds.missing(page) else detail)
         title = shown(page.get("title", ""))
-        words = controls.column(controls.label(title, wrap=True), about, gap=0)
+        words = controls.Grows(controls.column(controls.label(title, wrap=True), about, gap=0))
         up = controls.icon_button("up", _("Move up"), partial(author.move, index, -1), 14)
         down = controls.icon_button("down", _("Move down"), partial(author.move, index, 1), 14)
         up.setEnabled(index > 0)
@@ -152,6 +150,5 @@ class Overview(DropTarget, QWidget):
         entry = WrappingButton(
             title, partial(author.open_page, index), controls.label(str(index + 1), "muted"), words, tools
         )
-        entry.row.setStretchFactor(words, 1)
         entry.row.setContentsMargins(*map(theme.px, (4, 3, 0, 3)))
         return entry

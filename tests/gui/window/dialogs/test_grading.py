@@ -69,8 +69,8 @@ def test_a_class_is_graded_and_a_slip_opens_at_its_step(desk, handed_in, is_zipp
 def test_programs_run_only_when_that_is_ticked(desk, handed_in):
     dialog = request(desk, handed_in)
     dialog.findChild(QCheckBox).click()
-    assert dialog.start.text() == "Run them, and grade"
-    desk.click(dialog.start)
+    assert dialog.ok.text() == "Run them, and grade"
+    desk.click(dialog.ok)
     desk.user.shown(ResultsDialog).reject()
     assert (desk.folder / "ran").exists()
     assert not request(desk, handed_in).findChild(QCheckBox).isChecked()
@@ -94,7 +94,7 @@ def test_results_are_not_lost_when_the_gradebook_cannot_be_written(desk, handed_
     dialog = request(desk, handed_in)
     (gone := desk.folder / "gone").mkdir()
     dialog.gradebook.show_path(gone / "grades.csv")
-    dialog.start.click()
+    dialog.ok.click()
     gone.rmdir()
     assert "Cannot write" in desk.dismiss()
     desk.user.answer(path := desk.folder / "grades.csv")
@@ -109,7 +109,7 @@ def test_a_folder_of_logs_is_checked_against_the_window(desk):
     (folder / "bo.csv").write_text("w1,w2,b\n0,0,-1\n0,0,-1\n0,0,-1\n1,1,-1\n")
     desk.command("check-logs")
     (dialog := desk.user.shown(Request)).take(folder)
-    desk.click(dialog.start)
+    desk.click(dialog.ok)
     lines = desk.user.shown(ResultsDialog).lines.lines
     assert [line.cells[:3] for line in lines] == [("bo.csv", "wrong", 4), ("ada.csv", "right", None)]
     assert (desk.folder / "logs-grades.csv").exists()

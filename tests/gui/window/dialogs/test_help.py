@@ -1,8 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QTextBrowser,
-)
+from PySide6.QtWidgets import QDialog, QTextBrowser
 
 
 def test_help_lists_keys_and_symbols(user):

@@ -33,7 +33,7 @@ def test_a_class_list_gives_each_student_a_pdf(user, tmp_path, monkeypatch):
         dialog = QApplication.activeModalWidget()
         dialog.class_list.show_path(listed)
         user.wait()
-        dialog.save.click()
+        dialog.ok.click()
 
     QTimer.singleShot(0, fill_in)
     user.window.commands["worksheets"].trigger()

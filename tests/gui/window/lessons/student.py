@@ -91,7 +91,7 @@ class Student:
             self._slide_until_done(view.slider, 1 if value > self.window.memory["functions-marker-z"] else -1)
         elif name == "phase":
             keys = [phase.key for phase in PHASES]
-            for _phase in range(keys.index(value) - view.place):
+            for _phase in range(keys.index(value) - keys.index(view.phase)):
                 self.user.find(QAbstractButton, _("Next phase")).click()
         else:
             buttons = {"results": "sets", "sklearn": "modes"}
@@ -105,5 +105,4 @@ class Student:
 
     @property
     def _view(self):
-        tabs = self.user.workspace.stage
-        return tabs.views[tabs.current]
+        return self.user.workspace.stage.views[self.user.current]

@@ -48,7 +48,7 @@ def test_the_experiment_comes_back_with_its_cursor_undo_pins_and_views(student):
     assert (student.course.index, student.panel.sheet.isVisible()) == (1, True)
     student.click(student.panel.leave)
     assert (document.experiment, document.moment.step, user.unsaved) == (own, 33, [own])
-    assert (user.workspace.stage.current, len(document.shared(Pins).pins)) == ("results", 1)
+    assert (user.current, len(document.shared(Pins).pins)) == ("results", 1)
     document.undo()
     assert len(document.experiment.data) == 20
 

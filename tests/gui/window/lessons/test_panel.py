@@ -72,7 +72,7 @@ def play_page(student, letter, *, by_hand):
     if "scene" in page.show:
         assert student.window.memory["scene"] == page.show["scene"], page.place
     else:
-        assert student.user.workspace.stage.current == page.show.get("tab", "step"), page.place
+        assert student.user.current == page.show.get("tab", "step"), page.place
     assert worked.right_choice == (None if letter == "-" else "ABC".index(letter)), page.place
     start = student.document.moment
     if page.choices:

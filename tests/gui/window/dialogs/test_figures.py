@@ -13,7 +13,7 @@ from neuronscope.gui.plots import rendering
 from neuronscope.gui.plots.rendering import Figure
 from neuronscope.gui.widgets import theme
 from neuronscope.gui.window.dialogs.figure_form import cursor_marked
-from neuronscope.gui.window.dialogs.pictures import FigureDialog, copy_entries
+from neuronscope.gui.window.dialogs.figures import FigureDialog, copy_entries
 from tests.helpers import builtin, experiment_of
 
 SLIDE = QSize(1280, 720)
@@ -60,11 +60,11 @@ def test_the_dialog_exports_at_the_typed_size_and_refuses_a_bad_one(user, tmp_pa
         width, height = dialog.form.sides
         height.setText("700")
         width.setText("90000")
-        dialog.export.click()
+        dialog.ok.click()
         seen.append((type(dialog), dialog.preview.text()))
         width.setText("1,000")
         user.answer(tmp_path / "plane.png")
-        dialog.export.click()
+        dialog.ok.click()
 
     QTimer.singleShot(0, fill_in)
     user.window.commands["export-plot"].trigger()

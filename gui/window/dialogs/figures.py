@@ -1,21 +1,21 @@
 """Any view in sight as a figure, to a file or the clipboard."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.files import write_bytes
 from neuronscope.engine.i18n import _
 from neuronscope.gui.plots import rendering
 from neuronscope.gui.plots.rendering import Figure
+from neuronscope.gui.views.base.asking import Entries, titles_of
 from neuronscope.gui.views.base.exporting import ask_export_path, write_in_background
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import controls, theme
+from neuronscope.gui.widgets.dialog import FormDialog
 from neuronscope.gui.window.dialogs.figure_form import FigureForm, cursor_marked, subjects
 
 SLIDE, LONGEST_SIDE = (1920, 1080), 4096
@@ -23,25 +23,20 @@ PREVIEW = QSize(480, 270)
 PREVIEW_MILLISECONDS = 120
 
 
-class FigureDialog(QDialog):
+class FigureDialog(FormDialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.frame)
+        super().__init__(context.frame, _("Export a figure"), _("Export…"))
         context.player.pause()
         self._context = context
-        self.setWindowTitle(_("Export a figure"))
         self.form = FigureForm(self, context, "figure-size", SLIDE, LONGEST_SIDE)
-        rows = QFormLayout()
-        for title, control in self.form.rows.items():
-            rows.addRow(title, control)
+        self.add_rows(self.form.rows)
         self.preview = controls.label(role="alarm", wrap=True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(PREVIEW * theme.zoom)
         self.copy = controls.push_button(_("Copy"), self._copy)
-        self.export = controls.push_button(_("Export…"), self._export)
-        self.export.setDefault(True)
-        cancel = controls.push_button(_("Cancel"), self.reject)
-        buttons = controls.row(controls.STRETCH, cancel, self.copy, self.export)
-        self.setLayout(controls.column(self.preview, rows, buttons, gap=10, margins=(14, 12, 14, 12)))
+        self.buttons.insertWidget(2, self.copy)
+        self.set_body(self.preview, self.fields)
+        self.error.hide()  # the preview says what is wrong
         self._later = QTimer(self, singleShot=True, interval=PREVIEW_MILLISECONDS)
         self._later.timeout.connect(self._show_preview)
         self.form.changed.connect(self._later.start)
@@ -49,7 +44,7 @@ class FigureDialog(QDialog):
 
     def _show_preview(self) -> None:
         figure = self._figure()
-        for button in (self.copy, self.export):
+        for button in (self.copy, self.ok):
             button.setEnabled(figure is not None)
         if figure:
             ratio = self.devicePixelRatio()
@@ -70,26 +65,24 @@ class FigureDialog(QDialog):
     def _copy(self) -> None:
         if figure := self._figure():
             copy_figure(self._context, figure, marked=self.form.marks.isChecked())
-            self.accept()
+            super().accept()
 
-    def _export(self) -> None:
+    def accept(self) -> None:
         context, figure = self._context, self._figure()
-        formats = {ending: _(form.title) for ending, form in rendering.FORMATS.items()}
+        formats = titles_of(rendering.FORMATS)
         kind = f"step-{context.document.moment.step}"
         if figure and (path := ask_export_path(context, self.windowTitle(), kind, formats)):
             with cursor_marked(context, self.form.marks.isChecked()):
                 encode = rendering.drawn(figure, path.suffix)
             write_in_background(context, path, lambda path: write_bytes(path, encode()))
-            self.accept()
+            super().accept()
 
 
 def export_figure(context: Context) -> None:
-    dialog = FigureDialog(context)
-    dialog.exec()
-    dialog.deleteLater()
+    FigureDialog(context).ask()
 
 
-def copy_entries(context: Context) -> list[tuple[str, Callable[[], None]]]:
+def copy_entries(context: Context) -> Entries:
     """Each in the shape and with the marks that it has on screen."""
     shape = Qt.AspectRatioMode.KeepAspectRatio
     return [
