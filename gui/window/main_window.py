@@ -11,12 +11,14 @@ from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.document import Document
+from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.state.lesson_switch import LessonSwitch
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.player import Player
 from neuronscope.gui.state.program import Program
 from neuronscope.gui.state.snapshot import State
 from neuronscope.gui.state.unsaved_work import UnsavedWork
+from neuronscope.gui.views.base.asking import confirm
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.widgets import icons
 from neuronscope.gui.widgets.drops import DropTarget
@@ -161,6 +163,10 @@ class Window(DropTarget, QMainWindow):
         if self.document.jobs.is_writing:
             event.ignore()
             self._close_anyway()
+        elif (fault := self.document.shared(Keeper).fault) and not confirm(
+            self, f"{fault}\n\n" + _("Quit all the same?")
+        ):
+            event.ignore()
         else:
             self.player.pause()
             self.work.recovery.close()

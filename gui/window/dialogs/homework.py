@@ -10,7 +10,6 @@ from neuronscope.engine.teaching.homework.feedback import feedback_page
 from neuronscope.engine.teaching.homework.grading import Grader
 from neuronscope.engine.teaching.homework.submission import Submission, read_submission
 from neuronscope.engine.teaching.lessons.lesson import Lesson
-from neuronscope.engine.teaching.lessons.reading import read_lesson
 from neuronscope.gui.state.keeper import Keeper
 from neuronscope.gui.state.preferences import MOST_RECENT
 from neuronscope.gui.state.snapshot import stamp_of
@@ -21,7 +20,6 @@ from neuronscope.gui.window.dialogs.grading.results import FeedbackDialog
 from neuronscope.gui.window.lessons.course import Course, open_panel, read_then
 from neuronscope.gui.window.lessons.taking import shelf
 from neuronscope.gui.window.lessons.taking.sitting import Sitting
-from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from neuronscope.gui.window.lessons.writing import filing
 from neuronscope.gui.window.lessons.writing.author import Author
 from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, new_key, shelved
@@ -54,14 +52,14 @@ def add_page(context: Context) -> None:
     read_then(context, read, lambda draft: _write(context, draft, keeps_window=True).add_page())
 
 
-def edit_lesson(context: Context, lesson: Lesson) -> None:
+def edit_lesson(context: Context, path: Path) -> None:
     """Changes that were never saved to its file are still there."""
-    kept = next((each for each in shelved() if each.path == lesson.key), None)
+    kept = next((each for each in shelved() if each.path == str(path)), None)
     if kept and not kept.is_saved:
         context.document.tell(_("This is your draft of it, with changes that are not in the file yet."))
         _write_after(context, partial(_kept_draft, context.document.shared(Keeper), kept.key))
     else:
-        _write_after(context, partial(Draft.of, lesson, kept.key if kept else ""))
+        _write_after(context, partial(Draft.read, path, kept.key if kept else ""))
 
 
 def _kept_draft(keeper: Keeper, key: str) -> Draft:
@@ -69,9 +67,7 @@ def _kept_draft(keeper: Keeper, key: str) -> Draft:
     draft = Draft.from_bytes(keeper.read(kept_at(key)))
     if not draft.is_saved or (stamp := stamp_of(Path(draft.path))) == draft.stamp:
         return draft
-    return (
-        Draft.of(read_lesson(Path(draft.path), VOCABULARY), key) if stamp else draft._replace(is_saved=False)
-    )
+    return Draft.read(Path(draft.path), key) if stamp else draft._replace(is_saved=False)
 
 
 def _write_after(context: Context, read: Callable[[], Draft]) -> None:

@@ -50,11 +50,12 @@ def open_lesson_path(context: Context, path: Path) -> None:
 
     def begin(lesson: Lesson) -> None:
         add_recent(path)
+        edit = partial(homework.edit_lesson, context, path.absolute())
         if lesson.is_copy:
             homework.sit(context, lesson)
         elif lesson.is_assignment:
-            homework.edit_lesson(context, lesson)
+            edit()
         else:
-            open_panel(context).begin_own(lesson, partial(homework.edit_lesson, context, lesson))
+            open_panel(context).begin_own(lesson, edit)
 
     read_then(context, read, begin, _("Checking the lesson…"))

@@ -76,6 +76,7 @@ class Preview(Dialog):
         self._document, self._name, self._read = document, name, read
         self._options = tables.ReadOptions()
         self._worker: Worker[None] = Worker(document.jobs, self, self._refuse)
+        self._worker.stopped.connect(self.deleteLater)  # only before it appears can Stop be reached
         self._experiment: Experiment | None = None
         self._reading: tables.Reading | None = None
         self._missing: str | None = None  # what the user has said of gaps

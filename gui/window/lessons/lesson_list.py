@@ -1,6 +1,7 @@
 """The list of lessons, with how far each has got."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -22,7 +23,7 @@ MOST_HOMEWORK = 3
 class LessonList(QWidget):
     def __init__(self, context: Context, course: Course) -> None:
         super().__init__()
-        self._course = course
+        self._context, self._course = context, course
         numbered = [(str(number), lesson) for number, lesson in enumerate(course.built_in, 1)]
         listed = [*(("•", lesson) for lesson in course.own.values()), *numbered]
         self.entries = {lesson.key: self._entry(mark, lesson) for mark, lesson in listed}
@@ -69,13 +70,11 @@ class LessonList(QWidget):
         state = controls.label("✓" if done == pages else f"{done}/{pages}" if any(outcomes) else "", "muted")
         state.setFont(theme.font(12, bold=done == pages))
         name = _("{title}: {done} of {pages} pages done").format(title=lesson.title, done=done, pages=pages)
-        entry = WrappingButton(
-            f"{name}\n{missed}".strip(),
-            partial(self._course.begin, lesson),
-            number,
-            controls.Grows(title),
-            state,
+        is_own = lesson.key in self._course.own  # its file may have been edited since
+        begin = (
+            partial(self._context.take, Path(lesson.key)) if is_own else partial(self._course.begin, lesson)
         )
+        entry = WrappingButton(f"{name}\n{missed}".strip(), begin, number, controls.Grows(title), state)
         entry.row.setContentsMargins(*map(theme.px, (3, 5, 6, 5)))
         entry.setToolTip(controls.tip(str(lesson.summary)))
         return entry

@@ -176,7 +176,8 @@ class ProgramBox(QWidget):
     def take(self, brought: Path | str) -> None:
         frame = self._sitting.context.frame
         if isinstance(brought, str):
-            self.editor.insertPlainText(brought)
+            if not self.editor.isHidden():  # or it would take the notebook's place
+                self.editor.insertPlainText(brought)
             return
         try:
             source = _read_program(brought)

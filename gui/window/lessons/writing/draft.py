@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _, language
 from neuronscope.engine.teaching.lessons import writing
-from neuronscope.engine.teaching.lessons.lesson import Lesson, Text
-from neuronscope.engine.teaching.lessons.reading import HOMEWORK_KEYS
+from neuronscope.engine.teaching.lessons.lesson import Text
+from neuronscope.engine.teaching.lessons.reading import HOMEWORK_KEYS, read_lesson
 from neuronscope.gui.state import preferences
 from neuronscope.gui.state.snapshot import Stamp, stamp_of
+from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 
 Table = Mapping[str, Any]
 SHELF = "drafts"
@@ -42,11 +43,11 @@ class Draft(NamedTuple):
         return cls(new_key(), {"title": _("Homework") + f" {datetime.now().astimezone():%Y-%m-%d}"})
 
     @classmethod
-    def of(cls, lesson: Lesson, key: str = "") -> "Draft":
-        heading, path = tomllib.loads(lesson.source), Path(lesson.key)
+    def read(cls, path: Path, key: str = "") -> "Draft":
+        stamp, source = stamp_of(path), read_lesson(path, VOCABULARY).source
+        heading = tomllib.loads(source)
         pages = tuple(DraftPage(table, place, {}) for place, table in enumerate(heading.pop("page")))
-        key = key or new_key()
-        return cls(key, heading, pages, (), lesson.source, str(path), stamp_of(path), is_saved=True)
+        return cls(key or new_key(), heading, pages, (), source, str(path), stamp, is_saved=True)
 
     @classmethod
     def from_bytes(cls, content: bytes | None) -> "Draft":
@@ -127,7 +128,9 @@ def shown(value: object) -> str:
 
 
 def retyped(value: object, text: str) -> Any:
-    """The other languages stay."""
+    """The other languages stay, also while this one's text is empty."""
     if not isinstance(value, Mapping):
         return text
-    return {**value, next((code for code in (language(), "en", *value) if value.get(code)), language()): text}
+    if not any(value.values()):
+        return {language(): text}
+    return {**value, next(code for code in (language(), "en", *value) if code in value): text}

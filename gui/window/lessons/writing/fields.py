@@ -145,10 +145,7 @@ class ChoiceList(QWidget):
     def _retype(self, place: int, text: str) -> None:
         choices = self._choices
         right = {key: choices[place].pop(key) for key in ("right",) if key in choices[place]}
-        choices[place] = {
-            **retyped({code: old for code, old in choices[place].items() if old}, text),
-            **right,
-        }
+        choices[place] = retyped(choices[place], text) | right
         self._author.put(choices=choices)
 
     def _tick(self, place: int) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from neuronscope.gui.views.base import exporting
-from neuronscope.gui.window.dialogs import export, pictures, step_table, worksheets
+from neuronscope.gui.window.dialogs import export, figures, step_table, worksheets
 from neuronscope.gui.window.dialogs.preview import Preview
 from tests.helpers import builtin
 
@@ -48,7 +48,7 @@ def choose(monkeypatch):
         ("link.csv", export.export_bare_points),
         ("link.csv", export.export_judged_points),
         ("link.md", step_table.export_step_table),
-        ("link.png", lambda context: pictures.FigureDialog(context).export.click()),
+        ("link.png", lambda context: figures.FigureDialog(context).export.click()),
         ("link.pdf", worksheets.make_worksheets),
         ("sheets.pdf", worksheets.make_worksheets),
     ],

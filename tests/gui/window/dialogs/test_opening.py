@@ -179,3 +179,10 @@ def test_labels_of_plus_and_minus_one_are_kept_or_said_to_be_replaced(user, tmp_
     preview.suggested.click()
     user.click(preview.open_button)
     assert user.document.experiment.settings.convention == "plus-minus"
+
+
+def test_a_reading_that_is_stopped_leaves_no_hidden_preview(user, marks):
+    user.window.take(marks)
+    user.window.stop()
+    user.wait()
+    user.qtbot.waitUntil(lambda: not user.window.findChildren(Preview))

@@ -229,3 +229,23 @@ def test_a_second_window_does_not_erase_what_the_first_has_answered(desk, copy, 
         each.fill(**{"Your answer" if page == NUMBER else "Your program": text})
     answers = read_submission(next((home() / "homework").glob("*.nswork"))).answers
     assert (answers[NUMBER].number, answers[PROGRAM].program) == ("1", "w = 0")
+
+
+def test_dropped_text_does_not_take_a_notebooks_place(desk, copy):
+    begin(desk, copy)
+    turn_to(desk, PROGRAM)
+    (path := desk.folder / "mine.ipynb").write_text('{"cells": []}')
+    desk.screen.take(path)
+    desk.screen.take("a stray word")
+    assert desk.activity.answer.program == '{"cells": []}'
+
+
+def test_quitting_asks_while_answers_cannot_be_kept(desk, copy):
+    home().mkdir(parents=True, exist_ok=True)
+    (home() / "homework").write_text("a file, where the folder should be")
+    begin(desk, copy)
+    for reply, stays in ((Button.No, True), (Button.Yes, False)):
+        unasked = desk.user.answer(reply)
+        desk.window.close()
+        desk.settle()
+        assert (unasked, desk.window.isVisible()) == ([], stays)

@@ -1,6 +1,7 @@
 import tomllib
 
 import numpy as np
+import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from neuronscope.engine.data.dataset import Dataset
@@ -8,12 +9,14 @@ from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.lessons.reading import read_lesson
 from neuronscope.engine.teaching.lessons.working import work_out
+from neuronscope.engine.teaching.lessons.writing import lesson_text
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.window.dialogs.grading.results import FeedbackDialog
 from neuronscope.gui.window.dialogs.homework import draft_entries
 from neuronscope.gui.window.lessons.vocabulary import VOCABULARY
 from neuronscope.gui.window.lessons.writing.draft import Draft, kept_at, shelved
+from neuronscope.gui.window.lessons.writing.fields import ChoiceList
 from tests.gui.window.lessons.test_course import EXAMPLE
 from tests.helpers import builtin
 
@@ -189,3 +192,34 @@ def test_the_form_tells_when_everyones_run_ends_alike(desk):
 def test_a_draft_is_kept_though_a_date_was_typed_without_quotes():
     draft = Draft("key", tomllib.loads("setup.data_name = 2027-03-02"))
     assert Draft.from_bytes(draft.to_bytes()).heading == {"setup": {"data_name": "2027-03-02"}}
+
+
+@pytest.mark.parametrize(("code", "other"), [("en", "ko"), ("ko", "en")])
+def test_a_text_that_is_emptied_and_typed_anew_spares_its_translation(desk, code, other):
+    both = {"en": "Yes", "ko": "예"}
+    page = {"title": both, "text": both, "question": both, "choices": [both | {"right": True}, both]}
+    desk.week.write_text(lesson_text({"title": "Both", "page": [page | {"points": 1}]}), "utf-8")
+    desk.window.remember("language", code)
+    desk.take(desk.week)
+    desk.click(desk.screen.entries[0])
+    form, choice = desk.screen, desk.screen.findChild(ChoiceList).entries[0]
+    for typed in ("", "new"):
+        form.title.setText(typed)
+        form.text.setPlainText(typed)
+        choice.setText(typed)
+    wanted, page = {code: "new", other: both[other]}, desk.activity.page
+    assert (page["title"], page["text"], page["choices"][0]) == (wanted, wanted, wanted | {"right": True})
+
+
+def test_a_lesson_is_edited_and_listed_as_its_file_is_now(desk):
+    (path := desk.folder / "or.toml").write_text(EXAMPLE, "utf-8")
+    desk.take(path)
+    panel = desk.user.workspace.sidebar.lessons
+    path.write_text(EXAMPLE + "# by hand\n", "utf-8")
+    desk.click(panel.edit)
+    desk.fill(Title="Changed")
+    desk.command("save")
+    assert "# by hand" in path.read_text("utf-8")
+    panel.course.leave()
+    desk.click(panel.contents.entries[str(path)])
+    assert str(panel.course.lesson.title) == "Changed"
