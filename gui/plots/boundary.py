@@ -140,11 +140,8 @@ class Picture:
 
 def weight_arrow(picture: Picture) -> QLineF | None:
     """From the boundary, the way that w points. Its length is w's own, within readable bounds."""
-    if (
-        not (picture.line and picture.segment)
-        or picture.projection.up_is_output
-        or picture.projection.shows_residuals
-    ):
+    projection = picture.projection
+    if not (picture.line and picture.segment) or projection.up_is_output or projection.shows_residuals:
         return None
     across, down = (picture.line.weights / picture.frame.units_per_pixel).tolist()
     length, tail = math.hypot(across, down), picture.segment.center()

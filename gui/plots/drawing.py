@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPen, QPolygonF
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.gui.widgets import theme
@@ -85,6 +85,14 @@ def dot(painter: QPainter, centre: QPointF, colour: str, radius: float = 4) -> N
     painter.drawEllipse(centre, radius * theme.zoom, radius * theme.zoom)
 
 
+def plate(
+    painter: QPainter, box: QRectF | QRect, fill: QColor, edge: QPen | None = None, radius: float = 5
+) -> None:
+    painter.setPen(edge or Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, theme.px(radius), theme.px(radius))
+
+
 def tag(
     painter: QPainter,
     centre: QPointF,
@@ -106,9 +114,7 @@ def tag(
     if any(box.adjusted(2, 2, -2, -2).intersects(other) for other in clear_of):
         return QRectF()
     if backing:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(theme.colours.card, backing))
-        painter.drawRoundedRect(box, theme.px(5), theme.px(5))
+        plate(painter, box, theme.colour(theme.colours.card, backing))
     painter.setFont(font)
     painter.setPen(theme.colour(colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -86,9 +86,7 @@ class NetworkDiagram(Canvas):
             ends[chosen.layer - 1] += [] if is_bias(network.sizes, chosen) else [chosen.source]
         return [
             busiest(
-                scene.outputs[layer] if scene else np.zeros(size),
-                drawn_of(size, self.height()),
-                ends[layer],
+                scene.outputs[layer] if scene else np.zeros(size), drawn_of(size, self.height()), ends[layer]
             )
             for layer, size in enumerate(network.sizes)
         ]
@@ -98,11 +96,10 @@ class NetworkDiagram(Canvas):
         key = network.sizes, drawn, biases, network.problem.input_names, network.task, self.size()
         if self._places is None or self._places[0] != key:
             advance, most = self.fontMetrics().horizontalAdvance, theme.px(NAME_ROOM)
+            inputs, outputs = self._names(network)
             left, right = (
-                most
-                if len(names) in range(1, size)
-                else min(max(map(advance, names.values()), default=0), most)
-                for names, size in zip(self._names(network), (network.sizes[0], network.outputs), strict=True)
+                most if 0 < len(names) < size else min(max(map(advance, names.values()), default=0), most)
+                for names, size in ((inputs, network.sizes[0]), (outputs, network.outputs))
             )
             left, right = (max(side + theme.px(6), theme.px(24)) for side in (left, right))
             area = QRectF(left, 0, self.width() - left - right, self.height())
@@ -183,17 +180,13 @@ class NetworkDiagram(Canvas):
         sizes = np.abs(values) / max(float(np.abs(values).max()), FULL_WEIGHT)
         levels = (np.ceil(np.sqrt(sizes) * THICKNESSES) * np.sign(values)).astype(int) * bright
         weakest = 0 if theme.stroke > 1 else 2  # a hall cannot see a hairline
-        for level, is_dashed in sorted(
-            set(zip(levels.tolist(), places.are_biases.tolist(), strict=True)), key=lambda each: abs(each[0])
-        ):
+        kinds = set(zip(levels.tolist(), places.are_biases.tolist(), strict=True))
+        for level, is_dashed in sorted(kinds, key=lambda each: abs(each[0])):
             colour = colours.faint if not level else colours.positive if level > 0 else colours.negative
             share = abs(level) / THICKNESSES
             width = 1 + 3 * share**2 if bright.sum() <= DENSE and abs(level) > weakest else 1 / theme.zoom
-            painter.setPen(
-                drawing.pen(
-                    colour, width, drawing.DASHED if is_dashed else drawing.SOLID, 0.25 + 0.65 * share
-                )
-            )
+            style = drawing.DASHED if is_dashed else drawing.SOLID
+            painter.setPen(drawing.pen(colour, width, style, 0.25 + 0.65 * share))
             edges = np.flatnonzero((levels == level) & (places.are_biases == is_dashed))
             painter.drawLines([places.lines[edge] for edge in edges.tolist()])
         box = QRectF(0, 0, *map(theme.px, LABEL))
@@ -301,21 +294,15 @@ class NetworkDiagram(Canvas):
         box.moveCenter(
             QPointF(min(max(at.x(), box.width() / 2 + 1), self.width() - box.width() / 2 - 1), at.y())
         )
-        painter.setPen(drawing.pen(theme.colours.outline, 1))
-        painter.setBrush(theme.colour(theme.colours.card))
-        painter.drawRoundedRect(box, theme.px(5), theme.px(5))
+        drawing.plate(painter, box, theme.colour(theme.colours.card), drawing.pen(theme.colours.outline, 1))
         draw_formula(painter, box.center(), formula, room=box.width() - theme.px(6))
 
     def _draw_enlarged(self, painter: QPainter, scene: Scene, places: Places, layer: int, k: int) -> None:
         small, side, gap = places.boxes[layer][k], theme.px(108), theme.px(58)
         is_left = small.center().x() < self.width() / 2
         left = small.center().x() + (gap if is_left else -gap - side)
-        box = QRectF(
-            round(left),
-            round(min(max(small.center().y() - side / 2, places.top), places.bottom - side)),
-            side,
-            side,
-        )
+        top = min(max(small.center().y() - side / 2, places.top), places.bottom - side)
+        box = QRectF(round(left), round(top), side, side)
         self._draw_unit(painter, scene, box, layer, places.first_unit[layer] + k, k)
         name = symbol(scene.network.sizes, "a", layer, k)
         self._draw_note(painter, QPointF(box.center().x(), box.bottom() + theme.px(11)), name)

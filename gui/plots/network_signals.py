@@ -131,9 +131,8 @@ class Signals:
     ) -> None:
         colours = theme.colours
         colour = colours.error if of.kind == "δ" else colours.sample
-        painter.setPen(drawing.pen(colours.ink, 1.8) if is_lit else drawing.pen(colour, 1))
-        painter.setBrush(theme.mixed(colours.card, colour, strength))
-        painter.drawRoundedRect(box, theme.px(5), theme.px(5))
+        edge = drawing.pen(colours.ink, 1.8) if is_lit else drawing.pen(colour, 1)
+        drawing.plate(painter, box, theme.mixed(colours.card, colour, strength), edge)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         draw_formula(painter, box.center(), text, size=SIZE, room=box.width() - 2)
 

@@ -98,9 +98,9 @@ class WeightWall(Canvas):
         left = small.right() + pad if is_left else small.left() - pad - card.width()
         card.moveTo(left, max(1, min(small.top() - pad, self.height() - card.height() - 1)))
         _outline(painter, small, theme.colours.ink)
-        painter.setPen(drawing.pen(theme.colours.outline, 1))
-        painter.setBrush(theme.colour(theme.colours.card))
-        painter.drawRoundedRect(card, pad, pad)
+        drawing.plate(
+            painter, card, theme.colour(theme.colours.card), drawing.pen(theme.colours.outline, 1), 7
+        )
         box = QRectF(card.left() + pad, card.top() + pad, side, side)
         draw_tile(painter, box, picture.pixels, drawing.pen(theme.colours.border, 1), smooth=False)
         self._draw_titles(painter, box, picture)

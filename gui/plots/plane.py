@@ -320,13 +320,11 @@ class Plane(Plot):
         if self.marks_cursor:
             self._draw_rings(painter, frame)
         if left_out or (self.projection.shows_residuals and self._is_thinned):
-            note = (
-                _("Only some residuals are drawn: zoom in.")
-                if not left_out
-                else _("Too many wrong points to mark: zoom in.")
-                if WRONG in left_out
-                else _("Too many points in the margin to mark: zoom in.")
-            )
+            note = _("Only some residuals are drawn: zoom in.")
+            if WRONG in left_out:
+                note = _("Too many wrong points to mark: zoom in.")
+            elif left_out:
+                note = _("Too many points in the margin to mark: zoom in.")
             font = theme.font(11.5)
             if QFontMetricsF(font).horizontalAdvance(note) > frame.width - theme.px(14):
                 note = re.sub(r"(?<=[:.]) ", "\n", note)
@@ -364,9 +362,8 @@ class Plane(Plot):
         if self._before and self.marks_cursor:
             before = self.picture(self._before)
             before.draw_boundary(painter, drawing.pen(colours.muted, 1.6, drawing.DASHED))
-            if before.segment and frame.rect.adjusted(0, 0, 0, -theme.px(8)).contains(
-                spot := self._clear_spot(before.segment)
-            ):
+            room = frame.rect.adjusted(0, 0, 0, -theme.px(8))
+            if before.segment and room.contains(spot := self._clear_spot(before.segment)):
                 reach = QPointF(theme.px(18), theme.px(18))
                 name_of_w = [QRectF(arrow.p2() - reach, arrow.p2() + reach)] if arrow else []
                 font = theme.font(11.5)
@@ -403,11 +400,9 @@ class Plane(Plot):
 
     def _draw_rings(self, painter: QPainter, frame: Frame) -> None:
         moment, radius = self.moment, 1.35 * self.radius + theme.px(5)
+        upcoming = moment.upcoming if moment.last else None
         for step, pen in (
-            (
-                moment.upcoming if moment.last else None,
-                drawing.pen(theme.colours.sample, 1.6, drawing.DOTTED),
-            ),
+            (upcoming, drawing.pen(theme.colours.sample, 1.6, drawing.DOTTED)),
             (moment.shown, drawing.pen(theme.colours.sample, 2.6)),
         ):
             for pixel in frame.pixels(self._places_of(step)).tolist() if step else ():

@@ -56,9 +56,8 @@ class Pad(Canvas):
     def draw(self, painter: QPainter) -> None:
         colours, side = theme.colours, self.width()
         style = Qt.PenStyle.SolidLine if self.strokes else Qt.PenStyle.DashLine
-        painter.setPen(drawing.pen(colours.sample, 1.2, style))
-        painter.setBrush(theme.colour(colours.sample, 0.06))
-        painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), theme.px(6), theme.px(6))
+        box, edge = QRectF(self.rect()).adjusted(1, 1, -1, -1), drawing.pen(colours.sample, 1.2, style)
+        drawing.plate(painter, box, theme.colour(colours.sample, 0.06), edge, 6)
         if not self.strokes:
             painter.setFont(theme.font(13))
             wrapped = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value

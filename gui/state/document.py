@@ -1,6 +1,7 @@
 """The state, the cursor and undo. Gestures come in, and one signal goes out to the views."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -99,14 +100,11 @@ class Document(QObject):
         )
 
     def edit(self, title: str, make: Callable[[Experiment], Experiment], *, gesture: object = None) -> None:
-        try:
+        with self.complaining():
             experiment = make(self.experiment)
-        except InputError as error:
-            self.complain(str(error))
-            return
-        if experiment.origin != self.experiment.origin:  # a built-in was drawn anew
-            self.stock.add(experiment.data)
-        self.change(title, replace(self.state, experiment=experiment), gesture=gesture)
+            if experiment.origin != self.experiment.origin:  # a built-in was drawn anew
+                self.stock.add(experiment.data)
+            self.change(title, replace(self.state, experiment=experiment), gesture=gesture)
 
     def set(self, title: str, *, gesture: object = None, **settings: Any) -> None:
         self.edit(title, lambda experiment: experiment.with_settings(**settings), gesture=gesture)
@@ -174,14 +172,11 @@ class Document(QObject):
         self.delete_points(_("delete points"), list(self.selection))
 
     def start_from(self, parameters: Iterable[float], gesture: object = None) -> None:
-        try:
-            shown = self.run.experiment
-            if shown.settings == self.experiment.settings:  # only points can be newer, and they stay
-                shown = self.experiment
+        shown = self.run.experiment
+        if shown.settings == self.experiment.settings:  # only points can be newer, and they stay
+            shown = self.experiment
+        with self.complaining():
             experiment = shown.with_settings(init=tuple(map(float, parameters)))
-        except InputError as error:
-            self.complain(str(error))
-        else:
             self.restart(_("set the weights"), experiment, gesture=gesture)
 
     def start_here(self) -> None:
@@ -443,3 +438,11 @@ class Document(QObject):
     def complain(self, message: str) -> None:
         self.changed.emit()  # controls go back to what holds
         self.noticed.emit(message, True)
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """Of bad input, which ends the block."""
+        try:
+            yield
+        except InputError as error:
+            self.complain(str(error))

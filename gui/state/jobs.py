@@ -31,7 +31,7 @@ class Job:
     work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Callable[[str], object]
-    cancellable: bool
+    cancellable: bool = True
     writes: bool = False  # quitting waits for it
     owner: QObject | None = None  # if a change of theme deletes it first, the work is dropped
     ended: Callable[[], object] = lambda: None  # before `done` or `failed`

@@ -77,7 +77,7 @@ class Keeper(QObject):
                 _("Your work cannot be kept on this computer, so save it before you quit.") + f" {reason}"
             )
 
-        self._jobs.start("", write, done, failed=fail, cancellable=False, writes=True)
+        self._jobs.start("", write, done, failed=fail, writes=True)
 
     def _end(self, fault: str) -> None:
         self.fault, self._is_writing = fault, False

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject
 
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.runs.experiment import Experiment
 from neuronscope.engine.teaching.checking.judging import check
@@ -88,11 +87,9 @@ class LogCheck(QObject):
             self._document.announce()
             return
         self.verdict = verdict
-        try:
+        with self._document.complaining():
             if self._jumps:
                 self.jump()
-        except InputError as error:
-            self._document.complain(str(error))
         self._document.announce()  # the plane draws the student's line
 
     def _fail(self, message: str) -> None:

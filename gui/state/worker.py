@@ -54,12 +54,11 @@ class Worker(QObject, Generic[Answer]):
         delay: int = 0,
         brief: bool = False,
         stop: Event | None = None,
-        cancellable: bool = True,
     ) -> None:
         """Brief work is left to end before the next begins, so that results keep coming during a drag."""
         if not self._is_brief:
             self._drop()
-        job = Job(title, work, done, self._failed, cancellable, owner=self, stop=stop)
+        job = Job(title, work, done, self._failed, owner=self, stop=stop)
         job.ended, job.stopped = self._end, self.stopped.emit
         self._waiting = job, brief
         if delay:

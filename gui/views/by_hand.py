@@ -6,7 +6,6 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from neuronscope.engine.analysis import by_hand, loss_surface
 from neuronscope.engine.arrays import Matrix
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.neuron.learner import Neuron
 from neuronscope.engine.models.parsing import parse_number
@@ -153,10 +152,8 @@ class ByHandView(CaptionedView):
         self.document.start_from(parameters, gesture)
 
     def _type(self, index: int, text: str) -> None:
-        try:
+        with self.document.complaining():
             self._set(index, parse_number(text))
-        except InputError as error:
-            self.document.complain(str(error))
 
     def _remember_choice(self) -> None:
         self.keep("by-hand-weights", [knob.index for knob in self.knobs[:MOST_WEIGHTS]])

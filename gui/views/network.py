@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from neuronscope.engine.analysis.gradient_check import GradientCheck
 from neuronscope.engine.analysis.network_survey import SURVEYED_ROWS, Survey, Surveyor
 from neuronscope.engine.arrays import Vector
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.activations import STEP
 from neuronscope.engine.models.learner import Model, Step
@@ -234,9 +233,6 @@ class NetworkView(PhasedView):
         scene, self._shown = self.diagram.scene, None
         if scene and scene.chosen:
             start = scene.parameters.tolist()
-            try:
+            with self.document.complaining():
                 start[scene.network.place_of(scene.chosen)] = parse_number(text)
-            except InputError as error:
-                self.document.complain(str(error))
-            else:
                 self.document.start_from(start)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import N_, _
 from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.engine.models.settings import SETTINGS
@@ -279,10 +278,8 @@ class PracticeView(View):
         self._open(random.randrange(1, 100_000))
 
     def _open_typed(self, text: str) -> None:
-        try:
+        with self.document.complaining():
             self._open(parse_whole(text) % int(SETTINGS["seed"].limits[1] + 1))
-        except InputError as error:
-            self.document.complain(str(error))
 
     def _open(self, number: int) -> None:
         self.context.player.pause()

@@ -11,6 +11,7 @@ from neuronscope.engine.data import builtins
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.i18n import _
+from neuronscope.gui.plots import drawing
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, icons, theme
@@ -131,9 +132,7 @@ def _thumbnail(data: Dataset) -> QIcon:
     width, height = map(theme.px, TILE)
     pixmap = icons.blank_pixmap(width, height)
     with icons.painting(pixmap) as painter:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(theme.colours.window))
-        painter.drawRoundedRect(QRectF(0, 0, width, height), theme.px(5), theme.px(5))
+        drawing.plate(painter, QRectF(0, 0, width, height), theme.colour(theme.colours.window))
         if not len(data):
             plus = icons.icon("add", theme.colours.faint)
             plus.paint(painter, 0, theme.px(7), width, theme.px(icons.SIZE))

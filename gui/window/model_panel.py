@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.catalogue import MODELS, models_for
 from neuronscope.engine.models.parsing import as_typed, parse_number
+from neuronscope.gui.state.document import Document
 from neuronscope.gui.views.base.view import Context, View
 from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.widgets.spare import Spare
@@ -25,7 +26,7 @@ class ModelPanel(View):
         super().__init__(context)
         self._shown: object = None
         self.models = controls.Choices(self)
-        self.models.chosen.connect(self._choose_model)
+        self.models.chosen.connect(partial(choose_model, self.document))
         self._in_sight = controls.row(gap=3)
         self._offered: list[str] = []
         self._menu = QMenu(self, toolTipsVisible=True)
@@ -54,7 +55,7 @@ class ModelPanel(View):
         for name in names:
             kind = MODELS[name]
             if name not in in_sight:
-                action = self._menu.addAction(_(kind.title), partial(self._choose_model, name))
+                action = self._menu.addAction(_(kind.title), partial(choose_model, self.document, name))
                 action.setToolTip(controls.tip(_(kind.summary)))
             elif name not in self.models.by_key:
                 button = controls.tool_button(_(kind.title), role="choice", hint=_(kind.summary))
@@ -62,9 +63,6 @@ class ModelPanel(View):
                 self._in_sight.insertWidget(in_sight.index(name), self.models.add(name, button))
         self.models.offer(in_sight)
         self.more.setVisible(names != in_sight)
-
-    def _choose_model(self, name: str) -> None:
-        self.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
 
     def _type_rate(self, text: str) -> None:
         self._shown = None
@@ -101,3 +99,7 @@ class ModelPanel(View):
         self.rate_slider.show_value(
             min(range(len(RATES)), key=lambda index: abs(math.log(RATES[index] / rate)))
         )
+
+
+def choose_model(document: Document, name: str) -> None:
+    document.edit(_("change the model"), lambda experiment: experiment.with_model(name))

@@ -84,8 +84,7 @@ class Status(View):
             step = moment.step if self.context.player.playing else document.goal
             self._scrubbed_end = end
             self.timeline.show_value(
-                round(step / max(end, 1) * min(end, TIMELINE_POSITIONS)),
-                max(1, min(end, TIMELINE_POSITIONS)),
+                round(step / max(end, 1) * min(end, TIMELINE_POSITIONS)), max(1, min(end, TIMELINE_POSITIONS))
             )
         self.length.setText(ngettext("{count:,} step", "{count:,} steps", end).format(count=end))
         self.score.show_text(self._score_text())

@@ -17,7 +17,7 @@ from neuronscope.gui.plots.rendering import Figure
 from neuronscope.gui.state.worker import Worker
 from neuronscope.gui.views.base.exporting import ask_export_path, write_in_background
 from neuronscope.gui.views.base.view import Context
-from neuronscope.gui.widgets import controls
+from neuronscope.gui.widgets import controls, theme
 from neuronscope.gui.window.dialogs.figure_form import FigureForm, cursor_marked, subjects
 from neuronscope.gui.window.dialogs.stretch import StretchDialog
 
@@ -40,6 +40,7 @@ class AnimationDialog(StretchDialog):
         self.rate = controls.Picker("", [(each, str(each)) for each in FRAME_RATES])
         self.rate.show_value(4)
         self.add_rows({_("Frames a second"): self.rate, **self.form.rows})
+        self.setMinimumWidth(theme.px(480))
 
     def check(self) -> None:
         self.form.figure()

@@ -1,6 +1,5 @@
 from PySide6.QtWidgets import QInputDialog
 
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.parsing import parse_whole
 from neuronscope.gui.views.base.view import Context
@@ -14,7 +13,5 @@ def go_to_step(context: Context) -> None:
         context.frame, _("Go to a step"), prompt, text=str(document.moment.step)
     )
     if accepted:
-        try:
+        with document.complaining():
             document.go_to(parse_whole(text))
-        except InputError as error:
-            document.complain(str(error))

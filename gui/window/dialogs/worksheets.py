@@ -49,9 +49,17 @@ class WorksheetsDialog(FormDialog):
         )
         self.class_list.changed.connect(self._read_class_list)
         self._reader: Worker[None] = Worker(context.document.jobs, self, self._refuse_class_list)
-        self.add_rows({_("Points"): self.source, _("Rule"): self.model, _("Versions"): self.versions})
-        self.add_rows({_("Class list"): self.class_list, _("Seed"): self.seed})
-        self.add_rows({_("Steps"): self.steps, _("Paper"): self.paper})
+        self.add_rows(
+            {
+                _("Points"): self.source,
+                _("Rule"): self.model,
+                _("Versions"): self.versions,
+                _("Class list"): self.class_list,
+                _("Seed"): self.seed,
+                _("Steps"): self.steps,
+                _("Paper"): self.paper,
+            }
+        )
         self.about = controls.caption()
         self.about.setMinimumHeight(theme.px(64))
         self.set_body(self.fields, self.about)

@@ -54,9 +54,7 @@ class Row(QStyledItemDelegate):
         colours, middle = theme.colours, Qt.AlignmentFlag.AlignVCenter
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour(colours.pressed))
-            painter.drawRoundedRect(option.rect, theme.px(6), theme.px(6))
+            drawing.plate(painter, option.rect, theme.colour(colours.pressed), radius=6)
         room = option.rect.adjusted(theme.px(10), 0, -theme.px(10), 0)
         painter.setFont(theme.font(12))
         painter.setPen(theme.colour(colours.muted))

@@ -19,6 +19,7 @@ from neuronscope.gui.window.finder.matching import fit
 from neuronscope.gui.window.finder.revealing import reveal_setting
 from neuronscope.gui.window.lessons.course import examples, shelf
 from neuronscope.gui.window.lessons.vocabulary import FIELDS
+from neuronscope.gui.window.model_panel import choose_model
 from neuronscope.gui.window.settings_panel import DATA_FIELDS
 from neuronscope.gui.window.stage.scenes import SCENES
 from neuronscope.gui.window.view_table import TABS
@@ -89,11 +90,11 @@ def _open_menu(context: Context, name: str) -> None:
 
 
 def _models(context: Context) -> Iterator[Entry]:
-    def choose(name: str) -> None:
-        context.document.edit(_("change the model"), lambda experiment: experiment.with_model(name))
 
     for name, kind in MODELS.items():
-        yield _entry(N_("Model"), name, kind.title, partial(choose, name), True, kind.summary)
+        yield _entry(
+            N_("Model"), name, kind.title, partial(choose_model, context.document, name), True, kind.summary
+        )
 
 
 def _settings(context: Context) -> Iterator[Entry]:

@@ -82,7 +82,7 @@ class ProgramPanel(View):
         self.name.show_text(program.name)
         self.again.setVisible(program.is_watching)
         self._working.setVisible(bool(self._doing()))
-        self.stop.setVisible(bool(program.job and program.job.cancellable))
+        self.stop.setVisible(bool(program.job))
         self.doing.setText(self._doing())
         controls.say(self.complaint, program.complaint)
         has_run = bool(debugged or program.recorded)

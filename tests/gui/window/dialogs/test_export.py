@@ -45,10 +45,10 @@ def choose(monkeypatch):
     [
         ("marks.csv", export.export_weights),
         ("marks.csv", export.export_steps),
-        ("link.csv", export.export_bare_points),
+        ("link.csv", export.export_data),
         ("link.csv", export.export_judged_points),
         ("link.md", step_table.export_step_table),
-        ("link.png", lambda context: figures.FigureDialog(context).export.click()),
+        ("link.png", lambda context: figures.FigureDialog(context).ok.click()),
         ("link.pdf", worksheets.make_worksheets),
         ("sheets.pdf", worksheets.make_worksheets),
     ],
