@@ -44,7 +44,7 @@ def request(desk, source):
 def test_a_class_is_graded_and_a_slip_opens_at_its_step(desk, handed_in, is_zipped):
     own = desk.document.experiment
     source = Path(shutil.make_archive(handed_in, "zip", handed_in)) if is_zipped else handed_in
-    desk.click(request(desk, source).start)
+    desk.click(request(desk, source).ok)
     results = desk.user.shown(ResultsDialog)
     assert [line.cells[1:4] for line in results.lines.lines] == [
         ("photo.png", None, "damaged"),
@@ -85,7 +85,7 @@ def test_esc_stops_grading_and_nothing_is_written(desk, handed_in, monkeypatch):
     monkeypatch.setattr(flow, "grade", endless)
     desk.take(desk.week)
     desk.screen.take(handed_in)
-    desk.user.shown(Request).start.click()
+    desk.user.shown(Request).ok.click()
     desk.user.press(Qt.Key.Key_Escape)
     assert (list(desk.folder.glob("week-grades*")), desk.window.findChild(ResultsDialog)) == ([], None)
 

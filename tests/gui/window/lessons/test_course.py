@@ -26,6 +26,10 @@ print([name for name in sys.modules if "lessons" in name])
 """
 
 
+def solved(lesson):
+    return {page for page, outcome in enumerate(DonePages().outcomes(lesson)) if outcome == "solved"}
+
+
 def draw(student):
     student.user.click_at((2, 3))
     return student.document.experiment
@@ -151,14 +155,14 @@ def test_progress_is_remembered_and_a_skipped_page_is_not_done(student):
     lesson = student.course.lesson
     for button in (student.panel.next, student.panel.next, student.panel.leave):
         student.click(button)
-    assert DonePages().done(lesson) == {0}
+    assert solved(lesson) == {0}
     student.begin("01-line")
     assert student.course.index == 1
 
 
 def test_a_damaged_record_is_an_empty_one(student):
     (home() / "lessons.json").write_text('{"00a-fitting": [0, "x", 99, [1]], "00b-bowl": 3}')
-    assert [DonePages().done(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
+    assert [solved(lesson) for lesson in student.course.built_in[:2]] == [{0}, set()]
 
 
 def test_the_wrong_action_does_not_pass(student):
@@ -200,9 +204,7 @@ def test_a_faulty_file_names_the_place_and_changes_nothing(student, tmp_path):
     path.write_text(EXAMPLE.replace("{now.updates}", "{now.update}"), "utf-8")
     said = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            "neuronscope.gui.window.lessons.course.warn", lambda _window, message: said.append(message)
-        )
+        patch.setattr("neuronscope.gui.views.base.asking.warn", lambda _window, message: said.append(message))
         student.window.take(path)
         student.user.wait()
     assert said == ["or.toml ▸ page 1 ▸ answer ▸ “update” is unknown. Did you mean “updates”?"]
@@ -245,7 +247,7 @@ def test_only_a_solved_page_counts_towards_the_tick_and_a_second_try_can_solve_i
     student.settle()
     student.click(panel.sheet.choices[1])
     student.do_task()
-    assert DonePages().done(lesson) == {0, 2}
+    assert solved(lesson) == {0, 2}
 
 
 LEAVINGS = {
