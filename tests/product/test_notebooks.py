@@ -31,10 +31,10 @@ def shown(outputs, start):
     return next(each[-1]["data"] for line, each in outputs.items() if line.startswith(start))
 
 
-def test_the_example_replays_plots_debugs_and_checks(outputs):
+def test_the_example_replays_tabulates_debugs_and_checks(outputs):
     assert "<iframe" in shown(outputs, "run = ")["text/html"]
     assert "step 7" in shown(outputs, "run.at")["text/plain"]
-    assert "image/png" in shown(outputs, "run.history")
+    assert shown(outputs, "run.history")["text/plain"].splitlines()[-1].split()[1:3] == ["800", "20"]
     assert "line 7" in shown(outputs, "%%neuronscope")["text/plain"].lower()
     assert shown(outputs, "w, b, history")["text/plain"].startswith("Your trace is right: 40 rows")
     assert not [each.text for cell in outputs.values() for each in cell if each.get("name") == "stderr"]
