@@ -74,7 +74,7 @@ def _gate(outputs: list[int], recipe: Recipe) -> Dataset:
 
 
 def _study_hours(recipe: Recipe) -> Dataset:
-    hours = np.arange(2.0, 15, 2)
+    hours = np.arange(2, 15, 2, dtype=np.float64)
     feature, label, *classes = map(OwnWord, (N_("hours"), N_("result"), N_("fail"), N_("pass")))
     return Dataset(recipe.name, (feature,), tuple(classes), hours, (hours > 7).astype(np.int64), label)
 

@@ -28,7 +28,7 @@ class SigmoidNeuron(Rule):
         return sigmoid(z) * sigmoid(-z)  # a·(1 − a), with its digits kept where a rounds to 1
 
     def confidence(self, beyond_threshold: Floats) -> Floats:
-        return np.abs(np.tanh(beyond_threshold / 2))
+        return np.asarray(np.abs(np.tanh(beyond_threshold / 2)))
 
     swing = 6.0
 

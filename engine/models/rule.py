@@ -85,7 +85,7 @@ class Rule(Conventions, ABC):
 
     def confidence(self, beyond_threshold: Floats) -> Floats:
         """0 at the boundary, up to 1."""
-        return np.minimum(np.abs(beyond_threshold) / (1 - self.threshold), 1.0)
+        return np.asarray(np.minimum(np.abs(beyond_threshold) / (1 - self.threshold), 1.0))
 
     swing: ClassVar[float] = 1.0  # a change of z that takes the output from one target to the other
     margin: ClassVar[float] = 0.0  # the |z| within which a rightly classed sample still has an error

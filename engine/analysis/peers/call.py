@@ -47,7 +47,7 @@ class Feed(NamedTuple):
     def rows(self, count: int) -> Indices:
         random = np.random.RandomState(self.seed)
         order = np.arange if self.seed is None else random.permutation
-        return np.concatenate([order(count) for _epoch in range(self.epochs)])[: self.stop]
+        return np.ravel([order(count) for _epoch in range(self.epochs)])[: self.stop]
 
     def source(self) -> list[str]:
         cut = "" if self.stop is None else f"[:{self.stop}]"
