@@ -30,6 +30,13 @@ class Format(NamedTuple, Generic[Writer]):
     write: Writer
 
 
+def writer_for(path: Path, formats: Mapping[str, Format[Writer]]) -> Writer:
+    if path.suffix.lower() not in formats:
+        message = _("Cannot tell the format of {path}. End its name in one of: {endings}.")
+        raise InputError(message.format(path=path, endings=", ".join(formats)))
+    return formats[path.suffix.lower()].write
+
+
 def guess_text(data: bytes) -> tuple[str, str] | None:
     """The text and its encoding, or None if it is no text."""
     from charset_normalizer import from_bytes

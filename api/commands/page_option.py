@@ -19,10 +19,10 @@ def add_page_option(options: argparse._ActionsContainer) -> None:
 
 
 def check_page(path: Path | None, inputs: Iterable[Path], other_targets: Iterable[Path] = ()) -> None:
-    """Before any long work."""
+    """Before any long work. The other targets are checked even if there is no page."""
     if path:
         check_ending(path)
-        check_targets([*other_targets, path], inputs)
+    check_targets([*other_targets, *filter(None, [path])], inputs)
 
 
 def write_page(page: "Page | Panel", path: Path) -> None:

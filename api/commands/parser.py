@@ -1,9 +1,7 @@
 """Reads the arguments. Only the command that is named gets imported."""
 
 import argparse
-import io
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -71,8 +69,6 @@ class Parser(argparse.ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     set_language(None)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console need not have every letter
     if arguments and arguments[0] in COMMANDS:
         command = _module(arguments[0])
         parser = Parser(

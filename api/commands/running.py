@@ -19,10 +19,10 @@ _kept_notes: ContextVar[list[str] | None] = ContextVar("kept_notes", default=Non
 
 
 def redirect_in_utf8() -> None:
-    """Windows gives a file or a pipe its code page, which lacks signs such as − and ₁."""
+    """Windows gives a file or a pipe its code page, which lacks signs such as − and ₁. So may a console."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def run_command(options: argparse.Namespace) -> int:

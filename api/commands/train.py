@@ -12,7 +12,7 @@ from neuronscope.commands.terminal import aligned
 from neuronscope.engine.analysis.suggestions import Changes
 from neuronscope.engine.export import weights
 from neuronscope.engine.export.trace import export_trace, forecast_trace
-from neuronscope.engine.files import check_targets
+from neuronscope.engine.files import writer_for
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import Routine, number
 from neuronscope.engine.progress import report
@@ -53,14 +53,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     for path in options.export:
-        weights.format_of(path)
+        writer_for(path, weights.FORMATS)
     if options.code:
         from neuronscope.engine.export.code import program
 
-        program.format_of(options.code)
+        writer_for(options.code, program.FORMATS)
     targets = [path for path in (*options.export, options.trace, options.code) if path]
     check_page(options.page, files_read(options), targets)
-    check_targets(targets, files_read(options))
     training, suggested = training_from(options)
     if options.trace and (size := forecast_trace(training.experiment, training.length, options.trace)):
         note(size)

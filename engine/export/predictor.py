@@ -1,5 +1,6 @@
 """A Python file that needs only NumPy and predicts as the model does. Users' text enters it by repr."""
 
+from neuronscope.engine.export.code.data import terms_source
 from neuronscope.engine.runs.timeline import Moment
 
 TEMPLATE = '''\
@@ -27,26 +28,16 @@ def predict(rows):
 '''
 
 
-TERMS = """
-
-def with_terms(X):
-    return np.column_stack([
-        X,
-{terms}    ])
-"""
-
-
 def predictor_source(moment: Moment) -> str:
     learner = moment.model.learner
     problem, scaling = learner.problem, learner.problem.scaling
     classify = learner.exporter.predictor_source(moment.model.state)
-    terms = "".join(f"        {term.source()},\n" for term in problem.terms)
-    inputs = "with_terms(X)" if terms else "X"
+    inputs = "with_terms(X)" if problem.terms else "X"
     inputs = f"({inputs} - MEAN) / STD" if scaling else inputs
     function, returns = ("estimate", "numbers") if problem.data.targets else ("classify", "labels")
     return TEMPLATE.format(
         imports="import math\n\n" if "math." in classify else "",
-        terms=TERMS.format(terms=terms) if terms else "",
+        terms=f"\n\n{terms_source(problem)}\n" if problem.terms else "",
         model=moment.experiment.settings.model,
         step=moment.step,
         features=list(problem.features),

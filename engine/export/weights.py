@@ -1,17 +1,16 @@
 """The model at one moment, as JSON, CSV, NPZ or a standalone Python predictor."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from neuronscope.engine.data.task import Score, Task
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.predictor import predictor_source
-from neuronscope.engine.files import Format, as_cell, replacing, write_bytes, write_csv
-from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.files import Format, as_cell, replacing, write_bytes, write_csv, writer_for
+from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET
 from neuronscope.engine.runs.folds import Fit, fold_fits
 from neuronscope.engine.runs.timeline import Moment
@@ -98,15 +97,5 @@ FORMATS = {
 }
 
 
-def format_of(path: Path) -> Format[Callable[[Moment, Path], None]]:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            _("Cannot tell the format of {path}. End its name in one of: {endings}.").format(
-                path=path, endings=", ".join(FORMATS)
-            )
-        )
-    return FORMATS[path.suffix.lower()]
-
-
 def export_weights(moment: Moment, path: Path) -> None:
-    format_of(path).write(moment, path)
+    writer_for(path, FORMATS)(moment, path)

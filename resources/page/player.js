@@ -54,13 +54,8 @@ function arithmetic(film, sections) {
 function fillTable(film, id, rows) {
   rows.forEach(([cells, symbol, isMarked], k) => {
     const all = [...(symbol ? [typeset(film, symbol)] : []), ...cells.map((text) => [text])];
-    byId(id).append(
-      made(
-        "tr",
-        isMarked ? "marked" : "",
-        ...all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes)),
-      ),
-    );
+    const boxes = all.map((nodes, j) => made(k && j ? "td" : "th", "", ...nodes));
+    byId(id).append(made("tr", isMarked ? "marked" : "", ...boxes));
   });
 }
 
@@ -120,26 +115,22 @@ function showVerdict(film, { headline, is_alarm, sentences, table, source, butto
 class Player {
   constructor(film) {
     Object.assign(this, { film, index: film.opensAt, last: film.frames.length - 1, timer: 0, legends: {} });
-    this.chosen = { plane: film.planes[0], chart: film.charts[0] };
-    for (const [plot, choices] of [
-      ["plane", film.planes],
-      ["chart", film.charts],
-    ]) {
-      const choose = (k) => {
-        this.chosen[plot] = choices[k];
-        this.draw();
-      };
-      if (choices.length > 1)
-        tabs(
-          `${plot}-tabs`,
-          choices.map(({ tab }) => tab),
-          choose,
-        );
-    }
+    this.chosen = {};
+    this.offer("plane", film.planes);
+    this.offer("chart", film.charts);
     byId("speed").append(...film.speeds.map(([speed, text]) => new Option(text, speed, false, speed === 5)));
     byId("timeline").max = this.last;
     this.listenToPointer();
     this.listenToKeys();
+  }
+
+  offer(plot, choices) {
+    const titles = choices.length > 1 ? choices.map(({ tab }) => tab) : [];
+    this.chosen[plot] = choices[0];
+    tabs(`${plot}-tabs`, titles, (k) => {
+      this.chosen[plot] = choices[k];
+      this.draw();
+    });
   }
 
   listenToPointer() {

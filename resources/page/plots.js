@@ -121,24 +121,15 @@ class Painter {
       const [x] = this.pixel([spot, 0]),
         half = context.measureText(label).width / 2;
       this.text(label, Math.min(x, this.width - half), bottom + 11);
-      this.gridLines.push([
-        [x, top],
-        [x, bottom],
-      ]);
+      this.gridLines.push(pairs([x, top, x, bottom]));
     }
     for (const [spot, label] of spaced(up, height, 14)) {
       const [, y] = this.pixel([0, spot]);
       this.text(label, left - 6, Math.max(y, 6), { align: "right" });
-      this.gridLines.push([
-        [left, y],
-        [left + width, y],
-      ]);
+      this.gridLines.push(pairs([left, y, left + width, y]));
     }
-    this.trace([
-      [left, top],
-      [left, bottom],
-      [left + width, bottom],
-    ]).stroke({ colour: "outline", width: 1 });
+    this.trace(pairs([left, top, left, bottom, left + width, bottom]));
+    this.stroke({ colour: "outline", width: 1 });
     this.font(12);
     this.text(across.title, left + width / 2, bottom + 28, { room: width });
     context.save();
@@ -168,14 +159,8 @@ class Painter {
       );
     };
     context.save();
-    context.transform(
-      area.width / film.side,
-      0,
-      0,
-      -area.height / film.side,
-      area.left,
-      area.top + area.height,
-    );
+    context.translate(area.left, area.top + area.height);
+    context.scale(area.width / film.side, -area.height / film.side);
     if (along) {
       context.fillStyle = context.createLinearGradient(...along);
       stops.forEach((stop, k) =>
@@ -218,14 +203,8 @@ class Painter {
     const arm = 0.36 * radius + 0.7;
     this.context.lineCap = "round";
     this.trace(
-      [
-        [x - arm, y - arm],
-        [x + arm, y + arm],
-      ],
-      [
-        [x - arm, y + arm],
-        [x + arm, y - arm],
-      ],
+      pairs([x - arm, y - arm, x + arm, y + arm]),
+      pairs([x - arm, y + arm, x + arm, y - arm]),
     );
     this.stroke({ colour: "card", width: 0.62 * radius });
     this.stroke({ colour: "error", width: 0.32 * radius });
@@ -306,18 +285,9 @@ function drawChart(canvas, film, { axes, strokes, dots }, index) {
   }
   const now = dots.map((each) => painter.pixel(each.slice(2 * index, 2 * index + 2))),
     [x] = now[0];
-  Object.assign(context, { fillStyle: painter.colour("card"), globalAlpha: 0.55 }).fillRect(
-    x,
-    0,
-    painter.width,
-    painter.height,
-  );
-  painter
-    .trace([
-      [x, 0],
-      [x, painter.height],
-    ])
-    .stroke({ colour: "faint", width: 1 });
+  Object.assign(context, { fillStyle: painter.colour("card"), globalAlpha: 0.55 });
+  context.fillRect(x, 0, painter.width, painter.height);
+  painter.trace(pairs([x, 0, x, painter.height])).stroke({ colour: "faint", width: 1 });
   now.forEach((pixel, k) => painter.circle(pixel, 3.5).fill(painter.colour(strokes[k].colour)));
   return painter;
 }
@@ -330,18 +300,9 @@ function drawKey(canvas, film, { mark, ramp, cross, ring, line }) {
   if (cross) painter.cross(centre, 6.4);
   if (ring) painter.circle(centre, 5).stroke({ ...ring, width: Math.min(ring.width, 1.8) });
   if (line)
-    painter
-      .trace([
-        [1, 8],
-        [width - 1, 8],
-      ])
-      .stroke({ ...line, width: Math.min(line.width, 2) });
-  ramp?.forEach(({ colour, tint }, k) =>
-    Object.assign(painter.context, { fillStyle: `rgb(${painter.tinted(colour, tint)})` }).fillRect(
-      4 * k,
-      3,
-      4,
-      10,
-    ),
-  );
+    painter.trace(pairs([1, 8, width - 1, 8])).stroke({ ...line, width: Math.min(line.width, 2) });
+  ramp?.forEach(({ colour, tint }, k) => {
+    painter.context.fillStyle = `rgb(${painter.tinted(colour, tint)})`;
+    painter.context.fillRect(4 * k, 3, 4, 10);
+  });
 }

@@ -78,8 +78,12 @@ def _filling(problem: Problem) -> list[str]:
 def _terms(problem: Problem) -> list[str]:
     if not problem.terms:
         return []
+    return [f"\n\n{terms_source(problem)}\n\n", *_for_each_part(problem, "with_terms({0})")]
+
+
+def terms_source(problem: Problem) -> str:
     columns = wrapped("return np.column_stack([", ["X", *(term.source() for term in problem.terms)], "])", 52)
-    return [f"\n\ndef with_terms(X):\n{indented(columns)}\n\n", *_for_each_part(problem, "with_terms({0})")]
+    return f"def with_terms(X):\n{indented(columns)}"
 
 
 def inputs_source(problem: Problem, points: str) -> str:

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 from neuronscope.engine.analysis.peers.table import PEERS, PEERS_FOR_NUMBERS, peers_of
 from neuronscope.engine.data.classification import Classification
-from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.code import network, neuron, trees
 from neuronscope.engine.export.code.data import data_source
 from neuronscope.engine.export.code.plots import plot_cells
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
 from neuronscope.engine.export.predictor import predictor_source
-from neuronscope.engine.files import Format, write_bytes
-from neuronscope.engine.i18n import N_, _, untranslated
+from neuronscope.engine.files import Format, write_bytes, writer_for
+from neuronscope.engine.i18n import N_, untranslated
 from neuronscope.engine.literals import indented
 from neuronscope.engine.models.network.learner import Network
 from neuronscope.engine.models.neuron.learner import Neuron
@@ -112,12 +111,6 @@ FORMATS = {
 }
 
 
-def format_of(path: Path) -> Format[Callable[[list[Cell]], str]]:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(_("Code is written as .py or .ipynb, and {path} is neither.").format(path=path))
-    return FORMATS[path.suffix.lower()]
-
-
 def export_code(moment: Moment, path: Path) -> None:
-    write = format_of(path).write
+    write = writer_for(path, FORMATS)
     write_bytes(path, write(cells(moment, plots=write is _as_notebook)).encode())

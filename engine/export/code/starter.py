@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.export.code.program import Cell, cells, format_of
-from neuronscope.engine.files import write_bytes
+from neuronscope.engine.export.code.program import FORMATS, Cell, cells
+from neuronscope.engine.files import write_bytes, writer_for
 from neuronscope.engine.i18n import _
 from neuronscope.engine.models.learner import Learner
 from neuronscope.engine.models.settings import SETTINGS
@@ -26,7 +26,7 @@ def has_starter(experiment: Experiment) -> bool:
 
 
 def write_starter(experiment: Experiment, path: Path) -> None:
-    write_bytes(path, format_of(path).write(starter(experiment)).encode())
+    write_bytes(path, writer_for(path, FORMATS)(starter(experiment)).encode())
 
 
 def starter(experiment: Experiment) -> list[Cell]:

@@ -53,7 +53,7 @@ def _has_data(verdict: Verdict, experiment: Experiment) -> bool:
 
     def ordered(X: Floats, y: Labels) -> Floats:
         rows = np.column_stack([X, y])
-        return rows.take(np.lexsort(rows.round(3).T), axis=0)
+        return np.asarray(rows[np.lexsort(rows.round(3).T)])
 
     if not (verdict.training and verdict.training.experiment):
         return False

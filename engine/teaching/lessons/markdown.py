@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+MOST_NESTED = 8  # fractions
 SLASH = "\N{FRACTION SLASH}"
 ITEM = re.compile(r"(\s*)([-*+]|\d{1,3}[.)])\s+(\S.*)")
 LINK = re.compile(r"\[([^\[\]\n]+)\]\((https?://(?:[^\s(){}]|\([^\s(){}]*\))+)\)", re.IGNORECASE)
@@ -58,6 +59,6 @@ def plain_fractions(text: str) -> str:
     >>> plain_fractions(r"$\frac{1}{2}$ of \frac{{start.b}}{\frac{1}{w}}")
     '(1)⁄(2) of ({start.b})⁄((1)⁄(w))'
     """
-    while (plainer := _TYPED.sub(rf"(\2){SLASH}(\3)", text)) != text:
-        text = plainer
+    for _depth in range(MOST_NESTED):
+        text = _TYPED.sub(rf"(\2){SLASH}(\3)", text)
     return text
