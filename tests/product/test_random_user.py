@@ -34,7 +34,6 @@ from neuronscope.engine.teaching.homework.handout import students_copy
 from neuronscope.engine.teaching.lessons.reading import read_lesson
 from neuronscope.gui.plots.plot import Plot
 from neuronscope.gui.state.pins import Pins
-from neuronscope.gui.widgets.arithmetic import Arithmetic
 from neuronscope.gui.widgets.controls import Picker
 from neuronscope.gui.widgets.readout import Readout
 from neuronscope.gui.window.dialogs.grading.request import Request
@@ -367,11 +366,10 @@ class RandomUser:
             fresh_sheet = Sheet(fresh.model.learner, fresh.shown, in_full=panel.in_full.isChecked())
             assert panel.sheet.sheet.folds == fresh_sheet.folds
         elif panel and panel.isVisible() and fresh.shown:
-            expected = Arithmetic("")
-            expected.resize(panel.text.size())
-            expected.viewport().resize(panel.text.viewport().size())
-            expected.show_sections(fresh.shown.explain(in_full=panel.in_full.isChecked()).sections)
-            assert panel.text.toPlainText().split() == expected.toPlainText().split()
+            words = panel.text.toPlainText().split()
+            panel.text._lines = []  # every row is written anew, in the same room, which decides what is cut
+            panel.text.show_sections(fresh.shown.explain(in_full=panel.in_full.isChecked()).sections)
+            assert words == panel.text.toPlainText().split()
         for kind, read in (
             (QLabel, QLabel.text),
             (Readout, lambda each: each.text),
