@@ -20,6 +20,10 @@ class Midpoint(NamedTuple):
     output: float
     slope: float | None  # of the output there; None at a jump
 
+    def tangent(self, outputs: Vector) -> Matrix:
+        """Its points at these heights, where there is a slope."""
+        return np.column_stack([self.x + (outputs - self.output) / (self.slope or np.inf), outputs])
+
 
 def natural_sizes(neuron: Neuron) -> Vector:
     """For each parameter, a size at which it alone takes the output across the targets' range."""

@@ -2,9 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.problem import Problem
 from neuronscope.engine.i18n import N_, _
+from neuronscope.engine.runs.swing import Swing
 
 # Each part's word, dashes and colour. Dashes tell the parts apart, so that nothing rests on hue.
 PARTS = {
@@ -13,6 +18,26 @@ PARTS = {
     "test": (N_("test"), "dash", "muted"),
 }
 POOREST_MERIT = -1.0  # R² has no floor, and a bad start would flatten all the rest
+
+
+class Band(NamedTuple):
+    """The stretches in which a curve leaves the range of its two points."""
+
+    starts: Floats
+    ends: Floats
+    low: Floats
+    high: Floats
+    is_exact: bool
+
+    @classmethod
+    def of(cls, swing: Swing | None, steps: Floats, values: Floats, figure: int) -> "Band | None":
+        if swing is None:
+            return None
+        low, high, count = swing.low[:, figure], swing.high[:, figure], len(swing.low)
+        pairs = np.array([values[:count], values[1 : count + 1]])
+        beyond = np.maximum(pairs.min(axis=0) - low, high - pairs.max(axis=0))
+        kept = np.flatnonzero(beyond > 1e-9 * np.abs(high))
+        return cls(steps[kept], steps[kept + 1], low[kept], high[kept], swing.is_exact) if len(kept) else None
 
 
 def curve_name(run: str, part: str) -> str:

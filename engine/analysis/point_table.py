@@ -40,6 +40,13 @@ class PointTable:
             figures[used] = np.column_stack([response.z, response.output, response.loss, wrong, *predicted])
         return figures
 
+    def shown(self, model: Model, rows: Indices, *, covers_test: bool) -> Floats:
+        """As on screen, where for numbers each target's ŷ and e take the place of z and the output."""
+        found, data = self.figures(model, rows, covers_test=covers_test), self.problem.data
+        return (
+            np.hstack([found[:, 4:], data.y[rows] - found[:, 4:], found[:, 2:4]]) if data.targets else found
+        )
+
 
 def export_points(model: Model, path: Path, *, with_figures: bool) -> None:
     table, data = PointTable(model), model.learner.problem.data

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from neuronscope.engine.analysis.curve_parts import heights, powers
+from neuronscope.engine.analysis.curve_parts import Band, heights, powers
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import number
@@ -16,7 +16,7 @@ from neuronscope.engine.ticks import round_up
 from neuronscope.gui.plots import drawing
 from neuronscope.gui.plots.end_labels import EndLabel, draw_end_labels, room_for
 from neuronscope.gui.plots.legend import Key, Stroke
-from neuronscope.gui.plots.loss_series import Band, Series, live_series, pinned_series
+from neuronscope.gui.plots.loss_series import Series, live_series, pinned_series
 from neuronscope.gui.plots.markers import Mark, draw_mark
 from neuronscope.gui.plots.plot import OVERHANG, Frame, Plot
 from neuronscope.gui.state.document import Document

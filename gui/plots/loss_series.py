@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from neuronscope.engine.analysis.curve_parts import PARTS, curve_name, pinned_parts, with_figure
+from neuronscope.engine.analysis.curve_parts import PARTS, Band, curve_name, pinned_parts, with_figure
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.i18n import _
 from neuronscope.engine.looks import LETTERS, LOOKS
@@ -17,26 +15,6 @@ from neuronscope.gui.plots.overlay_looks import STYLES, look
 from neuronscope.gui.state.document import Document
 from neuronscope.gui.state.overlay import Overlay
 from neuronscope.gui.widgets import theme
-
-
-class Band(NamedTuple):
-    """The stretches in which a curve leaves the range of its two points."""
-
-    starts: Floats
-    ends: Floats
-    low: Floats
-    high: Floats
-    is_exact: bool
-
-    @classmethod
-    def of(cls, swing: Swing | None, steps: Floats, values: Floats, figure: int) -> "Band | None":
-        if swing is None:
-            return None
-        low, high, count = swing.low[:, figure], swing.high[:, figure], len(swing.low)
-        pairs = np.array([values[:count], values[1 : count + 1]])
-        beyond = np.maximum(pairs.min(axis=0) - low, high - pairs.max(axis=0))
-        kept = np.flatnonzero(beyond > 1e-9 * np.abs(high))
-        return cls(steps[kept], steps[kept + 1], low[kept], high[kept], swing.is_exact) if len(kept) else None
 
 
 class Series(NamedTuple):

@@ -1,6 +1,5 @@
 """Be the learner: set the weights yourself, watch the loss, then train from there."""
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 
@@ -136,9 +135,7 @@ class ByHandView(CaptionedView):
         low, high = neuron.targets.tolist()
         curves = [Curve(by_hand.output_curve(neuron, w, b, left, right), colours.weight, width=2.4)]
         if middle and middle.slope:
-            ends = np.array([low, high])
-            tangent = np.column_stack([middle.x + (ends - middle.output) / middle.slope, ends])
-            curves.append(Curve(tangent, colours.ink, drawing.DASHED, 1))
+            curves.append(Curve(middle.tangent(neuron.targets), colours.ink, drawing.DASHED, 1))
         self.shape.show_curves(curves, (left, right, low - 0.12, high + 0.12))
         self.shape.show_points([], colours.ink, [(middle.x, middle.output)] if middle else [])
         self.shape.set_titles("", by_hand.output_formula(neuron))

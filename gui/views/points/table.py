@@ -120,10 +120,7 @@ class PointsTable(QAbstractTableModel):
         block, within = divmod(row, BLOCK_ROWS)
         if block not in self._blocks:
             rows = np.arange(block * BLOCK_ROWS, min((block + 1) * BLOCK_ROWS, len(self.dataset)))
-            found = self._table.figures(self._model, rows, covers_test=self._document.covers_test)
-            if self.dataset.targets:  # z and a give way to ŷ and e
-                found = np.hstack([found[:, 4:], self.dataset.y[rows] - found[:, 4:], found[:, 2:4]])
-            self._blocks[block] = found
+            self._blocks[block] = self._table.shown(self._model, rows, covers_test=self._document.covers_test)
         figures: Floats = self._blocks[block][within]
         return figures
 
