@@ -12,6 +12,7 @@ import numpy as np
 
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.dataset import Dataset
+from neuronscope.engine.data.tables.variables import with_true_letters
 from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.export.weights import FORMAT, VERSION
 from neuronscope.engine.i18n import _
@@ -70,7 +71,7 @@ def _read(path: Path, experiment: Experiment) -> dict[str, Any]:
         with np.load(path, allow_pickle=False) as arrays:
             if sum(member.file_size for member in arrays.zip.infolist()) > MOST_BYTES:
                 raise ValueError(path)
-            flat = {name: arrays[name].tolist() for name in arrays.files}
+            flat = {name: with_true_letters(arrays[name]).tolist() for name in arrays.files}
         settings = {
             name.removeprefix("settings_"): flat[name] for name in flat if name.startswith("settings_")
         }

@@ -33,13 +33,13 @@ def from_numpy(data: bytes) -> Variables:
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
         arrays = {"x": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
         return {
-            field or name: _checked(array[field] if field else array)
+            field or name: with_true_letters(array[field] if field else array)
             for name, array in arrays.items()
             for field in array.dtype.names or ("",)
         }
 
 
-def _checked(array: np.ndarray) -> np.ndarray:
+def with_true_letters(array: np.ndarray) -> np.ndarray:
     """NumPy takes any four bytes for a letter, and Python fails on one that is none."""
     if array.dtype.kind == "U":
         array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le", "surrogatepass")

@@ -73,3 +73,12 @@ def test_an_archive_is_held_to_the_limit_as_it_unpacks(tmp_path, monkeypatch):
     assert packed.stat().st_size < 2**20 and apply_weights(path, builtin("and"))
     with pytest.raises(InputError, match="damaged"):
         apply_weights(packed, builtin("and"))
+
+
+def test_a_name_of_letters_that_do_not_exist_is_damage(tmp_path):
+    export_weights(Run(builtin("and")).at(1), path := tmp_path / "w.npz")
+    with np.load(path) as file:
+        arrays = dict(file, features=np.array([65, 2**31, 65, 66], np.uint32).view("U2"))
+    np.savez(path, **arrays)
+    with pytest.raises(InputError, match="damaged"):
+        apply_weights(path, builtin("and"))
