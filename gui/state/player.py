@@ -36,7 +36,7 @@ class Player(QObject):
         """Until one is chosen, a short run plays slowly enough to read, and a long one is seen to learn."""
         steps = self._document.run.end
         least = READING_SPEED if steps <= MOST_STEPS_TO_READ else steps / SECONDS_TO_WATCH
-        return self.chosen_speed or next(speed for speed in SPEEDS if speed >= least)
+        return next(speed for speed in SPEEDS if speed >= (self.chosen_speed or least))
 
     @property
     def level(self) -> int:

@@ -10,7 +10,7 @@ def test_the_speed_suits_the_length_of_the_run_until_one_is_chosen(qtbot, epochs
     document = Document(builtin("xor", model="perceptron", epochs=epochs))
     player = Player(document)
     assert player.speed == speed
-    player.choose_speed(2)
+    player.choose_speed(2.0)
     document.set("epochs", epochs=5_000)
-    assert player.speed == 2
+    assert player.speed_text == "2 per second"
     qtbot.waitUntil(lambda: document.is_ready and not document.jobs.running, timeout=60_000)
