@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from neuronscope.engine.analysis.projection import Projection
-from neuronscope.engine.arrays import Floats, Indices
+from neuronscope.engine.arrays import Floats, Indices, Mask
 from neuronscope.engine.data.problem import Part
 from neuronscope.engine.models.learner import Model
 
@@ -44,12 +44,16 @@ class Scatter:
             )
         return self.places[np.flatnonzero(wrong)], self.places[np.flatnonzero(inside)]
 
+    def outside(self, low: Floats, high: Floats) -> Mask:
+        """The points that a view with these corners misses."""
+        return np.asarray(((self.places < low) | (self.places > high)).any(axis=1))
+
     def suits(self, low: Floats, high: Floats) -> bool:
         """Whether a view with these corners holds nearly every point, and is not far too wide for them."""
         places = self.places
         if len(places) < 2 or self.projection.shows_residuals:  # whose axes follow the true values alone
             return True
-        outside = np.mean(((places < low) | (places > high)).any(axis=1))
+        outside = self.outside(low, high).mean()
         used = np.array([2 * np.abs(places[:, 0]).max(), np.ptp(places[:, 1])]) / (high - low)
         return bool(outside <= 0.02 and ((used > 0.3) | (used < 1e-9)).all())
 

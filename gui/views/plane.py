@@ -38,6 +38,7 @@ class PlaneView(View):
         self._shown = (0, 1)  # the two features of a slice
         self._tool = ""  # until one is chosen
         self._fitted: object = None
+        self._points: object = None
         self._offered: object = None  # what the tools depend on
         self._follows_data = True  # until the user pans, zooms or edits
         self._source: object = None
@@ -179,6 +180,9 @@ class PlaneView(View):
             self.fit()
         elif projection.moves_with_model and self._follows_data:
             self._keep_points_in_view()
+        elif experiment.data is not self._points and self._follows_data:
+            self._bring_typed_points_into_view()
+        self._points = experiment.data
         self._show_caption()
 
     def fit(self) -> None:
@@ -191,6 +195,11 @@ class PlaneView(View):
         low, high = np.reshape(frame.limits, (2, 2)).T
         if not would_jump_under_mouse and not plane.scatter.suits(low, high):
             plane.fit()
+
+    def _bring_typed_points_into_view(self) -> None:
+        low, high = np.reshape(self.plane.frame.limits, (2, 2)).T
+        if not self.plane.is_dragging and self.plane.scatter.outside(low, high).any():
+            self.plane.fit()
 
     def _show_snapping(self) -> None:
         can_snap = bool(self.plane.projection.columns)

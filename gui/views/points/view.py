@@ -64,6 +64,7 @@ class PointsView(View):
             header.setHighlightSections(False)
         self.grid.setModel(self.table)
         self.grid.setItemDelegate(CellDelegate(self.table))
+        self.grid.itemDelegate().closeEditor.connect(self._type_on)
         self.grid.selectionModel().selectionChanged.connect(self._share_selection)
         self.grid.viewport().installEventFilter(self)
         self.grid.horizontalScrollBar().valueChanged.connect(lambda: self.grid.viewport().update())
@@ -176,9 +177,24 @@ class PointsView(View):
             lambda data: data.with_points(range(len(data.features)), np.zeros(len(data.features)), label),
         )
         if len(self.table.dataset) > count:
-            self.grid.setFocus()
-            self.grid.setCurrentIndex(self.table.index(count, 0))
-            self.grid.edit(self.grid.currentIndex())
+            self._type_into(count)
+
+    def _type_on(self, _editor: QObject, hint: QStyledItemDelegate.EndEditHint) -> None:
+        """Tab leads from a row's last value to the next row, which is a new one at the end."""
+        cell = self.grid.currentIndex()
+        if (
+            hint == QStyledItemDelegate.EndEditHint.EditNextItem
+            and not cell.flags() & Qt.ItemFlag.ItemIsEditable
+        ):
+            if cell.row() + 1 < self.table.rowCount():
+                self._type_into(cell.row() + 1)
+            else:
+                self._add()
+
+    def _type_into(self, row: int) -> None:
+        self.grid.setFocus()
+        self.grid.setCurrentIndex(self.table.index(row, 0))
+        self.grid.edit(self.grid.currentIndex())
 
     def _shift(self, by: int) -> None:
         document = self.document

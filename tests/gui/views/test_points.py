@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from neuronscope.engine.data import tables
 from tests.helpers import builtin
@@ -34,6 +34,21 @@ def test_the_table_and_the_plane_share_a_selection_and_edits(user):
         "0",
         "train",
     ]
+
+
+def test_a_books_table_is_typed_with_tabs_and_comes_into_view(user):
+    user.open(builtin("line").cleared())
+    user.click(user.tab("points").add)
+    for text in ("2", "81", "4", "93", "6"):
+        user.qtbot.keyClicks(QApplication.focusWidget(), text)
+        user.press(Qt.Key.Key_Tab)
+    user.type(QApplication.focusWidget(), "91")
+    user.qtbot.waitUntil(lambda: user.document.experiment.data.y[-1, 0] == 91)
+    user.wait()
+    data = user.document.experiment.data
+    assert np.hstack([data.X, data.y]).tolist() == [[2, 81], [4, 93], [6, 91]]
+    left, right, bottom, top = user.plane.frame.limits
+    assert left < 2 < 6 < right and bottom < 81 < 93 < top
 
 
 def test_rows_are_reordered_deleted_and_added(user):
