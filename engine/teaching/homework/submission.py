@@ -1,6 +1,7 @@
 """What a student hands in: one JSON file of answers and states. It holds no score."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -225,5 +226,8 @@ def _answer(page: dict[str, Any]) -> Answer:
         raise ValueError(answer.choice)
     if not (task := page.get("task")):
         return answer
-    views = {name: typed(value, str | float, name) for name, value in task["views"].items()}
+    views = {  # the top speed is infinite
+        name: value if value == math.inf else typed(value, str | float, name)
+        for name, value in task["views"].items()
+    }
     return replace(answer, task=Reached(dict(task["changes"]), typed(task["step"], int, "step"), views))
