@@ -50,7 +50,7 @@ class Frame:
 
     def pixels(self, places: ArrayLike) -> Floats:
         pixels = (np.asarray(places, dtype=np.float64) - (self.left, self.top)) / self.units_per_pixel
-        return np.minimum(np.maximum(pixels, -FAR_PIXELS), FAR_PIXELS)
+        return np.asarray(np.minimum(np.maximum(pixels, -FAR_PIXELS), FAR_PIXELS))
 
     def point(self, across: float, up: float) -> QPointF:
         return QPointF(*self.pixels((across, up)).tolist())

@@ -18,7 +18,7 @@ from scripts.translations import stored
 from tests.helpers import CLASSIFIERS, builtin
 from tests.product.reading_the_screen import ScreenReader
 
-SYMBOLS = "step exp ln max sin tanh relu adam svm roc mse rmse wj xj and or nand xor"
+SYMBOLS = "step exp ln max sin tanh relu adam svm roc auc mse rmse wj xj and or nand xor"
 NAMES = "neuronscope scikit learn python numpy jupyter markdown latex mit english mazur"
 FORMATS = "csv json png svg pdf gif py ipynb utf cp gb us"
 KEYS = "ctrl shift enter alt esc tab home end pgup pgdown del backspace"
