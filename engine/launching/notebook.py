@@ -65,7 +65,7 @@ def _plain(lines: list[str]) -> list[str]:
                 and lines[index].lstrip().startswith(("#", "pass  #"))
                 and lines[index] != line
             )
-            yield lines[index] + "\n"
+            yield " ".join(lines[index].split()) + "\n"  # before a stray sign, it rescans every space
 
     with suppress(tokenize.TokenError, SyntaxError, ValueError):  # Python says what is wrong, in the run
         for token in tokenize.generate_tokens(converted().__next__):

@@ -1,4 +1,5 @@
 import json
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -98,3 +99,9 @@ def test_a_program_that_lists_much_data_is_read_in_little_memory(tmp_path):
     tracemalloc.stop()
     assert list(source.modules.values()) == ["a.py", "b.py", "c.py"]
     assert peak < MOST_MEGABYTES * 2**20 + 10 * len(program)  # the first is reserved for reading, and unused
+
+
+def test_a_long_gap_before_a_stray_sign_is_read_at_once():
+    line, started = "x = 1" + " " * 30_000 + "$", time.process_time()
+    assert read(line + "\n!ls").text.split("\n")[1:3] == [line, "# !ls"]
+    assert time.process_time() - started < 1
