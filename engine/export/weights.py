@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from neuronscope.engine.data.task import Score, Task
-from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.files import Format, as_cell, replacing, write_bytes, write_csv, writer_for
 from neuronscope.engine.i18n import N_
 from neuronscope.engine.models.settings import BY_NAME, WHOLE_SET

@@ -5,8 +5,8 @@ from sklearn.impute import SimpleImputer
 from neuronscope.engine.analysis.trials import reach
 from neuronscope.engine.data.samples import samples_from
 from neuronscope.engine.data.tables import guess_roles, read_text, to_dataset
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.export.code.program import script
-from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.export.weights import weights_file
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment

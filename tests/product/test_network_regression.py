@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPRegressor
 
 from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.export.code import program
-from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.export.weights import weights_file
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs.experiment import Experiment

@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import NearestCentroid
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.models.catalogue import MODELS, ModelKind
 from neuronscope.engine.models.declaring import Trait
 from neuronscope.engine.models.learner import Learner, Response

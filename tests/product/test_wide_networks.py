@@ -7,7 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from neuronscope.engine.errors import InputError
-from neuronscope.engine.export.predictor import predictor_source
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.models.training import network_loop
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.run import Run

@@ -11,8 +11,8 @@ from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.export.code import network, neuron, trees
 from neuronscope.engine.export.code.data import data_source
 from neuronscope.engine.export.code.plots import plot_cells
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.export.code.stepwise import WIDTH, Program
-from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.files import Format, write_bytes, writer_for
 from neuronscope.engine.i18n import N_, untranslated
 from neuronscope.engine.literals import indented

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.analysis.trials import reach
+from neuronscope.engine.export.code.predictor import predictor_source
 from neuronscope.engine.export.code.program import script
-from neuronscope.engine.export.predictor import predictor_source
 from neuronscope.engine.runs.run import Run
 from tests.helpers import builtin, experiment_of
 
