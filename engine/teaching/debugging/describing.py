@@ -11,12 +11,12 @@ from neuronscope.engine.data.dataset import Dataset
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.models.settings import WHOLE_SET, Settings
 from neuronscope.engine.runs.experiment import Experiment
-from neuronscope.engine.teaching.debugging.blame import update_lines
 from neuronscope.engine.teaching.debugging.feeds import NO_ROW
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.verdict import Training
+from neuronscope.engine.teaching.debugging.working import update_lines
 
 MODEL_OF = {
     "step": "perceptron",

@@ -117,6 +117,11 @@ class Feed:
     def titles(self) -> dict[str, str]:
         return {"inputs": ", ".join(each.title for each in self.inputs), "targets": self.labels.title}
 
+    @property
+    def is_lone(self) -> bool:
+        """Whether every step takes the same single row."""
+        return self.inputs[0].table.is_fixed and len(self.inputs[0].table.start) == 1
+
     def as_classes(self, low: float) -> "Feed":
         """With two labels turned into `low` and 1."""
         values = _values(self.labels)
@@ -278,9 +283,8 @@ def _is_counter(stretch: Stretch, variable: Variable) -> bool:
 
 def _rank(feed: Feed) -> tuple[object, ...]:
     table = feed.inputs[0].table
-    is_lone = table.is_fixed and len(table.start) == 1
     return (
-        is_lone,
+        feed.is_lone,
         feed.unused,
         feed.labels.table.start.shape[1] > len(feed.labels.columns) and feed.labels.table is not table,
         bool(feed.coding.ones),

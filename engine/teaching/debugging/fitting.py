@@ -95,9 +95,8 @@ def groups_of(wiring: Wiring) -> Indices:
     if wiring.sizes[1:] == (1,):
         places, count = np.arange(wiring.sizes[0] + 1), wiring.sizes[0]
         return places if count <= MOST_APART else np.digitize(places, [1, count - 1, count])
-    return (
-        2 * np.repeat(np.arange(len(wiring.layers)), [each.size for each in wiring.layers]) + wiring.is_bias
-    )
+    layers = np.repeat(np.arange(len(wiring.layers)), [each.size for each in wiring.layers])
+    return np.asarray(2 * layers + wiring.is_bias)
 
 
 def factors(

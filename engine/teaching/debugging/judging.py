@@ -9,6 +9,8 @@ import numpy as np
 
 from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.debugging.fitting import Fit
+from neuronscope.engine.teaching.debugging.intent import plainly_meant
 from neuronscope.engine.teaching.debugging.program_slips import cause_named
 from neuronscope.engine.teaching.debugging.ruling import Ruling
 from neuronscope.engine.teaching.debugging.source import Source
@@ -59,6 +61,9 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
                         break  # an inner loop, begun again and again
             settled += rulings
             found += _unless_restarted(rulings, len(alike))
+    # What a training works out afresh, another loop may too, to test the model.
+    worked = {each.name for ruling in found if ruling.fit for each in ruling.stretch.changers}
+    found = [each for each in found if each.fit or not {v.name for v in each.stretch.learners} <= worked]
     if found and any(ruling.fit for ruling in found) and not all(ruling.stretch.learners for ruling in found):
         found = [ruling for ruling in found if ruling.fit]
     return sorted(found, key=lambda ruling: ruling.stretch.loop.clock[ruling.stretch.first])
@@ -73,10 +78,18 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
         if left := unexplained(fit):
             rest = Search(replace(search.stretch, movers=left, changers=[]), {})
             others = list(_models(rest, "right", required))
+        if left and not others and stage == "slips" and (whole := search.nearest()):
+            yield Ruling(search, required, whole, is_partial=True)
+            return
         yield Ruling(search, required, fit, strays=[] if others else left)
         yield from others
-    elif stage == "slips" and (fit := search.nearest()):
+    elif stage == "slips" and (fit := search.nearest() or _meant(search)):
         yield Ruling(search, required, fit, is_partial=True)
+
+
+def _meant(search: Search) -> Fit | None:
+    fit = plainly_meant(search.begun())
+    return None if fit is None or search.is_near_a_rule(fit) else fit
 
 
 def _is_about(ruling: Ruling, stretch: Stretch) -> bool:

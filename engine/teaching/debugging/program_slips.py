@@ -10,6 +10,11 @@ from neuronscope.engine.teaching.slips import HIDDEN, NEURON, PERCEPTRON, SLIPS,
 
 SIGMOIDS, SOFTMAX, SLOPED = ("sigmoids",), ("softmax",), ("sloped",)
 FEW_INPUTS = 4
+WHICH_SLOPES: tuple[dict[str, bool], ...] = (
+    {},
+    {"last_slope_is_right": True},
+    {"hidden_slope_is_right": True},
+)
 WRONG_TERMS = Slip(
     "wrong-term", N_("The sum z pairs a weight with the wrong input, or lacks a term."), (), NEURON
 )
@@ -72,6 +77,12 @@ PROGRAM_SLIPS = (
         PERCEPTRON,
     ),
     Slip(
+        "test-without-target",
+        N_("The test for a mistake leaves out the target. It is y·z ≤ 0."),
+        ({"error": "target-if-low"},),
+        PERCEPTRON,
+    ),
+    Slip(
         "broadcast",
         N_("A row is subtracted from a column, so every output meets every target. Give both one shape."),
         ({"error": "every-pair"},),
@@ -106,17 +117,37 @@ PROGRAM_SLIPS = (
     Slip(
         "slope-argument",
         N_("The slope is taken of the wrong number. Its formula takes the output a, activated just once."),
-        ({"slope_of": "f(a)"}, {"slope_of": "z"}, {"slope_of": "z", "last_slope_is_right": True}),
+        tuple({"slope_of": name, **right} for name in ("f(a)", "z") for right in WHICH_SLOPES),
         SLOPED,
+    ),
+    Slip(
+        "activation-forgotten",
+        N_("The sum z is used as the output, without the activation function."),
+        ({"output": "passed-over"}, {"output": "last-sum"}, {"output": "sum", "slope_of": "f(z)"}),
+        HIDDEN,
+    ),
+    Slip(
+        "bias-not-in-sum",
+        N_("The bias is left out of the sum: z = w·x + b."),
+        ({"unbiased": (0,)}, {"unbiased": (1,)}),
+        HIDDEN,
+    ),
+    Slip(
+        "wrong-term",
+        N_("The bias is inside the product. It is added afterwards: z = w·x + b."),
+        ({"misplaced": "inputs"}, {"misplaced": "weights"}),
+        NEURON,
+    ),
+    Slip(
+        "wrong-term",
+        N_("A term of the sum z is taken away. Each is added."),
+        tuple({"negated": (j,)} for j in range(FEW_INPUTS)),
+        NEURON,
     ),
     Slip(
         "slope-formula",
         N_("The formula of the activation's slope is wrong."),
-        tuple(
-            {"slope_as": name, "last_slope_is_right": right}
-            for name in WRONG_SLOPES
-            for right in (False, True)
-        ),
+        tuple({"slope_as": name, **right} for right in WHICH_SLOPES for name in WRONG_SLOPES),
         SLOPED,
     ),
     Slip(

@@ -12,16 +12,16 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.engine.teaching.debugging import requirements
-from neuronscope.engine.teaching.debugging.blame import (
-    is_backwards,
-    line_at_fault,
-    restart_line,
-    update_lines,
-    workings,
-)
+from neuronscope.engine.teaching.debugging.blame import line_at_fault, restart_line, sum_line
 from neuronscope.engine.teaching.debugging.departures import departure, righted
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
 from neuronscope.engine.teaching.debugging.fitting import Fit
+from neuronscope.engine.teaching.debugging.intent import (
+    has_unused_bias,
+    is_backwards,
+    is_textbook,
+    unused_activation,
+)
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
 from neuronscope.engine.teaching.debugging.rates import own_numbers, own_rate, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
@@ -30,6 +30,7 @@ from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.understanding import FEW, Search
 from neuronscope.engine.teaching.debugging.verdict import Difference, Verdict
 from neuronscope.engine.teaching.debugging.ways import Way
+from neuronscope.engine.teaching.debugging.working import update_lines, workings
 from neuronscope.engine.teaching.slips import Cause
 
 
@@ -129,11 +130,9 @@ class Ruling:
         ):
             name = "model" if "model" in unmet else unmet[0]
             cause = requirements.cause_of(name, self._unmet[name], self.required[name], self._right)
-        return self._wrong(
-            self._difference(step, place, self._replay[0]),
-            line_at_fault(blamed, agrees[:200]) if step < 200 else self._writer(place),
-            cause,
-        )
+        is_traced = step < 200 and not (cause and cause.name == "other-rate")
+        line = line_at_fault(blamed, agrees[:200]) if is_traced else self._writer(place)
+        return self._wrong(self._difference(step, place, self._replay[0]), line, cause)
 
     def _may_be_meant(self, cause: Cause) -> str:
         assert self.fit and self.fit.rates is not None
@@ -142,7 +141,9 @@ class Ruling:
             found = [
                 next(readings(self.fit, self.fit.rate * each, own), None) for each in set(self.fit.rates)
             ]
-            if all(found) and len({each.own for each in found if each}) > 1:
+            rates = {each.own for each in found if each}
+            is_forgotten = np.isclose(np.outer(list(rates), self.fit.rates), 1).any()
+            if all(found) and len(rates) > 1 and not is_forgotten:
                 return _("Some weights have a rate of their own, as no known rule does.")
         if not self.search.is_convincing(self.fit):
             return _("There are too few updates to tell this rule from others.")
@@ -160,7 +161,7 @@ class Ruling:
         for slip in (
             slipped(self._own.way) if self.fit in self.search.partial and not agrees[:FEW].all() else ()
         ):
-            for sign in (1, -1) if not (slip[1].output or slip[1].terms) and slip[1].bias_in_sum else ():
+            for sign in (1, -1) if not slip[1].changes_output else ():
                 if self._own.but(slip=slip, rate=sign * self._own.rate).replay(steps)[1][:, differs].all():
                     return slip
         return None
@@ -172,7 +173,7 @@ class Ruling:
         if "model" in self.required and self.is_of(self.required["model"]):
             return self.is_partial
         found = list(workings(self._own, agrees[:200]))
-        is_plain = bool(found) and all(each.is_textbook() for each in found)
+        is_plain = bool(found) and all(map(is_textbook, found))
         return is_plain and self.is_partial and self.fit not in self.search.early
 
     def _difference(self, step: int, place: int, expected: Floats) -> Difference:
@@ -239,6 +240,8 @@ class Ruling:
             values = (float(each[0, place] * own.wiring.signs[place]) for each in (ended, after, right))
             difference = Difference(stretch.length + 1, own.wiring.owner(place)[1], *values)
             return self._wrong(difference, restart_line(own), cause)
+        if has_unused_bias(own):
+            return self._wrong(None, sum_line(own), cause_named("bias-not-in-sum", own.way))
         missing, count = rows.left_out.tolist() * self.search.is_convincing(own), len(rows.X)
         is_even = (
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
@@ -280,6 +283,8 @@ class Ruling:
             doubts.append(
                 _("The same inputs come with different targets. Check that both are taken in one order.")
             )
+        if unused_activation(own):
+            doubts.append(_("It works out the sigmoid or softmax of z, yet its error takes z itself."))
         if is_backwards(own):
             doubts.append(
                 _("It learns {targets} from {inputs}, but elsewhere predicts the other way round.").format(

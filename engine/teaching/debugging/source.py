@@ -43,10 +43,38 @@ class Statement:
     writes: frozenset[str]
     reads: frozenset[str]
     conditions: frozenset[str]  # read by the `if`s round it
+    guard: int  # the line of the innermost of those
+    loop: int  # and of the innermost `for`
     node: ast.AST
 
     @property
+    def value(self) -> ast.expr | None:
+        return getattr(self.node, "value", None)
+
+    @property
+    def target(self) -> ast.expr | None:
+        return (
+            self.node.targets[0] if isinstance(self.node, ast.Assign) else getattr(self.node, "target", None)
+        )
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, getattr(self.node, "end_lineno", self.line) + 1)
+
+    @property
+    def does_nothing(self) -> bool:
+        is_unused = isinstance(self.node, ast.Expr) and not isinstance(
+            self.value, ast.Call | ast.Constant | ast.Yield
+        )
+        return is_unused or isinstance(self.node, ast.Pass)
+
+    @property
     def builds_on_itself(self) -> bool:
+        match self.target, self.value:
+            case ast.Subscript(slice=ast.Constant(int())) as place, ast.expr() as value if (
+                self.kind == "assign"
+            ):
+                return ast.unparse(place) in ast.unparse(value)  # d[0] = d[1] * w does not
         return self.kind in ("augment", "call") or bool(self.writes & self.reads)
 
 
@@ -72,7 +100,7 @@ class Source:
             own |= {p.arg for p in parts if isinstance(p, ast.arg)}
             own -= {name for p in parts if isinstance(p, ast.Global) for name in p.names}
             self._locals.setdefault(function.name, set()).update(own)
-        self.statements = list(self._statements(self.tree, "", frozenset()))
+        self.statements = list(self._statements(self.tree, "", frozenset(), 0, 0))
         self.at = {each.line: each for each in self.statements if each.kind != "pass"}
 
     def symbol_of(self, variable: str, scope: str) -> str:
@@ -146,7 +174,7 @@ class Source:
         found: list[list[Term]] = []
         running: dict[frozenset[str], list[Term]] = {}
         for each in sorted((s for s in statements if s.kind != "pass"), key=lambda s: s.line):
-            value = getattr(each.node, "value", None) or each.node
+            value = each.value or each.node
             if each.kind == "assign":
                 found.append(running.setdefault(each.writes, []))
             terms = list(self._terms(value, each.scope, not isinstance(getattr(each.node, "op", 0), ast.Sub)))
@@ -195,16 +223,8 @@ class Source:
         loop = next((s for s in self.statements if s.line == line and isinstance(s.node, ast.For)), None)
         if not (loop and (statement := self.at.get(writer))):
             return False
-        node = statement.node
-        targets = getattr(
-            node,
-            "targets",
-            [getattr(node, "target", None) or getattr(getattr(node, "value", 0), "func", self.tree)],
-        )
-        return bool(
-            loop.writes
-            & {s for each in targets if each is not self.tree for s in self.symbols(each, statement.scope)}
-        )
+        target = statement.target or getattr(statement.value, "func", None)
+        return bool(target and loop.writes.intersection(self.symbols(target, statement.scope)))
 
     def indices(self, statements: Iterable[Statement]) -> set[str]:
         """What stands between square brackets, or is handed to `take`."""
@@ -233,6 +253,12 @@ class Source:
     def _called(self) -> set[str]:
         return {word_of(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
 
+    def function_at(self, line: int) -> str:
+        return next((each.name for each in self._functions if each.lineno == line), "")
+
+    def reads_none(self, function: str, symbols: set[str]) -> bool:
+        return not any(each.reads & symbols for each in self.statements if each.scope == function)
+
     def defines(self, function: str) -> bool:
         return function in self._locals
 
@@ -248,16 +274,20 @@ class Source:
     def _name(self, name: str, scope: str) -> str:
         return f"{scope}().{name}" if name in self._locals.get(scope, ()) else name
 
-    def _statements(self, node: ast.AST, scope: str, conditions: frozenset[str]) -> Iterator[Statement]:
+    def _statements(
+        self, node: ast.AST, scope: str, conditions: frozenset[str], guard: int, loop: int
+    ) -> Iterator[Statement]:
         def made(kind: str, targets: Iterable[ast.AST], value: ast.AST, *more: str) -> Statement:
             parts = (part for each in targets for part in getattr(each, "elts", [each]))
             writes = frozenset({*(self.target(part, scope) for part in parts), *more} - {""})
             reads = frozenset(self.symbols(value, scope))
-            return Statement(getattr(node, "lineno", 0), scope, kind, writes, reads, conditions, node)
+            return Statement(
+                getattr(node, "lineno", 0), scope, kind, writes, reads, conditions, guard, loop, node
+            )
 
         match node:
             case ast.FunctionDef(name=name):
-                scope, conditions = name, frozenset()
+                scope, conditions, guard, loop = name, frozenset(), 0, 0
             case ast.Assign(targets=targets, value=value):
                 yield made("assign", targets, value)
             case ast.AnnAssign(target=target, value=ast.expr() as value):
@@ -273,18 +303,22 @@ class Source:
                 yield made("call", [owner], stepping)
             case ast.Expr(value=value):
                 yield made("pass", [], value)
+            case ast.Pass():
+                yield made("pass", [], node)
             case ast.For(target=target, iter=value):
                 yield made("pass", [target], value)
+                loop = node.lineno
             case ast.If(test=test) | ast.While(test=test):
                 yield made("pass", [], test)
-                conditions |= frozenset(self.symbols(test, scope))
-            case ast.Call(func=called, args=arguments):
+                conditions, guard = conditions | frozenset(self.symbols(test, scope)), test.lineno
+            case ast.Call(func=called, args=arguments, keywords=keywords):
                 for function in (each for each in self._functions if each.name == word_of(called)):
                     names = [each.arg for each in function.args.args if each.arg != "self"]
-                    for name, argument in zip(names, arguments, strict=False):
+                    named = [(each.arg or "", each.value) for each in keywords]
+                    for name, argument in (*zip(names, arguments, strict=False), *named):
                         yield made("pass", [], argument, f"{function.name}().{name}")
         for part in ast.iter_child_nodes(node):
-            yield from self._statements(part, scope, conditions)
+            yield from self._statements(part, scope, conditions, guard, loop)
 
 
 def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice: bool = False) -> set[str]:

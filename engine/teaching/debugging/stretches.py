@@ -97,6 +97,27 @@ class Stretch:
         """How far these move depends on where they are, as it does not in a mere sum."""
         return [each for each in self.movers + self.changers if self._feeds_back(each)]
 
+    @cached_property
+    def overwritten(self) -> list[Variable]:
+        """A step's sum takes these beside the weights, and only then are they written afresh."""
+        weights = {self.symbol(each) for each in self.movers}
+        order = [note.line for note in self.notes(0) + self.notes(min(1, len(self.looks) - 1))]
+        found: dict[Variable, None] = {}
+        for statement in self.statements if self.changers else ():
+            if statement.line in order and not statement.writes & weights:
+                earlier = order[: order.index(statement.line) + 1]
+                for terms in self.source.sums([statement]):
+                    read = {symbol for term in terms for symbol in term.symbols}
+                    later = (each for each in self.changers if self.lines[each.name] not in earlier)
+                    taken = (
+                        each for each in later if self.symbol(each) in read and self._has_one_writer(each)
+                    )
+                    found |= dict.fromkeys(taken if read & weights and len(terms) > 1 else ())
+        return list(found)
+
+    def _has_one_writer(self, variable: Variable) -> bool:
+        return len({each.line for each in self.statements if self.symbol(variable) in each.writes}) == 1
+
     def _feeds_back(self, variable: Variable) -> bool:
         if not (writer := self.source.at.get(self.lines.get(variable.name, 0))):
             return False

@@ -27,7 +27,7 @@ class Note(NamedTuple):
     """What a line worked out, on one of the first times that it ran."""
 
     clock: int  # that of the look before it
-    line: int
+    line: int  # negative for the argument of the function that is defined there
     numbers: Floats
 
 

@@ -40,6 +40,7 @@ MOST_SLIPPING = 40  # feeds of one shape that slips are tried on
 FEW = 10  # steps, on which the factors are fitted
 MOST_FITTED = 8  # of the candidates that pass with one rule
 LOOSE = 2e-5  # a numerical gradient's precision, or that of a loss with an ε in it
+ROUGH = 1e-4
 
 
 class Trial(NamedTuple):
@@ -75,6 +76,7 @@ class Search:
 
     def best(self, *, with_slips: bool) -> Fit | None:
         """The cheapest tries come first. Each tier gets less work than the one before."""
+        lacking = None  # an account of some of the weights, while a later tier may give them all
         for place, tier in enumerate(self._tiers[: 4 if with_slips else 1]):
             trials, self._effort = self._trials(tier), MOST_EFFORT * (1 - 0.4**place)
             if place not in self._right:
@@ -82,13 +84,24 @@ class Search:
                 variants = (fit for trial in trials[:4] for fit in self._variants(trial))
                 self._right[place] = found or next(variants, None)
             found, self._effort = self._right[place], MOST_EFFORT * (1 - 0.4**place)
-            if not (found and any(readings(found, found.rate, self.numbers))):
+            if not found or self._is_far_fetched(found):
                 if not with_slips:
                     return None
                 found = next(self._slips(trials), None) or found or next(self._loosely(trials), None)
-            if found:
-                return self._with_unread_weight(found) or found
-        return None
+            if found := found and (self._with_unread_weight(found) or found):
+                if not (set(self.stretch.overwritten) - set(found.wiring.used)):
+                    return found
+                lacking = lacking or found
+        return lacking if with_slips else None
+
+    def _is_far_fetched(self, fit: Fit) -> bool:
+        """Then a slip may be the simpler account."""
+        if not any(readings(fit, fit.rate, self.numbers)):
+            return True
+        has_more = (
+            righted(fit).pull not in ("", "l2") or fit.feed.is_lone or fit.way.last in ("tanh", "hinge")
+        )
+        return bool(departure(fit)) and bool(has_more or unexplained(fit) or not self.is_convincing(fit))
 
     def _best_of(self, trials: list[Trial], pulls: tuple[str, ...]) -> Fit | None:
         fits: list[Fit] = []
@@ -122,6 +135,31 @@ class Search:
         early = [fit for fit in self.early[:12] if self.is_convincing(fit)]
         return next((fit for fit in (*early, *self._convincing()) if not unexplained(fit)), None)
 
+    def begun(self) -> Iterator[Fit]:
+        """Rules whose working the program's lines begin."""
+        trials = [trial for tier in self._tiers[:1] for trial in self._trials(tier)]
+        likely = [(trial, way) for count, trial, way in self._likeliest(trials) if count and not way.jumps]
+        for trial, way in likely[:16]:
+            count = self._shown(trial, way) * way.suits(trial.batches.y)
+            for w, f in np.argwhere(count == max(count.max(), 1))[:3]:
+                fit = Fit(self.stretch, trial.wirings[w], trial.feeds[f], way, trial.precision)
+                if not unexplained(fit) and set(self.stretch.learners) & set(self.stretch.movers) <= set(
+                    fit.wiring.used
+                ):
+                    yield fit.but(rate=self.numbers[0])
+
+    def is_near_a_rule(self, fit: Fit) -> bool:
+        """Whether any rule roughly gives the updates of its weights from such rows."""
+        trials = (
+            each
+            for each in self._trials(self._tiers[0])
+            if fit.feed in each.feeds and fit.wiring in each.wirings
+        )
+        narrowed = (
+            each.only([each.wirings.index(fit.wiring)], list(range(len(each.feeds)))) for each in trials
+        )
+        return any(_is_near(trial, way) for trial in narrowed for way in self._ways(trial))
+
     def _convincing(self) -> list[Fit]:
         def rank(fit: Fit) -> tuple[object, ...]:
             rates = np.asarray(fit.rates)
@@ -143,8 +181,8 @@ class Search:
         is_partial = fit.rates is not None and np.isnan(fit.rates).any()
         if is_partial and not agrees[:, ~np.isnan(np.asarray(fit.rates))[fit.groups]].all():
             return False
-        counts = ~fit.wiring.is_bias if is_partial and fit.way.jumps else True
-        given = int(np.count_nonzero(agrees & (seen.change != 0) & counts))
+        worth = np.where(fit.wiring.is_bias & is_partial & fit.way.jumps, 0.5, 1)  # it shows only the sign
+        given = float((worth * (agrees & (seen.change != 0))).sum())
         is_own = any(readings(fit, fit.rate, self.numbers))
         if len(self._moving) < 2 < len(self.stretch.looks) and self.stretch.passes == 1:
             return False
@@ -295,39 +333,54 @@ class Search:
         notes = self.stretch.notes(int(self._probes[probe]))
         return probe, np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
 
-    def _shown(self, trial: Trial, way: Way) -> tuple[int, Trial]:
-        """How much of this rule's working is among the values that the program's lines gave; and for whom."""
+    def _shown(self, trial: Trial, way: Way) -> Floats:
+        """For each wiring and feed, how much of this rule's working the program's lines gave."""
         progress.report(None)
         probe, noted = self._noted
         seen = Seen._make(each[:, :, [probe]] for each in trial.seen)
-        batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)], -1:] for each in trial.batches)
+        batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)]] for each in trial.batches)
+        last = int(batches.present.sum(axis=-1).min())
+        batches = Batches._make(each[:, :, last - 1 : last] for each in batches)
         stages = work(way, seen.before, seen.after, batches).stages
         outputs = stages["a"][:-1] if way.last in ("linear", "hinge") else stages["a"]
-        count = np.zeros((len(trial.wirings), len(trial.feeds)))
-        for values in (*stages["z"], *outputs, stages["sent"][-1]):
+        count, counted = np.zeros((len(trial.wirings), len(trial.feeds))), np.zeros(1)
+        for values in (*stages["z"], *outputs, stages["sent"][-1], *stages["delta"][-1:] * way.keeps_slope):
             sizes = np.abs(values[..., 0, -1, 0])
             above = noted[np.searchsorted(noted, sizes * (1 - 2e-6)).clip(max=len(noted) - 1)]
-            count += (above <= sizes * (1 + 2e-6)) & (sizes % 0.5 > 1e-5) & (sizes % 0.5 < 0.49999)
-        is_whole = np.array([not each.unused for each in trial.feeds])
-        count *= is_whole
-        is_best = (count >= count.max() - 1) & is_whole
-        w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))[:MOST_SLIPPING]
-        return int((count * way.suits(trial.batches.y)).max()), trial.only(w.tolist(), f.tolist())
+            count += (
+                (above <= sizes * (1 + 2e-6))
+                & (sizes % 0.5 > 1e-5)
+                & (sizes % 0.5 < 0.49999)
+                & (sizes != counted)
+            )
+            counted = sizes  # where y is 0, the error is as large as the output
+        return np.asarray(count * [not each.unused for each in trial.feeds])
+
+    def _likeliest(self, trials: list[Trial]) -> list[tuple[int, Trial, Way]]:
+        """The rules of which most is shown come first, each with the candidates that show it."""
+        shown, has_exp = [], self.stretch.source.mentions("exp", "expit", "torch")
+        for trial in [each for each in trials if not all(feed.unused for feed in each.feeds)][:20]:
+            for way in self._ways(trial):
+                count = self._shown(trial, way)
+                is_best = (count >= count.max() - 1) & [not each.unused for each in trial.feeds]
+                w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))
+                shown.append(
+                    (
+                        int((count * way.suits(trial.batches.y)).max()),
+                        trial.only(w.tolist(), f[:MOST_SLIPPING].tolist()),
+                        way,
+                    )
+                )
+
+        def rank(count: int, _trial: Trial, way: Way) -> tuple[object, ...]:
+            is_odd = (way.last in ("sigmoid", "softmax")) != has_exp
+            return -count, way.last in ("tanh", "hinge"), is_odd, way.last != "softmax"
+
+        return sorted(shown, key=lambda each: rank(*each))
 
     def _slips(self, trials: list[Trial]) -> Iterator[Fit]:
         """The likeliest rules first: those that give some of the weights, or the program's own z and a."""
-        whole = [trial for trial in trials if not all(each.unused for each in trial.feeds)]
-        shown = [(*self._shown(trial, way), way) for trial in whole[:20] for way in self._ways(trial)]
-        has_exp = self.stretch.source.mentions("exp", "expit", "torch")
-        shown.sort(
-            key=lambda each: (
-                -each[0],
-                each[2].last in ("tanh", "hinge"),
-                (each[2].last in ("sigmoid", "softmax")) != has_exp,
-                each[2].last != "softmax",
-            )
-        )
-        pairs = [(trial, way) for _count, trial, way in shown]
+        pairs = [(trial, way) for _count, trial, way in self._likeliest(trials)]
         for trial, way in pairs[:12]:
             yield from self._fits(trial, way, in_part=True)
             if likely := [fit for fit in self._convincing() if fit.way == way and fit.feed in trial.feeds]:
@@ -422,7 +475,8 @@ class Search:
             return False
         if departure(fit) and set(unexplained(fit)) & set(self.stretch.learners):
             return False  # a slip in a part of the weights is more likely a whole that was missed
-        if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not fit.slip[1].error)):
+        may_turn = fit.slip and fit.slip[1].error and not (fit.way.jumps and fit.feed.coding.ones)
+        if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not may_turn)):
             return False  # a wrong error may be taken either way round; nothing else may
         is_blind = fit.slip and fit.slip[1].error.startswith("one") and not fit.way.jumps
         if is_blind and self.stretch.learners:
@@ -487,6 +541,17 @@ class Search:
         return min(options)[-1] if options else None
 
 
+def _is_near(trial: Trial, way: Way) -> bool:
+    """Whether the rule roughly gives the updates, with any rate and penalty for each group of weights."""
+    worked = work(way, trial.seen.before, trial.seen.after, trial.batches)
+    exists = np.array([wiring.places != NONE for wiring in trial.wirings])[:, None, None]
+    groups, rough = groups_of(trial.wirings[0]), trial.precision._replace(worked=ROUGH)
+    found = (
+        factors(trial.seen, worked.move * exists, worked.size, pull, groups, rough) for pull in PULLS[:2]
+    )
+    return any(each.fits.all(axis=-1).any() for each in found)
+
+
 def _with_multiples(fit: Fit, moves: tuple[Seen, Floats, Floats], own_rate: float) -> Fit:
     count, rows = fit.groups.max() + 1, fit.batch
     multiples = dict.fromkeys(
@@ -528,4 +593,5 @@ def unexplained(fit: Fit) -> list[Variable]:
         has_rate = read & rates or stretch.fractions_for(variable) & fractions
         return bool(is_tally and variable not in stretch.learners and not has_rate)
 
-    return [each for each in stretch.movers if each not in fit.wiring.used and not is_harmless(each)]
+    strays = [each for each in stretch.movers if each not in fit.wiring.used and not is_harmless(each)]
+    return strays + [each for each in stretch.overwritten if each not in fit.wiring.used]

@@ -72,6 +72,10 @@ class Way:
     carries: str = ""  # what a weight's update is multiplied by, in place of its input
     slope_as: str = ""  # one of WRONG_SLOPES
     rows: tuple[int | None, int | None] = (None, None)  # the slice of a batch that counts
+    unbiased: tuple[int, ...] = ()  # the layers whose sums lack the bias
+    misplaced: str = ""  # what the bias is added to, in place of the sum
+    negated: tuple[int, ...] = ()  # the terms that are taken away
+    hidden_slope_is_right: bool = False
     sends: str = ""  # what goes back, in place of δ through the weights
 
     @property
@@ -96,6 +100,12 @@ class Way:
     @property
     def keeps_slope(self) -> bool:
         return self.loss == "squared" and self.last in ("sigmoid", "tanh", "relu")
+
+    @property
+    def changes_output(self) -> bool:
+        return any(
+            (self.output, self.terms, self.unbiased, self.misplaced, self.negated, not self.bias_in_sum)
+        )
 
     def but(self, **changes: Any) -> "Way":
         return replace(self, **changes)
@@ -132,9 +142,12 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     """The last axis holds the weights. `after`, the program's own, settles ties and stale values."""
     X, y, present = batches
     layers, moved = _layers(way.sizes, before), _layers(way.sizes, after)
-    a, z, reach = [X], [], np.abs(X)
+    z: list[Floats] = []
+    a, reach = [X], np.abs(X)
     for place, layer in enumerate(layers):
-        z.append(_sum(way, _turned(way, layer, "forward"), a[-1]))
+        has_bias = way.bias_in_sum and place not in way.unbiased
+        inputs = z[-1] if place and way.output == "passed-over" else a[-1]
+        z.append(_sum(way, _turned(way, layer, "forward"), inputs, has_bias))
         reach = reach @ np.abs(layer[..., :-1]).swapaxes(-1, -2) + np.abs(layer[..., None, :, -1])
         if place < len(layers) - 1:
             a.append(_activated(way, "linear" if way.output == "sum" else way.hidden, z[-1]))
@@ -199,13 +212,18 @@ def _turned(way: Way, layer: Floats, where: str) -> Floats:
     return np.concatenate([layer[..., :-1].swapaxes(-1, -2), layer[..., -1:]], axis=-1)
 
 
-def _sum(way: Way, layer: Floats, inputs: Floats) -> Any:
+def _sum(way: Way, layer: Floats, inputs: Floats, has_bias: bool) -> Any:
     if way.terms:
-        weights, columns = map(list, zip(*way.terms, strict=True))
-        return _with_one(inputs)[..., columns] @ layer[..., weights].swapaxes(-1, -2)
+        places, columns = map(list, zip(*way.terms, strict=True))
+        return _with_one(inputs)[..., columns] @ layer[..., places].swapaxes(-1, -2)
     if way.output == "added":
         return inputs.sum(axis=-1, keepdims=True) + layer.sum(axis=-1)[..., None, :]
-    return inputs @ layer[..., :-1].swapaxes(-1, -2) + layer[..., None, :, -1] * way.bias_in_sum
+    weights, bias = layer[..., :-1].swapaxes(-1, -2), layer[..., None, :, -1]
+    if way.misplaced:
+        return (inputs + bias) @ weights if way.misplaced == "inputs" else inputs @ (weights + bias)
+    if way.negated:
+        inputs = np.where(np.isin(np.arange(inputs.shape[-1]), way.negated), -inputs, inputs)
+    return inputs @ weights + bias * has_bias
 
 
 def _stale(way: Way, old: Floats, new: Floats, X: Floats) -> Any:
@@ -242,7 +260,7 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         tie = ties[way.tie]
         a = way.low + (1 - way.low) * np.where(np.abs(beyond) <= near, tie, beyond > 0)
     else:
-        a = z if way.output == "sum" and not way.hidden else _activated(way, way.last, z)
+        a = z if way.output == ("last-sum" if way.hidden else "sum") else _activated(way, way.last, z)
     if way.output == "twice":  # and PyTorch follows the chain rule through both
         sent = y - _activated(way, way.last, a)
         return a, a * (
@@ -254,6 +272,7 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         "target-if-wrong": lambda: y * (a != y),
         "one-if-wrong": lambda: 1.0 * (a != y),
         "target-if-right": lambda: (2 * (y == 1) - 1.0) * (a == y),
+        "target-if-low": lambda: (2 * (y == 1) - 1.0) * (z <= near),
         "output": lambda: a + 0 * y,
         "one": lambda: 1 + 0 * (y - a),
         "added": lambda: y + a,
@@ -272,12 +291,14 @@ def _slope(way: Way, is_last: bool, z: Floats, a: Floats) -> Any:
     name = way.last if is_last else way.hidden
     if (is_last and not way.keeps_slope) or ("output" if is_last else "hidden") in way.slopeless:
         return np.ones(1)
-    if is_last and way.last_slope_is_right:
+    if way.last_slope_is_right if is_last else way.hidden_slope_is_right:
         return SLOPES[name](a)
     if name == "relu" and way.tie == "positive":
         return 1.0 * (z >= 0)
     slope = WRONG_SLOPES[way.slope_as] if way.slope_as else SLOPES[name]
-    return slope(a if way.slope_of == "a" else z if way.slope_of == "z" else FUNCTIONS[name](a))
+    if way.slope_of in ("a", "z"):
+        return slope(a if way.slope_of == "a" else z)
+    return slope(FUNCTIONS[name](a if way.slope_of == "f(a)" else z))
 
 
 def _carried(way: Way, layer: Floats, inputs: Floats, sums: Floats) -> Floats:

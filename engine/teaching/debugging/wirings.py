@@ -84,6 +84,7 @@ def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
     whole = [np.arange(starts[k], starts[k + 1]).reshape(shape).squeeze() for k, shape in enumerate(shapes)]
     moving = {k for k, each in enumerate(variables) if each not in stretch.idlers}
     learners = [each for each in stretch.learners if each in stretch.movers] or stretch.learners
+    learners = learners + stretch.overwritten
     learning = {k for k, each in enumerate(variables) if each in learners} or moving
     levels: dict[tuple[int, ...], list[Wiring]] = defaultdict(list)
     seen = set()
@@ -146,12 +147,16 @@ def idle_weights(stretch: Stretch) -> list[Variable]:
 
 
 def _pieces(variables: list[Variable], whole: list[Indices]) -> list[Piece]:
-    """Each variable; neurons' own lists, stacked into a layer; and layers that one array holds."""
+    """Each variable; neurons' own vectors, stacked into a layer; and layers that one array holds."""
     found = list(whole)
     siblings = defaultdict(list)
     for variable, places in zip(variables, whole, strict=True):
         siblings[re.sub(r"\[\d+\](?!.*\[\d+\])", "[]", variable.name), places.shape].append(places)
     found += [np.array(rows) for rows in siblings.values() if len(rows) > 1 and rows[0].ndim < 2]
+    numbered: dict[object, list[Indices]] = defaultdict(list)
+    for variable, places in sorted(zip(variables, whole, strict=True), key=lambda each: each[0].name):
+        numbered[re.sub(r"\d+$", "", variable.name), places.shape] += [places] * (places.ndim == 1)
+    found += [np.array(rows[:count]) for rows in numbered.values() for count in range(2, len(rows) + 1)]
     found += [part for each in whole if each.ndim > 1 and len(each) <= 3 and len(whole) > 1 for part in each]
     return [Piece(each, frozenset(each.ravel().tolist())) for each in found if each.ndim <= 2]
 

@@ -15,7 +15,7 @@ from .rewriting import Rewriter
 from .values import OWN_MODULES, Reader, words
 
 NEVER = 1 << 62
-NOTES_OF_A_LINE, NOTE_BYTES, MOST_NOTES = 200, 400_000, 20_000
+NOTES_OF_A_LINE, NOTE_BYTES, MOST_NOTES = 600, 400_000, 20_000
 MOST_FILE_BYTES = 200_000_000
 
 
@@ -33,7 +33,7 @@ class Hooks:
         self.turns, self.due = [0] * len(self._loops), [0] * len(self._loops)
         self.closing = [True] * len(self._loops)
         self.armed = [True] * len(self._functions)
-        self.notes = [NOTES_OF_A_LINE] * (lines + 2)
+        self.notes = [NOTES_OF_A_LINE] * 2 * (lines + 2)  # those of arguments count from the end
         self.failure = Exception
 
     def begin(self, k: int) -> None:

@@ -65,6 +65,10 @@ class Rewriter(ast.NodeTransformer):
         self._scope, self._open = outside
         if node.body[first:]:
             self.functions.append(node.name)
+            needed = [each for each in node.args.args if each.arg != "self"]
+            if len(needed) - len(node.args.defaults) == 1:  # as an activation does
+                argument = ast.copy_location(ast.Name(needed[0].arg, ast.Load()), node)
+                node.body[first:first] = self._filled(NOTE, -node.lineno, node, argument)
             node.body[first:] = self._filled(CALL, len(self.functions) - 1, node, node.body[first:])
         return node
 

@@ -199,6 +199,63 @@ for epoch in range(30):
     h = np.tanh(X @ W1)
     W2 -= 0.01 * h.T @ (sigmoid(h @ W2) - y)
 """
+HELPERS = """
+def slope(a):
+    return a * (1 - a)
+def forward(A):
+    z1 = A @ W1 + b1
+    h = sigmoid(z1)
+    return z1, h, sigmoid(h @ W2 + b2)
+W1, b1, W2, b2, goal = rng.normal(size=(3, 3)), np.zeros(3), rng.normal(size=(3, 1)), np.zeros(1), y[:, None]
+for epoch in range(12):
+    z1, h, out = forward(X)
+    d2 = (goal - out) * slope(out)
+    back = d2 @ W2.T
+    d1 = back * slope(h)
+    W2 += 0.1 * h.T @ d2
+    b2 += 0.1 * d2.sum(axis=0)
+    W1 += 0.1 * X.T @ d1
+    b1 += 0.1 * d1.sum(axis=0)
+"""
+NUMBERED = """
+unit1, unit2, unit3 = rng.normal(size=4), rng.normal(size=4), rng.normal(size=3)
+for epoch in range(3):
+    for x, goal in zip(np.c_[X, np.ones(24)], y):
+        h = np.array([sigmoid(unit1 @ x), sigmoid(unit2 @ x), 1])
+        d = goal - sigmoid(unit3 @ h)
+        unit1 += 0.3 * d * unit3[0] * h[0] * (1 - h[0]) * x
+        unit2 += 0.3 * d * unit3[1] * h[1] * (1 - h[1]) * x
+        unit3 += 0.3 * d * h
+"""
+WHOLE_SET = """
+design, theta = np.c_[np.ones(24), X], np.zeros(4)
+for epoch in range(20):
+    guess = design @ theta
+    error = guess - t
+    cost = error @ error / 24
+    grad = design.T @ error / 24
+    theta = theta - 0.05 * grad
+"""
+GATE = """
+def fires(s):
+    if s > 0:
+        return 1
+    return 0
+w, b = np.zeros(2), 0.0
+for epoch in range(8):
+    for x, goal in zip(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), [0, 1, 1, 1]):
+        s = x @ w + b
+        change = 0.1 * (goal - fires(s))
+        w += change * x
+        b += change
+"""
+NO_BIAS = """
+w, rate = rng.normal(size=3) / 3, 0.1
+for epoch in range(5):
+    for i in range(len(X)):
+        z = X[i] @ w
+        w += rate * (y[i] - sigmoid(z)) * X[i]
+"""
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -209,6 +266,17 @@ for step in range(30):
         for p in (w, b):
             p -= 0.05 * p.grad
             p.grad.zero_()
+"""
+UNUSED_BIAS = """
+import torch
+inputs, goals = torch.tensor(X), torch.tensor(t)
+w, b = (torch.zeros(size, dtype=torch.float64, requires_grad=True) for size in (3, 1))
+optimiser = torch.optim.SGD([w, b], lr=0.05)
+for step in range(30):
+    loss = ((inputs @ w - goals) ** 2).mean()
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
 """
 
 RIGHT = {
@@ -226,6 +294,7 @@ RIGHT = {
     "loose network": (LOOSE_NETWORK, {"model": "network", "rate": 0.7, "hidden": (2,)}),
     "numerical": (NUMERICAL, {"model": "logistic", "rate": 0.01, "reduce": "sum"}),
     "frame": (FRAME, {"model": "logistic", "rate": 0.1}),
+    "numbered": (NUMBERED, {"model": "network", "rate": 0.3, "hidden": (2,)}),
     "early": (EARLY, {"model": "linear", "rate": 0.125, "bias": False}),
 }
 SLIPS = [
@@ -247,6 +316,27 @@ SLIPS = [
     (PLAIN, "range(len(X))", "range(1, len(X))", "rows-left-out"),
     (PLAIN, "    for i in", "    w = np.zeros(3)\n    for i in", "weights-reset"),
     (PLAIN, "b += rate * error", "b += rate * error * error * X[i][1]", None),
+    (PLAIN, "sigmoid(z)\n        w", "sigmoid(-z)\n        w", "sigmoid-sign"),
+    (PLAIN, "X[i] @ w + b", "X[i] @ (w + b)", "wrong-term"),
+    (PLAIN, "1 / (1 + np.exp(-z))", "1 / (2 + np.exp(-z))", None),
+    (LISTS, "range(len(row) - 1)", "range(len(row) - 2)", "wrong-term"),
+    (LISTS, "range(3)", "range(2)", "weight-not-updated"),
+    (SUMS, "range(len(xs))", "range(1, len(xs))", "rows-left-out"),
+    (SUMS, "xs[i] + c", "xs[i] - c", "update-sign"),
+    (TRANSPOSED, 'rate * grads["db"]', 'grads["db"]', "uneven-rate"),
+    (ON_MISTAKES, "sign * (w @ X[i] + b)", "w @ X[i] + b", "test-without-target"),
+    (LISTS, "total >= 0", "total < 0", "test-reversed"),
+    (HELPERS, "slope(h)", "slope(z1)", "slope-argument"),
+    (HELPERS, "a * (1 - a)", "a * (1 + a)", "slope-formula"),
+    (HELPERS, "back * slope(h)", "back", "slope-forgotten"),
+    (HELPERS, "X.T @ d1", "X.T @ back", "slope-forgotten"),
+    (HELPERS, "A @ W1 + b1", "A @ W1", "bias-not-in-sum"),
+    (HELPERS, "A @ W1", "A @ W1.T", "transposed"),
+    (HELPERS, "sigmoid(h @ W2", "sigmoid(z1 @ W2", "activation-forgotten"),
+    (WHOLE_SET, "guess - t", "t - guess", "update-sign"),
+    (WHOLE_SET, "theta - 0.05", "theta + 0.05", "update-sign"),
+    (WHOLE_SET, "0.05 * grad", "0.05 * grad[0]", "input-forgotten"),
+    (GATE, "b += change", "b = change", "overwritten"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
@@ -256,4 +346,14 @@ UNKNOWN = [
     (PLAIN, "b += rate", "b += 0.01"),
     (PLAIN, "range(len(X))", "range(12)"),
     (PLAIN, "y[i] - sigmoid(z)", "np.sign(t[i] + 3 - z)"),
+    *(
+        (NO_BIAS, "(y[i] - sigmoid(z))", other)
+        for other in (
+            "(t[i] - z) / (X[i] @ X[i])",
+            "(1 + y[i]) * (y[i] - sigmoid(z))",
+            "(2 * y[i] - 1) * np.exp((1 - 2 * y[i]) * z) / 2",
+            "(kinds[i] - np.exp(z)) / 24",
+            "(0.9 * y[i] + 0.05 - sigmoid(z))",
+        )
+    ),
 ]

@@ -78,8 +78,19 @@ def test_right_accounts_for_every_weight_column_and_step(change):
         (PLAIN.replace("    for i", "    rng.shuffle(X)\n    for i"), "unsure", None),
         ("total = np.zeros(3)" + PLAIN + "        total += w", "right", None),
         (programs.FROZEN_LAYER, "wrong", "hidden-not-updated"),
+        (
+            programs.SOFTMAX.replace("P[range(24), kinds] -= 1", "P = design @ W - np.eye(3)[kinds]"),
+            "unsure",
+            None,
+        ),
     ],
-    ids=["targets of -1", "only the inputs shuffled", "an average beside it", "a layer stands still"],
+    ids=[
+        "targets of -1",
+        "only the inputs shuffled",
+        "an average beside it",
+        "a layer stands still",
+        "unused softmax",
+    ],
 )
 def test_what_could_pass_for_something_else(text, word, cause):
     verdict = only(text)
@@ -202,6 +213,9 @@ def test_pytorch(tmp_path):
     wrong, right = judge(record(path, TORCH_PYTHON))
     assert (wrong.cause.name, wrong.difference.step, wrong.line) == ("gradients-not-cleared", 2, 13)
     assert (right.word, right.training.settings["rate"]) == ("right", 0.05)
+    path.write_text(DATA + programs.UNUSED_BIAS)
+    [unused] = judge(record(path, TORCH_PYTHON))
+    assert (unused.cause.name, unused.line) == ("bias-not-in-sum", DATA.count("\n") + 7)
 
 
 WHOLE = """

@@ -1,0 +1,176 @@
+"""Whether a program that no slip explains plainly means a known rule, or may be following another method."""
+
+import ast
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.teaching.debugging.events import Event, behind
+from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
+from neuronscope.engine.teaching.debugging.quantities import sizes_of
+from neuronscope.engine.teaching.debugging.source import GRADIENT, flowing_from, word_of
+from neuronscope.engine.teaching.debugging.ways import work
+from neuronscope.engine.teaching.debugging.wirings import NONE
+from neuronscope.engine.teaching.debugging.working import MOST_STEPS, Working, is_telling, workings
+
+STEPS_COMPARED = 3
+# Any other function on the way to an update may be another method's.
+_TEXTBOOK = re.compile(
+    "dot|matmul|mm|sum|mean|exp|tanh|log|len|range|zip|enumerate|reshape|transpose|outer|multiply|array|"
+    "asarray|float|int|list|copy|ones|zeros|zeros_like|flatten|ravel|squeeze|append|add|subtract|item|insert|"
+    "hstack|concatenate|atleast_2d|expand_dims|t|view|power|square|pow"
+)
+
+
+def is_textbook(working: Working) -> bool:
+    """Whether the update comes of the usual arithmetic, and remembers nothing but the weights."""
+    stretch = working.fit.stretch
+    sound = [each for each in working.own_path if working.is_sound(each) and len(each.numbers) > 1]
+    doubtful = {*working.own_path, *working.writers} - behind(sound + working.right_writers)
+    called = {name for each in doubtful for name in _called(each) if not stretch.source.defines(name)}
+    kept = {stretch.symbol(each) for each in stretch.movers if each not in working.fit.wiring.used}
+    remembers = any(each.statement.reads & kept for each in working.path)
+    return not remembers and all(map(_TEXTBOOK.fullmatch, called))
+
+
+def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
+    """The rule that most of its lines follow, if the rest have nothing that another method would need."""
+    ranked: list[tuple[int, list[Working]]] = []
+    for fit in begun:
+        steps = np.arange(min(len(fit.stretch.looks), MOST_STEPS))
+        found = list(islice(workings(fit, fit.replay(steps)[1]), STEPS_COMPARED))
+        if shown := [each for each in found if _shows_sums(each)]:
+            sound = {e.line for e in shown[-1].own_path if is_telling(e) and shown[-1].is_sound(e)}
+            ranked.append((len(sound), shown))
+    most = max((count for count, _shown in ranked), default=0)
+    likeliest = (shown for count, shown in ranked if count == most and len(shown) > 1)
+    if not (working := next((each[0] for each in likeliest if all(map(_has_nothing_else, each))), None)):
+        return None
+    fit, nodes = working.fit, (node for each in working.path for node in ast.walk(each.statement.node))
+    is_mean = any(isinstance(node, ast.Div) or word_of(node) == "mean" for node in nodes if fit.batch > 1)
+    return fit if is_mean else fit.but(rate=fit.rate * fit.batch)
+
+
+def _shows_sums(working: Working) -> bool:
+    """Whether its lines give the first layer's sums or outputs on just these rows, beyond chance."""
+    given = [each.numbers for each in working.own_path]
+    given += [each.argument for each in working.own_path if each.argument is not None]
+    noted, stages = sizes_of(given), working.stages
+    firsts = (stages[name][0].ravel() for name in "za")
+    shown = [sizes_of([each]) for each in firsts if (each * 2 % 1).any() and working.is_among(each, noted)]
+    return any(numbers.any() and working.is_among(numbers, each) for each in shown for numbers in given)
+
+
+def _has_nothing_else(working: Working) -> bool:
+    """Whether it works on the data, the weights and one rate alone, with that rule's own functions."""
+    fit, read = working.fit, {symbol for each in working.path for symbol in each.read}
+    is_recoded = fit.way.sizes[-1] == 1 and fit.feed.coding.ones
+    if GRADIENT in read or fit.way.last == "tanh" or len(fit.way.sizes) > 3 or is_recoded:
+        return False
+    if working.labels not in read or _takes_more(working, read) or not is_textbook(working):
+        return False
+    doubtful = {*working.writers, *(e for e in working.own_path if not working.is_sound(e))} - working.cleared
+    targets = _made_of_targets(working)
+    return all(_is_usual(working, each, targets) for each in doubtful)
+
+
+def _values(working: Working) -> list[tuple[str, Floats]]:
+    stretch = working.fit.stretch
+    found = ((each, each.at(stretch.looks[working.step])) for each in stretch.loop.variables.values())
+    return [(stretch.symbol(each), value) for each, value in found if value is not None]
+
+
+def _takes_more(working: Working, read: set[str]) -> bool:
+    """Whether it reads a number that is not of the data, a count or the rate."""
+    fit, stretch, (X, y, _present) = working.fit, working.fit.stretch, working.batches
+    counts = [*fit.way.sizes, fit.batch, len(fit.feed.labels.table.start), stretch.length]
+    usual = sizes_of([1, fit.rate, counts, X, y])
+    tables = {stretch.symbol(each.table.variable) for each in (*fit.feed.inputs, fit.feed.labels)}
+    others = read - stretch.derived - tables - stretch.source.indices(stretch.statements)
+    return any(name in others and not np.isin(np.abs(value), usual).all() for name, value in _values(working))
+
+
+def _made_of_targets(working: Working) -> set[str]:
+    stretch = working.fit.stretch
+    made = flowing_from(
+        [working.labels], [each for each in stretch.statements if not each.writes & working.weights]
+    )
+    inputs = {name for name, value in _values(working) if np.isin(working.batches.X, value).all()}
+    return {each for each in made - inputs if not each.endswith("()")}
+
+
+def _is_usual(working: Working, event: Event, targets: set[str]) -> bool:
+    fit, statement, stretch = working.fit, event.statement, working.fit.stretch
+    has_exp, has_tanh = (
+        bool({fit.way.last, fit.way.hidden} & {"sigmoid", "softmax"}),
+        fit.way.hidden == "tanh",
+    )
+    foreign = {"log", *["exp"] * (not has_exp), *["tanh", "power", "square", "pow"] * (not has_tanh)}
+    # A rule takes the target, or what is made of it, once. To weigh or bend the error takes it again.
+    taken = sum(
+        each in targets for each in stretch.source.symbols(statement.value or statement.node, statement.scope)
+    )
+    if taken > 1 or foreign & _called(event) or statement.conditions & stretch.derived:
+        return False
+    counts = {name for name, value in _values(working) if value.size == 1} - stretch.derived
+    may_divide = has_exp and not taken and event not in working.writers  # as an activation does
+    nodes = set(ast.walk(statement.node))
+    places = {part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
+
+    def is_odd(node: ast.AST) -> bool:
+        match node:
+            case ast.Constant(int() | float() as value):
+                return value not in (0, 1, 2, fit.rate, fit.batch)
+            case ast.BinOp(_, ast.Div(), under) | ast.AugAssign(_, ast.Div(), under):
+                return not (may_divide or counts.issuperset(stretch.source.symbols(under, statement.scope)))
+            case ast.Pow():
+                return not has_tanh
+        return isinstance(node, ast.Compare | ast.IfExp | ast.Mod | ast.FloorDiv)
+
+    return bool(statement.reads) and not any(map(is_odd, nodes - places))
+
+
+def _called(event: Event) -> set[str]:
+    return {word_of(node.func) for node in ast.walk(event.statement.node) if isinstance(node, ast.Call)}
+
+
+def has_unused_bias(fit: Fit) -> bool:
+    """Whether its optimiser holds what could be a layer's missing bias, and no gradient ever reaches that."""
+    lacking = {len(layer) for layer in fit.wiring.layers if layer[0, -1] == NONE}
+    return any(".params[" in each.name and each.values[0].size in lacking for each in fit.stretch.constants)
+
+
+def unused_activation(fit: Fit) -> bool:
+    """Whether a program whose error takes z also works out the sigmoid or softmax of z in the step."""
+    step = min(len(fit.stretch.looks) - 1, 2)
+    if fit.way.last != "linear" or not (batches := fit.feed.at(np.array([step]))):
+        return False
+    seen, notes = Seen.of(fit.stretch, fit.wiring, np.array([step])), fit.stretch.notes(step)
+    ways = (fit.way.but(last=name) for name in ("sigmoid", "softmax"))
+    outputs = (
+        work(way, seen.before, seen.after, batches).stages["a"][-1][0, -1, 0]
+        for way in ways
+        if way.suits(batches.y)
+    )
+    return any(a * 2 % 1 and np.isclose(note.numbers, a, 1e-7, 0).any() for a in outputs for note in notes)
+
+
+def is_backwards(fit: Fit) -> bool:
+    """Whether the program also puts the targets through the model, as with two arguments swapped."""
+    steps = np.arange(min(len(fit.stretch.looks), MOST_STEPS))
+    if fit.wiring.sizes != (1, 1) or not (batches := fit.feed.at(steps)):
+        return False
+    seen = Seen.of(fit.stretch, fit.wiring, steps)
+    both = np.stack([seen.before, seen.after], axis=-1)
+    forwards, backwards = (each * both[:, :1] + both[:, 1:] for each in batches[:2])
+    notes = [
+        np.concatenate([[], *(note.numbers for note in fit.stretch.notes(step))]) for step in steps.tolist()
+    ]
+    shown = (
+        any(np.isclose(noted, z, 1e-9, 0).any() and not np.isclose(own, z).any() for z in other[-1] if z)
+        for noted, own, other in zip(notes, forwards, backwards, strict=True)
+    )
+    return sum(shown) > len(steps) // 2 + 1

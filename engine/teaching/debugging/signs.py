@@ -1,0 +1,88 @@
+"""Where a sign went wrong. It can often be mended on either of two lines, and then the likelier is named."""
+
+import ast
+import re
+
+from neuronscope.engine.teaching.debugging.events import Event, behind
+from neuronscope.engine.teaching.debugging.quantities import sizes_of
+from neuronscope.engine.teaching.debugging.source import GRADIENT
+from neuronscope.engine.teaching.debugging.working import Working, is_telling
+
+# The only place where a name counts: a gradient is usually taken away.
+_GRADIENT_NAME = re.compile(
+    r"grad|nabla|deriv|(^|\.)(g|d_?\w|d_?(theta|beta|weights?|bias))\d?(\(\))?$", re.I
+)
+
+
+def reversal(working: Working) -> Event:
+    fit, writer = working.fit, working.writers[0]
+    if any(GRADIENT in each.statement.writes for each in working.path):
+        return _reversed_loss(working)
+    if found := _reversed_bias(working) or _reversed_slope(working):
+        return found
+    suspects = [each for each in working.suspects if not each.is_copy]
+    errors = _errors(working, suspects)
+    if working.right_writers:
+        if all(_subtracts(each) != _subtracts(writer) for each in working.right_writers):
+            return writer
+        own = [each for each in suspects if each not in behind(working.right_writers)]
+        own = own or [e for e in suspects if working.is_sound(e) and len(e.numbers) <= working.differs.sum()]
+        return next((each for each in own if _has_minus(each)), own[-1] if own else writer)
+    if len({each.line for each in working.writers}) > 1:
+        return (errors or suspects[-1:] or [writer])[0]
+    is_gradient = any(_GRADIENT_NAME.search(symbol) for symbol in writer.read)
+    is_usual = _subtracts(writer) == (is_gradient or (fit.batch > 1 and not fit.way.jumps))
+    return errors[0] if errors and is_usual else writer
+
+
+def _reversed_bias(working: Working) -> Event | None:
+    """The sum takes away what the update adds to."""
+    fit = working.fit
+    if fit.wiring.bias_input > 0 or not working.right_writers or fit.way.hidden:
+        return None
+    bias = fit.stretch.symbol(fit.wiring.owner(len(fit.groups) - 1)[0])
+    return next((e for e in working.own_path if bias in e.read and _has_minus(e)), None)
+
+
+def _reversed_slope(working: Working) -> Event | None:
+    negative = [each for each in working.own_path if is_telling(each) and (each.numbers <= 0).all()]
+    return next(
+        (each for slope in working.stages["slope"] for each in working.holding(negative, slope)), None
+    )
+
+
+def _reversed_loss(working: Working) -> Event:
+    backward = next(each for each in working.path if GRADIENT in each.statement.writes)
+    if not (backward.numbers < 0).all():
+        return working.writers[0]
+    negative = (e for e in working.path if e in behind([backward]) and (e.numbers < 0).all())
+    return next(
+        (e for e in negative if working.is_sound(e) and len(e.numbers) in (1, working.fit.batch)), backward
+    )
+
+
+def _errors(working: Working, events: list[Event]) -> list[Event]:
+    """Those that take a difference, and give the error or what is made from it."""
+    stages, move = working.stages, working.worked(working.right.way).move
+    made = working.holding(events, sizes_of([move, *stages["sent"], *stages["delta"]]), scaled=True)
+    forward = [] if working.fit.way.jumps else working.holding(events, sizes_of(stages["a"] + stages["z"]))
+    errors = (
+        each for each in events if _has_minus(each) and (each in made or each.statement.kind == "augment")
+    )
+    return [each for each in errors if working.labels in each.read or each not in forward]
+
+
+def _has_minus(event: Event) -> bool:
+    return any(isinstance(node, ast.Sub | ast.USub) for node in ast.walk(event.statement.node))
+
+
+def _subtracts(event: Event) -> bool:
+    """Whether an update takes away the product that it is made of."""
+    node: ast.AST | None = event.statement.node
+    count = 0
+    while node is not None:
+        count += isinstance(getattr(node, "op", None), ast.Sub | ast.USub)
+        is_sum = isinstance(getattr(node, "op", None), ast.Add | ast.Sub)
+        names = ("value", "right") if is_sum else ("value", "elt", "operand", "left")
+        node = next((part for name in names if isinstance(part := getattr(node, name, None), ast.AST)), None)
+    return count % 2 == 1
