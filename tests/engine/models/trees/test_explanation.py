@@ -7,8 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from neuronscope.engine.data import tables
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.export import predictor
-from neuronscope.engine.export.code import program
+from neuronscope.engine.export.code import predictor, program
 from neuronscope.engine.models.settings import Settings
 from neuronscope.engine.runs import saving
 from neuronscope.engine.runs.experiment import Experiment
