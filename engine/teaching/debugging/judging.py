@@ -9,6 +9,7 @@ import numpy as np
 
 from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.debugging.evidence import unexplained
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.intent import plainly_meant
 from neuronscope.engine.teaching.debugging.program_slips import cause_named
@@ -16,7 +17,7 @@ from neuronscope.engine.teaching.debugging.ruling import Ruling
 from neuronscope.engine.teaching.debugging.source import Source
 from neuronscope.engine.teaching.debugging.stretches import Stretch, stretches
 from neuronscope.engine.teaching.debugging.trace import Trace
-from neuronscope.engine.teaching.debugging.understanding import Search, unexplained
+from neuronscope.engine.teaching.debugging.understanding import Search
 from neuronscope.engine.teaching.debugging.verdict import Verdict
 
 MOST_MODELS = 32  # of one loop

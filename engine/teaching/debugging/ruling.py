@@ -15,6 +15,7 @@ from neuronscope.engine.teaching.debugging import requirements
 from neuronscope.engine.teaching.debugging.blame import line_at_fault, restart_line, sum_line
 from neuronscope.engine.teaching.debugging.departures import departure, righted
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
+from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.intent import (
     has_unused_bias,
@@ -27,7 +28,7 @@ from neuronscope.engine.teaching.debugging.rates import own_numbers, own_rate, r
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trace import Variable
-from neuronscope.engine.teaching.debugging.understanding import FEW, Search
+from neuronscope.engine.teaching.debugging.understanding import Search
 from neuronscope.engine.teaching.debugging.verdict import Difference, Verdict
 from neuronscope.engine.teaching.debugging.ways import Way
 from neuronscope.engine.teaching.debugging.working import update_lines, workings
@@ -56,7 +57,7 @@ class Ruling:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows.of(self._own, self.search.checked(self._own))
+        return Rows.of(self._own, checked(self._own))
 
     @property
     def is_one_pass(self) -> bool:
@@ -101,7 +102,7 @@ class Ruling:
             text = _("The loop at {where} changes {names}, but no known rule or slip gives its updates.")
             where = self.stretch.trace.program.where(self.stretch.loop.line)
             return Verdict("unsure", [_("Cannot tell."), text.format(where=where, names=names)], line=None)
-        training = training_of(self._own, self.rows, self._asked, self._replay[0], self.search.choices)
+        training = training_of(self._own, self.rows, self._asked, self._replay[0], self.search.trials.choices)
         verdict = self._on_updates() or self._on_the_run() or self._doubts() or self._approval()
         return replace(verdict, training=training, checked=len(self.rows.steps), rate=self._rate)
 
@@ -145,7 +146,7 @@ class Ruling:
             is_forgotten = np.isclose(np.outer(list(rates), self.fit.rates), 1).any()
             if all(found) and len(rates) > 1 and not is_forgotten:
                 return _("Some weights have a rate of their own, as no known rule does.")
-        if not self.search.is_convincing(self.fit):
+        if not is_convincing(self.fit, self.search.numbers):
             return _("There are too few updates to tell this rule from others.")
         if self.fit.slip and self.stretch.source.has_other_optimiser:
             return _("The program has an optimiser other than SGD, whose steps are not checked here.")
@@ -242,7 +243,7 @@ class Ruling:
             return self._wrong(difference, restart_line(own), cause)
         if has_unused_bias(own):
             return self._wrong(None, sum_line(own), cause_named("bias-not-in-sum", own.way))
-        missing, count = rows.left_out.tolist() * self.search.is_convincing(own), len(rows.X)
+        missing, count = rows.left_out.tolist() * is_convincing(own, self.search.numbers), len(rows.X)
         is_even = (
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
         )
@@ -291,7 +292,7 @@ class Ruling:
                     **own.feed.titles
                 )
             )
-        if not self.search.is_convincing(own):
+        if not is_convincing(own, self.search.numbers):
             doubts.append(_("There are too few updates to tell this rule from others."))
         if names := requirements.unchecked(self.required):
             doubts.append(
@@ -303,10 +304,10 @@ class Ruling:
         return Verdict("unsure", [_("Cannot tell."), agreeing, *filter(None, doubts)])
 
     def _approval(self) -> Verdict:
-        checked, length = len(self.rows.steps), self.stretch.length
+        count, length = len(self.rows.steps), self.stretch.length
         text = _("Every update follows the rule ({model}, rate {rate}) on all {rows:,} rows.")
         sentences = [_("Right."), text.format(rows=len(self.rows.X), **self._rule)]
-        if checked == length:
+        if count == length:
             sentences.append(
                 ngettext("Its one step was checked.", "All {count:,} steps were checked.", length).format(
                     count=length
@@ -314,11 +315,11 @@ class Ruling:
             )
         elif self.stretch.overflows:
             sentences.append(
-                _("{checked:,} steps were checked, until the weights overflowed.").format(checked=checked)
+                _("{checked:,} steps were checked, until the weights overflowed.").format(checked=count)
             )
         else:
             text = _("{checked:,} of its {count:,} steps were checked: all at first, and then ever fewer.")
-            sentences.append(text.format(checked=checked, count=length))
+            sentences.append(text.format(checked=count, count=length))
         if self._own.schedule is not None:
             sentences.append(_("The rate falls as it goes."))
         return Verdict("right", sentences)

@@ -243,7 +243,11 @@ class Source:
 
     def mentions(self, *words: str) -> bool:
         """For the names of libraries and their functions."""
-        return any(word_of(node) in words for node in ast.walk(self.tree))
+        return not self._words.isdisjoint(words)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(map(word_of, ast.walk(self.tree)))
 
     def is_called_by_name(self, function: str) -> bool:
         """Otherwise it is handed about, or called as a model is."""

@@ -83,6 +83,37 @@ class Stretch:
             each for each in variables if (each.versions(self.looks) == each.versions(self.looks - 1)).all()
         ]
 
+    @cached_property
+    def moving(self) -> Indices:
+        """The steps that change a weight."""
+        looks = self.looks
+        changed = [v.versions(looks) != v.versions(looks - 1) for v in self.learners or self.movers]
+        return np.flatnonzero(np.any(changed or [looks > 0], axis=0))
+
+    @cached_property
+    def probes(self) -> Indices:
+        """Early steps, most of them ones that move, and the end of a pass, whose batch may be short."""
+        count, moving = len(self.looks), self.moving
+        is_large = sum(each.values[0].size for each in self.movers) > 2000
+        last = int(self.loop.position[self.looks[:200]].argmax()) if self.passes > 1 else 2
+        picked = [1, last, 0] if is_large else [0, 1, 2, last, *moving[:5], *moving[7:8]]
+        return np.unique(np.minimum(picked, count - 1))
+
+    def spread(self, count: int) -> Indices:
+        """About so many steps: the first, the first that move, and some from all over."""
+        total = len(self.looks)
+        if total <= count:
+            return np.arange(total)
+        evenly = np.linspace(0, total - 1, count // 3).astype(np.int64)
+        return np.unique(np.concatenate([np.arange(count // 3), self.moving[: count // 3], evenly]))
+
+    @cached_property
+    def noted(self) -> tuple[int, Floats]:
+        """One of the probes, and the sizes of what the program's lines gave in it, in order."""
+        probe = min(2, len(self.probes) - 1)
+        notes = self.notes(int(self.probes[probe]))
+        return probe, np.unique(np.abs(np.concatenate([[0, np.inf], *(each.numbers for each in notes)])))
+
     def symbol(self, variable: Variable) -> str:
         return self.source.symbol_of(variable.name, self.loop.scope)
 
