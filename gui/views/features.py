@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QSizePolicy
 
 from neuronscope.engine.data.classification import Classification
 from neuronscope.engine.data.problem import Problem
@@ -33,7 +33,7 @@ class FeaturesView(View):
         self.features.setProperty("role", "field")
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.features.itemChanged.connect(self._choose)
-        self.counts = QPlainTextEdit(readOnly=True)
+        self.counts = controls.TextBox(readOnly=True)
         self._heading = controls.label(role="heading")
         every = controls.tool_button(
             _("All"), partial(self._use, None), role="tab", hint=_("Use every feature")

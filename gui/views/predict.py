@@ -1,7 +1,6 @@
 """Asks the model at this step about samples that the user types or pastes."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPlainTextEdit
 
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.data.samples import are_far_out, samples_from
@@ -33,14 +32,14 @@ class PredictView(View):
         self._resting = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MILLISECONDS)
         self._resting.timeout.connect(lambda: self._show_predictions(None))
         self._caption = controls.caption()
-        self.samples = QPlainTextEdit(tabChangesFocus=True)
+        self.samples = controls.TextBox(tabChangesFocus=True)
         self.samples.setAccessibleName(_("New samples"))
         self.samples.setMaximumHeight(theme.px(130))
         self.samples.setPlainText(self.document.shared(TypedSamples).text)
         self.samples.textChanged.connect(self._note_typing)
         self.error = controls.label(role="alarm", wrap=True)
         self.error.hide()
-        self.predictions = QPlainTextEdit(readOnly=True)
+        self.predictions = controls.TextBox(readOnly=True)
         self.predictions.setAccessibleName(_("Predictions"))
         self.predictions.setTabStopDistance(theme.px(125))
         heading = controls.label(_("Predictions at this step"), "heading")

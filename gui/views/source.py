@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from neuronscope.engine.i18n import _
 from neuronscope.gui.state.program import Program
@@ -43,7 +43,7 @@ class SourceView(View):
         self.variables.setFont(code_font())
         self.variables.setWordWrap(True)
         self.variables.horizontalHeader().sectionResized.connect(self._fit_rows)
-        self.output = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.output = controls.TextBox(readOnly=True, tabChangesFocus=True)
         self.output.setAcceptDrops(False)
         self.output.setAccessibleName(_("What your program printed"))
         self.output.setPlaceholderText(_("It printed nothing."))

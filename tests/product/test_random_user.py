@@ -114,7 +114,8 @@ class RandomUser:
             if entries:  # later, or this timer could not dismiss a dialog that the entry opens
                 entry = self.random.choice(entries)
                 QTimer.singleShot(0, entry, entry.trigger)
-        for dialog in self.window.findChildren(QDialog):
+        # Searching the whole window so often would leave a compiling thread no time on a busy machine.
+        for dialog in [each for each in QApplication.topLevelWidgets() if isinstance(each, QDialog)]:
             discard = isinstance(dialog, QMessageBox) and dialog.button(QMessageBox.StandardButton.Discard)
             if dialog.isVisible() and discard:
                 if not dialog.button(QMessageBox.StandardButton.NoToAll):  # the last such question

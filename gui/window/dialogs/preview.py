@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QTableView, QWidget
 
 from neuronscope.engine.analysis.suggestions import Suggestion, are_many_pictures, suggest
 from neuronscope.engine.arrays import Mask
@@ -114,7 +114,7 @@ class Preview(Dialog):
         self.grid.clicked.connect(self._toggle)
         space = QShortcut(Qt.Key.Key_Space, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(lambda: self._toggle(self.grid.currentIndex()))
-        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes = controls.TextBox(readOnly=True)
         self.notes.setAccessibleName(_("How the table was understood"))
         self.notes.setFixedHeight(theme.px(112))
         self.error = controls.label(role="alarm", wrap=True)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from neuronscope.engine.i18n import ngettext
 from neuronscope.gui.widgets import controls, theme
@@ -62,16 +64,21 @@ def worth(points: float) -> str:
     return ngettext("{points:g} point", "{points:g} points", 1 if points == 1 else 2).format(points=points)
 
 
-class GrowingBox(QPlainTextEdit):
+class GrowingBox(controls.TextBox):
     """As tall as its text, so that the form alone scrolls."""
 
     def __init__(self, name: str, text: str, hint: str = "", least_lines: int = 2) -> None:
         super().__init__(text, tabChangesFocus=True, placeholderText=hint)
         self.setAccessibleName(name)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._least_lines = least_lines
         self.document().setDocumentMargin(1)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._fit)  # Qt wraps the lines anew, and sends no signal of it
 
     def _fit(self) -> None:
         document = self.document()
