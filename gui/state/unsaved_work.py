@@ -118,7 +118,8 @@ class UnsavedWork(QObject):
         """What gave way to something else. An edit, an unpinning or their undoing is the user's wish."""
         has_other_source = new.source is not old.source
         has_other_data = has_other_source or new.experiment.origin != old.experiment.origin
-        has_other_pins = has_other_source or any(pin.ready_made and pin not in old.pins for pin in new.pins)
+        had = set(map(id, old.pins))  # the same race, run again, makes equal pins
+        has_other_pins = has_other_source or any(pin.ready_made and id(pin) not in had for pin in new.pins)
         pins = [run for run in _own_pins(old) if has_other_pins and run not in _own_pins(new)]
         return LeftBehind(old, self._own_live(old) if has_other_data else [], pins)
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
+from neuronscope.engine.analysis import comparison
 from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
@@ -78,6 +79,17 @@ def test_changed_settings_of_a_saved_file_outlast_a_look_at_a_built_in(user, tmp
     user.click(user.find(QToolButton, "XOR"))
     user.click(user.find(QToolButton, "AND"))
     assert user.unsaved[0].settings.rate == 0.75
+
+
+def test_a_pin_that_the_same_race_displaces_again_stays_unsaved_work(user):
+    pins, live = user.document.shared(Pins), user.document.experiment
+    pins.compare(comparison.race(live))
+    user.document.set("rate", rate=0.75)
+    pins.pin_live()
+    user.document.set("rate", rate=live.settings.rate)
+    pins.compare(comparison.race(live))
+    assert 0.75 not in [run.settings.rate for run in user.document.state.experiments]
+    assert 0.75 in [run.settings.rate for each in user.window.work.unsaved for run in each.state.experiments]
 
 
 def test_pinned_runs_are_saved_with_their_own_data(user, tmp_path):
