@@ -68,7 +68,7 @@ TYPED = [
     "4,2",
     "<b>",
 ]
-NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b")
+NOT_A_NUMBER = re.compile(r"(?<!np\.)\b(nan|inf)\b")  # generated code writes a gap as np.nan
 LONGEST = 30_000  # steps; a typed 1e9 must not make the comparison with a fresh run endless
 AWKWARD_DATA = [
     lambda: experiment_of([(1, 1)], [1]),
