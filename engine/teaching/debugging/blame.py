@@ -14,12 +14,12 @@ from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.quantities import sizes_of
 from neuronscope.engine.teaching.debugging.signs import reversal
 from neuronscope.engine.teaching.debugging.source import word_of
+from neuronscope.engine.teaching.debugging.sums import is_shown, sum_lines
 from neuronscope.engine.teaching.debugging.ways import FUNCTIONS, SLOPES
 from neuronscope.engine.teaching.debugging.working import Working, is_telling, update_lines, workings
 
 LEFT_UNDONE = ("gradients-not-cleared", "bias-not-updated", "weight-not-updated", "hidden-not-updated")
 OF_A_TEST = ("test-reversed", "test-without-target", "one-sided")
-_THRESHOLDS = ("sign", "heaviside")
 
 
 def line_at_fault(fit: Fit, agrees: Mask) -> int:
@@ -36,7 +36,8 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
         found = [each for each in found if len(each.events) >= 0.9 * len(found[0].events)]
     found = [each for each in found if each.seen.before.any()] or found  # at 0, many numbers are alike
     for finder in FINDERS.get(name, ()) + USUAL_FINDERS:
-        if lines := [line for each in found if (line := finder(each, name))]:
+        lines = [line for each in found if (line := finder(each, name))]
+        if lines and (finder is not _passing_over or 2 * len(lines) > len(found)):
             if finder is _first_astray:  # where an input is 0, a slip shows only further on
                 return min(lines, key=[event.line for each in found for event in each.events].index)
             return Counter(lines).most_common(1)[0][0]
@@ -51,7 +52,7 @@ def _wrong_sign(working: Working, _cause: str) -> int:
 
 def _wrong_rows(working: Working, _cause: str) -> int | None:
     """The loop that sums the gradient; or its line, if that keeps only the last row's."""
-    repeated = [each for each in working.suspects if working.runs[each.line] > 1]
+    repeated = [each for each in working.suspects or working.own_path if working.runs[each.line] > 1]
     if not working.fit.slip or not repeated:
         return None
     last = repeated[-1].statement
@@ -67,6 +68,19 @@ def _short_sum(working: Working, _cause: str) -> int | None:
         e.statement for e in working.own_path if e.read & working.weights and e.statement.builds_on_itself
     )
     return next((each.loop for each in adding if each.loop != fit.stretch.loop.line), None)
+
+
+def _only_sum(working: Working, cause: str) -> int | None:
+    """The one line that a slip in z can be on; or, for a lost bias, the 0 from which that line adds up."""
+    sums = [each for each in working.own_path if each.read & working.weights and not each.is_copy]
+    guards = {each.statement.guard for each in working.path if each.statement.conditions & working.weights}
+    if not working.fit.slip or len({each.line for each in sums} | guards) != 1:
+        return None
+    if guards:
+        return guards.pop()
+    starts = (each for each in sums[0].sources if isinstance(each.statement.value, ast.Constant))
+    own = (each for each in starts if each.statement.writes & sums[0].statement.writes)
+    return (next(own, sums[0]) if cause == "bias-not-in-sum" else sums[0]).line
 
 
 def _first_softmax(working: Working, _cause: str) -> int | None:
@@ -117,13 +131,8 @@ def _passing_over(working: Working, _cause: str) -> int | None:
 
 def _wrong_test(working: Working, cause: str) -> int | None:
     """A comparison gives only 0 or 1, so it is known by its place: the output's comes before the error's."""
-    slip, derived, tests = working.fit.slip, working.fit.stretch.derived, []
-    for each in working.path if working.fit.way.jumps else ():
-        nodes = ast.walk(each.statement.node) if working.is_derived(each) else ()
-        compares = any(map(_is_test, nodes))
-        tests += [(each.statement.guard, each)] * bool(each.statement.conditions & derived)
-        tests += [(each.line, each)] * compares
-    if not tests or (slip and cause not in OF_A_TEST):
+    slip, tests = working.fit.slip, [(line, e) for e in working.path if (line := working.test_line(e))]
+    if not working.fit.way.jumps or not tests or (slip and cause not in OF_A_TEST):
         return None
     if slip and not slip[1].output and cause in OF_A_TEST:
         return tests[-1][0]
@@ -135,8 +144,22 @@ def _wrong_test(working: Working, cause: str) -> int | None:
     return output.caller.line if is_handed and output.caller else line
 
 
-def _is_test(node: ast.AST) -> bool:
-    return isinstance(node, ast.Compare) or (isinstance(node, ast.Call) and word_of(node.func) in _THRESHOLDS)
+def _wrong_error(working: Working, _cause: str) -> int | None:
+    """A perceptron's, where the right one is 0. Any other is as large as a right one would be."""
+    if working.fit.slip or working.fit.way.last != "step" or working.stages["sent"][-1].any():
+        return None
+    errors = (each for each in working.own_path if working.labels in each.read and not each.is_copy)
+    return next((each.line for each in errors if each.numbers.any() and not working.right_writers), None)
+
+
+def _other_sum(working: Working, _cause: str) -> int | None:
+    """The one line that works out z, if it gives something else."""
+    fit = working.right
+    lines = sum_lines(fit.stretch, fit.wiring)
+    if departure(working.fit) or working.right_writers or len(lines) != 1:
+        return None
+    is_error = any(working.labels in each.read for each in working.path if each.line == lines[0].line)
+    return None if is_error or is_shown(fit) else lines[0].line
 
 
 def _slipped_stage(working: Working, cause: str) -> int | None:
@@ -201,11 +224,21 @@ FINDERS: dict[str, tuple[Callable[[Working, str], int | None], ...]] = {
     "update-sign": (_wrong_test, _wrong_sign),
     "uneven-rate": (_passing_over, _wrong_share),
     "rows-left-out": (_wrong_rows,),
-    "wrong-term": (_short_sum,),
+    "wrong-term": (_short_sum, _only_sum),
+    "bias-not-in-sum": (_only_sum,),
     "activated-twice": (_first_softmax,),
     "transposed": (_turned_sum,),
 }
-USUAL_FINDERS = _passing_over, _wrong_test, _slipped_stage, _first_astray, _wrong_sum, _last_shared
+USUAL_FINDERS = (
+    _other_sum,
+    _passing_over,
+    _wrong_test,
+    _wrong_error,
+    _slipped_stage,
+    _first_astray,
+    _wrong_sum,
+    _last_shared,
+)
 
 
 def _handing(working: Working, event: Event, cause: str) -> Event:

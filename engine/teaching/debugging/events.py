@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from neuronscope.engine.arrays import Floats
+from neuronscope.engine.teaching.debugging.recorder.rewriting import is_masked
 from neuronscope.engine.teaching.debugging.source import Source, Statement
 from neuronscope.engine.teaching.debugging.trace import Note
 
@@ -87,6 +88,8 @@ class _Flow:
     def link(self, event: Event) -> None:
         statement = event.statement
         own = statement.writes if statement.kind == "augment" else frozenset()
+        if statement.target and is_masked(statement.target):
+            own = frozenset(self._source.symbols(statement.target, statement.scope))
         event.read = self._traced(statement.reads | statement.conditions | own, event)
         for symbol in event.read:
             found = self._latest[symbol]
@@ -111,7 +114,9 @@ class _Flow:
                 latest[f".{getattr(key, 'value', '')}"] = self._worked_in(value, event)
         targets = getattr(statement.target, "elts", [])
         is_partial = statement.kind == "call" or (
-            isinstance(statement.target, ast.Subscript) and statement.kind == "assign"
+            isinstance(statement.target, ast.Subscript)
+            and statement.kind == "assign"
+            and not is_masked(statement.target)
         )
         for symbol in statement.writes:
             # One attribute stands for every layer's, and a line may call a function more than once.

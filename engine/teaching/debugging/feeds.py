@@ -133,13 +133,12 @@ class Feed:
 
     @cached_property
     def unused(self) -> int:
-        """The columns of the inputs' table that are neither inputs, labels nor constant."""
+        """The columns of the inputs' table that are neither inputs, labels nor the bias's own."""
         table = self.inputs[0].table
         parts = [each for each in (*self.inputs, self.labels) if each.table.variable is table.variable]
         left = sorted(set(range(table.start.shape[1])).difference(*(each.columns for each in parts)))
-        return int(np.sum([len(_values(Columns(table, range(k, k + 1)))) > 1 for k in left[:3]])) + len(
-            left[3:]
-        )
+        values = (_values(Columns(table, range(k, k + 1))).tolist() for k in left[:3])
+        return len(left) - any(each in ([1], [-1]) for each in values)
 
     def at(self, steps: Indices, known: dict[Table, Any] | None = None) -> Batches | None:
         known = {} if known is None else known

@@ -11,10 +11,17 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.teaching.debugging.events import Event, behind
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.quantities import sizes_of
-from neuronscope.engine.teaching.debugging.source import GRADIENT, flowing_from, word_of
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, flowing_from, word_of
+from neuronscope.engine.teaching.debugging.sums import FIRST_STEPS, sum_lines
 from neuronscope.engine.teaching.debugging.ways import work
 from neuronscope.engine.teaching.debugging.wirings import NONE
-from neuronscope.engine.teaching.debugging.working import MOST_STEPS, Working, is_telling, workings
+from neuronscope.engine.teaching.debugging.working import (
+    MOST_STEPS,
+    THRESHOLDS,
+    Working,
+    is_telling,
+    workings,
+)
 
 STEPS_COMPARED = 3
 # Any other function on the way to an update may be another method's.
@@ -33,15 +40,49 @@ def is_textbook(working: Working) -> bool:
     called = {name for each in doubtful for name in _called(each) if not stretch.source.defines(name)}
     kept = {stretch.symbol(each) for each in stretch.movers if each not in working.fit.wiring.used}
     remembers = any(each.statement.reads & kept for each in working.path)
+    called -= {"where", *THRESHOLDS} if working.fit.way.jumps and _output(working) else set()
     return not remembers and all(map(_TEXTBOOK.fullmatch, called))
+
+
+def _output(working: Working) -> Event | None:
+    """The line of a perceptron that compares z, if it gives the right output."""
+    z, a = (working.stages[name][-1].ravel() for name in "za")
+    tests = (each for each in working.path if working.labels not in each.read)
+    output = next((each for each in tests if working.test_line(each)), None)
+    is_right = output and len(output.numbers) == len(a) and ((output.numbers == a) | (np.abs(z) < 1e-9)).all()
+    return output if is_right else None
+
+
+def adds_only_data(fit: Fit) -> bool:
+    """Whether its z takes nothing but the weights and the inputs. A gain or an offset may be meant."""
+    line = sum_lines(fit.stretch, fit.wiring)[0]
+    nodes = set(ast.walk(line.node))
+    if any(isinstance(node, ast.Constant) for node in nodes - _places(nodes)):
+        return False
+    scalars = {fit.stretch.symbol(each) for each in fit.stretch.constants if each.values[0].size == 1}
+    scalars -= {fit.stretch.symbol(each) for each in fit.wiring.used}
+    steps = np.arange(min(len(fit.stretch.looks), FIRST_STEPS))
+    found = list(islice(workings(fit, fit.replay(steps)[1]), STEPS_COMPARED))
+    reads = [{s for e in each.events if e.line == line.line for s in e.read} for each in found]
+    return bool(found) and not any(
+        read & scalars or _takes_more(each, read) for each, read in zip(found, reads, strict=True)
+    )
+
+
+def _places(nodes: set[ast.AST]) -> set[ast.AST]:
+    return {part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
 
 
 def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
     """The rule that most of its lines follow, if the rest have nothing that another method would need."""
     ranked: list[tuple[int, list[Working]]] = []
     for fit in begun:
-        steps = np.arange(min(len(fit.stretch.looks), MOST_STEPS))
-        found = list(islice(workings(fit, fit.replay(steps)[1]), STEPS_COMPARED))
+        steps = np.arange(min(len(fit.stretch.looks), FIRST_STEPS if fit.way.jumps else MOST_STEPS))
+        found = list(
+            islice(workings(fit, fit.replay(steps)[1]), MOST_STEPS if fit.way.jumps else STEPS_COMPARED)
+        )
+        if fit.way.jumps and not all(map(_output, found)):
+            continue
         if shown := [each for each in found if _shows_sums(each)]:
             sound = {e.line for e in shown[-1].own_path if is_telling(e) and shown[-1].is_sound(e)}
             ranked.append((len(sound), shown))
@@ -73,6 +114,8 @@ def _has_nothing_else(working: Working) -> bool:
     if working.labels not in read or _takes_more(working, read) or not is_textbook(working):
         return False
     doubtful = {*working.writers, *(e for e in working.own_path if not working.is_sound(e))} - working.cleared
+    if fit.way.jumps and (output := _output(working)):  # from there on, any number is right by chance
+        doubtful = {each for each in working.path if output in behind(each.sources) and not each.is_copy}
     targets = _made_of_targets(working)
     return all(_is_usual(working, each, targets) for each in doubtful)
 
@@ -118,19 +161,20 @@ def _is_usual(working: Working, event: Event, targets: set[str]) -> bool:
     counts = {name for name, value in _values(working) if value.size == 1} - stretch.derived
     may_divide = has_exp and not taken and event not in working.writers  # as an activation does
     nodes = set(ast.walk(statement.node))
-    places = {part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)}
 
     def is_odd(node: ast.AST) -> bool:
         match node:
             case ast.Constant(int() | float() as value):
                 return value not in (0, 1, 2, fit.rate, fit.batch)
             case ast.BinOp(_, ast.Div(), under) | ast.AugAssign(_, ast.Div(), under):
-                return not (may_divide or counts.issuperset(stretch.source.symbols(under, statement.scope)))
+                return fit.way.jumps or not (
+                    may_divide or counts.issuperset(stretch.source.symbols(under, statement.scope))
+                )
             case ast.Pow():
                 return not has_tanh
         return isinstance(node, ast.Compare | ast.IfExp | ast.Mod | ast.FloorDiv)
 
-    return bool(statement.reads) and not any(map(is_odd, nodes - places))
+    return bool(statement.reads) and not any(map(is_odd, nodes - _places(nodes)))
 
 
 def _called(event: Event) -> set[str]:
@@ -143,19 +187,57 @@ def has_unused_bias(fit: Fit) -> bool:
     return any(".params[" in each.name and each.values[0].size in lacking for each in fit.stretch.constants)
 
 
-def unused_activation(fit: Fit) -> bool:
-    """Whether a program whose error takes z also works out the sigmoid or softmax of z in the step."""
-    step = min(len(fit.stretch.looks) - 1, 2)
+def unused_activation(fit: Fit) -> tuple[str, list[Statement]]:
+    """Where a program whose error takes z also works out the sigmoid or softmax of z: its model and lines."""
+    step, stretch = min(len(fit.stretch.looks) - 1, 2), fit.stretch
     if fit.way.last != "linear" or not (batches := fit.feed.at(np.array([step]))):
-        return False
-    seen, notes = Seen.of(fit.stretch, fit.wiring, np.array([step])), fit.stretch.notes(step)
-    ways = (fit.way.but(last=name) for name in ("sigmoid", "softmax"))
-    outputs = (
-        work(way, seen.before, seen.after, batches).stages["a"][-1][0, -1, 0]
-        for way in ways
-        if way.suits(batches.y)
+        return "", []
+    seen = Seen.of(stretch, fit.wiring, np.array([step]))
+    for last, model in (("sigmoid", "logistic"), ("softmax", "softmax")):
+        a = work(way := fit.way.but(last=last), seen.before, seen.after, batches).stages["a"][-1][0, -1, 0]
+        notes = (note for note in stretch.notes(step) if np.isclose(note.numbers, a, 1e-7, 0).any())
+        lines = [stretch.source.at[note.line] for note in notes if note.line in stretch.source.at]
+        if lines and a * 2 % 1 and way.suits(batches.y):
+            return model, lines
+    return "", []
+
+
+def meant_activation(fit: Fit) -> str:
+    """The model, if that output is dropped unread or goes into a logarithm, as into the cross-entropy."""
+    model, lines = unused_activation(fit)
+    if not lines or fit.way.hidden or (model == "logistic" and fit.way.sizes[-1] > 1):
+        return ""
+    statements = fit.stretch.statements
+    handed = flowing_from(lines[-1].writes, [each for each in statements if each.kind == "pass"])
+    takers = (each for each in statements if each.reads & handed)
+    has_log = any(word_of(node) == "log" for each in takers for node in ast.walk(each.node))
+    return model if has_log or _is_dropped(fit, lines[-1]) else ""
+
+
+def drops_its_output(fit: Fit) -> bool:
+    """Whether a step whose error takes z also compares z, and never reads the outcome."""
+    derived = fit.stretch.derived
+    return fit.way.last == "linear" and any(
+        isinstance(each.target, ast.Name) and _is_dropped(fit, each) and _is_class(fit, each)
+        for each in fit.stretch.statements
+        if each.kind == "assign" and (each.reads | each.conditions) & derived
     )
-    return any(a * 2 % 1 and np.isclose(note.numbers, a, 1e-7, 0).any() for a in outputs for note in notes)
+
+
+def _is_class(fit: Fit, statement: Statement) -> bool:
+    steps = range(min(len(fit.stretch.looks), FIRST_STEPS))
+    given = [
+        note.numbers for step in steps for note in fit.stretch.notes(step) if note.line == statement.line
+    ]
+    return bool(given) and bool(np.isin(np.concatenate(given), (-1, 0, 1)).all())
+
+
+def _is_dropped(fit: Fit, statement: Statement) -> bool:
+    return (
+        statement.kind == "assign"
+        and not any(each.reads & statement.writes for each in fit.stretch.statements)
+        and not any(symbol.startswith(".") for symbol in statement.writes)
+    )
 
 
 def is_backwards(fit: Fit) -> bool:

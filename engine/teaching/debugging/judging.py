@@ -9,9 +9,10 @@ import numpy as np
 
 from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.debugging.departures import departure
 from neuronscope.engine.teaching.debugging.evidence import unexplained
 from neuronscope.engine.teaching.debugging.fitting import Fit
-from neuronscope.engine.teaching.debugging.intent import plainly_meant
+from neuronscope.engine.teaching.debugging.intent import adds_only_data, meant_activation, plainly_meant
 from neuronscope.engine.teaching.debugging.program_slips import cause_named
 from neuronscope.engine.teaching.debugging.ruling import Ruling
 from neuronscope.engine.teaching.debugging.source import Source
@@ -49,6 +50,7 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
     loops = sorted(trace.loops, key=lambda loop: -loop.turns[-1])
     runs = [list(islice(stretches(trace, source, loop), MOST_MODELS + 1)) for loop in loops]
     runs = [each for each in runs if each and each[0].learners] or [each for each in runs if each]
+    runs = [each for each in runs if not any(_takes_epochs(each[0], other[0]) for other in runs)]
     searches = [[Search(stretch, required) for stretch in each] for each in runs]
     found: list[Ruling] = []
     settled: list[Ruling] = []
@@ -70,6 +72,13 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
     return sorted(found, key=lambda ruling: ruling.stretch.loop.clock[ruling.stretch.first])
 
 
+def _takes_epochs(outer: Stretch, inner: Stretch) -> bool:
+    """Whether each of its turns holds several steps. On a few rows, they could pass for one of a rule."""
+    names = {each.name for each in outer.learners}
+    is_within = outer.overlaps(inner) and inner.loop.clock[inner.first] > outer.loop.clock[outer.first]
+    return is_within and bool(names & inner.relearned) and names <= {each.name for each in inner.learners}
+
+
 def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator[Ruling]:
     """One loop may train several side by side."""
     if stage == "doubts":
@@ -82,6 +91,8 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
         if left and not others and stage == "slips" and (whole := search.nearest()):
             yield Ruling(search, required, whole, is_partial=True)
             return
+        if "model" not in required and not departure(fit) and (model := meant_activation(fit)):
+            required = {**required, "model": model}
         yield Ruling(search, required, fit, strays=[] if others else left)
         yield from others
     elif stage == "slips" and (fit := search.nearest() or _meant(search)):
@@ -89,7 +100,7 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
 
 
 def _meant(search: Search) -> Fit | None:
-    fit = plainly_meant(search.begun())
+    fit = next(filter(adds_only_data, islice(search.misadded(), 4)), None) or plainly_meant(search.begun())
     return None if fit is None or search.is_near_a_rule(fit) else fit
 
 
@@ -101,7 +112,9 @@ def _is_about(ruling: Ruling, stretch: Stretch) -> bool:
         return False
     is_inner = stretch.loop.clock[stretch.first] > ruling.stretch.loop.clock[ruling.stretch.first]
     lines = {stretch.lines[each.name] for each in stretch.learners}
-    return bool(is_inner or not lines or lines & set(ruling.stretch.lines.values()))
+    if {each.name for each in stretch.learners} <= {each.name for each in ruling.stretch.learners}:
+        return True
+    return bool(is_inner or lines & set(ruling.stretch.lines.values()))
 
 
 def _unless_restarted(rulings: list[Ruling], count: int) -> list[Ruling]:

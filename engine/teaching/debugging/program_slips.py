@@ -222,4 +222,5 @@ def _wrong_terms(count: int) -> Iterator[tuple[tuple[int, int], ...]]:
     for j, other in permutations(range(count), 2) if count <= FEW_INPUTS else ():
         found += [[*right[:j], term, *right[j + 1 :]] for term in ((other, j), (j, other))]
     yield from ((*terms, bias) for terms in found if terms and terms != right)
-    yield from ((right[-1],), *((*right, (end, count)) for end in (0, count - 1)))
+    yield from (((count, 0), *right[1:], (0, count)), (right[-1],))  # a weight and the bias change places
+    yield from ((*right, (end, count)) for end in (0, count - 1))

@@ -18,6 +18,7 @@ from neuronscope.engine.teaching.debugging.describing import descriptions, train
 from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.intent import (
+    drops_its_output,
     has_unused_bias,
     is_backwards,
     is_textbook,
@@ -27,6 +28,7 @@ from neuronscope.engine.teaching.debugging.program_slips import cause_named, sli
 from neuronscope.engine.teaching.debugging.rates import own_numbers, own_rate, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.stretches import Stretch
+from neuronscope.engine.teaching.debugging.sums import is_belied, sum_lines
 from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.understanding import Search
 from neuronscope.engine.teaching.debugging.verdict import Difference, Verdict
@@ -173,6 +175,8 @@ class Ruling:
             return False
         if "model" in self.required and self.is_of(self.required["model"]):
             return self.is_partial
+        if self.is_partial and self.fit not in self.search.early + self.search.partial:
+            return True  # its lines have been weighed
         found = list(workings(self._own, agrees[:200]))
         is_plain = bool(found) and all(map(is_textbook, found))
         return is_plain and self.is_partial and self.fit not in self.search.early
@@ -284,8 +288,14 @@ class Ruling:
             doubts.append(
                 _("The same inputs come with different targets. Check that both are taken in one order.")
             )
-        if unused_activation(own):
+        if unused_activation(own)[0]:
             doubts.append(_("It works out the sigmoid or softmax of z, yet its error takes z itself."))
+        if drops_its_output(own):
+            doubts.append(_("It works out a class from z and never uses it. Its error takes z itself."))
+        if own.way.jumps and is_belied(own):
+            text = _("The sum at {where} is not w·x + b, though that changes no update on these rows.")
+            line = sum_lines(self.stretch, own.wiring)[0].line
+            doubts.append(text.format(where=self.stretch.trace.program.where(line)))
         if is_backwards(own):
             doubts.append(
                 _("It learns {targets} from {inputs}, but elsewhere predicts the other way round.").format(

@@ -73,7 +73,17 @@ def _errors(working: Working, events: list[Event]) -> list[Event]:
 
 
 def _has_minus(event: Event) -> bool:
-    return any(isinstance(node, ast.Sub | ast.USub) for node in ast.walk(event.statement.node))
+    """A −1 that stands alone is a class or an index."""
+    return any(
+        isinstance(part, ast.Sub)
+        or (
+            isinstance(part, ast.UnaryOp)
+            and isinstance(part.op, ast.USub)
+            and (isinstance(node, ast.BinOp) or not isinstance(part.operand, ast.Constant))
+        )
+        for node in ast.walk(event.statement.node)
+        for part in ast.iter_child_nodes(node)
+    )
 
 
 def _subtracts(event: Event) -> bool:

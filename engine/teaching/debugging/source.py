@@ -32,7 +32,7 @@ _NUMBERS = r"[-+\d.e,\s]*+"
 _DATA = re.compile(
     rf"(?<=[\[(,])(?:\s*+(?:[-+]?[\d.]++(?:e[-+]?\d++)?|\[{_NUMBERS}\]|\({_NUMBERS}\))\s*+,){{50,}}+"
 )
-_PRODUCTS = ("dot", "matmul", "mm", "inner")
+PRODUCTS = ("dot", "matmul", "mm", "inner")
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ class Source:
             for each in statements
             for node in ast.walk(each.node)
             if isinstance(getattr(node, "op", 0), ast.MatMult)
-            or (isinstance(node, ast.Call) and word_of(node.func) in _PRODUCTS)
+            or (isinstance(node, ast.Call) and word_of(node.func) in PRODUCTS)
             for part in ast.walk(node)
         }
 

@@ -90,13 +90,27 @@ class Stretch:
         changed = [v.versions(looks) != v.versions(looks - 1) for v in self.learners or self.movers]
         return np.flatnonzero(np.any(changed or [looks > 0], axis=0))
 
+    @property
+    def is_large(self) -> bool:
+        return sum(each.values[0].size for each in self.movers) > 2000
+
+    @cached_property
+    def relearned(self) -> set[str]:
+        """The learners that have a number which moves twice in one pass, as in no loop over layers."""
+        looks, found = self.looks[: 8 if self.is_large else 200], set()
+        starts = np.union1d(0, np.flatnonzero(self.loop.position[looks] == 1))
+        for each in self.learners:
+            if each in self.movers and each.is_steady(np.append(looks, looks - 1)):
+                moves = each.series(looks) != each.series(looks - 1)
+                found |= {each.name} if np.add.reduceat(1 * moves, starts).max() > 1 else set()
+        return found
+
     @cached_property
     def probes(self) -> Indices:
         """Early steps, most of them ones that move, and the end of a pass, whose batch may be short."""
         count, moving = len(self.looks), self.moving
-        is_large = sum(each.values[0].size for each in self.movers) > 2000
         last = int(self.loop.position[self.looks[:200]].argmax()) if self.passes > 1 else 2
-        picked = [1, last, 0] if is_large else [0, 1, 2, last, *moving[:5], *moving[7:8]]
+        picked = [1, last, 0] if self.is_large else [0, 1, 2, last, *moving[:5], *moving[7:8]]
         return np.unique(np.minimum(picked, count - 1))
 
     def spread(self, count: int) -> Indices:

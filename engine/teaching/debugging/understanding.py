@@ -5,7 +5,7 @@ All are first tried at once on a few steps. What passes is fitted on more, and t
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from neuronscope.engine.teaching.debugging.evidence import (
     slips_throughout,
     unexplained,
 )
-from neuronscope.engine.teaching.debugging.feeds import Batches
+from neuronscope.engine.teaching.debugging.feeds import Batches, Feed
 from neuronscope.engine.teaching.debugging.fitting import (
     PULLS,
     Fit,
@@ -31,9 +31,10 @@ from neuronscope.engine.teaching.debugging.fitting import (
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
 from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
 from neuronscope.engine.teaching.debugging.stretches import Stretch
+from neuronscope.engine.teaching.debugging.sums import from_own_sum, is_belied, is_shown
 from neuronscope.engine.teaching.debugging.trials import Trial, Trials, likeliest
 from neuronscope.engine.teaching.debugging.ways import Way, work
-from neuronscope.engine.teaching.debugging.wirings import NONE
+from neuronscope.engine.teaching.debugging.wirings import NONE, Wiring
 from neuronscope.engine.teaching.slips import Cause
 
 MOST_EFFORT = 70_000_000  # numbers worked on in trying the first tier's rules, and again its slips
@@ -75,6 +76,8 @@ class Search:
         """Then a slip may be the simpler account."""
         if not any(readings(fit, fit.rate, self.numbers)):
             return True
+        if fit.feed.unused or (fit.way.jumps and is_belied(fit)):
+            return True
         has_more = (
             righted(fit).pull not in ("", "l2") or fit.feed.is_lone or fit.way.last in ("tanh", "hinge")
         )
@@ -111,7 +114,7 @@ class Search:
 
     def nearest(self) -> Fit | None:
         """The account that gives the first steps; or else the most weights, if that is beyond chance."""
-        early = [fit for fit in self.early[:12] if is_convincing(fit, self.numbers)]
+        early = [fit for fit in self.early[:12] if self._is_credible(fit)]
         return next((fit for fit in (*early, *self._convincing()) if not unexplained(fit)), None)
 
     def begun(self) -> Iterator[Fit]:
@@ -121,11 +124,27 @@ class Search:
         for trial, way in likely[:16]:
             count = trial.shown(way) * way.suits(trial.batches.y)
             for w, f in np.argwhere(count == max(count.max(), 1))[:3]:
-                fit = Fit(self.stretch, trial.wirings[w], trial.feeds[f], way, trial.precision)
-                if not unexplained(fit) and set(self.stretch.learners) & set(self.stretch.movers) <= set(
-                    fit.wiring.used
-                ):
-                    yield fit.but(rate=self.numbers[0])
+                yield from self._whole(trial, trial.wirings[w], trial.feeds[f], way)
+        for trial in (each for each in trials if each.wirings[0].sizes[1:] == (1,)):
+            for way in (way for way in trial.ways() if way.last == "step" and way.tie == "any"):
+                feeds = list(compress(trial.feeds, way.suits(trial.batches.y)))[:4]
+                for wiring, feed in product(trial.wirings[:8], feeds):
+                    yield from filter(is_shown, self._whole(trial, wiring, feed, way))
+
+    def _whole(self, trial: Trial, wiring: Wiring, feed: Feed, way: Way) -> Iterator[Fit]:
+        fit = Fit(self.stretch, wiring, feed, way, trial.precision, rate=self.numbers[0])
+        yield from [fit] * self._has_all(fit)
+
+    def _has_all(self, fit: Fit) -> bool:
+        learning = set(self.stretch.learners) & set(self.stretch.movers)
+        return not fit.feed.unused and learning <= set(fit.wiring.used) and not unexplained(fit)
+
+    def misadded(self) -> Iterator[Fit]:
+        """Rules that are followed from a wrong z on."""
+        for trial in (trial for tier in self.trials.tiers[:1] for trial in self.trials.of(tier)[:6]):
+            for fit in filter(self._has_all, from_own_sum(trial)):
+                if (reading := next(readings(fit, fit.rate, self.numbers), None)) and is_belied(fit):
+                    yield fit.but(rate=reading.factor)
 
     def is_near_a_rule(self, fit: Fit) -> bool:
         """Whether any rule roughly gives the updates of its weights from such rows."""
@@ -143,14 +162,17 @@ class Search:
         def rank(fit: Fit) -> tuple[object, ...]:
             rates = np.asarray(fit.rates)
             return (
-                bool(fit.pull),
                 -len(fit.wiring.used),
                 np.isnan(rates).sum(),
+                bool(fit.pull),
                 (rates != 1).sum(),
                 fit.feed.unused,
             )
 
-        return [fit for fit in sorted(self.partial, key=rank)[:12] if is_convincing(fit, self.numbers)]
+        return [fit for fit in sorted(self.partial, key=rank)[:12] if self._is_credible(fit)]
+
+    def _is_credible(self, fit: Fit) -> bool:
+        return is_convincing(fit, self.numbers) and not (fit.way.jumps and is_belied(fit))
 
     def _rank(self, fit: Fit) -> tuple[object, ...]:
         is_odd = not any(readings(fit, fit.rate, self.numbers))
@@ -309,7 +331,7 @@ class Search:
         if is_blind and self.stretch.learners:
             return False  # their error does depend on the weights
         if departure(fit):
-            return slips_throughout(fit)
+            return slips_throughout(fit) and not (fit.way.jumps and is_belied(fit))
         if fit.holds(self.stretch.spread(300)) and fit.holds(checked(fit)):
             return True
         self.early += [fit] * is_own

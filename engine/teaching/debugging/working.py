@@ -17,9 +17,10 @@ from neuronscope.engine.teaching.debugging.events import Event, behind, events_o
 from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.quantities import Quantities, quantities, sizes_of
-from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, word_of
 from neuronscope.engine.teaching.debugging.ways import Way, Worked, work
 
+THRESHOLDS = ("sign", "heaviside")
 MOST_STEPS = 6  # that are looked into
 MOST_COMPARED, LARGE = 200, 100_000  # numbers of one line, and of a step of which only two are looked into
 
@@ -83,6 +84,12 @@ class Working:
     def is_derived(self, event: Event) -> bool:
         derived, statement = self.fit.stretch.derived, event.statement
         return bool(event.read & derived) and GRADIENT not in statement.writes
+
+    def test_line(self, event: Event) -> int:
+        """That of the comparison which decides it, if that depends on the weights."""
+        if self.is_derived(event) and any(map(_is_test, ast.walk(event.statement.node))):
+            return event.line
+        return event.statement.guard if event.statement.conditions & self.fit.stretch.derived else 0
 
     @cached_property
     def cleared(self) -> set[Event]:
@@ -213,6 +220,10 @@ def update_lines(fit: Fit) -> list[int]:
 def is_telling(event: Event) -> bool:
     """Round numbers may agree by chance."""
     return bool((np.abs(event.numbers * 20 % 1 - 0.5) < 0.49999).any())
+
+
+def _is_test(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) or (isinstance(node, ast.Call) and word_of(node.func) in THRESHOLDS)
 
 
 def _may_write(statement: Statement, name: str, size: int) -> bool:

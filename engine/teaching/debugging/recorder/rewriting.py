@@ -108,6 +108,8 @@ class Rewriter(ast.NodeTransformer):
 
     def _noted(self, node: ast.stmt, target: ast.expr) -> list[ast.stmt]:
         """The target is read back, unless to read it again could do something."""
+        if is_masked(target):
+            target = target.value  # type: ignore[attr-defined]
         parts = list(ast.walk(read := copy.deepcopy(target)))
         if not (self._scope or self._open) or any(isinstance(p, (ast.Call, ast.NamedExpr)) for p in parts):
             return [node]
@@ -136,6 +138,15 @@ class Rewriter(ast.NodeTransformer):
             ast.copy_location(part, place)
         Filler().visit(tree)
         return tree.body
+
+
+def is_masked(target: ast.expr | None) -> bool:
+    """As in d[z < 0] = 0, whose result is the whole of d."""
+    index = ast.walk(target.slice) if isinstance(target, ast.Subscript) else ()
+    return any(
+        isinstance(part, ast.Compare) or (isinstance(part, ast.Call) and _words(part) & {"range", "arange"})
+        for part in index
+    )
 
 
 def _earlier_uses(namespace: dict[str, Any]) -> dict[str, set[str]]:

@@ -256,6 +256,16 @@ for epoch in range(5):
         z = X[i] @ w
         w += rate * (y[i] - sigmoid(z)) * X[i]
 """
+MASKED = """
+W1, W2, goal = rng.normal(size=(3, 4)), rng.normal(size=(4, 1)), t[:, None]
+for epoch in range(12):
+    h = np.maximum(X @ W1, 0)
+    d2 = (h @ W2 - goal) / 24
+    d1 = d2 @ W2.T
+    d1[h <= 0] = 0
+    W2 -= 0.05 * h.T @ d2
+    W1 -= 0.05 * X.T @ d1
+"""
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -337,6 +347,13 @@ SLIPS = [
     (WHOLE_SET, "theta - 0.05", "theta + 0.05", "update-sign"),
     (WHOLE_SET, "0.05 * grad", "0.05 * grad[0]", "input-forgotten"),
     (GATE, "b += change", "b = change", "overwritten"),
+    (GATE, "x @ w + b", "x @ w", "bias-not-in-sum"),
+    (GATE, "x @ w + b", "x @ w[::-1] + b", "wrong-term"),
+    (ON_MISTAKES, "@ X[i] + b", "@ X[i]", "bias-not-in-sum"),
+    (LISTS, "row[-1] - predict", "row[-1] + predict", None),
+    (PLAIN, "X[i] @ w + b", "X[i] @ w[::-1] + b", None),
+    (MASKED, "h <= 0", "h > 0", "slope-formula"),
+    (SOFTMAX, "kinds] -= 1", "kinds] += 1", "error-added"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
@@ -344,6 +361,9 @@ UNKNOWN = [
     (PLAIN, "y[i] - sigmoid(z)", "(y[i] - sigmoid(z)) * (3 if y[i] else 1)"),
     (PLAIN, "rate * error * X[i]", "rate * np.clip(error * X[i], -0.2, 0.2)"),
     (PLAIN, "b += rate", "b += 0.01"),
+    (PLAIN, "X[i] @ w + b", "3 * X[i] @ w + b"),
+    (PLAIN, "X[i] @ w + b", "X[i] @ w + b + 0.5"),
+    (GATE, "x @ w + b", "x @ w + 2 * b"),
     (PLAIN, "range(len(X))", "range(12)"),
     (PLAIN, "y[i] - sigmoid(z)", "np.sign(t[i] + 3 - z)"),
     *(

@@ -157,6 +157,20 @@ def test_a_required_model_tells_a_slip_from_another_rule():
     assert only(text, model="logistic").cause.name == "activation-forgotten"
 
 
+@pytest.mark.parametrize(
+    ("beside", "word"),
+    [
+        ("a = sigmoid(z)", "wrong"),
+        ("a = sigmoid(z); loss = -np.log(a)", "wrong"),
+        ("a = sigmoid(z); shown = round(a, 2)", "unsure"),
+        ("a = 1 if z > 0 else 0", "unsure"),
+    ],
+)
+def test_an_output_that_the_error_passes_over(beside, word):
+    lines = [*beside.split("; "), "error = y[i] - z"]
+    assert only(PLAIN.replace("error = y[i] - sigmoid(z)", "\n        ".join(lines))).word == word
+
+
 def test_each_model_gets_its_own_verdict():
     verdicts = judge(traced(DATA + PLAIN + programs.SUMS.replace("c - 0.05", "c + 0.05")))
     assert [(each.word, each.training.settings["model"]) for each in verdicts] == [
