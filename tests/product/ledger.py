@@ -41,6 +41,7 @@ class Ledger:
             (Pins, "pin_live", self._pinned),
             (Pins, "swap", self._pinned),
             (Pins, "remove", self._wished),
+            (Pins, "_refuse", self._wished),  # pinned before it was found that it cannot run
             (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
             (Staging, "excuse_data", self._did_a_task),
         ):

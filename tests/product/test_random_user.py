@@ -311,6 +311,7 @@ class RandomUser:
         """Drops a program and runs it, or saves another in its place; then looks around a little."""
         path, program = self.file.with_name("mine.py"), self.window.program
         self.log.append(self.random.randrange(len(PROGRAMS)))
+        self.user.wait()  # or a file that is still being opened takes its place
         path.write_text(PROGRAMS[self.log[-1]])
         self.window.take(path)
         self.user.wait()
