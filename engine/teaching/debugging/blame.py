@@ -56,31 +56,28 @@ def _wrong_rows(working: Working, _cause: str) -> int | None:
     if not working.fit.slip or not repeated:
         return None
     last = repeated[-1].statement
-    return last.line if working.fit.slip[1].rows == (-1, None) and not last.builds_on_itself else last.loop
+    if working.fit.slip[1].rows == (-1, None) and not last.builds_on_itself:
+        return last.line
+    return working.fit.stretch.source.loop_round(last, working.fit.stretch.statements)
 
 
 def _short_sum(working: Working, _cause: str) -> int | None:
     """The loop that adds up z, if it leaves a term out."""
-    fit = working.fit
-    if not fit.slip or not 1 < len(fit.slip[1].terms) == fit.way.sizes[0]:
-        return None
-    adding = (
-        e.statement for e in working.own_path if e.read & working.weights and e.statement.builds_on_itself
-    )
-    return next((each.loop for each in adding if each.loop != fit.stretch.loop.line), None)
+    fit, count = working.fit, working.fit.way.sizes[0]
+    lacks_one = fit.slip and 1 < len(fit.slip[1].terms) == count
+    adding = (each.statement for each in working.sums.values() if each.statement.builds_on_itself)
+    short = (each.loop for each in adding if lacks_one or working.runs[each.line] < count)
+    return next((each for each in short if each != fit.stretch.loop.line), None)
 
 
 def _only_sum(working: Working, cause: str) -> int | None:
     """The one line that a slip in z can be on; or, for a lost bias, the 0 from which that line adds up."""
-    sums = [each for each in working.own_path if each.read & working.weights and not each.is_copy]
-    guards = {each.statement.guard for each in working.path if each.statement.conditions & working.weights}
-    if not working.fit.slip or len({each.line for each in sums} | guards) != 1:
+    if not working.fit.slip or len(working.sums) != 1:
         return None
-    if guards:
-        return guards.pop()
-    starts = (each for each in sums[0].sources if isinstance(each.statement.value, ast.Constant))
-    own = (each for each in starts if each.statement.writes & sums[0].statement.writes)
-    return (next(own, sums[0]) if cause == "bias-not-in-sum" else sums[0]).line
+    [(line, adding)] = working.sums.items()
+    starts = (each for each in adding.sources if isinstance(each.statement.value, ast.Constant))
+    own = (each.line for each in starts if each.statement.writes & adding.statement.writes)
+    return next(own, line) if cause == "bias-not-in-sum" else line
 
 
 def _first_softmax(working: Working, _cause: str) -> int | None:
@@ -132,6 +129,8 @@ def _passing_over(working: Working, _cause: str) -> int | None:
 def _wrong_test(working: Working, cause: str) -> int | None:
     """A comparison gives only 0 or 1, so it is known by its place: the output's comes before the error's."""
     slip, tests = working.fit.slip, [(line, e) for e in working.path if (line := working.test_line(e))]
+    if tests and cause == "targets-unsuited":  # its lower output is not the targets'
+        return tests[0][0]
     if not working.fit.way.jumps or not tests or (slip and cause not in OF_A_TEST):
         return None
     if slip and not slip[1].output and cause in OF_A_TEST:
@@ -204,8 +203,7 @@ def _first_astray(working: Working, cause: str) -> int | None:
 
 def _wrong_sum(working: Working, cause: str) -> int | None:
     """A sum that lacks a term may pass for a part of the right one."""
-    sums = (each.line for each in working.own_path if each.read & working.weights and not each.is_copy)
-    return next(sums, None) if cause in ("bias-not-in-sum", "wrong-term") else None
+    return next(iter(working.sums), None) if cause in ("bias-not-in-sum", "wrong-term") else None
 
 
 def _last_shared(working: Working, _cause: str) -> int | None:

@@ -1,6 +1,7 @@
 """What each line gave in one step, and which earlier lines it was worked from."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -84,6 +85,7 @@ class _Flow:
         self._latest: dict[str, list[Event]] = defaultdict(list)
         self._returned: list[Event] = []  # by a function that is not called by its name
         self._taken: set[str] = set()  # results that have been read
+        self._known: dict[tuple[ast.AST, str], set[str]] = {}
 
     def link(self, event: Event) -> None:
         statement = event.statement
@@ -93,6 +95,8 @@ class _Flow:
         event.read = self._traced(statement.reads | statement.conditions | own, event)
         for symbol in event.read:
             found = self._latest[symbol]
+            if places := self._places(statement, statement.node, symbol):
+                found = [e for e in found if not (at := self._written(e, symbol)) or at & places]
             event.sources += found
             is_one = len(found) == 1 or symbol.endswith("()")
             event.sure += [each for each in found if is_one and not each.is_holder]
@@ -123,7 +127,10 @@ class _Flow:
             adds = (
                 is_partial or symbol[0] == "." or (statement.kind == "return" and symbol not in self._taken)
             )
-            latest[symbol] = [*latest[symbol][-40:] * adds, event]
+            kept = latest[symbol][-40:] * adds
+            if place := self._written(event, symbol):  # g[1] = … leaves g[0] as it was
+                kept = [each for each in latest[symbol][-40:] if self._written(each, symbol) != place]
+            latest[symbol] = [*kept, event]
         for target, part in zip(targets, event.parts, strict=False):
             latest[self._source.target(target, statement.scope)] = list(part)
         if statement.kind == "return":
@@ -131,6 +138,21 @@ class _Flow:
             self._returned = [event] * (not self._source.is_called_by_name(statement.scope))
             for symbol in [each for each in latest if each.startswith(f"{statement.scope}().")]:
                 del latest[symbol]
+
+    def _written(self, event: Event, symbol: str) -> set[str]:
+        target = event.statement.target
+        return self._places(event.statement, target, symbol) if target else set()
+
+    def _places(self, statement: Statement, node: ast.AST, symbol: str) -> set[str]:
+        """The numbers in its square brackets, if the symbol stands there only as g[0] does."""
+        if (node, symbol) not in self._known:
+            parts = [each for each in ast.walk(node) if isinstance(each, ast.Subscript | ast.Name)]
+            own = [each for each in parts if self._source.target(each, statement.scope) == symbol]
+            written = (re.fullmatch(r"\w+\[(\d+)\]", ast.unparse(each)) for each in own)
+            places = [each[1] for each in written if each]
+            is_all = len(places) == sum(isinstance(each, ast.Name) for each in own)
+            self._known[node, symbol] = set(places) if is_all else set()
+        return self._known[node, symbol]
 
     def _worked_in(self, part: ast.expr, event: Event) -> list[Event]:
         symbols = self._traced({self._source.target(part, event.statement.scope)}, event)

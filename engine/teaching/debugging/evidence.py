@@ -15,6 +15,7 @@ from neuronscope.engine.teaching.debugging.fitting import (
     factors,
 )
 from neuronscope.engine.teaching.debugging.rates import own_strength, readings
+from neuronscope.engine.teaching.debugging.source import flowing_from
 from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.ways import work
 
@@ -76,6 +77,26 @@ def is_convincing(fit: Fit, numbers: list[float]) -> bool:
     if len(fit.stretch.moving) < 2 < len(fit.stretch.looks) and fit.stretch.passes == 1:
         return False
     return given >= (4 if is_partial else 2) if is_own else given >= 8 and int(fit.exists.sum()) > 1
+
+
+def misses_labels(fit: Fit) -> bool:
+    """Whether its targets are outputs that stand still, or inputs while the update takes another list."""
+    stretch, table = fit.stretch, fit.feed.labels.table
+    if stretch.symbol(table.variable) in stretch.derived and len(table.start) > 1 and not np.ptp(table.start):
+        return True
+    if table.variable is not fit.feed.inputs[0].table.variable:
+        return False
+    weights, indices = (
+        {stretch.symbol(each) for each in fit.wiring.used},
+        stretch.source.indices(stretch.statements),
+    )
+    lists = (each for each in stretch.constants if each.values[0].size == max(table.start.shape) > 2)
+    return any(
+        weights & flowing_from([stretch.symbol(each)], stretch.statements, by_choice=True)
+        for each in lists
+        if each is not table.variable and stretch.symbol(each) not in indices | stretch.derived
+        if not np.array_equal(each.values[0].ravel(), table.start[:, fit.feed.labels.columns].ravel())
+    )
 
 
 def checked(fit: Fit) -> Indices:

@@ -41,7 +41,15 @@ def is_textbook(working: Working) -> bool:
     kept = {stretch.symbol(each) for each in stretch.movers if each not in working.fit.wiring.used}
     remembers = any(each.statement.reads & kept for each in working.path)
     called -= {"where", *THRESHOLDS} if working.fit.way.jumps and _output(working) else set()
-    return not remembers and all(map(_TEXTBOOK.fullmatch, called))
+    pins = any(_pins(each) for each in working.path if each.statement.writes & stretch.derived)
+    return not (remembers or pins) and all(map(_TEXTBOOK.fullmatch, called))
+
+
+def _pins(event: Event) -> bool:
+    """Whether it sets a part of an array to 1, as for a bias of a kind that is not known here."""
+    statement = event.statement
+    is_part = isinstance(statement.target, ast.Subscript) and statement.kind == "assign"
+    return is_part and not (statement.reads or statement.conditions) and bool((event.numbers == 1).all())
 
 
 def _output(working: Working) -> Event | None:
@@ -193,7 +201,7 @@ def unused_activation(fit: Fit) -> tuple[str, list[Statement]]:
     if fit.way.last != "linear" or not (batches := fit.feed.at(np.array([step]))):
         return "", []
     seen = Seen.of(stretch, fit.wiring, np.array([step]))
-    for last, model in (("sigmoid", "logistic"), ("softmax", "softmax")):
+    for last, model in (("softmax", "softmax"), ("sigmoid", "logistic")):
         a = work(way := fit.way.but(last=last), seen.before, seen.after, batches).stages["a"][-1][0, -1, 0]
         notes = (note for note in stretch.notes(step) if np.isclose(note.numbers, a, 1e-7, 0).any())
         lines = [stretch.source.at[note.line] for note in notes if note.line in stretch.source.at]

@@ -74,9 +74,9 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
 
 def _takes_epochs(outer: Stretch, inner: Stretch) -> bool:
     """Whether each of its turns holds several steps. On a few rows, they could pass for one of a rule."""
-    names = {each.name for each in outer.learners}
+    names = {each.name for each in outer.learners if each in outer.movers}
     is_within = outer.overlaps(inner) and inner.loop.clock[inner.first] > outer.loop.clock[outer.first]
-    return is_within and bool(names & inner.relearned) and names <= {each.name for each in inner.learners}
+    return is_within and bool(names & inner.relearned) and names <= set(inner.lines)
 
 
 def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator[Ruling]:

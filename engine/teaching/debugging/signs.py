@@ -3,10 +3,15 @@
 import ast
 import re
 
+import numpy as np
+
+from neuronscope.engine.teaching.debugging.departures import righted
 from neuronscope.engine.teaching.debugging.events import Event, behind
+from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.quantities import sizes_of
 from neuronscope.engine.teaching.debugging.source import GRADIENT
-from neuronscope.engine.teaching.debugging.working import Working, is_telling
+from neuronscope.engine.teaching.debugging.sums import FIRST_STEPS
+from neuronscope.engine.teaching.debugging.working import Working, is_telling, workings
 
 # The only place where a name counts: a gradient is usually taken away.
 _GRADIENT_NAME = re.compile(
@@ -33,6 +38,28 @@ def reversal(working: Working) -> Event:
     is_gradient = any(_GRADIENT_NAME.search(symbol) for symbol in writer.read)
     is_usual = _subtracts(writer) == (is_gradient or (fit.batch > 1 and not fit.way.jumps))
     return errors[0] if errors and is_usual else writer
+
+
+def fires_backwards(fit: Fit) -> bool:
+    """Whether a neuron's output is always on the wrong side of its own z. Updates alone may not show it."""
+    if fit.way.hidden or fit.way.threshold:
+        return False
+    agrees = righted(fit).replay(np.arange(min(len(fit.stretch.looks), FIRST_STEPS)))[1]
+    sides: set[bool] = set()
+    for working in workings(fit, agrees):
+        output = next((each for each in working.own_path if working.test_line(each)), None)
+        if not output or working.test_line(output) in working.sums:
+            return False
+        earlier = behind([output])
+        sums = [each.numbers for each in working.path if each in earlier and each.line in working.sums]
+        if not sums or any(working.labels in each.read for each in earlier):
+            return False
+        z, a = sums[-1], output.numbers
+        is_handed_on = output.argument is None or np.array_equal(z, output.argument)
+        if z.shape != a.shape or not is_handed_on or not np.isin(a, (-1, 0, 1)).all():
+            return False
+        sides.update(((a > 0) == (z > 0))[np.abs(z) > 1e-9].tolist())
+    return sides == {False}
 
 
 def _reversed_bias(working: Working) -> Event | None:

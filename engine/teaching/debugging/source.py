@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 GRADIENT = ".grad"  # what PyTorch's backward() writes, and step() reads
@@ -220,11 +221,17 @@ class Source:
 
     def goes_through(self, line: int, writer: int) -> bool:
         """Whether this loop takes the weights in turn, as the line that writes them shows."""
-        loop = next((s for s in self.statements if s.line == line and isinstance(s.node, ast.For)), None)
-        if not (loop and (statement := self.at.get(writer))):
+        loops = (s for s in self.statements if s.line == line and isinstance(s.node, ast.For))
+        taken = {symbol for each in loops for symbol in each.writes}
+        if not (statement := self.at.get(writer)):
             return False
         target = statement.target or getattr(statement.value, "func", None)
-        return bool(target and loop.writes.intersection(self.symbols(target, statement.scope)))
+        return bool(target and taken.intersection(self.symbols(target, statement.scope)))
+
+    def loop_round(self, statement: Statement, among: list[Statement]) -> int:
+        """The innermost `for` that runs it, which may be round the call of its function."""
+        calls = (each.loop for each in among if f"{statement.scope}()" in each.reads and each.loop)
+        return statement.loop or next(calls, 0)
 
     def indices(self, statements: Iterable[Statement]) -> set[str]:
         """What stands between square brackets, or is handed to `take`."""
@@ -310,8 +317,10 @@ class Source:
             case ast.Pass():
                 yield made("pass", [], node)
             case ast.For(target=target, iter=value):
-                yield made("pass", [target], value)
+                yield from (made("pass", [part], taken) for part, taken in _paired(target, value))
                 loop = node.lineno
+            case ast.While(test=test) if not multiplies(test):  # it says when to stop, and chooses no update
+                yield made("pass", [], test)
             case ast.If(test=test) | ast.While(test=test):
                 yield made("pass", [], test)
                 conditions, guard = conditions | frozenset(self.symbols(test, scope)), test.lineno
@@ -321,8 +330,13 @@ class Source:
                     named = [(each.arg or "", each.value) for each in keywords]
                     for name, argument in (*zip(names, arguments, strict=False), *named):
                         yield made("pass", [], argument, f"{function.name}().{name}")
-        for part in ast.iter_child_nodes(node):
+        outside, block = (conditions, guard), getattr(node, "body", None)
+        for part, following in pairwise([*ast.iter_child_nodes(node), node]):
             yield from self._statements(part, scope, conditions, guard, loop)
+            if isinstance(part, ast.If) and _leaves_rest_as_else(part, following):
+                conditions, guard = conditions | frozenset(self.symbols(part.test, scope)), part.test.lineno
+            if isinstance(block, list) and block[-1:] == [part]:
+                conditions, guard = outside
 
 
 def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice: bool = False) -> set[str]:
@@ -333,6 +347,36 @@ def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice
             if each.reads & found or (by_choice and each.conditions & found):
                 found |= each.writes
     return found
+
+
+def aliases(seeds: set[str], statements: list[Statement]) -> set[str]:
+    """The seeds, and the names under which calls and loops hand them over as they are."""
+    handings = [each for each in statements if each.kind == "pass"]
+    return flowing_from(seeds, [s for s in handings if len(s.reads) == 1 or isinstance(s.node, ast.For)])
+
+
+def multiplies(node: ast.AST) -> bool:
+    return any(isinstance(n, ast.Mult | ast.MatMult) or word_of(n) in PRODUCTS for n in ast.walk(node))
+
+
+def _paired(target: ast.expr, value: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each name of a `for` with what it goes through, so that a row is not taken for its label."""
+    match target, value:
+        case ast.Tuple(parts), ast.Call(ast.Name("zip"), taken) if len(parts) == len(taken):
+            for pair in zip(parts, taken, strict=True):
+                yield from _paired(*pair)
+        case ast.Tuple([count, part]), ast.Call(ast.Name("enumerate") as counter, [taken, *_]):
+            yield count, counter
+            yield from _paired(part, taken)
+        case _:
+            yield target, value
+
+
+def _leaves_rest_as_else(choice: ast.If, following: ast.AST) -> bool:
+    last = choice.body[-1]
+    return isinstance(last, ast.Continue) or (
+        isinstance(last, ast.Return) and isinstance(following, ast.Return)
+    )
 
 
 def _nodes(statements: Iterable[Statement]) -> Iterator[tuple[Statement, ast.AST]]:

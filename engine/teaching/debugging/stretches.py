@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Mask
-from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from, word_of
 from neuronscope.engine.teaching.debugging.trace import Loop, Note, Trace, Variable
 
 OVERFLOWING = {False: 1e100, True: 1e15}  # by whether the precision is single
@@ -96,14 +96,25 @@ class Stretch:
 
     @cached_property
     def relearned(self) -> set[str]:
-        """The learners that have a number which moves twice in one pass, as in no loop over layers."""
+        """The learners that are updated twice in one pass, as in no loop over layers."""
         looks, found = self.looks[: 8 if self.is_large else 200], set()
         starts = np.union1d(0, np.flatnonzero(self.loop.position[looks] == 1))
         for each in self.learners:
             if each in self.movers and each.is_steady(np.append(looks, looks - 1)):
                 moves = each.series(looks) != each.series(looks - 1)
+                writer = self.source.at.get(self.lines[each.name])
+                if writer and isinstance(writer.target, ast.Name | ast.Attribute):  # all of it is written
+                    moves = moves.any(axis=1)
                 found |= {each.name} if np.add.reduceat(1 * moves, starts).max() > 1 else set()
         return found
+
+    @cached_property
+    def has_cut(self) -> bool:
+        """Whether anything in it could be a ReLU. On positive sums, a forgotten activation passes for one."""
+        nodes = [node for each in self.statements for node in ast.walk(each.node)]
+        compares = any(isinstance(node, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for node in nodes)
+        clips = {"maximum", "max", "clip", "clamp"}.intersection(map(word_of, nodes))
+        return compares or bool(clips) or self.source.mentions("relu", "ReLU")
 
     @cached_property
     def probes(self) -> Indices:
@@ -135,7 +146,7 @@ class Stretch:
     def derived(self) -> set[str]:
         """The symbols whose values depend on the weights."""
         seeds = {symbol for each in self.learners or self.movers for symbol in self._seeds(each)}
-        return flowing_from(seeds, self.statements)
+        return flowing_from(seeds, self.statements, by_choice=True)
 
     @cached_property
     def learners(self) -> list[Variable]:

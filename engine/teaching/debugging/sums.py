@@ -7,7 +7,13 @@ import numpy as np
 
 from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen, factors
-from neuronscope.engine.teaching.debugging.source import PRODUCTS, Statement, flowing_from, word_of
+from neuronscope.engine.teaching.debugging.source import (
+    PRODUCTS,
+    Statement,
+    flowing_from,
+    multiplies,
+    word_of,
+)
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.trials import Trial
 from neuronscope.engine.teaching.debugging.ways import work
@@ -35,9 +41,8 @@ def sum_lines(stretch: Stretch, wiring: Wiring) -> list[Statement]:
 def _is_plain_product(statement: Statement) -> bool:
     nodes = list(ast.walk(statement.node))
     called = {word_of(node.func) for node in nodes if isinstance(node, ast.Call)}
-    multiplies = called.intersection(PRODUCTS) or any(isinstance(n, ast.Mult | ast.MatMult) for n in nodes)
     is_odd = any(isinstance(node, ast.Compare | ast.Div | ast.Pow) for node in nodes)
-    return bool(multiplies) and called <= _PLAIN and not is_odd
+    return multiplies(statement.node) and called <= _PLAIN and not is_odd
 
 
 def is_shown(fit: Fit) -> bool:

@@ -184,6 +184,12 @@ def likeliest(trials: list[Trial]) -> list[tuple[int, Trial, Way]]:
     def rank(count: int, trial: Trial, way: Way) -> tuple[object, ...]:
         has_exp = trial.stretch.source.mentions("exp", "expit", "torch")
         is_odd = (way.last in ("sigmoid", "softmax")) != has_exp
-        return -count, way.last in ("tanh", "hinge"), is_odd, way.last != "softmax"
+        return (
+            way.hidden == "relu" and not trial.stretch.has_cut,
+            -count,
+            way.last in ("tanh", "hinge"),
+            is_odd,
+            way.last != "softmax",
+        )
 
     return sorted(shown, key=lambda each: rank(*each))

@@ -17,6 +17,7 @@ from neuronscope.engine.teaching.debugging.evidence import (
     checked,
     fitted,
     is_convincing,
+    misses_labels,
     slips_throughout,
     unexplained,
 )
@@ -30,6 +31,7 @@ from neuronscope.engine.teaching.debugging.fitting import (
 )
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
 from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
+from neuronscope.engine.teaching.debugging.signs import fires_backwards
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.sums import from_own_sum, is_belied, is_shown
 from neuronscope.engine.teaching.debugging.trials import Trial, Trials, likeliest
@@ -172,7 +174,7 @@ class Search:
         return [fit for fit in sorted(self.partial, key=rank)[:12] if self._is_credible(fit)]
 
     def _is_credible(self, fit: Fit) -> bool:
-        return is_convincing(fit, self.numbers) and not (fit.way.jumps and is_belied(fit))
+        return is_convincing(fit, self.numbers) and not _is_contradicted(fit)
 
     def _rank(self, fit: Fit) -> tuple[object, ...]:
         is_odd = not any(readings(fit, fit.rate, self.numbers))
@@ -331,8 +333,15 @@ class Search:
         if is_blind and self.stretch.learners:
             return False  # their error does depend on the weights
         if departure(fit):
-            return slips_throughout(fit) and not (fit.way.jumps and is_belied(fit))
+            return slips_throughout(fit) and not _is_contradicted(fit)
         if fit.holds(self.stretch.spread(300)) and fit.holds(checked(fit)):
             return True
         self.early += [fit] * is_own
         return False
+
+
+def _is_contradicted(fit: Fit) -> bool:
+    """By the program's own lines. On a few round numbers, many a slip gives the updates by chance."""
+    if misses_labels(fit) or (fit.way.jumps and is_belied(fit)):
+        return True
+    return not (fit.slip and fit.slip[1].output == "mirrored") and fires_backwards(fit)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -87,17 +87,20 @@ def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
     learners = learners + stretch.overwritten
     learning = {k for k, each in enumerate(variables) if each in learners} or moving
     levels: dict[tuple[int, ...], list[Wiring]] = defaultdict(list)
-    seen = set()
+    seen, pieces = set(), _pieces(variables, whole)
+    trimmed = dict(_without_spare_neuron(stretch, variables, whole))
     found = (
         *_loose(stretch, variables, whole),
-        *islice(_chains(_pieces(variables, whole), ()), MOST_WIRINGS),
+        *islice(_chains(pieces, ()), MOST_WIRINGS),
+        *(each for piece in trimmed.values() for each in islice(_chains(pieces, (), piece), MOST_WIRINGS)),
     )
     for layers in found:
         places = np.concatenate([layer.ravel() for layer in layers])
         counts = np.bincount(np.searchsorted(starts, places[places != NONE], side="right") - 1)
         owners = set(np.flatnonzero(counts).tolist())
         key = places.tobytes(), tuple(layer.shape for layer in layers)
-        if key not in seen and owners & moving and all(counts[k] == whole[k].size for k in owners):
+        spare = {k for k, piece in trimmed.items() if len(layers) > 1 and layers[0][0, 0] in piece.parts}
+        if key not in seen and owners & moving and all(counts[k] == whole[k].size for k in owners - spare):
             seen.add(key)
             firsts = np.searchsorted(starts, [layer[0, 0] for layer in layers], side="right") - 1
             has_idle_layer = len(layers) > 1 and not set(firsts.tolist()) <= moving
@@ -161,8 +164,23 @@ def _pieces(variables: list[Variable], whole: list[Indices]) -> list[Piece]:
     return [Piece(each, frozenset(each.ravel().tolist())) for each in found if each.ndim <= 2]
 
 
-def _chains(pieces: list[Piece], below: tuple[Indices, ...]) -> Iterator[tuple[Indices, ...]]:
-    for piece in pieces:
+def _without_spare_neuron(
+    stretch: Stretch, variables: list[Variable], whole: list[Indices]
+) -> Iterator[tuple[int, Piece]]:
+    """A hidden neuron's output may be set to 1, for the next layer's bias. Its weights then stand still."""
+    ends = np.array([stretch.looks[0] - 1, stretch.looks[-1]])
+    for k, (variable, places) in enumerate(zip(variables, whole, strict=True)):
+        if places.ndim == 2 and variable in stretch.movers and len(variables) > 1:
+            is_still = np.equal(*variable.series(ends)).reshape(places.shape)
+            for axis, end in product((0, 1), (-1, 0)):
+                if is_still.take(end, axis).all() and is_still.sum() == places.shape[1 - axis]:
+                    yield k, Piece(np.delete(places, end, axis), frozenset(places.ravel().tolist()))
+
+
+def _chains(
+    pieces: list[Piece], below: tuple[Indices, ...], first: Piece | None = None
+) -> Iterator[tuple[Indices, ...]]:
+    for piece in [first] if first else pieces:
         rest = [other for other in pieces if other.parts.isdisjoint(piece.parts)]
         matrix = np.atleast_2d(piece.places)
         for weights in (matrix, matrix.T)[: 1 + (matrix.size > 1)]:

@@ -17,7 +17,7 @@ from neuronscope.engine.teaching.debugging.events import Event, behind, events_o
 from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.quantities import Quantities, quantities, sizes_of
-from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, word_of
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, aliases, multiplies, word_of
 from neuronscope.engine.teaching.debugging.ways import Way, Worked, work
 
 THRESHOLDS = ("sign", "heaviside")
@@ -71,8 +71,10 @@ class Working:
             building = [each for each in exact if each.statement.builds_on_itself]
             own = [each for each in holding if symbol in each.statement.writes | each.read]
             others = [each for each in holding if each.statement.builds_on_itself]
+            new = variable.series(fit.stretch.looks[[self.step]])[0]
+            whole = [each for each in holding if size > 1 and np.array_equal(each.numbers, new)]
             # A weight that is overwritten with 0 has the value of many another line.
-            found |= dict.fromkeys((building or (own if value else exact) or others or holding)[:1])
+            found |= dict.fromkeys((building or whole or (own if value else exact) or others or holding)[:1])
         return sorted(found, key=self.events.index)
 
     @cached_property
@@ -80,6 +82,18 @@ class Working:
         """What is worked out from the weights on the way to the update."""
         before = (each for each in self.path if each not in self.writers)
         return [each for each in before if self.is_derived(each)]
+
+    @cached_property
+    def sums(self) -> dict[int, Event]:
+        """The lines that themselves multiply the weights on the way to the update. One may be an `if`."""
+        names, found = aliases(self.weights, self.fit.stretch.statements), dict[int, Event]()
+        for each in self.path:
+            statement = each.statement
+            if statement.conditions & names:
+                found.setdefault(statement.guard, each)
+            if each not in self.writers and statement.reads & names and multiplies(statement.node):
+                found.setdefault(each.line, each)
+        return found
 
     def is_derived(self, event: Event) -> bool:
         derived, statement = self.fit.stretch.derived, event.statement

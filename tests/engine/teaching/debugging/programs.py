@@ -266,6 +266,44 @@ for epoch in range(12):
     W2 -= 0.05 * h.T @ d2
     W1 -= 0.05 * X.T @ d1
 """
+PINNED = """
+design, goal, V, W = np.c_[X, np.ones(24)], y[:, None], rng.normal(size=(4, 4)), rng.normal(size=(4, 1))
+for epoch in range(12):
+    h = sigmoid(design @ V)
+    h[:, 0] = 1
+    d2 = goal - sigmoid(h @ W)
+    d1 = d2 @ W.T * h * (1 - h)
+    W += 0.05 * h.T @ d2
+    V += 0.05 * design.T @ d1
+"""
+BY_PLACE = """
+def gather(u, v, goal):
+    miss = w[0] + w[1] * u + w[2] * v - goal
+    g[0] += miss
+    g[1] += miss * u
+    g[2] += miss * v
+w, us, vs = [0.1, 0.2, 0.3], X[:, 0].tolist(), X[:, 1].tolist()
+for epoch in range(10):
+    g = [0, 0, 0]
+    for i in range(24):
+        gather(us[i], vs[i], t[i])
+    w[0] -= 0.01 * g[0]
+    w[1] -= 0.01 * g[1]
+    w[2] -= 0.01 * g[2]
+"""
+UNTIL_DONE = """
+def moved(v, wrongs):
+    v = v + 0.5 * wrongs @ design
+    return v
+design, w, missed, turn = np.c_[np.ones(24), X], np.zeros(4), 1, 0
+while missed > 0 and turn < 15:
+    z = design @ w
+    fired = np.where(z > 0, 1, 0)
+    errors = y - fired
+    w = moved(w, errors)
+    missed = np.abs(errors).sum()
+    turn += 1
+"""
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -305,6 +343,8 @@ RIGHT = {
     "numerical": (NUMERICAL, {"model": "logistic", "rate": 0.01, "reduce": "sum"}),
     "frame": (FRAME, {"model": "logistic", "rate": 0.1}),
     "numbered": (NUMBERED, {"model": "network", "rate": 0.3, "hidden": (2,)}),
+    "a hidden 1": (PINNED, {"model": "network", "rate": 0.05, "hidden": (3,)}),
+    "until done": (UNTIL_DONE, {"model": "perceptron", "rate": 0.5}),
     "early": (EARLY, {"model": "linear", "rate": 0.125, "bias": False}),
 }
 SLIPS = [
@@ -354,6 +394,13 @@ SLIPS = [
     (PLAIN, "X[i] @ w + b", "X[i] @ w[::-1] + b", None),
     (MASKED, "h <= 0", "h > 0", "slope-formula"),
     (SOFTMAX, "kinds] -= 1", "kinds] += 1", "error-added"),
+    (LISTS, "total = weights[0]", "total = 0", "bias-not-in-sum"),
+    (GATE, "s > 0", "s < 0", "test-reversed"),
+    (GATE, "goal - fires(s)", "fires(s) - goal", "update-sign"),
+    (BY_PLACE, "miss * v", "miss * u", "wrong-input"),
+    (BY_PLACE, "range(24)", "range(1, 24)", "rows-left-out"),
+    (UNTIL_DONE, "v + 0.5", "0.5", "overwritten"),
+    (UNTIL_DONE, "1, 0)", "0, 1)", "test-reversed"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
