@@ -87,14 +87,19 @@ def setting(name: str) -> Field:
 
 
 def ingredient(name: str, title: str, hint: str, parse: Callable[[str], Any]) -> Field:
+    def read(experiment: Experiment) -> Any:
+        return experiment.origin and getattr(completed(experiment.origin), name)
+
     def write(experiment: Experiment, value: Any) -> Experiment:
         origin = experiment.origin
-        return experiment.regenerated(origin._replace(**{name: value})) if origin else experiment
+        if not origin or value == read(experiment):  # drawing it anew would only drop the user's points
+            return experiment
+        return experiment.regenerated(origin._replace(**{name: value}))
 
     return Field(
         title,
         hint,
-        lambda experiment: experiment.origin and getattr(completed(experiment.origin), name),
+        read,
         write,
         lambda experiment: bool(experiment.origin and BUILTINS[experiment.origin.name].size),
         parse=parse,

@@ -43,6 +43,7 @@ class Ledger:
             (Pins, "remove", self._wished),
             (Pins, "_refuse", self._wished),  # pinned before it was found that it cannot run
             (Pins, "compare", lambda _old, _new: self._comparing.add(_("compare runs"))),
+            (UnsavedWork, "open", self._opened),
             (Staging, "excuse_data", self._did_a_task),
         ):
             monkeypatch.setattr(kind, method, self._noting(getattr(kind, method), note))
@@ -87,6 +88,10 @@ class Ledger:
         redid_a_race = is_redo and stack.past[-1].title in self._comparing
         if old.source is new.source and old.experiment.origin == new.experiment.origin and not redid_a_race:
             self._wished(old, new)
+
+    def _opened(self, _old, new):
+        if new.source.path:
+            self.saved |= contents(*new.source.holds)
 
     def _did_a_task(self, _old, new):
         """A lesson asked for these points, or homework keeps them."""

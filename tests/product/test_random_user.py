@@ -225,7 +225,7 @@ class RandomUser:
         self.log.append(deed := self.random.choice(["pin", "pin", "pin", "swap", "remove", "race"]))
         if deed == "pin" and has_points:
             pins.pin_live()
-        elif deed == "race" and has_points:
+        elif deed == "race" and has_points and len(self.document.experiment.data.targets) < 2:
             pins.compare(comparison.race(self.document.experiment))
         elif deed in ("swap", "remove") and pins.pins:
             getattr(pins, deed)(self.random.choice(pins.pins))

@@ -10,6 +10,7 @@ from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.window.failures import catch_failures
+from neuronscope.gui.window.settings_panel import DATA_FIELDS
 from tests.conftest import ROOT
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
@@ -79,6 +80,16 @@ def test_changed_settings_of_a_saved_file_outlast_a_look_at_a_built_in(user, tmp
     user.click(user.find(QToolButton, "XOR"))
     user.click(user.find(QToolButton, "AND"))
     assert user.unsaved[0].settings.rate == 0.75
+
+
+@pytest.mark.parametrize("field", DATA_FIELDS[:3], ids=lambda field: field.title)
+def test_typing_the_same_recipe_again_keeps_the_points_added_to_a_built_in(user, field):
+    user.click(user.find(QToolButton, "Spiral"))
+    same = field.read(user.document.experiment)
+    user.document.edit("set", lambda experiment: field.write(experiment, same))
+    user.click_at(user.document.experiment.data.X.max(axis=0))
+    user.document.edit("set", lambda experiment: field.write(experiment, same))
+    assert len(user.document.experiment.data) == 201
 
 
 def test_a_pin_that_the_same_race_displaces_again_stays_unsaved_work(user):
