@@ -19,6 +19,7 @@ from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
 from neuronscope.engine.errors import InputError, reading_file
 from neuronscope.engine.files import replacing
 from neuronscope.engine.i18n import _
+from neuronscope.engine.models.catalogue import nearest_model
 from neuronscope.engine.models.declaring import typed
 from neuronscope.engine.models.settings import MOST_CLASSES, SETTINGS, Settings
 from neuronscope.engine.progress import report
@@ -127,7 +128,11 @@ def _members(number: int) -> list[str]:
     return [f"{name}{number or ''}.npy" for name in ("X", "y", "is_test")]
 
 
-def load(path: Path) -> Saved:
+def load(path: Path, unfit: list[str] | None = None) -> Saved:
+    """Settings that cannot run on the data are refused; or, given `unfit`, reset, with why added to it.
+
+    The window may save an edit before it has found that out, and the data must not be lost for it.
+    """
     try:
         with reading_file(path), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
@@ -135,7 +140,7 @@ def load(path: Path) -> Saved:
                 raise InputError(message.format(name=path.name, limit=MOST_BYTES // 2**20))
             description = json.loads(archive.read(DESCRIPTION))
             require_format(description, FORMAT, VERSION, path)
-            return _saved(description, archive)
+            return _saved(description, archive, unfit)
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Neuronscope experiment.")
         raise InputError(message.format(name=path.name)) from error
@@ -159,7 +164,7 @@ def _array(archive: zipfile.ZipFile, name: str, kinds: str) -> Any:
         return np.frombuffer(member.read(), dtype).reshape(shape)
 
 
-def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
+def _saved(description: dict[str, Any], archive: zipfile.ZipFile, unfit: list[str] | None) -> Saved:
     step, pins = typed(description["step"], int, "step"), description.get("pins", [])
     if step < 0 or len(pins) > MOST_PINS:
         raise ValueError(description)
@@ -169,7 +174,7 @@ def _saved(description: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         number = typed(dict(entry).get("arrays", 0), int, "arrays")
         if number not in sets:
             sets[number] = _with_own_words(_dataset(entry["data"], archive, number), entry["origin"])
-        experiment = _experiment(entry, sets[number])
+        experiment = _runnable(_experiment(entry, sets[number]), None if entry.get("recorded") else unfit)
         if entry.get("recorded"):
             experiment = _with_recorded(experiment, entry["recorded"], archive, f"recorded{place}")
         experiments.append(experiment)
@@ -217,7 +222,18 @@ def _experiment(described: dict[str, Any], data: Dataset) -> Experiment:
     most = typed(described.get("most_classes", 10), int, "most_classes")  # that “all classes” then meant
     if experiment.settings.classes is None and 2 < most < len(experiment.classes):
         experiment = replace(experiment, settings=replace(experiment.settings, classes=data.commonest(most)))
-    experiment.learner().start()  # settings that do not fit the data are refused here, not in the window
+    return experiment
+
+
+def _runnable(experiment: Experiment, unfit: list[str] | None) -> Experiment:
+    try:
+        experiment.learner().start()
+    except InputError as error:
+        if unfit is None:
+            raise
+        unfit.append(str(error))
+        model = nearest_model(experiment.settings.model, experiment.data)
+        return _runnable(replace(experiment, settings=experiment.suggested(model)), None)
     return experiment
 
 

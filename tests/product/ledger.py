@@ -101,7 +101,7 @@ class Ledger:
 
     def note_file(self, path):
         if path:
-            file = saving.load(path)
+            file = saving.load(path, [])
             self.saved |= contents(file.experiment, *file.pins)
 
     def let_go(self):
@@ -113,7 +113,7 @@ class Ledger:
 
     def check_the_copies(self):
         self.user.qtbot.waitUntil(lambda: self.user.window.work.recovery.is_current, timeout=30_000)
-        copies = [saving.load(path) for path in (home() / "unsaved").glob("*.nscope")]
+        copies = [saving.load(path, []) for path in (home() / "unsaved").glob("*.nscope")]
         self._check_against([run for copy in copies for run in (copy.experiment, *copy.pins)], "a kill")
 
     def check_the_homework(self):

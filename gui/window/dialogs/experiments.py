@@ -9,7 +9,7 @@ from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import add_recent
 from neuronscope.gui.state.snapshot import Pinned, Source, State, stamp_of
-from neuronscope.gui.views.base.asking import in_background
+from neuronscope.gui.views.base.asking import in_background, warn
 from neuronscope.gui.views.base.view import Context
 from neuronscope.gui.window.dialogs.saving import when_safe
 
@@ -67,9 +67,14 @@ def restore(context: Context) -> None:
 def _read(
     context: Context, path: Path, source: Source, show: Callable[[State, saving.Saved], object]
 ) -> None:
+    unfit: list[str] = []
+
     def done(saved: saving.Saved) -> None:
         context.document.shared(Pins)  # which draws them
         pins = tuple(Pinned(slot, pin, source) for slot, pin in enumerate(saved.pins))
         show(State(saved.experiment, pins, source), saved)
+        if unfit:
+            message = _("A run's settings were reset, as they cannot be used on its data. {why}")
+            warn(context.frame, message.format(why=unfit[0]))
 
-    in_background(context, _("Opening…"), lambda: saving.load(path), done)
+    in_background(context, _("Opening…"), lambda: saving.load(path, unfit), done)

@@ -6,12 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
 from neuronscope.engine.analysis import comparison
+from neuronscope.engine.errors import InputError
 from neuronscope.engine.runs import saving
 from neuronscope.gui.state.pins import Pins
 from neuronscope.gui.state.preferences import home
 from neuronscope.gui.window.failures import catch_failures
 from neuronscope.gui.window.settings_panel import DATA_FIELDS
 from tests.conftest import ROOT
+from tests.helpers import regression_of
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 EDIT_AND_WAIT = """
@@ -90,6 +92,20 @@ def test_typing_the_same_recipe_again_keeps_the_points_added_to_a_built_in(user,
     user.click_at(user.document.experiment.data.X.max(axis=0))
     user.document.edit("set", lambda experiment: field.write(experiment, same))
     assert len(user.document.experiment.data) == 201
+
+
+def test_work_saved_before_its_settings_were_refused_opens_with_its_data(user, tmp_path):
+    good = regression_of([1, 2, 3], [(1, 0), (2, 5), (3, 1)], model="network", rate=0.75)
+    path = tmp_path / "early.nscope"
+    saving.save(saving.Saved(good.with_model("tree"), 0, (good,)), path)
+    with pytest.raises(InputError, match="cannot predict all"):
+        saving.load(path)
+    user.window.take(path)
+    user.wait()
+    live, pin = user.document.state.experiments
+    assert live.data.y.tolist() == [[1, 0], [2, 5], [3, 1]]
+    assert (live.settings.model, pin.settings) == ("network", good.settings)
+    assert "settings were reset" in user.window.findChild(QMessageBox).text()
 
 
 def test_a_pin_that_the_same_race_displaces_again_stays_unsaved_work(user):
