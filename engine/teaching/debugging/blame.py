@@ -206,6 +206,15 @@ def _wrong_sum(working: Working, cause: str) -> int | None:
     return next(iter(working.sums), None) if cause in ("bias-not-in-sum", "wrong-term") else None
 
 
+def _blind_gradient(working: Working, _cause: str) -> int | None:
+    """The wrong weights' own gradient, if no output reaches it."""
+    others = {*working.writers, *behind(working.right_writers)}
+    own = [each for each in working.path if each not in others and not each.is_copy]
+    change = working.seen.change[0, working.differs]
+    gradients = [] if working.own_path else working.holding(own, change / working.fit.rate, scaled=True)
+    return gradients[0].line if gradients and working.right_writers else None
+
+
 def _last_shared(working: Working, _cause: str) -> int | None:
     """Every number is a right one, in the wrong place. It is the last that the wrong updates share."""
     suspects = [each for each in working.suspects if not each.is_copy]
@@ -235,6 +244,7 @@ USUAL_FINDERS = (
     _slipped_stage,
     _first_astray,
     _wrong_sum,
+    _blind_gradient,
     _last_shared,
 )
 
@@ -244,10 +254,24 @@ def _handing(working: Working, event: Event, cause: str) -> Event:
     scopes = {each.statement.scope for each in working.writers + working.right_writers}
     while caller := event.caller:
         is_late = cause == "weights-already-updated" and event.statement.scope not in scopes
-        if not (is_late or _is_innocent(working, event, caller)):
+        if not (is_late or _is_handed_sum(working, event) or _is_innocent(working, event, caller)):
             break
         event = caller
     return event
+
+
+def _is_handed_sum(working: Working, event: Event) -> bool:
+    """Whether its caller has the output at hand, and passes z."""
+    scope, taken = event.statement.scope, [each for each in event.sources if each in working.own_path]
+    if not (event.caller and taken) or any(each.statement.scope == scope for each in taken):
+        return False
+    if working.fit.way.last == "linear" or working.holding(taken, working.stages["z"][-1]) != taken:
+        return False
+    beside = (e for e in working.events if e.statement.scope == event.caller.statement.scope)
+    is_parameter = any(
+        symbol.startswith(f"{scope}().") for symbol in event.statement.reads & working.fit.stretch.derived
+    )
+    return is_parameter and bool(working.holding(set(beside) - set(working.path), working.stages["a"][-1]))
 
 
 def _is_innocent(working: Working, event: Event, caller: Event) -> bool:

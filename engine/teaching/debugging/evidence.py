@@ -55,7 +55,7 @@ def fitted(fit: Fit, numbers: list[float]) -> Fit | None:
             (
                 np.isnan(option.rates).sum(),
                 not near,
-                bool(near) and near[0].own == 1,
+                bool(near) and (near[0].own == 1 or near[0].is_odd),
                 len(options),
                 option,
             )
@@ -122,6 +122,7 @@ def _with_multiples(fit: Fit, moves: tuple[Seen, Floats, Floats], own_rate: floa
     count, rows = fit.groups.max() + 1, fit.batch
     multiples = dict.fromkeys(
         [1, -1, 0, 2, 0.5, rows, 1 / rows, 1 / own_rate, own_rate, 2 * rows, 0.5 / rows]
+        + [(rows / size) ** power for size in fit.way.sizes[:: len(fit.way.sizes) - 1] for power in (1, -1)]
     )
     passes = {}
     for pair in product(multiples, (1, 0, -1) if fit.pull else (1,)):

@@ -195,6 +195,25 @@ def has_unused_bias(fit: Fit) -> bool:
     return any(".params[" in each.name and each.values[0].size in lacking for each in fit.stretch.constants)
 
 
+def cancelled_bias(fit: Fit) -> int:
+    """The line that adds up a softmax's errors over its classes too. That gives 0, so no bias moves."""
+    stretch, classes = fit.stretch, fit.way.sizes[-1]
+    if fit.way.last != "softmax" or fit.wiring.layers[-1][0, -1] != NONE:
+        return 0
+    unused = (each for each in stretch.loop.variables.values() if each not in fit.wiring.used)
+    biases = {stretch.symbol(each) for each in unused if each.values[0].size == classes}
+    updates = [each for each in stretch.statements if each.writes & biases and each.builds_on_itself]
+    updates = [each for each in updates if each.reads & stretch.derived - biases - {GRADIENT}]
+    working = Working(fit, min(len(stretch.looks) - 1, 2), ~fit.exists)
+    if not updates or np.allclose(working.stages["sent"][-1].sum(axis=-2), 0):
+        return 0
+    events = [each for each in working.events if each.line == updates[0].line][-1:]
+    if not events or not biases & {symbol for each in behind(events[0].sources) for symbol in each.read}:
+        return 0
+    lone = (each for each in working.events if each in behind(events) and len(each.numbers) == 1)
+    return next((e for e in lone if working.is_derived(e) and np.allclose(e.numbers, 0)), events[0]).line
+
+
 def unused_activation(fit: Fit) -> tuple[str, list[Statement]]:
     """Where a program whose error takes z also works out the sigmoid or softmax of z: its model and lines."""
     step, stretch = min(len(fit.stretch.looks) - 1, 2), fit.stretch

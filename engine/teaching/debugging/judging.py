@@ -9,6 +9,7 @@ import numpy as np
 
 from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
+from neuronscope.engine.teaching.debugging.breakdown import first_breakdown
 from neuronscope.engine.teaching.debugging.departures import departure
 from neuronscope.engine.teaching.debugging.evidence import unexplained
 from neuronscope.engine.teaching.debugging.fitting import Fit
@@ -38,8 +39,12 @@ def judge(trace: Trace, required: Mapping[str, Any] = {}, *, every_model: bool =
             if "model" in required and not every_model:
                 asked = [each for each in rulings if each.fit and each.is_of(required["model"])]
                 rulings = [each for each in rulings if each in asked or not (asked and each.fit)]
-            verdicts = [ruling.verdict() for ruling in rulings] or [_nothing_found(trace)]
-    except (ValueError, LookupError) as error:  # a traceback's exit status would pass for “wrong”
+            verdicts = [ruling.verdict() for ruling in rulings] or [_nothing_found(trace, source)]
+    except (
+        ValueError,
+        LookupError,
+        AssertionError,
+    ) as error:  # a traceback's exit status would pass for “wrong”
         text = _("Neuronscope failed to follow this program. That is no fault of the program: {error}")
         verdicts = [Verdict("unsure", [_("Cannot tell."), text.format(error=repr(error))])]
     return [_with_ending(verdict, trace) for verdict in verdicts]
@@ -141,10 +146,14 @@ def _unless_restarted(rulings: list[Ruling], count: int) -> list[Ruling]:
     return rulings[:1]
 
 
-def _nothing_found(trace: Trace) -> Verdict:
+def _nothing_found(trace: Trace, source: Source) -> Verdict:
     if line := blank_line(trace.source):
         text = _("The rule is not written yet. Write it in place of “pass” ({where}), and save the file.")
         return Verdict("unsure", [text.format(where=trace.program.where(line))], line=line)
+    if line := first_breakdown(trace, source):
+        heading = _("Wrong at {where}.").format(where=trace.program.where(line))
+        why = _("In the first step it divides by 0, so the weights are no longer numbers.")
+        return Verdict("wrong", [heading, why], line=line)
     advice = _("If it should learn, check that its update runs, and that the result is stored.")
     return Verdict(
         "unsure", [_("No loop was found whose updates depend on the weights that it changes."), advice]

@@ -18,6 +18,7 @@ from neuronscope.engine.teaching.debugging.describing import descriptions, train
 from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.intent import (
+    cancelled_bias,
     drops_its_output,
     has_unused_bias,
     is_backwards,
@@ -247,6 +248,8 @@ class Ruling:
             return self._wrong(difference, restart_line(own), cause)
         if has_unused_bias(own):
             return self._wrong(None, sum_line(own), cause_named("bias-not-in-sum", own.way))
+        if line := cancelled_bias(own):
+            return self._wrong(None, line, cause_named("bias-not-updated", own.way))
         missing, count = rows.left_out.tolist() * is_convincing(own, self.search.numbers), len(rows.X)
         is_even = (
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash

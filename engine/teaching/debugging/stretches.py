@@ -206,7 +206,7 @@ class Stretch:
         return {self.source.symbol_of(root, self.loop.scope), *(f".{part}" for part in parts)}
 
     def notes(self, step: int) -> list[Note]:
-        return _notes(self.trace, self.loop, int(self.looks[step]))
+        return notes_of(self.trace, self.loop, int(self.looks[step]))
 
     def overlaps(self, other: "Stretch") -> bool:
         """Whether one runs within the other's turns."""
@@ -253,7 +253,7 @@ def _steps(loop: Loop) -> Indices:
     return np.flatnonzero((np.diff(loop.turns) == 1) & (loop.position[1:] > 0)) + 1
 
 
-def _notes(trace: Trace, loop: Loop, look: int) -> list[Note]:
+def notes_of(trace: Trace, loop: Loop, look: int) -> list[Note]:
     start, end = (bisect_left(trace.notes, loop.clock[at], key=lambda n: n.clock) for at in (look - 1, look))
     return trace.notes[start:end]
 
@@ -282,7 +282,7 @@ def _writer(
     for look in moves[:4]:
         old, new = (variable.series(np.array([at]))[0] for at in (look - 1, look))
         fresh = new[old != new]
-        noted = [(source.at[n.line], n.numbers) for n in _notes(trace, loop, look) if n.line in source.at]
+        noted = [(source.at[n.line], n.numbers) for n in notes_of(trace, loop, look) if n.line in source.at]
         holding = [each for each, numbers in noted if fresh[np.abs(fresh).argmax()] in numbers]
         building = [each for each in holding if each.builds_on_itself or symbol in each.reads]
         own = [each for each in building if symbol in each.writes and each.builds_on_itself]

@@ -154,6 +154,8 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
             reach = reach if way.hidden == "relu" else np.minimum(reach, 30) + 1
     has_moved = (before != after).any(axis=-1)[..., None, None]
     sums = z[-1] + _stale(way, layers[0], moved[0], X) if way.refreshes else z[-1]
+    if way.error == "every-pair":  # on average, each output meets the mean of its batch's targets
+        y = (y * present[..., None]).sum(axis=-2, keepdims=True) / present.sum(axis=-1)[..., None, None]
     output, error = _error(way, y, sums, TIE * reach, has_moved)
     a.append(output)
     share = present[..., None] / (present.sum(axis=-1)[..., None, None] if way.reduce == "mean" else 1)
@@ -282,7 +284,7 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         "only-up": lambda: np.maximum(y - a, 0),
         "only-down": lambda: np.minimum(y - a, 0),
         "by-column": lambda: y - a * y.sum(axis=-2, keepdims=True),  # PyTorch, through the wrong axis
-        "every-pair": lambda: (y.sum(axis=-2, keepdims=True) - y.shape[-2] * a) / y.shape[-2],
+        "every-pair": lambda: y - a,
     }
     return a, errors[way.error]()
 

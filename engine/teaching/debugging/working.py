@@ -218,7 +218,7 @@ def workings(fit: Fit, agrees: Mask) -> Iterator[Working]:
     moves = Seen.of(fit.stretch, fit.wiring, np.arange(len(agrees))).change != 0
     for step in np.flatnonzero((moves & ~agrees).any(axis=1))[: 2 if is_large else MOST_STEPS]:
         progress.report(None)
-        if (working := Working(fit, int(step), agrees[step])).writers:
+        if fit.feed.at(np.array([step])) and (working := Working(fit, int(step), agrees[step])).writers:
             yield working
 
 

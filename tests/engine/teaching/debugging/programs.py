@@ -304,6 +304,20 @@ while missed > 0 and turn < 15:
     missed = np.abs(errors).sum()
     turn += 1
 """
+CLASSES = """
+def slopes(out, goal):
+    miss = out - goal
+    gW = X.T @ miss / 24
+    gb = miss.sum(axis=0) / 24
+    return gW, gb
+W, b, onehot = np.zeros((3, 3)), np.zeros(3), np.eye(3)[kinds]
+for epoch in range(15):
+    z = X @ W + b
+    P = np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
+    dW, db = slopes(P, onehot)
+    W -= 0.3 * dW
+    b -= 0.3 * db
+"""
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -345,6 +359,7 @@ RIGHT = {
     "numbered": (NUMBERED, {"model": "network", "rate": 0.3, "hidden": (2,)}),
     "a hidden 1": (PINNED, {"model": "network", "rate": 0.05, "hidden": (3,)}),
     "until done": (UNTIL_DONE, {"model": "perceptron", "rate": 0.5}),
+    "classes": (CLASSES, {"model": "softmax", "rate": 0.3}),
     "early": (EARLY, {"model": "linear", "rate": 0.125, "bias": False}),
 }
 SLIPS = [
@@ -401,6 +416,11 @@ SLIPS = [
     (BY_PLACE, "range(24)", "range(1, 24)", "rows-left-out"),
     (UNTIL_DONE, "v + 0.5", "0.5", "overwritten"),
     (UNTIL_DONE, "1, 0)", "0, 1)", "test-reversed"),
+    (CLASSES, "miss.sum(axis=0)", "miss.sum()", "bias-not-updated"),
+    (CLASSES, "X.T @ miss / 24", "X.T @ miss / 3", "uneven-rate"),
+    (CLASSES, "X.T @ miss", "X.T @ goal", "target-as-error"),
+    (CLASSES, "slopes(P,", "slopes(z,", "other-model"),
+    (PLAIN, "1 / (1 + np.exp(-z))", "1 / (1 - np.exp(-z))", None),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [

@@ -46,6 +46,7 @@ def test_right_programs_are_understood(name):
         assert ours == pytest.approx(training.weights[-1], rel=1e-4, abs=1e-5)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning:__main__")
 @pytest.mark.parametrize(("text", "right", "wrong", "cause"), programs.SLIPS, ids=range(len(programs.SLIPS)))
 def test_slips_are_traced_to_their_line(text, right, wrong, cause):
     text = DATA + text
