@@ -201,7 +201,11 @@ class Search:
 
     @cached_property
     def _thresholds(self) -> list[float]:
-        compared = self.stretch.source.compared(self.stretch.statements)
+        """Not from a test of when to stop: an epoch limit would explain a neuron that never fires."""
+        working = [each for each in self.stretch.statements if each.kind != "pass"]
+        guards = {each.guard for each in working}
+        tests = [each for each in self.stretch.statements if each.line in guards]
+        compared = self.stretch.source.compared(working + tests)
         values = [
             each.at(self.stretch.first)
             for each in self.stretch.constants

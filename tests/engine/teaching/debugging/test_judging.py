@@ -172,6 +172,13 @@ def test_an_output_that_the_error_passes_over(beside, word):
     assert only(PLAIN.replace("error = y[i] - sigmoid(z)", "\n        ".join(lines))).word == word
 
 
+def test_a_limit_on_the_epochs_is_no_threshold():
+    text = programs.UNTIL_DONE.replace("np.where(z > 0, 1, 0)", "np.where(z > 999.5, 1, 0)")
+    assert only(text).word == "right"
+    text = text.replace("np.where(z > 999.5, 1, 0)", "0 * z").replace("turn < 15", "turn < 999")
+    assert only(text.replace("0.5 *", "0.00001 *")).word != "right"
+
+
 def test_each_model_gets_its_own_verdict():
     verdicts = judge(traced(DATA + PLAIN + programs.SUMS.replace("c - 0.05", "c + 0.05")))
     assert [(each.word, each.training.settings["model"]) for each in verdicts] == [
