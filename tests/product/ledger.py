@@ -106,6 +106,7 @@ class Ledger:
 
     def let_go(self):
         self.owed.clear()
+        self.made.clear()  # a page may bring the same points, as its own
 
     def check_the_questions(self):
         unsaved = self.user.window.work.unsaved

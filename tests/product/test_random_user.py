@@ -342,6 +342,7 @@ class RandomUser:
     def check(self):
         """The screen's numbers are those of a fresh run."""
         self.window.player.pause()
+        self.document.resume()  # after Stop, the screen shows an older run, and says so
         self.user.wait()
         self.ledger.check_the_copies()
         self.ledger.check_the_homework()

@@ -68,7 +68,7 @@ def _of_table(table: tables.Table, name: str) -> Log:
     # pandas heads the columns of a bare array with their numbers.
     numbers = [str(place) for place in range(len(columns))]
     if (
-        len(lines) > 1
+        len(table.written) > 1
         and len(columns) > 1
         and list(table.written[0]) == numbers
         and "." in table.written[1][0]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.io import savemat
 
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.export.trace import export_trace
@@ -316,3 +317,14 @@ def test_a_cell_that_is_no_usable_number_is_the_first_difference(cell, row):
 def test_a_printed_log_without_weights_is_refused():
     with pytest.raises(InputError):
         check(read_pasted("epoch=1 w=[]\nepoch=2 w=[]\n"), builtin("and"))
+
+
+SAVERS = {"npy": np.save, "npz": np.savez, "mat": lambda path, rows: savemat(path, {"history": rows})}
+
+
+@pytest.mark.parametrize("ending", SAVERS)
+def test_a_log_may_be_a_saved_array(ending, tmp_path):
+    experiment, path = experiment_of(*POINTS, model="adaline"), tmp_path / f"history.{ending}"
+    SAVERS[ending](path, np.array(program(experiment, 3)))
+    verdict = check(read_log(path), experiment)
+    assert (verdict.matches, verdict.steps) == (True, 15)
