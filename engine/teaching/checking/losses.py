@@ -1,6 +1,7 @@
 """A log of losses, held against each usual way of working out a loss."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
@@ -21,26 +22,37 @@ from neuronscope.engine.teaching.checking.trial import Compared, Trial
 
 WAYS = 57  # of making one number from some samples; see _summaries
 
+FirstEpochs = dict[tuple[Replay, bytes], tuple[Replay, list[Floats]]]  # by program and start
 
+
+@dataclass(frozen=True, eq=False)
 class LossTrial(Trial):
     """A loss is taken on the whole set, added up during the epoch, or that of the last step.
 
     A row agrees if it does so in a way in which all the rows before it did.
     """
 
+    # Shared by the readings, as most programs fail each of them after one epoch.
+    first_epochs: FirstEpochs = field(default_factory=dict)
+
+    def _set_out(self, program: Replay) -> tuple[Replay, list[Floats]]:
+        """From the start, or from the end of its first epoch if no row comes sooner."""
+        replay, per_epoch = self.begin(program), program.learner.steps_per_epoch
+        if replay.step or not per_epoch <= self._step(replay, int(self.timing.counts[0])) < 2 * per_epoch:
+            return replay, []
+        if (key := (program, replay.weights.tobytes())) not in self.first_epochs:
+            self.first_epochs[key] = replay, _added_up(replay, per_epoch, [])
+        replay, seen = self.first_epochs[key]
+        return replay.forked(), list(seen)
+
     def rows(self, replay: Replay) -> Iterator[Compared]:
-        replay = self.begin(replay)
+        replay, seen = self._set_out(replay)
         train, per_epoch = replay.learner.problem.train, replay.learner.steps_per_epoch
         possible = np.ones(3 * WAYS, bool)
-        seen: list[Floats] = []  # each step's totals, in this epoch
         for count, logged, units in self._logged():
             step, values = self._step(replay, count), np.full(3 * WAYS, np.nan)
             replay.go_to((step - 1) // per_epoch * per_epoch if possible[WAYS:].any() else step)
-            while replay.step < step and not replay.has_stopped:
-                if replay.step % per_epoch == 0:
-                    seen = []
-                seen.append(_totals(replay, replay.next_weights(), train.take(replay.next_rows())))
-                replay.go_to(replay.step + 1)
+            seen = _added_up(replay, step, seen)
             if replay.has_stopped:
                 return
             if possible[:WAYS].any():
@@ -69,11 +81,14 @@ class LossInquiry(Inquiry):
         # Unless the log numbers its steps, a loss is far likelier to be an epoch's.
         per = self.brief.per if self.log.named("step") or self.log.named("sample") else "epoch"
         readings = timings(self.log, per, self.loop.replay.learner)
+        known: FirstEpochs = {}
         for timing, layout, start in product(readings, self.layouts, self.starts):
             if not timing.of_updates:
                 is_taken_before = timing.counts[:2].tolist() == [0, self.per_epoch]
                 lag = self.per_epoch if is_taken_before else timing.lag
-                yield LossTrial(layout, timing._replace(is_stated=True, lag=lag), self.per_epoch, start)
+                yield LossTrial(
+                    layout, timing._replace(is_stated=True, lag=lag), self.per_epoch, start, known
+                )
 
     def _rates(self, trial: Trial) -> list[float]:
         return [self.experiment.settings.rate * factor for factor in (0.1, 10, 0.5, 2)]
@@ -94,6 +109,17 @@ class LossInquiry(Inquiry):
             return _(doubts.UNKNOWN_LOSS)
         is_established = trial.moves(rows) >= (3 if are_counts else 1)
         return "" if is_established or (difference.cause and self.total > 2) else _(doubts.UNKNOWN_LOSS)
+
+
+def _added_up(replay: Replay, step: int, seen: list[Floats]) -> list[Floats]:
+    """Takes it to `step`. `seen`, and the result, hold the totals of each step of its latest epoch."""
+    train = replay.learner.problem.train
+    while replay.step < step and not replay.has_stopped:
+        if replay.step % replay.learner.steps_per_epoch == 0:
+            seen = []
+        seen.append(_totals(replay, replay.next_weights(), train.take(replay.next_rows())))
+        replay.go_to(replay.step + 1)
+    return seen
 
 
 def _totals(replay: Replay, weights: Floats, part: Part) -> Floats:

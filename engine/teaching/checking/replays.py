@@ -36,6 +36,10 @@ class Replay(ABC):
         replay._begin(self.weights if weights is None else weights)
         return replay
 
+    def forked(self) -> Self:
+        """One that goes on from here by itself."""
+        return copy.copy(self)
+
     def go_to(self, step: int) -> None:
         still_since = self.step
         while self.step < step and not self.has_stopped:
@@ -79,6 +83,11 @@ class LoopReplay(Replay):
         if weights is not self.weights:
             learner = type(learner)(learner.problem, replace(learner.settings, init=tuple(weights.tolist())))
         self._state, self._record, self.weights = learner.start(), learner.new_record(), weights
+
+    def forked(self) -> Self:
+        replay = super().forked()
+        replay._state = self._state.copy()
+        return replay
 
     def _logged(self) -> Floats:
         return (self.neuron.paper_weights if self.neuron else self.learner.parameters)(self._state)
