@@ -29,7 +29,11 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
     if name in LEFT_UNDONE or not found:
         variable = fit.wiring.owner(int(np.argwhere(~agrees)[0, 1]))[0]
         written = found[0].writers[0].line if found else fit.stretch.lines.get(variable.name)
-        return _lost_update(fit, fit.stretch.symbol(variable), name) or written or update_lines(fit)[-1]
+        step = int(np.argwhere(~agrees)[0, 0])
+        lost = _overwriting(Working(fit, step, agrees[step]), name) if fit.feed.at(np.array([step])) else None
+        return (
+            lost or _lost_update(fit, fit.stretch.symbol(variable), name) or written or update_lines(fit)[-1]
+        )
     if name == "overwritten":
         return found[0].writers[0].line
     if not fit.way.jumps:  # a line in an inner loop is noted only at first
@@ -97,6 +101,8 @@ def _turned_sum(working: Working, _cause: str) -> int | None:
 def _wrong_share(working: Working, _cause: str) -> int:
     """Where the wrong weights' working parts from the others', unless their updates are written otherwise."""
     writer, shared = working.writers[0], behind(working.right_writers)
+    if astray := [each for each in working.astray if each not in shared and is_telling(each)]:
+        return astray[0].line
     if all(_factors(working, each) != _factors(working, writer) for each in working.right_writers):
         return writer.line
     slopes = working.holding(working.suspects, sizes_of(working.stages["slope"]))
@@ -126,6 +132,35 @@ def _passing_over(working: Working, _cause: str) -> int | None:
     return working.writers[0].line if is_one_line and working.holding(whole, move, scaled=True) else None
 
 
+def _overwriting(working: Working, _cause: str) -> int | None:
+    """The line that replaces the right gradient, unread, where it should add to it."""
+    move = working.worked(working.right.way).move
+    worked = (e for e in working.events if working.is_derived(e) and is_telling(e))
+    for gradient in working.holding(worked, move, scaled=True):
+        symbols = gradient.statement.writes
+        for each in working.events[working.events.index(gradient) + 1 :]:
+            if each.statement.reads & symbols:
+                break
+            if each.statement.writes & symbols and each.line != gradient.line:
+                is_whole = isinstance(gradient.statement.target, ast.Name)
+                if is_whole and each.statement.kind == "assign" and each.read & working.weights:
+                    return None if working.holding([each], move, scaled=True) else each.line
+                break
+    return None
+
+
+def _wrong_loss(working: Working, _cause: str) -> int | None:
+    """Under autograd, a wrong error comes of the loss's formula."""
+    slip = working.fit.slip
+    if not (slip and slip[1].error and not slip[1].output and working.fit.stretch.has_autograd):
+        return None
+    loss = [e for e in working.own_path if any(working.labels in each.read for each in behind([e]))]
+    loss = [each for each in loss if not each.is_copy and each.statement.kind != "call"]
+    if slip[1].error in ("one", "mean"):  # the differences are right, and what is made of them is not
+        return loss[-1].line if loss else None
+    return next((each.line for each in loss if working.labels in each.read), None)
+
+
 def _wrong_test(working: Working, cause: str) -> int | None:
     """A comparison gives only 0 or 1, so it is known by its place: the output's comes before the error's."""
     slip, tests = working.fit.slip, [(line, e) for e in working.path if (line := working.test_line(e))]
@@ -148,6 +183,8 @@ def _wrong_error(working: Working, _cause: str) -> int | None:
     if working.fit.slip or working.fit.way.last != "step" or working.stages["sent"][-1].any():
         return None
     errors = (each for each in working.own_path if working.labels in each.read and not each.is_copy)
+    if working.firing:  # a row that holds its label is read by the sum too
+        errors = (each for each in errors if working.firing in behind([each]))
     return next((each.line for each in errors if each.numbers.any() and not working.right_writers), None)
 
 
@@ -196,6 +233,20 @@ def _slipped_stage(working: Working, cause: str) -> int | None:
     return None
 
 
+def _carried_over(working: Working, _cause: str) -> int | None:
+    """A total that no step starts afresh: the line that was to clear it, or the one that takes a tally."""
+    stretch, shared = working.fit.stretch, behind(working.right_writers)
+    fresh = (each for each in stretch.statements if each.kind == "call" or not each.builds_on_itself)
+    cleared = working.weights.union(*(each.writes for each in fresh))
+    totals = (e for e in working.own_path if e.statement.writes - cleared and e not in shared)
+    if working.fit.slip or not (total := next(totals, None)):
+        return None
+    if working.fit.batch == 1 and working.right_writers:
+        return next((e.line for e in working.path if total in e.sources and e.line != total.line), None)
+    undone = (s for s in stretch.undone if s.writes & total.statement.writes or s.does_nothing)
+    return next((each.line for each in undone), None)
+
+
 def _first_astray(working: Working, cause: str) -> int | None:
     first = next(chain(filter(working.is_slipped, working.astray), working.astray), None)
     return _handing(working, first, cause).line if first else None
@@ -238,6 +289,9 @@ FINDERS: dict[str, tuple[Callable[[Working, str], int | None], ...]] = {
 }
 USUAL_FINDERS = (
     _other_sum,
+    _wrong_loss,
+    _overwriting,
+    _carried_over,
     _passing_over,
     _wrong_test,
     _wrong_error,
@@ -254,10 +308,18 @@ def _handing(working: Working, event: Event, cause: str) -> Event:
     scopes = {each.statement.scope for each in working.writers + working.right_writers}
     while caller := event.caller:
         is_late = cause == "weights-already-updated" and event.statement.scope not in scopes
-        if not (is_late or _is_handed_sum(working, event) or _is_innocent(working, event, caller)):
+        is_told = cause == "softmax-formula" and _is_handed_axis(working, event)
+        if not (is_late or is_told or _is_handed_sum(working, event) or _is_innocent(working, event, caller)):
             break
         event = caller
     return event
+
+
+def _is_handed_axis(working: Working, event: Event) -> bool:
+    stretch, nodes = working.fit.stretch, ast.walk(event.statement.node)
+    axes = (node.value for node in nodes if isinstance(node, ast.keyword) and node.arg in ("axis", "dim"))
+    handed = {symbol for each in stretch.statements if each.kind == "pass" for symbol in each.writes}
+    return any(stretch.source.target(each, event.statement.scope) in handed for each in axes)
 
 
 def _is_handed_sum(working: Working, event: Event) -> bool:
@@ -298,7 +360,7 @@ def _lost_update(fit: Fit, symbol: str, cause: str) -> int | None:
     statements, source = fit.stretch.statements, fit.stretch.source
     idle = next((each.line for each in statements if each.does_nothing), None)
     if cause == "gradients-not-cleared":
-        return idle
+        return next((each.line for each in fit.stretch.undone if each.names("zero_", "zero_grad")), idle)
     read = {symbol for each in statements for symbol in each.reads}
     for each in (each for each in statements if each.kind != "return" and not each.writes & read):
         match each.value:
@@ -311,13 +373,21 @@ def _lost_update(fit: Fit, symbol: str, cause: str) -> int | None:
         return (cause in OF_A_TEST and writers[0].guard) or writers[0].line
     before = (each for each in reversed(source.statements) if each.line < fit.stretch.loop.line)
     optimisers = (each.line for each in before if word_of(getattr(each.value, "func", each.node)) == "SGD")
-    return idle or next(optimisers, None)
+    undone = (each.line for each in fit.stretch.undone if symbol in each.writes)
+    return next(undone, None) or idle or next(optimisers, None)
 
 
 def sum_line(fit: Fit) -> int:
     """The first that takes the weights."""
     working = Working(fit, 0, ~fit.exists)
     return next((e.line for e in working.events if e.read & working.weights), fit.stretch.loop.line)
+
+
+def penalty_line(fit: Fit) -> int:
+    """The last that multiplies the weights, after the layers' sums; or else the update."""
+    working = Working(fit, min(len(fit.stretch.looks) - 1, 2), ~fit.exists)
+    later = list(working.sums)[len(fit.wiring.layers) :]
+    return (later or update_lines(fit)[:1])[-1]
 
 
 def restart_line(fit: Fit) -> int:

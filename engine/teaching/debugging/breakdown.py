@@ -1,10 +1,10 @@
-"""A division by 0 in the very first step, which leaves no weights to compare with a rule."""
+"""Faults that leave no updates to compare with a rule: a first step that divides by 0, or none taken."""
 
 import ast
 
 import numpy as np
 
-from neuronscope.engine.teaching.debugging.source import Source, flowing_from
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from
 from neuronscope.engine.teaching.debugging.stretches import notes_of
 from neuronscope.engine.teaching.debugging.trace import Loop, Trace
 
@@ -28,3 +28,30 @@ def _line(trace: Trace, source: Source, loop: Loop) -> int:
     divides = any(isinstance(node, ast.Div) for node in ast.walk(statement.node))
     reached = flowing_from(statement.writes, source.within(loop.line)) - statement.writes
     return statement.line if divides and reached & statement.reads else 0
+
+
+def lost_step(trace: Trace, source: Source) -> int:
+    """The line at which a loop fails to call backward() and then its optimiser's step(); or else 0."""
+    by_hand = (each for each in source.statements if GRADIENT in each.reads and not each.names("step"))
+    if not source.mentions("SGD") or any(by_hand):
+        return 0
+    is_whole = _calls(source.statements, "backward") and _calls(source.statements, "step")
+    for loop in sorted(trace.loops, key=lambda each: -each.turns[-1]):
+        held = [each for each in loop.variables.values() if ".params[" in each.name]
+        if loop.turns[-1] < 2 or not held or any(len(each.values) > 1 for each in held):
+            continue
+        statements = source.within(loop.line)
+        backward, step, clear = (_calls(statements, word) for word in ("backward", "step", "zero_grad"))
+        if backward and step:
+            return next((line for line in clear if backward[-1] <= line <= step[0]), 0)
+        if (backward or step) and not is_whole:
+            undone = source.undone(loop.line, loop.scope)
+            meant = (each.line for each in undone if each.names("step" if backward else "backward"))
+            return next(
+                meant, next((each.line for each in undone if each.does_nothing), (backward or step)[0])
+            )
+    return 0
+
+
+def _calls(statements: list[Statement], method: str) -> list[int]:
+    return [each.line for each in statements if each.kind == "call" and each.names(method)]

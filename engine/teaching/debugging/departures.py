@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neuronscope.engine.arrays import Mask
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.program_slips import cause_named
 from neuronscope.engine.teaching.slips import Cause
@@ -29,6 +30,12 @@ def righted(fit: Fit) -> Fit:
     return right.but(strengths=np.abs(fit.strengths))
 
 
+def unpenalised(fit: Fit) -> Mask:
+    """The weights that a penalty leaves out. That is no known rule, but it may be meant."""
+    is_free = np.asarray(fit.strengths)[fit.groups] == 0 if fit.pull and fit.strengths is not None else False
+    return fit.exists & ~fit.wiring.is_bias & is_free
+
+
 def _parts(fit: Fit, multiples: object) -> tuple[list[float], list[float]]:
     """The weights' and the biases', without repeats."""
     each = np.asarray(multiples)[fit.groups]
@@ -46,7 +53,8 @@ def _of_pull(fit: Fit) -> str:
         return "" if set(weights + biases) == {1} and fit.pull == "momentum" else UNUSUAL.name
     if -1 in weights and not _of_rates(fit):
         return "penalty-sign"
-    return "" if (weights == [1] and biases in ([], [0], [1])) or _of_rates(fit) else UNUSUAL.name
+    is_known = weights in ([1], [0, 1]) and biases in ([], [0], [1])  # `unpenalised` tells those two apart
+    return "" if is_known or _of_rates(fit) else UNUSUAL.name
 
 
 def _of_rates(fit: Fit) -> str:

@@ -244,8 +244,12 @@ class Feeds:
         ]
         variables.sort(key=lambda each: ("()." in each.name, each.name))
         orders = list(_orders(stretch, variables))
+        # PyTorch's layers multiply when they are called.
+        layers = {each.name.split(".")[-2] for each in variables if each.name.endswith(".weight")}
         products = [
-            each for each in stretch.statements if each.kind == "assign" and stretch.source.multiplied([each])
+            each
+            for each in stretch.statements
+            if each.kind == "assign" and (stretch.source.multiplied([each]) or each.names(*layers))
         ]
         projected = flowing_from({symbol for each in products for symbol in each.writes}, stretch.statements)
         passing: list[Table] = []

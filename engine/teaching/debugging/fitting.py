@@ -124,6 +124,9 @@ def factors(
     evidence = total(np.abs(rate[..., None, groups] * move) > CLEAR * allowed)
     is_still = total(np.abs(change - strength[..., None, groups] * pulled) > 4 * rounding) == 0
     fits = (total(~(miss <= allowed) & np.isfinite(rounding)) == 0) & ((evidence > 0) | is_still)
+    if not pull:  # a move that cancels out, as a sum of errors may, leaves only rounding
+        noise, top = precision.worked * size, (np.abs(rate) * fits * (evidence > 0)).max(axis=-1)
+        fits |= total(~(np.abs(move) <= noise) | (np.abs(change) > top[..., None, None] * noise)) == 0
     return Factors(rate, strength, fits, evidence)
 
 

@@ -24,6 +24,7 @@ from neuronscope.engine.teaching.debugging.working import (
 )
 
 STEPS_COMPARED = 3
+EPSILON = 1e-6  # a number this small only guards against rounding
 # Any other function on the way to an update may be another method's.
 _TEXTBOOK = re.compile(
     "dot|matmul|mm|sum|mean|exp|tanh|log|len|range|zip|enumerate|reshape|transpose|outer|multiply|array|"
@@ -42,6 +43,7 @@ def is_textbook(working: Working) -> bool:
     remembers = any(each.statement.reads & kept for each in working.path)
     called -= {"where", *THRESHOLDS} if working.fit.way.jumps and _output(working) else set()
     pins = any(_pins(each) for each in working.path if each.statement.writes & stretch.derived)
+    pins &= not working.fit.wiring.has_spare_neuron
     return not (remembers or pins) and all(map(_TEXTBOOK.fullmatch, called))
 
 
@@ -54,11 +56,7 @@ def _pins(event: Event) -> bool:
 
 def _output(working: Working) -> Event | None:
     """The line of a perceptron that compares z, if it gives the right output."""
-    z, a = (working.stages[name][-1].ravel() for name in "za")
-    tests = (each for each in working.path if working.labels not in each.read)
-    output = next((each for each in tests if working.test_line(each)), None)
-    is_right = output and len(output.numbers) == len(a) and ((output.numbers == a) | (np.abs(z) < 1e-9)).all()
-    return output if is_right else None
+    return None if working.misfires else working.firing
 
 
 def adds_only_data(fit: Fit) -> bool:
@@ -89,8 +87,13 @@ def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
         found = list(
             islice(workings(fit, fit.replay(steps)[1]), MOST_STEPS if fit.way.jumps else STEPS_COMPARED)
         )
-        if fit.way.jumps and not all(map(_output, found)):
+        outputs = map(_output, found)
+        if fit.way.jumps and not all(
+            each and np.isin(each.numbers, (fit.way.low, 1)).all() for each in outputs
+        ):
             continue
+        if not (fit.way.jumps or fit.way.hidden) and found and all(each.firing for each in found):
+            continue  # its update takes a class
         if shown := [each for each in found if _shows_sums(each)]:
             sound = {e.line for e in shown[-1].own_path if is_telling(e) and shown[-1].is_sound(e)}
             ranked.append((len(sound), shown))
@@ -109,7 +112,8 @@ def _shows_sums(working: Working) -> bool:
     given += [each.argument for each in working.own_path if each.argument is not None]
     noted, stages = sizes_of(given), working.stages
     firsts = (stages[name][0].ravel() for name in "za")
-    shown = [sizes_of([each]) for each in firsts if (each * 2 % 1).any() and working.is_among(each, noted)]
+    telling = (each for each in firsts if (each * 2 % 1).any() or np.abs(each).max() > 10)
+    shown = [sizes_of([each]) for each in telling if working.is_among(each, noted)]
     return any(numbers.any() and working.is_among(numbers, each) for each in shown for numbers in given)
 
 
@@ -141,7 +145,8 @@ def _takes_more(working: Working, read: set[str]) -> bool:
     usual = sizes_of([1, fit.rate, counts, X, y])
     tables = {stretch.symbol(each.table.variable) for each in (*fit.feed.inputs, fit.feed.labels)}
     others = read - stretch.derived - tables - stretch.source.indices(stretch.statements)
-    return any(name in others and not np.isin(np.abs(value), usual).all() for name, value in _values(working))
+    sizes = (np.abs(value) for name, value in _values(working) if name in others)
+    return not all((np.isin(each, usual) | (each <= EPSILON)).all() for each in sizes)
 
 
 def _made_of_targets(working: Working) -> set[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from neuronscope.engine.export.code.starter import blank_line
 from neuronscope.engine.i18n import _
-from neuronscope.engine.teaching.debugging.breakdown import first_breakdown
+from neuronscope.engine.teaching.debugging.breakdown import first_breakdown, lost_step
 from neuronscope.engine.teaching.debugging.departures import departure
 from neuronscope.engine.teaching.debugging.evidence import unexplained
 from neuronscope.engine.teaching.debugging.fitting import Fit
@@ -63,6 +63,8 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
         for alike in searches[::-1] if stage == "doubts" else searches:
             rulings: list[Ruling] = []
             for search in alike:
+                if stage == "slips" and len(rulings) > 1 and search.stretch.goes_on:
+                    break  # more epochs of the same training, each as costly to search
                 if not any(_is_about(ruling, search.stretch) for ruling in settled):
                     rulings += _models(search, stage, required)
                     if not rulings and len(alike) > 4:
@@ -90,7 +92,8 @@ def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator
         yield from [Ruling(search, required, None)] * bool(search.stretch.learners)
     elif fit := search.best(with_slips=stage == "slips"):
         others: list[Ruling] = []
-        if left := unexplained(fit):
+        left = unexplained(fit)
+        if left and set(left).isdisjoint(search.stretch.added_to(fit.wiring.used)):
             rest = Search(replace(search.stretch, movers=left, changers=[]), {})
             others = list(_models(rest, "right", required))
         if left and not others and stage == "slips" and (whole := search.nearest()):
@@ -150,10 +153,16 @@ def _nothing_found(trace: Trace, source: Source) -> Verdict:
     if line := blank_line(trace.source):
         text = _("The rule is not written yet. Write it in place of “pass” ({where}), and save the file.")
         return Verdict("unsure", [text.format(where=trace.program.where(line))], line=line)
-    if line := first_breakdown(trace, source):
-        heading = _("Wrong at {where}.").format(where=trace.program.where(line))
-        why = _("In the first step it divides by 0, so the weights are no longer numbers.")
-        return Verdict("wrong", [heading, why], line=line)
+    for find, why in (
+        (first_breakdown, _("In the first step it divides by 0, so the weights are no longer numbers.")),
+        (
+            lost_step,
+            _("The weights never move. A step must call zero_grad(), backward() and step(), in that order."),
+        ),
+    ):
+        if line := find(trace, source):
+            heading = _("Wrong at {where}.").format(where=trace.program.where(line))
+            return Verdict("wrong", [heading, why], line=line)
     advice = _("If it should learn, check that its update runs, and that the result is stored.")
     return Verdict(
         "unsure", [_("No loop was found whose updates depend on the weights that it changes."), advice]

@@ -177,6 +177,23 @@ PROGRAM_SLIPS = (
     ),
     WRONG_TERMS,
 )
+# Of a loss that autograd takes the gradient of. Each has the errors that it leads to.
+WRONG_LOSSES = (
+    (
+        Cause(
+            "loss-formula",
+            N_("The loss is not the mean of the squared errors. Check the square and its brackets."),
+        ),
+        {"linear": ("one", "mean")},
+    ),
+    (
+        Cause(
+            "loss-formula",
+            N_("The cross-entropy's formula is wrong. A logarithm or a term is missing or mistyped."),
+        ),
+        {"sigmoid": ("unlogged", "only-up", "only-down", "all-ones"), "softmax": ("unlogged",)},
+    ),
+)
 _SWITCHES = {each.name for each in fields(Way)} - {"tie", "reduce", "loss"}
 # These give the numbers of another known rule, or of a change of sign.
 _ALIKE = ("reversed", "thresholded", "step", "afterwards", "throughout")
@@ -200,6 +217,12 @@ def slipped(right: Way) -> Iterator[tuple[Cause, Way]]:
             if is_taken and (wrong := right.but(**way)) not in seen:
                 seen.add(wrong)
                 yield Cause(slip.name, _(slip.text)), wrong
+
+
+def wrong_losses(right: Way) -> Iterator[tuple[Cause, Way]]:
+    for cause, errors in WRONG_LOSSES if not right.keeps_slope else ():
+        for error in errors.get(right.last, ()):
+            yield Cause(cause.name, _(cause.text)), right.but(error=error)
 
 
 def _applies(slip: Slip, way: Way) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from neuronscope.engine.arrays import Floats, Mask
 from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
-from neuronscope.engine.teaching.debugging.ways import SLOPES, Way, work
+from neuronscope.engine.teaching.debugging.ways import SLOPES, Way, layers_of, work
 
 MOST_BY_ROW = 50_000  # gradients of single rows, or terms of their sums
+FEW_TERMS = 2000  # of a network. Among more, a wrong number would be found by chance.
 
 
 class Quantities(NamedTuple):
@@ -43,8 +44,14 @@ def quantities(fit: Fit, seen: Seen, batches: Batches, chosen: Mask) -> tuple[Qu
         apart = Batches._make(each[0][:, None] for each in batches)
         by_row = work(way.but(rows=(None, None)), seen.before, seen.after, apart).move[:, chosen]
         scaled += [by_row, by_row.cumsum(axis=0)]
-        terms = X * seen.before[:, :-1] if way.sizes[1:] == (1,) else X
-        plain += [X, terms, terms.cumsum(axis=-1), terms.cumsum(axis=-1) + seen.before[:, -1]]
+        plain.append(X)
+    for layer, inputs, sums in zip(
+        layers_of(way.sizes, seen.before[0]), [X, *stages["a"]], stages["z"], strict=False
+    ):
+        plain.append(sums - layer[:, -1])  # the bias may be added on a later line
+        if len(X) * len(chosen) <= (MOST_BY_ROW if way.sizes[1:] == (1,) else FEW_TERMS):
+            terms = inputs[..., None, :] * layer[:, :-1]
+            plain += [terms, terms.cumsum(axis=-1), terms.cumsum(axis=-1) + layer[:, -1:]]
     return Quantities(sizes_of([totals.plain, *plain]), sizes_of([totals.scaled, *scaled])), totals
 
 

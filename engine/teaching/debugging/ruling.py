@@ -12,8 +12,8 @@ from neuronscope.engine.i18n import _, ngettext
 from neuronscope.engine.models.catalogue import MODELS
 from neuronscope.engine.notation import digits_to_tell_apart, number
 from neuronscope.engine.teaching.debugging import requirements
-from neuronscope.engine.teaching.debugging.blame import line_at_fault, restart_line, sum_line
-from neuronscope.engine.teaching.debugging.departures import departure, righted
+from neuronscope.engine.teaching.debugging.blame import line_at_fault, penalty_line, restart_line, sum_line
+from neuronscope.engine.teaching.debugging.departures import departure, righted, unpenalised
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
 from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing
 from neuronscope.engine.teaching.debugging.fitting import Fit
@@ -276,7 +276,14 @@ class Ruling:
         return None
 
     def _doubts(self) -> Verdict | None:
-        own, doubts = self._own, [self.doubt]
+        own, doubts, marked = self._own, [self.doubt], None
+        if (free := unpenalised(own)).any():
+            text = _(
+                "The penalty at {where} leaves out {name}. Usually only a bias is left out, and this is "
+                "no bias: its input is not always 1."
+            )
+            marked, name = penalty_line(own), own.wiring.owner(int(free.argmax()))[1]
+            doubts.append(text.format(where=self.stretch.trace.program.where(marked), name=name))
         if self.strays:
             text = _("The loop also changes {names}, which the rule does not account for.")
             doubts.append(text.format(names=", ".join(each.name for each in self.strays)))
@@ -314,7 +321,7 @@ class Ruling:
         if not any(doubts):
             return None
         agreeing = _("The updates agree with the rule ({model}, rate {rate}).").format(**self._rule)
-        return Verdict("unsure", [_("Cannot tell."), agreeing, *filter(None, doubts)])
+        return Verdict("unsure", [_("Cannot tell."), agreeing, *filter(None, doubts)], line=marked)
 
     def _approval(self) -> Verdict:
         count, length = len(self.rows.steps), self.stretch.length

@@ -62,6 +62,12 @@ def fires_backwards(fit: Fit) -> bool:
     return sides == {False}
 
 
+def misfires(fit: Fit) -> bool:
+    """Whether a perceptron's own output is wrong, where its updates are."""
+    agrees = righted(fit).replay(np.arange(min(len(fit.stretch.looks), FIRST_STEPS)))[1]
+    return fit.way.last == "step" and any(each.misfires for each in workings(fit, agrees))
+
+
 def _reversed_bias(working: Working) -> Event | None:
     """The sum takes away what the update adds to."""
     fit = working.fit

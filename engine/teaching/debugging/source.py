@@ -69,6 +69,18 @@ class Statement:
         )
         return is_unused or isinstance(self.node, ast.Pass)
 
+    def names(self, *words: str) -> bool:
+        """For the names of libraries' functions."""
+        return any(word_of(node) in words for node in ast.walk(self.node))
+
+    @property
+    def pinned(self) -> tuple[int, int] | None:
+        """The axis and the end that it sets to 1, as h[:, -1] = 1 does to a hidden neuron."""
+        if self.kind != "assign" or getattr(self.value, "value", None) != 1 or not self.target:
+            return None
+        found = re.fullmatch(r"[\w.]+\[(:, |\.\.\., )?(0|-1)(, :)?\]", ast.unparse(self.target))
+        return (-1 if found[1] else 0, int(found[2])) if found else None
+
     @property
     def builds_on_itself(self) -> bool:
         match self.target, self.value:
@@ -93,6 +105,7 @@ class Source:
         self.is_too_long, self.tree = len(code) - code.count("\n") > MOST_CODE, ast.Module([], [])
         with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse("" if self.is_too_long else code)
+        self._lines = code.split("\n")
         self._functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef)]
         self._locals: dict[str, set[str]] = {}
         for function in self._functions:
@@ -124,6 +137,25 @@ class Source:
             if not more:
                 return found
             found += more
+
+    def undone(self, line: int, scope: str) -> list[Statement]:
+        """The lines of the loop that begins here which do nothing, and then those that are commented out."""
+        return [*(each for each in self.within(line) if each.does_nothing), *self._commented_out(line, scope)]
+
+    def _commented_out(self, line: int, scope: str) -> Iterator[Statement]:
+        depth = _indent(self._lines[line - 1])
+        for number, text in enumerate(self._lines[line:], line + 1):
+            if text.lstrip().startswith("#"):
+                with (
+                    suppress(SyntaxError, ValueError, RecursionError),
+                    warnings.catch_warnings(action="ignore"),
+                ):
+                    tree = ast.increment_lineno(ast.parse(text.lstrip("# \t")), number - 1)
+                    yield from list(self._statements(tree, scope, frozenset(), 0, line)) * (
+                        _indent(text) > depth
+                    )
+            elif text.strip() and _indent(text) <= depth:
+                return
 
     def symbols(self, node: ast.AST, scope: str) -> Iterator[str]:
         """All that an expression reads, from left to right."""
@@ -385,6 +417,10 @@ def _nodes(statements: Iterable[Statement]) -> Iterator[tuple[Statement, ast.AST
 
 def word_of(node: ast.AST) -> str:
     return str(getattr(node, "id", "") or getattr(node, "attr", ""))
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _is_sum(node: ast.AST) -> bool:

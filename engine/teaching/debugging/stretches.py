@@ -10,7 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices, Mask
-from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from, word_of
+from neuronscope.engine.teaching.debugging.source import (
+    GRADIENT,
+    Source,
+    Statement,
+    aliases,
+    flowing_from,
+    word_of,
+)
 from neuronscope.engine.teaching.debugging.trace import Loop, Note, Trace, Variable
 
 OVERFLOWING = {False: 1e100, True: 1e15}  # by whether the precision is single
@@ -32,6 +39,10 @@ class Stretch:
     @cached_property
     def statements(self) -> list[Statement]:
         return self.source.within(self.loop.line)
+
+    @cached_property
+    def undone(self) -> list[Statement]:
+        return self.source.undone(self.loop.line, self.loop.scope)
 
     @cached_property
     def _recorded(self) -> Indices:
@@ -70,6 +81,12 @@ class Stretch:
         """How often the loop was seen to begin."""
         return int((self.loop.position[self.first : self.last + 1] == 0).sum())
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether some of its weights begin where the stretch before it left them."""
+        learners = (each for each in self.learners if each in self.movers)
+        return self.first > 0 and not all(_resets(each, np.array([self.first]))[0] for each in learners)
+
     @cached_property
     def constants(self) -> list[Variable]:
         ends = [self.first, self.last]
@@ -107,6 +124,10 @@ class Stretch:
                     moves = moves.any(axis=1)
                 found |= {each.name} if np.add.reduceat(1 * moves, starts).max() > 1 else set()
         return found
+
+    @property
+    def has_autograd(self) -> bool:
+        return any(GRADIENT in each.writes and each.names("backward") for each in self.statements)
 
     @cached_property
     def has_cut(self) -> bool:
@@ -149,9 +170,24 @@ class Stretch:
         return flowing_from(seeds, self.statements, by_choice=True)
 
     @cached_property
+    def pins(self) -> list[Statement]:
+        """The lines that set one neuron's output to 1."""
+        return [each for each in self.statements if each.pinned and each.writes & self.derived]
+
+    @cached_property
     def learners(self) -> list[Variable]:
         """How far these move depends on where they are, as it does not in a mere sum."""
-        return [each for each in self.movers + self.changers if self._feeds_back(each)]
+        found = [each for each in self.movers + self.changers if self._feeds_back(each)]
+        found += self.added_to([each for each in found if each in self.movers])
+        return [each for each in self.movers + self.changers if each in found]
+
+    def added_to(self, weights: list[Variable]) -> list[Variable]:
+        """The movers that are added to these weights' products, as a bias is, even with a wrong update."""
+        names = aliases(set(map(self.symbol, weights)), self.statements)
+        sums = self.source.sums(each for each in self.statements if not each.writes & names)
+        weighted = (terms for terms in sums if any(names & set(t.symbols) for t in terms if not t.is_bare))
+        bare = {term.symbols[0] for terms in weighted for term in terms if term.is_bare}
+        return [each for each in self.movers if bare & aliases({self.symbol(each)}, self.statements)]
 
     @cached_property
     def overwritten(self) -> list[Variable]:
@@ -177,6 +213,12 @@ class Stretch:
     def _feeds_back(self, variable: Variable) -> bool:
         if not (writer := self.source.at.get(self.lines.get(variable.name, 0))):
             return False
+        # Each part of an array may have a line of its own.
+        parts = (s for s in self.statements if isinstance(s.target, ast.Subscript) and s.builds_on_itself)
+        alike = [s for s in parts if s.writes == writer.writes and isinstance(writer.target, ast.Subscript)]
+        return any(self._comes_back_to(each, variable) for each in dict.fromkeys([writer, *alike]))
+
+    def _comes_back_to(self, writer: Statement, variable: Variable) -> bool:
         others = [each for each in self.statements if each is not writer]
         seeds = self._seeds(variable) | (writer.writes if writer.builds_on_itself else set())
         seeds |= {s for each in others if each.kind == "pass" and each.writes & seeds for s in each.reads}
@@ -240,7 +282,10 @@ def stretches(trace: Trace, source: Source, loop: Loop) -> Iterator[Stretch]:
     movers = [each for each in movers if not any(_is_buffer(each, other, steps[:30]) for other in learners)]
     changers = [each for each in changers if each in learners]
     if learners:
-        movers = [each for each in movers if each in learners or _is_kept(each, beginnings, resets[each])]
+        kept = [each for each in movers if _is_kept(each, beginnings, resets[each])]
+        if set(kept) & set(learners):  # a tally that reaches the update by a slip starts no new model
+            learners = [each for each in learners if each in kept or not _is_tally(each, steps[:200])]
+        movers = [each for each in movers if each in learners or each in kept]
     telling = [each for each in movers if each in learners] or changers or movers
     fresh = beginnings[np.any([resets[each] for each in telling], axis=0)] if telling else []
     for first, end in zip([0, *fresh], [*fresh, len(loop.turns)], strict=True):
@@ -331,6 +376,13 @@ def _is_kept(variable: Variable, beginnings: Indices, resets: Mask) -> bool:
         return True
     has_moved = variable.versions(beginnings - 1) != variable.versions(np.append(0, beginnings[:-1]))
     return bool((has_moved & ~resets).any() and (has_moved & ~resets).sum() >= (has_moved & resets).sum())
+
+
+def _is_tally(variable: Variable, steps: Indices) -> bool:
+    """Whether it is one number that no step lowers."""
+    if variable.values[0].size > 1 or not variable.is_steady(np.append(steps, steps - 1)):
+        return False
+    return not (variable.series(steps) < variable.series(steps - 1)).any()
 
 
 def _without_aliases(variables: list[Variable]) -> list[Variable]:

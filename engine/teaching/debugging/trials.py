@@ -65,11 +65,16 @@ class Trial(NamedTuple):
     def shown(self, way: Way) -> Floats:
         """For each wiring and feed, how much of this rule's working the program's lines gave."""
         progress.report(None)
+        rows = int(self.batches.present.sum(axis=-1).min())
+        count = self._shown_for(way, rows - 1)
+        # One row of a batch shows as much as the batch does. A second row tells them apart.
+        return count + 0.5 * (count > 0) * (rows > 1 and self._shown_for(way, rows - 2) > 0)
+
+    def _shown_for(self, way: Way, row: int) -> Floats:
         probe, noted = self.stretch.noted
         seen = Seen._make(each[:, :, [probe]] for each in self.seen)
         batches = Batches._make(each[:, [min(probe, each.shape[1] - 1)]] for each in self.batches)
-        last = int(batches.present.sum(axis=-1).min())
-        batches = Batches._make(each[:, :, last - 1 : last] for each in batches)
+        batches = Batches._make(each[:, :, row : row + 1] for each in batches)
         stages = work(way, seen.before, seen.after, batches).stages
         outputs = stages["a"][:-1] if way.last in ("linear", "hinge") else stages["a"]
         count, counted = np.zeros((len(self.wirings), len(self.feeds))), np.zeros(1)
@@ -165,7 +170,7 @@ class Trials:
         return all(self._chosen.get(role, title) == title for role, title in titles.items())
 
 
-def likeliest(trials: list[Trial]) -> list[tuple[int, Trial, Way]]:
+def likeliest(trials: list[Trial]) -> list[tuple[float, Trial, Way]]:
     """The rules of which most is shown come first, each with the candidates that show it."""
     shown = []
     for trial in [each for each in trials if not all(feed.unused for feed in each.feeds)][:20]:
@@ -175,13 +180,13 @@ def likeliest(trials: list[Trial]) -> list[tuple[int, Trial, Way]]:
             w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))
             shown.append(
                 (
-                    int((count * way.suits(trial.batches.y)).max()),
+                    float((count * way.suits(trial.batches.y)).max()),
                     trial.only(w.tolist(), f[:MOST_SLIPPING].tolist()),
                     way,
                 )
             )
 
-    def rank(count: int, trial: Trial, way: Way) -> tuple[object, ...]:
+    def rank(count: float, trial: Trial, way: Way) -> tuple[object, ...]:
         has_exp = trial.stretch.source.mentions("exp", "expit", "torch")
         is_odd = (way.last in ("sigmoid", "softmax")) != has_exp
         return (

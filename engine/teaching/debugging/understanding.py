@@ -12,7 +12,7 @@ import numpy as np
 
 from neuronscope.engine import progress
 from neuronscope.engine.arrays import Floats
-from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure, righted
+from neuronscope.engine.teaching.debugging.departures import UNUSUAL, departure, righted, unpenalised
 from neuronscope.engine.teaching.debugging.evidence import (
     checked,
     fitted,
@@ -29,9 +29,9 @@ from neuronscope.engine.teaching.debugging.fitting import (
     factors,
     groups_of,
 )
-from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
+from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped, wrong_losses
 from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
-from neuronscope.engine.teaching.debugging.signs import fires_backwards
+from neuronscope.engine.teaching.debugging.signs import fires_backwards, misfires
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.sums import from_own_sum, is_belied, is_shown
 from neuronscope.engine.teaching.debugging.trials import Trial, Trials, likeliest
@@ -41,6 +41,7 @@ from neuronscope.engine.teaching.slips import Cause
 
 MOST_EFFORT = 70_000_000  # numbers worked on in trying the first tier's rules, and again its slips
 MOST_FITTED = 8  # of the candidates that pass with one rule
+MOST_IN_PART = 40  # rules that are tried on some of the weights
 LOOSE = 2e-5  # a numerical gradient's precision, or that of a loss with an ε in it
 
 
@@ -80,6 +81,9 @@ class Search:
             return True
         if fit.feed.unused or (fit.way.jumps and is_belied(fit)):
             return True
+        is_uneven = (cause := departure(fit)) and cause.name == "uneven-rate"
+        if is_uneven and fit.pull and (np.asarray(fit.strengths) < 0).any():
+            return True  # it would take two slips
         has_more = (
             righted(fit).pull not in ("", "l2") or fit.feed.is_lone or fit.way.last in ("tanh", "hinge")
         )
@@ -184,6 +188,7 @@ class Search:
             bool(departure(fit)),
             fit.feed.unused,
             bool(fit.pull),
+            unpenalised(fit).any(),
             bool(fit.feed.coding.ones),
         )
 
@@ -234,9 +239,12 @@ class Search:
     def _slips(self, trials: list[Trial]) -> Iterator[Fit]:
         """The likeliest rules first: those that give some of the weights, or the program's own z and a."""
         pairs = [(trial, way) for _count, trial, way in likeliest(trials)]
-        for trial, way in pairs[:12]:
-            yield from self._fits(trial, way, in_part=True)
-            if likely := [fit for fit in self._convincing() if fit.way == way and fit.feed in trial.feeds]:
+        for trial, way in pairs[:MOST_IN_PART]:
+            # A weight that moves wrongly at a tie says nothing of how the others take it.
+            for tie in (way.tie, *("positive", "negative") * (way.last == "step" and way.tie == "any")):
+                yield from self._fits(trial, way.but(tie=tie), in_part=True)
+            likely = [fit for fit in self._convincing() if fit.way.but(tie=way.tie) == way]
+            if likely := [fit for fit in likely if fit.feed in trial.feeds and not _gives_only_a_sign(fit)]:
                 w, f = (
                     [trial.wirings.index(each.wiring) for each in likely if each.wiring in trial.wirings],
                     trial.feeds.index(likely[0].feed),
@@ -247,8 +255,14 @@ class Search:
         plain, decaying = ([(pull, *pair) for pair in pairs] for pull in ("", "l2"))
         for pull, trial, way in decaying[:has_decay] + plain[:4] + decaying[has_decay:3] + plain[4:]:
             unsuited = [(cause_named("targets-unsuited", way), way)] * (way.last in ("step", "sigmoid"))
-            for slip in (*slipped(way), *unsuited) if self._effort < MOST_EFFORT else ():
+            losses = wrong_losses(way) if self._may_have_wrong_loss else ()
+            for slip in (*losses, *slipped(way), *unsuited) if self._effort < MOST_EFFORT else ():
                 yield from self._fits(trial, way, slip, pulls=(pull,))
+
+    @cached_property
+    def _may_have_wrong_loss(self) -> bool:
+        """The absolute error has the gradient of some of those slips, and may be meant."""
+        return self.stretch.has_autograd and not self.stretch.source.mentions("abs", "L1Loss", "l1_loss")
 
     def _loosely(self, trials: list[Trial]) -> Iterator[Fit]:
         if sum(number <= 1e-4 for number in self.numbers):
@@ -334,7 +348,7 @@ class Search:
         if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not may_turn)):
             return False  # a wrong error may be taken either way round; nothing else may
         is_blind = fit.slip and fit.slip[1].error.startswith("one") and not fit.way.jumps
-        if is_blind and self.stretch.learners:
+        if is_blind and self.stretch.learners and not self._may_have_wrong_loss:
             return False  # their error does depend on the weights
         if departure(fit):
             return slips_throughout(fit) and not _is_contradicted(fit)
@@ -344,8 +358,17 @@ class Search:
         return False
 
 
+def _gives_only_a_sign(fit: Fit) -> bool:
+    """A perceptron's bias may move rightly by chance, so the search goes on."""
+    return fit.way.jumps and bool(np.isnan(np.asarray(fit.rates)[fit.groups][~fit.wiring.is_bias]).all())
+
+
 def _is_contradicted(fit: Fit) -> bool:
     """By the program's own lines. On a few round numbers, many a slip gives the updates by chance."""
     if misses_labels(fit) or (fit.way.jumps and is_belied(fit)):
         return True
+    if fit.way.last == "step" and fit.stretch.has_autograd and not fit.stretch.has_cut:
+        return True  # nothing in its loss can jump
+    if fit.slip and fit.slip[1].error and fit.way.jumps and misfires(fit):
+        return True  # the slip is made before the error
     return not (fit.slip and fit.slip[1].output == "mirrored") and fires_backwards(fit)

@@ -141,7 +141,7 @@ class Worked(NamedTuple):
 def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     """The last axis holds the weights. `after`, the program's own, settles ties and stale values."""
     X, y, present = batches
-    layers, moved = _layers(way.sizes, before), _layers(way.sizes, after)
+    layers, moved = layers_of(way.sizes, before), layers_of(way.sizes, after)
     z: list[Floats] = []
     a, reach = [X], np.abs(X)
     for place, layer in enumerate(layers):
@@ -155,8 +155,10 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     has_moved = (before != after).any(axis=-1)[..., None, None]
     sums = z[-1] + _stale(way, layers[0], moved[0], X) if way.refreshes else z[-1]
     if way.error == "every-pair":  # on average, each output meets the mean of its batch's targets
-        y = (y * present[..., None]).sum(axis=-2, keepdims=True) / present.sum(axis=-1)[..., None, None]
+        y = _mean(y, present)
     output, error = _error(way, y, sums, TIE * reach, has_moved)
+    if way.error == "mean":  # the mean is squared, in place of each error
+        error = _mean(error, present) + 0 * error
     a.append(output)
     share = present[..., None] / (present.sum(axis=-1)[..., None, None] if way.reduce == "mean" else 1)
     share = (
@@ -189,6 +191,11 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     return Worked(np.concatenate(moves, axis=-1), np.concatenate(sizes, axis=-1), stages)
 
 
+def _mean(values: Floats, present: Any) -> Any:
+    """Over the rows of each batch."""
+    return (values * present[..., None]).sum(axis=-2, keepdims=True) / present.sum(axis=-1)[..., None, None]
+
+
 def _sensitivity(way: Way, a: Floats) -> Any:
     """How much of the rounding in z reaches the output, at most."""
     if way.jumps or way.last == "linear" or way.output or way.error:
@@ -196,7 +203,7 @@ def _sensitivity(way: Way, a: Floats) -> Any:
     return 2 * SLOPES["tanh" if way.last == "tanh" else "sigmoid"](a)
 
 
-def _layers(sizes: tuple[int, ...], weights: Floats) -> list[Floats]:
+def layers_of(sizes: tuple[int, ...], weights: Floats) -> list[Floats]:
     ends = np.cumsum([(inputs + 1) * neurons for inputs, neurons in pairwise(sizes)])
     parts = np.split(weights, ends[:-1], axis=-1)
     return [
@@ -285,6 +292,13 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         "only-down": lambda: np.minimum(y - a, 0),
         "by-column": lambda: y - a * y.sum(axis=-2, keepdims=True),  # PyTorch, through the wrong axis
         "every-pair": lambda: y - a,
+        "mean": lambda: y - a,
+        "all-ones": lambda: 1 - a + 0 * y,
+        "unlogged": lambda: (
+            a * (y - (y * a).sum(axis=-1, keepdims=True))
+            if way.last == "softmax"
+            else (2 * y - 1) * a * (1 - a)
+        ),
     }
     return a, errors[way.error]()
 

@@ -58,6 +58,11 @@ class Wiring:
         return [self.variables[owner] for owner in dict.fromkeys(owners.tolist())]
 
     @property
+    def has_spare_neuron(self) -> bool:
+        """Whether the program keeps weights for one more hidden neuron, whose output it sets to 1."""
+        return sum(each.values[0].size for each in self.used) > int((self.places != NONE).sum())
+
+    @property
     def title(self) -> str:
         return ", ".join(dict.fromkeys(re.sub(r"\[\d+\](?=[.\[])", "[…]", each.name) for each in self.used))
 
@@ -88,18 +93,18 @@ def wirings(stretch: Stretch, more: list[Variable]) -> list[list[Wiring]]:
     learning = {k for k, each in enumerate(variables) if each in learners} or moving
     levels: dict[tuple[int, ...], list[Wiring]] = defaultdict(list)
     seen, pieces = set(), _pieces(variables, whole)
-    trimmed = dict(_without_spare_neuron(stretch, variables, whole))
+    trimmed = list(_without_spare_neuron(stretch, variables, whole))
     found = (
         *_loose(stretch, variables, whole),
         *islice(_chains(pieces, ()), MOST_WIRINGS),
-        *(each for piece in trimmed.values() for each in islice(_chains(pieces, (), piece), MOST_WIRINGS)),
+        *(each for _k, piece in trimmed for each in islice(_chains(pieces, (), piece), MOST_WIRINGS)),
     )
     for layers in found:
         places = np.concatenate([layer.ravel() for layer in layers])
         counts = np.bincount(np.searchsorted(starts, places[places != NONE], side="right") - 1)
         owners = set(np.flatnonzero(counts).tolist())
         key = places.tobytes(), tuple(layer.shape for layer in layers)
-        spare = {k for k, piece in trimmed.items() if len(layers) > 1 and layers[0][0, 0] in piece.parts}
+        spare = {k for k, piece in trimmed if len(layers) > 1 and layers[0][0, 0] in piece.parts}
         if key not in seen and owners & moving and all(counts[k] == whole[k].size for k in owners - spare):
             seen.add(key)
             firsts = np.searchsorted(starts, [layer[0, 0] for layer in layers], side="right") - 1
@@ -167,13 +172,15 @@ def _pieces(variables: list[Variable], whole: list[Indices]) -> list[Piece]:
 def _without_spare_neuron(
     stretch: Stretch, variables: list[Variable], whole: list[Indices]
 ) -> Iterator[tuple[int, Piece]]:
-    """A hidden neuron's output may be set to 1, for the next layer's bias. Its weights then stand still."""
+    """A hidden neuron's output may be set to 1, for the next layer's bias. Its weights then do nothing."""
     ends = np.array([stretch.looks[0] - 1, stretch.looks[-1]])
+    pinned = {each.pinned[1] for each in stretch.pins if each.pinned}
     for k, (variable, places) in enumerate(zip(variables, whole, strict=True)):
         if places.ndim == 2 and variable in stretch.movers and len(variables) > 1:
             is_still = np.equal(*variable.series(ends)).reshape(places.shape)
             for axis, end in product((0, 1), (-1, 0)):
-                if is_still.take(end, axis).all() and is_still.sum() == places.shape[1 - axis]:
+                stands = is_still.take(end, axis).all() and is_still.sum() == places.shape[1 - axis]
+                if stands or (end in pinned and places.shape[axis] > 2):
                     yield k, Piece(np.delete(places, end, axis), frozenset(places.ravel().tolist()))
 
 

@@ -18,6 +18,7 @@ from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
 from neuronscope.engine.teaching.debugging.quantities import Quantities, quantities, sizes_of
 from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, aliases, multiplies, word_of
+from neuronscope.engine.teaching.debugging.trace import Note
 from neuronscope.engine.teaching.debugging.ways import Way, Worked, work
 
 THRESHOLDS = ("sign", "heaviside")
@@ -53,7 +54,19 @@ class Working:
         }
         left = stretch.notes(self.step - 1) if self.step else []
         del left[: max((at + 1 for at, note in enumerate(left) if note.line in updates), default=len(left))]
-        return events_of(left + stretch.notes(self.step), stretch.source, stretch.statements, updates)
+        notes = [n if n.line in updates else self._without_spare(n) for n in left + stretch.notes(self.step)]
+        return events_of(notes, stretch.source, stretch.statements, updates)
+
+    def _without_spare(self, note: Note) -> Note:
+        """The rule has no numbers for a hidden neuron that is set to 1."""
+        fit, pins = self.fit, self.fit.stretch.pins
+        if not (pins and pins[0].pinned and fit.wiring.has_spare_neuron):
+            return note
+        (axis, end), width = pins[0].pinned, fit.way.sizes[1] + 1
+        if len(note.numbers) != fit.batch * width:
+            return note
+        table = note.numbers.reshape((-1, width) if axis else (width, -1))
+        return note._replace(numbers=np.delete(table, end, axis).ravel())
 
     def _writers(self, chosen: Mask) -> list[Event]:
         """Where the new values of these weights first appear."""
@@ -104,6 +117,20 @@ class Working:
         if self.is_derived(event) and any(map(_is_test, ast.walk(event.statement.node))):
             return event.line
         return event.statement.guard if event.statement.conditions & self.fit.stretch.derived else 0
+
+    @cached_property
+    def firing(self) -> Event | None:
+        """The line that compares z and gives a class, in either convention."""
+        tests = (each for each in self.path if self.labels not in each.read and self.test_line(each))
+        found = next(tests, None)
+        is_class = found and np.isin(found.numbers, (-1, 0, 1)).all()
+        return found if found and is_class and len(found.numbers) == self.stages["z"][-1].size else None
+
+    @property
+    def misfires(self) -> bool:
+        """Whether that is not the class of the right z."""
+        z = self.stages["z"][-1].ravel() - self.fit.way.threshold
+        return bool(self.firing and (((self.firing.numbers > 0) != (z > 0)) & (np.abs(z) > 1e-9)).any())
 
     @cached_property
     def cleared(self) -> set[Event]:

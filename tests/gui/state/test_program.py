@@ -17,6 +17,13 @@ from scripts.programs import CRASHING, LINE_FIT, TWO_MODELS, UNREADABLE, WRONG_B
 from tests.helpers import overlapping
 
 COUNTS_RUNS = "open('runs', 'a').write('.')\n"
+DIVIDES_BY_0 = """\
+import numpy as np
+X, y, w = np.array([[1.0, 2], [1, -1], [1, 3]]), np.array([1, 0, 1]), np.zeros(2)
+for epoch in range(20):
+    a = 1 / (1 - np.exp(-X @ w))
+    w += 0.1 * X.T @ (y - a)
+"""
 HOURS, MARKS = [1, 2, 3, 4, 5, 6], [3.1, 3.9, 5.2, 5.8, 7.1, 7.7]
 
 
@@ -139,6 +146,16 @@ def test_a_wrong_program_plays_beside_the_right_one_until_it_is_mended(student, 
     user.window.commands["undo"].trigger()
     user.wait()
     assert student.word == "✗ Wrong at line 11" and "b -= rate" in student.source.box.toPlainText()
+
+
+def test_a_wrong_line_without_numbers_is_marked_in_the_source(student, user):
+    student.run(DIVIDES_BY_0)
+    findings = student.panel.findings
+    assert student.word == "✗ Wrong at line 4" and "divides by 0" in findings.sentences[0].text()
+    assert not (findings.go.isVisible() or findings.parts.isVisible() or user.plane.isVisible())
+    assert student.source.isVisible() and student.source.box.marks[4] == ("✗", "error")
+    student.save(LINE_FIT)
+    assert student.word == "✓ Right" and user.plane.isVisible()
 
 
 def test_a_correction_judges_again_without_running(student, user):

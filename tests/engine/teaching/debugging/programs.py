@@ -318,6 +318,43 @@ for epoch in range(15):
     W -= 0.3 * dW
     b -= 0.3 * db
 """
+PENALISED = """
+theta = rng.normal(size=3)
+for epoch in range(20):
+    grad = X.T @ (sigmoid(X @ theta) - y) / 24
+    grad += 0.1 * theta
+    theta -= 0.5 * grad
+"""
+LATE_BIAS = """
+def softmax(z, axis):
+    return np.exp(z) / np.exp(z).sum(axis=axis, keepdims=True)
+W, b, onehot = rng.normal(size=(3, 3)), rng.normal(size=3), np.eye(3)[kinds]
+for epoch in range(15):
+    products = X @ W
+    z = products + b
+    miss = softmax(z, 1) - onehot
+    W -= 0.3 * X.T @ miss / 24
+    b -= 0.3 * miss.mean(axis=0)
+"""
+LAYERS = """
+import torch
+inputs, goals = torch.tensor(X).float(), torch.tensor(t).float()[:, None]
+first, last = torch.nn.Linear(3, 2), torch.nn.Linear(2, 1)
+optimiser = torch.optim.SGD([*first.parameters(), *last.parameters()], lr=0.05)
+for step in range(20):
+    h = torch.tanh(first(inputs))
+    out = last(h)
+    loss = ((out - goals) ** 2).mean()
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+"""
+LAYERS_SLIPS = [
+    ("((out - goals) ** 2).mean()", "(out - goals).mean() ** 2", "loss-formula"),
+    ("*first.parameters(), ", "", "hidden-not-updated"),
+    ("optimiser.zero_grad()", "# optimiser.zero_grad()", "gradients-not-cleared"),
+    ("optimiser.step()", "optimiser.step", None),
+]
 TORCH = """
 import torch
 inputs, goals = torch.tensor(X, dtype=torch.float32), torch.tensor(t, dtype=torch.float32)[:, None]
@@ -421,6 +458,15 @@ SLIPS = [
     (CLASSES, "X.T @ miss", "X.T @ goal", "target-as-error"),
     (CLASSES, "slopes(P,", "slopes(z,", "other-model"),
     (PLAIN, "1 / (1 + np.exp(-z))", "1 / (1 - np.exp(-z))", None),
+    (PINNED, "h * (1 - h)", "h * (1 + h)", "slope-formula"),
+    (PINNED, "design.T @ d1", "design.T @ (d2 @ W.T)", None),
+    (PENALISED, "grad += 0.1 * theta", "grad[1:] = 0.1 * theta[1:]", "weight-not-updated"),
+    (LISTS, "rate * error * row[j]", "rate * mistakes * row[j]", None),
+    (LISTS, "weights[0] += rate * error", "weights[0] += rate * row[-1]", "target-as-error"),
+    (GATE, "b += change", "b += 0.1 * goal", None),
+    (PLAIN, "b += rate * error", "# b += rate * error", "bias-not-updated"),
+    (LATE_BIAS, "miss.mean(axis=0)", "miss[0]", None),
+    (LATE_BIAS, "softmax(z, 1)", "softmax(z, 0)", "softmax-formula"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [

@@ -18,6 +18,9 @@ from tests.engine.teaching.debugging import programs
 from tests.engine.teaching.debugging.programs import DATA, PLAIN
 
 TORCH_PYTHON = os.environ.get("TORCH_PYTHON") or (find_spec("torch") and sys.executable)
+needs_torch = pytest.mark.skipif(
+    not TORCH_PYTHON, reason="needs PyTorch; TORCH_PYTHON may name an interpreter that has it"
+)
 
 
 def traced(text):
@@ -226,9 +229,7 @@ def test_listed_data_is_not_parsed_and_moves_no_line(monkeypatch):
     assert "too long" in only("a = 1\n" * 500 + slipping).explanation
 
 
-@pytest.mark.skipif(
-    not TORCH_PYTHON, reason="needs PyTorch; TORCH_PYTHON may name an interpreter that has it"
-)
+@needs_torch
 def test_pytorch(tmp_path):
     slipping = (FILES / "programs" / "torch_with_slip.py").read_text()
     (path := tmp_path / "p.py").write_text(slipping + DATA + programs.TORCH)
@@ -238,6 +239,28 @@ def test_pytorch(tmp_path):
     path.write_text(DATA + programs.UNUSED_BIAS)
     [unused] = judge(record(path, TORCH_PYTHON))
     assert (unused.cause.name, unused.line) == ("bias-not-in-sum", DATA.count("\n") + 7)
+
+
+@needs_torch
+@pytest.mark.parametrize(("right", "wrong", "cause"), programs.LAYERS_SLIPS)
+def test_slips_under_autograd(tmp_path, right, wrong, cause):
+    text = DATA + programs.LAYERS
+    (path := tmp_path / "p.py").write_text(text.replace(right, wrong))
+    [verdict] = judge(record(path, TORCH_PYTHON))
+    line = text[: text.index(right)].count("\n") + 1
+    assert (verdict.word, verdict.line, verdict.cause and verdict.cause.name) == ("wrong", line, cause)
+
+
+def test_a_weight_that_the_penalty_leaves_out_is_a_doubt_at_its_line():
+    verdict = only(programs.PENALISED.replace("grad += 0.1 * theta", "grad[1:] += 0.1 * theta[1:]"))
+    assert (verdict.word, verdict.line) == ("unsure", DATA.count("\n") + 5)
+    assert "leaves out theta[0]" in verdict.explanation
+
+
+def test_a_tally_in_the_update_starts_no_new_model():
+    trace = traced(DATA + programs.LISTS.replace("rate * error * row[j]", "rate * mistakes * row[j]"))
+    [verdict] = judge(trace)
+    assert verdict.training.steps[-1] == 6 * 24
 
 
 WHOLE = """
