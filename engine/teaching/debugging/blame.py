@@ -111,7 +111,34 @@ def _wrong_share(working: Working, _cause: str) -> int:
     gradients = [
         each for each in suspects if working.is_sound(each) and len(each.numbers) <= working.differs.sum()
     ]
-    return (own or gradients or [writer])[0].line
+    return (own or gradients or _bundles(working) or [writer])[0].line
+
+
+def _bundles(working: Working) -> list[Event]:
+    """The lines that work out several gradients at once, with the wrong change among them."""
+    change = (working.seen.change[0] / working.fit.rate)[working.differs]
+    bundles = (each for each in working.own_path if each.works_out_parts)
+    return [each for each in bundles if working.is_among(change, sizes_of([each.numbers]), scaled=True)]
+
+
+def _wrong_part(working: Working, _cause: str) -> int | None:
+    return next((each.line for each in _bundles(working)), None)
+
+
+def _unheeded(working: Working, _cause: str) -> int | None:
+    """No line reads a right number of the working. One takes what that was made from, in its place."""
+    source, stages = working.fit.stretch.source, working.stages
+    read = {symbol for each in source.statements for symbol in each.reads}
+    unread = (e for e in working.events if e.statement.kind == "assign" and not e.statement.writes & read)
+    wanted = sizes_of([*stages["a"], *stages["sent"], *stages["delta"]])
+    shared = behind(working.right_writers, surely=True)
+    for skipped in working.holding(filter(is_telling, unread), wanted, scaled=True):
+        earlier = skipped.statement.reads & working.fit.stretch.derived - working.weights
+        later = working.events[working.events.index(skipped) + 1 :]
+        takers = (e for e in later if e in working.path and e not in shared and e.statement.reads & earlier)
+        if taker := next(takers, None):
+            return taker.line
+    return None
 
 
 def _factors(working: Working, writer: Event) -> tuple[object, ...]:
@@ -295,9 +322,11 @@ USUAL_FINDERS = (
     _passing_over,
     _wrong_test,
     _wrong_error,
+    _unheeded,
     _slipped_stage,
     _first_astray,
     _wrong_sum,
+    _wrong_part,
     _blind_gradient,
     _last_shared,
 )

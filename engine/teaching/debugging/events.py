@@ -36,6 +36,13 @@ class Event:
         return isinstance(self.statement.value, _HOLDERS) or bool(self.parts)
 
     @property
+    def works_out_parts(self) -> bool:
+        """As `return X.T @ e, e.sum()` does."""
+        value = self.statement.value
+        parts = ast.iter_child_nodes(value) if isinstance(value, _HOLDERS) else ()
+        return any(isinstance(each, ast.BinOp | ast.Call | ast.UnaryOp) for each in parts)
+
+    @property
     def is_copy(self) -> bool:
         """Whether the line only passes on what another has worked out."""
         if isinstance(self.statement.value, ast.BinOp) or self.statement.kind == "augment":

@@ -65,18 +65,24 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
             for search in alike:
                 if stage == "slips" and len(rulings) > 1 and search.stretch.goes_on:
                     break  # more epochs of the same training, each as costly to search
+                if stage == "slips" and _only_tests(search.stretch, found):
+                    break
                 if not any(_is_about(ruling, search.stretch) for ruling in settled):
                     rulings += _models(search, stage, required)
                     if not rulings and len(alike) > 4:
                         break  # an inner loop, begun again and again
             settled += rulings
             found += _unless_restarted(rulings, len(alike))
-    # What a training works out afresh, another loop may too, to test the model.
-    worked = {each.name for ruling in found if ruling.fit for each in ruling.stretch.changers}
-    found = [each for each in found if each.fit or not {v.name for v in each.stretch.learners} <= worked]
+    found = [each for each in found if each.fit or not _only_tests(each.stretch, found)]
     if found and any(ruling.fit for ruling in found) and not all(ruling.stretch.learners for ruling in found):
         found = [ruling for ruling in found if ruling.fit]
     return sorted(found, key=lambda ruling: ruling.stretch.loop.clock[ruling.stretch.first])
+
+
+def _only_tests(stretch: Stretch, found: list[Ruling]) -> bool:
+    """What a training works out afresh, another loop may too, to test the model."""
+    worked = {each.name for ruling in found if ruling.fit for each in ruling.stretch.changers}
+    return bool(stretch.learners) and {each.name for each in stretch.learners} <= worked
 
 
 def _takes_epochs(outer: Stretch, inner: Stretch) -> bool:

@@ -369,6 +369,8 @@ def _is_contradicted(fit: Fit) -> bool:
         return True
     if fit.way.last == "step" and fit.stretch.has_autograd and not fit.stretch.has_cut:
         return True  # nothing in its loss can jump
+    if fit.slip and fit.slip[1].error == "target" and fit.way.sizes[0] == 1 < fit.way.sizes[-1]:
+        return True  # y·x is the same either way round, and these targets are the inputs
     if fit.slip and fit.slip[1].error and fit.way.jumps and misfires(fit):
         return True  # the slip is made before the error
     return not (fit.slip and fit.slip[1].output == "mirrored") and fires_backwards(fit)

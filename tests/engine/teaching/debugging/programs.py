@@ -325,6 +325,17 @@ for epoch in range(20):
     grad += 0.1 * theta
     theta -= 0.5 * grad
 """
+BUNDLED = """
+def slopes(w, b):
+    out = sigmoid(X @ w + b)
+    miss = out - y
+    return X.T @ miss / 24, miss.mean()
+w, b = np.zeros(3), 0.0
+for epoch in range(20):
+    dw, db = slopes(w, b)
+    w -= 0.5 * dw
+    b -= 0.5 * db
+"""
 LATE_BIAS = """
 def softmax(z, axis):
     return np.exp(z) / np.exp(z).sum(axis=axis, keepdims=True)
@@ -466,6 +477,9 @@ SLIPS = [
     (GATE, "b += change", "b += 0.1 * goal", None),
     (PLAIN, "b += rate * error", "# b += rate * error", "bias-not-updated"),
     (LATE_BIAS, "miss.mean(axis=0)", "miss[0]", None),
+    (BUNDLED, "miss.mean()", "miss.sum()", "uneven-rate"),
+    (BUNDLED, "X.T @ miss", "X.T @ out", "output-as-error"),
+    (HELPERS, "d1 = back *", "d1 = d2 *", "sent-back"),
     (LATE_BIAS, "softmax(z, 1)", "softmax(z, 0)", "softmax-formula"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
