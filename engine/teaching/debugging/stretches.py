@@ -125,7 +125,7 @@ class Stretch:
                 found |= {each.name} if np.add.reduceat(1 * moves, starts).max() > 1 else set()
         return found
 
-    @property
+    @cached_property
     def has_autograd(self) -> bool:
         return any(GRADIENT in each.writes and each.names("backward") for each in self.statements)
 

@@ -55,7 +55,8 @@ class Trial(NamedTuple):
 
     def ways(self) -> Iterator[Way]:
         present = self.batches.present
-        for way in known_ways(self.wirings[0].sizes):
+        is_smooth = self.stretch.has_autograd and not self.stretch.has_cut  # nothing in its loss can jump
+        for way in (each for each in known_ways(self.wirings[0].sizes) if not (is_smooth and each.jumps)):
             ties = (
                 ("positive", "negative", "both") if way.last == "step" and present.shape[-1] > 1 else ("any",)
             )

@@ -367,8 +367,6 @@ def _is_contradicted(fit: Fit) -> bool:
     """By the program's own lines. On a few round numbers, many a slip gives the updates by chance."""
     if misses_labels(fit) or (fit.way.jumps and is_belied(fit)):
         return True
-    if fit.way.last == "step" and fit.stretch.has_autograd and not fit.stretch.has_cut:
-        return True  # nothing in its loss can jump
     if fit.slip and fit.slip[1].error == "target" and fit.way.sizes[0] == 1 < fit.way.sizes[-1]:
         return True  # y·x is the same either way round, and these targets are the inputs
     if fit.slip and fit.slip[1].error and fit.way.jumps and misfires(fit):
