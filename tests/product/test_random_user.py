@@ -371,7 +371,7 @@ class RandomUser:
         elif panel and panel.isVisible() and fresh.shown:
             words = panel.text.toPlainText().split()
             panel.text._lines = []  # every row is written anew, in the same room, which decides what is cut
-            panel.text.show_sections(fresh.shown.explain(in_full=panel.in_full.isChecked()).sections)
+            panel._show_rows(fresh.shown)
             assert words == panel.text.toPlainText().split()
         for kind, read in (
             (QLabel, QLabel.text),

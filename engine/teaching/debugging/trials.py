@@ -26,6 +26,7 @@ from neuronscope.engine.teaching.debugging.ways import Way, known_ways, work
 from neuronscope.engine.teaching.debugging.wirings import NONE, Wiring, idle_weights, wirings
 
 MOST_SLIPPING = 40  # feeds of one shape that slips are tried on
+MOST_HELD = 20_000_000  # numbers in one tier's trials: large working arrays can be wired in countless ways
 ROUGH = 1e-4
 
 
@@ -129,7 +130,11 @@ class Trials:
         (feeds, blocks), alike = self._feeds, defaultdict(list)
         for wiring in tier:
             alike[wiring.sizes].append(wiring)
+        room = MOST_HELD
         for sizes, group in alike.items():
+            needs = 3 * len(group[:64]) * len(self.stretch.probes) * len(group[0].places)
+            if trials and needs > room:
+                continue
             fitting = [
                 (feed, feed.at(self.stretch.probes, blocks)) for feed in feeds.fitting(sizes[0], sizes[-1])
             ]
@@ -140,9 +145,12 @@ class Trials:
                 if batches and group and self._is_allowed(feed.titles)
             ]
             fed.sort(key=lambda each: each[1].present.shape[1])
+            if not fed:
+                continue
+            room -= needs + sum(part.size for _feed, batches in fed for part in batches)
+            seen = [Seen.of(self.stretch, wiring, self.stretch.probes) for wiring in group]
+            stacked = Seen._make(np.array(part)[:, None] for part in zip(*seen, strict=True))
             for rows, same in groupby(fed, key=lambda each: each[1].present.shape[1]):
-                seen = [Seen.of(self.stretch, wiring, self.stretch.probes) for wiring in group]
-                stacked = Seen._make(np.array(part)[:, None] for part in zip(*seen, strict=True))
                 each_takes = (
                     len(group) * len(self.stretch.probes) * (rows * sum(sizes) + len(group[0].places))
                 )
@@ -175,17 +183,14 @@ def likeliest(trials: list[Trial]) -> list[tuple[float, Trial, Way]]:
     """The rules of which most is shown come first, each with the candidates that show it."""
     shown = []
     for trial in [each for each in trials if not all(feed.unused for feed in each.feeds)][:20]:
+        narrowed: dict[object, Trial] = {}  # each is a copy, which most rules can share
         for way in trial.ways():
             count = trial.shown(way)
             is_best = (count >= count.max() - 1) & [not each.unused for each in trial.feeds]
             w, f = np.flatnonzero(is_best.any(axis=1)), np.flatnonzero(is_best.any(axis=0))
-            shown.append(
-                (
-                    float((count * way.suits(trial.batches.y)).max()),
-                    trial.only(w.tolist(), f[:MOST_SLIPPING].tolist()),
-                    way,
-                )
-            )
+            if (key := (tuple(w), tuple(f))) not in narrowed:
+                narrowed[key] = trial.only(w.tolist(), f[:MOST_SLIPPING].tolist())
+            shown.append((float((count * way.suits(trial.batches.y)).max()), narrowed[key], way))
 
     def rank(count: float, trial: Trial, way: Way) -> tuple[object, ...]:
         has_exp = trial.stretch.source.mentions("exp", "expit", "torch")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from neuronscope.engine.runs.run import Run
-from neuronscope.engine.teaching.debugging import recorder, source
+from neuronscope.engine.teaching.debugging import recorder, source, trials
 from neuronscope.engine.teaching.debugging.judging import judge
 from neuronscope.engine.teaching.debugging.launcher import record
 from neuronscope.engine.teaching.debugging.recorder import loops
@@ -284,3 +284,32 @@ def test_a_weight_that_moves_but_is_left_out_of_the_sum_is_seen_in_a_single_loop
 def test_a_failure_of_our_own_is_no_verdict(monkeypatch):
     monkeypatch.setattr("neuronscope.engine.teaching.debugging.judging._rulings", lambda *given: [][0])
     assert only(PLAIN).word == "unsure"
+
+
+def test_the_search_holds_no_more_shapes_than_there_is_room_for(monkeypatch):
+    shapes, of = [], trials.Trials.of
+
+    def counting(self, tier):
+        found = of(self, tier)
+        shapes.append(len({each.wirings[0].sizes for each in found}))
+        return found
+
+    monkeypatch.setattr(trials.Trials, "of", counting)
+    text = """
+import numpy as np
+X = np.random.RandomState(0).normal(size=(6, 3))
+Y = np.eye(2)[[0, 1, 1, 0, 1, 0]]
+W, b = np.ones((3, 2)), np.zeros(2)
+for epoch in range(20):
+    z = X @ W + b
+    z -= z.max(axis=1, keepdims=True)
+    error = np.exp(z) / np.exp(z).sum(axis=1, keepdims=True) - Y
+    W -= 0.1 * np.cbrt(X.T @ error)
+    b -= 0.1 * np.cbrt(error.sum(axis=0))
+"""
+    only(text)
+    assert max(shapes) > 1
+    shapes.clear()
+    monkeypatch.setattr(trials, "MOST_HELD", 0)
+    only(text)
+    assert max(shapes) == 1
