@@ -37,7 +37,7 @@ def _square(values: Vector, largest: float) -> Floats:
 
 
 def of_row(problem: Problem, row: int) -> Floats:
-    values = np.nan_to_num(problem.data.X[row])
+    values = np.nan_to_num(problem.data.values(row))
     if problem.fill is not None:
         values[list(problem.preparation.features)] = problem.points(np.array([row]))[0]
     return _square(values, float(np.abs(values).max()))

@@ -61,7 +61,9 @@ def export_points(model: Model, path: Path, *, with_figures: bool) -> None:
             report(start / len(data))
             rows = np.arange(start, min(start + BLOCK_ROWS, len(data)))
             figures = table.figures(model, rows)[:, :3].tolist() if with_figures else []
-            for index, (row, values) in enumerate(zip(rows.tolist(), data.X[rows].tolist(), strict=True)):
+            for index, (row, values) in enumerate(
+                zip(rows.tolist(), data.values(rows).tolist(), strict=True)
+            ):
                 more = [SET_NAMES[table.sets[row]], *_cells(figures[index])] if with_figures else []
                 label = data.y[row].tolist() if data.targets else [classes[data.y[row]]]
                 yield [*_cells(values), *label, *more]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuronscope.engine.arrays import Floats, Indices
-from neuronscope.engine.data.problem import Part, Problem
+from neuronscope.engine.data.problem import SAMPLE_ROWS, Part, Problem
 from neuronscope.engine.data.task import Response
 from neuronscope.engine.i18n import _
 from neuronscope.engine.looks import MOST_RINGS
@@ -148,8 +148,9 @@ class Slice(Projection):
     @cached_property
     def _centre(self) -> Floats:
         centre = np.zeros(len(self.problem.features))
-        if len(centre) > 2 and len(self.problem.train):
-            centre = self.problem.points(self.problem.train.rows).mean(axis=0)
+        if len(centre) > 2 and len(rows := self.problem.train.rows):
+            blocks = np.array_split(rows, 1 + len(rows) // SAMPLE_ROWS)  # all at once would be a large copy
+            centre = np.sum([self.problem.points(block).sum(axis=0) for block in blocks], axis=0) / len(rows)
             centre[self.shown] = 0.0
         return centre
 

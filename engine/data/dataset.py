@@ -8,29 +8,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neuronscope.engine.arrays import Floats, Indices, Mask, Matrix, frozen, largest_sizes, rows_of
+from neuronscope.engine.arrays import Floats, Indices, Mask, frozen, largest_sizes, rows_of
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
 from neuronscope.engine.notation import as_shown
+from neuronscope.engine.progress import report
 
 # Beyond this, squares and sums of a run could overflow.
 LARGEST_VALUE = 1e30
 # In a choice of classes: every class that is not named.
 REST = -1
+COMPACT_FROM = 2**19  # cells
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`y` indexes `classes`; or there are none, and `y` has a column of numbers for each of `targets`.
 
-    NaN in `X` is a gap.
+    `X` may be held in bytes, so compute with `values`. NaN is a gap.
     While its column is used, a gap costs its row; or, if `fills_gaps`, the training rows give it a value.
     """
 
     name: str
     features: tuple[str, ...]
     classes: tuple[str, ...]
-    X: Matrix
+    X: NDArray[Any]
     y: NDArray[Any]
     label: str = "class"
     fills_gaps: bool = False
@@ -44,7 +46,7 @@ class Dataset:
     text_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "X", frozen(self.X, np.float64).reshape(len(self.y), len(self.features)))
+        object.__setattr__(self, "X", _compact(self.X).reshape(len(self.y), len(self.features)))
         if self.targets:
             object.__setattr__(self, "y", frozen(self.y, np.float64).reshape(len(self.y), len(self.targets)))
         else:
@@ -61,9 +63,12 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
+    def values(self, rows: Indices | slice | int) -> Floats:
+        return np.asarray(self.X[rows], np.float64)
+
     @cached_property
     def largest_values(self) -> Floats:
-        return largest_sizes(self.X)
+        return largest_sizes(self.X).astype(np.float64)
 
     @cached_property
     def largest_target(self) -> float:
@@ -115,7 +120,7 @@ class Dataset:
 
     def means(self, rows: Indices | slice) -> Floats:
         """Each feature's mean over those of these rows that have it, or 0 if none has."""
-        X = self.X[rows]
+        X = self.values(rows)
         counts = np.sum(~np.isnan(X), axis=0)
         low, high = (find.reduce(X, axis=0, initial=np.nan) for find in (np.fmin, np.fmax))
         # Rounding must not put a constant feature's mean beside its value.
@@ -139,7 +144,7 @@ class Dataset:
         )
 
     def with_values(self, row: int, columns: Sequence[int], values: ArrayLike) -> "Dataset":
-        X = self.X.copy()
+        X = self.X.astype(np.float64)
         X[row, list(columns)] = values
         return replace(self, X=X)
 
@@ -159,6 +164,23 @@ class Dataset:
 
     def without_test_file(self) -> "Dataset":
         return self if self.is_test is None else self.with_rows(np.flatnonzero(~self.is_test))
+
+
+def _compact(cells: ArrayLike) -> NDArray[Any]:
+    """Much data that bytes hold exactly, as pixels are, is kept in them: an eighth of the memory."""
+    X = np.asarray(cells)
+    if X.size < COMPACT_FROM:
+        return frozen(X, np.float64)
+    if X.dtype == np.uint8:
+        return frozen(X, np.uint8)
+    small, step = np.empty(X.shape, np.uint8), 1 + 2**16 * len(X) // X.size
+    for rows in (slice(start, start + step) for start in range(0, len(X), step)):
+        report()
+        with np.errstate(invalid="ignore"):
+            small[rows] = X[rows]
+        if not np.array_equal(small[rows], X[rows]):
+            return frozen(X, np.float64)
+    return frozen(small, np.uint8)
 
 
 def _as_number(label: str) -> float | str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from neuronscope.engine.notation import Routine
 SAMPLE_ROWS = 2000
 SAMPLE_WORK = 250_000_000  # multiplications to score a sample: some ten milliseconds
 MOST_MAPPED_VALUES = 100_000_000
+MOST_IDLE_CELLS = 10_000_000
 PART_TITLES = {"train": N_("Training set"), "validation": N_("Validation set"), "test": N_("Test set")}
 SHORT_TITLES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
@@ -147,7 +149,7 @@ class Problem:
 
     def points(self, rows: Indices) -> Matrix:
         """These rows of the dataset, in the user's own units, with any gaps filled."""
-        return self.filled(_select(self.data.X, rows, self.preparation.features))
+        return self.filled(_select(self.data, rows, self.preparation.features))
 
     def filled(self, points: Floats) -> Floats:
         return _filled(points, self.fill)
@@ -155,7 +157,7 @@ class Problem:
     def values(self, rows: Indices, column: int) -> Floats:
         """One column of the dataset, which must be among the features, with any gaps filled."""
         fill = None if self.fill is None else self.fill[self.preparation.features.index(column)]
-        return _filled(self.data.X[rows, column], fill)
+        return _filled(self.data.X[rows, column].astype(np.float64, copy=False), fill)
 
     def inputs(self, points: Floats) -> Matrix:
         """Points in the user's own units, as the model receives them."""
@@ -210,12 +212,26 @@ def prepare_afresh(data: Dataset, preparation: Preparation) -> Problem:
     return Problem(data, preparation, train, validation, test, folds, trainable, scaling, tuple(notes), fill)
 
 
-prepare = lru_cache(maxsize=2)(prepare_afresh)
+_in_use: WeakValueDictionary[tuple[Dataset, Preparation], Problem] = WeakValueDictionary()
 
 
-def _select(X: Matrix, rows: Indices, columns: tuple[int, ...]) -> Matrix:
-    X = rows_of(X, rows)
-    return X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1)
+@lru_cache(maxsize=2)
+def prepare(data: Dataset, preparation: Preparation) -> Problem:
+    if (problem := _in_use.get((data, preparation))) is None:
+        if data.X.size > MOST_IDLE_CELLS:  # those that nothing uses make room first
+            prepare.cache_clear()
+        problem = _in_use[data, preparation] = prepare_afresh(data, preparation)
+    return problem
+
+
+def forget_prepared() -> None:
+    prepare.cache_clear()
+    _in_use.clear()
+
+
+def _select(data: Dataset, rows: Indices, columns: tuple[int, ...]) -> Matrix:
+    X = rows_of(data.X, rows)
+    return np.asarray(X if columns == tuple(range(X.shape[1])) else X.take(columns, axis=1), np.float64)
 
 
 def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation, fill: Vector | None) -> Matrix:
@@ -223,7 +239,7 @@ def _unscaled_inputs(data: Dataset, rows: Indices, preparation: Preparation, fil
         raise InputError(
             _("That is too many inputs for so many rows. Choose a lower degree or fewer features.")
         )
-    inputs = mapped(_filled(_select(data.X, rows, preparation.features), fill), preparation.terms)
+    inputs = mapped(_filled(_select(data, rows, preparation.features), fill), preparation.terms)
     if preparation.terms and np.abs(inputs).max(initial=0.0) > LARGEST_VALUE:
         raise InputError(
             _("A product of the features is beyond ±{limit:g}. Choose a lower degree.").format(
@@ -244,7 +260,7 @@ def _scaled(points: Floats, scaling: Scaling | None) -> Matrix:
 def _usable_rows(data: Dataset, rows: Indices, features: tuple[int, ...], notes: list[str]) -> Indices:
     if not np.isnan(data.X.sum()):
         return rows
-    missing = np.isnan(_select(data.X, rows, features)).any(axis=1)
+    missing = np.isnan(_select(data, rows, features)).any(axis=1)
     if not (count := int(missing.sum())):
         return rows
     if data.fills_gaps:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neuronscope.engine.arrays import Matrix
 from neuronscope.engine.data.builtins import BUILTINS, Recipe
 from neuronscope.engine.data.builtins import load as load_builtin
 from neuronscope.engine.data.dataset import LARGEST_VALUE, Dataset
@@ -62,7 +61,6 @@ def save(saved: Saved, path: Path) -> None:
     experiments = saved.experiment, *saved.pins
     sets = list(dict.fromkeys(experiment.data for experiment in experiments))
     recordings = {number: each.recorded for number, each in enumerate(experiments) if each.recorded}
-    tables = [_compact(data.X) for data in sets]
     description = {
         "format": FORMAT,
         "version": VERSION,
@@ -71,7 +69,7 @@ def save(saved: Saved, path: Path) -> None:
         "scene": saved.scene,
         "pins": [{"arrays": sets.index(pin.data), **_described(pin)} for pin in saved.pins],
     }
-    size = sum(X.nbytes + data.y.nbytes for data, X in zip(sets, tables, strict=True))
+    size = sum(data.X.nbytes + data.y.nbytes for data in sets)
     size += sum(recorded.size for recorded in recordings.values())
     if size > MOST_BYTES - DESCRIPTION_BYTES:
         message = _("With the pinned runs' data, the file would pass the limit of {limit} MB. Unpin some.")
@@ -80,7 +78,7 @@ def save(saved: Saved, path: Path) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
         archive.writestr(DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
         for number, data in enumerate(sets):
-            for name, array in zip(_members(number), (tables[number], data.y, data.is_test), strict=True):
+            for name, array in zip(_members(number), (data.X, data.y, data.is_test), strict=True):
                 if array is not None:
                     _write(archive, name, array)
         for number, recorded in recordings.items():
@@ -93,20 +91,6 @@ def _write(archive: zipfile.ZipFile, name: str, array: Any) -> None:
     with archive.open(name, "w") as member:
         np.save(member, array, allow_pickle=False)
     report()
-
-
-def _compact(X: Matrix) -> Any:
-    """Much data that bytes hold exactly, as pixels are, is stored in them: an eighth as much to write."""
-    if X.nbytes < COMPRESSED_BELOW:
-        return X
-    small, step = np.empty(X.shape, np.uint8), 1 + 2**16 // X.shape[1]
-    for rows in (slice(start, start + step) for start in range(0, len(X), step)):
-        report()
-        with np.errstate(invalid="ignore"):
-            small[rows] = X[rows]
-        if not np.array_equal(small[rows], X[rows]):
-            return X
-    return small
 
 
 def _described(experiment: Experiment) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neuronscope.engine.arrays import Indices
 from neuronscope.engine.data.dataset import Dataset
-from neuronscope.engine.data.problem import Part, prepare
+from neuronscope.engine.data.problem import Part, forget_prepared
 from neuronscope.engine.data.task import Score
 from neuronscope.engine.errors import InputError
 from neuronscope.engine.i18n import _
@@ -195,7 +195,7 @@ class Document(QObject):
 
     def reword(self) -> None:
         """The language has changed, and the prepared data holds sentences."""
-        prepare.cache_clear()
+        forget_prepared()
         self._prepare(None)
 
     def show_running_loss(self, shown: bool) -> None:

@@ -40,7 +40,7 @@ class Drawing:
         """As a picture, and as a point of the problem."""
         sample = problem.train.sample.rows
         if not self._hand or self._hand[0] is not sample:
-            self._hand = sample, Hand.of(problem.data.X[sample], side)
+            self._hand = sample, Hand.of(problem.data.values(sample), side)
         hand = self._hand[1]
         if not self._made or self._made[0] != (hand, self.strokes):
             self._made = (hand, [*map(list, self.strokes)]), hand.picture(self.strokes)

@@ -42,7 +42,7 @@ def with_test_rows(data: Dataset, table: Table, needed: Sequence[int]) -> tuple[
         else _classes(data, *labels)
     )
     X = features_from(data, columns, table, notes)[labelled]
-    if 2 * (count := _repeated(X, data.X)) > len(X):
+    if 2 * (count := _repeated(X, data)) > len(X):
         text = _("Of {rows:,} test rows, {count:,} are also in the training data.")
         notes.append(text.format(rows=len(X), count=count))
     is_test = np.arange(len(data) + len(X)) >= len(data)
@@ -115,6 +115,6 @@ def _numbers(column: Column, table: Table) -> Floats:
     )
 
 
-def _repeated(rows: Matrix, among: Matrix) -> int:
-    known = {hash(row.tobytes()) for row in among}
+def _repeated(rows: Matrix, among: Dataset) -> int:
+    known = {hash(among.values(row).tobytes()) for row in range(len(among))}
     return sum(hash(row.tobytes()) in known for row in rows)

@@ -47,7 +47,7 @@ def _table(name: str, problem: Problem, part: Part, *, brief: bool) -> str:
         return f"{name} = np.empty((0, {columns}))"
     shown = slice(ROWS_IN_BRIEF if brief else None)
     values = np.column_stack(
-        [problem.data.X[part.rows[shown]][:, problem.preparation.features], part.y[shown]]
+        [problem.data.values(part.rows[shown])[:, problem.preparation.features], part.y[shown]]
     )
     if not brief and values.size > MOST_LISTED_VALUES:
         text = "\n".join(" ".join(map(repr, row.tolist())) for row in values)

@@ -59,5 +59,7 @@ def _has_data(verdict: Verdict, experiment: Experiment) -> bool:
         return False
     own, train = verdict.training.experiment.problem.train, experiment.problem.train
     theirs = ordered(own.X, own.y)
-    ours = (ordered(X, train.y) for X in (train.X, experiment.data.X[train.rows][:, experiment.features]))
+    ours = (
+        ordered(X, train.y) for X in (train.X, experiment.data.values(train.rows)[:, experiment.features])
+    )
     return any(each.shape == theirs.shape and np.allclose(each, theirs, atol=1e-4) for each in ours)

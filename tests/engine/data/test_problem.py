@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
@@ -36,3 +38,11 @@ def test_a_row_is_left_out_only_while_its_missing_column_is_used():
     experiment = experiment_of([(1, np.nan), (2, 5), (3, 6)], [0, 1, 1])
     assert experiment.problem.train.rows.tolist() == [1, 2]
     assert experiment.with_settings(features=(0,)).problem.train.rows.tolist() == [0, 1, 2]
+
+
+def test_a_large_problem_is_kept_only_while_it_is_used(monkeypatch):
+    monkeypatch.setattr("neuronscope.engine.data.problem.MOST_IDLE_CELLS", 0)
+    plain = experiment_of([(1, 2), (3, 5), (4, 4)], [0, 1, 1])
+    used, idle = plain.problem, weakref.ref(plain.with_settings(scale="unit").problem)
+    assert plain.with_settings(scale="standard").problem is not used
+    assert idle() is None and plain.problem is used
