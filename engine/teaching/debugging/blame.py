@@ -8,11 +8,13 @@ from itertools import chain
 import numpy as np
 
 from neuronscope.engine.arrays import Mask
+from neuronscope.engine.teaching.debugging.breakdown import optimiser_line
 from neuronscope.engine.teaching.debugging.departures import departure
 from neuronscope.engine.teaching.debugging.events import Event, behind
 from neuronscope.engine.teaching.debugging.fitting import Fit
+from neuronscope.engine.teaching.debugging.parallels import cleared_twice, misread_row
 from neuronscope.engine.teaching.debugging.quantities import sizes_of
-from neuronscope.engine.teaching.debugging.signs import reversal
+from neuronscope.engine.teaching.debugging.signs import reversal, reversed_penalty
 from neuronscope.engine.teaching.debugging.source import word_of
 from neuronscope.engine.teaching.debugging.sums import is_shown, sum_lines
 from neuronscope.engine.teaching.debugging.ways import FUNCTIONS, SLOPES
@@ -26,6 +28,10 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
     cause = departure(fit)
     name = cause.name if cause else ""
     found = list(workings(fit, agrees))
+    if found and (line := cleared_twice(fit.stretch, update_lines(fit), found[0].writers[0].line)):
+        return line
+    if name not in LEFT_UNDONE and (line := misread_row(fit)):
+        return line
     if name in LEFT_UNDONE or not found:
         variable = fit.wiring.owner(int(np.argwhere(~agrees)[0, 1]))[0]
         written = found[0].writers[0].line if found else fit.stretch.lines.get(variable.name)
@@ -52,6 +58,10 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
 
 def _wrong_sign(working: Working, _cause: str) -> int:
     return reversal(working).line
+
+
+def _wrong_penalty(working: Working, _cause: str) -> int | None:
+    return reversed_penalty(working)
 
 
 def _wrong_rows(working: Working, _cause: str) -> int | None:
@@ -183,6 +193,9 @@ def _wrong_loss(working: Working, _cause: str) -> int | None:
         return None
     loss = [e for e in working.own_path if any(working.labels in each.read for each in behind([e]))]
     loss = [each for each in loss if not each.is_copy and each.statement.kind != "call"]
+    backward = next(s for s in working.fit.stretch.statements if s.kind == "call" and s.names("backward"))
+    if backward.line not in working.runs:  # it works out the loss itself
+        return backward.line
     if slip[1].error in ("one", "mean"):  # the differences are right, and what is made of them is not
         return loss[-1].line if loss else None
     return next((each.line for each in loss if working.labels in each.read), None)
@@ -293,6 +306,16 @@ def _blind_gradient(working: Working, _cause: str) -> int | None:
     return gradients[0].line if gradients and working.right_writers else None
 
 
+def _copied(working: Working, _cause: str) -> int | None:
+    """A line for the wrong weights that repeats, word for word, one that serves the right ones."""
+    worked = (each for each in working.events if isinstance(each.statement.value, ast.BinOp))
+    texts = {each: ast.dump(each.statement.value or each.statement.node) for each in worked}
+    right = behind(working.right_writers, surely=True)
+    serving = {text for each, text in texts.items() if each in right}
+    own = (each for each in working.suspects if each.line not in {other.line for other in right})
+    return next((each.line for each in own if texts.get(each) in serving), None)
+
+
 def _last_shared(working: Working, _cause: str) -> int | None:
     """Every number is a right one, in the wrong place. It is the last that the wrong updates share."""
     suspects = [each for each in working.suspects if not each.is_copy]
@@ -307,6 +330,7 @@ def _last_shared(working: Working, _cause: str) -> int | None:
 # Each names a line, or leaves that to the next.
 FINDERS: dict[str, tuple[Callable[[Working, str], int | None], ...]] = {
     "update-sign": (_wrong_test, _wrong_sign),
+    "penalty-sign": (_wrong_penalty,),
     "uneven-rate": (_passing_over, _wrong_share),
     "rows-left-out": (_wrong_rows,),
     "wrong-term": (_short_sum, _only_sum),
@@ -328,6 +352,7 @@ USUAL_FINDERS = (
     _wrong_sum,
     _wrong_part,
     _blind_gradient,
+    _copied,
     _last_shared,
 )
 
@@ -400,10 +425,8 @@ def _lost_update(fit: Fit, symbol: str, cause: str) -> int | None:
         if cause == "weight-not-updated":
             return next((each for each in loops if each != fit.stretch.loop.line), writers[0].line)
         return (cause in OF_A_TEST and writers[0].guard) or writers[0].line
-    before = (each for each in reversed(source.statements) if each.line < fit.stretch.loop.line)
-    optimisers = (each.line for each in before if word_of(getattr(each.value, "func", each.node)) == "SGD")
     undone = (each.line for each in fit.stretch.undone if symbol in each.writes)
-    return next(undone, None) or idle or next(optimisers, None)
+    return next(undone, None) or idle or optimiser_line(source, fit.stretch.loop.line)
 
 
 def sum_line(fit: Fit) -> int:

@@ -4,9 +4,9 @@ import ast
 
 import numpy as np
 
-from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from
+from neuronscope.engine.teaching.debugging.source import GRADIENT, Source, Statement, flowing_from, word_of
 from neuronscope.engine.teaching.debugging.stretches import notes_of
-from neuronscope.engine.teaching.debugging.trace import Loop, Trace
+from neuronscope.engine.teaching.debugging.trace import Loop, Trace, Variable
 
 MODERATE = 100.0  # beyond this, a right formula may overflow or round to 0
 
@@ -43,7 +43,8 @@ def lost_step(trace: Trace, source: Source) -> int:
         statements = source.within(loop.line)
         backward, step, clear = (_calls(statements, word) for word in ("backward", "step", "zero_grad"))
         if backward and step:
-            return next((line for line in clear if backward[-1] <= line <= step[0]), 0)
+            between = (line for line in clear if backward[-1] <= line <= step[0])
+            return next(between, _holds_others(loop, held) and optimiser_line(source, loop.line))
         if (backward or step) and not is_whole:
             undone = source.undone(loop.line, loop.scope)
             meant = (each.line for each in undone if each.names("step" if backward else "backward"))
@@ -51,6 +52,17 @@ def lost_step(trace: Trace, source: Source) -> int:
                 meant, next((each.line for each in undone if each.does_nothing), (backward or step)[0])
             )
     return 0
+
+
+def _holds_others(loop: Loop, held: list[Variable]) -> bool:
+    """Whether the optimiser has none of the model's weights."""
+    own = [each.values[0] for each in loop.variables.values() if each.name.endswith(".weight")]
+    return bool(own) and not any(np.array_equal(each, other.values[0]) for each in own for other in held)
+
+
+def optimiser_line(source: Source, before: int) -> int:
+    earlier = (each for each in reversed(source.statements) if each.line < before)
+    return next((s.line for s in earlier if word_of(getattr(s.value, "func", s.node)) == "SGD"), 0)
 
 
 def _calls(statements: list[Statement], method: str) -> list[int]:

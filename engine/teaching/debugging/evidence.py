@@ -15,7 +15,7 @@ from neuronscope.engine.teaching.debugging.fitting import (
     factors,
 )
 from neuronscope.engine.teaching.debugging.rates import own_strength, readings
-from neuronscope.engine.teaching.debugging.source import flowing_from
+from neuronscope.engine.teaching.debugging.source import aliases, flowing_from
 from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.ways import work
 
@@ -87,7 +87,7 @@ def misses_labels(fit: Fit) -> bool:
     if table.variable is not fit.feed.inputs[0].table.variable:
         return False
     weights, indices = (
-        {stretch.symbol(each) for each in fit.wiring.used},
+        aliases({stretch.symbol(each) for each in fit.wiring.used}, stretch.statements),
         stretch.source.indices(stretch.statements),
     )
     lists = (each for each in stretch.constants if each.values[0].size == max(table.start.shape) > 2)

@@ -10,6 +10,7 @@ import numpy as np
 from neuronscope.engine.arrays import Floats
 from neuronscope.engine.teaching.debugging.events import Event, behind
 from neuronscope.engine.teaching.debugging.fitting import Fit, Seen
+from neuronscope.engine.teaching.debugging.parallels import misread_row
 from neuronscope.engine.teaching.debugging.quantities import sizes_of
 from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, flowing_from, word_of
 from neuronscope.engine.teaching.debugging.sums import FIRST_STEPS, sum_lines
@@ -98,7 +99,7 @@ def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
             sound = {e.line for e in shown[-1].own_path if is_telling(e) and shown[-1].is_sound(e)}
             ranked.append((len(sound), shown))
     most = max((count for count, _shown in ranked), default=0)
-    likeliest = (shown for count, shown in ranked if count == most and len(shown) > 1)
+    likeliest = (s for count, s in ranked if count == most and (len(s) > 1 or misread_row(s[0].fit)))
     if not (working := next((each[0] for each in likeliest if all(map(_has_nothing_else, each))), None)):
         return None
     fit, nodes = working.fit, (node for each in working.path for node in ast.walk(each.statement.node))
@@ -208,15 +209,18 @@ def cancelled_bias(fit: Fit) -> int:
     unused = (each for each in stretch.loop.variables.values() if each not in fit.wiring.used)
     biases = {stretch.symbol(each) for each in unused if each.values[0].size == classes}
     updates = [each for each in stretch.statements if each.writes & biases and each.builds_on_itself]
-    updates = [each for each in updates if each.reads & stretch.derived - biases - {GRADIENT}]
+    updates = [each for each in updates if each.reads & stretch.derived - each.writes - {GRADIENT}]
     working = Working(fit, min(len(stretch.looks) - 1, 2), ~fit.exists)
     if not updates or np.allclose(working.stages["sent"][-1].sum(axis=-2), 0):
         return 0
     events = [each for each in working.events if each.line == updates[0].line][-1:]
     if not events or not biases & {symbol for each in behind(events[0].sources) for symbol in each.read}:
         return 0
-    lone = (each for each in working.events if each in behind(events) and len(each.numbers) == 1)
-    return next((e for e in lone if working.is_derived(e) and np.allclose(e.numbers, 0)), events[0]).line
+    earlier = behind(events)
+    errors = (
+        e for e in working.events if e in earlier and e.line != events[0].line and working.is_derived(e)
+    )
+    return next((e for e in errors if np.allclose(e.numbers, 0)), events[0]).line
 
 
 def unused_activation(fit: Fit) -> tuple[str, list[Statement]]:

@@ -163,7 +163,10 @@ def _nothing_found(trace: Trace, source: Source) -> Verdict:
         (first_breakdown, _("In the first step it divides by 0, so the weights are no longer numbers.")),
         (
             lost_step,
-            _("The weights never move. A step must call zero_grad(), backward() and step(), in that order."),
+            _(
+                "The weights never move. The optimiser must hold them, and a step must call zero_grad(), "
+                "backward() and step(), in that order."
+            ),
         ),
     ):
         if line := find(trace, source):

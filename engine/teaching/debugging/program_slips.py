@@ -28,6 +28,7 @@ PROGRAM_SLIPS = (
         "uneven-rate", N_("The weights do not all move at one rate: a factor or a division is missing."), ()
     ),
     Slip("overwritten", N_("The update replaces the weight. It should be added to the old value."), ()),
+    Slip("shuffled-alone", N_("Inputs and targets are taken in different orders. Shuffle both alike."), ()),
     Slip("weight-not-updated", N_("Some weights are never updated."), (), ("layers",)),
     Slip(
         "rows-left-out",
@@ -143,6 +144,12 @@ PROGRAM_SLIPS = (
         N_("A term of the sum z is taken away. Each is added."),
         tuple({"negated": (j,)} for j in range(FEW_INPUTS)),
         NEURON,
+    ),
+    Slip(
+        "wrong-term",
+        N_("A term of the sum z is taken away. Each is added."),
+        ({"counterbiased": (0,)}, {"counterbiased": (1,)}),
+        HIDDEN,
     ),
     Slip(
         "slope-formula",

@@ -15,7 +15,7 @@ from neuronscope.engine.teaching.debugging import requirements
 from neuronscope.engine.teaching.debugging.blame import line_at_fault, penalty_line, restart_line, sum_line
 from neuronscope.engine.teaching.debugging.departures import departure, righted, unpenalised
 from neuronscope.engine.teaching.debugging.describing import descriptions, training_of
-from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing
+from neuronscope.engine.teaching.debugging.evidence import FEW, checked, is_convincing, misses_labels
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.intent import (
     cancelled_bias,
@@ -25,7 +25,8 @@ from neuronscope.engine.teaching.debugging.intent import (
     is_textbook,
     unused_activation,
 )
-from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped
+from neuronscope.engine.teaching.debugging.parallels import repeated_factor, shuffled_alone
+from neuronscope.engine.teaching.debugging.program_slips import WRONG_TERMS, cause_named, slipped
 from neuronscope.engine.teaching.debugging.rates import own_numbers, own_rate, readings
 from neuronscope.engine.teaching.debugging.rows import Rows
 from neuronscope.engine.teaching.debugging.stretches import Stretch
@@ -101,6 +102,8 @@ class Ruling:
 
     def verdict(self) -> Verdict:
         if not self.fit:
+            if line := repeated_factor(self.stretch):
+                return self._wrong(None, line, Cause(WRONG_TERMS.name, _(WRONG_TERMS.text)))
             names = ", ".join(each.name for each in self.stretch.learners[:6])
             text = _("The loop at {where} changes {names}, but no known rule or slip gives its updates.")
             where = self.stretch.trace.program.where(self.stretch.loop.line)
@@ -250,6 +253,8 @@ class Ruling:
             return self._wrong(None, sum_line(own), cause_named("bias-not-in-sum", own.way))
         if line := cancelled_bias(own):
             return self._wrong(None, line, cause_named("bias-not-updated", own.way))
+        if rows.is_mismatched and (line := shuffled_alone(own)):
+            return self._wrong(None, line, cause_named("shuffled-alone", own.way))
         missing, count = rows.left_out.tolist() * is_convincing(own, self.search.numbers), len(rows.X)
         is_even = (
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
@@ -290,7 +295,7 @@ class Ruling:
         if missing := len(self.rows.left_out):
             text = _("It never learns from {missing:,} of the {count:,} rows.")
             doubts.append(text.format(missing=missing, count=len(self.rows.X)))
-        if own.feed.unused:
+        if own.feed.unused or misses_labels(own):
             doubts.append(
                 _("It learns from {inputs}, and leaves other columns out.").format(**own.feed.titles)
             )

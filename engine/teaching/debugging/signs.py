@@ -40,6 +40,19 @@ def reversal(working: Working) -> Event:
     return errors[0] if errors and is_usual else writer
 
 
+def reversed_penalty(working: Working) -> int | None:
+    """The first line that joins the penalty to the gradient, or that makes it with a minus of its own."""
+    later = list(working.sums.values())[len(working.fit.wiring.layers) :]
+    penalties = [e for e in later if not any(working.labels in each.read for each in behind([e]))]
+    if (
+        own := [each for each in penalties if _has_minus(each)]
+        or [e for e in later if e not in penalties][-1:]
+    ):
+        return own[0].line
+    joining = (e for e in working.path if e not in penalties and set(penalties) & set(e.sources))
+    return next((each.line for each in joining if not each.is_copy), None)
+
+
 def fires_backwards(fit: Fit) -> bool:
     """Whether a neuron's output is always on the wrong side of its own z. Updates alone may not show it."""
     if fit.way.hidden or fit.way.threshold:
@@ -102,7 +115,8 @@ def _errors(working: Working, events: list[Event]) -> list[Event]:
     errors = (
         each for each in events if _has_minus(each) and (each in made or each.statement.kind == "augment")
     )
-    return [each for each in errors if working.labels in each.read or each not in forward]
+    found = [each for each in errors if working.labels in each.read or each not in forward]
+    return [e for e in found if any(working.labels in each.read for each in behind([e]))] or found
 
 
 def _has_minus(event: Event) -> bool:

@@ -13,6 +13,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from neuronscope.engine.teaching.debugging.recorder.rewriting import NamedLambdas
+
 GRADIENT = ".grad"  # what PyTorch's backward() writes, and step() reads
 _SAME_NUMBERS = ("data", "T")
 _ONLY_SHAPE = ("len", "zeros_like", "ones_like", "shape", "size")
@@ -97,6 +99,7 @@ class Term(NamedTuple):
     symbols: tuple[str, ...]
     is_bare: bool
     is_added: bool
+    attributes: tuple[str, ...]  # in full, as first.w and second.w are one symbol
 
 
 class Source:
@@ -104,15 +107,19 @@ class Source:
         code = _DATA.sub(lambda data: "\n" * data[0].count("\n"), text)
         self.is_too_long, self.tree = len(code) - code.count("\n") > MOST_CODE, ast.Module([], [])
         with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
-            self.tree = ast.parse("" if self.is_too_long else code)
+            self.tree = NamedLambdas().visit(ast.parse("" if self.is_too_long else code))
         self._lines = code.split("\n")
         self._functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef)]
         self._locals: dict[str, set[str]] = {}
+        self._outer: dict[str, str] = {}  # the function that each is defined in
         for function in self._functions:
             parts = list(ast.walk(function))
+            inner = (p.name for p in parts[1:] if isinstance(p, ast.FunctionDef) and p.name != function.name)
+            self._outer |= dict.fromkeys(inner, function.name)
             own = {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
             own |= {p.arg for p in parts if isinstance(p, ast.arg)}
             own -= {name for p in parts if isinstance(p, ast.Global) for name in p.names}
+            own -= {name for p in function.body if isinstance(p, ast.Nonlocal) for name in p.names}
             self._locals.setdefault(function.name, set()).update(own)
         self.statements = list(self._statements(self.tree, "", frozenset(), 0, 0))
         self.at = {each.line: each for each in self.statements if each.kind != "pass"}
@@ -167,7 +174,7 @@ class Source:
         own = self.target(node, scope)
         if own and own != self.target(getattr(node, "value", self.tree), scope):  # w[j] reads w once
             yield own
-        if word in self._locals:
+        if (word := self._callee(node.func) if isinstance(node, ast.Call) else word) in self._locals:
             yield f"{word}()"
 
     def target(self, node: ast.AST, scope: str) -> str:
@@ -294,7 +301,7 @@ class Source:
 
     @cached_property
     def _called(self) -> set[str]:
-        return {word_of(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
+        return {self._callee(node.func) for node in ast.walk(self.tree) if isinstance(node, ast.Call)}
 
     def function_at(self, line: int) -> str:
         return next((each.name for each in self._functions if each.lineno == line), "")
@@ -303,19 +310,38 @@ class Source:
         return not any(each.reads & symbols for each in self.statements if each.scope == function)
 
     def defines(self, function: str) -> bool:
-        return function in self._locals
+        return function in self._locals or function in self._callables
 
     def _terms(self, node: ast.AST, scope: str, is_added: bool) -> Iterator[Term]:
         if isinstance(node, ast.BinOp) and _is_sum(node):
             yield from self._terms(node.left, scope, is_added)
             yield from self._terms(node.right, scope, is_added == isinstance(node.op, ast.Add))
-        elif bare := self.target(node, scope):
-            yield Term((bare,), True, is_added)
-        else:
-            yield Term(tuple(self.symbols(node, scope)), False, is_added)
+            return
+        attributes = tuple(ast.unparse(each) for each in ast.walk(node) if isinstance(each, ast.Attribute))
+        bare = self.target(node, scope)
+        yield Term((bare,) if bare else tuple(self.symbols(node, scope)), bool(bare), is_added, attributes)
 
     def _name(self, name: str, scope: str) -> str:
+        for _depth in range(len(self._outer)):  # two functions may each hold a namesake of the other
+            scope = scope if name in self._locals.get(scope, ()) else self._outer.get(scope, "")
         return f"{scope}().{name}" if name in self._locals.get(scope, ()) else name
+
+    def _callee(self, node: ast.AST) -> str:
+        word = word_of(node)
+        return word if word in self._locals else self._callables.get(word, word)
+
+    @cached_property
+    def _callables(self) -> dict[str, str]:
+        """The function that a variable stands for: the only one that it is given, or an object's own."""
+        given = {"self": {"__call__"}}
+        for node in (each for each in ast.walk(self.tree) if isinstance(each, ast.Assign)):
+            is_object = isinstance(node.value, ast.Call) and "__call__" in self._locals
+            given.setdefault(word_of(node.targets[0]), set()).add(
+                "__call__" * is_object or word_of(node.value)
+            )
+        return {
+            name: min(of) for name, of in given.items() if name and len(of) == 1 and min(of) in self._locals
+        }
 
     def _statements(
         self, node: ast.AST, scope: str, conditions: frozenset[str], guard: int, loop: int
@@ -357,7 +383,7 @@ class Source:
                 yield made("pass", [], test)
                 conditions, guard = conditions | frozenset(self.symbols(test, scope)), test.lineno
             case ast.Call(func=called, args=arguments, keywords=keywords):
-                for function in (each for each in self._functions if each.name == word_of(called)):
+                for function in (each for each in self._functions if each.name == self._callee(called)):
                     names = [each.arg for each in function.args.args if each.arg != "self"]
                     named = [(each.arg or "", each.value) for each in keywords]
                     for name, argument in (*zip(names, arguments, strict=False), *named):
@@ -379,6 +405,16 @@ def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice
             if each.reads & found or (by_choice and each.conditions & found):
                 found |= each.writes
     return found
+
+
+def reaching(symbols: set[str], statements: list[Statement]) -> list[Statement]:
+    """Those that these symbols are worked out from, or that choose between such."""
+    wanted, count = set(symbols), -1
+    while count < (count := len(wanted)):
+        found = [each for each in statements if each.writes & wanted]
+        wanted.update(*(each.reads | each.conditions for each in found))
+    guards = {each.guard for each in found}
+    return [each for each in statements if each.writes & wanted or each.line in guards]
 
 
 def aliases(seeds: set[str], statements: list[Statement]) -> set[str]:

@@ -190,6 +190,7 @@ class Search:
             bool(fit.pull),
             unpenalised(fit).any(),
             bool(fit.feed.coding.ones),
+            fit.way.jumps and self.stretch.source.mentions("exp"),  # a saturated sigmoid passes for a step
         )
 
     def _variants(self, trial: Trial) -> Iterator[Fit]:

@@ -73,6 +73,7 @@ class Way:
     slope_as: str = ""  # one of WRONG_SLOPES
     rows: tuple[int | None, int | None] = (None, None)  # the slice of a batch that counts
     unbiased: tuple[int, ...] = ()  # the layers whose sums lack the bias
+    counterbiased: tuple[int, ...] = ()  # and those that take it away
     misplaced: str = ""  # what the bias is added to, in place of the sum
     negated: tuple[int, ...] = ()  # the terms that are taken away
     hidden_slope_is_right: bool = False
@@ -103,9 +104,8 @@ class Way:
 
     @property
     def changes_output(self) -> bool:
-        return any(
-            (self.output, self.terms, self.unbiased, self.misplaced, self.negated, not self.bias_in_sum)
-        )
+        of_bias = self.unbiased or self.counterbiased or self.misplaced or not self.bias_in_sum
+        return any((self.output, self.terms, self.negated, of_bias))
 
     def but(self, **changes: Any) -> "Way":
         return replace(self, **changes)
@@ -145,9 +145,9 @@ def work(way: Way, before: Floats, after: Floats, batches: Batches) -> Worked:
     z: list[Floats] = []
     a, reach = [X], np.abs(X)
     for place, layer in enumerate(layers):
-        has_bias = way.bias_in_sum and place not in way.unbiased
+        bias_input = -1 if place in way.counterbiased else way.bias_in_sum and place not in way.unbiased
         inputs = z[-1] if place and way.output == "passed-over" else a[-1]
-        z.append(_sum(way, _turned(way, layer, "forward"), inputs, has_bias))
+        z.append(_sum(way, _turned(way, layer, "forward"), inputs, bias_input))
         reach = reach @ np.abs(layer[..., :-1]).swapaxes(-1, -2) + np.abs(layer[..., None, :, -1])
         if place < len(layers) - 1:
             a.append(_activated(way, "linear" if way.output == "sum" else way.hidden, z[-1]))
@@ -221,7 +221,7 @@ def _turned(way: Way, layer: Floats, where: str) -> Floats:
     return np.concatenate([layer[..., :-1].swapaxes(-1, -2), layer[..., -1:]], axis=-1)
 
 
-def _sum(way: Way, layer: Floats, inputs: Floats, has_bias: bool) -> Any:
+def _sum(way: Way, layer: Floats, inputs: Floats, bias_input: int) -> Any:
     if way.terms:
         places, columns = map(list, zip(*way.terms, strict=True))
         return _with_one(inputs)[..., columns] @ layer[..., places].swapaxes(-1, -2)
@@ -232,7 +232,7 @@ def _sum(way: Way, layer: Floats, inputs: Floats, has_bias: bool) -> Any:
         return (inputs + bias) @ weights if way.misplaced == "inputs" else inputs @ (weights + bias)
     if way.negated:
         inputs = np.where(np.isin(np.arange(inputs.shape[-1]), way.negated), -inputs, inputs)
-    return inputs @ weights + bias * has_bias
+    return inputs @ weights + bias * bias_input
 
 
 def _stale(way: Way, old: Floats, new: Floats, X: Floats) -> Any:

@@ -219,7 +219,12 @@ def _loose(
     by_symbol = {stretch.symbol(each): scalars[each.name] for each in variables if each.name in scalars}
     neurons = []
     for terms in stretch.source.sums(stretch.statements):
-        known = [(by_symbol[s], term.is_bare) for term in terms for s in term.symbols if s in by_symbol]
+        known = [
+            (place, term.is_bare)
+            for term in terms
+            for place in [scalars[each] for each in term.attributes if each in scalars]
+            or [by_symbol[each] for each in term.symbols if each in by_symbol]
+        ]
         weights = list(dict.fromkeys(place for place, is_bare in known if not is_bare))
         neuron = [*weights, next((place for place, is_bare in known if is_bare), NONE)]
         if weights and len(terms) > 1 and len(set(neuron)) == len(neuron) and neuron not in neurons:

@@ -46,8 +46,9 @@ class Hooks:
                 if self._loops[inner].is_thinned:
                     self._loops[inner].allowance = 64 if self._loops[inner].learns else 8
                     self.due[inner] = 0
-            if loop.passes == 1 and self._noted < MOST_NOTES:
-                self.notes[:] = [NOTES_OF_A_LINE] * len(self.notes)
+            if (loop.passes == 1 or not loop.site.within) and self._noted < MOST_NOTES:
+                least = NOTES_OF_A_LINE // loop.passes**3  # a later pass may be another model's
+                self.notes[:] = [max(each, least) for each in self.notes]
         if self.due[k] <= turns + 1:
             self._look(k)
 

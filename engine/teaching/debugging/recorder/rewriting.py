@@ -42,6 +42,19 @@ class Site(NamedTuple):
     within: list[int]  # the loops round it
 
 
+class NamedLambdas(ast.NodeTransformer):
+    """Turns `f = lambda z: …` into a `def` on the same line, so that its result is noted as any other."""
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        if not (isinstance(node.value, ast.Lambda) and list(map(type, node.targets)) == [ast.Name]):
+            return node
+        function: Any = ast.parse("def f(): return").body[0]
+        ast.copy_location(function, node)
+        ast.copy_location(function.body[0], node).value = node.value.body
+        function.name, function.args = getattr(node.targets[0], "id", ""), node.value.args
+        return function  # type: ignore[no-any-return]
+
+
 class Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.Module, prefix: str, namespace: dict[str, Any]) -> None:
         self._prefix = prefix
@@ -50,11 +63,9 @@ class Rewriter(ast.NodeTransformer):
         self._scope = ""
         self._open: list[int] = []
         self._uses = _earlier_uses(namespace)
-        for node in ast.walk(tree):
+        for node in ast.walk(tree := NamedLambdas().visit(tree)):
             if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
                 self._uses.setdefault(node.name, set()).update(_words(node))
-            elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
-                self._uses.setdefault(getattr(node.targets[0], "id", ""), set()).update(_words(node))
         self.tree = self.visit(tree)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
