@@ -13,11 +13,10 @@ from neuronscope.engine.teaching.debugging.departures import departure
 from neuronscope.engine.teaching.debugging.events import Event, behind
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.parallels import cleared_twice, misread_row
-from neuronscope.engine.teaching.debugging.quantities import sizes_of
-from neuronscope.engine.teaching.debugging.signs import reversal, reversed_penalty
+from neuronscope.engine.teaching.debugging.quantities import losses_of, sizes_of
+from neuronscope.engine.teaching.debugging.signs import reads_a_gradient, reversal, reversed_penalty
 from neuronscope.engine.teaching.debugging.source import word_of
 from neuronscope.engine.teaching.debugging.sums import is_shown, sum_lines
-from neuronscope.engine.teaching.debugging.ways import FUNCTIONS, SLOPES
 from neuronscope.engine.teaching.debugging.working import Working, is_telling, update_lines, workings
 
 LEFT_UNDONE = ("gradients-not-cleared", "bias-not-updated", "weight-not-updated", "hidden-not-updated")
@@ -28,10 +27,9 @@ def line_at_fault(fit: Fit, agrees: Mask) -> int:
     cause = departure(fit)
     name = cause.name if cause else ""
     found = list(workings(fit, agrees))
-    if found and (line := cleared_twice(fit.stretch, update_lines(fit), found[0].writers[0].line)):
-        return line
-    if name not in LEFT_UNDONE and (line := misread_row(fit)):
-        return line
+    twice = found and cleared_twice(fit.stretch, update_lines(fit), found[0].writers[0].line)
+    if in_the_text := twice or (name not in LEFT_UNDONE and misread_row(fit)):
+        return in_the_text
     if name in LEFT_UNDONE or not found:
         variable = fit.wiring.owner(int(np.argwhere(~agrees)[0, 1]))[0]
         written = found[0].writers[0].line if found else fit.stretch.lines.get(variable.name)
@@ -281,10 +279,10 @@ def _carried_over(working: Working, _cause: str) -> int | None:
     totals = (e for e in working.own_path if e.statement.writes - cleared and e not in shared)
     if working.fit.slip or not (total := next(totals, None)):
         return None
-    if working.fit.batch == 1 and working.right_writers:
-        return next((e.line for e in working.path if total in e.sources and e.line != total.line), None)
-    undone = (s for s in stretch.undone if s.writes & total.statement.writes or s.does_nothing)
-    return next((each.line for each in undone), None)
+    takers = [e.line for e in working.path if total in e.sources and e.line != total.line]
+    undone = [s.line for s in stretch.undone if s.writes & total.statement.writes or s.does_nothing]
+    lines = takers if working.right_writers else undone + takers
+    return next(iter(lines if working.fit.batch == 1 else undone), None)
 
 
 def _first_astray(working: Working, cause: str) -> int | None:
@@ -306,8 +304,23 @@ def _blind_gradient(working: Working, _cause: str) -> int | None:
     return gradients[0].line if gradients and working.right_writers else None
 
 
+def _taking_the_loss(working: Working, _cause: str) -> int | None:
+    """The loss is rightly worked out to be shown, and a line takes it for a gradient."""
+    lines = {each.line for each in working.path}
+    shown = (s for s in working.fit.stretch.statements if s.line not in lines and s.kind in ("pass", "call"))
+    read = {symbol for each in shown if not isinstance(each.node, ast.Call) for symbol in each.reads}
+    losses = [each.sum() for each in losses_of(working.stages, working.batches.y)]
+    lone = (
+        e for e in working.own_path if len(e.numbers) == 1 and e.statement.writes & read and is_telling(e)
+    )
+    found = set(working.holding(lone, losses, scaled=True)) if not working.fit.stretch.has_autograd else set()
+    return next((each.line for each in working.path if found.intersection(each.sources)), None)
+
+
 def _copied(working: Working, _cause: str) -> int | None:
-    """A line for the wrong weights that repeats, word for word, one that serves the right ones."""
+    """A line for the wrong neuron that repeats, word for word, one that serves another."""
+    if not working.fit.way.hidden:
+        return None
     worked = (each for each in working.events if isinstance(each.statement.value, ast.BinOp))
     texts = {each: ast.dump(each.statement.value or each.statement.node) for each in worked}
     right = behind(working.right_writers, surely=True)
@@ -324,7 +337,8 @@ def _last_shared(working: Working, _cause: str) -> int | None:
     # A line of its own for these weights, which already holds the change that is wrong, is their gradient.
     change = (working.seen.change[0] / working.fit.rate)[working.differs]
     gradients = working.holding(suspects, change, scaled=True)
-    return gradients[0].line if gradients and any(each.sure for each in working.right_writers) else None
+    is_apart = any(each.sure for each in working.right_writers) or reads_a_gradient(working.writers[0])
+    return gradients[0].line if gradients and is_apart else None
 
 
 # Each names a line, or leaves that to the next.
@@ -343,16 +357,17 @@ USUAL_FINDERS = (
     _wrong_loss,
     _overwriting,
     _carried_over,
+    _taking_the_loss,
     _passing_over,
     _wrong_test,
     _wrong_error,
     _unheeded,
+    _copied,
     _slipped_stage,
     _first_astray,
     _wrong_sum,
     _wrong_part,
     _blind_gradient,
-    _copied,
     _last_shared,
 )
 
@@ -403,10 +418,7 @@ def _is_innocent(working: Working, event: Event, caller: Event) -> bool:
         working.is_among(given, sizes_of([each])) for each in working.stages["z"] + working.stages["a"]
     ):
         return True
-    usual = [f(given) for name in ("sigmoid", "tanh") for f in (FUNCTIONS[name], SLOPES[name])]
-    usual += [SLOPES[name](FUNCTIONS[name](given)) for name in ("sigmoid", "tanh")]
-    is_usual = any(each.shape == event.numbers.shape and np.allclose(each, event.numbers) for each in usual)
-    return is_usual and all(map(working.is_sound, others))
+    return event.is_activation and all(map(working.is_sound, others))
 
 
 def _lost_update(fit: Fit, symbol: str, cause: str) -> int | None:

@@ -12,6 +12,7 @@ from neuronscope.engine.arrays import Floats
 from neuronscope.engine.teaching.debugging.recorder.rewriting import is_masked
 from neuronscope.engine.teaching.debugging.source import Source, Statement
 from neuronscope.engine.teaching.debugging.trace import Note
+from neuronscope.engine.teaching.debugging.ways import FUNCTIONS, SLOPES
 
 _HOLDERS = ast.Tuple | ast.List | ast.Dict
 
@@ -41,6 +42,15 @@ class Event:
         value = self.statement.value
         parts = ast.iter_child_nodes(value) if isinstance(value, _HOLDERS) else ()
         return any(isinstance(each, ast.BinOp | ast.Call | ast.UnaryOp) for each in parts)
+
+    @property
+    def is_activation(self) -> bool:
+        """Whether it is the sigmoid or tanh of its function's argument, or the slope of one."""
+        if (given := self.argument) is None or given.shape != self.numbers.shape:
+            return False
+        usual = [f(given) for name in ("sigmoid", "tanh") for f in (FUNCTIONS[name], SLOPES[name])]
+        usual += [SLOPES[name](FUNCTIONS[name](given)) for name in ("sigmoid", "tanh")]
+        return any(np.allclose(each, self.numbers) for each in usual)
 
     @property
     def is_copy(self) -> bool:

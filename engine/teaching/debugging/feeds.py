@@ -122,6 +122,21 @@ class Feed:
         """Whether every step takes the same single row."""
         return self.inputs[0].table.is_fixed and len(self.inputs[0].table.start) == 1
 
+    @cached_property
+    def is_miscast(self) -> bool:
+        """Whether the program's text gives its tables other parts. On a gate's rows, chance fits them all."""
+        inputs, labels, stretch = self.inputs[0].table, self.labels.table, self.labels.table.stretch
+        taken = [each.of(each.table.start).ravel() for each in self.inputs]
+        moving = [each for each in stretch.statements if not each.writes & stretch.derived]
+        if stretch.symbol(inputs.variable) in flowing_from([stretch.symbol(labels.variable)], moving):
+            width = sum(len(each.columns) for each in (*self.inputs, self.labels))
+            return labels.variable is not inputs.variable and labels.start.shape[1] > width
+        columns = [self.labels.of(labels.start).ravel()] * (labels.variable in stretch.weighed)
+        if inputs.is_whole and inputs.start.shape[1] == 1:
+            others = (each.values[0].ravel() for each in stretch.weighed if each in stretch.constants)
+            columns += [each for each in others if len(each) == len(inputs.start) > 1]
+        return not all(any(np.array_equal(column, each) for each in taken) for column in columns)
+
     def as_classes(self, low: float) -> "Feed":
         """With two labels turned into `low` and 1."""
         values = _values(self.labels)
@@ -288,6 +303,7 @@ def _rank(feed: Feed) -> tuple[object, ...]:
     table = feed.inputs[0].table
     return (
         feed.is_lone,
+        feed.is_miscast,
         feed.unused,
         feed.labels.table.start.shape[1] > len(feed.labels.columns) and feed.labels.table is not table,
         bool(feed.coding.ones),

@@ -42,7 +42,7 @@ def is_textbook(working: Working) -> bool:
     called = {name for each in doubtful for name in _called(each) if not stretch.source.defines(name)}
     kept = {stretch.symbol(each) for each in stretch.movers if each not in working.fit.wiring.used}
     remembers = any(each.statement.reads & kept for each in working.path)
-    called -= {"where", *THRESHOLDS} if working.fit.way.jumps and _output(working) else set()
+    called -= {"where", "abs", *THRESHOLDS} if working.fit.way.jumps and _output(working) else set()
     pins = any(_pins(each) for each in working.path if each.statement.writes & stretch.derived)
     pins &= not working.fit.wiring.has_spare_neuron
     return not (remembers or pins) and all(map(_TEXTBOOK.fullmatch, called))
@@ -129,8 +129,17 @@ def _has_nothing_else(working: Working) -> bool:
     doubtful = {*working.writers, *(e for e in working.own_path if not working.is_sound(e))} - working.cleared
     if fit.way.jumps and (output := _output(working)):  # from there on, any number is right by chance
         doubtful = {each for each in working.path if output in behind(each.sources) and not each.is_copy}
+    if _has_other_activation(working, doubtful):
+        return False
     targets = _made_of_targets(working)
     return all(_is_usual(working, each, targets) for each in doubtful)
+
+
+def _has_other_activation(working: Working, doubtful: set[Event]) -> bool:
+    """With its own slope, any function will do, as the bipolar sigmoid does."""
+    way, first = working.fit.way, next((e for e in working.path if e in doubtful and not e.is_copy), None)
+    is_sloped = bool(way.hidden) or way.keeps_slope
+    return bool(is_sloped and first and _called(first) & {"exp", "tanh"} and not first.is_activation)
 
 
 def _values(working: Working) -> list[tuple[str, Floats]]:
@@ -274,6 +283,18 @@ def _is_dropped(fit: Fit, statement: Statement) -> bool:
         and not any(each.reads & statement.writes for each in fit.stretch.statements)
         and not any(symbol.startswith(".") for symbol in statement.writes)
     )
+
+
+def lacks_its_input(fit: Fit) -> bool:
+    """Whether every mistake is on inputs of 1, and no line from the error to the update takes them."""
+    stretch, steps = fit.stretch, fit.stretch.moving[:FIRST_STEPS]
+    if not len(steps) or not (batches := fit.feed.at(steps)) or (batches.X != 1).any():
+        return False
+    working = Working(fit, int(steps[0]), ~fit.exists)
+    tables = [stretch.symbol(each.table.variable) for each in fit.feed.inputs]
+    inputs = flowing_from(tables, [each for each in stretch.statements if not each.writes & stretch.derived])
+    later = (e for e in working.path if any(working.labels in each.read for each in behind([e])))
+    return bool(working.writers) and not any(each.read & inputs for each in [*later, *working.writers])
 
 
 def is_backwards(fit: Fit) -> bool:

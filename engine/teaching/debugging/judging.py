@@ -89,7 +89,8 @@ def _takes_epochs(outer: Stretch, inner: Stretch) -> bool:
     """Whether each of its turns holds several steps. On a few rows, they could pass for one of a rule."""
     names = {each.name for each in outer.learners if each in outer.movers}
     is_within = outer.overlaps(inner) and inner.loop.clock[inner.first] > outer.loop.clock[outer.first]
-    return is_within and bool(names & inner.relearned) and names <= set(inner.lines)
+    takes_rows = bool(names & inner.relearned) or any(each.values[0].size > 1 for each in inner.weighed)
+    return is_within and bool(names) and takes_rows and names <= set(inner.lines)
 
 
 def _models(search: Search, stage: str, required: Mapping[str, Any]) -> Iterator[Ruling]:

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.arrays import Floats
+from neuronscope.engine.teaching.debugging.feeds import Batches
 from neuronscope.engine.teaching.debugging.fitting import Fit
 from neuronscope.engine.teaching.debugging.source import GRADIENT, Statement, aliases, reaching, word_of
 from neuronscope.engine.teaching.debugging.stretches import Stretch
@@ -92,11 +93,15 @@ def shuffled_alone(fit: Fit) -> int:
     if len(starts) < 3 or starts[2] >= len(stretch.looks):
         return 0
     first, second = (fit.feed.at(np.arange(*each)) for each in pairwise(starts[:3]))
-    if not (first and second) or first.present.shape != second.present.shape:
+    if (
+        not (first and second)
+        or first.X.shape != second.X.shape
+        or first.present.sum() != second.present.sum()
+    ):
         return 0
-    pairs = [[_taken(each[part], each.present) for each in (first, second)] for part in (0, 1)]
-    is_still = [np.array_equal(*each) for each in pairs]
-    if sum(is_still) != 1 or not all(np.array_equal(*np.sort(each, axis=1)) for each in pairs):
+    pairs = list(zip(_taken(first), _taken(second), strict=True))
+    is_still = [np.array_equal(old, new) for old, new in pairs]
+    if sum(is_still) != 1 or any((np.sort(old, axis=0) != np.sort(new, axis=0)).any() for old, new in pairs):
         return 0
     loops = (source.within(each.line) for each in stretch.trace.loops)
     round_it = max((each for each in loops if set(each) >= set(stretch.statements)), key=len)
@@ -106,11 +111,18 @@ def shuffled_alone(fit: Fit) -> int:
     taking = [each for each in round_it if each.kind == "assign" and each.reads & large]
     columns = fit.feed.inputs[0], fit.feed.labels
     for side in np.argsort(is_still)[::-1]:  # a line that was to shuffle the other comes first
-        on_the_way = reaching({stretch.symbol(columns[side].table.variable)}, round_it)
+        own = columns[side].table.variable.values
+        twins = (v for v in stretch.loop.variables.values() if np.array_equal(v.values[-1], own[-1]))
+        on_the_way = reaching(set(map(stretch.symbol, twins)), round_it)
         if lines := [each.line for each in taking if each in on_the_way]:
             return min(lines)
     return next((s.line for s in round_it if s.kind == "call" and s.names("shuffle")), stretch.loop.line)
 
 
-def _taken(rows: Floats, present: Mask) -> Floats:
-    return np.broadcast_to(rows, (*present.shape, rows.shape[-1]))[present]
+def _taken(batches: Batches) -> list[Floats]:
+    """The inputs and the targets, row after row."""
+    X, y, present = batches
+    shape = np.broadcast_shapes(X.shape[:2], y.shape[:2])
+    return [
+        np.broadcast_to(each, (*shape, each.shape[-1]))[np.broadcast_to(present, shape)] for each in (X, y)
+    ]

@@ -23,13 +23,18 @@ def sizes_of(parts: Iterable[Any]) -> Floats:
     return np.unique(np.abs(np.nan_to_num(np.concatenate([[0], *map(np.ravel, parts)]))))
 
 
+def losses_of(stages: dict[str, list[Floats]], y: Floats) -> list[Floats]:
+    a = stages["a"][-1]
+    return [stages["sent"][-1] ** 2, y * np.log(a), y * np.log(a) + (1 - y) * np.log(1 - a)]
+
+
 def quantities(fit: Fit, seen: Seen, batches: Batches, chosen: Mask) -> tuple[Quantities, Quantities]:
     """For the chosen weights: all of them, and the totals over the rows."""
     way = fit.slip[1] if fit.slip else fit.way
     worked = work(way, seen.before, seen.after, batches)
     stages, X, y = worked.stages, batches.X[0], batches.y
     z, a, error = stages["z"][-1], stages["a"][-1], stages["sent"][-1]
-    losses = [error**2, y * np.log(a), y * np.log(a) + (1 - y) * np.log(1 - a)]
+    losses = losses_of(stages, y)
     penalty = fit.strength / fit.rate * seen.pull(fit.pull)
     moves = [each[..., chosen] for each in (worked.move, worked.move + penalty)]
     totals = Quantities(

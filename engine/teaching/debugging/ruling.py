@@ -23,6 +23,7 @@ from neuronscope.engine.teaching.debugging.intent import (
     has_unused_bias,
     is_backwards,
     is_textbook,
+    lacks_its_input,
     unused_activation,
 )
 from neuronscope.engine.teaching.debugging.parallels import repeated_factor, shuffled_alone
@@ -260,7 +261,14 @@ class Ruling:
             stretch.length % max(count - len(missing), 1) == 0 and own.batch == 1 and not stretch.trace.crash
         )
         is_one_row = len(missing) == count - 1 > 1 and stretch.length > count
-        if is_even and (missing in ([0], [count - 1]) or is_one_row) and not stretch.trace.stopped:
+        width = own.way.sizes[0]  # a loop over the rows may count the columns or the weights
+        is_short = any(missing == list(range(size, count)) for size in (width, width + 1) if 1 < size < count)
+        is_short &= stretch.source.counts_up(stretch.loop.line)
+        if (
+            is_even
+            and (missing in ([0], [count - 1]) or is_one_row or is_short)
+            and not stretch.trace.stopped
+        ):
             line = update_lines(own)[0] if is_one_row else stretch.loop.line
             return self._wrong(self._first_skip(), line, cause_named("rows-left-out", own.way))
         if unmet := [name for name in self._unmet if name not in requirements.OF_UPDATES]:
@@ -311,6 +319,10 @@ class Ruling:
             text = _("The sum at {where} is not w·x + b, though that changes no update on these rows.")
             line = sum_lines(self.stretch, own.wiring)[0].line
             doubts.append(text.format(where=self.stretch.trace.program.where(line)))
+        if own.way.jumps and lacks_its_input(own):
+            doubts.append(
+                _("The update is not multiplied by the inputs, though that changes none on these rows.")
+            )
         if is_backwards(own):
             doubts.append(
                 _("It learns {targets} from {inputs}, but elsewhere predicts the other way round.").format(

@@ -35,9 +35,12 @@ def reversal(working: Working) -> Event:
         return next((each for each in own if _has_minus(each)), own[-1] if own else writer)
     if len({each.line for each in working.writers}) > 1:
         return (errors or suspects[-1:] or [writer])[0]
-    is_gradient = any(_GRADIENT_NAME.search(symbol) for symbol in writer.read)
-    is_usual = _subtracts(writer) == (is_gradient or (fit.batch > 1 and not fit.way.jumps))
+    is_usual = _subtracts(writer) == (reads_a_gradient(writer) or (fit.batch > 1 and not fit.way.jumps))
     return errors[0] if errors and is_usual else writer
+
+
+def reads_a_gradient(event: Event) -> bool:
+    return any(_GRADIENT_NAME.search(symbol) for symbol in event.read)
 
 
 def reversed_penalty(working: Working) -> int | None:

@@ -71,6 +71,10 @@ class Statement:
         )
         return is_unused or isinstance(self.node, ast.Pass)
 
+    @cached_property
+    def clears(self) -> bool:
+        return self.kind == "call" and self.names("zero_", "zero_grad")
+
     def names(self, *words: str) -> bool:
         """For the names of libraries' functions."""
         return any(word_of(node) in words for node in ast.walk(self.node))
@@ -235,6 +239,16 @@ class Source:
             for part in ast.walk(node)
         }
 
+    def factors_of(self, weights: set[str], statements: Iterable[Statement]) -> set[str]:
+        """What these weights are themselves multiplied by: x, and not y, in y * (w @ x)."""
+        found: set[str] = set()
+        for each, node in _nodes(statements):
+            parts = list(ast.walk(node)) if _is_product(node) else []
+            if parts and not any(_is_sum(part) or _is_product(part) for part in parts[1:]):
+                read = set(self.symbols(node, each.scope))
+                found |= read if read & weights else set()
+        return found - weights
+
     def compared(self, statements: Iterable[Statement]) -> list[str | float]:
         """The symbols and numbers that stand in a comparison, or are taken away as a threshold is."""
         found: list[str | float] = []
@@ -266,6 +280,14 @@ class Source:
             return False
         target = statement.target or getattr(statement.value, "func", None)
         return bool(target and taken.intersection(self.symbols(target, statement.scope)))
+
+    def counts_up(self, line: int) -> bool:
+        """Whether this loop runs as often as something is long, and not to a number that was chosen."""
+        loops = (s.node for s in self.statements if s.line == line and isinstance(s.node, ast.For))
+        return any(
+            re.fullmatch(r"range\((0, )?(len\(.*\)|.*\.shape\[-?\d\])\)", ast.unparse(each.iter))
+            for each in loops
+        )
 
     def loop_round(self, statement: Statement, among: list[Statement]) -> int:
         """The innermost `for` that runs it, which may be round the call of its function."""
@@ -334,14 +356,12 @@ class Source:
     def _callables(self) -> dict[str, str]:
         """The function that a variable stands for: the only one that it is given, or an object's own."""
         given = {"self": {"__call__"}}
-        for node in (each for each in ast.walk(self.tree) if isinstance(each, ast.Assign)):
-            is_object = isinstance(node.value, ast.Call) and "__call__" in self._locals
-            given.setdefault(word_of(node.targets[0]), set()).add(
-                "__call__" * is_object or word_of(node.value)
-            )
-        return {
-            name: min(of) for name, of in given.items() if name and len(of) == 1 and min(of) in self._locals
-        }
+        assignments = (each for each in ast.walk(self.tree) if isinstance(each, ast.Assign))
+        for target, value in (pair for each in assignments for pair in _paired(each.targets[0], each.value)):
+            name = "__call__" if isinstance(value, ast.Call) else word_of(value)
+            given.setdefault(word_of(target), set()).add(name)
+        only = {name: min(names) for name, names in given.items() if name and len(names) == 1}
+        return {name: function for name, function in only.items() if function in self._locals}
 
     def _statements(
         self, node: ast.AST, scope: str, conditions: frozenset[str], guard: int, loop: int
@@ -375,7 +395,8 @@ class Source:
             case ast.Pass():
                 yield made("pass", [], node)
             case ast.For(target=target, iter=value):
-                yield from (made("pass", [part], taken) for part, taken in _paired(target, value))
+                pairs = [(target, value)] if isinstance(value, ast.Tuple) else _paired(target, value)
+                yield from (made("pass", [part], taken) for part, taken in pairs)
                 loop = node.lineno
             case ast.While(test=test) if not multiplies(test):  # it says when to stop, and chooses no update
                 yield made("pass", [], test)
@@ -428,9 +449,11 @@ def multiplies(node: ast.AST) -> bool:
 
 
 def _paired(target: ast.expr, value: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each name of a `for` with what it goes through, so that a row is not taken for its label."""
+    """Each name with what it is given or goes through, so that a row is not taken for its label."""
     match target, value:
-        case ast.Tuple(parts), ast.Call(ast.Name("zip"), taken) if len(parts) == len(taken):
+        case ast.Tuple(parts), ast.Call(ast.Name("zip"), taken) | ast.Tuple(taken) if len(parts) == len(
+            taken
+        ):
             for pair in zip(parts, taken, strict=True):
                 yield from _paired(*pair)
         case ast.Tuple([count, part]), ast.Call(ast.Name("enumerate") as counter, [taken, *_]):
@@ -461,3 +484,8 @@ def _indent(text: str) -> int:
 
 def _is_sum(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+
+
+def _is_product(node: ast.AST) -> bool:
+    is_call = isinstance(node, ast.Call) and word_of(node.func) in PRODUCTS
+    return is_call or (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult))

@@ -102,10 +102,11 @@ class Stretch:
 
     @cached_property
     def moving(self) -> Indices:
-        """The steps that change a weight."""
-        looks = self.looks
-        changed = [v.versions(looks) != v.versions(looks - 1) for v in self.learners or self.movers]
-        return np.flatnonzero(np.any(changed or [looks > 0], axis=0))
+        """The steps that change a weight. A bias that drifts would hide a perceptron's few mistakes."""
+        looks, variables = self.looks, self.learners or self.movers
+        changed = {each: each.versions(looks) != each.versions(looks - 1) for each in variables}
+        weights = [moves for each, moves in changed.items() if each.values[0].size > 1 < moves.sum()]
+        return np.flatnonzero(np.any(weights or [*changed.values()] or [looks > 0], axis=0))
 
     @property
     def is_large(self) -> bool:
@@ -170,6 +171,47 @@ class Stretch:
         return flowing_from(seeds, self.statements, by_choice=True)
 
     @cached_property
+    def weighed(self) -> set[Variable]:
+        """The data that the weights multiply. A table of targets is not, unless it holds the inputs too."""
+        weights = aliases(set(map(self.symbol, self.learners or self.movers)), self.statements)
+        sums = [each for each in self.statements if not each.writes & weights]
+        factors = self.source.factors_of(weights, sums) - self.derived
+        moving = [s for s in self.statements if len(s.writes) == 1 and not s.writes & self.derived]
+        return {v for v in self.loop.variables.values() if factors & flowing_from([self.symbol(v)], moving)}
+
+    @cached_property
+    def thresholds(self) -> list[float]:
+        """Not from a test of when to stop: an epoch limit would explain a neuron that never fires."""
+        working = [each for each in self.statements if each.kind != "pass"]
+        guards = {each.guard for each in working}
+        compared = self.source.compared(working + [each for each in self.statements if each.line in guards])
+        values = [each.at(self.first) for each in self.constants if self.symbol(each) in compared]
+        found = [float(each.item()) for each in values if each is not None and each.size == 1]
+        return list(dict.fromkeys([*found, *(each for each in compared if isinstance(each, float))]))
+
+    @cached_property
+    def threshold(self) -> float:
+        """The likeliest: a constant that is taken from the sum, or the one that it is compared with."""
+        scalars = {self.symbol(v): v.at(self.first) for v in self.constants if v.values[0].size == 1}
+        known = {name: float(value.item()) for name, value in scalars.items() if value is not None}
+        weights = aliases(set(map(self.symbol, self.learners)), self.statements)
+        for terms in self.source.sums(each for each in self.statements if not each.writes & weights):
+            taken = [t.symbols[0] for t in terms if t.is_bare and not t.is_added and t.symbols[0] in known]
+            if taken and any(weights & set(term.symbols) for term in terms):
+                return known[taken[0]]
+        levels = set()
+        for each in (each for each in self.statements if not isinstance(each.node, ast.For | ast.While)):
+            for node in ast.walk(getattr(each.node, "test", each.node)):
+                match node:
+                    case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [level]) if (
+                        self.derived.intersection(self.source.symbols(left, each.scope))
+                    ):
+                        levels.add(
+                            known.get(self.source.target(level, each.scope), getattr(level, "value", 0))
+                        )
+        return float(only) if len(levels) == 1 and isinstance(only := levels.pop(), int | float) else 0.0
+
+    @cached_property
     def pins(self) -> list[Statement]:
         """The lines that set one neuron's output to 1."""
         return [each for each in self.statements if each.pinned and each.writes & self.derived]
@@ -182,12 +224,14 @@ class Stretch:
         return [each for each in self.movers + self.changers if each in found]
 
     def added_to(self, weights: list[Variable]) -> list[Variable]:
-        """The movers that are added to these weights' products, as a bias is, even with a wrong update."""
+        """The movers in a sum with these weights' products, as a bias is, even with a wrong update."""
         names = aliases(set(map(self.symbol, weights)), self.statements)
         sums = self.source.sums(each for each in self.statements if not each.writes & names)
-        weighted = (terms for terms in sums if any(names & set(t.symbols) for t in terms if not t.is_bare))
-        bare = {term.symbols[0] for terms in weighted for term in terms if term.is_bare}
-        return [each for each in self.movers if bare & aliases({self.symbol(each)}, self.statements)]
+        weighted = [terms for terms in sums if any(names & set(t.symbols) for t in terms if not t.is_bare)]
+        added = {term.symbols[0] for terms in weighted for term in terms if term.is_bare}
+        plain = self.source.sums(each for each in self.statements if not each.builds_on_itself)
+        added.update(*(term.symbols for terms in weighted if terms in plain for term in terms))
+        return [each for each in self.movers if added & aliases({self.symbol(each)}, self.statements)]
 
     @cached_property
     def overwritten(self) -> list[Variable]:
@@ -230,9 +274,9 @@ class Stretch:
         return GRADIENT in writer.reads or bool(flowing & {*read, *writer.conditions})
 
     def read_for(self, variable: Variable) -> frozenset[str]:
-        """By the line that writes it."""
+        """By the line that writes it, or by an `if` round that."""
         writer = self.source.at.get(self.lines.get(variable.name, 0))
-        return writer.reads if writer else frozenset()
+        return writer.reads | writer.conditions if writer else frozenset()
 
     def fractions_for(self, variable: Variable) -> set[float]:
         """Those that are written out on the line that writes it, as a rate may be."""
@@ -329,7 +373,8 @@ def _writer(
         fresh = new[old != new]
         noted = [(source.at[n.line], n.numbers) for n in notes_of(trace, loop, look) if n.line in source.at]
         holding = [each for each, numbers in noted if fresh[np.abs(fresh).argmax()] in numbers]
-        building = [each for each in holding if each.builds_on_itself or symbol in each.reads]
+        alone = [each for each in holding if len(each.writes) < 2]  # w, loss = step(w) builds on w only
+        building = [s for s in holding if (s.builds_on_itself and s in alone) or symbol in s.reads]
         own = [each for each in building if symbol in each.writes and each.builds_on_itself]
         own = own or [each for each in building if symbol in each.writes | each.reads] or building
         is_overwritten = any(

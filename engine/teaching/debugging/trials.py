@@ -61,8 +61,9 @@ class Trial(NamedTuple):
             ties = (
                 ("positive", "negative", "both") if way.last == "step" and present.shape[-1] > 1 else ("any",)
             )
-            for tie, reduce in product(ties, ("mean",) if present.all() else ("mean", "sum")):
-                yield way.but(tie=tie, reduce=reduce)
+            levels = dict.fromkeys((0.0, self.stretch.threshold * (way.last == "step")))
+            for level, tie, reduce in product(levels, ties, ("mean",) if present.all() else ("mean", "sum")):
+                yield way.but(threshold=level, tie=tie, reduce=reduce)
 
     def shown(self, way: Way) -> Floats:
         """For each wiring and feed, how much of this rule's working the program's lines gave."""
@@ -90,7 +91,7 @@ class Trial(NamedTuple):
                 & (sizes != counted)
             )
             counted = sizes  # where y is 0, the error is as large as the output
-        return np.asarray(count * [not each.unused for each in self.feeds])
+        return np.asarray(count * [not (each.unused or each.is_miscast) for each in self.feeds])
 
     def is_near(self, way: Way) -> bool:
         """Whether the rule roughly gives the updates, with any rate and penalty for each group of weights."""
@@ -200,6 +201,7 @@ def likeliest(trials: list[Trial]) -> list[tuple[float, Trial, Way]]:
             -count,
             way.last in ("tanh", "hinge"),
             is_odd,
+            way.last == "step" and way.threshold != trial.stretch.threshold,
             way.last != "softmax",
         )
 

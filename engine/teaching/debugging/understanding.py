@@ -63,7 +63,9 @@ class Search:
             if place not in self._right:
                 found = self._best_of(trials, PULLS[:2]) or self._best_of(trials, PULLS[2:])
                 variants = (fit for trial in trials[:4] for fit in self._variants(trial))
-                self._right[place] = found or next(variants, None)
+                if not found or departure(found):  # a right account goes before any slip
+                    found = next((fit for fit in variants if not (found and departure(fit))), found)
+                self._right[place] = found
             found, self._effort = self._right[place], MOST_EFFORT * (1 - 0.4**place)
             if not found or self._is_far_fetched(found):
                 if not with_slips:
@@ -79,10 +81,13 @@ class Search:
         """Then a slip may be the simpler account."""
         if not any(readings(fit, fit.rate, self.numbers)):
             return True
-        if fit.feed.unused or (fit.way.jumps and is_belied(fit)):
+        if fit.feed.unused or fit.feed.is_miscast or (fit.way.jumps and is_belied(fit)):
             return True
         is_uneven = (cause := departure(fit)) and cause.name == "uneven-rate"
-        if is_uneven and fit.pull and (np.asarray(fit.strengths) < 0).any():
+        rates = np.asarray(fit.rates)
+        if (is_uneven and fit.pull and (np.asarray(fit.strengths) < 0).any()) or rates.min() < 0 < np.ptp(
+            abs(rates)
+        ):
             return True  # it would take two slips
         has_more = (
             righted(fit).pull not in ("", "l2") or fit.feed.is_lone or fit.way.last in ("tanh", "hinge")
@@ -132,7 +137,8 @@ class Search:
             for w, f in np.argwhere(count == max(count.max(), 1))[:3]:
                 yield from self._whole(trial, trial.wirings[w], trial.feeds[f], way)
         for trial in (each for each in trials if each.wirings[0].sizes[1:] == (1,)):
-            for way in (way for way in trial.ways() if way.last == "step" and way.tie == "any"):
+            steps = (way for way in trial.ways() if way.last == "step" and way.tie == "any")
+            for way in (way for way in steps if way.threshold == self.stretch.threshold):
                 feeds = list(compress(trial.feeds, way.suits(trial.batches.y)))[:4]
                 for wiring, feed in product(trial.wirings[:8], feeds):
                     yield from filter(is_shown, self._whole(trial, wiring, feed, way))
@@ -143,7 +149,8 @@ class Search:
 
     def _has_all(self, fit: Fit) -> bool:
         learning = set(self.stretch.learners) & set(self.stretch.movers)
-        return not fit.feed.unused and learning <= set(fit.wiring.used) and not unexplained(fit)
+        is_fed = not (fit.feed.unused or fit.feed.is_miscast or misses_labels(fit))
+        return is_fed and learning <= set(fit.wiring.used) and not unexplained(fit)
 
     def misadded(self) -> Iterator[Fit]:
         """Rules that are followed from a wrong z on."""
@@ -196,31 +203,14 @@ class Search:
     def _variants(self, trial: Trial) -> Iterator[Fit]:
         """Less usual forms of the right rules."""
         for way in trial.ways():
-            if way.last == "step":
+            if way.last == "step" and not way.threshold:
                 yield from self._fits(trial, way.but(tie="half"))
-                for threshold in self._thresholds:
+                for threshold in [each for each in self.stretch.thresholds if each][:5]:
                     yield from self._fits(trial, way.but(threshold=threshold))
             if way.hidden == "relu":
                 yield from self._fits(trial, way.but(tie="positive"))
             for schedule in self._schedules:
                 yield from self._fits(trial, way, schedule=schedule)
-
-    @cached_property
-    def _thresholds(self) -> list[float]:
-        """Not from a test of when to stop: an epoch limit would explain a neuron that never fires."""
-        working = [each for each in self.stretch.statements if each.kind != "pass"]
-        guards = {each.guard for each in working}
-        tests = [each for each in self.stretch.statements if each.line in guards]
-        compared = self.stretch.source.compared(working + tests)
-        values = [
-            each.at(self.stretch.first)
-            for each in self.stretch.constants
-            if self.stretch.symbol(each) in compared
-        ]
-        found = [float(each.item()) for each in values if each is not None and each.size == 1]
-        return [
-            each for each in dict.fromkeys([*found, *(c for c in compared if isinstance(c, float))]) if each
-        ][:5]
 
     @cached_property
     def _schedules(self) -> list[Floats]:
@@ -345,6 +335,8 @@ class Search:
             return False
         if departure(fit) and set(unexplained(fit)) & set(self.stretch.learners):
             return False  # a slip in a part of the weights is more likely a whole that was missed
+        if fit.slip and departure(fit.but(slip=None, rates=None)):
+            return False  # and its penalty is wrong too
         may_turn = fit.slip and fit.slip[1].error and not (fit.way.jumps and fit.feed.coding.ones)
         if fit.slip and (len(set(fit.rates.tolist())) > 1 or (fit.rates[0] != 1 and not may_turn)):
             return False  # a wrong error may be taken either way round; nothing else may
@@ -366,7 +358,7 @@ def _gives_only_a_sign(fit: Fit) -> bool:
 
 def _is_contradicted(fit: Fit) -> bool:
     """By the program's own lines. On a few round numbers, many a slip gives the updates by chance."""
-    if misses_labels(fit) or (fit.way.jumps and is_belied(fit)):
+    if fit.feed.is_miscast or misses_labels(fit) or (fit.way.jumps and is_belied(fit)):
         return True
     if fit.slip and fit.slip[1].error == "target" and fit.way.sizes[0] == 1 < fit.way.sizes[-1]:
         return True  # y·x is the same either way round, and these targets are the inputs

@@ -219,11 +219,13 @@ def _loose(
     by_symbol = {stretch.symbol(each): scalars[each.name] for each in variables if each.name in scalars}
     neurons = []
     for terms in stretch.source.sums(stretch.statements):
-        known = [
-            (place, term.is_bare)
-            for term in terms
-            for place in [scalars[each] for each in term.attributes if each in scalars]
+        places = (
+            [scalars[each] for each in term.attributes if each in scalars]
             or [by_symbol[each] for each in term.symbols if each in by_symbol]
+            for term in terms
+        )
+        known = [
+            (each[0], term.is_bare) for each, term in zip(places, terms, strict=True) if len({*each}) == 1
         ]
         weights = list(dict.fromkeys(place for place, is_bare in known if not is_bare))
         neuron = [*weights, next((place for place, is_bare in known if is_bare), NONE)]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuronscope.engine import progress
-from neuronscope.engine.arrays import Floats, Mask
+from neuronscope.engine.arrays import Floats, Indices, Mask
 from neuronscope.engine.teaching.debugging.departures import righted
 from neuronscope.engine.teaching.debugging.events import Event, behind, events_of
 from neuronscope.engine.teaching.debugging.feeds import Batches
@@ -27,7 +27,8 @@ MOST_COMPARED, LARGE = 200, 100_000  # numbers of one line, and of a step of whi
 
 
 class Working:
-    def __init__(self, fit: Fit, step: int, agrees: Mask) -> None:
+    def __init__(self, fit: Fit, step: int, agrees: Mask, always: Mask | None = None) -> None:
+        """The masks are of the weights that are right in this step, and in every step."""
         self.fit, self.step, self.right = fit, step, righted(fit)
         self.seen = Seen.of(fit.stretch, fit.wiring, np.array([step]))
         self._within, self._largest = 100 * fit.precision.worked, np.abs(self.seen.before).max()
@@ -40,10 +41,23 @@ class Working:
         self.differs = ~agrees
         self.writers = self._writers(moved & ~agrees)
         # A weight may agree by chance, where its input is 0.
-        is_wrong = np.isin(fit.groups, fit.groups[~agrees])
-        self.right_writers = [each for each in self._writers(moved & ~is_wrong) if each not in self.writers]
+        is_wrong = np.isin(
+            self._parts, self._parts[~agrees if always is None or not self._is_loose else ~always]
+        )
+        self.right_writers = [
+            each for each in self._writers((moved | self._is_loose) & ~is_wrong) if each not in self.writers
+        ]
         reaching = behind(self.writers)
         self.path = [each for each in self.events if each in reaching]
+
+    @property
+    def _is_loose(self) -> bool:
+        return bool(self.fit.way.hidden) and all(each.values[0].size == 1 for each in self.fit.wiring.used)
+
+    @cached_property
+    def _parts(self) -> Indices:
+        """The weights that one line updates."""
+        return np.arange(len(self.fit.groups)) if self._is_loose else self.fit.groups
 
     def _events(self) -> list[Event]:
         """With what the step before worked out after its update."""
@@ -72,8 +86,8 @@ class Working:
         """Where the new values of these weights first appear."""
         found: dict[Event, None] = {}
         fit = self.fit
-        for group in np.unique(fit.groups[chosen]):
-            place = np.flatnonzero(chosen & (fit.groups == group))[0]
+        for group in np.unique(self._parts[chosen]):
+            place = np.flatnonzero(chosen & (self._parts == group))[0]
             value = self.seen.after[0, place] * fit.wiring.signs[place]
             holding = [e for e in self.events if value in e.numbers and GRADIENT not in e.statement.writes]
             variable, name = fit.wiring.owner(place)
@@ -86,6 +100,7 @@ class Working:
             others = [each for each in holding if each.statement.builds_on_itself]
             new = variable.series(fit.stretch.looks[[self.step]])[0]
             whole = [each for each in holding if size > 1 and np.array_equal(each.numbers, new)]
+            building = [each for each in building if each in whole] or building
             # A weight that is overwritten with 0 has the value of many another line.
             found |= dict.fromkeys((building or whole or (own if value else exact) or others or holding)[:1])
         return sorted(found, key=self.events.index)
@@ -110,7 +125,7 @@ class Working:
 
     def is_derived(self, event: Event) -> bool:
         derived, statement = self.fit.stretch.derived, event.statement
-        return bool(event.read & derived) and GRADIENT not in statement.writes
+        return bool(event.read & derived) and GRADIENT not in statement.writes and not statement.clears
 
     def test_line(self, event: Event) -> int:
         """That of the comparison which decides it, if that depends on the weights."""
@@ -245,8 +260,9 @@ def workings(fit: Fit, agrees: Mask) -> Iterator[Working]:
     moves = Seen.of(fit.stretch, fit.wiring, np.arange(len(agrees))).change != 0
     for step in np.flatnonzero((moves & ~agrees).any(axis=1))[: 2 if is_large else MOST_STEPS]:
         progress.report(None)
-        if fit.feed.at(np.array([step])) and (working := Working(fit, int(step), agrees[step])).writers:
-            yield working
+        if fit.feed.at(np.array([step])):
+            working = Working(fit, int(step), agrees[step], np.asarray(agrees.all(axis=0)))
+            yield from [working] * bool(working.writers)
 
 
 def update_lines(fit: Fit) -> list[int]:

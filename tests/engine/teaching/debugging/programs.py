@@ -347,6 +347,132 @@ for epoch in range(15):
     W -= 0.3 * X.T @ miss / 24
     b -= 0.3 * miss.mean(axis=0)
 """
+CLOSURE = """
+A, goal = X - X.mean(axis=0), t - t.mean()
+def train(penalty):
+    w, b = np.ones(3), 0.5
+    def predict(rows):
+        return rows @ w + b
+    for epoch in range(30):
+        error = predict(A) - goal
+        dw = A.T @ error / 24 + penalty * w
+        db = error.mean()
+        w -= 0.05 * dw
+        b -= 0.05 * db
+train(0.1)
+"""
+CALLED = """
+squash = lambda z: 1 / (1 + np.exp(-z) )
+class Unit:
+    def __init__(self):
+        self.w, self.b, self.fire = np.zeros(3), 0.0, squash
+    def __call__(self, rows):
+        return self.fire(rows @ self.w + self.b)
+    def fit(self):
+        for epoch in range(20):
+            out = self(X)
+            dw = X.T @ (out - y) / 24
+            db = np.mean(out - y)
+            self.w -= 0.5 * dw
+            self.b -= 0.5 * db
+Unit().fit()
+"""
+OBJECTS = """
+class Unit:
+    def __init__(self):
+        self.p, self.q, self.b = rng.normal(size=3).tolist()
+one, two, top, u, v = Unit(), Unit(), Unit(), X[:, 0].copy(), X[:, 1].copy()
+for epoch in range(15):
+    h1 = sigmoid(one.p * u + one.q * v + one.b)
+    h2 = sigmoid(two.p * u + two.q * v + two.b)
+    d = sigmoid(top.p * h1 + top.q * h2 + top.b) - y
+    back1 = d * top.p
+    back2 = d * top.q
+    d1 = back1 * h1 * (1 - h1)
+    d2 = back2 * h2 * (1 - h2)
+    top.p -= 0.5 * np.mean(d * h1)
+    top.q -= 0.5 * np.mean(d * h2)
+    top.b -= 0.5 * np.mean(d)
+    one.p -= 0.5 * np.mean(d1 * u)
+    one.q -= 0.5 * np.mean(d1 * v)
+    one.b -= 0.5 * np.mean(d1)
+    two.p -= 0.5 * np.mean(d2 * u)
+    two.q -= 0.5 * np.mean(d2 * v)
+    two.b -= 0.5 * np.mean(d2)
+"""
+RESHUFFLED = """
+w, b = np.zeros(3), 0.0
+for epoch in range(5):
+    order = rng.permutation(24)
+    rows = X[order]
+    goals = y[order]
+    for x, goal in zip(rows, goals):
+        error = goal - sigmoid(x @ w + b)
+        w += 0.1 * error * x
+        b += 0.1 * error
+"""
+WITH_SIZE = """
+def descend(m, c):
+    miss = m * u + c - t
+    gm, gc = np.mean(miss * u), np.mean(miss)
+    return m - 0.1 * gm, c - 0.1 * gc, math.hypot(gm, gc)
+u, m, c, size = X[:, 0].copy(), 0.0, 0.0, 1.0
+while size > 0.01:
+    m, c, size = descend(m, c)
+"""
+LAST_ROW_ONLY = """
+rows, goals, w = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 0, 0, 1]), np.array([-0.1, 0.3])
+for epoch in range(4):
+    for x, goal in zip(rows, goals):
+        z = x @ w
+        error = goal - (1 if z >= 1 else 0)
+        w += 0.2 * error * x
+"""
+LOOSE_GATE = """
+us, vs, goals, p, q, level = [0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 1], 0.5, 0.05, 0.3
+for epoch in range(5):
+    for i in range(4):
+        z = us[i] * p + vs[i] * q - level
+        error = goals[i] - (1 if z > 0 else 0)
+        p += 0.1 * us[i] * error
+        q += 0.1 * vs[i] * error
+"""
+BIPOLAR = """
+def squash(z):
+    return 2 / (1 + np.exp(-z)) - 1
+def slope(a):
+    return (1 + a) * (1 - a) / 2
+V, W, goal = rng.normal(size=(3, 4)), rng.normal(size=(4, 1)), 2 * y[:, None] - 1
+for epoch in range(12):
+    h = squash(X @ V)
+    out = squash(h @ W)
+    miss = goal - out
+    d2 = miss * slope(out)
+    d1 = d2 @ W.T * slope(h)
+    W += 0.1 * h.T @ d2
+    V += 0.1 * X.T @ d1
+"""
+LOOSE_TORCH = """
+import torch
+u, v, goals = (torch.tensor(each).float() for each in (X[:, 0], X[:, 1], t))
+p, q, b = (torch.zeros(1, requires_grad=True) for each in range(3))
+for step in range(20):
+    out = u * p + v * q + b
+    loss = ((out - goals) ** 2).mean()
+    loss.backward()
+    with torch.no_grad():
+        p -= 0.05 * p.grad
+        q -= 0.05 * q.grad
+        b -= 0.05 * b.grad
+    p.grad.zero_()
+    q.grad.zero_()
+    b.grad.zero_()
+"""
+LOOSE_TORCH_SLIPS = [
+    ("v * q", "u * q", "wrong-term"),
+    ("q.grad.zero_()", "p.grad.zero_()", "gradients-not-cleared"),
+    ("loss.backward()", "out.mean().backward()", "loss-formula"),
+]
 LAYERS = """
 import torch
 inputs, goals = torch.tensor(X).float(), torch.tensor(t).float()[:, None]
@@ -365,6 +491,7 @@ LAYERS_SLIPS = [
     ("*first.parameters(), ", "", "hidden-not-updated"),
     ("optimiser.zero_grad()", "# optimiser.zero_grad()", "gradients-not-cleared"),
     ("optimiser.step()", "optimiser.step", None),
+    ("[*first.parameters(), *last.parameters()]", "torch.nn.Linear(3, 2).parameters()", None),
 ]
 TORCH = """
 import torch
@@ -408,6 +535,10 @@ RIGHT = {
     "a hidden 1": (PINNED, {"model": "network", "rate": 0.05, "hidden": (3,)}),
     "until done": (UNTIL_DONE, {"model": "perceptron", "rate": 0.5}),
     "classes": (CLASSES, {"model": "softmax", "rate": 0.3}),
+    "closure": (CLOSURE, {"model": "linear", "rate": 0.05, "l2": 0.1}),
+    "called": (CALLED, {"model": "logistic", "rate": 0.5}),
+    "objects": (OBJECTS, {"model": "network", "rate": 0.5, "hidden": (2,)}),
+    "with its gradient's size": (WITH_SIZE, {"model": "linear", "rate": 0.1}),
     "early": (EARLY, {"model": "linear", "rate": 0.125, "bias": False}),
 }
 SLIPS = [
@@ -481,6 +612,20 @@ SLIPS = [
     (BUNDLED, "X.T @ miss", "X.T @ out", "output-as-error"),
     (HELPERS, "d1 = back *", "d1 = d2 *", "sent-back"),
     (LATE_BIAS, "softmax(z, 1)", "softmax(z, 0)", "softmax-formula"),
+    (CLOSURE, "error.mean()", "(error**2).mean()", "error-unsigned"),
+    (CLOSURE, "+ penalty * w", "- penalty * w", "penalty-sign"),
+    (CALLED, "np.exp(-z) )", "np.exp(z) )", "sigmoid-sign"),
+    (CALLED, "np.mean(out - y)", "np.mean(out)", "output-as-error"),
+    (OBJECTS, "d * top.q", "d * top.p", None),
+    (OBJECTS, "np.mean(d1 * v)", "np.mean(d1)", "input-forgotten"),
+    (RESHUFFLED, "y[order]", "y", "shuffled-alone"),
+    (RESHUFFLED, "X[order]", "X", "shuffled-alone"),
+    (CLASSES, "miss.sum(axis=0)", "miss.sum(axis=1)[:3]", "bias-not-updated"),
+    (SUMS, "m * xs[i]", "m * xs[i - 1]", None),
+    (NETWORK, "W2 @ h + b2", "W2 @ h - b2", "wrong-term"),
+    (PLAIN, "range(len(X))", "range(len(w))", "rows-left-out"),
+    (LAST_ROW_ONLY, "z >= 1", "z < 1", "test-reversed"),
+    (WHOLE_SET.replace("    grad =", "    print(cost)\n    grad ="), "0.05 * grad", "0.05 * cost", None),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [

@@ -79,8 +79,12 @@ def test_right_accounts_for_every_weight_column_and_step(change):
     ("text", "word", "cause"),
     [
         ("y = 2 * y - 1" + PLAIN, "wrong", "targets-unsuited"),
-        (PLAIN.replace("    for i", "    rng.shuffle(X)\n    for i"), "unsure", None),
+        (PLAIN.replace("    for i", "    rng.shuffle(X)\n    for i"), "wrong", "shuffled-alone"),
         ("total = np.zeros(3)" + PLAIN + "        total += w", "right", None),
+        (programs.BIPOLAR, "unsure", None),
+        (programs.LAST_ROW_ONLY, "right", None),
+        (programs.LAST_ROW_ONLY.replace("error * x", "error"), "unsure", None),
+        (programs.LOOSE_GATE.replace("us[i] * error", "us[i] * goals[i]"), "unsure", None),
         (programs.FROZEN_LAYER, "wrong", "hidden-not-updated"),
         (
             programs.SOFTMAX.replace("P[range(24), kinds] -= 1", "P = design @ W - np.eye(3)[kinds]"),
@@ -92,6 +96,10 @@ def test_right_accounts_for_every_weight_column_and_step(change):
         "targets of -1",
         "only the inputs shuffled",
         "an average beside it",
+        "another activation, with its own slope",
+        "two like updates, at a threshold",
+        "no input, where every mistake is on ones",
+        "one loose weight takes no error",
         "a layer stands still",
         "unused softmax",
     ],
@@ -255,6 +263,23 @@ def test_a_weight_that_the_penalty_leaves_out_is_a_doubt_at_its_line():
     verdict = only(programs.PENALISED.replace("grad += 0.1 * theta", "grad[1:] += 0.1 * theta[1:]"))
     assert (verdict.word, verdict.line) == ("unsure", DATA.count("\n") + 5)
     assert "leaves out theta[0]" in verdict.explanation
+
+
+@needs_torch
+@pytest.mark.parametrize(("right", "wrong", "cause"), programs.LOOSE_TORCH_SLIPS)
+def test_slips_in_loose_tensors(tmp_path, right, wrong, cause):
+    text = DATA + programs.LOOSE_TORCH
+    (path := tmp_path / "p.py").write_text(text.replace(right, wrong))
+    [verdict] = judge(record(path, TORCH_PYTHON))
+    line = text[: text.index(right)].count("\n") + 1
+    assert (verdict.word, verdict.line, verdict.cause and verdict.cause.name) == ("wrong", line, cause)
+
+
+def test_a_later_model_of_the_same_loop_is_traced_too():
+    text = DATA + programs.CLOSURE.replace("+ penalty", "- penalty") + "train(0.3)"
+    first, second = judge(traced(text.replace("train(0.1)", "train(0)").replace("range(30)", "range(700)")))
+    assert (first.word, second.cause.name) == ("right", "penalty-sign")
+    assert "penalty * w" in text.split("\n")[second.line - 1]
 
 
 def test_a_tally_in_the_update_starts_no_new_model():
