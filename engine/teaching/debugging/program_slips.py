@@ -116,6 +116,12 @@ PROGRAM_SLIPS = (
         SIGMOIDS + SOFTMAX,
     ),
     Slip(
+        "activated-twice",
+        N_("The output is activated twice. A loss that takes z applies the sigmoid or softmax itself."),
+        ({"output": "squashed"},),
+        SOFTMAX,
+    ),
+    Slip(
         "slope-argument",
         N_("The slope is taken of the wrong number. Its formula takes the output a, activated just once."),
         tuple({"slope_of": name, **right} for name in ("f(a)", "z") for right in WHICH_SLOPES),

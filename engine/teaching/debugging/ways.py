@@ -275,6 +275,9 @@ def _error(way: Way, y: Floats, z: Floats, near: Floats, has_moved: Any) -> tupl
         return a, a * (
             sent - (sent * a).sum(axis=-1, keepdims=True) if way.last == "softmax" else sent * (1 - a)
         )
+    if way.output == "squashed":  # a sigmoid before the softmax
+        a = FUNCTIONS["sigmoid"](z)
+        return a, (y - _activated(way, way.last, a)) * SLOPES["sigmoid"](a)
     errors: dict[str, Callable[[], Any]] = {
         "": lambda: y - a,
         "target": lambda: y + 0 * a,

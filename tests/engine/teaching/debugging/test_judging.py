@@ -275,6 +275,22 @@ def test_slips_in_loose_tensors(tmp_path, right, wrong, cause):
     assert (verdict.word, verdict.line, verdict.cause and verdict.cause.name) == ("wrong", line, cause)
 
 
+@needs_torch
+def test_a_sigmoid_before_a_loss_that_takes_z(tmp_path):
+    text = programs.LAYERS.replace("torch.tensor(t).float()[:, None]", "torch.tensor(kinds)")
+    for old, new in (
+        ("h = torch.tanh(first(inputs))", "z = first(inputs)"),
+        ("last(h)", "torch.sigmoid(z)"),
+        ("Linear(3, 2)", "Linear(3, 3)"),
+        (", *last.parameters()", ""),
+        ("((out - goals) ** 2).mean()", "torch.nn.functional.cross_entropy(out, goals)"),
+    ):
+        text = text.replace(old, new)
+    (path := tmp_path / "p.py").write_text(DATA + text)
+    [verdict] = judge(record(path, TORCH_PYTHON))
+    assert (verdict.cause.name, verdict.line) == ("activated-twice", DATA.count("\n") + 8)
+
+
 def test_a_later_model_of_the_same_loop_is_traced_too():
     text = DATA + programs.CLOSURE.replace("+ penalty", "- penalty") + "train(0.3)"
     first, second = judge(traced(text.replace("train(0.1)", "train(0)").replace("range(30)", "range(700)")))
