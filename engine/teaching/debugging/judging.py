@@ -63,7 +63,8 @@ def _rulings(trace: Trace, source: Source, required: Mapping[str, Any]) -> list[
         for alike in searches[::-1] if stage == "doubts" else searches:
             rulings: list[Ruling] = []
             for search in alike:
-                if stage == "slips" and len(rulings) > 1 and search.stretch.goes_on:
+                is_late = stage == "slips" and len(rulings) > 1
+                if is_late and (search.stretch.goes_on or all(each.is_one_pass for each in rulings)):
                     break  # more epochs of the same training, each as costly to search
                 if stage == "slips" and _only_tests(search.stretch, found):
                     break

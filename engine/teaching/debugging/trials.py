@@ -27,6 +27,7 @@ from neuronscope.engine.teaching.debugging.wirings import NONE, Wiring, idle_wei
 
 MOST_SLIPPING = 40  # feeds of one shape that slips are tried on
 MOST_HELD = 20_000_000  # numbers in one tier's trials: large working arrays can be wired in countless ways
+MANY_ROWS = 300
 ROUGH = 1e-4
 
 
@@ -143,7 +144,8 @@ class Trials:
             fed = [
                 (feed, batches)
                 for feed, batches in fitting
-                if batches and group and self._is_allowed(feed.titles)
+                if batches and group and not _has_a_neuron_a_row(sizes, batches)
+                if self._is_allowed(feed.titles)
             ]
             fed.sort(key=lambda each: each[1].present.shape[1])
             if not fed:
@@ -178,6 +180,11 @@ class Trials:
         for role, title in titles.items():
             self.choices[role][title] = None
         return all(self._chosen.get(role, title) == title for role, title in titles.items())
+
+
+def _has_a_neuron_a_row(sizes: tuple[int, ...], batches: Batches) -> bool:
+    """Then a step's outputs are posing as weights, and to try them takes the square of the rows."""
+    return (rows := batches.present.shape[1]) > MANY_ROWS and rows in sizes[1:]
 
 
 def likeliest(trials: list[Trial]) -> list[tuple[float, Trial, Way]]:

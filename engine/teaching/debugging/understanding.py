@@ -54,6 +54,7 @@ class Search:
         self.early: list[Fit] = []  # these give the first steps
         self._effort = 0.0
         self._right: dict[int, Fit | None] = {}  # by tier
+        self._credible: dict[Fit, bool] = {}
 
     def best(self, *, with_slips: bool) -> Fit | None:
         """The cheapest tries come first. Each tier gets less work than the one before."""
@@ -185,7 +186,9 @@ class Search:
         return [fit for fit in sorted(self.partial, key=rank)[:12] if self._is_credible(fit)]
 
     def _is_credible(self, fit: Fit) -> bool:
-        return is_convincing(fit, self.numbers) and not _is_contradicted(fit)
+        if fit not in self._credible:
+            self._credible[fit] = is_convincing(fit, self.numbers) and not _is_contradicted(fit)
+        return self._credible[fit]
 
     def _rank(self, fit: Fit) -> tuple[object, ...]:
         is_odd = not any(readings(fit, fit.rate, self.numbers))
@@ -275,8 +278,9 @@ class Search:
     ) -> Iterator[Fit]:
         """Those that hold. With `in_part`, those that give only some weights are kept in `partial`."""
         progress.report(None)
-        suits = way.suits(trial.batches.y) != bool(slip and slip[1] is way)
-        if self._effort > MOST_EFFORT or not suits.any():
+        if self._effort > MOST_EFFORT:
+            return
+        if not (suits := way.suits(trial.batches.y) != bool(slip and slip[1] is way)).any():
             return
         feeds = [feed for feed, does in zip(trial.feeds, suits, strict=True) if does]
         seen, batches = trial.seen, Batches._make(each[suits] for each in trial.batches)

@@ -327,6 +327,26 @@ def test_a_failure_of_our_own_is_no_verdict(monkeypatch):
     assert only(PLAIN).word == "unsure"
 
 
+def test_no_layer_is_tried_with_a_neuron_for_each_of_many_rows(monkeypatch):
+    widths, of = set(), trials.Trials.of
+
+    def noting(self, tier):
+        found = of(self, tier)
+        on_all = (each for each in found if each.batches.present.shape[-1] == 24)
+        widths.update(size for each in on_all for size in each.wirings[0].sizes[1:])
+        return found
+
+    monkeypatch.setattr(trials.Trials, "of", noting)
+    text = programs.CLASSES.replace("miss.sum(axis=0)", "np.cbrt(out.sum(axis=0))")
+    text = text.replace("W, b, onehot =", "z = P = np.ones((24, 3))\nW, b, onehot =")
+    only(text)
+    assert 24 in widths
+    widths.clear()
+    monkeypatch.setattr(trials, "MANY_ROWS", 20)
+    only(text)
+    assert 24 not in widths
+
+
 def test_the_search_holds_no_more_shapes_than_there_is_room_for(monkeypatch):
     shapes, of = [], trials.Trials.of
 
