@@ -83,6 +83,11 @@ class Rows:
             self.fit.stretch,
         )
         missing = np.flatnonzero(~np.isin(keys, keys[taken]))
+        table = self.fit.feed.inputs[0].table
+        places = table.order(self.steps, len(keys)) if table.order and table.is_fixed else None
+        if places is not None and len(table.start) == len(keys) and self.fit.feed.labels.table.order:
+            taken = places[places != NO_ROW]  # so a row that is skipped shows, though it has a twin
+            missing = np.setdiff1d(np.arange(len(keys)), taken)
         if len(self.steps) < stretch.length and len(taken) < 3 * len(keys):
             return missing[:0]  # too little was recorded to tell
         if stretch.overflows:

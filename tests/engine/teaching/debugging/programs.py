@@ -623,6 +623,7 @@ SLIPS = [
     (CLASSES, "miss.sum(axis=0)", "miss.sum(axis=1)[:3]", "bias-not-updated"),
     (SUMS, "m * xs[i]", "m * xs[i - 1]", None),
     (NETWORK, "W2 @ h + b2", "W2 @ h - b2", "wrong-term"),
+    ("X[0], y[0] = X[9], y[9]" + PLAIN, "range(len(X))", "range(1, len(X))", "rows-left-out"),
     (PLAIN, "range(len(X))", "range(len(w))", "rows-left-out"),
     (LAST_ROW_ONLY, "z >= 1", "z < 1", "test-reversed"),
     (WHOLE_SET.replace("    grad =", "    print(cost)\n    grad ="), "0.05 * grad", "0.05 * cost", None),
