@@ -82,12 +82,11 @@ def _places(nodes: set[ast.AST]) -> set[ast.AST]:
 
 def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
     """The rule that most of its lines follow, if the rest have nothing that another method would need."""
-    ranked: list[tuple[int, list[Working]]] = []
+    ranked: list[tuple[tuple[bool, int], list[Working]]] = []
     for fit in begun:
         steps = np.arange(min(len(fit.stretch.looks), FIRST_STEPS if fit.way.jumps else MOST_STEPS))
-        found = list(
-            islice(workings(fit, fit.replay(steps)[1]), MOST_STEPS if fit.way.jumps else STEPS_COMPARED)
-        )
+        agrees = fit.replay(steps)[1]
+        found = list(islice(workings(fit, agrees), MOST_STEPS if fit.way.jumps else STEPS_COMPARED))
         outputs = map(_output, found)
         if fit.way.jumps and not all(
             each and np.isin(each.numbers, (fit.way.low, 1)).all() for each in outputs
@@ -97,8 +96,10 @@ def plainly_meant(begun: Iterable[Fit]) -> Fit | None:
             continue  # its update takes a class
         if shown := [each for each in found if _shows_sums(each)]:
             sound = {e.line for e in shown[-1].own_path if is_telling(e) and shown[-1].is_sound(e)}
-            ranked.append((len(sound), shown))
-    most = max((count for count, _shown in ranked), default=0)
+            has_moved = Seen.of(fit.stretch, fit.wiring, steps).change.any(axis=1)
+            gives_a_step = not fit.way.jumps and bool((agrees.all(axis=1) & has_moved).any())
+            ranked.append(((gives_a_step, len(sound)), shown))
+    most = max((count for count, _shown in ranked), default=None)
     likeliest = (s for count, s in ranked if count == most and (len(s) > 1 or misread_row(s[0].fit)))
     if not (working := next((each[0] for each in likeliest if all(map(_has_nothing_else, each))), None)):
         return None

@@ -291,6 +291,13 @@ def test_a_sigmoid_before_a_loss_that_takes_z(tmp_path):
     assert (verdict.cause.name, verdict.line) == ("activated-twice", DATA.count("\n") + 8)
 
 
+def test_the_rule_beside_a_misread_target_is_the_one_that_some_steps_follow():
+    verdict, right = only(PLAIN.replace("y[i] - ", "y[i - 1] - ")), only(PLAIN)
+    step = verdict.difference.step
+    assert (verdict.word, verdict.training.settings) == ("wrong", right.training.settings)
+    assert verdict.difference.right == pytest.approx(right.training.weights[step, 0])
+
+
 def test_a_later_model_of_the_same_loop_is_traced_too():
     text = DATA + programs.CLOSURE.replace("+ penalty", "- penalty") + "train(0.3)"
     first, second = judge(traced(text.replace("train(0.1)", "train(0)").replace("range(30)", "range(700)")))
