@@ -1,9 +1,13 @@
-"""Full-batch regression on 20,000 × 30 through `Run`, with its loss history, beside a NumPy loop."""
+"""Full-batch regression on 20,000 × 30 through `Run`, with its loss history, beside a NumPy loop.
+
+Each has one thread.
+"""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Figure, best_times, overlapping, scattered
 from benchmarks.training import train
@@ -27,6 +31,7 @@ def by_numpy(data: Dataset, *, notes_loss: bool) -> list[float]:
 
 
 def measure() -> Iterator[Figure]:
+    threadpool_limits(1)
     for model, data in (("logistic", overlapping(ROWS, FEATURES)), ("linear", scattered(ROWS, FEATURES))):
         settings = Settings(model=model, rate=RATE, epochs=EPOCHS, batch=WHOLE_SET)
         loops = [partial(by_numpy, data, notes_loss=notes_loss) for notes_loss in (True, False)]
