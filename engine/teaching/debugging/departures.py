@@ -25,9 +25,15 @@ def righted(fit: Fit) -> Fit:
         right = right.but(feed=fit.feed.as_classes(fit.way.low))
     if fit.strengths is None or not fit.pull:
         return right
-    if cause and cause.name in ("overwritten", "gradients-not-cleared"):
+    if cause and cause.name in ("overwritten", "gradients-not-cleared") and fit.strength == 1:
         return right.but(pull="", strength=0.0, strengths=None)
-    return right.but(strengths=np.abs(fit.strengths))
+    return right.but(strengths=np.minimum(np.abs(fit.strengths - _lost(fit) / fit.strength).round(6), 1))
+
+
+def _lost(fit: Fit) -> Mask:
+    """For each group, whether a step takes all of the old weight away, beside its penalty."""
+    strengths = np.asarray(fit.strengths)
+    return np.asarray((strengths > 1) & (strengths != fit.rates))
 
 
 def unpenalised(fit: Fit) -> Mask:
@@ -49,6 +55,8 @@ def _of_pull(fit: Fit) -> str:
     weights, biases = _parts(fit, fit.strengths)
     if fit.strength == 1 and fit.pull != "l1" and -1 not in weights + biases:
         return "overwritten" if fit.pull.startswith("l2") else "gradients-not-cleared"
+    if _lost(fit).any():
+        return "overwritten"
     if fit.pull.startswith("momentum"):
         return "" if set(weights + biases) == {1} and fit.pull == "momentum" else UNUSUAL.name
     if -1 in weights and not _of_rates(fit):

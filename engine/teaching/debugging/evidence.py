@@ -1,5 +1,6 @@
 """Settles the factors of one account, and weighs it: what it gives, and what it leaves unexplained."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -10,6 +11,7 @@ from neuronscope.engine.teaching.debugging.departures import righted
 from neuronscope.engine.teaching.debugging.fitting import (
     DOUBLE,
     SINGLE,
+    Factors,
     Fit,
     Seen,
     factors,
@@ -36,31 +38,36 @@ def fitted(fit: Fit, numbers: list[float]) -> Fit | None:
         key=lambda g: (not weighty[g], -found.evidence[g]),
     )
     within = 1e-7 if fit.precision == DOUBLE else 5e-3 if fit.precision.stored == SINGLE.stored else 1e-3
-    options: list[tuple[Any, bool, bool, int, Fit]] = []
+    options: list[tuple[Any, bool, bool, bool, int, Fit]] = []
     for group in telling[:3] + telling[3:][-1:]:
         rate = abs(float(found.rate[group]))
         near = sorted(
             readings(fit, rate, numbers, within),
             key=lambda each: round(abs(each.factor / rate - 1), 5),
         )
-        option = fit.but(rate=near[0].factor if near else rate)
-        if fit.pull:
-            strongest = float(np.abs(found.strength * found.fits).max())
-            if not (strength := own_strength(option, strongest, numbers, 10 * within)):
-                continue
-            option = option.but(strength=strength)
-        option = _with_multiples(option, moves, near[0].own if near else 1.0)
-        assert option.rates is not None
-        options.append(
-            (
-                np.isnan(option.rates).sum(),
-                not near,
-                bool(near) and (near[0].own == 1 or near[0].is_odd),
-                len(options),
-                option,
-            )
-        )
+        rated, own = (fit.but(rate=near[0].factor), near[0].own) if near else (fit.but(rate=rate), 1.0)
+        is_odd = bool(near) and (own == 1 or near[0].is_odd)
+        is_summed = bool(near) and near[0].reduce == "sum"  # a division is sooner forgotten than added
+        for tried, slip in _strengths(rated, found, own):
+            if strength := own_strength(rated, tried, numbers, 10 * within) if fit.pull else 1.0:
+                option = _with_multiples(rated.but(strength=strength * bool(fit.pull)), moves, own, slip)
+                missed = np.isnan(np.asarray(option.rates)).sum()
+                options.append((missed, not near, is_odd, is_summed, len(options), option))
+                if not missed:
+                    break
     return min(options)[-1] if options else None
+
+
+def _strengths(fit: Fit, found: Factors, own_rate: float) -> Iterator[tuple[float, str]]:
+    """What the pull's factor may be, and the slip that would hide it: a penalty slips with its gradient."""
+    strengths = np.abs(found.strength * found.fits)
+    strongest, is_decay = float(strengths.max()), fit.pull == "l2"
+    share = abs(found.rate[strengths.argmax()]) / fit.rate
+    if is_decay and own_rate != 1 and np.isclose(share * own_rate, 1, rtol=1e-3):
+        yield strongest * own_rate, "no rate"
+    yield strongest, ""
+    if is_decay and abs(strongest - 1) < 0.5:
+        yield float(np.minimum(strengths, np.abs(strengths - 1)).max()), "overwritten"
 
 
 def is_convincing(fit: Fit, numbers: list[float]) -> bool:
@@ -118,14 +125,18 @@ def slips_throughout(fit: Fit) -> bool:
     return not righted(fit).holds(good)
 
 
-def _with_multiples(fit: Fit, moves: tuple[Seen, Floats, Floats], own_rate: float) -> Fit:
+def _with_multiples(fit: Fit, moves: tuple[Seen, Floats, Floats], own_rate: float, slip: str) -> Fit:
     count, rows = fit.groups.max() + 1, fit.batch
     multiples = dict.fromkeys(
         [1, -1, 0, 2, 0.5, rows, 1 / rows, 1 / own_rate, own_rate, 2 * rows, 0.5 / rows]
         + [(rows / size) ** power for size in fit.way.sizes[:: len(fit.way.sizes) - 1] for power in (1, -1)]
     )
-    passes = {}
-    for pair in product(multiples, (1, 0, -1) if fit.pull else (1,)):
+    passes, tried = {}, list(product(multiples, (1.0, 0.0, -1.0) if fit.pull else (1.0,)))
+    if slip == "no rate":
+        tried.append((1 / own_rate, 1 / own_rate))
+    elif slip == "overwritten":
+        tried += [(sign, 1 / fit.strength + sign * decays) for sign in (1, -1) for decays in (0, 1)]
+    for pair in tried:
         agrees = fit.but(rates=np.full(count, pair[0]), strengths=np.full(count, pair[1])).expected(*moves)[1]
         passes[pair] = np.bincount(fit.groups, ~agrees.all(axis=0), count) == 0
         if passes[pair].all():

@@ -112,6 +112,7 @@ class Source:
         self.is_too_long, self.tree = len(code) - code.count("\n") > MOST_CODE, ast.Module([], [])
         with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
             self.tree = NamedLambdas().visit(ast.parse("" if self.is_too_long else code))
+        _name_owners_self(self.tree)
         self._lines = code.split("\n")
         self._functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef)]
         self._locals: dict[str, set[str]] = {}
@@ -416,6 +417,19 @@ class Source:
                 conditions, guard = conditions | frozenset(self.symbols(part.test, scope)), part.test.lineno
             if isinstance(block, list) and block[-1:] == [part]:
                 conditions, guard = outside
+
+
+def _name_owners_self(tree: ast.AST) -> None:
+    """A method's first parameter is its object, whatever it is called, if the class sets its attributes."""
+    for kind in (each for each in ast.walk(tree) if isinstance(each, ast.ClassDef)):
+        attributes = (each for each in ast.walk(kind) if isinstance(each, ast.Attribute))
+        owners = {word_of(each.value) for each in attributes if isinstance(each.ctx, ast.Store)}
+        for method in (each for each in kind.body if isinstance(each, ast.FunctionDef)):
+            for owner in (each for each in method.args.args[:1] if each.arg in owners - {"self"}):
+                for use in ast.walk(method):
+                    if isinstance(use, ast.Name) and use.id == owner.arg:
+                        use.id = "self"
+                owner.arg = "self"
 
 
 def flowing_from(seeds: Iterable[str], statements: list[Statement], *, by_choice: bool = False) -> set[str]:

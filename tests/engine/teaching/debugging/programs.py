@@ -627,6 +627,12 @@ SLIPS = [
     (PLAIN, "range(len(X))", "range(len(w))", "rows-left-out"),
     (LAST_ROW_ONLY, "z >= 1", "z < 1", "test-reversed"),
     (WHOLE_SET.replace("    grad =", "    print(cost)\n    grad ="), "0.05 * grad", "0.05 * cost", None),
+    (RIDGE, "self.w -= rate", "self.w = rate", "overwritten"),
+    (RIDGE, "self.w -= rate", "self.w = -rate", "overwritten"),
+    (RIDGE, "self.b -= rate", "self.b = -rate", "overwritten"),
+    (RIDGE, "rate * grad", "grad", "uneven-rate"),
+    (RIDGE.replace("self", "me"), "me.w + me.b", "me.w", "bias-not-in-sum"),
+    (CALLED, "(out - y) / 24", "(out - y)", "uneven-rate"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
