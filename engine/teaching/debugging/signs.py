@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -56,32 +57,47 @@ def reversed_penalty(working: Working) -> int | None:
     return next((each.line for each in joining if not each.is_copy), None)
 
 
-def fires_backwards(fit: Fit) -> bool:
-    """Whether a neuron's output is always on the wrong side of its own z. Updates alone may not show it."""
+def fires_backwards(fit: Fit) -> bool | None:
+    """Whether a neuron's output is always on the wrong side of its own z, or never; None if that is unseen.
+
+    Updates alone may not show it.
+    """
     if fit.way.hidden or fit.way.threshold:
-        return False
-    agrees = righted(fit).replay(np.arange(min(len(fit.stretch.looks), FIRST_STEPS)))[1]
+        return None
     sides: set[bool] = set()
-    for working in workings(fit, agrees):
+    for working in _first_workings(fit):
         output = next((each for each in working.own_path if working.test_line(each)), None)
         if not output or working.test_line(output) in working.sums:
-            return False
+            return None
         earlier = behind([output])
         sums = [each.numbers for each in working.path if each in earlier and each.line in working.sums]
         if not sums or any(working.labels in each.read for each in earlier):
-            return False
+            return None
         z, a = sums[-1], output.numbers
-        is_handed_on = output.argument is None or np.array_equal(z, output.argument)
-        if z.shape != a.shape or not is_handed_on or not np.isin(a, (-1, 0, 1)).all():
-            return False
+        given = output.argument  # of another shape, it is the inputs, and the function works z out itself
+        is_altered = given is not None and given.shape == z.shape and not np.array_equal(z, given)
+        if z.shape != a.shape or is_altered or not np.isin(a, (-1, 0, 1)).all():
+            return None
         sides.update(((a > 0) == (z > 0))[np.abs(z) > 1e-9].tolist())
-    return sides == {False}
+    return not sides.pop() if len(sides) == 1 else None
 
 
 def misfires(fit: Fit) -> bool:
     """Whether a perceptron's own output is wrong, where its updates are."""
-    agrees = righted(fit).replay(np.arange(min(len(fit.stretch.looks), FIRST_STEPS)))[1]
-    return fit.way.last == "step" and any(each.misfires for each in workings(fit, agrees))
+    return fit.way.last == "step" and any(each.misfires for each in _first_workings(fit))
+
+
+def tests_only_z(fit: Fit) -> bool:
+    """Whether a perceptron's one comparison is that which gives its output, so none tests for a mistake."""
+    tests = [
+        each.firing and {each.test_line(event) for event in each.path} <= {0, each.test_line(each.firing)}
+        for each in _first_workings(fit)
+    ]
+    return bool(tests) and all(tests)
+
+
+def _first_workings(fit: Fit) -> Iterator[Working]:
+    return workings(fit, righted(fit).replay(np.arange(min(len(fit.stretch.looks), FIRST_STEPS)))[1])
 
 
 def _reversed_bias(working: Working) -> Event | None:

@@ -31,7 +31,7 @@ from neuronscope.engine.teaching.debugging.fitting import (
 )
 from neuronscope.engine.teaching.debugging.program_slips import cause_named, slipped, wrong_losses
 from neuronscope.engine.teaching.debugging.rates import own_numbers, readings
-from neuronscope.engine.teaching.debugging.signs import fires_backwards, misfires
+from neuronscope.engine.teaching.debugging.signs import fires_backwards, misfires, tests_only_z
 from neuronscope.engine.teaching.debugging.stretches import Stretch
 from neuronscope.engine.teaching.debugging.sums import from_own_sum, is_belied, is_shown
 from neuronscope.engine.teaching.debugging.trials import Trial, Trials, likeliest
@@ -368,4 +368,6 @@ def _is_contradicted(fit: Fit) -> bool:
         return True  # y·x is the same either way round, and these targets are the inputs
     if fit.slip and fit.slip[1].error and fit.way.jumps and misfires(fit):
         return True  # the slip is made before the error
-    return not (fit.slip and fit.slip[1].output == "mirrored") and fires_backwards(fit)
+    if fit.slip and fit.slip[1].error == "target-if-right" and tests_only_z(fit):
+        return True  # y + a gives the same numbers
+    return fires_backwards(fit) not in (None, bool(fit.slip and fit.slip[1].output == "mirrored"))

@@ -193,6 +193,18 @@ for epoch in range(5):
         w += rate * error * X[i]
         b += rate * error
 """
+SIGNED = """
+v = rng.normal(size=4) / 50
+def total(x):
+    return x @ v[:3] + v[3]
+def guess(x):
+    return 1 if total(x) > 0 else -1
+for epoch in range(6):
+    for x, label in zip(X, 2 * y - 1):
+        step = 0.1 * (label - guess(x))
+        v[:3] += step * x
+        v[3] += step
+"""
 FROZEN_LAYER = """
 W1, W2 = rng.normal(size=(3, 4)), rng.normal(size=4)
 for epoch in range(30):
@@ -633,6 +645,8 @@ SLIPS = [
     (RIDGE, "rate * grad", "grad", "uneven-rate"),
     (RIDGE.replace("self", "me"), "me.w + me.b", "me.w", "bias-not-in-sum"),
     (CALLED, "(out - y) / 24", "(out - y)", "uneven-rate"),
+    (SIGNED, "label - guess", "label + guess", "error-added"),
+    (SIGNED, "(x) > 0", "(x) < 0", "test-reversed"),
 ]
 # None of these is a slip, and none is a known rule on all the rows.
 UNKNOWN = [
