@@ -381,3 +381,18 @@ for epoch in range(20):
     monkeypatch.setattr(trials, "MOST_HELD", 0)
     only(text)
     assert max(shapes) == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [("self.w -= rate", "self.w = -rate"), ("self.b -= rate", "self.b = rate"), ("rate * grad", "grad")],
+)
+def test_a_slip_leaves_the_penalty_as_it_was_meant(change):
+    settings = only(programs.RIDGE.replace(*change)).training.settings
+    assert (settings["rate"], settings["l2"]) == pytest.approx((0.05, 0.2))
+
+
+@pytest.mark.parametrize("penalty", [12, 19, 21])
+def test_a_penalty_that_takes_most_of_a_weight_is_no_overwriting(penalty):
+    verdict = only(programs.RIDGE.replace("penalty=0.2", f"penalty={penalty}"))
+    assert (verdict.word, verdict.training.settings["l2"]) == ("right", pytest.approx(penalty))
