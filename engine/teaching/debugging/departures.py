@@ -27,7 +27,7 @@ def righted(fit: Fit) -> Fit:
         return right
     if cause and cause.name in ("overwritten", "gradients-not-cleared") and fit.strength == 1:
         return right.but(pull="", strength=0.0, strengths=None)
-    return right.but(strengths=np.minimum(np.abs(fit.strengths - _lost(fit) / fit.strength).round(6), 1))
+    return right.but(strengths=1.0 * ~np.isclose(fit.strengths, _lost(fit) / fit.strength, rtol=1e-12))
 
 
 def _lost(fit: Fit) -> Mask:
