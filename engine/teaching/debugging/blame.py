@@ -189,7 +189,7 @@ def _wrong_loss(working: Working, _cause: str) -> int | None:
     slip = working.fit.slip
     if not (slip and slip[1].error and not slip[1].output and working.fit.stretch.has_autograd):
         return None
-    loss = [e for e in working.own_path if any(working.labels in each.read for each in behind([e]))]
+    loss = [e for e in working.own_path if working.takes_labels(e)]
     loss = [each for each in loss if not each.is_copy and each.statement.kind != "call"]
     backward = next(s for s in working.fit.stretch.statements if s.kind == "call" and s.names("backward"))
     if backward.line not in working.runs:  # it works out the loss itself

@@ -17,7 +17,7 @@ from neuronscope.engine.teaching.debugging.fitting import (
     factors,
 )
 from neuronscope.engine.teaching.debugging.rates import own_strength, readings
-from neuronscope.engine.teaching.debugging.source import aliases, flowing_from
+from neuronscope.engine.teaching.debugging.source import flowing_from
 from neuronscope.engine.teaching.debugging.trace import Variable
 from neuronscope.engine.teaching.debugging.ways import work
 
@@ -48,13 +48,16 @@ def fitted(fit: Fit, numbers: list[float]) -> Fit | None:
         rated, own = (fit.but(rate=near[0].factor), near[0].own) if near else (fit.but(rate=rate), 1.0)
         is_odd = bool(near) and (own == 1 or near[0].is_odd)
         is_summed = bool(near) and near[0].reduce == "sum"  # a division is sooner forgotten than added
-        for tried, slip in _strengths(rated, found, own):
-            if strength := own_strength(rated, tried, numbers, 10 * within) if fit.pull else 1.0:
-                option = _with_multiples(rated.but(strength=strength * bool(fit.pull)), moves, own, slip)
-                missed = np.isnan(np.asarray(option.rates)).sum()
-                options.append((missed, not near, is_odd, is_summed, len(options), option))
-                if not missed:
-                    break
+        tried = _strengths(rated, found, own)
+        exact = ((own_strength(rated, rough, numbers, 10 * within), slip) for rough, slip in tried)
+        for strength, slip in exact if fit.pull else [(0.0, "")]:
+            if strength is None:
+                continue
+            option = _with_multiples(rated.but(strength=strength), moves, own, slip)
+            missed = np.isnan(np.asarray(option.rates)).sum()
+            options.append((missed, not near, is_odd, is_summed, len(options), option))
+            if not missed:
+                break
     return min(options)[-1] if options else None
 
 
@@ -93,10 +96,7 @@ def misses_labels(fit: Fit) -> bool:
         return True
     if table.variable is not fit.feed.inputs[0].table.variable:
         return False
-    weights, indices = (
-        aliases({stretch.symbol(each) for each in fit.wiring.used}, stretch.statements),
-        stretch.source.indices(stretch.statements),
-    )
+    weights, indices = stretch.names_of(fit.wiring.used), stretch.source.indices(stretch.statements)
     lists = (each for each in stretch.constants if each.values[0].size == max(table.start.shape) > 2)
     return any(
         weights & flowing_from([stretch.symbol(each)], stretch.statements, by_choice=True)

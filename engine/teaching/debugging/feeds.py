@@ -127,8 +127,9 @@ class Feed:
         """Whether the program's text gives its tables other parts. On a gate's rows, chance fits them all."""
         inputs, labels, stretch = self.inputs[0].table, self.labels.table, self.labels.table.stretch
         taken = [each.of(each.table.start).ravel() for each in self.inputs]
-        moving = [each for each in stretch.statements if not each.writes & stretch.derived]
-        if stretch.symbol(inputs.variable) in flowing_from([stretch.symbol(labels.variable)], moving):
+        if stretch.symbol(inputs.variable) in flowing_from(
+            [stretch.symbol(labels.variable)], stretch.handling
+        ):
             width = sum(len(each.columns) for each in (*self.inputs, self.labels))
             return labels.variable is not inputs.variable and labels.start.shape[1] > width
         columns = [self.labels.of(labels.start).ravel()] * (labels.variable in stretch.weighed)

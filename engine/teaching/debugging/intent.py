@@ -293,8 +293,8 @@ def lacks_its_input(fit: Fit) -> bool:
         return False
     working = Working(fit, int(steps[0]), ~fit.exists)
     tables = [stretch.symbol(each.table.variable) for each in fit.feed.inputs]
-    inputs = flowing_from(tables, [each for each in stretch.statements if not each.writes & stretch.derived])
-    later = (e for e in working.path if any(working.labels in each.read for each in behind([e])))
+    inputs = flowing_from(tables, stretch.handling)
+    later = (e for e in working.path if working.takes_labels(e))
     return bool(working.writers) and not any(each.read & inputs for each in [*later, *working.writers])
 
 

@@ -47,11 +47,9 @@ def reads_a_gradient(event: Event) -> bool:
 def reversed_penalty(working: Working) -> int | None:
     """The first line that joins the penalty to the gradient, or that makes it with a minus of its own."""
     later = list(working.sums.values())[len(working.fit.wiring.layers) :]
-    penalties = [e for e in later if not any(working.labels in each.read for each in behind([e]))]
-    if (
-        own := [each for each in penalties if _has_minus(each)]
-        or [e for e in later if e not in penalties][-1:]
-    ):
+    penalties = [e for e in later if not working.takes_labels(e)]
+    own = [each for each in penalties if _has_minus(each)] or [e for e in later if e not in penalties][-1:]
+    if own:
         return own[0].line
     joining = (e for e in working.path if e not in penalties and set(penalties) & set(e.sources))
     return next((each.line for each in joining if not each.is_copy), None)
@@ -71,7 +69,7 @@ def fires_backwards(fit: Fit) -> bool | None:
             return None
         earlier = behind([output])
         sums = [each.numbers for each in working.path if each in earlier and each.line in working.sums]
-        if not sums or any(working.labels in each.read for each in earlier):
+        if not sums or working.takes_labels(output):
             return None
         z, a = sums[-1], output.numbers
         given = output.argument  # of another shape, it is the inputs, and the function works z out itself
@@ -135,7 +133,7 @@ def _errors(working: Working, events: list[Event]) -> list[Event]:
         each for each in events if _has_minus(each) and (each in made or each.statement.kind == "augment")
     )
     found = [each for each in errors if working.labels in each.read or each not in forward]
-    return [e for e in found if any(working.labels in each.read for each in behind([e]))] or found
+    return [e for e in found if working.takes_labels(e)] or found
 
 
 def _has_minus(event: Event) -> bool:

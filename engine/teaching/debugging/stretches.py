@@ -3,7 +3,7 @@
 import ast
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -171,12 +171,21 @@ class Stretch:
         return flowing_from(seeds, self.statements, by_choice=True)
 
     @cached_property
+    def handling(self) -> list[Statement]:
+        """The statements that only hand the data on, as they write nothing that comes from the weights."""
+        return [each for each in self.statements if not each.writes & self.derived]
+
+    def names_of(self, variables: Iterable[Variable]) -> set[str]:
+        """Their symbols, and those under which they are handed over."""
+        return aliases(set(map(self.symbol, variables)), self.statements)
+
+    @cached_property
     def weighed(self) -> set[Variable]:
         """The data that the weights multiply. A table of targets is not, unless it holds the inputs too."""
-        weights = aliases(set(map(self.symbol, self.learners or self.movers)), self.statements)
+        weights = self.names_of(self.learners or self.movers)
         sums = [each for each in self.statements if not each.writes & weights]
         factors = self.source.factors_of(weights, sums) - self.derived
-        moving = [s for s in self.statements if len(s.writes) == 1 and not s.writes & self.derived]
+        moving = [each for each in self.handling if len(each.writes) == 1]
         return {v for v in self.loop.variables.values() if factors & flowing_from([self.symbol(v)], moving)}
 
     @cached_property
@@ -194,7 +203,7 @@ class Stretch:
         """The likeliest: a constant that is taken from the sum, or the one that it is compared with."""
         scalars = {self.symbol(v): v.at(self.first) for v in self.constants if v.values[0].size == 1}
         known = {name: float(value.item()) for name, value in scalars.items() if value is not None}
-        weights = aliases(set(map(self.symbol, self.learners)), self.statements)
+        weights = self.names_of(self.learners)
         for terms in self.source.sums(each for each in self.statements if not each.writes & weights):
             taken = [t.symbols[0] for t in terms if t.is_bare and not t.is_added and t.symbols[0] in known]
             if taken and any(weights & set(term.symbols) for term in terms):
@@ -225,13 +234,13 @@ class Stretch:
 
     def added_to(self, weights: list[Variable]) -> list[Variable]:
         """The movers in a sum with these weights' products, as a bias is, even with a wrong update."""
-        names = aliases(set(map(self.symbol, weights)), self.statements)
+        names = self.names_of(weights)
         sums = self.source.sums(each for each in self.statements if not each.writes & names)
         weighted = [terms for terms in sums if any(names & set(t.symbols) for t in terms if not t.is_bare)]
         added = {term.symbols[0] for terms in weighted for term in terms if term.is_bare}
         plain = self.source.sums(each for each in self.statements if not each.builds_on_itself)
         added.update(*(term.symbols for terms in weighted if terms in plain for term in terms))
-        return [each for each in self.movers if added & aliases({self.symbol(each)}, self.statements)]
+        return [each for each in self.movers if added & self.names_of([each])]
 
     @cached_property
     def overwritten(self) -> list[Variable]:

@@ -86,9 +86,8 @@ class Search:
             return True
         is_uneven = (cause := departure(fit)) and cause.name == "uneven-rate"
         rates = np.asarray(fit.rates)
-        if (is_uneven and fit.pull and (np.asarray(fit.strengths) < 0).any()) or rates.min() < 0 < np.ptp(
-            abs(rates)
-        ):
+        is_turned_and_uneven = rates.min() < 0 < np.ptp(abs(rates))
+        if is_turned_and_uneven or (is_uneven and fit.pull and (np.asarray(fit.strengths) < 0).any()):
             return True  # it would take two slips
         has_more = (
             righted(fit).pull not in ("", "l2") or fit.feed.is_lone or fit.way.last in ("tanh", "hinge")

@@ -127,6 +127,10 @@ class Working:
         derived, statement = self.fit.stretch.derived, event.statement
         return bool(event.read & derived) and GRADIENT not in statement.writes and not statement.clears
 
+    def takes_labels(self, event: Event) -> bool:
+        """Itself, or through what it is made from."""
+        return any(self.labels in each.read for each in behind([event]))
+
     def test_line(self, event: Event) -> int:
         """That of the comparison which decides it, if that depends on the weights."""
         if self.is_derived(event) and any(map(_is_test, ast.walk(event.statement.node))):

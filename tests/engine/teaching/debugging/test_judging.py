@@ -250,9 +250,12 @@ def test_pytorch(tmp_path):
 
 
 @needs_torch
-@pytest.mark.parametrize(("right", "wrong", "cause"), programs.LAYERS_SLIPS)
-def test_slips_under_autograd(tmp_path, right, wrong, cause):
-    text = DATA + programs.LAYERS
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "cause"),
+    [(name, *slip) for name in ("LAYERS", "LOOSE_TORCH") for slip in getattr(programs, f"{name}_SLIPS")],
+)
+def test_slips_under_autograd(tmp_path, name, right, wrong, cause):
+    text = DATA + getattr(programs, name)
     (path := tmp_path / "p.py").write_text(text.replace(right, wrong))
     [verdict] = judge(record(path, TORCH_PYTHON))
     line = text[: text.index(right)].count("\n") + 1
@@ -263,16 +266,6 @@ def test_a_weight_that_the_penalty_leaves_out_is_a_doubt_at_its_line():
     verdict = only(programs.PENALISED.replace("grad += 0.1 * theta", "grad[1:] += 0.1 * theta[1:]"))
     assert (verdict.word, verdict.line) == ("unsure", DATA.count("\n") + 5)
     assert "leaves out theta[0]" in verdict.explanation
-
-
-@needs_torch
-@pytest.mark.parametrize(("right", "wrong", "cause"), programs.LOOSE_TORCH_SLIPS)
-def test_slips_in_loose_tensors(tmp_path, right, wrong, cause):
-    text = DATA + programs.LOOSE_TORCH
-    (path := tmp_path / "p.py").write_text(text.replace(right, wrong))
-    [verdict] = judge(record(path, TORCH_PYTHON))
-    line = text[: text.index(right)].count("\n") + 1
-    assert (verdict.word, verdict.line, verdict.cause and verdict.cause.name) == ("wrong", line, cause)
 
 
 @needs_torch
